@@ -1,0 +1,51 @@
+//! The results of analyses, on their way from the filter that found them to the one that shows them.
+//!
+//! They are output, never input. They travel as unread JSON, and a tool asks only which of them are there: it
+//! computes again what it shows, so a stale or edited annotation can mislead nobody.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::Name;
+
+pub(crate) type Keys = IndexMap<Name, Box<RawValue>, FxBuildHasher>;
+
+/// The keys that analyses have added to a procedure's JSON object, and to those of its blocks.
+#[derive(Clone, Debug, Default)]
+pub struct Annotations {
+    pub(crate) blocks: Option<Vec<Keys>>,
+    pub(crate) others: Keys,
+}
+
+impl Annotations {
+    /// Whether the procedure or its blocks carry this key.
+    pub fn has(&self, key: &str) -> bool {
+        let on_blocks =
+            |blocks: &Vec<Keys>| key == "blocks" || blocks.first().is_some_and(|keys| keys.contains_key(key));
+        self.others.contains_key(key) || self.blocks.as_ref().is_some_and(on_blocks)
+    }
+
+    /// Sets a key of the procedure.
+    pub fn set(&mut self, key: &'static str, value: impl Serialize) {
+        self.others.insert(Name::new_static(key), raw(value));
+    }
+
+    /// Sets a key of every block, given its values in program order.
+    pub fn set_blocks<T: Serialize>(&mut self, key: &'static str, values: impl IntoIterator<Item = T>) {
+        let values: Vec<_> = values.into_iter().map(raw).collect();
+        if self.blocks.as_ref().is_some_and(|blocks| blocks.len() != values.len()) {
+            // Someone has edited the code since it was analysed.
+            *self = Self::default();
+        }
+        let blocks = self.blocks.get_or_insert_with(|| vec![Keys::default(); values.len()]);
+        for (keys, value) in blocks.iter_mut().zip(values) {
+            keys.insert(Name::new_static(key), value);
+        }
+    }
+}
+
+fn raw(value: impl Serialize) -> Box<RawValue> {
+    to_raw_value(&value).expect("an annotation's maps have strings for keys")
+}

@@ -1,0 +1,319 @@
+//! How a pass changes a procedure: it collects [`Edits`] against unchanging positions, and applies them in one sweep.
+//!
+//! An edit can be made only through a [`Change`], which has a reason. So everything that a pass does can be explained.
+
+use rustc_hash::FxHashMap;
+
+use crate::fresh::{Series, is_temporary};
+use crate::{Annotations, EntityRef, Header, Label, Name, Note, Proc, Show, Stmt, Text, Type, Var, VarInfo};
+
+/// A line to insert.
+#[derive(Clone, Debug)]
+pub enum Item {
+    /// A label, which moves here if it stood elsewhere.
+    Label(Label),
+    /// A statement. If it has no source line, it takes that of the change.
+    Stmt(Stmt),
+}
+
+impl From<Label> for Item {
+    fn from(label: Label) -> Self {
+        Self::Label(label)
+    }
+}
+
+impl From<Stmt> for Item {
+    fn from(stmt: Stmt) -> Self {
+        Self::Stmt(stmt)
+    }
+}
+
+/// Where an edit lands at a position, in the order of the listing. The position's own labels follow `Above`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Side {
+    Above,
+    Before,
+    Instead,
+    After,
+}
+
+struct Edit {
+    at: u32,
+    side: Side,
+    note: u32,
+    item: Option<Item>,
+}
+
+/// The edits of one pass to one procedure, and the new names that they use.
+pub struct Edits<'a> {
+    header: &'a Header,
+    proc: &'a Proc,
+    temporaries: Option<Series>,
+    labels: Option<Series>,
+    label_at: Option<FxHashMap<usize, Label>>,
+    patch: Patch,
+}
+
+/// Finished [`Edits`], which no longer borrow their procedure.
+#[derive(Default)]
+pub struct Patch {
+    explain: bool,
+    vars: indexmap::IndexMap<Name, VarInfo, rustc_hash::FxBuildHasher>,
+    labels: Vec<(Name, Option<usize>)>,
+    texts: Vec<Name>,
+    edits: Vec<Edit>,
+    notes: Vec<Note>,
+}
+
+impl<'a> Edits<'a> {
+    /// Starts with no edits. Reasons are worked out only if `explain` is set.
+    pub fn new(header: &'a Header, proc: &'a Proc, explain: bool) -> Self {
+        let patch = Patch { explain, ..Patch::default() };
+        Self { header, proc, temporaries: None, labels: None, label_at: None, patch }
+    }
+
+    /// Whether anyone will read the reasons, for a pass that would have to search for its near misses.
+    #[inline]
+    pub fn explains(&self) -> bool {
+        self.patch.explain
+    }
+
+    /// Opens a change that is about the statement at a position.
+    #[inline]
+    pub fn change(&mut self, at: usize, reason: impl FnOnce() -> String) -> Change<'_> {
+        let line = self.proc.code.get(at).map_or(self.proc.line, |stmt| stmt.line);
+        if self.patch.explain {
+            self.patch.notes.push(Note::new(self.proc, line, reason()));
+        }
+        Change { patch: &mut self.patch, line }
+    }
+
+    /// Records a near miss: what kept the pass from changing the statement at a position.
+    #[inline]
+    pub fn held_back(&mut self, at: usize, reason: impl FnOnce() -> String) {
+        if self.patch.explain {
+            let stmt = &self.proc.code[at];
+            let before = vec![Show::new(self.header, self.proc).stmt(stmt).to_string()];
+            self.patch.notes.push(Note { before, held_back: true, ..Note::new(self.proc, stmt.line, reason()) });
+        }
+    }
+
+    /// A new local, named after the user's temporaries.
+    pub fn temporary(&mut self, ty: Type) -> Var {
+        self.temporary_like(VarInfo { ty, ..VarInfo::default() })
+    }
+
+    /// A new variable of any kind, named after the user's temporaries.
+    pub fn temporary_like(&mut self, info: VarInfo) -> Var {
+        let vars = &self.proc.vars;
+        let mut series = self.temporaries.take().unwrap_or_else(|| {
+            Series::after(vars.iter().map(|var| vars.name(var)).filter(|name| is_temporary(name)), "t")
+        });
+        let name = series.next(|name| self.is_taken(name));
+        self.temporaries = Some(series);
+        self.declare(name, info)
+    }
+
+    /// Whether a new local of this name would clash with another variable.
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.find(name).is_some() || self.header.globals.get(name).is_some() || self.header.live_out.contains(name)
+    }
+
+    /// The procedure's variable of this name, old or new.
+    pub fn find(&self, name: &str) -> Option<Var> {
+        let new = || self.patch.vars.get_index_of(name).map(|index| Var::new(self.proc.vars.len() + index));
+        self.proc.vars.get(name).or_else(new)
+    }
+
+    /// A new variable with a name that the procedure does not have yet.
+    pub fn declare(&mut self, name: Name, info: VarInfo) -> Var {
+        debug_assert!(self.find(&name).is_none(), "`{name}` is taken");
+        Var::new(self.proc.vars.len() + self.patch.vars.insert_full(name, info).0)
+    }
+
+    /// The name of a variable, old or new.
+    pub fn name(&self, var: Var) -> Name {
+        match var.index().checked_sub(self.proc.vars.len()) {
+            Some(new) => self.patch.vars.keys()[new].clone(),
+            None => self.proc.vars.name(var).clone(),
+        }
+    }
+
+    /// A new string constant.
+    pub fn text(&mut self, text: Name) -> Text {
+        self.patch.texts.push(text);
+        Text::new(self.proc.texts.len() + self.patch.texts.len() - 1)
+    }
+
+    /// A new label, for the pass to insert somewhere.
+    pub fn label(&mut self) -> Label {
+        self.new_label(None)
+    }
+
+    /// A label that stands at a position: one of the user's if there is one, else a new one.
+    pub fn label_at(&mut self, at: usize) -> Label {
+        let mut known = self.label_at.take().unwrap_or_else(|| self.proc.labels.in_order().into_iter().rev().collect());
+        let label = *known.entry(at).or_insert_with(|| self.new_label(Some(at)));
+        self.label_at = Some(known);
+        label
+    }
+
+    fn new_label(&mut self, at: Option<usize>) -> Label {
+        let old = &self.proc.labels;
+        let series = self.labels.get_or_insert_with(|| Series::after(old.iter().map(|label| old.name(label)), "L"));
+        self.patch.labels.push((series.next(|name| old.get(name).is_some()), at));
+        Label::new(old.len() + self.patch.labels.len() - 1)
+    }
+
+    /// Ends the pass.
+    pub fn finish(self) -> Patch {
+        self.patch
+    }
+}
+
+/// One step of a pass, made of any number of edits. Several insertions at one place keep their order.
+pub struct Change<'a> {
+    patch: &'a mut Patch,
+    line: u32,
+}
+
+impl Change<'_> {
+    #[inline]
+    fn push(&mut self, at: usize, side: Side, mut item: Option<Item>) -> &mut Self {
+        if let Some(Item::Stmt(stmt @ Stmt { line: 0, .. })) = &mut item {
+            stmt.line = self.line;
+        }
+        let note = self.patch.notes.len().saturating_sub(1) as u32;
+        self.patch.edits.push(Edit { at: at as u32, side, note, item });
+        self
+    }
+
+    /// Puts a statement in the place of another. If several changes replace or delete one statement, the last wins.
+    #[inline]
+    pub fn replace(&mut self, at: usize, stmt: Stmt) -> &mut Self {
+        self.push(at, Side::Instead, Some(stmt.into()))
+    }
+
+    /// Deletes a statement. Its labels pass to what follows.
+    #[inline]
+    pub fn delete(&mut self, at: usize) -> &mut Self {
+        self.push(at, Side::Instead, None)
+    }
+
+    /// Inserts above a position's labels, so that jumps to them miss the insertion. The end is a position too.
+    pub fn insert_above(&mut self, at: usize, item: impl Into<Item>) -> &mut Self {
+        self.push(at, Side::Above, Some(item.into()))
+    }
+
+    /// Inserts between a position's labels and its statement. The end is a position too.
+    pub fn insert_before(&mut self, at: usize, item: impl Into<Item>) -> &mut Self {
+        self.push(at, Side::Before, Some(item.into()))
+    }
+
+    /// Inserts straight after a statement.
+    pub fn insert_after(&mut self, at: usize, item: impl Into<Item>) -> &mut Self {
+        self.push(at, Side::After, Some(item.into()))
+    }
+}
+
+impl Patch {
+    /// Whether applying it leaves the code as it is.
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
+    /// Makes the edits, settles the new statements, and gives the notes if they were asked for.
+    pub fn apply(mut self, header: &Header, proc: &mut Proc) -> Vec<Note> {
+        if self.is_empty() {
+            return self.notes;
+        }
+        proc.annotations = Annotations::default();
+        for (name, info) in self.vars {
+            proc.vars.declare(name, info);
+        }
+        for (name, at) in self.labels {
+            let label = proc.labels.intern(&name);
+            proc.labels.place(label, at);
+        }
+        proc.texts.extend(self.texts);
+        for edit in &mut self.edits {
+            if let Some(Item::Stmt(stmt)) = &mut edit.item {
+                stmt.visit_mut(&mut |stmt| proc.settle(stmt));
+            }
+        }
+        if self.explain {
+            describe(&self.edits, &mut self.notes, Show::new(header, proc), proc);
+        }
+        if self.edits.iter().all(|edit| edit.side == Side::Instead && edit.item.is_some()) {
+            for edit in self.edits {
+                if let Some(Item::Stmt(stmt)) = edit.item {
+                    let old = &mut proc.code[edit.at as usize];
+                    let number = old.number;
+                    *old = stmt;
+                    old.number = number;
+                }
+            }
+        } else {
+            splice(self.edits, proc);
+        }
+        self.notes
+    }
+}
+
+fn describe(edits: &[Edit], notes: &mut [Note], show: Show, proc: &Proc) {
+    for edit in edits {
+        let note = &mut notes[edit.note as usize];
+        if edit.side == Side::Instead {
+            note.before.push(show.stmt(&proc.code[edit.at as usize]).to_string());
+        }
+        note.after.extend(edit.item.iter().map(|item| match item {
+            Item::Label(label) => format!("{}:", proc.labels.name(*label)),
+            Item::Stmt(stmt) => show.stmt(stmt).to_string(),
+        }));
+    }
+}
+
+/// Rebuilds the code with the edits in their places, and moves the labels along.
+fn splice(mut edits: Vec<Edit>, proc: &mut Proc) {
+    if !edits.is_sorted_by_key(|edit| (edit.at, edit.side)) {
+        edits.sort_by_cached_key(|edit| (edit.at, edit.side));
+    }
+    let old = std::mem::take(&mut proc.code);
+    let first_number = old.first().and_then(|stmt| stmt.number);
+    let inserted = edits.iter().filter(|edit| edit.side != Side::Instead).count();
+    let mut code = Vec::with_capacity(old.len() + inserted);
+    let (mut moved_to, mut placed) = (Vec::with_capacity(old.len() + 1), Vec::new());
+    let mut edits = edits.into_iter().peekable();
+    for (at, stmt) in old.into_iter().map(Some).chain([None]).enumerate() {
+        if edits.peek().is_none_or(|edit| edit.at as usize != at) {
+            moved_to.push(code.len());
+            code.extend(stmt);
+            continue;
+        }
+        let mut own = Some(stmt.map(Item::Stmt));
+        for side in [Side::Above, Side::Before, Side::Instead, Side::After] {
+            if side == Side::Before {
+                moved_to.push(code.len());
+            }
+            let mut put = |item| match item {
+                Item::Label(label) => placed.push((label, code.len())),
+                Item::Stmt(stmt) => code.push(stmt),
+            };
+            let here = std::iter::from_fn(|| edits.next_if(|edit| (edit.at as usize, edit.side) == (at, side)));
+            match side {
+                Side::Instead => here.last().map(|edit| edit.item).or(own.take()).flatten().into_iter().for_each(put),
+                _ => here.filter_map(|edit| edit.item).for_each(&mut put),
+            }
+        }
+    }
+    for label in proc.labels.iter() {
+        proc.labels.place(label, proc.labels.position(label).map(|at| moved_to[at]));
+    }
+    for (label, at) in placed {
+        proc.labels.place(label, Some(at));
+    }
+    for (at, stmt) in code.iter_mut().enumerate() {
+        stmt.number = first_number.map(|first| first.saturating_add(at as u32));
+    }
+    proc.code = code;
+}

@@ -1,0 +1,293 @@
+//! The one evaluator: what each operator computes, for folding, running and checking alike.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::{Op, Operand, Test, Type};
+
+/// A value at run time. Bril's truth values and characters are integers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    /// An integer.
+    Int(i64),
+    /// A float.
+    Float(f64),
+    /// An offset into an object.
+    ///
+    /// It computes as `object * unknown + offset`, so that arithmetic on addresses never traps and obeys the laws
+    /// that passes use on integers. Operators other than `+ - * <<` and the comparisons see only the offset.
+    Address {
+        /// Which object, in the interpreter's numbering. Never 0.
+        object: i32,
+        /// How far from its start.
+        offset: i64,
+    },
+    /// A string, in the interpreter's numbering.
+    Text(u32),
+}
+
+/// Why an operator has no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trap {
+    /// An integer `/` or `%` by zero.
+    ZeroDivisor,
+    /// An integer `^` with a negative exponent.
+    NegativeExponent,
+    /// `int2char` of a number that is no code point.
+    NoCharacter,
+}
+
+impl fmt::Display for Trap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ZeroDivisor => "division by zero",
+            Self::NegativeExponent => "an integer to a negative power",
+            Self::NoCharacter => "this number is no character",
+        })
+    }
+}
+
+impl Value {
+    /// The value of a numeric constant.
+    #[inline]
+    pub fn of(operand: Operand) -> Option<Self> {
+        match operand {
+            Operand::Int(value) => Some(Self::Int(value)),
+            Operand::Float(value) => Some(Self::Float(value.get())),
+            Operand::Bool(value) => Some(Self::Int(value.into())),
+            Operand::Char(value) => Some(Self::Int(u32::from(value).into())),
+            Operand::Var(_) | Operand::Text(_) => None,
+        }
+    }
+
+    /// The constant that a variable of this type holds once it is assigned this value, if a listing can spell it.
+    pub fn constant(self, ty: Type) -> Option<Operand> {
+        match (self.convert(ty.is_float()), ty) {
+            (Self::Float(value), _) => value.is_finite().then(|| value.into()),
+            (Self::Int(value), Type::INT) => Some(value.into()),
+            (Self::Int(value), Type::BOOL) => Some(Operand::Bool(value != 0)),
+            (Self::Int(value), Type::CHAR) => character(value).map(Operand::Char),
+            _ => None,
+        }
+    }
+
+    /// What assignment makes of it. A float becomes an integer by truncating and saturating, and NaN becomes 0.
+    #[inline]
+    pub fn convert(self, float: bool) -> Self {
+        match self {
+            _ if float => Self::Float(self.as_float()),
+            Self::Float(value) => Self::Int(value as i64),
+            _ => self,
+        }
+    }
+
+    /// Whether it is not zero.
+    #[inline]
+    pub fn is_true(self) -> bool {
+        match self {
+            Self::Int(value) => value != 0,
+            Self::Float(value) => value != 0.0,
+            Self::Address { .. } | Self::Text(_) => true,
+        }
+    }
+
+    #[inline]
+    fn as_float(self) -> f64 {
+        if let Self::Float(value) = self { value } else { self.parts().1 as f64 }
+    }
+
+    #[inline]
+    fn parts(self) -> (i32, i64) {
+        match self {
+            Self::Int(value) => (0, value),
+            Self::Float(value) => (0, value as i64),
+            Self::Address { object, offset } => (object, offset),
+            Self::Text(_) => (0, 0),
+        }
+    }
+}
+
+impl Op {
+    /// What an operator computes, on floats or else on integers. One that takes a single operand ignores `right`.
+    ///
+    /// # Panics
+    /// If this is no [operator](Op::is_operator), or none for that type. The verifier refuses such a statement.
+    #[inline(always)]
+    pub fn eval(self, float: bool, left: Value, right: Value) -> Result<Value, Trap> {
+        match (left, right) {
+            _ if self == Op::Copy => Ok(left),
+            _ if float => Ok(self.on_floats(left.as_float(), right.as_float())),
+            (Value::Int(left), Value::Int(right)) => self.on_ints(left, right).map(Value::Int),
+            _ => self.on_addresses(left.parts(), right.parts()),
+        }
+    }
+
+    #[inline(always)]
+    fn on_ints(self, a: i64, b: i64) -> Result<i64, Trap> {
+        Ok(match self {
+            Op::Convert | Op::Ord => a,
+            Op::Neg => a.wrapping_neg(),
+            Op::Not => (a == 0).into(),
+            Op::Add => a.wrapping_add(b),
+            Op::Sub => a.wrapping_sub(b),
+            Op::Mul => a.wrapping_mul(b),
+            Op::Div | Op::Rem if b == 0 => return Err(Trap::ZeroDivisor),
+            Op::Div => a.wrapping_div(b),
+            Op::Rem => a.wrapping_rem(b),
+            Op::Pow => power(a, u64::try_from(b).map_err(|_| Trap::NegativeExponent)?),
+            Op::And => a & b,
+            Op::Or => a | b,
+            Op::Xor => a ^ b,
+            Op::Shl => a.wrapping_shl(b as u32),
+            Op::Shr => a.wrapping_shr(b as u32),
+            Op::LogicalAnd => (a != 0 && b != 0).into(),
+            Op::LogicalOr => (a != 0 || b != 0).into(),
+            Op::Abs => a.wrapping_abs(),
+            Op::Min => a.min(b),
+            Op::Max => a.max(b),
+            Op::Chr => character(a).map(|_| a).ok_or(Trap::NoCharacter)?,
+            Op::Inc => a.wrapping_add(1),
+            Op::Dec => a.wrapping_sub(1),
+            _ => self.compare(a, b),
+        })
+    }
+
+    #[inline(always)]
+    fn on_floats(self, a: f64, b: f64) -> Value {
+        Value::Float(match self {
+            Op::Convert => a,
+            Op::Neg => -a,
+            Op::Add => a + b,
+            Op::Sub => a - b,
+            Op::Mul => a * b,
+            Op::Div => a / b,
+            Op::Rem => a % b,
+            // The library's `pow` need not round correctly, and `x ^ 2` has to be `x * x`.
+            Op::Pow if b == 2.0 => a * a,
+            Op::Pow => a.powf(b),
+            Op::Abs => a.abs(),
+            // As IEEE's minimumNumber: a NaN is passed over and -0.0 is below 0.0, so that both commute.
+            Op::Min | Op::Max if a.is_nan() => b,
+            Op::Min | Op::Max if b.is_nan() => a,
+            Op::Min => std::cmp::min_by(a, b, f64::total_cmp),
+            Op::Max => std::cmp::max_by(a, b, f64::total_cmp),
+            Op::Sqrt => a.sqrt(),
+            Op::Sin => a.sin(),
+            Op::Cos => a.cos(),
+            Op::Exp => a.exp(),
+            Op::Log => a.ln(),
+            Op::Not => return Value::Int((a == 0.0).into()),
+            Op::LogicalAnd => return Value::Int((a != 0.0 && b != 0.0).into()),
+            Op::LogicalOr => return Value::Int((a != 0.0 || b != 0.0).into()),
+            _ => return Value::Int(self.compare(a, b)),
+        })
+    }
+
+    #[inline]
+    fn on_addresses(self, a: (i32, i64), b: (i32, i64)) -> Result<Value, Trap> {
+        let object = match self {
+            Op::Convert | Op::Inc | Op::Dec => a.0,
+            Op::Neg => a.0.wrapping_neg(),
+            Op::Add => a.0.wrapping_add(b.0),
+            Op::Sub => a.0.wrapping_sub(b.0),
+            Op::Mul => a.0.wrapping_mul(b.1 as i32).wrapping_add(b.0.wrapping_mul(a.1 as i32)),
+            Op::Shl => i64::from(a.0).wrapping_shl(b.1 as u32) as i32,
+            Op::Not | Op::LogicalAnd | Op::LogicalOr => {
+                return self.on_ints((a != (0, 0)).into(), (b != (0, 0)).into()).map(Value::Int);
+            }
+            _ if self.gives_truth() => return Ok(Value::Int(self.compare(a, b))),
+            _ => 0,
+        };
+        let offset = self.on_ints(a.1, b.1)?;
+        Ok(if object == 0 { Value::Int(offset) } else { Value::Address { object, offset } })
+    }
+
+    #[inline(always)]
+    fn compare<T: PartialOrd>(self, a: T, b: T) -> i64 {
+        match self {
+            Op::Lt => (a < b).into(),
+            Op::Le => (a <= b).into(),
+            Op::Gt => (a > b).into(),
+            Op::Ge => (a >= b).into(),
+            Op::Eq => (a == b).into(),
+            Op::Ne => (a != b).into(),
+            Op::Cmp => a.partial_cmp(&b).unwrap_or(Ordering::Greater) as i64,
+            _ => unreachable!("`{}` is no operator of this type", self.name()),
+        }
+    }
+}
+
+impl Test {
+    /// Whether a branch with this test jumps to its target. One that has a single operand ignores `right`.
+    #[inline(always)]
+    pub fn jumps(self, float: bool, left: Value, right: Value) -> bool {
+        let verdict = self.relation.map_or(Ok(left), |relation| relation.eval(float, left, right));
+        verdict.is_ok_and(Value::is_true) != self.negated
+    }
+}
+
+fn character(code: i64) -> Option<char> {
+    char::from_u32(code.try_into().ok()?)
+}
+
+/// `i64::wrapping_pow`, for an exponent of any size.
+fn power(base: i64, exponent: u64) -> i64 {
+    let high = base.wrapping_pow((exponent >> 32) as u32).wrapping_pow(1 << 16).wrapping_pow(1 << 16);
+    high.wrapping_mul(base.wrapping_pow(exponent as u32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Value::{Address, Float, Int};
+    use super::*;
+
+    #[test]
+    fn integers_wrap_and_truncate() {
+        let eval = |a, op: Op, b| op.eval(false, Int(a), Int(b));
+        assert_eq!(eval(i64::MIN, Op::Div, -1), Ok(Int(i64::MIN)));
+        assert_eq!(eval(-7, Op::Rem, 2), Ok(Int(-1)));
+        assert_eq!(eval(1, Op::Shl, 65), Ok(Int(2)));
+        assert_eq!(eval(-8, Op::Shr, -63), Ok(Int(-4)));
+        assert_eq!(eval(-1, Op::Pow, i64::MAX), Ok(Int(-1)));
+        assert_eq!(eval(2, Op::Pow, 1 << 32), Ok(Int(0)));
+        assert_eq!(eval(1, Op::Rem, 0), Err(Trap::ZeroDivisor));
+        assert_eq!(eval(1, Op::Pow, -1), Err(Trap::NegativeExponent));
+    }
+
+    #[test]
+    fn conversion_saturates() {
+        assert_eq!([1e300, -2.9, f64::NAN].map(|value| Float(value).convert(false)), [Int(i64::MAX), Int(-2), Int(0)]);
+    }
+
+    #[test]
+    fn an_address_keeps_its_object_through_regrouping() {
+        let eval = |a, op: Op, b| op.eval(false, a, b).unwrap();
+        let (p, q) = (Address { object: 3, offset: 8 }, Address { object: 5, offset: 1 });
+        assert_eq!(eval(eval(p, Op::Add, q), Op::Sub, q), p);
+        assert_eq!(eval(eval(p, Op::Add, Int(4)), Op::Sub, p), Int(4));
+        assert_eq!(eval(p, Op::Eq, Int(8)), Int(0));
+    }
+
+    #[test]
+    fn the_table_agrees_with_the_evaluator() {
+        let ints = [i64::MIN, -3, 0, 1, 2, i64::MAX].map(Int);
+        let floats = [f64::NAN, f64::NEG_INFINITY, -0.0, 0.0, 1.5].map(Float);
+        for &op in Op::ALL.iter().filter(|op| op.is_operator()) {
+            for (float, values) in [(false, &ints[..]), (true, &floats[..])] {
+                if (float && op.needs_ints()) || (!float && op.needs_floats()) {
+                    continue;
+                }
+                for (&a, &b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+                    let result = op.eval(float, a, b);
+                    assert!(result.is_ok() || op.may_trap(float), "{op:?} traps");
+                    if let Some(mirror) = op.mirror() {
+                        assert_eq!(format!("{result:?}"), format!("{:?}", mirror.eval(float, b, a)), "{op:?}");
+                    }
+                    if let Some(negation) = op.negation(float) {
+                        assert_ne!(result, negation.eval(float, a, b), "{op:?}");
+                    }
+                }
+            }
+        }
+    }
+}

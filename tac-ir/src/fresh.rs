@@ -1,0 +1,42 @@
+//! Names for new temporaries and labels, which continue the user's numbering.
+
+use smol_str::format_smolstr;
+
+use crate::Name;
+
+fn split_number(name: &str) -> Option<(&str, u64)> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    Some((stem, name[stem.len()..].parse::<u32>().ok()?.into()))
+}
+
+/// Whether a name is spelled like a compiler's temporary: `t1`, `T1`, `_t1`, `$t1`, `t_1`, `tmp1` or `temp1`.
+pub fn is_temporary(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let word = stem.trim_start_matches(['_', '$', '@', '%']).trim_end_matches('_');
+    stem.len() < name.len() && ["t", "tmp", "temp"].iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
+/// A run of names such as `t8`, `t9`, `t10`.
+pub(crate) struct Series {
+    stem: Name,
+    last: u64,
+}
+
+impl Series {
+    /// Continues from the highest of these names, or else starts at 1 with the given stem.
+    pub(crate) fn after<'a>(names: impl Iterator<Item = &'a Name>, stem: &'a str) -> Self {
+        let highest = names.filter_map(|name| split_number(name)).max_by_key(|&(stem, number)| (number, stem));
+        let (stem, last) = highest.unwrap_or((stem, 0));
+        Self { stem: stem.into(), last }
+    }
+
+    pub(crate) fn next(&mut self, taken: impl Fn(&str) -> bool) -> Name {
+        loop {
+            self.last += 1;
+            let name = format_smolstr!("{}{}", self.stem, self.last);
+            if !taken(&name) {
+                return name;
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A variable in the JSON. A name that is declared nowhere is a local integer.
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+use crate::{Kind, Mode, Name, Scope, Type, Var, VarInfo, Vars};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Declaration {
+    pub name: Name,
+    #[serde(default, rename = "type")]
+    ty: Type,
+    #[serde(default, skip_serializing_if = "is_default")]
+    kind: Kind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mode: Mode,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sizes: Box<[u64]>,
+}
+
+impl Declaration {
+    pub(super) fn of(vars: &Vars, var: Var) -> Self {
+        let VarInfo { ty, kind, scope, sizes } = vars[var].clone();
+        let mode = if let Scope::Param(mode) = scope { mode } else { Mode::Value };
+        Self { name: vars.name(var).clone(), ty, kind, mode, sizes }
+    }
+
+    pub(super) fn enter(self, vars: &mut Vars, scope: Scope) -> Var {
+        vars.declare(self.name, VarInfo { ty: self.ty, kind: self.kind, scope, sizes: self.sizes })
+    }
+}

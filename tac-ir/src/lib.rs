@@ -1,0 +1,39 @@
+//! The three-address IR that crosses every pipe, and what all the filters share.
+//!
+//! Read it in this order: `program`, `procedure`, `var` and `stmt` are the data; `op` is the opcode table and `eval`
+//! the meaning of each operator; `text` and `json` write a program down; `verify` lists its invariants; `edit` and
+//! `report` are how a pass changes one and says why; `shell` is the command line around a filter.
+
+mod annotations;
+mod arguments;
+mod edit;
+mod eval;
+mod fault;
+mod fresh;
+mod handle;
+pub mod json;
+mod op;
+mod procedure;
+mod program;
+mod report;
+pub mod shell;
+mod stmt;
+mod text;
+mod var;
+mod verify;
+
+pub use annotations::Annotations;
+pub use arguments::{gather_arguments, spread_arguments};
+pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+pub use edit::{Change, Edits, Item, Patch};
+pub use eval::{Trap, Value};
+pub use fault::Fault;
+pub use fresh::is_temporary;
+pub use op::{Effect, Form, Op};
+pub use procedure::{BareGraph, Label, Labels, Proc, Text};
+pub use program::{Assumptions, Dialect, Header, Layout, Notation, Program};
+pub use report::{Journal, Note, Step};
+pub use stmt::{Actual, Auto, Operand, Operands, Real, Stmt, Test, Thunk};
+pub use text::Show;
+pub use var::{Kind, Mode, Name, Scope, Type, Var, VarInfo, Vars};
+pub use verify::verify;

@@ -1,0 +1,189 @@
+//! A procedure: a list of statements, with the variables, labels and strings that they name.
+//!
+//! A statement is known by its position in [`Proc::code`], counted from 0. Labels are no statements: each points at a
+//! position, and `code.len()` is the end of the procedure.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+use crate::{Annotations, EntityRef, Kind, Name, Op, Operand, PrimaryMap, Stmt, Type, Var, Vars, handle};
+
+handle! {
+    /// A label of one procedure: an index into its [`Labels`].
+    pub Label
+}
+
+handle! {
+    /// A string constant of one procedure.
+    pub Text
+}
+
+/// A procedure, or the main program.
+#[derive(Clone, Debug, Default)]
+pub struct Proc {
+    /// Its name. Statements outside any procedure form `main`.
+    pub name: Name,
+    /// The source line of its header, or 0.
+    pub line: u32,
+    /// Its formal parameters, first to last.
+    pub params: Vec<Var>,
+    /// The type of the value that it returns, if it returns one.
+    pub result: Option<Type>,
+    /// Every variable that it mentions, the globals among them.
+    pub vars: Vars,
+    /// Its labels.
+    pub labels: Labels,
+    /// Its string constants.
+    pub texts: PrimaryMap<Text, Name>,
+    /// Its statements.
+    pub code: Vec<Stmt>,
+    /// The flow graph that the user gave in place of code.
+    pub graph: Option<BareGraph>,
+    /// What earlier filters found out about it.
+    pub annotations: Annotations,
+}
+
+impl Proc {
+    /// Whether a run starts here.
+    #[inline]
+    pub fn is_main(&self) -> bool {
+        self.name == "main"
+    }
+
+    /// The static type of an operand. An array stands for its address, which is an integer.
+    #[inline]
+    pub fn type_of(&self, operand: Operand) -> Type {
+        match operand {
+            Operand::Var(var) if self.vars[var].kind == Kind::Array => Type::INT,
+            Operand::Var(var) => self.vars[var].ty,
+            Operand::Int(_) => Type::INT,
+            Operand::Float(_) => Type::FLOAT,
+            Operand::Bool(_) => Type::BOOL,
+            Operand::Char(_) => Type::CHAR,
+            Operand::Text(_) => Type::STRING,
+        }
+    }
+
+    /// Derives [`Stmt::float`] from the operands, and tells a copy from a conversion. An instruction on registers
+    /// states its own type, and is left as it is.
+    pub fn settle(&self, stmt: &mut Stmt) {
+        if stmt.vars().any(|var| self.vars[var].kind == Kind::Register) {
+            return;
+        }
+        let from_float = stmt.args.iter().any(|&arg| self.type_of(arg).is_float());
+        let to_float = stmt.dest.is_some_and(|dest| self.vars[dest].ty.is_float());
+        if matches!(stmt.op, Op::Copy | Op::Convert) {
+            stmt.op = if from_float == to_float { Op::Copy } else { Op::Convert };
+        }
+        stmt.float = match stmt.op {
+            Op::Copy | Op::Convert | Op::Read => to_float,
+            op => op.needs_floats() || (from_float && (op.is_operator() || op == Op::Branch)),
+        };
+    }
+
+    /// Settles every statement, those of thunks too.
+    pub fn settle_all(&mut self) {
+        let mut code = std::mem::take(&mut self.code);
+        code.iter_mut().for_each(|stmt| stmt.visit_mut(&mut |stmt| self.settle(stmt)));
+        self.code = code;
+    }
+
+    /// Whether an operator's result changes type on its way into the destination, as in `f = i + 1`.
+    #[inline]
+    pub fn converts_result(&self, stmt: &Stmt) -> bool {
+        stmt.op.is_operator()
+            && stmt.dest.is_some_and(|dest| {
+                let dest = &self.vars[dest];
+                dest.kind != Kind::Register && dest.ty.is_float() != (stmt.float && !stmt.op.gives_truth())
+            })
+    }
+
+    /// The number by which the user knows a position: the listing's own, else its place counted from 1.
+    pub fn number(&self, at: usize) -> u64 {
+        match self.code.get(at) {
+            Some(stmt) => stmt.number.map_or(at as u64 + 1, u64::from),
+            None => at.checked_sub(1).map_or(1, |last| self.number(last) + 1),
+        }
+    }
+
+    /// For each label, whether some jump names it.
+    pub fn named_labels(&self) -> Vec<bool> {
+        let mut named = vec![false; self.labels.len()];
+        self.code.iter().flat_map(Stmt::labels).for_each(|label| named[label.index()] = true);
+        named
+    }
+
+    /// For each variable, whether it is a parameter or some statement mentions it.
+    pub fn mentioned_vars(&self) -> Vec<bool> {
+        let mut mentioned = vec![false; self.vars.len()];
+        self.params.iter().for_each(|param| mentioned[param.index()] = true);
+        self.code.iter().for_each(|stmt| stmt.visit_vars(&mut |var| mentioned[var.index()] = true));
+        mentioned
+    }
+}
+
+/// A table of labels. A jump to one that has no position leaves the fragment.
+#[derive(Clone, Debug, Default)]
+pub struct Labels(IndexMap<Name, Option<u32>, FxBuildHasher>);
+
+impl Labels {
+    /// The label of this name, which has no position if it is new.
+    pub fn intern(&mut self, name: &str) -> Label {
+        self.get(name).unwrap_or_else(|| Label::new(self.0.insert_full(name.into(), None).0))
+    }
+
+    /// The label of this name, if there is one.
+    pub fn get(&self, name: &str) -> Option<Label> {
+        self.0.get_index_of(name).map(Label::new)
+    }
+
+    /// A label's name.
+    pub fn name(&self, label: Label) -> &Name {
+        self.0.get_index(label.index()).expect("a label of this table").0
+    }
+
+    /// The position of the statement that a label stands before.
+    #[inline]
+    pub fn position(&self, label: Label) -> Option<usize> {
+        self.0[label.index()].map(|at| at as usize)
+    }
+
+    /// Moves a label, or takes it out of the listing.
+    #[inline]
+    pub fn place(&mut self, label: Label, position: Option<usize>) {
+        self.0[label.index()] = position.map(|at| at as u32);
+    }
+
+    /// How many labels there are.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Every label, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = Label> + use<> {
+        (0..self.len()).map(Label::new)
+    }
+
+    /// The labels that have a position, in the order in which a listing shows them.
+    pub fn in_order(&self) -> Vec<(usize, Label)> {
+        let mut placed: Vec<_> = self.iter().filter_map(|label| Some((self.position(label)?, label))).collect();
+        placed.sort_by_key(|&(at, label)| (at, self.name(label).len(), self.name(label)));
+        placed
+    }
+}
+
+/// A flow graph without code. Its first node is the entry.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BareGraph {
+    /// The nodes' names.
+    pub nodes: Vec<Name>,
+    /// The edges, as indices into `nodes`.
+    pub edges: Vec<(usize, usize)>,
+}

@@ -1,0 +1,143 @@
+//! A whole program: its procedures, and what holds for all of them.
+
+use std::collections::BTreeSet;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::{Name, Op, Proc, Step, Vars};
+
+/// A program in three-address code.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// What holds for every procedure. It stands apart so that procedures can change while it is borrowed.
+    pub header: Header,
+    /// The procedures, in the order of the listing. Without one named `main`, the program is a library.
+    pub procs: Vec<Proc>,
+    /// How the program came to be, if `--steps` recorded that.
+    pub steps: Vec<Step>,
+}
+
+impl Program {
+    /// The procedure where a run starts.
+    pub fn main(&self) -> Option<&Proc> {
+        self.procs.iter().find(|proc| proc.is_main())
+    }
+}
+
+/// The facts that `tac-parse` settles once, so that deleting a statement cannot change them.
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    /// Which operations the code may use.
+    pub dialect: Dialect,
+    /// The dialect that machine code was generated from, whose rules it keeps.
+    pub origin: Option<Dialect>,
+    /// How many registers generated machine code may use. A listing that someone wrote has no limit.
+    pub registers: Option<u32>,
+    /// The notation that the program was read in, and is written in unless the user names another.
+    pub notation: Notation,
+    /// What the user lets the tools assume.
+    pub assume: Assumptions,
+    /// The names of main, and the globals, whose final contents are observable. Output always is.
+    pub live_out: BTreeSet<Name>,
+    /// Whether the user chose `live_out`, rather than the rule for fragments.
+    pub live_out_given: bool,
+    /// The names that procedures share. Main's other names are inputs too, but no procedure can see them.
+    pub globals: Vars,
+}
+
+impl Header {
+    /// The dialect whose rules a run follows: how values print, and what traps.
+    pub fn rules(&self) -> Dialect {
+        self.origin.unwrap_or(self.dialect)
+    }
+
+    /// Whether main's names start with unknown contents, main runs only once, and it may jump out of the listing.
+    pub fn main_is_global(&self) -> bool {
+        matches!(self.rules(), Dialect::Plain | Dialect::Machine)
+    }
+}
+
+/// A set of operations, with its own rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    /// The textbook's three-address code.
+    #[default]
+    Plain,
+    /// Bril: strictly typed, with checked memory.
+    Bril,
+    /// The Nanjing University IR: integers and byte addresses.
+    Nju,
+    /// Register code.
+    Machine,
+}
+
+impl Dialect {
+    /// Whether a pass may write this operation.
+    pub fn has(self, op: Op) -> bool {
+        use Op::*;
+        let everywhere =
+            matches!(op, Copy | Add | Sub | Mul | Div | Load | Store | Jump | Branch | Call | Return | Print);
+        match self {
+            Self::Plain => !matches!(op, Inc | Dec | Cmp | Alloc | Free | Chr | Ord),
+            Self::Bril => {
+                everywhere
+                    || matches!(
+                        op,
+                        Eq | Lt | Le | Gt | Ge | Not | LogicalAnd | LogicalOr | Alloc | Free | Chr | Ord | Nop
+                    )
+            }
+            Self::Nju => everywhere || matches!(op, Addr | Arg | Read),
+            Self::Machine => true,
+        }
+    }
+}
+
+/// A way to write a program down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Notation {
+    /// Statements with labels.
+    #[default]
+    Tac,
+    /// Statements with numbers.
+    Numbered,
+    /// Quadruples.
+    Quads,
+    /// Triples.
+    Triples,
+    /// Machine instructions.
+    Machine,
+    /// The Nanjing University IR.
+    Nju,
+    /// Bril text.
+    Bril,
+    /// Bril JSON.
+    BrilJson,
+    /// A bare flow graph.
+    Dot,
+}
+
+/// What the user lets every tool assume.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Assumptions {
+    /// Integers never wrap.
+    pub no_overflow: bool,
+    /// Floats behave as reals.
+    pub fast_math: bool,
+    /// How an array with several subscripts lies in memory.
+    pub layout: Layout,
+}
+
+/// Which cells of an array are neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// The last subscript varies fastest.
+    #[default]
+    Row,
+    /// The first subscript varies fastest.
+    Column,
+}

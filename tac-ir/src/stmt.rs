@@ -1,0 +1,334 @@
+//! Statements and their operands. Every statement has the same flat shape, so most code needs no case analysis.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{Label, Name, Op, Text, Var};
+
+/// A float that is equal only to one with the same bits, so that `0.0` and `-0.0` stay apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Real(u64);
+
+impl Real {
+    /// The number.
+    #[inline]
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+/// A variable or a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Operand {
+    /// A variable's value, or an array's address.
+    Var(Var),
+    /// An integer.
+    Int(i64),
+    /// A finite float.
+    Float(Real),
+    /// Bril's `true` or `false`.
+    Bool(bool),
+    /// A Bril character.
+    Char(char),
+    /// A string.
+    Text(Text),
+}
+
+impl Operand {
+    /// The variable, if this is one.
+    #[inline]
+    pub fn var(self) -> Option<Var> {
+        if let Self::Var(var) = self { Some(var) } else { None }
+    }
+
+    /// The integer, if this is one.
+    #[inline]
+    pub fn int(self) -> Option<i64> {
+        if let Self::Int(value) = self { Some(value) } else { None }
+    }
+}
+
+impl From<Var> for Operand {
+    fn from(var: Var) -> Self {
+        Self::Var(var)
+    }
+}
+
+impl From<i64> for Operand {
+    fn from(value: i64) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<f64> for Operand {
+    fn from(value: f64) -> Self {
+        Self::Float(Real(value.to_bits()))
+    }
+}
+
+/// The operands of a statement.
+pub type Operands = SmallVec<[Operand; 2]>;
+
+/// What a branch asks of its operands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Test {
+    /// The comparison of its two operands. Without one, it asks whether its only operand is not zero.
+    pub relation: Option<Op>,
+    /// Whether it jumps when the answer is no, as `ifFalse` does.
+    pub negated: bool,
+}
+
+impl Test {
+    /// The test that jumps exactly when this one does not. With a NaN, "not less" is not "greater or equal".
+    pub fn opposite(self, float: bool) -> Self {
+        match self.relation.and_then(|relation| relation.negation(float)) {
+            Some(relation) if !self.negated => Self { relation: Some(relation), negated: false },
+            _ => Self { negated: !self.negated, ..self },
+        }
+    }
+}
+
+/// A machine's addressing mode that steps the subscript register of a load or a store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Auto {
+    /// `a[R2++]`
+    PostIncrement,
+    /// `a[--R2]`
+    PreDecrement,
+}
+
+/// One argument of a call.
+///
+/// A value fits any formal, and gets a fresh location if that is by `ref` or `name`. A variable or a cell fits those
+/// two. A thunk fits only a formal by `name`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Actual<'a> {
+    /// A value.
+    Value(Operand),
+    /// The location of a scalar. If that is itself a formal by `ref` or `name`, its binding is passed on.
+    Variable(Var),
+    /// The location of a cell: a base and its subscripts, as in a load.
+    Cell(&'a [Operand]),
+    /// Code that is run at every use of the formal.
+    Thunk(&'a Thunk),
+}
+
+/// Straight-line code in the caller's scope, which works out an argument by name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Thunk {
+    /// The statements to run first. They do not count among the caller's.
+    pub code: Vec<Stmt>,
+    /// The argument: a value, to which a write is lost, or else a cell's base and subscripts.
+    pub result: Operands,
+    /// Whether `result` is a cell.
+    pub is_cell: bool,
+}
+
+/// How one argument lies in a call's operands. They stay in `args`, so that passes find every use in one place.
+#[derive(Clone, Debug, PartialEq)]
+enum Shape {
+    Value,
+    Variable,
+    Cell(usize),
+    Thunk(Thunk),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Call {
+    callee: Name,
+    shapes: Vec<Shape>,
+    bare: bool,
+}
+
+/// One statement. [`Op`] says what each opcode keeps in `dest` and `args`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stmt {
+    /// What it does.
+    pub op: Op,
+    /// Whether it works on floats, to which it first converts its operands. See [`Proc::settle`](crate::Proc::settle).
+    pub float: bool,
+    /// The variable that it assigns, after converting the result to that variable's type.
+    pub dest: Option<Var>,
+    /// Its operands, which it evaluates from left to right.
+    pub args: Operands,
+    /// A branch's test.
+    pub test: Test,
+    /// Where a jump goes, or a branch whose test holds.
+    pub target: Option<Label>,
+    /// Where a branch goes otherwise, if not to the next statement.
+    pub otherwise: Option<Label>,
+    /// How a machine's load or store steps its subscript.
+    pub auto: Option<Auto>,
+    /// The source line that it came from, or 0.
+    pub line: u32,
+    /// Its number in a numbered listing.
+    pub number: Option<u32>,
+    call: Option<Box<Call>>,
+}
+
+impl Stmt {
+    /// Any statement but a jump, a branch or a call.
+    #[inline]
+    pub fn new(op: Op, dest: Option<Var>, args: impl IntoIterator<Item = Operand>) -> Self {
+        let (args, test) = (args.into_iter().collect(), Test::default());
+        let (target, otherwise) = (None, None);
+        Self { op, float: false, dest, args, test, target, otherwise, auto: None, line: 0, number: None, call: None }
+    }
+
+    /// `dest = source`
+    pub fn copy(dest: Var, source: impl Into<Operand>) -> Self {
+        Self::new(Op::Copy, Some(dest), [source.into()])
+    }
+
+    /// `dest = left op right`
+    pub fn binary(dest: Var, left: impl Into<Operand>, op: Op, right: impl Into<Operand>) -> Self {
+        Self::new(op, Some(dest), [left.into(), right.into()])
+    }
+
+    /// `goto target`
+    pub fn jump(target: Label) -> Self {
+        Self { target: Some(target), ..Self::new(Op::Jump, None, []) }
+    }
+
+    /// `if test(args) goto target`
+    pub fn branch(test: Test, args: impl IntoIterator<Item = Operand>, target: Label) -> Self {
+        Self { test, target: Some(target), ..Self::new(Op::Branch, None, args) }
+    }
+
+    /// `dest = callee(actuals)`
+    pub fn call<'a>(dest: Option<Var>, callee: Name, actuals: impl IntoIterator<Item = Actual<'a>>) -> Self {
+        let mut args = Operands::new();
+        let shapes = actuals.into_iter().map(|actual| match actual {
+            Actual::Value(operand) => {
+                args.push(operand);
+                Shape::Value
+            }
+            Actual::Variable(var) => {
+                args.push(var.into());
+                Shape::Variable
+            }
+            Actual::Cell(operands) => {
+                args.extend_from_slice(operands);
+                Shape::Cell(operands.len())
+            }
+            Actual::Thunk(thunk) => Shape::Thunk(thunk.clone()),
+        });
+        let call = Some(Box::new(Call { callee, shapes: shapes.collect(), bare: false }));
+        Self { call, ..Self::new(Op::Call, dest, args) }
+    }
+
+    /// A statement such as `S1`, which stands for unknown code: a call that is written as a bare name.
+    pub fn opaque(name: Name) -> Self {
+        let call = Call { callee: name, shapes: Vec::new(), bare: true };
+        Self { call: Some(Box::new(call)), ..Self::new(Op::Call, None, []) }
+    }
+
+    /// The same statement, from the given source line.
+    #[inline]
+    pub fn at_line(self, line: u32) -> Self {
+        Self { line, ..self }
+    }
+
+    /// The procedure that a call names. If the program does not define it, the call is an observable event.
+    #[inline]
+    pub fn callee(&self) -> Option<&Name> {
+        self.call.as_ref().map(|call| &call.callee)
+    }
+
+    /// Whether this was made by [`Stmt::opaque`].
+    pub fn is_opaque(&self) -> bool {
+        self.call.as_ref().is_some_and(|call| call.bare)
+    }
+
+    /// A call's arguments, first to last. Those beyond the callee's formals are evaluated and ignored.
+    pub fn actuals(&self) -> impl Iterator<Item = Actual<'_>> {
+        let mut rest = &self.args[..];
+        self.call.iter().flat_map(|call| &call.shapes).map(move |shape| {
+            let own;
+            (own, rest) = rest.split_at(match shape {
+                Shape::Value | Shape::Variable => 1,
+                Shape::Cell(length) => *length,
+                Shape::Thunk(_) => 0,
+            });
+            match (shape, own) {
+                (Shape::Thunk(thunk), _) => Actual::Thunk(thunk),
+                (Shape::Cell(_), _) => Actual::Cell(own),
+                (Shape::Variable, &[Operand::Var(var)]) => Actual::Variable(var),
+                _ => Actual::Value(own[0]),
+            }
+        })
+    }
+
+    /// The thunks among a call's arguments.
+    pub fn thunks(&self) -> impl Iterator<Item = &Thunk> {
+        let shapes = self.call.iter().flat_map(|call| &call.shapes);
+        shapes.filter_map(|shape| if let Shape::Thunk(thunk) = shape { Some(thunk) } else { None })
+    }
+
+    /// The thunks among a call's arguments, to change.
+    pub fn thunks_mut(&mut self) -> impl Iterator<Item = &mut Thunk> {
+        let shapes = self.call.iter_mut().flat_map(|call| &mut call.shapes);
+        shapes.filter_map(|shape| if let Shape::Thunk(thunk) = shape { Some(thunk) } else { None })
+    }
+
+    /// The base and subscripts of the cell that a load or a store touches.
+    #[inline]
+    pub fn cell(&self) -> Option<&[Operand]> {
+        match self.op {
+            Op::Load => Some(&self.args),
+            Op::Store => self.args.split_last().map(|(_, cell)| cell),
+            _ => None,
+        }
+    }
+
+    /// The variables among its operands, those that only give a location too.
+    #[inline]
+    pub fn uses(&self) -> impl Iterator<Item = Var> {
+        self.args.iter().filter_map(|arg| arg.var())
+    }
+
+    /// The variables that it assigns by name: its destination, and the register that an addressing mode steps.
+    #[inline]
+    pub fn defs(&self) -> impl Iterator<Item = Var> {
+        self.auto.and_then(|_| self.cell()?.last()?.var()).into_iter().chain(self.dest)
+    }
+
+    /// Its operands' variables and its destination.
+    #[inline]
+    pub fn vars(&self) -> impl Iterator<Item = Var> {
+        self.uses().chain(self.dest)
+    }
+
+    /// The labels that it may jump to.
+    #[inline]
+    pub fn labels(&self) -> impl Iterator<Item = Label> + use<> {
+        self.target.into_iter().chain(self.otherwise)
+    }
+
+    /// Whether control may go on to the next statement without a jump.
+    #[inline]
+    pub fn falls_through(&self) -> bool {
+        !self.op.ends_block() || (self.op == Op::Branch && self.otherwise.is_none())
+    }
+
+    /// Visits the statements of its thunks, and then the statement itself. Readers bound how deep thunks nest.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        self.thunks().flat_map(|thunk| &thunk.code).for_each(|stmt| stmt.visit(visit));
+        visit(self);
+    }
+
+    /// As [`Stmt::visit`], to change them.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
+        self.thunks_mut().flat_map(|thunk| &mut thunk.code).for_each(|stmt| stmt.visit_mut(visit));
+        visit(self);
+    }
+
+    /// Visits every variable that it mentions, in its thunks too.
+    pub fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
+        self.visit(&mut |stmt| {
+            let results = stmt.thunks().flat_map(|thunk| &thunk.result).filter_map(|operand| operand.var());
+            stmt.vars().chain(results).for_each(&mut *visit);
+        });
+    }
+}

@@ -1,0 +1,82 @@
+//! A statement in the core notation.
+
+use std::fmt::{self, Formatter};
+
+use super::{Show, write_list};
+use crate::{Actual, Form, Kind, Op, Operand, Stmt, Thunk};
+
+pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Result {
+    let (expression, keyword) = (show.expression(stmt), stmt.op.symbol());
+    let dest = stmt.dest.map(|dest| show.operand(dest.into()));
+    match (stmt.op, dest, &stmt.args[..]) {
+        (Op::Store, _, [cell @ .., value]) => write!(f, "{} = {}", show.cell(cell), show.operand(*value)),
+        (Op::Read, Some(dest), _) => write!(f, "{keyword} {dest}"),
+        (Op::Jump | Op::Branch, ..) => {
+            if stmt.op == Op::Branch {
+                write!(f, "{} {expression} ", if stmt.test.negated { "ifFalse" } else { keyword })?;
+            }
+            write_list(stmt.labels().map(|label| format!("goto {}", show.target(label))), " else ", f)
+        }
+        (Op::Call, None, _) if stmt.is_opaque() || takes_params(show, stmt) => write!(f, "{expression}"),
+        (Op::Call, None, _) => write!(f, "{keyword} {expression}"),
+        (Op::Free, ..) => write!(f, "{expression}"),
+        (op, Some(dest), _) if op != Op::Arg => write!(f, "{dest} = {expression}"),
+        (_, _, []) => f.write_str(keyword),
+        (_, _, args) => write!(f, "{keyword} {}", show.operands(args)),
+    }
+}
+
+pub(super) fn write_expression(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Result {
+    let op = stmt.test.relation.unwrap_or(stmt.op);
+    let symbol = op.symbol();
+    match (op, op.form(), &stmt.args[..], stmt.callee()) {
+        (.., Some(callee)) if stmt.is_opaque() => f.write_str(callee),
+        (.., args, Some(callee)) if takes_params(show, stmt) => write!(f, "call {callee}, {}", args.len()),
+        (.., Some(callee)) => {
+            write!(f, "{callee}(")?;
+            write_list(stmt.actuals().map(|actual| fmt::from_fn(move |f| write_actual(show, actual, f))), ", ", f)?;
+            f.write_str(")")
+        }
+        (Op::Load, _, cell, _) => write!(f, "{}", show.cell(cell)),
+        (Op::Addr, _, cell @ [_, _, ..], _) => write!(f, "&{}", show.cell(cell)),
+        (Op::Addr, _, &[var], _) => write!(f, "&{}", show.operand(var)),
+        // `-5` would read back as a constant, and `--5` as a decrement.
+        (Op::Neg, _, &[constant], _) if constant.var().is_none() => write!(f, "-({})", show.operand(constant)),
+        (_, Form::Prefix, args, _) => write!(f, "{symbol}{}", show.operands(args)),
+        (_, Form::Infix, &[left, right], _) => {
+            // In `-2 ^ x` the sign would belong to the power.
+            let left = show.operand(left).to_string();
+            let (open, close) = if op == Op::Pow && left.starts_with('-') { ("(", ")") } else { ("", "") };
+            write!(f, "{open}{left}{close} {symbol} {}", show.operand(right))
+        }
+        (_, Form::Function, args, _) => write!(f, "{symbol}({})", show.operands(args)),
+        (.., args, _) => write!(f, "{}", show.operands(args)),
+    }
+}
+
+/// Whether a call's arguments come from `param` statements.
+fn takes_params(show: Show, stmt: &Stmt) -> bool {
+    stmt.uses().next().is_some_and(|var| show.proc.vars[var].kind == Kind::Slot)
+}
+
+fn write_actual(show: Show, actual: Actual, f: &mut Formatter) -> fmt::Result {
+    match actual {
+        Actual::Value(operand) => write!(f, "{}", show.operand(operand)),
+        Actual::Variable(var) => write!(f, "{}", show.operand(Operand::Var(var))),
+        Actual::Cell(cell) => write!(f, "{}", show.cell(cell)),
+        Actual::Thunk(thunk) => write_thunk(show, thunk, f),
+    }
+}
+
+/// `a[i]` as it stands, and anything more as a block that ends in its result: `{t1 = i + 1; a[t1]}`.
+fn write_thunk(show: Show, thunk: &Thunk, f: &mut Formatter) -> fmt::Result {
+    if thunk.is_cell && thunk.code.is_empty() {
+        return write!(f, "{}", show.cell(&thunk.result));
+    }
+    f.write_str("{")?;
+    thunk.code.iter().try_for_each(|stmt| write!(f, "{}; ", show.stmt(stmt)))?;
+    match thunk.is_cell {
+        true => write!(f, "{}}}", show.cell(&thunk.result)),
+        false => write!(f, "{}}}", show.operands(&thunk.result)),
+    }
+}

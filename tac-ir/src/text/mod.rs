@@ -1,0 +1,88 @@
+//! The text of one statement, for listings, pictures and explanations alike.
+
+mod core;
+
+use std::fmt::{self, Display};
+
+use crate::{Header, Label, Notation, Operand, Proc, Stmt};
+
+/// Writes the statements and operands of a procedure as its user knows them.
+#[derive(Clone, Copy)]
+pub struct Show<'a> {
+    proc: &'a Proc,
+    notation: Notation,
+}
+
+impl<'a> Show<'a> {
+    /// For the notation that the program was read in. Those without a statement form of their own use the core one.
+    pub fn new(header: &Header, proc: &'a Proc) -> Self {
+        Self::in_notation(header.notation, proc)
+    }
+
+    /// For a notation of the caller's choice.
+    pub fn in_notation(notation: Notation, proc: &'a Proc) -> Self {
+        Self { proc, notation }
+    }
+
+    /// A statement, without its labels.
+    pub fn stmt(self, stmt: &'a Stmt) -> impl Display + 'a {
+        fmt::from_fn(move |f| core::write_stmt(self, stmt, f))
+    }
+
+    /// What a statement computes, as it stands to the right of `=`; for a branch, the condition that it tests.
+    pub fn expression(self, stmt: &'a Stmt) -> impl Display + 'a {
+        fmt::from_fn(move |f| core::write_expression(self, stmt, f))
+    }
+
+    /// A cell, given its base and subscripts.
+    pub fn cell(self, cell: &'a [Operand]) -> impl Display + 'a {
+        fmt::from_fn(move |f| match cell {
+            [pointer] => write!(f, "*{}", self.operand(*pointer)),
+            [base, subscripts @ ..] => write!(f, "{}[{}]", self.operand(*base), self.operands(subscripts)),
+            [] => Ok(()),
+        })
+    }
+
+    /// An operand. A float always has a point or an exponent.
+    pub fn operand(self, operand: Operand) -> impl Display + 'a {
+        fmt::from_fn(move |f| match operand {
+            Operand::Var(var) => f.write_str(self.proc.vars.name(var)),
+            Operand::Int(value) => write!(f, "{value}"),
+            Operand::Float(value) => write!(f, "{:?}", value.get()),
+            Operand::Bool(value) => write!(f, "{value}"),
+            Operand::Char(value) => write_quoted(value.encode_utf8(&mut [0; 4]), '\'', f),
+            Operand::Text(text) => write_quoted(&self.proc.texts[text], '"', f),
+        })
+    }
+
+    /// Operands with commas between them.
+    pub fn operands(self, operands: &'a [Operand]) -> impl Display + 'a {
+        fmt::from_fn(move |f| write_list(operands.iter().map(|&operand| self.operand(operand)), ", ", f))
+    }
+
+    /// Where a jump goes: a label, or in a listing that numbers its statements, a number.
+    pub fn target(self, label: Label) -> impl Display + 'a {
+        let by_number = matches!(self.notation, Notation::Numbered | Notation::Quads | Notation::Triples)
+            && self.proc.code.first().is_some_and(|stmt| stmt.number.is_some());
+        fmt::from_fn(move |f| match self.proc.labels.position(label).filter(|_| by_number) {
+            Some(at) => write!(f, "({})", self.proc.number(at)),
+            None => f.write_str(self.proc.labels.name(label)),
+        })
+    }
+}
+
+fn write_list(items: impl Iterator<Item = impl Display>, between: &str, f: &mut fmt::Formatter) -> fmt::Result {
+    items.enumerate().try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { between }))
+}
+
+fn write_quoted(text: &str, quote: char, f: &mut fmt::Formatter) -> fmt::Result {
+    write!(f, "{quote}")?;
+    for c in text.chars() {
+        match c {
+            _ if c == quote || c == '\\' => write!(f, "\\{c}")?,
+            _ if c.is_control() => write!(f, "{}", c.escape_debug())?,
+            _ => write!(f, "{c}")?,
+        }
+    }
+    write!(f, "{quote}")
+}

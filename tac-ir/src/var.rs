@@ -1,0 +1,207 @@
+//! Variables: their interned names, static types and storage.
+
+use std::ops::{Index, IndexMut};
+use std::{fmt, str::FromStr};
+
+use clap::ValueEnum;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+use crate::{EntityRef, handle};
+
+/// A name as the user spelled it. Short ones need no allocation.
+pub type Name = smol_str::SmolStr;
+
+handle! {
+    /// A variable of one procedure: an index into its [`Vars`].
+    pub Var
+}
+
+/// A static type. Outside Bril an address has the type [`Type::INT`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Type {
+    base: u8,
+    pointers: u8,
+}
+
+const BASES: [&str; 5] = ["int", "float", "bool", "char", "string"];
+
+impl Type {
+    /// A 64-bit integer.
+    pub const INT: Self = Self { base: 0, pointers: 0 };
+    /// An IEEE double.
+    pub const FLOAT: Self = Self { base: 1, pointers: 0 };
+    /// Bril's truth value: 1 or 0, printed as a word.
+    pub const BOOL: Self = Self { base: 2, pointers: 0 };
+    /// Bril's character: a code point, printed as itself.
+    pub const CHAR: Self = Self { base: 3, pointers: 0 };
+    /// A string, which can only be copied and printed.
+    pub const STRING: Self = Self { base: 4, pointers: 0 };
+
+    /// Whether this is [`Type::FLOAT`].
+    #[inline]
+    pub fn is_float(self) -> bool {
+        self == Self::FLOAT
+    }
+
+    /// Bril's `ptr<self>`, unless that nests more than 255 deep.
+    pub fn pointer(self) -> Option<Self> {
+        Some(Self { pointers: self.pointers.checked_add(1)?, ..self })
+    }
+
+    /// What a Bril pointer points to.
+    pub fn pointee(self) -> Option<Self> {
+        Some(Self { pointers: self.pointers.checked_sub(1)?, ..self })
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let depth = self.pointers.into();
+        write!(f, "{}{}{}", "ptr<".repeat(depth), BASES[usize::from(self.base)], ">".repeat(depth))
+    }
+}
+
+impl FromStr for Type {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (mut rest, mut pointers) = (text, 0);
+        while let Some(inner) = rest.strip_prefix("ptr<").and_then(|rest| rest.strip_suffix('>')) {
+            (rest, pointers) = (inner, pointers + 1);
+        }
+        match (BASES.iter().position(|&base| base == rest), u8::try_from(pointers)) {
+            (Some(base), Ok(pointers)) => Ok(Self { base: base as u8, pointers }),
+            _ => Err(format!("`{text:.40}` is no type: the types are {} and ptr<…>", BASES.join(", "))),
+        }
+    }
+}
+
+impl TryFrom<String> for Type {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Type> for String {
+    fn from(ty: Type) -> Self {
+        ty.to_string()
+    }
+}
+
+/// What a variable is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// One value, which may be an address. A parameter that receives an array is one of these.
+    #[default]
+    Scalar,
+    /// An object of cells. As an operand it stands for its own address, and it is never assigned.
+    Array,
+    /// A machine register. It has no type, so assigning to it converts nothing.
+    Register,
+    /// Where `param x` or `ARG R1` keeps its value until the statement that takes it. Listings do not show its name.
+    Slot,
+}
+
+/// Whose a variable is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// The procedure's own.
+    #[default]
+    Local,
+    /// A formal parameter.
+    Param(Mode),
+    /// The variable of this name in [`Header::globals`](crate::Header::globals).
+    Global,
+}
+
+/// How an argument is passed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// The formal is a copy of the actual.
+    #[default]
+    Value,
+    /// The formal is the actual's location, found at the call.
+    Ref,
+    /// Every use of the formal evaluates the actual again.
+    Name,
+}
+
+/// Everything about a variable but its name. The default is a local integer.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct VarInfo {
+    /// The type of its value, or of an array's cells.
+    pub ty: Type,
+    /// What it is.
+    pub kind: Kind,
+    /// Whose it is.
+    pub scope: Scope,
+    /// An array's declared sizes, which are not enforced.
+    pub sizes: Box<[u64]>,
+}
+
+/// A table of variables, each with a name of its own. It may hold some that the code no longer mentions.
+#[derive(Clone, Debug, Default)]
+pub struct Vars(IndexMap<Name, VarInfo, FxBuildHasher>);
+
+impl Vars {
+    /// The variable of this name, which starts as a local integer if it is new.
+    #[inline]
+    pub fn intern(&mut self, name: &str) -> Var {
+        self.get(name).unwrap_or_else(|| self.declare(name.into(), VarInfo::default()))
+    }
+
+    /// Adds a variable, or describes anew the one that has this name.
+    pub fn declare(&mut self, name: Name, info: VarInfo) -> Var {
+        Var::new(self.0.insert_full(name, info).0)
+    }
+
+    /// The variable of this name, if there is one.
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<Var> {
+        self.0.get_index_of(name).map(Var::new)
+    }
+
+    /// A variable's name.
+    #[inline]
+    pub fn name(&self, var: Var) -> &Name {
+        self.0.get_index(var.index()).expect("a variable of this table").0
+    }
+
+    /// How many variables there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Every variable, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = Var> + use<> {
+        (0..self.len()).map(Var::new)
+    }
+}
+
+impl Index<Var> for Vars {
+    type Output = VarInfo;
+
+    #[inline]
+    fn index(&self, var: Var) -> &VarInfo {
+        &self.0[var.index()]
+    }
+}
+
+impl IndexMut<Var> for Vars {
+    fn index_mut(&mut self, var: Var) -> &mut VarInfo {
+        &mut self.0[var.index()]
+    }
+}
