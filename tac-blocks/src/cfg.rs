@@ -1,0 +1,124 @@
+//! The flow graph: basic blocks, and the edges by which control passes between them.
+
+use std::ops::{Deref, Range};
+
+use tac_ir::{BareGraph, EntityRef, Label, Name, Op, Proc};
+
+use crate::{Block, Graph, leaders};
+
+/// A procedure's flow graph. ENTRY and EXIT are nodes of the [`Graph`] that it derefs to, but they are not blocks.
+#[derive(Clone, Debug)]
+pub struct Cfg {
+    graph: Graph,
+    /// Where each node's statements start, and at last where they all end.
+    starts: Vec<u32>,
+    block_of: Vec<Block>,
+    names: Vec<Name>,
+}
+
+impl Cfg {
+    /// Splits a procedure at its leaders, and joins the pieces.
+    pub fn new(proc: &Proc) -> Self {
+        if let Some(graph) = &proc.graph {
+            return Self::bare(graph);
+        }
+        let mut starts = vec![0];
+        let mut block_of = Vec::with_capacity(proc.code.len() + 1);
+        for (at, leader) in leaders(proc).into_iter().enumerate() {
+            starts.extend(leader.leads().then_some(at as u32));
+            block_of.push(Block::new(starts.len() - 1));
+        }
+        let exit = Block::new(starts.len());
+        block_of.push(exit);
+        starts.extend([proc.code.len() as u32; 2]);
+
+        let mut edges = vec![(Block::new(0), block_of[0])];
+        for block in (1..exit.index()).map(Block::new) {
+            let end = starts[block.index() + 1] as usize;
+            let last = &proc.code[end - 1];
+            let jumps = last.labels().map(|label| proc.labels.position(label).map_or(exit, |at| block_of[at]));
+            let falls = last.falls_through().then(|| block_of[end]);
+            let leaves = matches!(last.op, Op::Return | Op::Halt).then_some(exit);
+            edges.extend(falls.into_iter().chain(jumps).chain(leaves).map(|succ| (block, succ)));
+        }
+        Self { graph: Graph::new(exit.index() + 1, edges), starts, block_of, names: Vec::new() }
+    }
+
+    /// Control enters a bare graph at its first node, and leaves from those without successors.
+    fn bare(bare: &BareGraph) -> Self {
+        let (size, block) = (bare.nodes.len() + 2, |node| Block::new(node + 1));
+        let (exit, mut is_sink) = (Block::new(size - 1), vec![true; bare.nodes.len()]);
+        bare.edges.iter().for_each(|&(from, _)| is_sink[from] = false);
+        let inner = bare.edges.iter().map(|&(from, to)| (block(from), block(to)));
+        let exits = (0..bare.nodes.len()).filter(|&node| is_sink[node]).map(|node| (block(node), exit));
+        let graph = Graph::new(size, inner.chain(exits).chain([(Block::new(0), block(0))]).collect());
+        Self { graph, starts: vec![0; size + 1], block_of: vec![exit], names: bare.nodes.clone() }
+    }
+
+    /// The node before the first block.
+    #[inline]
+    pub fn entry(&self) -> Block {
+        Block::new(0)
+    }
+
+    /// The node after every way out.
+    #[inline]
+    pub fn exit(&self) -> Block {
+        Block::new(self.size() - 1)
+    }
+
+    /// The basic blocks, in program order.
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone + use<> {
+        (1..self.size() - 1).map(Block::new)
+    }
+
+    /// The positions of a node's statements. ENTRY, EXIT and the nodes of a bare graph have none.
+    #[inline]
+    pub fn range(&self, node: Block) -> Range<usize> {
+        self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize
+    }
+
+    /// The block of the statement at a position. The end of the code is in EXIT.
+    #[inline]
+    pub fn block_of(&self, at: usize) -> Block {
+        self.block_of[at]
+    }
+
+    /// The node that a jump to this label goes to.
+    #[inline]
+    pub fn target(&self, proc: &Proc, label: Label) -> Block {
+        proc.labels.position(label).map_or(self.exit(), |at| self.block_of(at))
+    }
+
+    /// Where the branch that ends a block goes when it jumps to its target, and where it goes otherwise.
+    #[inline]
+    pub fn ways(&self, proc: &Proc, block: Block) -> Option<(Block, Block)> {
+        let at = self.range(block).next_back()?;
+        let branch = Some(&proc.code[at]).filter(|last| last.op == Op::Branch)?;
+        let otherwise = branch.otherwise.map_or(self.block_of(at + 1), |label| self.target(proc, label));
+        Some((self.target(proc, branch.target?), otherwise))
+    }
+
+    /// `ENTRY`, `B1`, `B2`, … `EXIT`, or the name that a bare graph gave.
+    pub fn name(&self, node: Block) -> Name {
+        match node.index() {
+            0 => "ENTRY".into(),
+            _ if node == self.exit() => "EXIT".into(),
+            number => self.names.get(number - 1).cloned().unwrap_or_else(|| format!("B{number}").into()),
+        }
+    }
+
+    /// The names of several nodes.
+    pub fn names(&self, nodes: &[Block]) -> Vec<Name> {
+        nodes.iter().map(|&node| self.name(node)).collect()
+    }
+}
+
+impl Deref for Cfg {
+    type Target = Graph;
+
+    #[inline]
+    fn deref(&self) -> &Graph {
+        &self.graph
+    }
+}
