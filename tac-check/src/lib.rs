@@ -1,0 +1,1 @@
+//! Tells whether two three-address programs mean the same.

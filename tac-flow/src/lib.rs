@@ -1,0 +1,1 @@
+//! Data-flow analyses, block DAGs, aliases and the SSA overlay for three-address code.

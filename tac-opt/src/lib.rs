@@ -1,0 +1,1 @@
+//! The classic optimizations of three-address code, one pass to a file.

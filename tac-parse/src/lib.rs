@@ -1,0 +1,1 @@
+//! Reads three-address code in the notations that people write.

@@ -1,0 +1,1 @@
+//! Peephole rules for three-address code and machine code.

@@ -1,0 +1,1 @@
+//! Writes three-address code as listings, tables and worked solutions.
