@@ -32,6 +32,7 @@ impl From<Stmt> for Item {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Side {
     Above,
+    First,
     Before,
     Instead,
     After,
@@ -85,7 +86,13 @@ impl<'a> Edits<'a> {
         if self.patch.explain {
             self.patch.notes.push(Note::new(self.proc, line, reason()));
         }
-        Change { patch: &mut self.patch, line }
+        self.resume(ChangeId { note: self.patch.notes.len().saturating_sub(1) as u32, line })
+    }
+
+    /// Adds to a change that was opened earlier.
+    #[inline]
+    pub fn resume(&mut self, id: ChangeId) -> Change<'_> {
+        Change { patch: &mut self.patch, id }
     }
 
     /// Records a near miss: what kept the pass from changing the statement at a position.
@@ -174,17 +181,28 @@ impl<'a> Edits<'a> {
 /// One step of a pass, made of any number of edits. Several insertions at one place keep their order.
 pub struct Change<'a> {
     patch: &'a mut Patch,
+    id: ChangeId,
+}
+
+/// Names a [`Change`], for edits that a pass can only make later.
+#[derive(Clone, Copy, Debug)]
+pub struct ChangeId {
+    note: u32,
     line: u32,
 }
 
 impl Change<'_> {
+    /// What [`Edits::resume`] takes.
+    pub fn id(&self) -> ChangeId {
+        self.id
+    }
+
     #[inline]
     fn push(&mut self, at: usize, side: Side, mut item: Option<Item>) -> &mut Self {
         if let Some(Item::Stmt(stmt @ Stmt { line: 0, .. })) = &mut item {
-            stmt.line = self.line;
+            stmt.line = self.id.line;
         }
-        let note = self.patch.notes.len().saturating_sub(1) as u32;
-        self.patch.edits.push(Edit { at: at as u32, side, note, item });
+        self.patch.edits.push(Edit { at: at as u32, side, note: self.id.note, item });
         self
     }
 
@@ -205,6 +223,11 @@ impl Change<'_> {
         self.push(at, Side::Above, Some(item.into()))
     }
 
+    /// Inserts straight below a position's labels, ahead of all that [`Change::insert_before`] puts there.
+    pub fn insert_first(&mut self, at: usize, item: impl Into<Item>) -> &mut Self {
+        self.push(at, Side::First, Some(item.into()))
+    }
+
     /// Inserts between a position's labels and its statement. The end is a position too.
     pub fn insert_before(&mut self, at: usize, item: impl Into<Item>) -> &mut Self {
         self.push(at, Side::Before, Some(item.into()))
@@ -220,6 +243,15 @@ impl Patch {
     /// Whether applying it leaves the code as it is.
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty()
+    }
+
+    /// Whether applying it leaves every position, block and edge as it is.
+    pub fn keeps_flow(&self, proc: &Proc) -> bool {
+        let ways = |stmt: &Stmt| (stmt.op.ends_block().then_some(stmt.op), stmt.target, stmt.otherwise);
+        self.edits.iter().all(|edit| match (edit.side, &edit.item) {
+            (Side::Instead, Some(Item::Stmt(stmt))) => ways(stmt) == ways(&proc.code[edit.at as usize]),
+            _ => false,
+        })
     }
 
     /// Makes the edits, settles the new statements, and gives the notes if they were asked for.
@@ -291,8 +323,8 @@ fn splice(mut edits: Vec<Edit>, proc: &mut Proc) {
             continue;
         }
         let mut own = Some(stmt.map(Item::Stmt));
-        for side in [Side::Above, Side::Before, Side::Instead, Side::After] {
-            if side == Side::Before {
+        for side in [Side::Above, Side::First, Side::Before, Side::Instead, Side::After] {
+            if side == Side::First {
                 moved_to.push(code.len());
             }
             let mut put = |item| match item {

@@ -125,6 +125,17 @@ pub struct Thunk {
     pub is_cell: bool,
 }
 
+/// What a statement wants of an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Its value.
+    Value,
+    /// Its value, as the address that a cell is found from.
+    Base,
+    /// The variable itself, as in `&x`. No other variable will do, whatever it holds.
+    Location,
+}
+
 /// How one argument lies in a call's operands. They stay in `args`, so that passes find every use in one place.
 #[derive(Clone, Debug, PartialEq)]
 enum Shape {
@@ -132,6 +143,16 @@ enum Shape {
     Variable,
     Cell(usize),
     Thunk(Thunk),
+}
+
+impl Shape {
+    fn operands(&self) -> usize {
+        match self {
+            Self::Value | Self::Variable => 1,
+            Self::Cell(length) => *length,
+            Self::Thunk(_) => 0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -246,11 +267,7 @@ impl Stmt {
         let mut rest = &self.args[..];
         self.call.iter().flat_map(|call| &call.shapes).map(move |shape| {
             let own;
-            (own, rest) = rest.split_at(match shape {
-                Shape::Value | Shape::Variable => 1,
-                Shape::Cell(length) => *length,
-                Shape::Thunk(_) => 0,
-            });
+            (own, rest) = rest.split_at(shape.operands());
             match (shape, own) {
                 (Shape::Thunk(thunk), _) => Actual::Thunk(thunk),
                 (Shape::Cell(_), _) => Actual::Cell(own),
@@ -258,6 +275,27 @@ impl Stmt {
                 _ => Actual::Value(own[0]),
             }
         })
+    }
+
+    /// The role of each operand.
+    #[inline]
+    pub fn roles(&self) -> SmallVec<[Role; 8]> {
+        let mut roles = SmallVec::from_elem(Role::Value, self.args.len());
+        match self.op {
+            Op::Addr if roles.len() == 1 => roles[0] = Role::Location,
+            Op::Addr | Op::Load | Op::Store => roles[0] = Role::Base,
+            _ => {}
+        }
+        let mut next = 0;
+        for shape in self.call.iter().flat_map(|call| &call.shapes) {
+            match shape {
+                Shape::Variable => roles[next] = Role::Location,
+                Shape::Cell(_) => roles[next] = Role::Base,
+                Shape::Value | Shape::Thunk(_) => {}
+            }
+            next += shape.operands();
+        }
+        roles
     }
 
     /// The thunks among a call's arguments.

@@ -1,0 +1,88 @@
+//! The call graph, and its recursive groups.
+
+use rustc_hash::FxHashMap;
+use tac_blocks::{Block, Graph};
+use tac_ir::{EntityRef, Name, Program};
+
+/// Who calls whom. A procedure is known by its index in [`Program::procs`].
+#[derive(Clone, Debug)]
+pub struct CallGraph {
+    index: FxHashMap<Name, usize>,
+    graph: Graph,
+    groups: Vec<Vec<usize>>,
+    group_of: Vec<usize>,
+}
+
+impl CallGraph {
+    /// Finds every call to a defined procedure, those in thunks too.
+    pub fn new(program: &Program) -> Self {
+        let index: FxHashMap<_, _> =
+            program.procs.iter().enumerate().map(|(id, proc)| (proc.name.clone(), id)).collect();
+        let mut edges = Vec::new();
+        for (caller, proc) in program.procs.iter().enumerate() {
+            for call in proc.code.iter().filter(|stmt| stmt.callee().is_some()) {
+                call.visit(&mut |stmt| {
+                    let callee = stmt.callee().and_then(|name| index.get(name));
+                    edges.extend(callee.map(|&callee| (Block::new(caller), Block::new(callee))));
+                });
+            }
+        }
+        let graph = Graph::new(program.procs.len(), edges);
+        let (groups, group_of) = strong_components(&graph);
+        Self { index, graph, groups, group_of }
+    }
+
+    /// The procedure of this name, if the program defines one.
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.index.get(name).copied()
+    }
+
+    /// The procedures that one calls, each once.
+    pub fn callees(&self, proc: usize) -> impl Iterator<Item = usize> {
+        self.graph.succs(Block::new(proc)).iter().map(|callee| callee.index())
+    }
+
+    /// The procedures that call one, each once.
+    pub fn callers(&self, proc: usize) -> impl Iterator<Item = usize> {
+        self.graph.preds(Block::new(proc)).iter().map(|caller| caller.index())
+    }
+
+    /// The groups of procedures that can all reach one another, callees before their callers.
+    pub fn bottom_up(&self) -> &[Vec<usize>] {
+        &self.groups
+    }
+
+    /// Whether two procedures are in one group.
+    pub fn same_group(&self, one: usize, other: usize) -> bool {
+        self.group_of[one] == self.group_of[other]
+    }
+
+    /// Whether a call to a procedure may lead to another.
+    pub fn is_recursive(&self, proc: usize) -> bool {
+        self.callees(proc).any(|callee| self.same_group(proc, callee))
+    }
+}
+
+/// Kosaraju's algorithm: in reverse postorder of the reversed graph, what a node still reaches is its component.
+fn strong_components(graph: &Graph) -> (Vec<Vec<usize>>, Vec<usize>) {
+    let root = Block::new(graph.size());
+    let edges = graph.edges().map(|(from, to)| (to, from)).chain(graph.nodes().map(|node| (root, node)));
+    let order = Graph::new(graph.size() + 1, edges.collect()).reverse_postorder(root);
+    let (mut groups, mut group_of) = (Vec::new(), vec![usize::MAX; graph.size()]);
+    for &start in &order[1..] {
+        let (mut group, mut pending) = (Vec::new(), vec![start]);
+        while let Some(node) = pending.pop() {
+            if group_of[node.index()] == usize::MAX {
+                group_of[node.index()] = groups.len();
+                group.push(node.index());
+                pending.extend(graph.succs(node));
+            }
+        }
+        if !group.is_empty() {
+            group.sort_unstable();
+            groups.push(group);
+        }
+    }
+    (groups, group_of)
+}

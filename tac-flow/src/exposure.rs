@@ -1,0 +1,216 @@
+//! Which variables can be read or changed without being named: by a callee, through a pointer, or as a `ref` formal.
+
+use rustc_hash::FxHashMap;
+use tac_blocks::Lists;
+use tac_ir::{
+    Actual, Dialect, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, is_temporary,
+};
+
+use crate::Effects;
+
+/// Whether the base of a cell holds an address, rather than naming an array.
+#[inline]
+pub(crate) fn is_pointer(proc: &Proc, base: Operand) -> bool {
+    base.var().is_none_or(|var| proc.vars[var].kind != Kind::Array)
+}
+
+/// Visits the variables and arrays whose addresses a statement takes. A thunk takes those of all that it mentions.
+#[inline]
+fn addresses_taken(proc: &Proc, stmt: &Stmt, visit: &mut impl FnMut(Var)) {
+    let is_array = |var: &Var| proc.vars[*var].kind == Kind::Array;
+    match stmt.op {
+        Op::Load | Op::Store => stmt.args[1..].iter().filter_map(|arg| arg.var()).filter(is_array).for_each(visit),
+        Op::Call if stmt.actuals().any(|actual| matches!(actual, Actual::Thunk(_))) => stmt.visit_vars(visit),
+        Op::Call | Op::Addr => {
+            let vars = stmt.args.iter().zip(stmt.roles()).filter_map(|(arg, role)| Some((arg.var()?, role)));
+            vars.filter(|(var, role)| *role == Role::Location || is_array(var)).for_each(|(var, _)| visit(var));
+        }
+        _ => stmt.uses().filter(is_array).for_each(visit),
+    }
+}
+
+/// What the whole program does with addresses.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Addresses {
+    globals: Vec<bool>,
+    /// It follows a pointer that is part of its input, and so may reach any object that has a name.
+    wild: bool,
+    /// A procedure may halt, which shows main's live names in the middle of a call.
+    halts_in_callee: bool,
+    pub(crate) of_floats: bool,
+    pub(crate) by_name: bool,
+}
+
+impl Addresses {
+    pub(crate) fn new(program: &Program) -> Self {
+        let header = &program.header;
+        // The callers of a library may pass the address of anything.
+        let is_library = program.main().is_none();
+        let mut found =
+            Self { globals: vec![is_library; header.globals.len()], of_floats: is_library, ..Self::default() };
+        let mut any_taken = is_library;
+        for proc in &program.procs {
+            for &param in &proc.params {
+                let formal = &proc.vars[param];
+                found.by_name |= formal.scope == Scope::Param(Mode::Name);
+                found.of_floats |= formal.scope != Scope::Param(Mode::Value) && formal.ty.is_float();
+            }
+            for stmt in &proc.code {
+                found.halts_in_callee |= stmt.op == Op::Halt && !proc.is_main();
+                addresses_taken(proc, stmt, &mut |var| {
+                    any_taken = true;
+                    found.of_floats |= proc.vars[var].ty.is_float();
+                    if let Some(global) =
+                        header.globals.get(proc.vars.name(var)).filter(|_| proc.vars[var].scope == Scope::Global)
+                    {
+                        found.globals[global.index()] = true;
+                    }
+                });
+            }
+        }
+        found.wild =
+            header.rules() == Dialect::Plain && program.procs.iter().any(|proc| follows_wild_pointer(proc, any_taken));
+        found.of_floats |= found.wild;
+        found
+    }
+
+    pub(crate) fn of_global(&self, global: Var) -> bool {
+        self.wild || self.globals[global.index()]
+    }
+}
+
+/// Whether a procedure follows a pointer to which no address that the program takes can flow.
+fn follows_wild_pointer(proc: &Proc, any_taken: bool) -> bool {
+    let bases = proc.code.iter().filter_map(|stmt| stmt.cell()?[0].var());
+    let pointers: Vec<_> = bases.filter(|&base| is_pointer(proc, base.into())).collect();
+    if pointers.is_empty() {
+        return false;
+    }
+    let carries = |stmt: &&Stmt| matches!(stmt.op, Op::Copy | Op::Arg | Op::Add | Op::Sub | Op::Inc | Op::Dec);
+    let flows =
+        proc.code.iter().filter(carries).flat_map(|stmt| stmt.args.iter().filter_map(|arg| arg.var().zip(stmt.dest)));
+    let flows = Lists::new(proc.vars.len(), flows);
+    let comes_from_elsewhere = |stmt: &&Stmt| matches!(stmt.op, Op::Addr | Op::Load | Op::Call);
+    let mut pending: Vec<_> = proc.code.iter().filter(comes_from_elsewhere).filter_map(|stmt| stmt.dest).collect();
+    pending.extend(
+        proc.vars.iter().filter(|&var| proc.vars[var].kind == Kind::Array || proc.vars[var].scope != Scope::Local),
+    );
+    let mut may_hold_address = vec![false; proc.vars.len()];
+    while let Some(var) = pending.pop().filter(|_| any_taken) {
+        if !std::mem::replace(&mut may_hold_address[var.index()], true) {
+            pending.extend(&flows[var]);
+        }
+    }
+    pointers.iter().any(|pointer| !may_hold_address[pointer.index()])
+}
+
+const GLOBAL: u8 = 1;
+const IN_MEMORY: u8 = 2;
+const BOUND: u8 = 4;
+const LIVE_OUT: u8 = 8;
+
+/// How each variable of one procedure can be reached.
+#[derive(Clone, Debug)]
+pub struct Exposure {
+    flags: Vec<u8>,
+    /// From the handles of `Header::globals` to the procedure's own, and back.
+    own: FxHashMap<Var, Var>,
+    global: FxHashMap<Var, Var>,
+}
+
+impl Exposure {
+    /// Classifies the variables of a procedure.
+    pub fn new(header: &Header, effects: &Effects, proc: &Proc) -> Self {
+        let addresses = &effects.addresses;
+        let mut found =
+            Self { flags: vec![0; proc.vars.len()], own: FxHashMap::default(), global: FxHashMap::default() };
+        let shows_names = proc.is_main() && !header.live_out.is_empty();
+        for var in proc.vars.iter() {
+            let (name, flags) = (proc.vars.name(var), &mut found.flags[var.index()]);
+            match proc.vars[var].scope {
+                Scope::Global => {
+                    let global = header.globals.get(name).expect("the verifier finds every global");
+                    found.own.insert(global, var);
+                    found.global.insert(var, global);
+                    *flags = GLOBAL | if addresses.of_global(global) { IN_MEMORY } else { 0 };
+                }
+                Scope::Param(Mode::Ref | Mode::Name) => *flags = IN_MEMORY | BOUND,
+                _ if addresses.wild && !is_temporary(name) && proc.vars[var].kind != Kind::Register => {
+                    *flags = IN_MEMORY
+                }
+                _ => {}
+            }
+            if shows_names && header.live_out.contains(name) {
+                *flags |= LIVE_OUT | if addresses.halts_in_callee { IN_MEMORY } else { 0 };
+            } else if !proc.is_main() && *flags & (GLOBAL | BOUND) != 0 {
+                *flags |= LIVE_OUT;
+            }
+        }
+        for stmt in &proc.code {
+            addresses_taken(proc, stmt, &mut |var| found.flags[var.index()] |= IN_MEMORY);
+        }
+        found
+    }
+
+    /// Whether only the statements that name it can read or change it.
+    #[inline]
+    pub fn is_private(&self, var: Var) -> bool {
+        self.flags[var.index()] & (GLOBAL | IN_MEMORY) == 0
+    }
+
+    /// Whether a pointer may reach it.
+    #[inline]
+    pub fn in_memory(&self, var: Var) -> bool {
+        self.flags[var.index()] & IN_MEMORY != 0
+    }
+
+    /// Whether it is a formal by `ref` or `name`, and so another name for something in memory.
+    #[inline]
+    pub fn is_bound(&self, var: Var) -> bool {
+        self.flags[var.index()] & BOUND != 0
+    }
+
+    /// Whether it matters what it holds when the procedure ends.
+    #[inline]
+    pub fn is_live_out(&self, var: Var) -> bool {
+        self.flags[var.index()] & LIVE_OUT != 0
+    }
+
+    /// Its handle in [`Header::globals`], if it is a global.
+    #[inline]
+    pub fn global(&self, var: Var) -> Option<Var> {
+        (self.flags[var.index()] & GLOBAL != 0).then(|| self.global[&var])
+    }
+
+    /// The procedure's own handle for a global, if it mentions that global.
+    pub fn own(&self, global: Var) -> Option<Var> {
+        self.own.get(&global).copied()
+    }
+
+    /// Whether a statement may read a variable, or an array's cells, without naming it.
+    pub fn may_read(&self, effects: &Effects, proc: &Proc, stmt: &Stmt, var: Var) -> bool {
+        let hidden = effects.hidden(proc, stmt);
+        let cell = stmt.cell().filter(|_| stmt.op == Op::Load);
+        let named = stmt.uses().filter(|&used| stmt.op != Op::Store || is_pointer(proc, used.into()));
+        self.global(var).zip(hidden).is_some_and(|(global, hidden)| hidden.reads.contains(global))
+            || self.in_memory(var)
+                && (hidden.is_some_and(|hidden| hidden.reads_memory) || self.reaches(proc, cell, named, var))
+    }
+
+    /// Whether a statement may change a variable, or an array's cells, without naming it.
+    pub fn may_write(&self, effects: &Effects, proc: &Proc, stmt: &Stmt, var: Var) -> bool {
+        let hidden = effects.hidden(proc, stmt);
+        let cell = stmt.cell().filter(|_| stmt.op == Op::Store);
+        let named =
+            stmt.defs().chain(cell.and_then(|cell| cell[0].var()).filter(|&base| !is_pointer(proc, base.into())));
+        self.global(var).zip(hidden).is_some_and(|(global, hidden)| hidden.writes.contains(global))
+            || self.in_memory(var)
+                && (hidden.is_some_and(|hidden| hidden.writes_memory) || self.reaches(proc, cell, named, var))
+    }
+
+    /// Whether touching a cell, or these variables, may touch a variable that is in memory.
+    fn reaches(&self, proc: &Proc, cell: Option<&[Operand]>, mut named: impl Iterator<Item = Var>, var: Var) -> bool {
+        cell.is_some_and(|cell| is_pointer(proc, cell[0]))
+            || named.any(|other| other != var && self.in_memory(other) && (self.is_bound(other) || self.is_bound(var)))
+    }
+}
