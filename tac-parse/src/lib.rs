@@ -1,1 +1,92 @@
 //! Reads three-address code in the notations that people write.
+//!
+//! `source` cleans the text, `readers` picks a reader for it, and `diagnostics` shows what is wrong with it.
+#![allow(dead_code)]
+
+mod diagnostics;
+mod readers;
+mod source;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use diagnostics::Diagnostics;
+use source::Source;
+use tac_ir::{Fault, Mode, Notation, Proc, Program, shell};
+
+/// How to read a listing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Its notation, if that is not to be recognised from the content.
+    pub from: Option<Notation>,
+    /// How to pass the parameters that state no mode.
+    pub passing: Mode,
+}
+
+/// Reads a listing in any notation. The fault holds every error, as the command shows them; warnings are dropped.
+pub fn parse(text: &str) -> Result<Program, Fault> {
+    parse_with(text, &Settings::default())
+}
+
+/// As [`parse`], with settings.
+pub fn parse_with(text: &str, settings: &Settings) -> Result<Program, Fault> {
+    let (program, messages) = read(&Source::new("input", text), settings, false);
+    program.ok_or(Fault::Input(messages))
+}
+
+/// The program, unless there are errors, and the messages for the user.
+fn read(source: &Source, settings: &Settings, colour: bool) -> (Option<Program>, String) {
+    let mut diagnostics = Diagnostics::new(source);
+    let mut program = readers::read(source, settings, &mut diagnostics);
+    if !diagnostics.has_errors() {
+        program.procs.iter_mut().for_each(Proc::settle_all);
+        if let Err(fault) = tac_ir::verify(&program) {
+            diagnostics.fault(&fault);
+        }
+    }
+    ((!diagnostics.has_errors()).then_some(program), diagnostics.render(colour))
+}
+
+/// Read three-address code, in any notation, into the JSON that the other tools take
+#[derive(clap::Parser)]
+#[command(name = "tac-parse", version, after_help = EXAMPLES)]
+struct Options {
+    /// The listing to read [default: stdin]
+    file: Option<PathBuf>,
+    /// Its notation [default: recognised from the content]
+    #[arg(long, value_name = "NOTATION", value_parser = readers::notation_parser())]
+    from: Option<Notation>,
+    /// How to pass the parameters that state no mode
+    #[arg(long, value_name = "value|ref|name", default_value = "value", hide_possible_values = true)]
+    passing: Mode,
+    #[command(flatten)]
+    assume: shell::Assume,
+}
+
+const EXAMPLES: &str = "Examples:
+  echo 'x = (a + b) * (a + b)' | tac-parse | tac-print
+  tac-parse f.tac | tac-opt --pass cse | tac-dot | dot -Tsvg > f.svg
+  tac-parse --passing name f.tac | tac-run";
+
+/// The command line of `tac-parse`.
+pub fn command() -> clap::Command {
+    Options::command()
+}
+
+/// The `tac-parse` command.
+pub fn main() -> ExitCode {
+    shell::run(|options: Options, out| {
+        let text = shell::read_text(options.file.as_deref())?;
+        let name = options.file.filter(|path| path != "-").map_or("stdin".into(), |path| path.display().to_string());
+        let settings = Settings { from: options.from, passing: options.passing };
+        let (program, messages) = read(&Source::new(&name, &text), &settings, true);
+        // This stream drops the colours unless it is a terminal that wants them. Nobody is left to tell if it is closed.
+        let _ = anstream::stderr().write_all(messages.as_bytes());
+        let mut program = program.ok_or(Fault::Reported(1))?;
+        options.assume.apply(&mut program)?;
+        shell::emit(program, out)
+    })
+}

@@ -1,0 +1,145 @@
+//! The text of a listing, with the marks of word processors, PDFs and web pages taken out.
+//!
+//! Line numbers never change, and the inside of a string is left alone.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use unicode_normalization::{UnicodeNormalization, char::decompose_compatible, is_nfc};
+
+/// What pasted text has, and what was meant.
+const TYPOGRAPHY: &[(&str, &str)] = &[
+    ("∗×·⋅∙✕⨯", "*"),
+    ("−–—‐‑‒", "-"),
+    ("÷∕⁄", "/"),
+    ("≤⩽≦", "<="),
+    ("≥⩾≧", ">="),
+    ("≠", "!="),
+    ("≔", ":="),
+    ("∶꞉", ":"),
+    ("←⟵⇐", "<-"),
+    ("→⟶", "->"),
+    ("«≪", "<<"),
+    ("»≫", ">>"),
+    ("¬", "!"),
+    ("∧", "&&"),
+    ("∨", "||"),
+    ("⊕", " xor "),
+    ("↑ˆ", "^"),
+    ("²", "^2"),
+    ("³", "^3"),
+    ("‘’′", "'"),
+    ("│┃║∣", "|"),
+    ("、", ","),
+    ("。", "."),
+    ("【", "["),
+    ("】", "]"),
+    ("…⋯⋮", "..."),
+    ("\u{ad}\u{200b}\u{200c}\u{200d}\u{200e}\u{200f}\u{2060}\u{feff}", ""),
+];
+
+/// A listing to read.
+pub(crate) struct Source<'a> {
+    /// The file's name, for messages.
+    pub name: &'a str,
+    text: Cow<'a, str>,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(name: &'a str, text: &'a str) -> Self {
+        let is_clean = text.is_ascii() && !text.contains(['\r', '\x0c', '\x1a']) && !text.contains("```");
+        let text = if is_clean { text.into() } else { clean(text).into() };
+        Self { name, text, line_starts: OnceCell::new() }
+    }
+
+    /// The whole text. Its lines end in `\n`, its punctuation is ASCII, and its code fences are blank.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Each line, with its number.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (u32, &str)> + Clone {
+        (1..).zip(self.text.split_terminator('\n'))
+    }
+
+    /// The line of this number, without its indentation. A number past the end gives the last line.
+    pub(crate) fn line(&self, number: u32) -> &str {
+        let starts = self.line_starts();
+        let rest = &self.text[starts[(number.max(1) as usize).min(starts.len()) - 1]..];
+        rest.split('\n').next().unwrap_or(rest).trim()
+    }
+
+    /// Where a slice of the text starts. Any other string is nowhere.
+    pub(crate) fn offset(&self, slice: &str) -> Option<usize> {
+        (slice.as_ptr() as usize).checked_sub(self.text.as_ptr() as usize).filter(|&at| at <= self.text.len())
+    }
+
+    /// The number of the line that holds an offset, and the offset where that line starts.
+    pub(crate) fn line_at(&self, offset: usize) -> (u32, usize) {
+        let starts = self.line_starts();
+        let number = starts.partition_point(|&start| start <= offset);
+        (number as u32, starts[number - 1])
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1).filter(|&at| at < self.text.len());
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
+    }
+}
+
+fn clean(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    let mut cleaned = String::with_capacity(text.len() + 1);
+    for line in text.split_terminator(['\n', '\r', '\u{85}']) {
+        if !line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with("```") {
+            let line: Cow<str> = if is_nfc(line) { line.into() } else { line.nfc().collect() };
+            clean_line(&line, &mut cleaned);
+        }
+        cleaned.push('\n');
+    }
+    cleaned
+}
+
+fn clean_line(mut rest: &str, cleaned: &mut String) {
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        match c {
+            '"' | '“' | '”' | '„' => {
+                let length = string_length(rest, if c == '"' { &['"'] } else { &['”', '“', '"'] });
+                cleaned.push('"');
+                if let Some(length) = length {
+                    cleaned.extend([&rest[..length], "\""]);
+                    rest = &rest[rest.ceil_char_boundary(length + 1)..];
+                }
+            }
+            '\'' if rest.chars().nth(1) == Some('\'') => {
+                let length = rest.ceil_char_boundary(1) + 1;
+                cleaned.extend(["'", &rest[..length]]);
+                rest = &rest[length..];
+            }
+            '\t' => cleaned.push(c),
+            _ if c.is_whitespace() || c == '\x1a' => cleaned.push(' '),
+            _ if c.is_ascii() => cleaned.push(c),
+            // Full-width forms, subscript digits, ligatures and the letters of typeset mathematics.
+            '！'..='～' | '₀'..='₉' | 'ﬀ'..='ﬄ' | 'ℎ' | '𝐀'..='𝟿' => {
+                decompose_compatible(c, |c| cleaned.push(c));
+            }
+            '─'..='╿' if !"│┃║".contains(c) => cleaned.push('-'),
+            _ => match TYPOGRAPHY.iter().find(|(pasted, _)| pasted.contains(c)) {
+                Some((_, meant)) => cleaned.push_str(meant),
+                None => cleaned.push(c),
+            },
+        }
+    }
+}
+
+/// How far it is to the quotation mark that ends a string, past any that a backslash escapes.
+pub(crate) fn string_length(text: &str, closers: &[char]) -> Option<usize> {
+    let mut escaped = false;
+    text.find(|c| {
+        let ends = !escaped && closers.contains(&c);
+        escaped = !escaped && c == '\\';
+        ends
+    })
+}
