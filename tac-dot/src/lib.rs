@@ -1,1 +1,100 @@
-//! Draws flow graphs, dominator trees and DAGs of three-address code as DOT.
+//! Pictures of a program, as DOT for Graphviz to lay out.
+//!
+//! `canvas` builds a DOT graph and `label` is the one place where a user's text is escaped. Each picture has a file:
+//! `cfg`, `dom` and `calls`. No picture relies on colour alone, so all of them survive a greyscale printer.
+
+mod calls;
+mod canvas;
+mod cfg;
+mod dom;
+mod label;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use tac_ir::{Fault, Proc, Program, shell};
+
+use crate::canvas::Canvas;
+
+/// What to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Picture {
+    /// The flow graph, with whatever tac-dom and tac-flow have added
+    Cfg,
+    /// The dominator tree
+    Dom,
+    /// Who calls whom
+    Calls,
+}
+
+/// Draw three-address code, as DOT for Graphviz
+#[derive(clap::Parser)]
+#[command(name = "tac-dot", version, after_help = EXAMPLES)]
+struct Options {
+    /// What to draw
+    #[arg(long, default_value = "cfg")]
+    graph: Picture,
+    /// Draw only this procedure
+    #[arg(long, value_name = "NAME")]
+    proc: Option<String>,
+    #[command(flatten)]
+    input: shell::Input,
+}
+
+const EXAMPLES: &str = "Examples:
+  tac-parse f.tac | tac-dot | dot -Tsvg > flow.svg
+  tac-parse f.tac | tac-dom | tac-dot | dot -Tpdf > loops.pdf
+  tac-parse f.tac | tac-dot --graph dom | dot -Tpng > tree.png";
+
+/// The `tac-dot` command.
+pub fn main() -> ExitCode {
+    shell::run(|options: Options, out| {
+        let dot = draw(&options.input.load()?, options.graph, options.proc.as_deref())?;
+        Ok(out.write_all(dot.as_bytes())?)
+    })
+}
+
+/// The command line of `tac-dot`.
+pub fn command() -> clap::Command {
+    <Options as clap::CommandFactory>::command()
+}
+
+/// The DOT text of a picture of a program, or of only one of its procedures.
+pub fn draw(program: &Program, picture: Picture, only: Option<&str>) -> Result<String, Fault> {
+    let only = only.map(|name| find(program, name)).transpose()?;
+    let canvas = match picture {
+        Picture::Cfg => each_proc(program, only, |canvas, proc| cfg::draw(canvas, &program.header, proc))?,
+        Picture::Dom => each_proc(program, only, dom::draw)?,
+        Picture::Calls => calls::draw(program, only),
+    };
+    Ok(canvas.into_dot())
+}
+
+/// Draws each procedure in a cluster of its own. A program that is only `main` needs no frame.
+fn each_proc(
+    program: &Program,
+    only: Option<usize>,
+    mut draw: impl FnMut(&mut Canvas, &Proc) -> Result<(), Fault>,
+) -> Result<Canvas, Fault> {
+    let mut canvas = Canvas::new();
+    for (index, proc) in program.procs.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| only == index)) {
+        let is_alone = program.procs.len() == 1 && proc.is_main();
+        canvas.scope(format_args!("p{index}"));
+        canvas.open_frame("proc", (!is_alone).then(|| label::signature(proc)));
+        draw(&mut canvas, proc)?;
+        canvas.close();
+    }
+    Ok(canvas)
+}
+
+fn find(program: &Program, name: &str) -> Result<usize, Fault> {
+    const LISTED: usize = 10;
+    // Bril writes an `@` before the name of a function.
+    let position = |name: &str| program.procs.iter().position(|proc| proc.name == name);
+    position(name).or_else(|| position(name.strip_prefix('@')?)).ok_or_else(|| {
+        let names: Vec<_> = program.procs.iter().take(LISTED).map(|proc| proc.name.as_str()).collect();
+        let more = if program.procs.len() > LISTED { " and more" } else { "" };
+        Fault::Usage(format!("--proc: the program has no procedure `{name}`; it has {}{more}", names.join(", ")))
+    })
+}

@@ -1,0 +1,83 @@
+//! Graphviz's HTML-like labels. A user's text enters one only through [`Label::text`], which escapes it.
+
+use std::fmt::{self, Display, Write};
+
+use tac_ir::{Mode, Proc, Scope};
+
+/// Graphviz refuses a run of 16 KB of text, and nobody can read a line that long, so text wraps at this length.
+const LINE: usize = 100;
+
+/// The markup of a label, or of a part of one.
+#[derive(Clone, Default)]
+pub(crate) struct Label(String);
+
+impl Label {
+    /// Text that is to appear as it stands.
+    pub(crate) fn text(text: impl Display) -> Self {
+        let mut markup = String::new();
+        for (count, c) in text.to_string().chars().enumerate() {
+            if count > 0 && count % LINE == 0 {
+                markup.push_str("<br/>");
+            }
+            match c {
+                // Graphviz would take `\N` for the node's id.
+                '\\' => markup.push_str("\\\\"),
+                // Its XML reader also stumbles on a `]` before a tag.
+                '&' | '<' | '>' | '"' | ']' => write!(markup, "&#{};", u32::from(c)).expect("a string takes any text"),
+                // XML has no way to write these.
+                _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => markup.extend(c.escape_unicode()),
+                _ => markup.push(c),
+            }
+        }
+        Self(markup)
+    }
+
+    /// Puts this inside an element, such as `td align="left"`. Graphviz refuses one that is empty.
+    pub(crate) fn within(self, element: impl Display) -> Self {
+        let element = element.to_string();
+        let name = element.split(' ').next().unwrap_or_default();
+        Self(format!("<{element}>{}</{name}>", if self.0.is_empty() { " " } else { &self.0 }))
+    }
+
+    pub(crate) fn bold(self) -> Self {
+        self.within("b")
+    }
+
+    pub(crate) fn then(mut self, next: Self) -> Self {
+        self.0.push_str(&next.0);
+        self
+    }
+
+    /// Ends a line.
+    pub(crate) fn line(mut self) -> Self {
+        self.0.push_str("<br/>");
+        self
+    }
+}
+
+impl FromIterator<Label> for Label {
+    fn from_iter<T: IntoIterator<Item = Label>>(parts: T) -> Self {
+        parts.into_iter().fold(Self::default(), Self::then)
+    }
+}
+
+impl Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// `swap(ref x, ref y)`
+pub(crate) fn signature(proc: &Proc) -> Label {
+    let formal = |&param| {
+        let mode = match proc.vars[param].scope {
+            Scope::Param(Mode::Ref) => "ref ",
+            Scope::Param(Mode::Name) => "name ",
+            _ => "",
+        };
+        format!("{mode}{}", proc.vars.name(param))
+    };
+    let formals: Vec<_> = proc.params.iter().map(formal).collect();
+    let parentheses = if formals.is_empty() { String::new() } else { format!("({})", formals.join(", ")) };
+    Label::text(format_args!("{}{parentheses}", proc.name))
+}
