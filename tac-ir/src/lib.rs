@@ -6,6 +6,7 @@
 
 mod annotations;
 mod arguments;
+mod bril;
 mod edit;
 mod eval;
 mod fault;

@@ -3,7 +3,9 @@
 //! `source` cleans the text, `readers` picks a reader for it, and `diagnostics` shows what is wrong with it.
 #![allow(dead_code)]
 
+mod bril;
 mod diagnostics;
+mod nju;
 mod readers;
 mod source;
 

@@ -19,11 +19,11 @@ struct Reader {
 /// The first that recognises a text reads it, so the most distinctive notations come first.
 #[rustfmt::skip]
 const READERS: &[Reader] = &[
-    // bril-json
+    Reader { name: "bril-json", notation: Notation::BrilJson, recognises: crate::bril::json::recognises, read: crate::bril::json::read },
 
-    // bril
+    Reader { name: "bril", notation: Notation::Bril, recognises: crate::bril::text::recognises, read: crate::bril::text::read },
 
-    // nju
+    Reader { name: "nju", notation: Notation::Nju, recognises: crate::nju::recognises, read: crate::nju::read },
 
     // dot, triples, quads
 

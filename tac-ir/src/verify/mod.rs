@@ -15,6 +15,8 @@ macro_rules! ensure {
     }};
 }
 
+mod bril;
+
 /// Checks every invariant, and names the first that fails.
 pub fn verify(program: &Program) -> Result<(), Fault> {
     let mut procs = FxHashMap::default();
@@ -74,6 +76,9 @@ impl Verifier<'_> {
             ensure!(proc.code.is_empty() && !graph.nodes.is_empty(), "a bare graph has nodes and no code");
             ensure!(graph.edges.iter().all(|&(from, to)| from.max(to) < graph.nodes.len()), "an edge ends at no node");
         }
+        if header.dialect == Dialect::Bril {
+            self.bril_declarations()?;
+        }
         Ok(())
     }
 
@@ -81,6 +86,9 @@ impl Verifier<'_> {
         self.shape(stmt)?;
         self.types(stmt)?;
         self.jumps(stmt)?;
+        if self.header.dialect == Dialect::Bril {
+            self.bril_types(stmt)?;
+        }
         stmt.callee().map_or(Ok(()), |callee| self.call(stmt, callee))
     }
 

@@ -1,0 +1,246 @@
+//! From Bril's functions to the IR, one statement for each instruction.
+//!
+//! Names and the shape of each instruction are checked here, where a caret can point at the word. The rest of the type
+//! rules are the verifier's.
+
+use rustc_hash::FxHashMap;
+use tac_ir::{Actual, Dialect, Mode, Notation, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo};
+
+use super::{Function, Instruction, Line, Literal};
+use crate::diagnostics::Diagnostic;
+use crate::{Diagnostics, Source};
+
+/// The operations of Bril's other extensions.
+const UNREAD: &[&str] = &["phi", "get", "set", "undef", "speculate", "commit", "guard", "float2bits", "bits2float"];
+
+pub(super) fn import(
+    functions: &[Function],
+    notation: Notation,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) -> Program {
+    let mut program = Program::default();
+    (program.header.dialect, program.header.notation) = (Dialect::Bril, notation);
+    // After a syntax error, names would be missing that the author did write.
+    if diagnostics.has_errors() {
+        return program;
+    }
+    let by_name = functions.iter().map(|function| (&*function.name, function)).collect();
+    for function in functions {
+        let mut importer =
+            Importer { source, diagnostics, functions: &by_name, place: function.place, proc: Proc::default() };
+        importer.declare(function);
+        importer.body(function);
+        program.procs.push(importer.proc);
+    }
+    program
+}
+
+struct Importer<'a, 'd> {
+    source: &'a Source<'a>,
+    diagnostics: &'a mut Diagnostics<'d>,
+    functions: &'a FxHashMap<&'a str, &'a Function<'a>>,
+    /// The header or instruction at hand.
+    place: &'a str,
+    proc: Proc,
+}
+
+impl<'a> Importer<'a, '_> {
+    /// An error at a word, or at the instruction if the word is no part of the listing.
+    fn error(&mut self, word: &str, message: impl Into<String>) -> &mut Diagnostic {
+        self.diagnostics.error(if self.source.offset(word).is_some() { word } else { self.place }, message)
+    }
+
+    fn line(&self) -> u32 {
+        self.source.offset(self.place).map_or(0, |offset| self.source.line_at(offset).0)
+    }
+
+    /// A listing in capitals still has its main.
+    fn proc_name(&self, name: &str) -> tac_ir::Name {
+        if name == "MAIN" && !self.functions.contains_key("main") { "main" } else { name }.into()
+    }
+
+    /// Finds the variables and labels, which may be named before they are defined.
+    fn declare(&mut self, function: &'a Function) {
+        (self.proc.name, self.proc.line, self.proc.result) =
+            (self.proc_name(&function.name), self.line(), function.result);
+        for (name, ty) in &function.params {
+            if self.proc.vars.get(name).is_some() {
+                self.error(name, format!("there are two parameters named `{name}`"));
+            }
+            let info = VarInfo { ty: *ty, scope: Scope::Param(Mode::Value), ..VarInfo::default() };
+            self.proc.params.push(self.proc.vars.declare(name.clone().into(), info));
+        }
+        let mut position = 0;
+        for line in &function.body {
+            match line {
+                Line::Label { place, name } => {
+                    let label = self.proc.labels.intern(name);
+                    if self.proc.labels.position(label).is_some() {
+                        self.error(place, format!("the label `.{name}` is defined twice"));
+                    }
+                    self.proc.labels.place(label, Some(position));
+                }
+                Line::Instruction(instruction) => {
+                    (self.place, position) = (instruction.place, position + 1);
+                    instruction.dest.iter().for_each(|dest| self.declare_dest(dest, instruction));
+                }
+            }
+        }
+    }
+
+    fn declare_dest(&mut self, dest: &str, instruction: &Instruction) {
+        let known = self.proc.vars.get(dest).map(|var| self.proc.vars[var].ty);
+        match (known, instruction.ty.or(known).or_else(|| self.infer(instruction))) {
+            (None, Some(ty)) => _ = self.proc.vars.declare(dest.into(), VarInfo { ty, ..VarInfo::default() }),
+            (Some(old), Some(new)) if old != new => {
+                let message = format!("`{dest}` has the type {old} earlier in this function, and {new} here");
+                self.error(dest, message).help("a name has one type: rename one of the two");
+            }
+            (None, None) => _ = self.error(dest, format!("`{dest}` needs a type, as in `{dest}: int`")),
+            _ => {}
+        }
+    }
+
+    /// The type of a destination that states none.
+    fn infer(&self, instruction: &Instruction) -> Option<Type> {
+        let first = || Some(self.proc.vars[self.proc.vars.get(instruction.args.first()?)?].ty);
+        match (&instruction.value, operation(&instruction.op).map(|(_, op)| op)) {
+            (Some(Literal::Number(text)), _) => Some(text.parse::<i64>().map_or(Type::FLOAT, |_| Type::INT)),
+            (Some(Literal::Bool(_)), _) => Some(Type::BOOL),
+            (Some(Literal::Char(_)), _) | (_, Some(Op::Chr)) => Some(Type::CHAR),
+            (_, Some(Op::Ord)) => Some(Type::INT),
+            (_, Some(Op::Call)) => self.functions.get(&**instruction.funcs.first()?)?.result,
+            (_, Some(Op::Load)) => first()?.pointee(),
+            (_, Some(Op::Alloc)) => None,
+            (_, Some(op)) if op.gives_truth() => Some(Type::BOOL),
+            _ => first(),
+        }
+    }
+
+    fn body(&mut self, function: &'a Function) {
+        for line in &function.body {
+            if let Line::Instruction(instruction) = line
+                && !self.diagnostics.is_full()
+            {
+                self.place = instruction.place;
+                let stmt = self.stmt(instruction).map(|stmt| stmt.at_line(self.line()));
+                self.proc.code.extend(stmt);
+            }
+        }
+    }
+
+    fn stmt(&mut self, instruction: &Instruction) -> Option<Stmt> {
+        let Instruction { op: written, dest, args, funcs, labels, .. } = instruction;
+        let dest = match dest {
+            Some(dest) => Some(self.proc.vars.get(dest)?),
+            None => None,
+        };
+        if written.eq_ignore_ascii_case("const") {
+            return self.constant(dest, instruction);
+        }
+        let Some((name, op)) = operation(written) else {
+            match UNREAD.contains(&&**written) {
+                true => self
+                    .error(written, format!("`{written}` is not read"))
+                    .help("the core, float, memory and char operations are"),
+                false => self
+                    .error(written, format!("`{written}` is no Bril operation"))
+                    .suggest(written, Op::in_bril().map(|row| row.0).chain(["const"])),
+            };
+            return None;
+        };
+        let callee = match funcs.first().filter(|_| op == Op::Call) {
+            Some(callee) => Some(self.function(callee)?),
+            None => None,
+        };
+        let wanted_args = match op {
+            Op::Print => args.len(),
+            Op::Call => callee.map_or(args.len(), |callee| callee.params.len()),
+            Op::Return => self.proc.result.iter().len(),
+            _ => *op.operands().start(),
+        };
+        let wanted_labels = usize::from(op == Op::Jump) + 2 * usize::from(op == Op::Branch);
+        let assigns = op.assigns() || callee.is_some_and(|callee| callee.result.is_some());
+        let counts = [
+            ("function", funcs.len(), usize::from(op == Op::Call)),
+            ("label", labels.len(), wanted_labels),
+            ("argument", args.len(), wanted_args),
+            ("destination", dest.iter().len(), usize::from(assigns)),
+        ];
+        if let Some((what, given, wanted)) = counts.into_iter().find(|(_, given, wanted)| given != wanted) {
+            let (here, plural) =
+                (if matches!(op, Op::Call | Op::Return) { "this " } else { "" }, if wanted == 1 { "" } else { "s" });
+            self.error(written, format!("{here}`{name}` takes {wanted} {what}{plural}, and has {given}"));
+            return None;
+        }
+        let operands = args.iter().map(|arg| self.variable(arg).map(Operand::Var)).collect::<Option<Vec<_>>>()?;
+        if let Some(ty) = operands.first().map(|&first| self.proc.type_of(first))
+            && op.bril_name(ty) != Some(name)
+        {
+            let error =
+                self.error(&args[0], format!("`{name}` does not work on `{}`, which has the type {ty}", args[0]));
+            op.bril_name(ty).map(|other| error.help(format!("did you mean `{other}`?")));
+            return None;
+        }
+        let mut stmt = match callee {
+            Some(callee) => Stmt::call(dest, self.proc_name(&callee.name), operands.into_iter().map(Actual::Value)),
+            None => Stmt::new(op, dest, operands),
+        };
+        let targets = labels.iter().map(|name| self.label(name)).collect::<Option<Vec<_>>>()?;
+        (stmt.target, stmt.otherwise) = (targets.first().copied(), targets.get(1).copied());
+        Some(stmt)
+    }
+
+    fn constant(&mut self, dest: Option<Var>, instruction: &Instruction) -> Option<Stmt> {
+        let is_bare = instruction.args.is_empty() && instruction.funcs.is_empty() && instruction.labels.is_empty();
+        let Some((dest, literal)) = dest.zip(instruction.value.as_ref()).filter(|_| is_bare) else {
+            self.error(&instruction.op, "`const` takes a destination and one constant, as in `x: int = const 1;`");
+            return None;
+        };
+        let ty = self.proc.vars[dest].ty;
+        let (word, value) = match (literal, ty) {
+            (Literal::Number(text), Type::INT) => (*text, text.parse().ok().map(Operand::Int)),
+            (Literal::Number(text), Type::FLOAT) => {
+                (*text, text.parse().ok().filter(|x: &f64| x.is_finite()).map(Operand::from))
+            }
+            (Literal::Number(text), _) => (*text, None),
+            (Literal::Bool(value), _) => ("", (ty == Type::BOOL).then_some(Operand::Bool(*value))),
+            (Literal::Char(value), _) => ("", (ty == Type::CHAR).then_some(Operand::Char(*value))),
+        };
+        if value.is_none() {
+            self.error(word, format!("this constant does not fit the type {ty}"));
+        }
+        Some(Stmt::copy(dest, value?))
+    }
+
+    fn variable(&mut self, name: &str) -> Option<Var> {
+        self.proc.vars.get(name).or_else(|| {
+            let known: Vec<_> = self.proc.vars.iter().map(|var| self.proc.vars.name(var).clone()).collect();
+            self.error(name, format!("`{name}` is never set in this function"))
+                .suggest(name, known.iter().map(|name| &**name));
+            None
+        })
+    }
+
+    fn label(&mut self, name: &str) -> Option<tac_ir::Label> {
+        self.proc.labels.get(name).or_else(|| {
+            let known: Vec<_> = self.proc.labels.iter().map(|label| self.proc.labels.name(label).clone()).collect();
+            self.error(name, format!("the label `.{name}` is not defined"))
+                .suggest(name, known.iter().map(|name| &**name));
+            None
+        })
+    }
+
+    fn function(&mut self, name: &str) -> Option<&'a Function<'a>> {
+        let functions = self.functions;
+        functions.get(name).copied().or_else(|| {
+            self.error(name, format!("the function `@{name}` is not defined")).suggest(name, functions.keys().copied());
+            None
+        })
+    }
+}
+
+fn operation(written: &str) -> Option<(&'static str, Op)> {
+    Op::in_bril().find(|(name, _)| name.eq_ignore_ascii_case(written))
+}
