@@ -254,7 +254,8 @@ impl Patch {
         })
     }
 
-    /// Makes the edits, settles the new statements, and gives the notes if they were asked for.
+    /// Makes the edits, settles the new statements, and gives the notes if they were asked for. A label goes with the
+    /// last jump to it; one that the user wrote and never named stays.
     pub fn apply(mut self, header: &Header, proc: &mut Proc) -> Vec<Note> {
         if self.is_empty() {
             return self.notes;
@@ -263,9 +264,12 @@ impl Patch {
         for (name, info) in self.vars {
             proc.vars.declare(name, info);
         }
+        let replaced = self.edits.iter().filter(|edit| edit.side == Side::Instead);
+        let mut released: Vec<Label> = replaced.flat_map(|edit| proc.code[edit.at as usize].labels()).collect();
         for (name, at) in self.labels {
             let label = proc.labels.intern(&name);
             proc.labels.place(label, at);
+            released.push(label);
         }
         proc.texts.extend(self.texts);
         for edit in &mut self.edits {
@@ -287,6 +291,10 @@ impl Patch {
             }
         } else {
             splice(self.edits, proc);
+        }
+        if !released.is_empty() {
+            let named = proc.named_labels();
+            released.into_iter().filter(|label| !named[label.index()]).for_each(|label| proc.labels.place(label, None));
         }
         self.notes
     }
