@@ -1,1 +1,25 @@
-//! An interpreter for three-address code.
+//! The interpreter. A program is decoded once, and can then run any number of times.
+//!
+//! Read it in this order: `executable` is the way in, with `inputs` and `outcome` at its two ends; `code` is what a
+//! program is decoded to, by `storage` and `decode`; `machine` runs that on the objects of `memory`, and leaves its
+//! inner loop to `hot`. `format`, `profile` and `trace` say what happened, and `cli` is the command.
+
+mod cli;
+mod code;
+mod decode;
+mod executable;
+mod format;
+mod hot;
+mod inputs;
+mod machine;
+mod memory;
+mod outcome;
+mod profile;
+mod storage;
+mod trace;
+
+pub use cli::{command, main};
+pub use executable::{Executable, Probes};
+pub use inputs::{Datum, Inputs, Limits, Place};
+pub use outcome::{End, Limit, Outcome};
+pub use profile::Profile;

@@ -1,0 +1,202 @@
+//! The `tac-run` command.
+
+use std::io::{self, BufWriter, IsTerminal, LineWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use tac_ir::{Fault, Program, Type, Value, shell};
+
+use crate::storage::Access;
+use crate::{Datum, End, Executable, Inputs, Limits, Outcome, Place, Probes};
+
+/// Run a program, and count what it costs
+#[derive(clap::Parser)]
+#[command(name = "tac-run", version, after_help = EXAMPLES)]
+struct Options {
+    /// Start a global or a cell at this value, not at 0: x=3, 'a[4]=7' or 'p=&x'
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(Place, Datum)>,
+    /// Take more values from this file, after those on the command line
+    #[arg(long = "input", value_name = "FILE")]
+    values_file: Option<PathBuf>,
+    /// End the output with the variables and written cells that are live at the exit
+    #[arg(long)]
+    state: bool,
+    /// End stderr with the steps, the cycles and a count of each operation, as JSON
+    #[arg(long)]
+    profile: bool,
+    /// Show on stderr each statement as it runs, what it changes, and what formals are bound to
+    #[arg(long)]
+    trace: bool,
+    /// Stop after this many statements [default: no limit]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+    /// Stop when calls are nested deeper than this
+    #[arg(long, value_name = "N", default_value_t = Limits::default().depth)]
+    max_depth: usize,
+    /// Stop when variables and cells need more mebibytes than this
+    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory)]
+    max_memory: usize,
+    #[command(flatten)]
+    program: shell::Input,
+    /// The values for main's parameters, and then for `read`
+    #[arg(last = true, value_name = "VALUE", help_heading = "Arguments")]
+    values: Vec<String>,
+}
+
+const EXAMPLES: &str = "Examples:
+  tac-parse f.tac | tac-run -- 3 4
+  tac-parse f.tac | tac-run --set n=10 --set 'a[4]=7' --state
+  tac-parse f.tac | tac-opt | tac-run --profile -- 3 4
+  tac-parse --passing name f.tac | tac-run --trace";
+
+/// The `tac-run` command.
+pub fn main() -> ExitCode {
+    shell::run(run)
+}
+
+/// The command line of `tac-run`.
+pub fn command() -> clap::Command {
+    Options::command()
+}
+
+fn setting(text: &str) -> Result<(Place, Datum), String> {
+    let (place, datum) = text.split_once('=').ok_or("write NAME=VALUE, as in x=3")?;
+    Ok((place.parse()?, datum.parse()?))
+}
+
+fn run(options: Options, out: &mut shell::Output) -> Result<(), Fault> {
+    let misplaced = |file: &&PathBuf| !file.exists() && file.to_str().is_some_and(|word| word.parse::<f64>().is_ok());
+    if let Some(value) = options.program.file.as_ref().filter(misplaced) {
+        return Err(Fault::Usage(format!("values go after `--`, as in: tac-run -- {}", value.display())));
+    }
+    let program = options.program.load()?;
+    let targets = options.set.iter().filter_map(|(_, datum)| match datum {
+        Datum::Address(place) => Some(place.name.clone()),
+        _ => None,
+    });
+    let probes =
+        Probes { profile: options.profile, trace: options.trace, addressed: targets.collect(), overflow: false };
+    let executable = Executable::with(&program, &probes)?;
+    let mut log = BufWriter::new(io::stderr().lock());
+    check_settings(&options.set, &program, &executable, &mut log)?;
+    let inputs = Inputs { values: values(&options, &program)?, set: options.set };
+    let limits =
+        Limits { steps: options.max_steps.unwrap_or(u64::MAX), depth: options.max_depth, memory: options.max_memory };
+    let trace = options.trace.then_some(&mut log as &mut dyn Write);
+    let outcome = match io::stdout().is_terminal() {
+        true => executable.run_into(&inputs, limits, &mut LineWriter::new(io::stdout()), trace.map(|log| log as _))?,
+        false => executable.run_into(&inputs, limits, out, trace.map(|log| log as _))?,
+    };
+    if options.state {
+        write_state(&outcome, out)?;
+    }
+    out.flush()?;
+    report(&outcome, &inputs, &program, options.state, &mut log)?;
+    if outcome.end.is_normal() { Ok(()) } else { Err(Fault::Reported(1)) }
+}
+
+fn check_settings(
+    set: &[(Place, Datum)],
+    program: &Program,
+    executable: &Executable,
+    log: &mut impl Write,
+) -> Result<(), Fault> {
+    if !set.is_empty() && !program.header.main_is_global() {
+        return Err(Fault::Usage(
+            "--set does not apply: Bril and nju have no globals, so give values after `--`".into(),
+        ));
+    }
+    for (index, (Place { name, subscripts }, _)) in set.iter().enumerate() {
+        let points = |(place, datum): &(Place, Datum)| place.name == *name && matches!(datum, Datum::Address(_));
+        let is_param = program.main().is_some_and(|main| main.params.iter().any(|&var| main.vars.name(var) == name));
+        let mistake = match (executable.access(name), subscripts.is_empty()) {
+            _ if is_param => format!("`{name}` is a parameter of main: give its value after `--`"),
+            (Some(Access::Array), true) => format!("`{name}` is an array: set a cell, as in --set '{name}[0]=1'"),
+            (Some(Access::Direct), false) if !set[..index].iter().any(points) => format!("`{name}` is not an array"),
+            // A pass may have removed the name, and one command should serve before and after.
+            (None, _) => {
+                writeln!(log, "warning: --set names `{name}`, which the main program does not use")?;
+                continue;
+            }
+            _ => continue,
+        };
+        return Err(Fault::Usage(mistake));
+    }
+    Ok(log.flush()?)
+}
+
+/// The values of the command line, and then those of the file.
+fn values(options: &Options, program: &Program) -> Result<Vec<Value>, Fault> {
+    let main = program.main().expect("it is executable");
+    let mut types = main.params.iter().map(|&param| main.vars[param].ty);
+    let mut values = Vec::new();
+    for word in &options.values {
+        values.push(value(word, types.next()).map_err(Fault::Usage)?);
+    }
+    if let Some(file) = &options.values_file {
+        for (line, text) in (1..).zip(shell::read_text(Some(file))?.lines()) {
+            for word in text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()) {
+                let in_file = |message| Fault::Input(format!("{}: {}", file.display(), Fault::at(line, message)));
+                values.push(value(word, types.next()).map_err(in_file)?);
+            }
+        }
+    }
+    if values.len() < main.params.len() {
+        let names: Vec<_> = main.params.iter().map(|&param| main.vars.name(param).as_str()).collect();
+        let (names, given) = (names.join(", "), values.len());
+        return Err(Fault::Usage(format!(
+            "main({names}) needs a value for each parameter after `--`, and has {given}"
+        )));
+    }
+    Ok(values)
+}
+
+/// Reads one value, for a parameter of the given type or else for `read`.
+fn value(word: &str, ty: Option<Type>) -> Result<Value, String> {
+    match (ty, word.parse()) {
+        (Some(Type::CHAR), _) => {
+            let bare = word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(word);
+            let character = bare.parse::<char>().map_err(|_| format!("`{word:.40}` is not one character"))?;
+            Ok(Value::Int(u32::from(character).into()))
+        }
+        (Some(Type::BOOL), Ok(Datum::Int(truth @ (0 | 1)))) => Ok(Value::Int(truth)),
+        (Some(Type::BOOL), _) => Err(format!("`{word:.40}` is neither true nor false")),
+        (Some(Type::FLOAT), _) if let Ok(float) = word.parse() => Ok(Value::Float(float)),
+        (_, Ok(Datum::Int(value))) => Ok(Value::Int(value)),
+        (_, Ok(Datum::Float(value))) => Ok(Value::Float(value)),
+        (_, Ok(_)) => Err(format!("`{word:.40}` is no number")),
+        (_, Err(message)) => Err(message),
+    }
+}
+
+fn write_state(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
+    match &outcome.end {
+        End::Returned(value) => writeln!(out, "return {value}")?,
+        End::Left(label) => writeln!(out, "goto {label}")?,
+        _ => {}
+    }
+    outcome.state.iter().try_for_each(|(place, value)| writeln!(out, "{place} = {value}"))
+}
+
+/// Writes the warnings, the reason for a stop, and last the profile.
+fn report(outcome: &Outcome, inputs: &Inputs, program: &Program, state: bool, log: &mut impl Write) -> io::Result<()> {
+    if let Some((value, name)) = &outcome.truncated {
+        writeln!(log, "warning: `{name}` holds integers, so {value:?} was truncated: declare it with `float {name}`")?;
+    }
+    let (given, read) = (inputs.values.len(), outcome.values_read);
+    match &outcome.end {
+        End::Trapped(message) | End::Stopped(_, message) => writeln!(log, "tac-run: {message}")?,
+        _ if read < given => writeln!(log, "warning: the program read only {read} of the {given} values")?,
+        _ if !state && !program.header.live_out.is_empty() && io::stdout().is_terminal() => {
+            writeln!(log, "note: --state shows the final values of a fragment's variables")?
+        }
+        _ => {}
+    }
+    if let Some(profile) = &outcome.profile {
+        serde_json::to_writer(&mut *log, profile)?;
+        writeln!(log)?;
+    }
+    log.flush()
+}

@@ -1,0 +1,265 @@
+//! Decoded code: instructions on numbered slots, in which no name is left to look up.
+//!
+//! Most statements become one instruction. One that converts, or that uses a variable in memory, becomes a few, and
+//! the first of them counts the step. Probes are instructions too, so a run that has none pays nothing for them.
+
+use rustc_hash::FxHashMap;
+use tac_ir::{Kind, Name, Op, Stmt, Test, Type, Value, VarInfo};
+
+use crate::storage::Storage;
+use crate::trace::Remark;
+
+/// What a Bril variable, or any cell, holds until it is written.
+pub(crate) const UNSET: Value = Value::Text(u32::MAX);
+
+#[inline(always)]
+pub(crate) fn is_unset(value: &Value) -> bool {
+    matches!(value, Value::Text(u32::MAX))
+}
+
+/// A place on the stack: a fixed one for a constant or a global, else one in the current frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slot(u32);
+
+impl Slot {
+    const IN_FRAME: u32 = 1 << 31;
+    /// The integer 0.
+    pub(crate) const ZERO: Self = Self(0);
+    /// Takes results that nobody wants.
+    pub(crate) const DISCARD: Self = Self(1);
+
+    pub(crate) fn fixed(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(crate) fn in_frame(index: u32) -> Self {
+        Self(index | Self::IN_FRAME)
+    }
+
+    /// Its index on the stack, found without a branch.
+    #[inline(always)]
+    pub(crate) fn index(self, frame: u32) -> usize {
+        let mask = (self.0 as i32 >> 31) as u32;
+        self.0.wrapping_add((frame ^ Self::IN_FRAME) & mask) as usize
+    }
+}
+
+/// What a variable or an object makes of a value that it is assigned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Holds {
+    #[default]
+    Anything,
+    Ints,
+    Floats,
+}
+
+impl Holds {
+    pub(crate) fn of(info: &VarInfo) -> Self {
+        if info.kind == Kind::Register { Self::Anything } else { Self::numbers(info.ty.is_float()) }
+    }
+
+    pub(crate) fn numbers(float: bool) -> Self {
+        if float { Self::Floats } else { Self::Ints }
+    }
+
+    #[inline(always)]
+    pub(crate) fn convert(self, value: Value) -> Value {
+        if self == Self::Anything { value } else { value.convert(self == Self::Floats) }
+    }
+}
+
+/// `dest = left op right`
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Three {
+    pub dest: Slot,
+    pub left: Slot,
+    pub right: Slot,
+}
+
+/// The cell at `base + index`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    pub base: Slot,
+    pub index: Slot,
+}
+
+impl Cell {
+    /// The cell whose address is in a slot.
+    pub(crate) fn at(base: Slot) -> Self {
+        Self { base, index: Slot::ZERO }
+    }
+}
+
+/// What a use of a formal by name wants of its actual.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Want {
+    Value,
+    /// An address. A compound actual gets a fresh one.
+    Location,
+    /// An address to write to. A write to a compound actual is lost.
+    Target,
+}
+
+/// The instructions that run in the inner loop. The commonest integer operators have a variant each, to save a dispatch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Action {
+    Copy {
+        dest: Slot,
+        source: Slot,
+    },
+    Add(Three),
+    Sub(Three),
+    Mul(Three),
+    Lt(Three),
+    Eq(Three),
+    OnInts(Op, Three),
+    OnFloats(Op, Three),
+    Load {
+        dest: Slot,
+        cell: Cell,
+        holds: Holds,
+    },
+    Store {
+        cell: Cell,
+        value: Slot,
+    },
+    Convert {
+        dest: Slot,
+        source: Slot,
+        holds: Holds,
+    },
+    Jump(u32),
+    /// Goes one way if the value is not zero, and the other if it is.
+    Choose {
+        value: Slot,
+        yes: u32,
+        no: u32,
+    },
+    Branch {
+        test: Test,
+        float: bool,
+        left: Slot,
+        right: Slot,
+        yes: u32,
+        no: u32,
+    },
+    /// The arguments are the slots of [`Code::arguments`] from `first` on.
+    Call {
+        dest: Slot,
+        callee: u32,
+        first: u32,
+    },
+    Return(Slot),
+    /// Counts a statement of this kind, for the profile.
+    Count(Op),
+    /// One of [`Code::rare`].
+    Rare(u32),
+}
+
+/// The instructions that the inner loop hands back to the machine.
+#[derive(Clone, Debug)]
+pub(crate) enum Rare {
+    Print(Vec<(Slot, Type)>),
+    /// A call to an undefined procedure, or with no list of arguments a bare `S1`.
+    Event(Name, Option<Vec<(Slot, Type)>>),
+    Read {
+        dest: Slot,
+        holds: Holds,
+        name: Name,
+    },
+    /// Makes an object that lasts until a `Release`: an array, or with a first value a scalar.
+    Create {
+        dest: Slot,
+        name: Name,
+        holds: Holds,
+        value: Option<Slot>,
+    },
+    /// Notes how many such objects there are.
+    Mark(Slot),
+    /// Ends those that were made since the mark.
+    Release(Slot),
+    Alloc {
+        dest: Slot,
+        length: Slot,
+        name: Name,
+    },
+    Free(Slot),
+    /// The address of a cell, which must be in an object.
+    Locate {
+        dest: Slot,
+        cell: Cell,
+    },
+    /// The address of the row that the first of several subscripts selects.
+    Row {
+        dest: Slot,
+        cell: Cell,
+    },
+    /// Binds the thunk that starts at `entry` to the current frame.
+    Close {
+        dest: Slot,
+        entry: u32,
+    },
+    /// Evaluates the actual of a formal by name.
+    Force {
+        dest: Slot,
+        binding: Slot,
+        want: Want,
+        holds: Holds,
+    },
+    /// Ends a thunk, with the address of a cell or else a value.
+    Yield {
+        result: Slot,
+        is_cell: bool,
+    },
+    /// The end of a Bril function that owes its caller a value.
+    NoResult,
+    /// Ends the run if no call is under way but main's own, with main's value if it gave one.
+    Finish(Option<Slot>),
+    Halt,
+    Leave(Name),
+    /// Brings a cell into the cache, for the profile.
+    Touch(Cell),
+    /// Notes whether an integer operator is about to wrap.
+    Watch(Op, Slot, Slot),
+    Trace(Remark),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instruction {
+    pub action: Action,
+    /// 1 if a statement starts here, else 0.
+    pub steps: u8,
+}
+
+/// What a call has to know of its callee. The formals are the first slots of its frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Routine {
+    pub entry: u32,
+    pub formals: u32,
+    pub slots: u32,
+    /// The slots after the formals and before this one start as 0.0, and the rest as [`Code::blank`].
+    pub floats: u32,
+}
+
+/// Where an instruction came from, for messages.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin<'a> {
+    pub proc: usize,
+    pub stmt: Option<&'a Stmt>,
+}
+
+/// A decoded program. It starts at instruction 0, which calls main.
+pub(crate) struct Code<'a> {
+    pub instructions: Vec<Instruction>,
+    pub origins: Vec<Origin<'a>>,
+    pub rare: Vec<Rare>,
+    pub arguments: Vec<Slot>,
+    pub routines: Vec<Routine>,
+    /// The frame that main is called from.
+    pub start: Routine,
+    /// What a local that is no float holds at a call.
+    pub blank: Value,
+    pub storage: Storage,
+    /// The text of the thunk that starts at an instruction, for the trace.
+    pub thunks: FxHashMap<u32, String>,
+}

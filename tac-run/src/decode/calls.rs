@@ -1,0 +1,93 @@
+//! Calls, and the three ways of passing an argument.
+//!
+//! A formal by value receives a value, and one by `ref` an address. One by `name` receives an address or a thunk:
+//! the actual's own code, tied to the caller's frame, which every use of the formal runs again.
+
+use tac_ir::{Actual, Mode, Proc, Scope, Stmt, Thunk, Var};
+
+use super::{Decoder, Typed};
+use crate::code::{Action, Holds, Rare, Slot, Want};
+use crate::memory::FRESH;
+use crate::storage::Access;
+
+impl<'a> Decoder<'a, '_> {
+    pub(super) fn call(&mut self, stmt: &'a Stmt) {
+        let name = stmt.callee().expect("a call has a callee");
+        let Some(&index) = self.callees.get(name) else {
+            let values = self.read_all(&stmt.args);
+            self.rare(Rare::Event(name.clone(), (!stmt.is_opaque()).then(|| self.with_types(stmt, &values))));
+            return stmt
+                .dest
+                .into_iter()
+                .for_each(|dest| self.assign(dest, Typed { slot: Slot::ZERO, holds: Holds::Ints }));
+        };
+        let callee = &self.program.procs[index];
+        // The fresh locations of a call end with it.
+        let binds = callee.params.iter().any(|&formal| callee.vars[formal].scope != Scope::Param(Mode::Value));
+        let mark = binds.then(|| self.set_mark());
+        let volatile = self.is_volatile(&stmt.args);
+        let formals = callee.params.iter().copied().map(Some).chain(std::iter::repeat(None));
+        let arguments = stmt.actuals().zip(formals).map(|(actual, formal)| self.pass(actual, callee, formal, volatile));
+        let arguments: Vec<_> = arguments.collect();
+        let first = self.code.arguments.len() as u32;
+        self.code.arguments.extend(arguments);
+        let call = |this: &mut Self, dest| {
+            this.emit(Action::Call { dest, callee: index as u32, first });
+            mark.into_iter().for_each(|mark| this.rare(Rare::Release(mark)));
+        };
+        match stmt.dest {
+            Some(dest) => self.compute(dest, Holds::numbers(callee.result.is_some_and(|ty| ty.is_float())), call),
+            None => call(self, Slot::DISCARD),
+        }
+    }
+
+    /// Works out what a formal receives. An argument beyond the formals is only evaluated.
+    fn pass(&mut self, actual: Actual<'a>, callee: &Proc, formal: Option<Var>, volatile: bool) -> Slot {
+        let formal = formal.map(|formal| &callee.vars[formal]);
+        let holds = formal.map_or(Holds::Anything, Holds::of);
+        let by = |mode| formal.is_some_and(|formal| formal.scope == Scope::Param(mode));
+        match actual {
+            Actual::Value(operand) => {
+                let value = self.read(operand, volatile);
+                if !by(Mode::Ref) && !by(Mode::Name) {
+                    return self.converted(value, holds);
+                }
+                let dest = self.scratch();
+                self.rare(Rare::Create { dest, name: FRESH, holds, value: Some(value.slot) });
+                dest
+            }
+            Actual::Variable(var) if by(Mode::Ref) && self.home(var).access == Access::ByName => {
+                self.location(var, Want::Location)
+            }
+            Actual::Variable(var) => self.home(var).slot,
+            Actual::Cell(operands) => self.locate(operands),
+            Actual::Thunk(thunk) => self.thunk(thunk),
+        }
+    }
+
+    fn locate(&mut self, operands: &[tac_ir::Operand]) -> Slot {
+        let values = self.read_all(operands);
+        let (cell, dest) = (self.cell(&values), self.scratch());
+        self.rare(Rare::Locate { dest, cell });
+        dest
+    }
+
+    /// Lays a thunk's code down in the middle of its call, which jumps over it.
+    fn thunk(&mut self, thunk: &'a Thunk) -> Slot {
+        let (skip, origin, scratch_used) = (self.here(), self.origin, self.scratch_used);
+        self.emit(Action::Jump(0));
+        let entry = self.here();
+        thunk.code.iter().for_each(|stmt| self.statement(stmt));
+        self.origin = origin;
+        let result = if thunk.is_cell { self.locate(&thunk.result) } else { self.read(thunk.result[0], false).slot };
+        self.rare(Rare::Yield { result, is_cell: thunk.is_cell });
+        self.code.instructions[skip as usize].action = Action::Jump(self.here());
+        if self.probes.trace {
+            self.code.thunks.insert(entry, crate::trace::thunk_text(self.proc, thunk));
+        }
+        self.scratch_used = scratch_used;
+        let dest = self.scratch();
+        self.rare(Rare::Close { dest, entry });
+        dest
+    }
+}

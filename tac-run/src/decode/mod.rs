@@ -1,0 +1,221 @@
+//! From the IR to decoded code, one procedure at a time.
+//!
+//! `statements` has a rule for each opcode, `operands` reads and writes variables wherever they live, and `calls`
+//! passes arguments in the three ways.
+
+mod calls;
+mod operands;
+mod statements;
+
+use rustc_hash::FxHashMap;
+use tac_ir::{Dialect, Label, Mode, Name, Proc, Program, Scope, Value};
+
+use crate::Probes;
+use crate::code::{Action, Code, Holds, Instruction, Origin, Rare, Routine, Slot, UNSET};
+use crate::storage::{Access, Storage};
+use crate::trace::Remark;
+
+/// Decodes a verified program, whose procedure of index `main` is where it starts.
+pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> Code<'a> {
+    let (storage, routines) = Storage::new(program, &probes.addressed);
+    let code = Code {
+        instructions: Vec::new(),
+        origins: Vec::new(),
+        rare: Vec::new(),
+        arguments: Vec::new(),
+        routines,
+        start: Routine::default(),
+        // Generated machine code may save a variable that is not set yet, so only Bril itself is strict.
+        blank: if program.header.dialect == Dialect::Bril { UNSET } else { Value::Int(0) },
+        storage,
+        thunks: FxHashMap::default(),
+    };
+    let mut decoder = Decoder {
+        program,
+        probes,
+        callees: program.procs.iter().enumerate().map(|(index, proc)| (&proc.name, index)).collect(),
+        code,
+        proc: &program.procs[main],
+        origin: Origin { proc: main, stmt: None },
+        slots: 0,
+        scratch: Vec::new(),
+        scratch_used: 0,
+        steps: 0,
+        mark: None,
+        jumps: Vec::new(),
+    };
+    decoder.start(main);
+    (0..program.procs.len()).for_each(|index| decoder.procedure(index));
+    decoder.code
+}
+
+/// A value in a slot, and what is known of its type.
+#[derive(Clone, Copy)]
+struct Typed {
+    slot: Slot,
+    holds: Holds,
+}
+
+struct Decoder<'a, 'p> {
+    program: &'a Program,
+    probes: &'p Probes,
+    callees: FxHashMap<&'a Name, usize>,
+    code: Code<'a>,
+    proc: &'a Proc,
+    origin: Origin<'a>,
+    /// The size of the frame so far.
+    slots: u32,
+    /// Slots for values on their way through one statement.
+    scratch: Vec<Slot>,
+    scratch_used: usize,
+    /// The step that the next instruction counts.
+    steps: u8,
+    /// Where the procedure keeps the mark for its own objects, if it has any.
+    mark: Option<Slot>,
+    /// The instructions that go to labels: one if their test holds, and perhaps another if not.
+    jumps: Vec<(u32, Label, Option<Label>)>,
+}
+
+impl Decoder<'_, '_> {
+    /// Reads main's parameters, calls it, and ends the run.
+    fn start(&mut self, main: usize) {
+        let (proc, first) = (self.proc, self.code.arguments.len() as u32);
+        for &param in &proc.params {
+            let (dest, name) = (self.new_slot(), proc.vars.name(param).clone());
+            self.rare(Rare::Read { dest, holds: Holds::of(&proc.vars[param]), name });
+            self.code.arguments.push(dest);
+        }
+        let dest = self.new_slot();
+        self.emit(Action::Call { dest, callee: main as u32, first });
+        self.rare(Rare::Finish(Some(dest)));
+        self.code.start.slots = self.slots;
+    }
+
+    fn procedure(&mut self, index: usize) {
+        let proc = &self.program.procs[index];
+        (self.proc, self.origin) = (proc, Origin { proc: index, stmt: None });
+        (self.slots, self.scratch, self.mark) = (self.code.routines[index].slots, Vec::new(), None);
+        self.code.routines[index].entry = self.here();
+        self.prologue();
+        let mut starts = Vec::with_capacity(proc.code.len() + 1);
+        for stmt in &proc.code {
+            starts.push(self.here());
+            self.statement(stmt);
+        }
+        starts.push(self.here());
+        self.origin.stmt = None;
+        self.leave(None);
+        self.link(&starts);
+        self.code.routines[index].slots = self.slots;
+    }
+
+    /// Moves the formals to their homes, and makes the procedure's own objects.
+    fn prologue(&mut self) {
+        let proc = self.proc;
+        self.scratch_used = 0;
+        for (&param, index) in proc.params.iter().zip(0..) {
+            let (home, given) = (self.home(param), Slot::in_frame(index));
+            self.trace(|| Remark::Bound(param, given));
+            if home.slot != given {
+                self.assign(param, Typed { slot: given, holds: home.holds });
+            }
+        }
+        for var in proc.vars.iter() {
+            let (home, info) = (self.home(var), &proc.vars[var]);
+            let is_own = matches!(info.scope, Scope::Local | Scope::Param(Mode::Value))
+                && !(proc.is_main() && self.program.header.main_is_global());
+            if is_own && home.access != Access::Direct {
+                self.mark = self.mark.or_else(|| Some(self.set_mark()));
+                let (name, value) = (proc.vars.name(var).clone(), (home.access != Access::Array).then_some(home.slot));
+                self.rare(Rare::Create { dest: home.slot, name, holds: home.holds, value });
+            }
+        }
+    }
+
+    /// Returns from the procedure.
+    fn leave(&mut self, value: Option<Typed>) {
+        let result = self.proc.result.map(|ty| Holds::numbers(ty.is_float()));
+        let slot = match (value, result) {
+            (Some(value), Some(holds)) => self.converted(value, holds),
+            (_, Some(_)) if self.program.header.dialect == Dialect::Bril && !self.proc.is_main() => {
+                return self.rare(Rare::NoResult);
+            }
+            _ if self.proc.is_main() => return self.leave_main(),
+            (_, Some(Holds::Floats)) => self.constant(0.0.into()),
+            _ => Slot::ZERO,
+        };
+        self.release_and_return(slot);
+    }
+
+    /// Without a value, the outermost main ends the run with none, and one that was called gives 0.
+    fn leave_main(&mut self) {
+        self.rare(Rare::Finish(None));
+        self.release_and_return(Slot::ZERO);
+    }
+
+    fn release_and_return(&mut self, value: Slot) {
+        if let Some(mark) = self.mark {
+            self.rare(Rare::Release(mark));
+        }
+        self.emit(Action::Return(value));
+    }
+
+    /// Points every jump at its label, or at an instruction that leaves the fragment.
+    fn link(&mut self, starts: &[u32]) {
+        for (at, target, otherwise) in std::mem::take(&mut self.jumps) {
+            let mut find = |label| {
+                self.proc.labels.position(label).map(|position| starts[position]).unwrap_or_else(|| {
+                    self.rare(Rare::Leave(self.proc.labels.name(label).clone()));
+                    self.here() - 1
+                })
+            };
+            let ways = (find(target), otherwise.map_or(at + 1, find));
+            match &mut self.code.instructions[at as usize].action {
+                Action::Jump(to) => *to = ways.0,
+                Action::Choose { yes, no, .. } | Action::Branch { yes, no, .. } => (*yes, *no) = ways,
+                _ => unreachable!("only these go to labels"),
+            }
+        }
+    }
+
+    fn here(&self) -> u32 {
+        self.code.instructions.len() as u32
+    }
+
+    fn emit(&mut self, action: Action) {
+        self.code.instructions.push(Instruction { action, steps: std::mem::take(&mut self.steps) });
+        self.code.origins.push(self.origin);
+    }
+
+    fn rare(&mut self, rare: Rare) {
+        self.emit(Action::Rare(self.code.rare.len() as u32));
+        self.code.rare.push(rare);
+    }
+
+    fn trace(&mut self, remark: impl FnOnce() -> Remark) {
+        if self.probes.trace {
+            self.rare(Rare::Trace(remark()));
+        }
+    }
+
+    fn set_mark(&mut self) -> Slot {
+        let mark = self.new_slot();
+        self.rare(Rare::Mark(mark));
+        mark
+    }
+
+    fn new_slot(&mut self) -> Slot {
+        self.slots += 1;
+        Slot::in_frame(self.slots - 1)
+    }
+
+    /// A slot that is free until the statement ends. A thunk may share it, as its frame is then waiting in a call.
+    fn scratch(&mut self) -> Slot {
+        if self.scratch_used == self.scratch.len() {
+            let slot = self.new_slot();
+            self.scratch.push(slot);
+        }
+        self.scratch_used += 1;
+        self.scratch[self.scratch_used - 1]
+    }
+}

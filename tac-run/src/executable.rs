@@ -1,0 +1,205 @@
+//! A decoded program, and the two ends of a run: setting its globals, and gathering what it left.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use tac_ir::{Fault, Name, Program, Show, Value};
+
+use crate::code::{Code, Holds, Origin};
+use crate::decode::decode;
+use crate::machine::{Machine, Registers, Stop};
+use crate::memory::{Address, Memory};
+use crate::profile::Meter;
+use crate::storage::Access;
+use crate::trace::Tracer;
+use crate::{Datum, End, Inputs, Limit, Limits, Outcome, Place};
+
+/// What to prepare a program for, beyond running. Each slows it down.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Probes {
+    /// Fill in [`Outcome::profile`].
+    pub profile: bool,
+    /// Fill in [`Outcome::overflowed`].
+    pub overflow: bool,
+    /// The scalars that an input's [`Datum::Address`] may name. A name that the program lacks becomes an array.
+    pub addressed: Vec<Name>,
+    pub(crate) trace: bool,
+}
+
+/// A program that is ready to run, any number of times.
+pub struct Executable<'a> {
+    program: &'a Program,
+    code: Code<'a>,
+    profile: bool,
+}
+
+impl<'a> Executable<'a> {
+    /// Decodes a program that [`tac_ir::verify`] accepts. It fails if there is no main to run.
+    pub fn new(program: &'a Program) -> Result<Self, Fault> {
+        Self::with(program, &Probes::default())
+    }
+
+    /// As [`Executable::new`], with probes.
+    pub fn with(program: &'a Program, probes: &Probes) -> Result<Self, Fault> {
+        if program.procs.iter().any(|proc| proc.graph.is_some()) {
+            return Err(Fault::Input("a bare graph has no code to run".into()));
+        }
+        let no_main = || Fault::Input("there is no main to run: add statements that call a procedure".into());
+        let main = program.procs.iter().position(|proc| proc.is_main()).ok_or_else(no_main)?;
+        Ok(Self { program, code: decode(program, main, probes), profile: probes.profile })
+    }
+
+    /// Runs it once.
+    pub fn run(&self, inputs: &Inputs, limits: Limits) -> Outcome {
+        let mut output = Vec::new();
+        let outcome = self.run_into(inputs, limits, &mut output, None).expect("a vector takes any output");
+        Outcome { output: String::from_utf8(output).expect("all output is formatted text"), ..outcome }
+    }
+
+    /// How a global's slot is used, if the program has one of this name.
+    pub(crate) fn access(&self, name: &str) -> Option<Access> {
+        self.code.storage.globals.get(name).map(|home| home.access)
+    }
+
+    /// Runs it once, and writes its output and its trace as they come.
+    pub(crate) fn run_into<'r>(
+        &'r self,
+        inputs: &'r Inputs,
+        limits: Limits,
+        out: &'r mut dyn Write,
+        trace: Option<&'r mut dyn Write>,
+    ) -> std::io::Result<Outcome> {
+        let (code, frame) = (&self.code, self.code.storage.fixed.len() as u32);
+        let mut machine = Machine {
+            header: &self.program.header,
+            code,
+            limits,
+            registers: Registers { next: 0, frame, top: frame + code.start.slots, fuel: limits.steps },
+            stack: code.storage.fixed.clone(),
+            callers: Vec::new(),
+            memory: Memory::new(limits.memory),
+            owned: Vec::new(),
+            nowhere: None,
+            values: inputs.values.iter(),
+            out,
+            meter: Meter::new(),
+            tracer: trace.map(|out| Tracer::new(self.program, out)),
+            overflowed: false,
+            truncated: None,
+        };
+        let end = match machine.set_globals(&inputs.set).and_then(|()| machine.run()) {
+            Ok(end) => end,
+            Err(stop) => self.explain(stop, &machine)?,
+        };
+        machine.tracer.as_mut().map_or(Ok(()), Tracer::flush)?;
+        let steps = limits.steps - machine.registers.fuel;
+        Ok(Outcome {
+            output: String::new(),
+            state: if end.is_normal() { machine.state() } else { BTreeMap::new() },
+            end,
+            steps,
+            values_read: inputs.values.len() - machine.values.len(),
+            overflowed: machine.overflowed,
+            profile: self.profile.then(|| machine.meter.profile(steps)),
+            truncated: machine.truncated,
+        })
+    }
+
+    /// Words the reason for a stop, with the statement where it came.
+    fn explain(&self, stop: Stop, machine: &Machine) -> std::io::Result<End> {
+        let Origin { proc: index, stmt } = self.code.origins[machine.registers.next.saturating_sub(1) as usize];
+        let (proc, limits) = (&self.program.procs[index], machine.limits);
+        let at = |cause: String| match stmt {
+            Some(stmt) => {
+                let text = Show::new(&self.program.header, proc).stmt(stmt).to_string();
+                Fault::at(stmt.line, format!("`{text:.80}`: {cause}")).to_string()
+            }
+            None if proc.is_main() => cause,
+            None => Fault::at(proc.line, format!("in `{}`: {cause}", proc.name)).to_string(),
+        };
+        Ok(match stop {
+            Stop::Output(error) => return Err(error),
+            Stop::Operator(trap) => End::Trapped(at(trap.to_string())),
+            Stop::Trap(cause) => End::Trapped(at(*cause)),
+            Stop::Unset(slot) => {
+                let var = proc.vars.iter().zip(&self.code.storage.homes[index]).find(|(_, home)| home.slot == slot);
+                let name = var.map_or("a variable".into(), |(var, _)| format!("`{}`", proc.vars.name(var)));
+                End::Trapped(at(format!("{name} is read before it is assigned")))
+            }
+            Stop::Limit(limit) => {
+                let cause = match limit {
+                    Limit::Steps => format!("stopped at the limit of {} steps (--max-steps)", limits.steps),
+                    Limit::Depth => format!(
+                        "calls are nested deeper than the limit of {} (--max-depth): does the recursion end?",
+                        limits.depth
+                    ),
+                    Limit::Memory => format!(
+                        "the run needs more than the limit of {} MiB of memory (--max-memory), at call depth {}",
+                        limits.memory,
+                        machine.callers.len().saturating_sub(1)
+                    ),
+                };
+                End::Stopped(limit, at(cause))
+            }
+        })
+    }
+}
+
+impl Machine<'_, '_> {
+    /// Makes the objects of the globals, and gives them their first contents.
+    fn set_globals(&mut self, set: &[(Place, Datum)]) -> Result<(), Stop> {
+        let globals = &self.code.storage.globals;
+        for (name, home) in globals.iter().filter(|(_, home)| home.access != Access::Direct) {
+            let value = (home.access != Access::Array).then_some(Value::Int(0));
+            self.stack[home.slot.index(0)] = self.create(name, home.holds, value)?.into();
+        }
+        for (place, datum) in set {
+            let Some(home) = globals.get(&place.name) else { continue };
+            let value = match datum {
+                Datum::Int(value) => Value::Int(*value),
+                Datum::Float(value) => Value::Float(*value),
+                Datum::Address(target) => self.locate(target)?.map_or(Value::Int(0), Value::from),
+                Datum::Text(_) => continue,
+            };
+            // Through a pointer, it is the object that says how a value converts.
+            let through_pointer = home.access == Access::Direct && !place.subscripts.is_empty();
+            let value = self.accept(value, if through_pointer { Holds::Anything } else { home.holds }, &place.name);
+            match self.locate(place)? {
+                _ if home.access == Access::Direct && !through_pointer => self.stack[home.slot.index(0)] = value,
+                Some(address) => self.memory.store(address, value)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The address of a global or of a cell, if it has one.
+    fn locate(&mut self, place: &Place) -> Result<Option<Address>, Stop> {
+        let home = self.code.storage.globals.get(&place.name);
+        let home = home.filter(|home| home.access != Access::Direct || !place.subscripts.is_empty());
+        let Some(Value::Address { object, offset }) = home.map(|home| self.stack[home.slot.index(0)]) else {
+            return Ok(None);
+        };
+        let mut address = Address { object, offset: offset.wrapping_add(*place.subscripts.first().unwrap_or(&0)) };
+        for &offset in place.subscripts.iter().skip(1) {
+            address = Address { offset, ..self.memory.row(address)? };
+        }
+        Ok(Some(address))
+    }
+
+    fn state(&self) -> BTreeMap<Place, Datum> {
+        let mut state = Vec::new();
+        for name in &self.header.live_out {
+            let home = self.code.storage.globals[name];
+            match self.stack[home.slot.index(0)] {
+                Value::Address { object, .. } if home.access != Access::Direct => {
+                    let cells = self.memory.cells(object).into_iter();
+                    state.extend(cells.filter_map(|(address, value)| Some((self.memory.place(address)?, value))));
+                }
+                value => state.push((Place::variable(name), value)),
+            }
+        }
+        state.into_iter().map(|(place, value)| (place, self.format().datum(value))).collect()
+    }
+}

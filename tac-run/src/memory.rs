@@ -1,0 +1,242 @@
+//! Objects: arrays, Bril's allocations, and the scalars whose addresses are taken.
+//!
+//! Every distinct subscript names its own cell. Cells near the start lie in a vector, and the rest in a map. Of
+//! several subscripts, each but the last selects a *row*, which is an object too.
+
+use rustc_hash::FxHashMap;
+use tac_ir::{Name, Value};
+
+use crate::code::{Holds, UNSET, is_unset};
+use crate::machine::Stop;
+use crate::{Limit, Place};
+
+/// The name of a location that a call makes for an actual that has none.
+pub(crate) const FRESH: Name = Name::new_inline("(fresh)");
+
+/// An object's number is its index, then a count of the index's reuses, which exposes an address that outlived its
+/// object, and then a bit that is set, so that the sum or difference of two addresses leads nowhere.
+const INDEX_BITS: u32 = 23;
+const INDEX: i32 = (1 << INDEX_BITS) - 1;
+const LIVE: i32 = 1 << 30;
+/// About what an entry of a map costs, in bytes.
+const ENTRY: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Address {
+    pub object: i32,
+    pub offset: i64,
+}
+
+impl From<Address> for Value {
+    fn from(Address { object, offset }: Address) -> Self {
+        Self::Address { object, offset }
+    }
+}
+
+/// How an object came to be.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Scalar(Name),
+    Array(Name),
+    /// Bril's `alloc`, with the name that it assigned and the length.
+    Heap(Name, i64),
+    Row(Address),
+}
+
+struct Object {
+    number: i32,
+    holds: Holds,
+    near: Vec<Value>,
+    far: FxHashMap<i64, Value>,
+    rows: FxHashMap<i64, i32>,
+    /// How many of its cells are written.
+    written: usize,
+    source: Source,
+}
+
+impl Object {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.near.len() * size_of::<Value>() + (self.far.len() + self.rows.len()) * ENTRY
+    }
+
+    fn length(&self) -> Option<i64> {
+        if let Source::Heap(_, length) = self.source { Some(length) } else { None }
+    }
+
+    fn check_bounds(&self, offset: i64) -> Result<(), Stop> {
+        match self.length() {
+            Some(length) if !(0..length).contains(&offset) => {
+                Err(Stop::trap(format!("cell {offset} is out of bounds: {length} were allocated")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) struct Memory {
+    objects: Vec<Object>,
+    /// The indices to reuse, oldest first.
+    free: std::collections::VecDeque<usize>,
+    /// How many bytes are left before the limit.
+    room: usize,
+}
+
+impl Memory {
+    pub(crate) fn new(mebibytes: usize) -> Self {
+        Self { objects: Vec::new(), free: Default::default(), room: mebibytes.saturating_mul(1 << 20) }
+    }
+
+    pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.room = self.room.checked_sub(bytes).ok_or(Stop::Limit(Limit::Memory))?;
+        Ok(())
+    }
+
+    pub(crate) fn create(&mut self, source: Source, holds: Holds) -> Result<Address, Stop> {
+        self.charge(size_of::<Object>())?;
+        let (near, far, rows) = Default::default();
+        let mut object = Object { number: 0, holds, near, far, rows, written: 0, source };
+        let number = match self.free.pop_front() {
+            Some(index) => LIVE | (self.objects[index].number + (1 << INDEX_BITS)),
+            None if self.objects.len() > INDEX as usize => {
+                return Err(Stop::trap(format!("there are too many objects: the limit is {}", INDEX + 1)));
+            }
+            None => LIVE | self.objects.len() as i32,
+        };
+        object.number = number;
+        match self.objects.get_mut((number & INDEX) as usize) {
+            Some(old) => *old = object,
+            None => self.objects.push(object),
+        }
+        Ok(Address { object: number, offset: 0 })
+    }
+
+    /// Ends an object, and its rows.
+    pub(crate) fn release(&mut self, object: i32) {
+        let (mut next, mut pending) = (Some(object), Vec::new());
+        while let Some(number) = next {
+            let object = &mut self.objects[(number & INDEX) as usize];
+            self.room += object.bytes();
+            pending.extend(object.rows.values());
+            (object.near, object.far, object.rows) = Default::default();
+            object.number &= !LIVE;
+            self.free.push_back((number & INDEX) as usize);
+            next = pending.pop();
+        }
+    }
+
+    /// Bril's `free`.
+    pub(crate) fn free(&mut self, address: Address) -> Result<(), Stop> {
+        if self.object(address)?.length().is_none() || address.offset != 0 {
+            return Err(Stop::trap("only the address that `alloc` gave can be freed"));
+        }
+        self.release(address.object);
+        Ok(())
+    }
+
+    /// The names that the allocations were assigned to which are not yet freed.
+    pub(crate) fn leaks(&self) -> impl Iterator<Item = &Name> {
+        let live = self.objects.iter().filter(|object| object.number & LIVE != 0);
+        live.filter_map(|object| if let Source::Heap(name, _) = &object.source { Some(name) } else { None })
+    }
+
+    #[inline(always)]
+    fn find(&self, number: i32) -> Option<&Object> {
+        self.objects.get((number & INDEX) as usize).filter(|object| object.number == number && number >= LIVE)
+    }
+
+    fn object(&self, address: Address) -> Result<&Object, Stop> {
+        self.find(address.object).ok_or_else(|| {
+            Stop::trap(match address.object >= LIVE {
+                true => "the address is of an object that was freed, or whose procedure has returned",
+                false => "the address leads to no object",
+            })
+        })
+    }
+
+    /// The cell at an address, if it is written and near the start of its object.
+    #[inline(always)]
+    pub(crate) fn near(&mut self, address: Address) -> Option<(&mut Value, Holds)> {
+        let object = self.objects.get_mut((address.object & INDEX) as usize)?;
+        let cell = object.near.get_mut(usize::try_from(address.offset).ok()?)?;
+        (object.number == address.object && !is_unset(cell)).then_some((cell, object.holds))
+    }
+
+    #[inline(never)]
+    pub(crate) fn load(&self, address: Address) -> Result<Value, Stop> {
+        let object = self.object(address)?;
+        object.check_bounds(address.offset)?;
+        let near = usize::try_from(address.offset).ok().and_then(|offset| object.near.get(offset));
+        match near.filter(|cell| !is_unset(cell)).or_else(|| object.far.get(&address.offset)) {
+            Some(&value) => Ok(value),
+            None if object.length().is_some() => Err(Stop::trap("the cell is read before it is written")),
+            None => Ok(object.holds.convert(Value::Int(0))),
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn store(&mut self, address: Address, value: Value) -> Result<(), Stop> {
+        self.object(address)?.check_bounds(address.offset)?;
+        let object = &mut self.objects[(address.object & INDEX) as usize];
+        let (before, value) = (object.bytes(), object.holds.convert(value));
+        // Subscripts that count bytes leave gaps, so the vector may be a few times longer than what is written.
+        let reach = object.near.len().max(8 * (object.written + 16));
+        match usize::try_from(address.offset).ok().filter(|&offset| offset < reach) {
+            Some(offset) => {
+                object.near.resize(object.near.len().max(offset + 1), UNSET);
+                let moved = !object.far.is_empty() && object.far.remove(&address.offset).is_some();
+                object.written += usize::from(is_unset(&std::mem::replace(&mut object.near[offset], value)) && !moved);
+            }
+            None => object.written += usize::from(object.far.insert(address.offset, value).is_none()),
+        }
+        let after = object.bytes();
+        self.room += before;
+        self.charge(after)
+    }
+
+    /// The start of the row that an address selects, when more subscripts follow.
+    pub(crate) fn row(&mut self, address: Address) -> Result<Address, Stop> {
+        let parent = self.object(address)?;
+        if let Some(&object) = parent.rows.get(&address.offset) {
+            return Ok(Address { object, offset: 0 });
+        }
+        let row = self.create(Source::Row(address), parent.holds)?;
+        self.charge(ENTRY)?;
+        self.objects[(address.object & INDEX) as usize].rows.insert(address.offset, row.object);
+        Ok(row)
+    }
+
+    /// Visits the subscripts of an address from last to first, and gives the whole object that it is in.
+    pub(crate) fn climb(&self, mut address: Address, mut visit: impl FnMut(i64)) -> Option<(i32, &Source)> {
+        loop {
+            visit(address.offset);
+            match &self.find(address.object)?.source {
+                Source::Row(parent) => address = *parent,
+                source => return Some((address.object, source)),
+            }
+        }
+    }
+
+    /// The name of the cell at an address. The first cell of a scalar is the scalar itself.
+    pub(crate) fn place(&self, address: Address) -> Option<Place> {
+        let mut subscripts = Vec::new();
+        let (_, source) = self.climb(address, |subscript| subscripts.push(subscript))?;
+        subscripts.reverse();
+        match source {
+            Source::Scalar(name) if subscripts == [0] => Some(Place::variable(name)),
+            Source::Scalar(name) | Source::Array(name) | Source::Heap(name, _) => Some(Place::cell(name, subscripts)),
+            Source::Row(_) => None,
+        }
+    }
+
+    /// The written cells of an object and of its rows.
+    pub(crate) fn cells(&self, object: i32) -> Vec<(Address, Value)> {
+        let (mut cells, mut pending) = (Vec::new(), vec![object]);
+        while let Some(found) = pending.pop().and_then(|number| self.find(number)) {
+            let near = (0..).zip(&found.near).filter(|(_, value)| !is_unset(value));
+            let all = near.chain(found.far.iter().map(|(&offset, value)| (offset, value)));
+            cells.extend(all.map(|(offset, &value)| (Address { object: found.number, offset }, value)));
+            pending.extend(found.rows.values());
+        }
+        cells
+    }
+}

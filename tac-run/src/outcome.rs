@@ -1,0 +1,74 @@
+//! What a run leaves behind: all that is observable, and what it cost.
+
+use std::collections::BTreeMap;
+
+use tac_ir::Name;
+
+use crate::{Datum, Place, Profile};
+
+/// One of the [`Limits`](crate::Limits).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// On steps.
+    Steps,
+    /// On the depth of calls.
+    Depth,
+    /// On memory.
+    Memory,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum End {
+    /// It ran off the end of main, halted, or returned no value.
+    Finished,
+    /// Main returned this value.
+    Returned(Datum),
+    /// It jumped to this label, which the listing does not define.
+    Left(Name),
+    /// It trapped. The message names the line and the cause.
+    Trapped(String),
+    /// It reached a limit, so how it would have ended is unknown. The message names the line and the limit.
+    Stopped(Limit, String),
+}
+
+impl End {
+    /// Whether the program came to its own end, without a trap.
+    pub fn is_normal(&self) -> bool {
+        !matches!(self, Self::Trapped(_) | Self::Stopped(..))
+    }
+}
+
+/// The result of one run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What it printed, with a line for each event.
+    pub output: String,
+    /// How it ended.
+    pub end: End,
+    /// The live variables, and the cells of live arrays that were set or written, if it ended normally.
+    pub state: BTreeMap<Place, Datum>,
+    /// How many statements it ran.
+    pub steps: u64,
+    /// How many of the input's values it took.
+    pub values_read: usize,
+    /// Whether an integer wrapped. It is false unless [`Probes::overflow`](crate::Probes::overflow) asked.
+    pub overflowed: bool,
+    /// What it cost, if [`Probes::profile`](crate::Probes::profile) asked.
+    pub profile: Option<Profile>,
+    /// The first input that was a fraction and went to an integer, with the name of that integer.
+    pub(crate) truncated: Option<(f64, Name)>,
+}
+
+impl Outcome {
+    /// The first place whose final contents differ between two runs. A cell that was never written holds 0.
+    pub fn first_difference<'a>(&'a self, other: &'a Self) -> Option<&'a Place> {
+        let differs = |place: &&Place| match (self.state.get(place), other.state.get(place)) {
+            (Some(only), None) | (None, Some(only)) => !only.is_zero(),
+            (one, other) => one != other,
+        };
+        self.state.keys().chain(other.state.keys()).filter(differs).min()
+    }
+}
