@@ -1,0 +1,72 @@
+//! The `tac-flow` command.
+
+use std::process::ExitCode;
+
+use tac_ir::{Fault, shell};
+
+use crate::Effects;
+use crate::annotate::annotate;
+use crate::tables::Budget;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub(crate) enum Request {
+    /// Live variables: use, def, IN and OUT of each block
+    Live,
+    /// Reaching definitions: gen, kill, IN and OUT
+    Reaching,
+    /// Available expressions: gen, kill, IN and OUT
+    Available,
+    /// The definitions of each use (UD), and the uses of each definition (DU)
+    Chains,
+    /// Where each statement's variables are read next
+    NextUse,
+    /// The DAG of each block
+    Dag,
+}
+
+/// Run data-flow analyses on three-address code
+#[derive(clap::Parser)]
+#[command(name = "tac-flow", version, after_help = EXAMPLES)]
+struct Options {
+    /// The analyses to run
+    #[arg(long, value_name = "a,b", value_delimiter = ',', default_value = "live")]
+    analysis: Vec<Request>,
+    /// Record IN and OUT after every round of live, reaching and available
+    #[arg(long)]
+    rounds: bool,
+    #[command(flatten)]
+    input: shell::Input,
+}
+
+const EXAMPLES: &str = "Examples:
+  tac-parse f.tac | tac-flow | tac-print
+  tac-parse f.tac | tac-flow --analysis reaching --rounds | tac-print
+  tac-parse f.tac | tac-flow --analysis available | tac-dot | dot -Tsvg > available.svg
+  tac-parse f.tac | tac-flow | jq -c '.procs[0].blocks[].live.in'";
+
+/// The `tac-flow` command.
+pub fn main() -> ExitCode {
+    shell::run(|mut options: Options, out| {
+        options.analysis.sort();
+        options.analysis.dedup();
+        if options.rounds && options.analysis.iter().all(|&request| request > Request::Available) {
+            return Err(Fault::Usage("--rounds needs --analysis live, reaching or available".into()));
+        }
+        let mut program = options.input.load()?;
+        if program.procs.iter().any(|proc| proc.graph.is_some()) {
+            return Err(Fault::Input(
+                "a bare graph has no statements to analyse: tac-dom gives its dominators and loops".into(),
+            ));
+        }
+        let (effects, budget) = (Effects::new(&program), Budget::default());
+        for proc in &mut program.procs {
+            annotate(&program.header, &effects, proc, &options.analysis, options.rounds, &budget)?;
+        }
+        shell::emit(program, out)
+    })
+}
+
+/// The command line of `tac-flow`.
+pub fn command() -> clap::Command {
+    <Options as clap::CommandFactory>::command()
+}

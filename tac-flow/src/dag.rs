@@ -1,0 +1,282 @@
+//! The DAG of a basic block: a node for each value, with the names that hold it beside it.
+//!
+//! ```text
+//! t1 = x + 1              (*) t3, x
+//! t2 = x + 1              / \
+//! t3 = t1 * t2            \ /
+//! x = t3                  (+) t1, t2
+//!                         / \
+//!                       x₀   1
+//! ```
+//!
+//! It is the plain construction: no algebra, and `a + b` is not `b + a`. A store or a call *kills* the loads that it
+//! may change, so that no later load shares their nodes, and a variable that it may change gets a new leaf, `x₁`.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use tac_ir::{Auto, Effect, Kind, Mode, Op, Operand, Proc, Role, Scope, Show, Stmt, Var};
+
+use crate::exposure::is_pointer;
+use crate::{Effects, Exposure, unnamed};
+
+/// What a node stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DagValue {
+    /// What a variable holds at the start of the block (0), or after something has changed it unseen (1, 2, …).
+    Held(Var, u32),
+    /// A constant.
+    Constant(Operand),
+    /// The location of a variable.
+    Location(Var),
+    /// An operation on the node's children, and whether it works on floats.
+    Operation(Op, bool),
+}
+
+/// A node of a [`Dag`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DagNode {
+    /// What it stands for.
+    pub value: DagValue,
+    /// Its operands from left to right, by their indices, which are lower than its own.
+    pub children: SmallVec<[usize; 2]>,
+    /// The variables whose last assignment in the block gave them this value, in the order of those assignments.
+    pub names: Vec<Var>,
+    /// The position of the statement that made it.
+    pub at: usize,
+    /// Whether it is a load whose cell a later statement of the block may change.
+    pub is_killed: bool,
+}
+
+/// The DAG of one block.
+#[derive(Clone, Debug)]
+pub struct Dag {
+    nodes: Vec<DagNode>,
+    start: usize,
+    /// For each statement, the nodes of its operands and of what it assigns.
+    statements: Vec<(SmallVec<[usize; 2]>, Option<usize>)>,
+}
+
+impl Dag {
+    /// Builds the DAG of the statements in a range, which is a block or part of one.
+    pub fn new(effects: &Effects, exposure: &Exposure, proc: &Proc, block: Range<usize>) -> Self {
+        let mut builder = Builder {
+            effects,
+            exposure,
+            proc,
+            at: block.start,
+            nodes: Vec::new(),
+            existing: FxHashMap::default(),
+            vars: FxHashMap::default(),
+            unseen_writers: Vec::new(),
+            memory: 0,
+            loads: Vec::new(),
+        };
+        let statements = block.clone().map(|at| builder.add(at)).collect();
+        Self { nodes: builder.finish(), start: block.start, statements }
+    }
+
+    /// The nodes, each after its children.
+    pub fn nodes(&self) -> &[DagNode] {
+        &self.nodes
+    }
+
+    /// The nodes of the operands of the statement at a position.
+    pub fn operands(&self, at: usize) -> &[usize] {
+        &self.statements[at - self.start].0
+    }
+
+    /// The node that the statement at a position assigns.
+    pub fn result(&self, at: usize) -> Option<usize> {
+        self.statements[at - self.start].1
+    }
+}
+
+impl DagNode {
+    /// Its operator, constant or variable, as the textbook writes it.
+    pub fn label(&self, proc: &Proc, show: Show) -> String {
+        let has_subscripts = |others| self.children.len() > others;
+        let symbol = match self.value {
+            DagValue::Held(var, _) if proc.vars[var].kind == Kind::Slot => Op::Arg.symbol(),
+            DagValue::Held(var, _) => proc.vars.name(var),
+            DagValue::Constant(constant) => return show.operand(constant).to_string(),
+            DagValue::Location(var) => return format!("&{}", proc.vars.name(var)),
+            DagValue::Operation(Op::Call, _) => match proc.code[self.at].callee() {
+                Some(name) if proc.code[self.at].is_opaque() => name,
+                name => return format!("call {}", name.map_or("", |name| name)),
+            },
+            DagValue::Operation(Op::Convert, true) => "(float)",
+            DagValue::Operation(Op::Convert, false) => "(int)",
+            DagValue::Operation(Op::Load, _) if has_subscripts(1) => "=[]",
+            DagValue::Operation(Op::Load, _) => "=*",
+            DagValue::Operation(Op::Store, _) if has_subscripts(2) => "[]=",
+            DagValue::Operation(Op::Store, _) => "*=",
+            DagValue::Operation(Op::Addr, _) => "&[]",
+            DagValue::Operation(op, _) => op.symbol(),
+        };
+        symbol.into()
+    }
+}
+
+/// What the block has done to a variable so far.
+#[derive(Default)]
+struct State {
+    /// The node that it is sure to hold.
+    holds: Option<usize>,
+    /// The position and the node of its last assignment.
+    assigned: Option<(usize, usize)>,
+    /// How often it has been found changed: unseen, or for an array by a store.
+    version: u32,
+    /// How many of the unseen writers it has been checked against.
+    checked: usize,
+}
+
+struct Builder<'a> {
+    effects: &'a Effects,
+    exposure: &'a Exposure,
+    proc: &'a Proc,
+    at: usize,
+    nodes: Vec<DagNode>,
+    /// The nodes that can be shared, by their value, their children and the version of the cells that they read.
+    existing: FxHashMap<(DagValue, SmallVec<[usize; 2]>, u32), usize>,
+    vars: FxHashMap<Var, State>,
+    /// The statements so far that may write a variable without naming it.
+    unseen_writers: Vec<&'a Stmt>,
+    /// The version of all that pointers reach.
+    memory: u32,
+    /// Each load, with its base and the version that it read.
+    loads: Vec<(usize, Operand, u32)>,
+}
+
+impl<'a> Builder<'a> {
+    /// Adds the statement at a position, and gives the nodes of its operands and its result.
+    fn add(&mut self, at: usize) -> (SmallVec<[usize; 2]>, Option<usize>) {
+        let stmt = &self.proc.code[at];
+        self.at = at;
+        self.step(stmt, Auto::PreDecrement, Op::Dec);
+        let operands: SmallVec<_> =
+            stmt.args.iter().zip(stmt.roles()).map(|(&operand, role)| self.operand(operand, role)).collect();
+        let node = self.operation(stmt, operands.clone());
+        self.note_writes(stmt);
+        self.step(stmt, Auto::PostIncrement, Op::Inc);
+        let result = stmt.dest.zip(node).map(|(dest, mut node)| {
+            if self.proc.converts_result(stmt) && stmt.op != Op::Convert {
+                let conversion = DagValue::Operation(Op::Convert, self.proc.vars[dest].ty.is_float());
+                node = self.find_or_make(conversion, [node].into_iter().collect(), 0);
+            }
+            self.assign(dest, node);
+            node
+        });
+        (operands, result)
+    }
+
+    fn operand(&mut self, operand: Operand, role: Role) -> usize {
+        let value = match operand {
+            Operand::Var(var) if role == Role::Location => DagValue::Location(var),
+            // An array stands for its address, which no store changes.
+            Operand::Var(var) if self.proc.vars[var].kind == Kind::Array => DagValue::Held(var, 0),
+            Operand::Var(var) => match self.state(var) {
+                State { holds: Some(node), .. } => return *node,
+                State { version, .. } => DagValue::Held(var, *version),
+            },
+            constant => DagValue::Constant(constant),
+        };
+        self.find_or_make(value, SmallVec::new(), 0)
+    }
+
+    fn operation(&mut self, stmt: &Stmt, children: SmallVec<[usize; 2]>) -> Option<usize> {
+        let op = stmt.test.relation.unwrap_or(stmt.op);
+        let value = DagValue::Operation(op, stmt.float);
+        Some(match (op, &children[..]) {
+            (Op::Copy | Op::Addr, &[same]) => same,
+            (Op::Load, _) => {
+                let version = self.version_of_cells(stmt.args[0]);
+                let node = self.find_or_make(value, children, version);
+                self.loads.push((node, stmt.args[0], version));
+                node
+            }
+            (Op::Nop, _) => return None,
+            (_, []) if op.effect() == Effect::Control => return None,
+            _ if op.is_operator() || op == Op::Addr => self.find_or_make(value, children, 0),
+            _ => self.make(value, children),
+        })
+    }
+
+    /// Steps the subscript register, if that is the statement's addressing mode.
+    fn step(&mut self, stmt: &Stmt, mode: Auto, op: Op) {
+        if let Some(register) = stmt.defs().next().filter(|_| stmt.auto == Some(mode)) {
+            let old = self.operand(register.into(), Role::Value);
+            let new = self.find_or_make(DagValue::Operation(op, false), [old].into_iter().collect(), 0);
+            self.assign(register, new);
+        }
+    }
+
+    fn note_writes(&mut self, stmt: &'a Stmt) {
+        let (effects, exposure, proc) = (self.effects, self.exposure, self.proc);
+        if let (Op::Store, Some(&base @ Operand::Var(array))) = (stmt.op, stmt.args.first())
+            && !is_pointer(proc, base)
+        {
+            self.state(array).version += 1;
+        }
+        let writes_memory = unnamed::writes_memory(effects, exposure, proc, stmt);
+        self.memory += u32::from(writes_memory);
+        let writes_globals = effects.hidden(proc, stmt).is_some_and(|hidden| !hidden.writes.is_empty());
+        if writes_globals || (writes_memory && unnamed::goes_beyond_names(effects, exposure, proc, stmt)) {
+            self.unseen_writers.push(stmt);
+        }
+    }
+
+    fn assign(&mut self, var: Var, node: usize) {
+        // What is assigned to a formal by name need not be what is read back.
+        let holds = Some(node).filter(|_| self.proc.vars[var].scope != Scope::Param(Mode::Name));
+        let at = self.at;
+        let state = self.state(var);
+        (state.holds, state.assigned) = (holds, Some((at, node)));
+    }
+
+    /// A variable's state, brought up to date only when it is asked for, so that a call need not visit every global.
+    fn state(&mut self, var: Var) -> &mut State {
+        /// Beyond this many possible writers, one of them is taken to have changed it.
+        const MOST_CHECKED: usize = 64;
+        let state = self.vars.entry(var).or_default();
+        let writers = &self.unseen_writers[std::mem::replace(&mut state.checked, self.unseen_writers.len())..];
+        let may_write = |stmt: &&Stmt| self.exposure.may_write(self.effects, self.proc, stmt, var);
+        if !self.exposure.is_private(var) && (writers.len() > MOST_CHECKED || writers.iter().any(may_write)) {
+            (state.holds, state.version) = (None, state.version + 1);
+        }
+        state
+    }
+
+    fn version_of_cells(&mut self, base: Operand) -> u32 {
+        // An array and a pointer to it share a leaf, so their versions are kept apart: even and odd.
+        match base {
+            Operand::Var(array) if !is_pointer(self.proc, base) => 2 * self.state(array).version,
+            _ => 2 * self.memory + 1,
+        }
+    }
+
+    fn find_or_make(&mut self, value: DagValue, children: SmallVec<[usize; 2]>, version: u32) -> usize {
+        let next = self.nodes.len();
+        let node = *self.existing.entry((value, children.clone(), version)).or_insert(next);
+        if node == next { self.make(value, children) } else { node }
+    }
+
+    fn make(&mut self, value: DagValue, children: SmallVec<[usize; 2]>) -> usize {
+        self.nodes.push(DagNode { value, children, names: Vec::new(), at: self.at, is_killed: false });
+        self.nodes.len() - 1
+    }
+
+    fn finish(mut self) -> Vec<DagNode> {
+        for (node, base, version) in std::mem::take(&mut self.loads) {
+            self.nodes[node].is_killed = self.version_of_cells(base) != version;
+        }
+        let shown = self.vars.iter().filter(|&(&var, _)| self.proc.vars[var].kind != Kind::Slot);
+        let mut assignments: Vec<_> = shown.filter_map(|(&var, state)| Some((state.assigned?, var))).collect();
+        assignments.sort_unstable();
+        assignments.into_iter().for_each(|((_, node), var)| self.nodes[node].names.push(var));
+        self.nodes
+    }
+}

@@ -1,0 +1,211 @@
+//! The textbook's data-flow tables, for a user to read. Passes use the sparse SSA overlay instead.
+//!
+//! `access` says what each statement reads and writes, and `solver` iterates any gen/kill problem to its fixed point.
+//! `live`, `reaching` and `available` each state such a problem; `chains` and `next_use` carry the answers into the
+//! blocks. `budget` refuses tables that would be too large to be of use.
+
+mod access;
+mod available;
+mod budget;
+mod chains;
+mod live;
+mod next_use;
+mod reaching;
+mod solver;
+
+use std::fmt::{self, Display};
+
+pub use budget::Budget;
+pub use chains::{Chain, Chains};
+pub use next_use::NextUse;
+use tac_blocks::{Block, Cfg};
+use tac_ir::{EntityRef, Fault, Header, Name, Proc, Show, Var};
+
+use self::access::Access;
+use self::solver::{Problem, Set, Solution};
+use crate::{Effects, Exposure};
+
+/// An analysis that gives each block the sets IN and OUT.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Analysis {
+    /// The variables whose values may still be read.
+    Live,
+    /// The assignments whose values may still be there.
+    Reaching,
+    /// The expressions that every path has computed, and not spoiled since.
+    Available,
+}
+
+impl Analysis {
+    /// All three.
+    pub const ALL: &[Self] = &[Self::Live, Self::Reaching, Self::Available];
+
+    /// Its key in a block's JSON.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Live => "live",
+            Self::Reaching => "reaching",
+            Self::Available => "available",
+        }
+    }
+
+    /// The key of its rounds in a procedure's JSON.
+    pub fn rounds_key(self) -> &'static str {
+        match self {
+            Self::Live => "live_rounds",
+            Self::Reaching => "reaching_rounds",
+            Self::Available => "available_rounds",
+        }
+    }
+
+    /// What it calls the sets that a block adds and removes.
+    pub fn gen_and_kill(self) -> [&'static str; 2] {
+        if self == Self::Live { ["use", "def"] } else { ["gen", "kill"] }
+    }
+}
+
+/// A member of a set.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Fact {
+    /// A variable or an expression.
+    Text(Name),
+    /// One variable's definition.
+    Definition {
+        /// The position of the statement.
+        at: usize,
+        /// The statement's number in the listing.
+        number: u64,
+        /// The variable, unless it is the only one that the statement can change.
+        name: Option<Name>,
+    },
+}
+
+impl Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            Self::Definition { number, name: None, .. } => write!(f, "{number}"),
+            Self::Definition { number, name: Some(name), .. } => write!(f, "{number}:{name}"),
+        }
+    }
+}
+
+/// A set of facts, in the order in which a table shows them.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    all: &'a [Fact],
+    members: &'a [u32],
+}
+
+impl<'a> Facts<'a> {
+    /// Its members.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = &'a Fact> {
+        self.members.iter().map(|&member| &self.all[member as usize])
+    }
+}
+
+/// The result of an [`Analysis`].
+pub struct Table {
+    facts: Vec<Fact>,
+    problem: Problem,
+    solution: Solution,
+}
+
+impl Table {
+    /// Every fact that the analysis is about.
+    pub fn universe(&self) -> &[Fact] {
+        &self.facts
+    }
+
+    /// The sets that a block adds and removes.
+    pub fn gen_and_kill(&self, block: Block) -> [Facts<'_>; 2] {
+        let transfer = &self.problem.transfers[block.index()];
+        [self.facts(&transfer.generates), self.facts(&transfer.kills)]
+    }
+
+    /// A block's IN and OUT.
+    pub fn in_and_out(&self, block: Block) -> [Facts<'_>; 2] {
+        self.solution.sets[block.index()].each_ref().map(|set| self.facts(set))
+    }
+
+    /// How many rounds were recorded. The last one changed nothing.
+    pub fn rounds(&self) -> usize {
+        self.solution.rounds.len()
+    }
+
+    /// A block's IN and OUT at the end of a round, counted from 0.
+    pub fn after_round(&self, round: usize, block: Block) -> [Facts<'_>; 2] {
+        self.solution.rounds[round][block.index()].each_ref().map(|set| self.facts(set))
+    }
+
+    fn facts<'a>(&'a self, members: &'a Set) -> Facts<'a> {
+        Facts { all: &self.facts, members }
+    }
+}
+
+/// One procedure, ready for any of the analyses.
+pub struct Tables<'a> {
+    proc: &'a Proc,
+    cfg: &'a Cfg,
+    show: Show<'a>,
+    exposure: Exposure,
+    budget: &'a Budget,
+    /// The variables that the listing shows, in the order of their names, and each one's place among them.
+    vars: Vec<Var>,
+    place: Vec<u32>,
+    accesses: Vec<Access>,
+}
+
+impl<'a> Tables<'a> {
+    /// Works out what each statement reads and writes.
+    pub fn new(
+        header: &Header,
+        effects: &Effects,
+        proc: &'a Proc,
+        cfg: &'a Cfg,
+        budget: &'a Budget,
+    ) -> Result<Self, Fault> {
+        let exposure = Exposure::new(header, effects, proc);
+        let mentioned = proc.mentioned_vars();
+        let mut vars: Vec<_> =
+            proc.vars.iter().filter(|&var| mentioned[var.index()] && access::is_shown(proc, var)).collect();
+        vars.sort_by_key(|&var| natural_order(proc.vars.name(var)));
+        let mut place = vec![0; proc.vars.len()];
+        vars.iter().zip(0..).for_each(|(var, index)| place[var.index()] = index);
+        budget.begin("reads and writes", proc);
+        let accesses = access::of_statements(effects, &exposure, proc, &vars, budget)?;
+        Ok(Self { proc, cfg, show: Show::new(header, proc), exposure, budget, vars, place, accesses })
+    }
+
+    /// Solves an analysis. With `rounds` it goes through the blocks as the textbook does, and records each round.
+    pub fn solve(&self, analysis: Analysis, rounds: bool) -> Result<Table, Fault> {
+        let (facts, problem) = match analysis {
+            Analysis::Live => live::problem(self)?,
+            Analysis::Reaching => reaching::problem(self)?,
+            Analysis::Available => available::problem(self)?,
+        };
+        let solution = solver::solve(self.cfg, &problem, rounds, self.budget)?;
+        Ok(Table { facts, problem, solution })
+    }
+
+    /// The use-definition and definition-use chains.
+    pub fn chains(&self) -> Result<Chains, Fault> {
+        chains::find(self)
+    }
+
+    /// For each statement, what comes next for each variable that it names.
+    pub fn next_uses(&self) -> Result<Vec<Vec<NextUse>>, Fault> {
+        next_use::find(self)
+    }
+
+    fn name(&self, var: Var) -> Name {
+        self.proc.vars.name(var).clone()
+    }
+}
+
+/// A key that puts `t2` before `t10`.
+pub fn natural_order(name: &str) -> (&str, usize, &str) {
+    (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
+}
