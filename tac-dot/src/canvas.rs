@@ -55,8 +55,7 @@ impl Canvas {
         let dot = empty.print(&mut printer).trim_end_matches(['\n', '}']).to_owned() + "\n";
         let mut canvas = Self { dot, printer, depth: 0, prefix: String::new() };
         let text: Style = &[("fontname", SANS), ("fontcolor", INK), ("color", INK)];
-        // The older ranking breaks cycles cluster by cluster, and may then put a loop's header at its bottom.
-        let ranks: Style = &[("newrank", "true"), ("ranksep", "0.3"), ("nodesep", "0.4")];
+        let ranks: Style = &[("ranksep", "0.3"), ("nodesep", "0.4")];
         canvas.graph(None, &[text, ranks, &[("pad", "0.1"), ("labeljust", "l")]]);
         canvas.nodes(&[text, &[("fontsize", "12")]]);
         canvas.edges(&[text, &[("fontsize", "10"), ("arrowsize", "0.7")]]);

@@ -2,10 +2,11 @@
 
 use tac_blocks::{Block, Cfg, Lists};
 use tac_dom::{Dominators, Loops};
-use tac_ir::{EntityRef, Fault, Header, Proc, Show};
+use tac_ir::{EntityRef, Header, Proc, Show};
 
 use crate::canvas::{BACK, Canvas, FAINT, GREYED, INK, MONO, ROUND, SANS, Style, TERMINAL, TINT};
 use crate::label::Label;
+use crate::sets::Sets;
 
 /// The shade of a loop at each depth. Deeper loops get no box of their own.
 const SHADES: [&str; 6] = ["#fdf3dc", "#f8e3b5", "#f1d18f", "#e8bd6c", "#dda94f", "#cf9538"];
@@ -14,7 +15,8 @@ const LOOP: Style = &[("style", "rounded,filled"), ("color", "#b08a3e"), ("margi
 struct FlowGraph<'a> {
     proc: &'a Proc,
     show: Show<'a>,
-    cfg: Cfg,
+    cfg: &'a Cfg,
+    sets: &'a Sets,
     dominators: Dominators,
     /// The loops, if `tac-dom` was asked for them.
     loops: Option<Loops>,
@@ -23,15 +25,14 @@ struct FlowGraph<'a> {
     shows_numbers: bool,
 }
 
-pub(crate) fn draw(canvas: &mut Canvas, header: &Header, proc: &Proc) -> Result<(), Fault> {
-    let cfg = Cfg::new(proc);
-    let dominators = Dominators::new(&cfg, cfg.entry());
-    let loops = proc.annotations.has("loops").then(|| Loops::new(&cfg, &dominators));
+pub(crate) fn draw(canvas: &mut Canvas, header: &Header, proc: &Proc, cfg: &Cfg, sets: &Sets) {
+    let dominators = Dominators::new(cfg, cfg.entry());
+    let loops = proc.annotations.has("loops").then(|| Loops::new(cfg, &dominators));
     let (named, placed) = (proc.named_labels(), proc.labels.in_order());
     let labels = placed.iter().filter(|(_, label)| named[label.index()]).map(|&(at, label)| (cfg.block_of(at), label));
     let labels = Lists::new(cfg.size(), labels);
-    let shows_numbers = proc.code.iter().any(|stmt| stmt.number.is_some());
-    let graph = FlowGraph { proc, show: Show::new(header, proc), cfg, dominators, loops, labels, shows_numbers };
+    let shows_numbers = proc.code.iter().any(|stmt| stmt.number.is_some()) || sets.name_statements();
+    let graph = FlowGraph { proc, show: Show::new(header, proc), cfg, sets, dominators, loops, labels, shows_numbers };
 
     for end in [graph.cfg.entry(), graph.cfg.exit()] {
         canvas.node(graph.key(end), Label::text(graph.cfg.name(end)), &[TERMINAL]);
@@ -39,7 +40,6 @@ pub(crate) fn draw(canvas: &mut Canvas, header: &Header, proc: &Proc) -> Result<
     canvas.nodes(&[if proc.graph.is_some() { ROUND } else { &[("shape", "plain"), ("fontname", MONO)] }]);
     graph.draw_blocks(canvas);
     graph.draw_edges(canvas);
-    Ok(())
 }
 
 /// A node's key: its usual name, which a bare graph cannot change.
@@ -50,7 +50,7 @@ pub(crate) fn key(cfg: &Cfg, node: Block) -> String {
 
 impl FlowGraph<'_> {
     fn key(&self, node: Block) -> String {
-        key(&self.cfg, node)
+        key(self.cfg, node)
     }
 
     fn is_greyed(&self, node: Block) -> bool {
@@ -94,7 +94,8 @@ impl FlowGraph<'_> {
         let notes = Label::text(notes.iter().map(|note| format!("  {note}")).collect::<String>());
         let title = name.then(notes).within(format_args!(r#"td align="left" bgcolor="{tint}""#));
         let frame = format!(r#"table cellborder="0" cellspacing="0" cellpadding="4" color="{ink}" bgcolor="white""#);
-        title.within("tr").then(self.code(block).within("tr")).within(frame)
+        let [above, below] = self.sets.rows(block);
+        title.within("tr").then(above).then(self.code(block).within("tr")).then(below).within(frame)
     }
 
     fn code(&self, block: Block) -> Label {
@@ -143,7 +144,7 @@ impl FlowGraph<'_> {
 
     /// The block whose edge to EXIT has to span several rows, and how many, for EXIT to stand below every block.
     fn edge_to_stretch(&self) -> Option<(Block, usize)> {
-        let (cfg, dominators) = (&self.cfg, &self.dominators);
+        let (cfg, dominators) = (self.cfg, &self.dominators);
         let mut row = vec![0; cfg.size()];
         for &node in dominators.reverse_postorder() {
             for &succ in cfg.succs(node).iter().filter(|&&succ| dominators.rank(succ) > dominators.rank(node)) {

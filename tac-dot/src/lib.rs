@@ -1,17 +1,22 @@
 //! Pictures of a program, as DOT for Graphviz to lay out.
 //!
 //! `canvas` builds a DOT graph and `label` is the one place where a user's text is escaped. Each picture has a file:
-//! `cfg`, `dom` and `calls`. No picture relies on colour alone, so all of them survive a greyscale printer.
+//! `cfg` (with `sets`), `dom`, `dag` and `calls`. No picture relies on colour alone, so all of them survive a greyscale printer.
 
 mod calls;
 mod canvas;
 mod cfg;
+mod dag;
 mod dom;
 mod label;
+mod sets;
 
+use std::cell::LazyCell;
 use std::io::Write;
 use std::process::ExitCode;
 
+use tac_flow::Effects;
+use tac_flow::tables::Budget;
 use tac_ir::{Fault, Proc, Program, shell};
 
 use crate::canvas::Canvas;
@@ -24,6 +29,8 @@ pub enum Picture {
     Cfg,
     /// The dominator tree
     Dom,
+    /// The DAG of each block
+    Dag,
     /// Who calls whom
     Calls,
 }
@@ -45,7 +52,8 @@ struct Options {
 const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-dot | dot -Tsvg > flow.svg
   tac-parse f.tac | tac-dom | tac-dot | dot -Tpdf > loops.pdf
-  tac-parse f.tac | tac-dot --graph dom | dot -Tpng > tree.png";
+  tac-parse f.tac | tac-flow | tac-dot | dot -Tsvg > live.svg
+  tac-parse f.tac | tac-dot --graph dag | dot -Tpng > dags.png";
 
 /// The `tac-dot` command.
 pub fn main() -> ExitCode {
@@ -63,8 +71,15 @@ pub fn command() -> clap::Command {
 /// The DOT text of a picture of a program, or of only one of its procedures.
 pub fn draw(program: &Program, picture: Picture, only: Option<&str>) -> Result<String, Fault> {
     let only = only.map(|name| find(program, name)).transpose()?;
+    let (header, effects, budget) = (&program.header, LazyCell::new(|| Effects::new(program)), Budget::default());
     let canvas = match picture {
-        Picture::Cfg => each_proc(program, only, |canvas, proc| cfg::draw(canvas, &program.header, proc))?,
+        Picture::Cfg => each_proc(program, only, |canvas, proc| {
+            let cfg = tac_blocks::Cfg::new(proc);
+            let sets = sets::Sets::new(header, || &effects, proc, &cfg, &budget)?;
+            cfg::draw(canvas, header, proc, &cfg, &sets);
+            Ok(())
+        })?,
+        Picture::Dag => dag::draw(program, &effects, only)?,
         Picture::Dom => each_proc(program, only, dom::draw)?,
         Picture::Calls => calls::draw(program, only),
     };
@@ -78,7 +93,9 @@ fn each_proc(
     mut draw: impl FnMut(&mut Canvas, &Proc) -> Result<(), Fault>,
 ) -> Result<Canvas, Fault> {
     let mut canvas = Canvas::new();
-    for (index, proc) in program.procs.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| only == index)) {
+    // The older ranking breaks cycles cluster by cluster, and may then put a loop's header at its bottom.
+    canvas.graph(None, &[&[("newrank", "true")]]);
+    for (index, proc) in chosen(program, only) {
         let is_alone = program.procs.len() == 1 && proc.is_main();
         canvas.scope(format_args!("p{index}"));
         canvas.open_frame("proc", (!is_alone).then(|| label::signature(proc)));
@@ -86,6 +103,10 @@ fn each_proc(
         canvas.close();
     }
     Ok(canvas)
+}
+
+fn chosen(program: &Program, only: Option<usize>) -> impl Iterator<Item = (usize, &Proc)> {
+    program.procs.iter().enumerate().filter(move |&(index, _)| only.is_none_or(|only| only == index))
 }
 
 fn find(program: &Program, name: &str) -> Result<usize, Fault> {

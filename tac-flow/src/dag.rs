@@ -119,6 +119,13 @@ impl DagNode {
         };
         symbol.into()
     }
+
+    /// Its label, with a subscript if it is a variable's value: `x₀`.
+    pub fn label_with_version(&self, proc: &Proc, show: Show) -> String {
+        let version = if let DagValue::Held(_, version) = self.value { version.to_string() } else { String::new() };
+        let subscript = version.chars().filter_map(|digit| char::from_u32(u32::from('₀') + digit.to_digit(10)?));
+        self.label(proc, show).chars().chain(subscript).collect()
+    }
 }
 
 /// What the block has done to a variable so far.

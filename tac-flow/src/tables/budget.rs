@@ -8,19 +8,29 @@ use tac_ir::{Fault, Name, Proc};
 const MEMBERS: usize = 20_000_000;
 /// The most set members that may be handled on the way to them.
 const WORK: usize = 20 * MEMBERS;
+/// The most set members that are put before a reader, in text or in a picture.
+const SHOWN: usize = 2_000_000;
 
 /// What the tables of one program have used so far.
 #[derive(Debug, Default)]
 pub struct Budget {
     members: Cell<usize>,
     work: Cell<usize>,
+    shown: Cell<usize>,
     /// The table that is being made, and its procedure.
     table: RefCell<(&'static str, Name)>,
 }
 
 impl Budget {
-    pub(super) fn begin(&self, table: &'static str, proc: &Proc) {
+    /// Names the table that is about to be made, for the message if it is refused.
+    pub fn begin(&self, table: &'static str, proc: &Proc) {
         self.table.replace((table, proc.name.clone()));
+    }
+
+    /// Counts members that are about to be printed or drawn.
+    pub fn show(&self, members: usize) -> Result<(), Fault> {
+        self.shown.set(self.shown.get() + members);
+        self.check(self.shown.get(), SHOWN, "set members printed or drawn (the JSON can still be read with jq)")
     }
 
     /// Counts members that stay.

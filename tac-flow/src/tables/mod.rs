@@ -106,6 +106,23 @@ impl<'a> Facts<'a> {
     }
 }
 
+/// Writes a set as `{a, b}`. Lines end between members, and hold at most `width` characters if the members allow it.
+pub fn write_set(members: impl IntoIterator<Item = impl Display>, width: usize) -> String {
+    let (mut text, mut column) = (String::from("{"), 1);
+    for (index, member) in members.into_iter().enumerate() {
+        let member = member.to_string();
+        let length = member.chars().count();
+        let (separator, start) = match index {
+            0 => ("", column),
+            _ if column + length + 3 > width => (",\n ", 1),
+            _ => (", ", column + 2),
+        };
+        text.extend([separator, &member]);
+        column = start + length;
+    }
+    text + "}"
+}
+
 /// The result of an [`Analysis`].
 pub struct Table {
     facts: Vec<Fact>,
