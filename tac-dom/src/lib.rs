@@ -3,12 +3,14 @@
 //! Read `dominators` first; `frontiers` and `loops` build on it.
 
 mod dominators;
+mod frequency;
 mod frontiers;
 mod loops;
 
 use std::process::ExitCode;
 
 pub use dominators::Dominators;
+pub use frequency::Frequencies;
 pub use frontiers::frontiers;
 pub use loops::{Loop, Loops};
 use tac_blocks::{Block, Cfg};
