@@ -176,10 +176,15 @@ impl Exposure {
         self.flags[var.index()] & LIVE_OUT != 0
     }
 
+    #[inline]
+    pub(crate) fn is_global(&self, var: Var) -> bool {
+        self.flags[var.index()] & GLOBAL != 0
+    }
+
     /// Its handle in [`Header::globals`], if it is a global.
     #[inline]
     pub fn global(&self, var: Var) -> Option<Var> {
-        (self.flags[var.index()] & GLOBAL != 0).then(|| self.global[&var])
+        self.is_global(var).then(|| self.global[&var])
     }
 
     /// The procedure's own handle for a global, if it mentions that global.

@@ -245,6 +245,11 @@ impl Patch {
         self.edits.is_empty()
     }
 
+    /// How many edits it has.
+    pub fn len(&self) -> usize {
+        self.edits.len()
+    }
+
     /// Whether applying it leaves every position, block and edge as it is.
     pub fn keeps_flow(&self, proc: &Proc) -> bool {
         let ways = |stmt: &Stmt| (stmt.op.ends_block().then_some(stmt.op), stmt.target, stmt.otherwise);

@@ -1,0 +1,140 @@
+//! All that is known about one procedure. Each analysis is built when a pass first asks for it, and kept until the
+//! code changes.
+
+use std::cell::OnceCell;
+
+use tac_blocks::{Block, Cfg, Lists};
+use tac_dom::{Dominators, Loops};
+use tac_ir::{Header, Proc, Stmt};
+
+use crate::objects::Objects;
+use crate::{Effects, Exposure, Numbering, Ssa, Users};
+
+/// The analyses of one procedure that have been built so far.
+#[derive(Default)]
+pub struct Analyses {
+    flow: OfFlow,
+    values: OfValues,
+}
+
+#[derive(Default)]
+struct OfFlow {
+    cfg: OnceCell<Cfg>,
+    dominators: OnceCell<Dominators>,
+    frontiers: OnceCell<Lists<Block, Block>>,
+    loops: OnceCell<Loops>,
+}
+
+#[derive(Default)]
+struct OfValues {
+    exposure: OnceCell<Exposure>,
+    ssa: OnceCell<Ssa>,
+    users: OnceCell<Users>,
+    objects: OnceCell<Objects>,
+    numbering: OnceCell<Numbering>,
+}
+
+impl Analyses {
+    /// Drops what an edit has outdated. One that moves no statement and no jump leaves the flow graph as it is.
+    pub fn forget(&mut self, keeps_flow: bool) {
+        self.values = OfValues::default();
+        if !keeps_flow {
+            self.flow = OfFlow::default();
+        }
+    }
+}
+
+/// A procedure, with its analyses on demand.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    /// What holds for the whole program.
+    pub header: &'a Header,
+    /// What calls may do.
+    pub effects: &'a Effects,
+    /// The procedure.
+    pub proc: &'a Proc,
+    analyses: &'a Analyses,
+}
+
+impl<'a> Facts<'a> {
+    /// `analyses` is empty, or else about the procedure as it now stands.
+    pub fn new(header: &'a Header, effects: &'a Effects, proc: &'a Proc, analyses: &'a Analyses) -> Self {
+        Self { header, effects, proc, analyses }
+    }
+
+    /// The flow graph.
+    #[inline]
+    pub fn cfg(&self) -> &'a Cfg {
+        self.analyses.flow.cfg.get_or_init(|| Cfg::new(self.proc))
+    }
+
+    /// The dominator tree.
+    #[inline]
+    pub fn dominators(&self) -> &'a Dominators {
+        self.analyses.flow.dominators.get_or_init(|| Dominators::new(self.cfg(), self.cfg().entry()))
+    }
+
+    pub(crate) fn frontiers(&self) -> &'a Lists<Block, Block> {
+        self.analyses.flow.frontiers.get_or_init(|| tac_dom::frontiers(self.cfg(), self.dominators()))
+    }
+
+    /// The natural loops.
+    #[inline]
+    pub fn loops(&self) -> &'a Loops {
+        self.analyses.flow.loops.get_or_init(|| Loops::new(self.cfg(), self.dominators()))
+    }
+
+    /// Which variables other code can reach.
+    #[inline]
+    pub fn exposure(&self) -> &'a Exposure {
+        self.analyses.values.exposure.get_or_init(|| Exposure::new(self.header, self.effects, self.proc))
+    }
+
+    /// The value of each use and definition.
+    #[inline]
+    pub fn ssa(&self) -> &'a Ssa {
+        self.analyses.values.ssa.get_or_init(|| Ssa::new(self))
+    }
+
+    /// The uses of each value.
+    #[inline]
+    pub fn users(&self) -> &'a Users {
+        self.analyses.values.users.get_or_init(|| Users::new(self))
+    }
+
+    pub(crate) fn objects(&self) -> &'a Objects {
+        self.analyses.values.objects.get_or_init(|| Objects::new(self))
+    }
+
+    /// Which values are equal, and which cells may be one.
+    #[inline]
+    pub fn numbering(&self) -> &'a Numbering {
+        self.analyses.values.numbering.get_or_init(|| Numbering::new(self))
+    }
+
+    /// The reachable statements with their positions, each after all that dominate it.
+    #[inline]
+    pub fn statements(&self) -> impl Iterator<Item = (usize, &'a Stmt)> + Clone + use<'a> {
+        let (cfg, code) = (self.cfg(), &self.proc.code);
+        self.dominators().preorder().iter().flat_map(move |&block| cfg.range(block)).map(move |at| (at, &code[at]))
+    }
+
+    /// Whether every path to the statement at `below` has run the one at `above` before it.
+    #[inline]
+    pub fn precedes(&self, above: usize, below: usize) -> bool {
+        let (one, other) = (self.cfg().block_of(above), self.cfg().block_of(below));
+        if one == other { above < below } else { self.dominators().dominates(one, other) }
+    }
+
+    /// Whether a statement runs code that was passed by name. Then not even its own operands hold still.
+    #[inline]
+    pub fn is_volatile(&self, stmt: &Stmt) -> bool {
+        self.effects.is_volatile(self.proc, stmt)
+    }
+
+    /// Whether a statement may trap or never end, so that it must not run where it did not before.
+    pub fn may_fail(&self, at: usize) -> bool {
+        self.effects.may_fail(self.proc, &self.proc.code[at])
+            || self.ssa().uses(at).iter().flatten().any(|&value| self.users().may_be_unset(value))
+    }
+}

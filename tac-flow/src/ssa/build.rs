@@ -1,0 +1,240 @@
+//! Building the overlay, after Cytron and others: list the definitions, put phis at their iterated dominance
+//! frontiers, and walk down the dominator tree with the current value of each place.
+
+use rustc_hash::FxHashMap;
+use tac_blocks::{Block, Lists};
+use tac_ir::{Effect, EntityRef, Kind, Op, Stmt, Var};
+
+use super::{BlockInfo, Def, Info, Place, Point, Ssa, Val, flag};
+use crate::Facts;
+
+/// A statement changes a place. It is `exact` if the place then holds the statement's result.
+#[derive(Clone, Copy)]
+struct Write {
+    at: u32,
+    place: Place,
+    exact: bool,
+}
+
+impl Ssa {
+    pub(crate) fn new(facts: &Facts) -> Self {
+        let (cfg, dominators, code) = (facts.cfg(), facts.dominators(), &facts.proc.code);
+        let flags = flags(facts);
+        let entry = |place| Info { place: Place::new(place), def: Def::Entry, block: cfg.entry(), since: Point(0) };
+        let mut first_use = Vec::with_capacity(code.len() + 1);
+        let operands = code.iter().fold(0, |next, stmt| {
+            first_use.push(next);
+            next + stmt.args.len() as u32
+        });
+        first_use.push(operands);
+        let edges = cfg.edges().filter(|&(from, _)| dominators.is_reachable(from));
+        let mut ssa = Self {
+            values: (0..flags.len()).map(entry).collect(),
+            flags,
+            first_use,
+            uses: vec![None; operands as usize],
+            defs: vec![None; code.len()],
+            cells: vec![None; code.len()],
+            before: vec![Point(0); code.len()],
+            blocks: vec![BlockInfo::default(); cfg.size()],
+            preds: Lists::new(cfg.size(), edges.map(|(from, to)| (to, from))),
+            timelines: Lists::new(0, std::iter::empty()),
+            clobbers: FxHashMap::default(),
+        };
+        let writes = ssa.writes(facts);
+        ssa.find_singles(facts, &writes);
+        let phis = ssa.place_phis(facts, &writes);
+        ssa.rename(facts, &writes, &phis);
+        ssa
+    }
+
+    /// The place whose versions cover the cell of a load or a store.
+    #[inline]
+    fn cells_of(&self, stmt: &Stmt) -> Place {
+        let has_own = |var: &Var| self.flags[var.index()] & (flag::ARRAY | flag::POINTER_WRITES) == flag::ARRAY;
+        stmt.args[0].var().filter(has_own).map_or(self.epoch(flag::MEMORY), |var| Place::new(var.index()))
+    }
+
+    /// Every write, in the order of [`Facts::statements`].
+    fn writes(&self, facts: &Facts) -> Vec<Write> {
+        let (exposure, mut writes) = (facts.exposure(), Vec::with_capacity(facts.proc.code.len()));
+        for (at, stmt) in facts.statements() {
+            let mut write = |place, exact| writes.push(Write { at: at as u32, place, exact });
+            let mut epochs = 0;
+            if stmt.op == Op::Store && self.cells_of(stmt) != self.epoch(flag::MEMORY) {
+                write(self.cells_of(stmt), false);
+            } else if stmt.op.effect() == Effect::Writes {
+                let by_name = stmt.args[0].var().is_some_and(|var| self.flags[var.index()] & flag::ARRAY != 0);
+                epochs |= if by_name { flag::MEMORY } else { flag::MEMORY | flag::POINTER_WRITES };
+            }
+            if let Some(hidden) = facts.effects.hidden(facts.proc, stmt) {
+                epochs |= if hidden.writes_memory { flag::MEMORY | flag::POINTER_WRITES } else { 0 };
+                epochs |= if hidden.writes.few().is_none() { flag::GLOBAL_WRITES } else { 0 };
+                let globals = hidden.writes.few().into_iter().flatten().filter_map(|&global| exposure.own(global));
+                globals.for_each(|var| write(Place::new(var.index()), false));
+            }
+            for var in stmt.defs() {
+                epochs |= if exposure.in_memory(var) { flag::MEMORY } else { 0 };
+                epochs |= if exposure.is_bound(var) { flag::POINTER_WRITES } else { 0 };
+                // What a formal is bound to may be of another type, and then it converts what it is given.
+                let converts = exposure.is_bound(var) && !facts.effects.memory_is_integral();
+                write(Place::new(var.index()), Some(var) == stmt.dest && !converts);
+            }
+            if epochs != 0 {
+                flag::EPOCHS.into_iter().filter(|e| epochs & e != 0).for_each(|epoch| write(self.epoch(epoch), false));
+            }
+        }
+        writes
+    }
+
+    /// Most names are temporaries that are set once and then used, and phis for those would be wasted.
+    fn find_singles(&mut self, facts: &Facts, writes: &[Write]) {
+        const NEVER: u32 = u32::MAX;
+        let mut only = vec![NEVER; self.flags.len()];
+        for &Write { at, place, .. } in writes {
+            let (flags, is_first) = (&mut self.flags[place.index()], only[place.index()] == NEVER);
+            let is_private = *flags == 0 && place.index() < facts.proc.vars.len();
+            only[place.index()] = at;
+            *flags &= !flag::SINGLE;
+            if is_first && is_private && !facts.exposure().is_live_out(Var::new(place.index())) {
+                *flags |= flag::SINGLE;
+            }
+        }
+        for (at, stmt) in facts.statements() {
+            for var in stmt.uses() {
+                if self.is_single(var) && !facts.precedes(only[var.index()] as usize, at) {
+                    self.flags[var.index()] &= !flag::SINGLE;
+                }
+            }
+        }
+    }
+
+    /// For each block, the places that need a phi there.
+    fn place_phis(&self, facts: &Facts, writes: &[Write]) -> Lists<Block, Place> {
+        let (cfg, frontiers) = (facts.cfg(), facts.frontiers());
+        let joined = writes.iter().filter(|write| self.flags[write.place.index()] & flag::SINGLE == 0);
+        let written_in =
+            Lists::new(self.flags.len(), joined.map(|write| (write.place, cfg.block_of(write.at as usize))));
+        let (mut has_phi, mut visited) = (vec![None; cfg.size()], vec![None; cfg.size()]);
+        let (mut phis, mut pending) = (Vec::new(), Vec::new());
+        for place in (0..self.flags.len()).map(Place::new) {
+            pending.extend_from_slice(&written_in[place]);
+            while let Some(block) = pending.pop() {
+                if visited[block.index()].replace(place) != Some(place) {
+                    for &join in &frontiers[block] {
+                        if has_phi[join.index()].replace(place) != Some(place) {
+                            phis.push((join, place));
+                            pending.push(join);
+                        }
+                    }
+                }
+            }
+        }
+        Lists::new(cfg.size(), phis.iter().copied())
+    }
+
+    fn rename(&mut self, facts: &Facts, writes: &[Write], phis: &Lists<Block, Place>) {
+        let (cfg, dominators) = (facts.cfg(), facts.dominators());
+        let mut walk = Walk {
+            current: (0..self.flags.len()).map(Val::new).collect(),
+            hidden: Vec::new(),
+            events: Vec::with_capacity(2 * writes.len()),
+            now: Point(0),
+        };
+        self.values.reserve(writes.len() + writes.len() / 2);
+        let (mut path, mut writes) = (Vec::<(Block, usize)>::new(), writes.iter().peekable());
+        for &block in dominators.preorder() {
+            while let Some((_, height)) = path.pop_if(|(above, _)| Some(*above) != dominators.idom(block)) {
+                walk.leave(height);
+            }
+            path.push((block, walk.hidden.len()));
+            let (start, first_phi) = (walk.now, self.values.len() as u32);
+            for &place in &phis[block] {
+                self.define(&mut walk, place, Def::Phi(block), block);
+            }
+            let phis = (first_phi, self.values.len() as u32);
+            for at in cfg.range(block) {
+                self.before[at] = walk.now;
+                self.read_operands(facts, &walk, at);
+                walk.now.0 += 1;
+                while let Some(write) = writes.next_if(|write| write.at as usize == at) {
+                    let def = if write.exact { Def::Stmt(write.at) } else { Def::Effect(write.at) };
+                    let value = self.define(&mut walk, write.place, def, block);
+                    self.defs[at] = self.defs[at].or(write.exact.then_some(value));
+                }
+            }
+            self.blocks[block.index()] = BlockInfo { start, end: walk.now, phis };
+            walk.now.0 += 1;
+        }
+        self.timelines = Lists::new(self.flags.len(), walk.events.iter().copied());
+    }
+
+    #[inline]
+    fn read_operands(&mut self, facts: &Facts, walk: &Walk, at: usize) {
+        let stmt = &facts.proc.code[at];
+        for (index, arg) in stmt.args.iter().enumerate() {
+            let Some(var) = arg.var() else { continue };
+            let is_array = self.flags[var.index()] & flag::ARRAY != 0;
+            let value = if is_array { self.entry(var) } else { self.read(walk, Place::new(var.index())) };
+            self.uses[self.first_use[at] as usize + index] = Some(value);
+        }
+        self.cells[at] = match stmt.op {
+            Op::Load | Op::Store => Some(self.read(walk, self.cells_of(stmt))),
+            Op::Call if facts.effects.hidden(facts.proc, stmt).is_some_and(|hidden| hidden.reads_memory) => {
+                Some(self.read(walk, self.epoch(flag::MEMORY)))
+            }
+            _ => None,
+        };
+    }
+
+    #[inline]
+    fn read(&mut self, walk: &Walk, place: Place) -> Val {
+        let latest = self.latest(place, |place| walk.current[place.index()]);
+        if latest == walk.current[place.index()] {
+            return latest;
+        }
+        *self.clobbers.entry((place, latest)).or_insert_with(|| {
+            self.values.push(Info { place, def: Def::Clobber(latest), ..self.values[latest.index()] });
+            Val::new(self.values.len() - 1)
+        })
+    }
+
+    #[inline]
+    fn define(&mut self, walk: &mut Walk, place: Place, def: Def, block: Block) -> Val {
+        let value = Val::new(self.values.len());
+        self.values.push(Info { place, def, block, since: walk.now });
+        walk.hidden.push((place, std::mem::replace(&mut walk.current[place.index()], value)));
+        walk.events.push((place, (walk.now, value)));
+        value
+    }
+}
+
+fn flags(facts: &Facts) -> Vec<u8> {
+    let exposure = facts.exposure();
+    let of = |var| {
+        let when = |holds, flag| if holds { flag } else { 0 };
+        when(exposure.in_memory(var), flag::POINTER_WRITES)
+            | when(exposure.is_bound(var), flag::MEMORY)
+            | when(exposure.is_global(var), flag::GLOBAL_WRITES)
+            | when(facts.proc.vars[var].kind == Kind::Array, flag::ARRAY)
+    };
+    facts.proc.vars.iter().map(of).chain(flag::EPOCHS.map(|_| 0)).collect()
+}
+
+/// The state of the walk down the dominator tree.
+struct Walk {
+    current: Vec<Val>,
+    /// The values that come back into force when the walk leaves the definitions that hid them.
+    hidden: Vec<(Place, Val)>,
+    events: Vec<(Place, (Point, Val))>,
+    now: Point,
+}
+
+impl Walk {
+    fn leave(&mut self, height: usize) {
+        for (place, value) in self.hidden.drain(height..).rev() {
+            self.current[place.index()] = value;
+            self.events.push((place, (self.now, value)));
+        }
+    }
+}

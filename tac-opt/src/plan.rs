@@ -1,0 +1,252 @@
+//! Running a list of passes over a program.
+//!
+//! Passes on single procedures come in *stages*, between those on the whole program. Within a stage the summaries of
+//! the procedures stay as they were, so each procedure goes through it alone, and the result is the same in any order.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use tac_flow::{Analyses, Effects, Facts};
+use tac_ir::{Dialect, Edits, Fault, Header, Journal, Name, Note, Op, Proc, Program};
+
+use crate::settings::{Goal, Settings};
+use crate::table::Run;
+use crate::{Pass, levels, passes};
+
+/// Below this many statements, starting threads costs more than it saves.
+const PARALLEL_FROM: usize = 20_000;
+
+/// The passes to run, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Places in the pass table.
+    list: Vec<usize>,
+    goal: Goal,
+    /// Optimize within basic blocks only.
+    pub local: bool,
+    /// How many iterations `unroll` puts in one, if not of its own choice.
+    pub unroll_factor: Option<u32>,
+    /// Say on stderr how long each pass took.
+    pub time_passes: bool,
+}
+
+impl Plan {
+    /// These passes in this order, each wherever it is legal.
+    pub fn passes(names: &[&str]) -> Result<Self, Fault> {
+        Self::new(Goal::Named, names)
+    }
+
+    /// The level `0`, `1`, `2`, `3` or `s`.
+    pub fn level(name: &str) -> Result<Self, Fault> {
+        let unknown = || Fault::Usage(format!("there is no level -O{name}: the levels are -O0, -O1, -O2, -O3 and -Os"));
+        let (goal, names) = levels::level(name).ok_or_else(unknown)?;
+        Self::new(goal, &names)
+    }
+
+    fn new(goal: Goal, names: &[&str]) -> Result<Self, Fault> {
+        let find =
+            |&name: &&str| passes().iter().position(|pass| pass.name() == name).ok_or_else(|| no_such_pass(name));
+        let list = names.iter().map(find).collect::<Result<_, _>>()?;
+        Ok(Self { list, goal, local: false, unroll_factor: None, time_passes: false })
+    }
+
+    /// Optimizes a program, and says whether that changed it.
+    pub fn run(&self, program: &mut Program, journal: &mut Journal) -> Result<bool, Fault> {
+        let list: Vec<_> = self.list.iter().copied().filter(|&pass| self.applies(&passes()[pass], program)).collect();
+        let written = Written::gather(program);
+        let mut session =
+            Session { plan: self, journal, written, times: vec![Duration::ZERO; passes().len()], changed: false };
+        let on_procs = |&pass: &usize| matches!(passes()[pass].run, Run::Proc(_));
+        for stage in list.chunk_by(|one, other| on_procs(one) && on_procs(other)) {
+            match passes()[stage[0]].run {
+                Run::Proc(_) => session.run_stage(stage, program)?,
+                Run::Program(run) => {
+                    let (start, mut notes) = (Instant::now(), Vec::new());
+                    let size = program.procs.iter().map(|proc| proc.code.len()).sum();
+                    let (effects, settings) = (Effects::new(program), self.settings(self.goal.limit(size), size));
+                    let changed =
+                        run(program, &effects, &settings, session.journal.wants_notes().then_some(&mut notes));
+                    session.times[stage[0]] += start.elapsed();
+                    session.after(stage[0], changed, notes, program)?;
+                }
+            }
+        }
+        session.written.restore(program, session.changed);
+        if self.time_passes {
+            report_times(&session.times);
+        }
+        Ok(session.changed)
+    }
+
+    fn applies(&self, pass: &Pass, program: &Program) -> bool {
+        let refusal = match program.header.dialect {
+            _ if program.procs.iter().any(|proc| proc.graph.is_some()) => return false,
+            Dialect::Machine if !pass.machine => {
+                "does not work on machine code: optimize before tac-gen, or use tac-peep"
+            }
+            _ if self.local && !pass.local => "works across blocks, so --local leaves it out",
+            _ => return true,
+        };
+        if self.goal == Goal::Named {
+            // Nobody is left to tell if stderr is closed.
+            let _ = writeln!(std::io::stderr(), "warning: {} {refusal}", pass.name());
+        }
+        false
+    }
+
+    fn settings(&self, limit: usize, size: usize) -> Settings {
+        Settings {
+            goal: self.goal,
+            local: self.local,
+            unroll_factor: self.unroll_factor,
+            room: limit.saturating_sub(size),
+        }
+    }
+}
+
+fn no_such_pass(name: &str) -> Fault {
+    let closest = passes().iter().map(Pass::name).min_by_key(|known| strsim::damerau_levenshtein(name, known));
+    let near = closest.filter(|known| strsim::damerau_levenshtein(name, known) <= known.len() / 3);
+    let hint = near.map_or(String::new(), |known| format!("did you mean `{known}`? "));
+    Fault::Usage(format!("there is no pass `{name}`: {hint}--list-passes names them all"))
+}
+
+fn report_times(times: &[Duration]) {
+    let rows = passes().iter().map(Pass::name).zip(times.iter().copied()).filter(|(_, time)| !time.is_zero());
+    for (name, time) in rows.chain([("total", times.iter().sum())]) {
+        let _ = writeln!(std::io::stderr(), "{name:12} {:10.3} ms", time.as_secs_f64() * 1e3);
+    }
+}
+
+/// One run of a plan.
+struct Session<'a> {
+    plan: &'a Plan,
+    journal: &'a mut Journal,
+    written: Written,
+    times: Vec<Duration>,
+    changed: bool,
+}
+
+impl Session<'_> {
+    fn run_stage(&mut self, stage: &[usize], program: &mut Program) -> Result<(), Fault> {
+        let (plan, explain, effects) = (self.plan, self.journal.wants_notes(), Effects::new(program));
+        let mut states: Vec<_> =
+            program.procs.iter().map(|proc| State::new(plan.goal.limit(proc.code.len()))).collect();
+        let is_large = program.procs.iter().map(|proc| proc.code.len()).sum::<usize>() >= PARALLEL_FROM;
+        // To be looked at after each pass, the procedures have to keep in step.
+        let in_step = explain || plan.time_passes || cfg!(debug_assertions);
+        for batch in stage.chunks(if in_step { 1 } else { stage.len() }) {
+            let (start, header) = (Instant::now(), &program.header);
+            let work = |(proc, state): (&mut Proc, &mut State)| {
+                let edits = state.edits;
+                let notes =
+                    batch.iter().flat_map(|&pass| state.run(plan, pass, header, &effects, proc, explain)).collect();
+                if !in_step {
+                    state.analyses = Analyses::default();
+                }
+                (state.edits > edits, notes)
+            };
+            let results: Vec<(bool, Vec<Note>)> = match is_large && states.len() > 1 && !plan.time_passes {
+                true => program.procs.par_iter_mut().zip(&mut states).map(work).collect(),
+                false => program.procs.iter_mut().zip(&mut states).map(work).collect(),
+            };
+            self.times[batch[0]] += start.elapsed();
+            let changed = results.iter().any(|&(changed, _)| changed);
+            self.after(batch[0], changed, results.into_iter().flat_map(|(_, notes)| notes).collect(), program)?;
+        }
+        Ok(())
+    }
+
+    fn after(&mut self, pass: usize, changed: bool, notes: Vec<Note>, program: &Program) -> Result<(), Fault> {
+        let name = passes()[pass].name();
+        self.changed |= changed;
+        if cfg!(debug_assertions) && changed {
+            tac_ir::verify(program).map_err(|fault| Fault::Input(format!("{name} left a faulty program: {fault}")))?;
+        }
+        self.journal.record(name, notes, || {
+            let mut snapshot = program.clone();
+            self.written.spread(&mut snapshot);
+            snapshot
+        });
+        Ok(())
+    }
+}
+
+/// How far one procedure is through a stage.
+struct State {
+    analyses: Analyses,
+    limit: usize,
+    /// How many edits it has had, and how many it had when each pass last started on it.
+    edits: usize,
+    edits_before: Vec<Option<usize>>,
+}
+
+impl State {
+    fn new(limit: usize) -> Self {
+        Self { analyses: Analyses::default(), limit, edits: 0, edits_before: vec![None; passes().len()] }
+    }
+
+    fn run(
+        &mut self,
+        plan: &Plan,
+        pass: usize,
+        header: &Header,
+        effects: &Effects,
+        proc: &mut Proc,
+        explain: bool,
+    ) -> Vec<Note> {
+        // A pass costs in proportion to the size, so a few edits to a very long procedure do not pay for it again.
+        let worth = if plan.goal == Goal::Balanced { proc.code.len() / 1000 } else { 0 };
+        let is_due = self.edits_before[pass].is_none_or(|before| self.edits - before > worth);
+        let (Run::Proc(run), true) = (passes()[pass].run, is_due) else { return Vec::new() };
+        self.edits_before[pass] = Some(self.edits);
+        let mut edits = Edits::new(header, proc, explain);
+        run(
+            &Facts::new(header, effects, proc, &self.analyses),
+            &plan.settings(self.limit, proc.code.len()),
+            &mut edits,
+        );
+        let patch = edits.finish();
+        if !patch.is_empty() {
+            self.edits += patch.len();
+            self.analyses.forget(patch.keeps_flow(proc));
+        }
+        patch.apply(header, proc)
+    }
+}
+
+/// How calls were written. Passes see each call with its arguments, and `param` statements come back afterwards.
+struct Written {
+    with_params: FxHashSet<Name>,
+    originals: Vec<(usize, Proc)>,
+}
+
+impl Written {
+    fn gather(program: &mut Program) -> Self {
+        let Program { header, procs, .. } = program;
+        let has_params =
+            |proc: &Proc| header.dialect != Dialect::Machine && proc.code.iter().any(|stmt| stmt.op == Op::Arg);
+        let mut originals = Vec::new();
+        for (index, proc) in procs.iter_mut().enumerate().filter(|(_, proc)| has_params(proc)) {
+            originals.push((index, proc.clone()));
+            tac_ir::gather_arguments(header, proc);
+        }
+        Self { with_params: originals.iter().map(|(_, proc)| proc.name.clone()).collect(), originals }
+    }
+
+    fn spread(&self, program: &mut Program) {
+        let Program { header, procs, .. } = program;
+        let wants = |proc: &&mut Proc| header.dialect == Dialect::Nju || self.with_params.contains(&proc.name);
+        procs.iter_mut().filter(wants).for_each(|proc| tac_ir::spread_arguments(header, proc));
+    }
+
+    fn restore(self, program: &mut Program, changed: bool) {
+        match changed {
+            true => self.spread(program),
+            false => self.originals.into_iter().for_each(|(index, proc)| program.procs[index] = proc),
+        }
+    }
+}

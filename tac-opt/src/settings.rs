@@ -1,0 +1,48 @@
+//! What a pass is told about the job.
+
+use tac_flow::Facts;
+
+/// Why a pass is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// The user named it, so it applies wherever it is legal.
+    Named,
+    /// `-O1` and `-O2`: where it pays, with little growth.
+    Balanced,
+    /// `-O3`: for the fewest steps.
+    Speed,
+    /// `-Os`: for the fewest statements.
+    Size,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) goal: Goal,
+    /// `--local`: nothing is carried from one block to another.
+    pub(crate) local: bool,
+    #[allow(dead_code)]
+    pub(crate) unroll_factor: Option<u32>,
+    /// How many statements a pass that copies code may add to the procedure.
+    #[allow(dead_code)]
+    pub(crate) room: usize,
+}
+
+impl Goal {
+    /// How large the passes of one stage may make a procedure.
+    pub(crate) fn limit(self, size: usize) -> usize {
+        match self {
+            Self::Named => 16 * size + 100_000,
+            Self::Balanced => size + size / 8 + 24,
+            Self::Speed => 2 * size + 64,
+            Self::Size => 0,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether the statement at one position may use what is known from another.
+    #[inline]
+    pub(crate) fn sees(&self, facts: &Facts, from: usize, at: usize) -> bool {
+        !self.local || (from < at && facts.cfg().block_of(from) == facts.cfg().block_of(at))
+    }
+}

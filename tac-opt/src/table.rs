@@ -1,0 +1,70 @@
+//! The pass table. A new pass is a file under `passes`, a row here, and a case file.
+
+use tac_flow::{Effects, Facts};
+use tac_ir::{Edits, Note, Program};
+
+use crate::passes::*;
+use crate::settings::Settings;
+
+/// A named optimization.
+#[derive(Debug)]
+pub struct Pass {
+    name: &'static str,
+    summary: &'static str,
+    pub(crate) run: Run,
+    /// It can keep within blocks, so it runs under `--local`.
+    pub(crate) local: bool,
+    /// It runs on machine code, which must keep its registers and operand forms.
+    pub(crate) machine: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Run {
+    /// It edits one procedure, and so may run on several at once.
+    Proc(fn(&Facts, &Settings, &mut Edits)),
+    /// It changes the program itself, and says whether it did. It gives its reasons if there is a list for them.
+    #[allow(dead_code)]
+    Program(fn(&mut Program, &Effects, &Settings, Option<&mut Vec<Note>>) -> bool),
+}
+
+impl Pass {
+    /// The name that `--pass` takes.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it does, in a line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+}
+
+macro_rules! table {
+    ($($name:literal $run:ident $module:ident [$($can:ident)*] $summary:literal;)*) => {
+        &[$(Pass {
+            $($can: true,)*
+            ..Pass { name: $name, summary: $summary, run: Run::$run($module::run), local: false, machine: false }
+        }),*]
+    };
+}
+
+const PASSES: &[Pass] = table! {
+    "fold"        Proc    fold        [local]         "Compute operations on constants";
+    "const-prop"  Proc    const_prop  [local]         "Replace variables by the constants that they must hold";
+    "algebra"     Proc    algebra     [local]         "Apply identities such as x + 0 = x";
+    "strength"    Proc    strength    [local]         "Replace operations by cheaper ones";
+    "copy-prop"   Proc    copy_prop   [local]         "Use the source of a copy in place of its destination";
+    "coalesce"    Proc    coalesce    [local]         "Compute a value straight into the variable that it is copied to";
+    "cse"         Proc    cse         [local]         "Reuse expressions that every path has computed";
+    "dce"         Proc    dce         [local machine] "Remove statements whose results are never used";
+    "unreachable" Proc    unreachable [local machine] "Remove blocks that no path reaches";
+    "jumps"       Proc    jumps       [local machine] "Shorten jumps to jumps, over jumps and to the next statement";
+    "load-elim"   Proc    load_elim   [local]         "Remove redundant loads and dead stores";
+    "pre"         Proc    pre         []              "Remove expressions that some paths have computed, by computing them on the others";
+    "licm"        Proc    licm        []              "Move computations that never change in a loop out of it";
+};
+
+/// Every pass.
+pub fn passes() -> &'static [Pass] {
+    PASSES
+}

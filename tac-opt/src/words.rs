@@ -1,0 +1,54 @@
+//! Phrases that the explanations share.
+
+use tac_flow::{Def, Facts, Val};
+use tac_ir::{Op, Operand, Show};
+
+/// `line 7`, for the statement at a position.
+pub(crate) fn line(facts: &Facts, at: usize) -> String {
+    match facts.proc.code.get(at).map_or(0, |stmt| stmt.line) {
+        0 => format!("statement {}", facts.proc.number(at)),
+        line => format!("line {line}"),
+    }
+}
+
+/// An operand, in backquotes.
+pub(crate) fn operand(facts: &Facts, operand: impl Into<Operand>) -> String {
+    format!("`{}`", Show::new(facts.header, facts.proc).operand(operand.into()))
+}
+
+/// What the statement at a position computes or tests, in backquotes.
+pub(crate) fn expression(facts: &Facts, at: usize) -> String {
+    let (show, stmt) = (Show::new(facts.header, facts.proc), &facts.proc.code[at]);
+    match stmt.cell() {
+        Some(cell) => format!("`{}`", show.cell(cell)),
+        None => format!("`{}`", show.expression(stmt)),
+    }
+}
+
+/// How something came by a new value: "`b` is assigned on line 7". `what` names it.
+pub(crate) fn changed(facts: &Facts, what: &str, mut value: Val) -> String {
+    let ssa = facts.ssa();
+    // A join says little, so look behind a few for the statement that made it necessary.
+    for _ in 0..16 {
+        value = match ssa.def(value) {
+            Def::Stmt(at) => return format!("{what} is assigned on {}", line(facts, at as usize)),
+            Def::Effect(at) => {
+                let by = match facts.proc.code[at as usize].op {
+                    Op::Store => "store",
+                    Op::Call => "call",
+                    _ => "statement",
+                };
+                return format!("the {by} on {} may change {what}", line(facts, at as usize));
+            }
+            Def::Clobber(epoch) => epoch,
+            Def::Phi(_) => {
+                let others = ssa.args(value).filter_map(|(_, arg)| arg).filter(|&arg| arg != value);
+                others
+                    .max_by_key(|&arg| (!matches!(ssa.def(arg), Def::Phi(_)) && ssa.since(arg) > ssa.since(value), arg))
+                    .unwrap_or(value)
+            }
+            Def::Entry => break,
+        };
+    }
+    format!("{what} may change on the way")
+}
