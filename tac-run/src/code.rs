@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 use tac_ir::{Kind, Name, Op, Stmt, Test, Type, Value, VarInfo};
 
+use crate::quick::Step;
 use crate::storage::Storage;
 use crate::trace::Remark;
 
@@ -34,6 +35,10 @@ impl Slot {
 
     pub(crate) fn in_frame(index: u32) -> Self {
         Self(index | Self::IN_FRAME)
+    }
+
+    pub(crate) fn is_fixed(self) -> bool {
+        self.0 < Self::IN_FRAME
     }
 
     /// Its index on the stack, found without a branch.
@@ -102,6 +107,7 @@ pub(crate) enum Want {
 
 /// The instructions that run in the inner loop. The commonest integer operators have a variant each, to save a dispatch.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Action {
     Copy {
         dest: Slot,
@@ -110,8 +116,7 @@ pub(crate) enum Action {
     Add(Three),
     Sub(Three),
     Mul(Three),
-    Lt(Three),
-    Eq(Three),
+
     OnInts(Op, Three),
     OnFloats(Op, Three),
     Load {
@@ -129,12 +134,7 @@ pub(crate) enum Action {
         holds: Holds,
     },
     Jump(u32),
-    /// Goes one way if the value is not zero, and the other if it is.
-    Choose {
-        value: Slot,
-        yes: u32,
-        no: u32,
-    },
+
     Branch {
         test: Test,
         float: bool,
@@ -227,8 +227,8 @@ pub(crate) enum Rare {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Instruction {
     pub action: Action,
-    /// 1 if a statement starts here, else 0.
-    pub steps: u8,
+    /// How many statements start here: its own, and the skipped ones before it.
+    pub steps: u32,
 }
 
 /// What a call has to know of its callee. The formals are the first slots of its frame.
@@ -237,8 +237,8 @@ pub(crate) struct Routine {
     pub entry: u32,
     pub formals: u32,
     pub slots: u32,
-    /// The slots after the formals and before this one start as 0.0, and the rest as [`Code::blank`].
-    pub floats: u32,
+    /// A call sets this many slots after the formals to [`Code::blank`]. The others are written before they are read.
+    pub blanks: u32,
 }
 
 /// Where an instruction came from, for messages.
@@ -246,18 +246,24 @@ pub(crate) struct Routine {
 pub(crate) struct Origin<'a> {
     pub proc: usize,
     pub stmt: Option<&'a Stmt>,
+    /// Whether it runs in a frame that is not the procedure's own at the top of the stack, as a thunk does.
+    pub is_detached: bool,
 }
 
 /// A decoded program. It starts at instruction 0, which calls main.
 pub(crate) struct Code<'a> {
     pub instructions: Vec<Instruction>,
+    /// The quick form of each instruction.
+    pub steps: Vec<Step>,
     pub origins: Vec<Origin<'a>>,
     pub rare: Vec<Rare>,
     pub arguments: Vec<Slot>,
     pub routines: Vec<Routine>,
-    /// The frame that main is called from.
-    pub start: Routine,
-    /// What a local that is no float holds at a call.
+    /// The size of the frame that main is called from.
+    pub start: u32,
+    /// A main that runs only once has the fixed slots for its frame.
+    pub fixed_frame: Option<usize>,
+    /// What a local holds at a call.
     pub blank: Value,
     pub storage: Storage,
     /// The text of the thunk that starts at an instruction, for the trace.

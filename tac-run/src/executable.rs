@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use tac_ir::{Fault, Name, Program, Show, Value};
+use tac_ir::{EntityRef, Fault, Name, Program, Show, Value};
 
 use crate::code::{Code, Holds, Origin};
 use crate::decode::decode;
@@ -70,12 +70,13 @@ impl<'a> Executable<'a> {
         out: &'r mut dyn Write,
         trace: Option<&'r mut dyn Write>,
     ) -> std::io::Result<Outcome> {
-        let (code, frame) = (&self.code, self.code.storage.fixed.len() as u32);
+        let (code, frame) =
+            (&self.code, if self.code.fixed_frame.is_some() { 0 } else { self.code.storage.fixed.len() as u32 });
         let mut machine = Machine {
             header: &self.program.header,
             code,
             limits,
-            registers: Registers { next: 0, frame, top: frame + code.start.slots, fuel: limits.steps },
+            registers: Registers { next: 0, frame, top: frame + code.start, fuel: limits.steps },
             stack: code.storage.fixed.clone(),
             callers: Vec::new(),
             memory: Memory::new(limits.memory),
@@ -108,7 +109,7 @@ impl<'a> Executable<'a> {
 
     /// Words the reason for a stop, with the statement where it came.
     fn explain(&self, stop: Stop, machine: &Machine) -> std::io::Result<End> {
-        let Origin { proc: index, stmt } = self.code.origins[machine.registers.next.saturating_sub(1) as usize];
+        let Origin { proc: index, stmt, .. } = self.code.origins[machine.registers.next.saturating_sub(1) as usize];
         let (proc, limits) = (&self.program.procs[index], machine.limits);
         let at = |cause: String| match stmt {
             Some(stmt) => {
@@ -123,8 +124,9 @@ impl<'a> Executable<'a> {
             Stop::Operator(trap) => End::Trapped(at(trap.to_string())),
             Stop::Trap(cause) => End::Trapped(at(*cause)),
             Stop::Unset(slot) => {
-                let var = proc.vars.iter().zip(&self.code.storage.homes[index]).find(|(_, home)| home.slot == slot);
-                let name = var.map_or("a variable".into(), |(var, _)| format!("`{}`", proc.vars.name(var)));
+                let homes = &self.code.storage.homes[index];
+                let var = stmt.and_then(|stmt| stmt.uses().find(|var| homes[var.index()].slot == slot));
+                let name = var.map_or("a variable".into(), |var| format!("`{}`", proc.vars.name(var)));
                 End::Trapped(at(format!("{name} is read before it is assigned")))
             }
             Stop::Limit(limit) => {

@@ -1,14 +1,14 @@
 //! The inner loop: the instructions that most of a run is spent in.
 //!
-//! Each tries the common case, in which its operands are integers, and leaves the rest to a function out of line.
-//! Both ways go through [`Op::eval`].
+//! An instruction runs in its quick form if it can, and else in its general form, which goes through [`Op::eval`].
 
 use tac_ir::{Op, Test, Value};
 
 use crate::Limit;
 use crate::code::{Action, Cell, Slot, Three, is_unset};
-use crate::machine::{Caller, Machine, Registers, Stop};
+use crate::machine::{Caller, Machine, Registers, Stop, push};
 use crate::memory::Address;
+use crate::quick::{self, Quick, Step, WINDOW};
 
 /// The stack, as the current frame sees it.
 pub(crate) struct Slots<'a> {
@@ -70,10 +70,7 @@ impl Slots<'_> {
 
     #[inline(always)]
     fn jumps(&self, test: Test, float: bool, left: Slot, right: Slot) -> Result<bool, Stop> {
-        Ok(match (self.at(left), self.at(right)) {
-            (&Value::Int(left), &Value::Int(right)) if !float => test.jumps(false, Value::Int(left), Value::Int(right)),
-            _ => jumps(test, float, self.get(left)?, self.get(right)?),
-        })
+        Ok(jumps(test, float, self.get(left)?, self.get(right)?))
     }
 
     #[inline(always)]
@@ -116,30 +113,26 @@ pub(crate) enum Pause {
 
 impl Machine<'_, '_> {
     /// Runs instructions until one needs the rest of the machine, or stops the run.
-    #[inline(never)]
     pub(crate) fn run_hot(&mut self) -> Result<Pause, Stop> {
-        // A local copy stays in the processor's registers.
-        let mut registers = self.registers;
-        let result = self.dispatch(&mut registers);
-        self.registers = registers;
-        result
-    }
-
-    #[inline(always)]
-    fn dispatch(&mut self, Registers { next, frame, top, fuel }: &mut Registers) -> Result<Pause, Stop> {
-        let (code, instructions) = (self.code, &self.code.instructions[..]);
-        let mut slots = Slots { stack: &mut self.stack, frame: *frame };
+        let code = self.code;
         loop {
-            let instruction = &instructions[*next as usize];
-            *next += 1;
-            *fuel = fuel.checked_sub(instruction.steps.into()).ok_or(Stop::Limit(Limit::Steps))?;
-            match instruction.action {
+            // Going there and back costs about as much as an instruction, so general forms in a row stay here.
+            let Step { quick, steps } = &code.steps[self.registers.next as usize];
+            match (quick, self.registers.fuel.checked_sub(u64::from(*steps))) {
+                (Quick::General, Some(fuel)) => {
+                    (self.registers.next, self.registers.fuel) = (self.registers.next + 1, fuel)
+                }
+                _ if quick::run(&code.steps, &mut self.stack, &mut self.callers, &mut self.registers, code.blank) => {}
+                _ => return Err(Stop::Limit(Limit::Steps)),
+            }
+            let Registers { next, frame, top, fuel } = &mut self.registers;
+            let mut slots = Slots { stack: &mut self.stack, frame: *frame };
+            match code.instructions[*next as usize - 1].action {
                 Action::Copy { dest, source } => slots.copy(dest.index(slots.frame), source)?,
                 Action::Add(three) => slots.on_ints(Op::Add, three)?,
                 Action::Sub(three) => slots.on_ints(Op::Sub, three)?,
                 Action::Mul(three) => slots.on_ints(Op::Mul, three)?,
-                Action::Lt(three) => slots.on_ints(Op::Lt, three)?,
-                Action::Eq(three) => slots.on_ints(Op::Eq, three)?,
+
                 Action::OnInts(op, three) => slots.on_ints(op, three)?,
                 Action::OnFloats(op, three) => slots.on_floats(op, three)?,
                 Action::Convert { dest, source, holds } => slots.set(dest, holds.convert(slots.get(source)?)),
@@ -159,54 +152,35 @@ impl Machine<'_, '_> {
                     }
                 }
                 Action::Jump(target) => *next = target,
-                Action::Choose { value, yes, no } => branch(next, slots.get(value)?.is_true(), yes, no),
+
                 Action::Branch { test, float, left, right, yes, no } => {
-                    branch(next, slots.jumps(test, float, left, right)?, yes, no)
+                    *next = if slots.jumps(test, float, left, right)? { yes } else { no }
                 }
                 Action::Call { dest, callee, first } => {
                     let (routine, start) = (code.routines[callee as usize], *top as usize);
                     let end = start + routine.slots as usize;
-                    if end > slots.stack.len() {
-                        (*next, *fuel) = (*next - 1, *fuel + u64::from(instruction.steps));
+                    if end + WINDOW > slots.stack.len() {
+                        (*next, *fuel) = (*next - 1, *fuel + u64::from(code.instructions[*next as usize - 1].steps));
                         return Ok(Pause::Grow(end));
                     }
-                    if self.callers.len() > self.limits.depth {
-                        return Err(Stop::Limit(Limit::Depth));
-                    }
+
                     let arguments = &code.arguments[first as usize..][..routine.formals as usize];
                     for (to, &argument) in (start..).zip(arguments) {
                         slots.copy(to, argument)?;
                     }
-                    let locals = &mut slots.stack[start + arguments.len()..end];
-                    locals.fill(code.blank);
-                    if !is_unset(&code.blank) {
-                        locals[..(routine.floats - routine.formals) as usize].fill(Value::Float(0.0));
-                    }
-                    self.callers.push(Caller { next: *next, frame: *frame, dest });
+                    slots.stack[start + arguments.len()..][..routine.blanks as usize].fill(code.blank);
+                    push(&mut self.callers, Caller { next: *next, frame: *frame, dest }, self.limits.depth)?;
                     (*next, *frame, *top) = (routine.entry, *top, end as u32);
-                    slots.frame = *frame;
                 }
                 Action::Return(value) => {
                     let caller = *self.callers.last().expect("main has a caller too");
                     slots.copy(caller.dest.index(caller.frame), value)?;
                     self.callers.pop();
                     (*next, *frame, *top) = (caller.next, caller.frame, *frame);
-                    slots.frame = *frame;
                 }
                 Action::Count(op) => self.meter.count(op),
                 Action::Rare(index) => return Ok(Pause::Rare(index)),
             }
         }
-    }
-}
-
-/// A real branch, which the processor predicts, is much faster here than the conditional move that it would get.
-#[inline(always)]
-fn branch(next: &mut u32, holds: bool, yes: u32, no: u32) {
-    if holds {
-        *next = yes;
-    } else {
-        std::hint::cold_path();
-        *next = no;
     }
 }

@@ -1,8 +1,9 @@
 //! The interpreter. A program is decoded once, and can then run any number of times.
 //!
 //! Read it in this order: `executable` is the way in, with `inputs` and `outcome` at its two ends; `code` is what a
-//! program is decoded to, by `storage` and `decode`; `machine` runs that on the objects of `memory`, and leaves its
-//! inner loop to `hot`. `format`, `profile` and `trace` say what happened, and `cli` is the command.
+//! program is decoded to, by `storage`, `shortcuts` and `decode`; `machine` runs that on the objects of `memory`, and
+//! leaves its inner loop to `hot` and `quick`. `format`, `profile` and `trace` say what happened, and `cli` is the
+//! command.
 
 mod cli;
 mod code;
@@ -15,6 +16,8 @@ mod machine;
 mod memory;
 mod outcome;
 mod profile;
+mod quick;
+mod shortcuts;
 mod storage;
 mod trace;
 

@@ -11,6 +11,7 @@ use crate::format::Format;
 use crate::hot::{Pause, Slots};
 use crate::memory::{Address, FRESH, Memory, Source};
 use crate::profile::Meter;
+use crate::quick::WINDOW;
 use crate::trace::Tracer;
 use crate::{End, Limit, Limits};
 
@@ -65,6 +66,16 @@ pub(crate) struct Caller {
     pub dest: Slot,
 }
 
+/// Adds a caller. The stack of them never has room beyond the limit, so a quick call has only the room to check.
+pub(crate) fn push(callers: &mut Vec<Caller>, caller: Caller, limit: usize) -> Result<(), Stop> {
+    let allowed = limit.checked_sub(callers.len()).ok_or(Stop::Limit(Limit::Depth))?;
+    if callers.len() == callers.capacity() {
+        callers.reserve_exact(allowed.min(callers.len() + 64) + 1);
+    }
+    callers.push(caller);
+    Ok(())
+}
+
 pub(crate) struct Machine<'a, 'r> {
     pub header: &'a Header,
     pub code: &'r Code<'a>,
@@ -88,7 +99,7 @@ pub(crate) struct Machine<'a, 'r> {
 impl Machine<'_, '_> {
     /// Runs to the end.
     pub(crate) fn run(&mut self) -> Result<End, Stop> {
-        self.grow(self.registers.top as usize)?;
+        self.grow(self.stack.len().max(self.registers.top as usize))?;
         loop {
             match self.run_hot()? {
                 Pause::Grow(length) => self.grow(length)?,
@@ -102,7 +113,7 @@ impl Machine<'_, '_> {
     }
 
     fn grow(&mut self, length: usize) -> Result<(), Stop> {
-        let length = length + length / 8 + 64;
+        let length = length + length / 8 + WINDOW;
         if length > i32::MAX as usize {
             return Err(Stop::Limit(Limit::Memory));
         }
@@ -232,11 +243,8 @@ impl Machine<'_, '_> {
     }
 
     fn enter_thunk(&mut self, thunk: i64, dest: Slot) -> Result<(), Stop> {
-        if self.callers.len() > self.limits.depth {
-            return Err(Stop::Limit(Limit::Depth));
-        }
         let Registers { next, frame, .. } = &mut self.registers;
-        self.callers.push(Caller { next: *next, frame: *frame, dest });
+        push(&mut self.callers, Caller { next: *next, frame: *frame, dest }, self.limits.depth)?;
         (*next, *frame) = (thunk as u32, (thunk >> 32) as u32);
         Ok(())
     }

@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{EntityRef, Kind, Mode, Name, Operand, Proc, Program, Role, Scope, Value, Var, VarInfo};
 
+use crate::Probes;
 use crate::code::{Holds, Routine, Slot};
+use crate::shortcuts::Shortcuts;
 
 /// What a variable's slot holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,14 +39,15 @@ pub(crate) struct Storage {
     pub globals: BTreeMap<Name, Home>,
     /// For each procedure, the home of each variable.
     pub homes: Vec<Vec<Home>>,
+    pub shortcuts: Vec<Shortcuts>,
     pub texts: Vec<Name>,
     constants: FxHashMap<Operand, Slot>,
 }
 
 impl Storage {
-    /// Places every variable, and says how large that makes each frame. The input may point to the `addressed` names.
-    pub(crate) fn new(program: &Program, addressed: &[Name]) -> (Self, Vec<Routine>) {
-        let header = &program.header;
+    /// Places every variable, and says how large that makes each frame.
+    pub(crate) fn new(program: &Program, probes: &Probes) -> (Self, Vec<Routine>) {
+        let (header, addressed) = (&program.header, &probes.addressed);
         let is_fixed = |proc: &Proc, var: Var| {
             proc.vars[var].scope == Scope::Global || (proc.is_main() && header.main_is_global())
         };
@@ -67,11 +70,42 @@ impl Storage {
             (name.clone(), home(Slot::fixed(fixed.len() - 1), info, in_memory.contains(name)))
         });
         let globals: BTreeMap<_, _> = globals.collect();
-        let (homes, routines) = (program.procs.iter().zip(&taken))
-            .map(|(proc, taken)| frame(proc, taken, |var| is_fixed(proc, var).then(|| globals[proc.vars.name(var)])))
-            .unzip();
+        let (mut homes, mut routines, mut shortcuts) = (Vec::new(), Vec::new(), Vec::new());
+        for (proc, taken) in program.procs.iter().zip(&taken) {
+            let found = match probes.profile || probes.trace {
+                true => Shortcuts::none(proc),
+                false => {
+                    Shortcuts::new(header, proc, |var| taken[var.index()] || in_memory.contains(proc.vars.name(var)))
+                }
+            };
+            let (own, routine) =
+                frame(proc, taken, &found, |var| is_fixed(proc, var).then(|| globals[proc.vars.name(var)]));
+            homes.push(own);
+            routines.push(routine);
+            shortcuts.push(found);
+        }
         let constants = FxHashMap::from_iter([(Operand::Int(0), Slot::ZERO)]);
-        (Self { fixed, globals, homes, texts: Vec::new(), constants }, routines)
+        (Self { fixed, globals, homes, shortcuts, texts: Vec::new(), constants }, routines)
+    }
+
+    /// Gives the transients that share a slot their homes.
+    pub(crate) fn share(&mut self, proc: &Proc, index: usize) {
+        for var in proc.vars.iter() {
+            let Some(shared) = self.shortcuts[index].shares[var.index()] else { continue };
+            let slot = match shared {
+                Operand::Var(other) => self.homes[index][other.index()].slot,
+                constant => self.constant(proc, constant),
+            };
+            self.homes[index][var.index()] = home(slot, &proc.vars[var], false);
+        }
+    }
+
+    /// The integer constants.
+    pub(crate) fn integers(&self) -> impl Iterator<Item = (Slot, i64)> {
+        self.constants.iter().filter_map(|(&constant, &slot)| match Value::of(constant)? {
+            Value::Int(value) => Some((slot, value)),
+            _ => None,
+        })
     }
 
     /// The slot that holds a constant of a procedure.
@@ -99,8 +133,13 @@ fn home(slot: Slot, info: &VarInfo, in_memory: bool) -> Home {
     Home { slot, access, holds: Holds::of(info) }
 }
 
-/// Lays out a frame: the formals, the floats, and then the rest.
-fn frame(proc: &Proc, taken: &[bool], fixed: impl Fn(Var) -> Option<Home>) -> (Vec<Home>, Routine) {
+/// Lays out a frame: the formals, the slots that a call clears, and then the transients.
+fn frame(
+    proc: &Proc,
+    taken: &[bool],
+    shortcuts: &Shortcuts,
+    fixed: impl Fn(Var) -> Option<Home>,
+) -> (Vec<Home>, Routine) {
     let mut homes: Vec<_> = proc.vars.iter().map(fixed).collect();
     let mut place = |var: Var, index: u32| {
         let own = home(Slot::in_frame(index), &proc.vars[var], taken[var.index()]);
@@ -109,14 +148,15 @@ fn frame(proc: &Proc, taken: &[bool], fixed: impl Fn(Var) -> Option<Home>) -> (V
     let formals = proc.params.len() as u32;
     proc.params.iter().zip(0..).for_each(|(&param, index)| _ = place(param, index));
     let (mut slots, mentioned) = (formals, proc.mentioned_vars());
-    let [floats, slots] = [true, false].map(|floats| {
-        for var in proc.vars.iter().filter(|var| mentioned[var.index()]) {
-            slots += u32::from((Holds::of(&proc.vars[var]) == Holds::Floats) == floats && place(var, slots));
+    let [cleared, slots] = [false, true].map(|transient| {
+        for var in proc.vars.iter().filter(|var| mentioned[var.index()] && shortcuts.shares[var.index()].is_none()) {
+            slots += u32::from(shortcuts.is_transient[var.index()] == transient && place(var, slots));
         }
         slots
     });
-    let unused = Home { slot: Slot::DISCARD, access: Access::Direct, holds: Holds::Anything };
-    (homes.into_iter().map(|home| home.unwrap_or(unused)).collect(), Routine { entry: 0, formals, slots, floats })
+    let homes =
+        proc.vars.iter().map(|var| homes[var.index()].unwrap_or(home(Slot::DISCARD, &VarInfo::default(), false)));
+    (homes.collect(), Routine { entry: 0, formals, blanks: cleared - formals, slots })
 }
 
 /// For each variable, whether a statement wants its location.

@@ -47,7 +47,7 @@ impl<'a, 'r> Tracer<'a, 'r> {
         Self { program, out, open: None, remarks: Vec::new() }
     }
 
-    fn begin(&mut self, Origin { proc, stmt }: Origin<'a>, depth: usize, prefix: &str) -> io::Result<()> {
+    fn begin(&mut self, Origin { proc, stmt, .. }: Origin<'a>, depth: usize, prefix: &str) -> io::Result<()> {
         self.end_line()?;
         let proc = &self.program.procs[proc];
         let (line, text) = match stmt {

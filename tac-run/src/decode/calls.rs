@@ -77,15 +77,16 @@ impl<'a> Decoder<'a, '_> {
         let (skip, origin, scratch_used) = (self.here(), self.origin, self.scratch_used);
         self.emit(Action::Jump(0));
         let entry = self.here();
+        self.origin.is_detached = true;
         thunk.code.iter().for_each(|stmt| self.statement(stmt));
-        self.origin = origin;
+        self.origin.stmt = origin.stmt;
         let result = if thunk.is_cell { self.locate(&thunk.result) } else { self.read(thunk.result[0], false).slot };
         self.rare(Rare::Yield { result, is_cell: thunk.is_cell });
         self.code.instructions[skip as usize].action = Action::Jump(self.here());
         if self.probes.trace {
             self.code.thunks.insert(entry, crate::trace::thunk_text(self.proc, thunk));
         }
-        self.scratch_used = scratch_used;
+        (self.origin, self.scratch_used) = (origin, scratch_used);
         let dest = self.scratch();
         self.rare(Rare::Close { dest, entry });
         dest

@@ -8,23 +8,27 @@ mod operands;
 mod statements;
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Dialect, Label, Mode, Name, Proc, Program, Scope, Value};
+use tac_ir::{Dialect, EntityRef, Label, Mode, Name, Op, Proc, Program, Scope, Value};
 
 use crate::Probes;
 use crate::code::{Action, Code, Holds, Instruction, Origin, Rare, Routine, Slot, UNSET};
+use crate::quick::quicken;
+use crate::shortcuts::{Fate, block_starts};
 use crate::storage::{Access, Storage};
 use crate::trace::Remark;
 
 /// Decodes a verified program, whose procedure of index `main` is where it starts.
 pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> Code<'a> {
-    let (storage, routines) = Storage::new(program, &probes.addressed);
+    let (storage, routines) = Storage::new(program, probes);
     let code = Code {
         instructions: Vec::new(),
+        steps: Vec::new(),
         origins: Vec::new(),
         rare: Vec::new(),
         arguments: Vec::new(),
         routines,
-        start: Routine::default(),
+        start: 0,
+        fixed_frame: program.header.main_is_global().then_some(main),
         // Generated machine code may save a variable that is not set yet, so only Bril itself is strict.
         blank: if program.header.dialect == Dialect::Bril { UNSET } else { Value::Int(0) },
         storage,
@@ -36,7 +40,7 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
         callees: program.procs.iter().enumerate().map(|(index, proc)| (&proc.name, index)).collect(),
         code,
         proc: &program.procs[main],
-        origin: Origin { proc: main, stmt: None },
+        origin: Origin { proc: main, stmt: None, is_detached: true },
         slots: 0,
         scratch: Vec::new(),
         scratch_used: 0,
@@ -46,7 +50,13 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
     };
     decoder.start(main);
     (0..program.procs.len()).for_each(|index| decoder.procedure(index));
-    decoder.code
+    let mut code = decoder.code;
+    if code.fixed_frame.is_some() {
+        code.routines[main] =
+            Routine { slots: code.storage.fixed.len() as u32, formals: 0, blanks: 0, ..code.routines[main] };
+    }
+    code.steps = quicken(&code, !probes.profile);
+    code
 }
 
 /// A value in a slot, and what is known of its type.
@@ -68,8 +78,8 @@ struct Decoder<'a, 'p> {
     /// Slots for values on their way through one statement.
     scratch: Vec<Slot>,
     scratch_used: usize,
-    /// The step that the next instruction counts.
-    steps: u8,
+    /// The steps that the next instruction counts.
+    steps: u32,
     /// Where the procedure keeps the mark for its own objects, if it has any.
     mark: Option<Slot>,
     /// The instructions that go to labels: one if their test holds, and perhaps another if not.
@@ -88,33 +98,45 @@ impl Decoder<'_, '_> {
         let dest = self.new_slot();
         self.emit(Action::Call { dest, callee: main as u32, first });
         self.rare(Rare::Finish(Some(dest)));
-        self.code.start.slots = self.slots;
+        self.code.start = self.slots;
     }
 
     fn procedure(&mut self, index: usize) {
         let proc = &self.program.procs[index];
-        (self.proc, self.origin) = (proc, Origin { proc: index, stmt: None });
+        (self.proc, self.origin) = (proc, Origin { proc: index, stmt: None, is_detached: false });
         (self.slots, self.scratch, self.mark) = (self.code.routines[index].slots, Vec::new(), None);
         self.code.routines[index].entry = self.here();
+        self.code.storage.share(proc, index);
         self.prologue();
-        let mut starts = Vec::with_capacity(proc.code.len() + 1);
-        for stmt in &proc.code {
+        let (mut starts, blocks) = (Vec::with_capacity(proc.code.len() + 1), block_starts(proc));
+        for (at, &block) in blocks.iter().enumerate() {
+            if block == at && self.steps > 0 {
+                self.emit(Action::Jump(self.here() + 1));
+            }
             starts.push(self.here());
-            self.statement(stmt);
+            match self.code.storage.shortcuts[index].fates.get(at) {
+                Some(Fate::Runs) => self.statement(&proc.code[at]),
+                Some(Fate::Branches) => self.compare_and_branch(&proc.code[at], &proc.code[at + 1]),
+                Some(Fate::Skipped) if proc.code[at].op != Op::Branch => {
+                    (self.steps, self.origin.stmt) = (self.steps + 1, Some(&proc.code[at]))
+                }
+                _ => {}
+            }
         }
-        starts.push(self.here());
         self.origin.stmt = None;
         self.leave(None);
         self.link(&starts);
         self.code.routines[index].slots = self.slots;
     }
 
-    /// Moves the formals to their homes, and makes the procedure's own objects.
+    /// Moves the formals to their homes, clears the floats, and makes the procedure's own objects.
     fn prologue(&mut self) {
         let proc = self.proc;
         self.scratch_used = 0;
         for (&param, index) in proc.params.iter().zip(0..) {
-            let (home, given) = (self.home(param), Slot::in_frame(index));
+            let is_fixed = self.code.fixed_frame == Some(self.origin.proc);
+            let given = if is_fixed { self.code.arguments[index as usize] } else { Slot::in_frame(index) };
+            let home = self.home(param);
             self.trace(|| Remark::Bound(param, given));
             if home.slot != given {
                 self.assign(param, Typed { slot: given, holds: home.holds });
@@ -123,7 +145,13 @@ impl Decoder<'_, '_> {
         for var in proc.vars.iter() {
             let (home, info) = (self.home(var), &proc.vars[var]);
             let is_own = matches!(info.scope, Scope::Local | Scope::Param(Mode::Value))
-                && !(proc.is_main() && self.program.header.main_is_global());
+                && self.code.fixed_frame != Some(self.origin.proc);
+            let is_local_float = is_own && info.scope == Scope::Local && home.holds == Holds::Floats;
+            let is_transient = self.code.storage.shortcuts[self.origin.proc].is_transient[var.index()];
+            if is_local_float && !is_transient && self.program.header.dialect != Dialect::Bril {
+                let source = self.constant(0.0.into());
+                self.emit(Action::Copy { dest: home.slot, source });
+            }
             if is_own && home.access != Access::Direct {
                 self.mark = self.mark.or_else(|| Some(self.set_mark()));
                 let (name, value) = (proc.vars.name(var).clone(), (home.access != Access::Array).then_some(home.slot));
@@ -172,7 +200,7 @@ impl Decoder<'_, '_> {
             let ways = (find(target), otherwise.map_or(at + 1, find));
             match &mut self.code.instructions[at as usize].action {
                 Action::Jump(to) => *to = ways.0,
-                Action::Choose { yes, no, .. } | Action::Branch { yes, no, .. } => (*yes, *no) = ways,
+                Action::Branch { yes, no, .. } => (*yes, *no) = ways,
                 _ => unreachable!("only these go to labels"),
             }
         }
@@ -205,6 +233,10 @@ impl Decoder<'_, '_> {
     }
 
     fn new_slot(&mut self) -> Slot {
+        if self.code.fixed_frame == Some(self.origin.proc) {
+            self.code.storage.fixed.push(Value::Int(0));
+            return Slot::fixed(self.code.storage.fixed.len() - 1);
+        }
         self.slots += 1;
         Slot::in_frame(self.slots - 1)
     }

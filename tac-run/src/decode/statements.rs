@@ -8,7 +8,7 @@ use crate::trace::Remark;
 
 impl<'a> Decoder<'a, '_> {
     pub(super) fn statement(&mut self, stmt: &'a Stmt) {
-        (self.origin.stmt, self.scratch_used, self.steps) = (Some(stmt), 0, 1);
+        (self.origin.stmt, self.scratch_used, self.steps) = (Some(stmt), 0, self.steps + 1);
         self.trace(|| Remark::Begin);
         if self.probes.profile {
             self.emit(Action::Count(self.kind(stmt)));
@@ -65,7 +65,7 @@ impl<'a> Decoder<'a, '_> {
                     this.emit(operator(op, stmt.float, Three { dest, left, right }));
                 });
             }
-            (Op::Jump | Op::Branch, _) => self.jump(stmt, left, right),
+            (Op::Jump | Op::Branch, _) => self.jump(stmt, stmt.test, stmt.float, left, right),
             (Op::Return, _) => self.leave(values.first().copied()),
             (Op::Print, _) => self.rare(Rare::Print(self.with_types(stmt, values))),
             (Op::Free, _) => self.rare(Rare::Free(left)),
@@ -108,16 +108,24 @@ impl<'a> Decoder<'a, '_> {
         }
     }
 
-    fn jump(&mut self, stmt: &Stmt, left: Slot, right: Slot) {
-        let (test, float, yes, no) = (stmt.test, stmt.float, 0, 0);
+    /// A comparison and the branch on its result, as one instruction.
+    pub(super) fn compare_and_branch(&mut self, comparison: &'a Stmt, branch: &Stmt) {
+        (self.origin.stmt, self.scratch_used, self.steps) = (Some(comparison), 0, self.steps + 2);
+        let values = self.read_all(&comparison.args);
+        let test = Test { relation: Some(comparison.op), ..branch.test };
+        self.jump(branch, test, comparison.float, values[0].slot, values[1].slot);
+    }
+
+    fn jump(&mut self, stmt: &Stmt, test: Test, float: bool, left: Slot, mut right: Slot) {
         if stmt.op == Op::Branch {
             self.trace(|| Remark::Tested(left, right));
         }
+        right = if test.relation.is_some() { right } else { Slot::ZERO };
+
         self.jumps.extend(stmt.target.map(|target| (self.here(), target, stmt.otherwise)));
         self.emit(match stmt.op {
             Op::Jump => Action::Jump(0),
-            _ if test == Test::default() => Action::Choose { value: left, yes, no },
-            _ => Action::Branch { test, float, left, right, yes, no },
+            _ => Action::Branch { test, float, left, right, yes: 0, no: 0 },
         });
     }
 }
@@ -128,8 +136,7 @@ fn operator(op: Op, float: bool, three: Three) -> Action {
         Op::Add => Action::Add(three),
         Op::Sub => Action::Sub(three),
         Op::Mul => Action::Mul(three),
-        Op::Lt => Action::Lt(three),
-        Op::Eq => Action::Eq(three),
+
         _ => Action::OnInts(op, three),
     }
 }
