@@ -77,7 +77,7 @@ fn run(options: Options, out: &mut shell::Output) -> Result<(), Fault> {
         _ => None,
     });
     let probes =
-        Probes { profile: options.profile, trace: options.trace, addressed: targets.collect(), overflow: false };
+        Probes { profile: options.profile, trace: options.trace, addressed: targets.collect(), ..Probes::default() };
     let executable = Executable::with(&program, &probes)?;
     let mut log = BufWriter::new(io::stderr().lock());
     check_settings(&options.set, &program, &executable, &mut log)?;

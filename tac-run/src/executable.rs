@@ -22,6 +22,8 @@ pub struct Probes {
     pub profile: bool,
     /// Fill in [`Outcome::overflowed`].
     pub overflow: bool,
+    /// Fill in [`Outcome::blank_reads`].
+    pub blank_reads: bool,
     /// The scalars that an input's [`Datum::Address`] may name. A name that the program lacks becomes an array.
     pub addressed: Vec<Name>,
     pub(crate) trace: bool,
@@ -32,6 +34,7 @@ pub struct Executable<'a> {
     program: &'a Program,
     code: Code<'a>,
     profile: bool,
+    blank_reads: bool,
 }
 
 impl<'a> Executable<'a> {
@@ -47,7 +50,12 @@ impl<'a> Executable<'a> {
         }
         let no_main = || Fault::Input("there is no main to run: add statements that call a procedure".into());
         let main = program.procs.iter().position(|proc| proc.is_main()).ok_or_else(no_main)?;
-        Ok(Self { program, code: decode(program, main, probes), profile: probes.profile })
+        Ok(Self {
+            program,
+            code: decode(program, main, probes),
+            profile: probes.profile,
+            blank_reads: probes.blank_reads,
+        })
     }
 
     /// Runs it once.
@@ -89,13 +97,16 @@ impl<'a> Executable<'a> {
             overflowed: false,
             truncated: None,
         };
+        machine.memory.blank_reads = self.blank_reads.then(Default::default);
         let end = match machine.set_globals(&inputs.set).and_then(|()| machine.run()) {
             Ok(end) => end,
             Err(stop) => self.explain(stop, &machine)?,
         };
         machine.tracer.as_mut().map_or(Ok(()), Tracer::flush)?;
         let steps = limits.steps - machine.registers.fuel;
+        let blank_reads = machine.memory.blank_reads.take().unwrap_or_default().into_inner();
         Ok(Outcome {
+            blank_reads: blank_reads.into_iter().filter_map(|address| machine.memory.place(address)).collect(),
             output: String::new(),
             state: if end.is_normal() { machine.state() } else { BTreeMap::new() },
             end,

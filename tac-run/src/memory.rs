@@ -20,6 +20,7 @@ const INDEX: i32 = (1 << INDEX_BITS) - 1;
 const LIVE: i32 = 1 << 30;
 /// About what an entry of a map costs, in bytes.
 const ENTRY: usize = 64;
+const BLANK_READS: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Address {
@@ -79,11 +80,18 @@ pub(crate) struct Memory {
     free: std::collections::VecDeque<usize>,
     /// How many bytes are left before the limit.
     room: usize,
+    /// The first reads of cells that nothing had written, if they are to be noted.
+    pub blank_reads: Option<std::cell::RefCell<Vec<Address>>>,
 }
 
 impl Memory {
     pub(crate) fn new(mebibytes: usize) -> Self {
-        Self { objects: Vec::new(), free: Default::default(), room: mebibytes.saturating_mul(1 << 20) }
+        Self {
+            objects: Vec::new(),
+            free: Default::default(),
+            room: mebibytes.saturating_mul(1 << 20),
+            blank_reads: None,
+        }
     }
 
     pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
@@ -169,7 +177,12 @@ impl Memory {
         match near.filter(|cell| !is_unset(cell)).or_else(|| object.far.get(&address.offset)) {
             Some(&value) => Ok(value),
             None if object.length().is_some() => Err(Stop::trap("the cell is read before it is written")),
-            None => Ok(object.holds.convert(Value::Int(0))),
+            None => {
+                if let Some(reads) = self.blank_reads.as_ref().filter(|reads| reads.borrow().len() < BLANK_READS) {
+                    reads.borrow_mut().push(address);
+                }
+                Ok(object.holds.convert(Value::Int(0)))
+            }
         }
     }
 

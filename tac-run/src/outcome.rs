@@ -56,6 +56,9 @@ pub struct Outcome {
     pub values_read: usize,
     /// Whether an integer wrapped. It is false unless [`Probes::overflow`](crate::Probes::overflow) asked.
     pub overflowed: bool,
+    /// The first cells that it read and that were neither set nor written, if
+    /// [`Probes::blank_reads`](crate::Probes::blank_reads) asked.
+    pub blank_reads: Vec<Place>,
     /// What it cost, if [`Probes::profile`](crate::Probes::profile) asked.
     pub profile: Option<Profile>,
     /// The first input that was a fraction and went to an integer, with the name of that integer.
