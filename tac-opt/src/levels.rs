@@ -11,6 +11,9 @@ const SIMPLIFY: &str = "const-prop fold unreachable jumps algebra copy-prop";
 /// A reused expression leaves a copy, and a propagated copy is dead.
 const SHARE: &str = "cse load-elim copy-prop dce";
 
+/// Tail calls go first, as a procedure that is a loop can be inlined. Only calls that stay count for `ipcp`.
+const ACROSS_CALLS: &str = "tail-call dead-procs inline dead-procs ipcp";
+
 /// The lists of passes that make up a level.
 pub(crate) fn level(name: &str) -> Option<(Goal, Vec<&'static str>)> {
     let scalar = [SIMPLIFY, "cse copy-prop dce coalesce"];
@@ -20,9 +23,24 @@ pub(crate) fn level(name: &str) -> Option<(Goal, Vec<&'static str>)> {
     let (goal, stages): (_, &[&[&str]]) = match name {
         "0" => (Goal::Balanced, &[]),
         "1" => (Goal::Balanced, &[&scalar, &scalar, &scalar, &finish]),
-        "2" => (Goal::Balanced, &[&round, &["licm pre"], &round, &round, &finish]),
-        "3" => (Goal::Speed, &[&round, &round, &["licm pre"], &round, &["licm pre"], &round, &round, &finish]),
-        "s" => (Goal::Size, &[&round, &round, &round, &round, &finish]),
+        "2" => (Goal::Balanced, &[&[ACROSS_CALLS], &round, &["licm pre"], &round, &round, &finish]),
+        "3" => (
+            Goal::Speed,
+            &[
+                &round,
+                &round,
+                &[ACROSS_CALLS],
+                &round,
+                &round,
+                &["licm pre"],
+                &round,
+                &["licm pre"],
+                &round,
+                &round,
+                &finish,
+            ],
+        ),
+        "s" => (Goal::Size, &[&round, &round, &[ACROSS_CALLS], &round, &round, &round, &finish]),
         _ => return None,
     };
     Some((goal, stages.concat().iter().flat_map(|list| list.split_whitespace()).collect()))

@@ -23,7 +23,6 @@ pub(crate) enum Run {
     /// It edits one procedure, and so may run on several at once.
     Proc(fn(&Facts, &Settings, &mut Edits)),
     /// It changes the program itself, and says whether it did. It gives its reasons if there is a list for them.
-    #[allow(dead_code)]
     Program(fn(&mut Program, &Effects, &Settings, Option<&mut Vec<Note>>) -> bool),
 }
 
@@ -62,6 +61,10 @@ const PASSES: &[Pass] = table! {
     "load-elim"   Proc    load_elim   [local]         "Remove redundant loads and dead stores";
     "pre"         Proc    pre         []              "Remove expressions that some paths have computed, by computing them on the others";
     "licm"        Proc    licm        []              "Move computations that never change in a loop out of it";
+    "inline"      Program inline      []              "Put a procedure's body in the place of a call to it";
+    "ipcp"        Program ipcp        []              "Carry constants into and out of procedures, and drop unused parameters";
+    "tail-call"   Proc    tail_call   []              "Turn a procedure's last call to itself into a jump, with accumulators if need be";
+    "dead-procs"  Program dead_procs  []              "Remove the procedures that main never comes to call";
 };
 
 /// Every pass.

@@ -1,0 +1,120 @@
+//! Inlining: put a procedure's body in the place of a call to it.
+//!
+//! ```text
+//! proc inc(ref x) {
+//!     x = x + 1
+//! }                     =>    a = a + 1
+//! call inc(a)
+//! ```
+//!
+//! Callees are done before their callers, and all draw on one budget. `body` makes the copy, and `worth` says where a
+//! level wants one. The copies of the arguments are left to `copy-prop`, and a procedure that has lost its last call to
+//! `dead-procs`.
+
+mod body;
+mod worth;
+
+use body::Body;
+use rustc_hash::FxHashMap;
+use tac_blocks::Cfg;
+use tac_dom::Dominators;
+use tac_flow::{Effects, read_before_set};
+use tac_ir::{Dialect, Edits, Header, Kind, Name, Note, Proc, Program, Scope, Var, Vars};
+use worth::{Budget, Site, may_repeat};
+
+use crate::settings::Settings;
+
+pub(crate) fn run(
+    program: &mut Program,
+    effects: &Effects,
+    settings: &Settings,
+    mut notes: Option<&mut Vec<Note>>,
+) -> bool {
+    let (calls, mut changed) = (effects.calls(), false);
+    let mut budget = Budget::new(program, calls, settings);
+    let Program { header, procs, .. } = program;
+    for &caller in calls.bottom_up().iter().flatten().filter(|&&caller| calls.callees(caller).next().is_some()) {
+        let (proc, repeats) = (&procs[caller], may_repeat(&procs[caller]));
+        let mut edits = Edits::new(header, proc, notes.is_some());
+        let mut sites = Vec::new();
+        for (at, stmt) in proc.code.iter().enumerate() {
+            let Some(callee) = stmt.callee().and_then(|name| calls.find(name)) else { continue };
+            let site = Site { caller, callee, call: stmt, repeats: repeats[at] };
+            match obstacle(header, procs, &site).map_or_else(|| budget.spend(procs, &site), Err) {
+                Ok(reason) => sites.push((at, callee, reason)),
+                Err(reason) => edits.held_back(at, || format!("`{}` {reason}", procs[callee].name)),
+            }
+        }
+        let near_misses = edits.finish().apply(header, &mut procs[caller]);
+        notes.iter_mut().for_each(|notes| notes.extend_from_slice(&near_misses));
+        if sites.is_empty() {
+            continue;
+        }
+        let mut unset: FxHashMap<usize, Vec<Var>> = FxHashMap::default();
+        sites.iter().for_each(|&(_, callee, _)| {
+            _ = unset.entry(callee).or_insert_with(|| unset_locals(header, &procs[callee]))
+        });
+        let hidden: Vec<Name> = unset.keys().flat_map(|&callee| globals_of(&procs[callee])).cloned().collect();
+        uncover(header, &mut procs[caller], &hidden);
+
+        let proc = &procs[caller];
+        let (mut edits, only_temporaries) =
+            (Edits::new(header, proc, notes.is_some()), proc.is_main() && !header.live_out.is_empty());
+        for (at, id, reason) in sites {
+            let (callee, unset) = (&procs[id], &unset[&id]);
+            let body = Body { edits: &mut edits, procs, calls, caller: proc, callee, unset, only_temporaries };
+            let items = body.replacing(&proc.code[at]);
+            let mut change = edits.change(at, || format!("`{}` {reason}", callee.name));
+            items.into_iter().fold(change.delete(at), |change, item| change.insert_before(at, item));
+        }
+        let made = edits.finish().apply(header, &mut procs[caller]);
+        notes.iter_mut().for_each(|notes| notes.extend_from_slice(&made));
+        changed = true;
+    }
+    changed
+}
+
+/// Why a copy of the callee would not do what the call does.
+fn obstacle(header: &Header, procs: &[Proc], site: &Site) -> Option<&'static str> {
+    let callee = &procs[site.callee];
+    // No statement clears an array, so the caller's has to be as new as the callee's was. Main's are its input.
+    let may_be_used = site.repeats || (procs[site.caller].is_main() && header.main_is_global());
+    let is_own_array = |var: Var| callee.vars[var].kind == Kind::Array && callee.vars[var].scope == Scope::Local;
+    (may_be_used && callee.vars.iter().any(is_own_array))
+        .then_some("has an array of its own, which every call finds empty")
+}
+
+/// The locals that count on starting at 0. Bril's start unset.
+pub(crate) fn unset_locals(header: &Header, proc: &Proc) -> Vec<Var> {
+    if header.dialect == Dialect::Bril {
+        return Vec::new();
+    }
+    let cfg = Cfg::new(proc);
+    let mut unset = read_before_set(proc, &cfg, &Dominators::new(&cfg, cfg.entry()));
+    unset.retain(|&var| proc.vars[var].scope == Scope::Local && proc.vars[var].kind == Kind::Scalar);
+    unset
+}
+
+fn globals_of(proc: &Proc) -> impl Iterator<Item = &Name> {
+    proc.vars.iter().filter(|&var| proc.vars[var].scope == Scope::Global).map(|var| proc.vars.name(var))
+}
+
+/// Renames the caller's own variables that would capture these globals.
+fn uncover(header: &Header, proc: &mut Proc, globals: &[Name]) {
+    let mut captors: Vec<_> = globals.iter().filter_map(|name| proc.vars.get(name)).collect();
+    captors.retain(|&var| proc.vars[var].scope != Scope::Global);
+    if captors.is_empty() {
+        return;
+    }
+    captors.sort_unstable();
+    let mut renamed = Vars::default();
+    for var in proc.vars.iter() {
+        let mut name = proc.vars.name(var).clone();
+        let is_taken = |name: &str| [&proc.vars, &renamed, &header.globals].iter().any(|vars| vars.get(name).is_some());
+        while captors.binary_search(&var).is_ok() && is_taken(&name) {
+            name = format!("{}_{name}", proc.name).into();
+        }
+        renamed.declare(name, proc.vars[var].clone());
+    }
+    proc.vars = renamed;
+}
