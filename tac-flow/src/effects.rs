@@ -210,6 +210,11 @@ impl Effects {
         self.addresses.by_name && runs_thunks(proc, stmt)
     }
 
+    /// Whether any procedure has a formal by name.
+    pub fn passes_by_name(&self) -> bool {
+        self.addresses.by_name
+    }
+
     /// Whether a statement may trap or never end, given that its operands are set.
     pub fn may_fail(&self, proc: &Proc, stmt: &Stmt) -> bool {
         may_trap(proc, stmt) || self.hidden(proc, stmt).is_some_and(|hidden| hidden.may_trap || hidden.may_loop)

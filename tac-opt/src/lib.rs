@@ -3,6 +3,9 @@
 //! Read `table`, which lists them, then any pass, then `levels` for how they combine and `plan` for how they are run.
 //! The other modules are what several passes share.
 
+mod duplicate;
+mod frequency;
+mod known;
 mod levels;
 mod overwritten;
 mod passes;

@@ -41,7 +41,6 @@ impl Splices {
     }
 
     /// Replaces a statement. A branch that may get a splice has to be replaced through this, and keep its labels.
-    #[allow(dead_code)]
     pub(crate) fn replace(&mut self, edits: &mut Edits, at: usize, change: ChangeId, stmt: Stmt) {
         if stmt.op == Op::Branch {
             self.branches.insert(at, Rewrite { change, branch: stmt, ways: Default::default() });

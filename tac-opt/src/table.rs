@@ -61,6 +61,16 @@ const PASSES: &[Pass] = table! {
     "load-elim"   Proc    load_elim   [local]         "Remove redundant loads and dead stores";
     "pre"         Proc    pre         []              "Remove expressions that some paths have computed, by computing them on the others";
     "licm"        Proc    licm        []              "Move computations that never change in a loop out of it";
+    "promote"     Proc    promote     []              "Keep a cell or a global in a local for the length of a loop";
+    "rotate"      Proc    rotate      []              "Test a loop at its bottom";
+    "unswitch"    Proc    unswitch    []              "Make a test that never changes in a loop once, in front of two loops";
+    "conditions"  Proc    conditions  []              "Decide tests from the tests that led to them";
+    "thread"      Proc    thread      []              "Send a path that decides a later test straight to the outcome";
+    "reassociate" Proc    reassociate [local]         "Compute an integer from one that is a constant away";
+    "scalarize"   Proc    scalarize   []              "Turn the cells of a small local object into variables";
+    "sink"        Proc    sink        []              "Move a computation down to the one branch that uses it";
+    "tail-dup"    Proc    tail_dup    []              "Replace a jump by a copy of the short code that it leads to";
+    "layout"      Proc    layout      []              "Order the blocks so that frequent jumps fall away";
     "inline"      Program inline      []              "Put a procedure's body in the place of a call to it";
     "ipcp"        Program ipcp        []              "Carry constants into and out of procedures, and drop unused parameters";
     "tail-call"   Proc    tail_call   []              "Turn a procedure's last call to itself into a jump, with accumulators if need be";

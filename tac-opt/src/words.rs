@@ -1,5 +1,6 @@
 //! Phrases that the explanations share.
 
+use tac_dom::Loop;
 use tac_flow::{Def, Facts, Val};
 use tac_ir::{Op, Operand, Show};
 
@@ -9,6 +10,11 @@ pub(crate) fn line(facts: &Facts, at: usize) -> String {
         0 => format!("statement {}", facts.proc.number(at)),
         line => format!("line {line}"),
     }
+}
+
+/// `the loop at line 7`
+pub(crate) fn the_loop(facts: &Facts, l: Loop) -> String {
+    format!("the loop at {}", line(facts, facts.cfg().range(facts.loops().header(l)).start))
 }
 
 /// An operand, in backquotes.

@@ -39,10 +39,13 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
 
 /// Replaces a branch by the one way that it goes. `reason` is told how its condition comes out.
 pub(crate) fn decide(edits: &mut Edits, at: usize, branch: &Stmt, jumps: bool, reason: impl FnOnce(&str) -> String) {
-    let mut change =
-        edits.change(at, || reason(if jumps != branch.test.negated { "always holds" } else { "never holds" }));
+    let mut change = edits.change(at, || reason(verdict(jumps != branch.test.negated)));
     match if jumps { branch.target } else { branch.otherwise } {
         Some(label) => change.replace(at, Stmt::jump(label)),
         None => change.delete(at),
     };
+}
+
+pub(crate) fn verdict(holds: bool) -> &'static str {
+    if holds { "always holds" } else { "never holds" }
 }

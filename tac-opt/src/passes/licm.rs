@@ -102,7 +102,7 @@ impl Motion<'_> {
         if stmt.roles().iter().zip(stmt.args.iter().zip(&early.args)).any(misfits) {
             return;
         }
-        let reason = || format!("{} never changes in the loop at {}", words::expression(facts, at), self.place(l));
+        let reason = || format!("{} never changes in {}", words::expression(facts, at), words::the_loop(facts, l));
         let holder = if self.is_only_value(l, dest, value) {
             let change = edits.change(at, reason).delete(at).id();
             self.put(l, change, early, dest)
@@ -165,9 +165,5 @@ impl Motion<'_> {
         stmt.dest = Some(dest);
         self.splices.before_loop(self.facts, l, change, stmt);
         dest.into()
-    }
-
-    fn place(&self, l: Loop) -> String {
-        words::line(self.facts, self.facts.cfg().range(self.facts.loops().header(l)).start)
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod algebra;
 pub(crate) mod coalesce;
+pub(crate) mod conditions;
 pub(crate) mod const_prop;
 pub(crate) mod copy_prop;
 pub(crate) mod cse;
@@ -11,9 +12,18 @@ pub(crate) mod fold;
 pub(crate) mod inline;
 pub(crate) mod ipcp;
 pub(crate) mod jumps;
+pub(crate) mod layout;
 pub(crate) mod licm;
 pub(crate) mod load_elim;
 pub(crate) mod pre;
+pub(crate) mod promote;
+pub(crate) mod reassociate;
+pub(crate) mod rotate;
+pub(crate) mod scalarize;
+pub(crate) mod sink;
 pub(crate) mod strength;
 pub(crate) mod tail_call;
+pub(crate) mod tail_dup;
+pub(crate) mod thread;
 pub(crate) mod unreachable;
+pub(crate) mod unswitch;

@@ -46,9 +46,9 @@ impl Motion<'_> {
         let (reciprocal, divisor) = (edits.temporary(Type::FLOAT), self.early(at, 1));
         let reason = || {
             format!(
-                "{} never changes in the loop at {}, so its reciprocal is computed once",
+                "{} never changes in {}, so its reciprocal is computed once",
                 words::operand(facts, stmt.args[1]),
-                self.place(l)
+                words::the_loop(facts, l)
             )
         };
         let change =
@@ -115,9 +115,9 @@ impl Motion<'_> {
         };
         let reason = || {
             format!(
-                "regrouped, since all but {} never changes in the loop at {}",
+                "regrouped, since all but {} never changes in {}",
                 words::operand(facts, rest),
-                self.place(l)
+                words::the_loop(facts, l)
             )
         };
         let change = edits.change(at, reason).replace(at, new).id();

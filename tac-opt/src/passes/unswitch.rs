@@ -1,0 +1,95 @@
+//! Loop unswitching: make a test that never changes once, and choose between two loops that do without it.
+//!
+//! ```text
+//! L1: if c goto L2                if c goto L4
+//!     s = s + i               L3: s = s + i
+//! L2: i = i + 1         =>        i = i + 1
+//!     if i < n goto L1            if i < n goto L3
+//!                                 goto L5
+//!                             L4: i = i + 1
+//!                                 if i < n goto L4
+//!                             L5:
+//! ```
+//!
+//! One run takes one test out of each nest. Moving the test's operands out first is `licm`'s job.
+
+use rustc_hash::FxHashSet;
+use tac_blocks::Block;
+use tac_dom::Loop;
+use tac_flow::Facts;
+use tac_ir::{Edits, Item, Stmt};
+
+use crate::duplicate::{Ending, Spot, duplicate, size};
+use crate::settings::{Goal, Settings};
+use crate::sure::is_sure_to_run;
+use crate::words;
+
+pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
+    let (loops, mut room, mut done) = (facts.loops(), settings.room, None);
+    let most = match settings.goal {
+        Goal::Named => 2000,
+        Goal::Speed => 100,
+        Goal::Balanced | Goal::Size => 16,
+    };
+    for l in loops.iter() {
+        if done.is_some_and(|outer| loops.encloses(outer, l)) || loops.blocks(l).len() > most.max(64) {
+            continue;
+        }
+        let Some(test) = loops.blocks(l).iter().find_map(|&block| invariant_test(facts, l, block)) else { continue };
+        let growth = size(facts, loops.blocks(l));
+        if growth > most.min(room) {
+            edits.held_back(test, || {
+                "the test never changes in the loop, but a second loop would be too much code".into()
+            });
+        } else {
+            (room, done) = (room - growth, Some(l));
+            unswitch(facts, edits, l, test);
+        }
+    }
+}
+
+/// The position of a block's branch, if a loop never changes its operands and it may be made in front of that.
+fn invariant_test(facts: &Facts, l: Loop, block: Block) -> Option<usize> {
+    let at = (facts.cfg().succs(block).len() == 2).then(|| facts.cfg().range(block).end - 1)?;
+    let (stmt, ssa) = (&facts.proc.code[at], facts.ssa());
+    let is_invariant = ssa.uses(at).iter().flatten().all(|&value| !facts.loops().contains(l, ssa.block(value)));
+    let is_safe = || !facts.may_fail(at) || is_sure_to_run(facts, facts.loops().header(l), at);
+    (is_invariant && stmt.uses().next().is_some() && !facts.is_volatile(stmt) && is_safe()).then_some(at)
+}
+
+/// Both loops are copies, in the place of the header, so that every way into the old loop meets the test.
+fn unswitch(facts: &Facts, edits: &mut Edits, l: Loop, test: usize) {
+    let (cfg, header) = (facts.cfg(), facts.loops().header(l));
+    let mut blocks = facts.loops().sorted_blocks(l);
+    let above = blocks.partition_point(|&block| block < header);
+    blocks.rotate_left(above);
+    let adjacent = blocks.windows(2).take_while(|pair| cfg.range(pair[0]).end == cfg.range(pair[1]).start).count();
+    let (start, next) = (cfg.range(header).start, Spot::At(cfg.range(blocks[adjacent]).end));
+    let second = edits.label();
+    let mut items =
+        vec![Item::Stmt(Stmt::branch(facts.proc.code[test].test, facts.proc.code[test].args.clone(), second))];
+    for (jumps, next) in [(false, None), (true, Some(next))] {
+        let ending = |_, ending: Ending| ending.decided(|at| (at == test).then_some(jumps));
+        items.extend(jumps.then_some(Item::Label(second)));
+        items.extend(duplicate(facts, edits, &still_reached(facts, &blocks, ending), next, ending));
+    }
+    let reason =
+        || format!("{} never changes in the loop at {}", words::expression(facts, test), words::line(facts, start));
+    let mut change = edits.change(test, reason);
+    blocks.iter().flat_map(|&block| cfg.range(block)).for_each(|at| _ = change.delete(at));
+    items.into_iter().for_each(|item| _ = change.insert_before(start, item));
+}
+
+/// The blocks of a loop that its header still reaches once a test is decided.
+fn still_reached(facts: &Facts, blocks: &[Block], ending: impl Fn(Block, Ending) -> Ending) -> Vec<Block> {
+    let (mut unseen, mut pending): (FxHashSet<_>, _) = (blocks.iter().copied().collect(), vec![blocks[0]]);
+    while let Some(block) = pending.pop() {
+        if unseen.remove(&block) {
+            ending(block, Ending::of(facts, block)).map(|spot| {
+                pending.extend(if let Spot::At(at) = spot { Some(facts.cfg().block_of(at)) } else { None });
+                spot
+            });
+        }
+    }
+    blocks.iter().copied().filter(|block| !unseen.contains(block)).collect()
+}
