@@ -8,40 +8,104 @@ use crate::settings::Goal;
 /// Identities leave copies, so `copy-prop` follows them.
 const SIMPLIFY: &str = "const-prop fold unreachable jumps algebra copy-prop";
 
-/// A reused expression leaves a copy, and a propagated copy is dead.
-const SHARE: &str = "cse load-elim copy-prop dce";
+/// A reused expression leaves a copy, and a propagated copy is dead. The copies that stay are coalesced.
+const SHARE: &str = "cse copy-prop dce coalesce";
+
+/// The same, for cells too. Their addresses are shared first, so that two cells are known to be one.
+const SHARE_CELLS: &str = "cse load-elim copy-prop dce coalesce";
 
 /// Tail calls go first, as a procedure that is a loop can be inlined. Only calls that stay count for `ipcp`.
 const ACROSS_CALLS: &str = "tail-call dead-procs inline dead-procs ipcp";
 
-/// The lists of passes that make up a level.
+/// A decided test leaves blocks that nothing reaches, and jumps to jumps.
+const BRANCHES: &str = "conditions thread unreachable jumps";
+
+/// A rotated loop is sure to run its body, so `licm` and `promote` can take out what may trap.
+const HOIST: &str = "rotate licm promote";
+
+/// `strength` hides products from the loop passes, so it waits for them.
+const FINISH: &str = "strength jumps unreachable dce";
+
+const O1: &[&str] = &[SIMPLIFY, SHARE, SIMPLIFY, SHARE, SIMPLIFY, SHARE, FINISH];
+
+const O2: &[&str] = &[
+    ACROSS_CALLS,
+    "scalarize",
+    SIMPLIFY,
+    SHARE_CELLS,
+    BRANCHES,
+    HOIST,
+    "unswitch pre reassociate",
+    SIMPLIFY,
+    SHARE_CELLS,
+    SIMPLIFY,
+    SHARE_CELLS,
+    "sink",
+    FINISH,
+    "layout",
+];
+
+const O3: &[&str] = &[
+    // `inline` weighs procedures, so they are made small first.
+    SIMPLIFY,
+    SHARE_CELLS,
+    BRANCHES,
+    SIMPLIFY,
+    SHARE_CELLS,
+    ACROSS_CALLS,
+    SIMPLIFY,
+    SHARE_CELLS,
+    "scalarize",
+    BRANCHES,
+    SIMPLIFY,
+    SHARE_CELLS,
+    HOIST,
+    "unswitch pre reassociate",
+    SIMPLIFY,
+    SHARE_CELLS,
+    BRANCHES,
+    HOIST,
+    "unswitch pre reassociate",
+    SIMPLIFY,
+    SHARE_CELLS,
+    // Copied tails hide loops and joins from the passes above.
+    "sink tail-dup",
+    BRANCHES,
+    SIMPLIFY,
+    SHARE_CELLS,
+    SIMPLIFY,
+    SHARE_CELLS,
+    FINISH,
+    "layout",
+];
+
+const OS: &[&str] = &[
+    SIMPLIFY,
+    SHARE_CELLS,
+    SIMPLIFY,
+    SHARE_CELLS,
+    ACROSS_CALLS,
+    SIMPLIFY,
+    SHARE_CELLS,
+    "scalarize reassociate",
+    BRANCHES,
+    SIMPLIFY,
+    SHARE_CELLS,
+    SIMPLIFY,
+    SHARE_CELLS,
+    FINISH,
+    "layout",
+];
+
+/// The goal of a level, and its passes in order.
 pub(crate) fn level(name: &str) -> Option<(Goal, Vec<&'static str>)> {
-    let scalar = [SIMPLIFY, "cse copy-prop dce coalesce"];
-    let round = [SIMPLIFY, SHARE, "coalesce"];
-    // `strength` hides products from the loop passes, so it waits for them.
-    let finish = ["strength jumps unreachable dce"];
-    let (goal, stages): (_, &[&[&str]]) = match name {
-        "0" => (Goal::Balanced, &[]),
-        "1" => (Goal::Balanced, &[&scalar, &scalar, &scalar, &finish]),
-        "2" => (Goal::Balanced, &[&[ACROSS_CALLS], &round, &["licm pre"], &round, &round, &finish]),
-        "3" => (
-            Goal::Speed,
-            &[
-                &round,
-                &round,
-                &[ACROSS_CALLS],
-                &round,
-                &round,
-                &["licm pre"],
-                &round,
-                &["licm pre"],
-                &round,
-                &round,
-                &finish,
-            ],
-        ),
-        "s" => (Goal::Size, &[&round, &round, &[ACROSS_CALLS], &round, &round, &round, &finish]),
+    let (goal, lists) = match name {
+        "0" => (Goal::Balanced, &[][..]),
+        "1" => (Goal::Balanced, O1),
+        "2" => (Goal::Balanced, O2),
+        "3" => (Goal::Speed, O3),
+        "s" => (Goal::Size, OS),
         _ => return None,
     };
-    Some((goal, stages.concat().iter().flat_map(|list| list.split_whitespace()).collect()))
+    Some((goal, lists.iter().flat_map(|list| list.split_whitespace()).collect()))
 }

@@ -23,7 +23,6 @@ pub(crate) struct Settings {
     #[allow(dead_code)]
     pub(crate) unroll_factor: Option<u32>,
     /// How many statements a pass that copies code may add to the procedure.
-    #[allow(dead_code)]
     pub(crate) room: usize,
 }
 
