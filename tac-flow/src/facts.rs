@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 
 use tac_blocks::{Block, Cfg, Lists};
-use tac_dom::{Dominators, Loops};
+use tac_dom::{Dominators, Frequencies, Loops};
 use tac_ir::{Header, Proc, Stmt};
 
 use crate::objects::Objects;
@@ -23,6 +23,7 @@ struct OfFlow {
     dominators: OnceCell<Dominators>,
     frontiers: OnceCell<Lists<Block, Block>>,
     loops: OnceCell<Loops>,
+    frequencies: OnceCell<Frequencies>,
 }
 
 #[derive(Default)]
@@ -82,6 +83,12 @@ impl<'a> Facts<'a> {
     #[inline]
     pub fn loops(&self) -> &'a Loops {
         self.analyses.flow.loops.get_or_init(|| Loops::new(self.cfg(), self.dominators()))
+    }
+
+    /// How often each block and edge is likely to run.
+    pub fn frequencies(&self) -> &'a Frequencies {
+        let guess = || Frequencies::new(self.proc, self.cfg(), self.dominators(), self.loops());
+        self.analyses.flow.frequencies.get_or_init(guess)
     }
 
     /// Which variables other code can reach.

@@ -4,7 +4,6 @@
 //! The other modules are what several passes share.
 
 mod duplicate;
-mod frequency;
 mod known;
 mod levels;
 mod overwritten;

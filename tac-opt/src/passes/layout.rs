@@ -12,11 +12,11 @@
 //! at one end to the chain that starts at the other. The order changes only if that saves jumps.
 
 use tac_blocks::{Block, Lists};
+use tac_dom::Frequencies;
 use tac_flow::Facts;
 use tac_ir::{Dialect, Edits, EntityRef, Item};
 
 use crate::duplicate::{Ending, Spot, body};
-use crate::frequency::Frequencies;
 use crate::settings::{Goal, Settings};
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
@@ -24,8 +24,8 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     if cfg.blocks().len() < 3 || !cfg.blocks().all(|block| facts.dominators().is_reachable(block)) {
         return;
     }
-    let frequencies = Frequencies::new(facts);
-    let savings: Vec<_> = cfg.blocks().map(|block| Saving::of(facts, &frequencies, settings.goal, block)).collect();
+    let frequencies = facts.frequencies();
+    let savings: Vec<_> = cfg.blocks().map(|block| Saving::of(facts, frequencies, settings.goal, block)).collect();
     let saved = |order: &[Block]| -> f64 {
         let nexts = order.iter().skip(1).copied().chain([cfg.exit()]);
         let pairs = order.iter().zip(nexts).map(|(block, next)| (&savings[block.index() - 1], next));
@@ -48,14 +48,18 @@ impl Saving {
         let node = |spot| if let Spot::At(at) = spot { Some(facts.cfg().block_of(at)) } else { None };
         let (jumps, before) = match Ending::of(facts, block) {
             Ending::Stops => (0.0, [None; 2]),
-            Ending::Goes(to) => (frequencies.block(block), [node(to), None]),
+            Ending::Goes(to) => (frequencies.of(block), [node(to), None]),
             // Bril's branch names both of its ways.
             Ending::Branches(_, taken, other) if facts.header.dialect == Dialect::Bril => {
                 (0.0, [node(other), node(taken)])
             }
             Ending::Branches(_, taken, other) => {
-                let rarer =
-                    facts.cfg().succs(block).iter().map(|&succ| frequencies.edge(block, succ)).fold(f64::MAX, f64::min);
+                let rarer = facts
+                    .cfg()
+                    .succs(block)
+                    .iter()
+                    .map(|&succ| frequencies.of_edge(block, succ))
+                    .fold(f64::MAX, f64::min);
                 (rarer, [node(other), node(taken)])
             }
         };

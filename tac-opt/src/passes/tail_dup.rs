@@ -17,7 +17,6 @@ use tac_flow::Facts;
 use tac_ir::{Edits, Op};
 
 use crate::duplicate::{Ending, Spot, duplicate, size};
-use crate::frequency::Frequencies;
 use crate::settings::{Goal, Settings};
 use crate::words;
 
@@ -25,12 +24,12 @@ use crate::words;
 const MOST: [usize; 2] = [8, 20];
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (cfg, frequencies, mut room) = (facts.cfg(), Frequencies::new(facts), settings.room);
+    let (cfg, frequencies, mut room) = (facts.cfg(), facts.frequencies(), settings.room);
     let jumps = |&block: &Block| {
         facts.dominators().is_reachable(block) && facts.proc.code[cfg.range(block).end - 1].op == Op::Jump
     };
     let mut blocks: Vec<_> = cfg.blocks().filter(jumps).collect();
-    blocks.sort_by(|&one, &other| frequencies.block(other).total_cmp(&frequencies.block(one)));
+    blocks.sort_by(|&one, &other| frequencies.of(other).total_cmp(&frequencies.of(one)));
     for block in blocks {
         let jump = cfg.range(block).end - 1;
         let most = MOST[usize::from(settings.goal == Goal::Named || facts.loops().nesting(block) > 0)].min(room);

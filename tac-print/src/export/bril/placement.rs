@@ -36,7 +36,7 @@ impl Placer {
         let cfg = Cfg::new(proc);
         let dominators = Dominators::new(&cfg, cfg.entry());
         let loops = Loops::new(&cfg, &dominators);
-        let frequencies = Frequencies::new(&cfg, &dominators, &loops);
+        let frequencies = Frequencies::new(proc, &cfg, &dominators, &loops);
         let has_preheader = cfg.nodes().map(|node| {
             let above = cfg.range(node).start.checked_sub(1).filter(|&above| proc.code[above].falls_through());
             loops.headed_by(node).is_some_and(|l| above.is_none_or(|above| !loops.contains(l, cfg.block_of(above))))
