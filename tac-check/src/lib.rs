@@ -1,1 +1,136 @@
-//! Tells whether two three-address programs mean the same.
+//! Tells whether two programs mean the same.
+//!
+//! Read it in this order: `pair` makes two programs comparable; `difference` and `judge` say when two runs differ;
+//! `search` tries the inputs of `sample`; `symbolic` turns the programs into a `formula`, which `prove` has Z3 decide;
+//! `shrink` makes a counterexample plain, and `report` words the verdict.
+
+mod cli;
+mod difference;
+mod formula;
+mod judge;
+mod pair;
+mod progress;
+mod prove;
+mod report;
+mod rounding;
+mod sample;
+mod search;
+mod shrink;
+mod symbolic;
+
+use std::time::Duration;
+
+pub use cli::{command, main};
+pub use progress::Progress;
+pub use report::{Report, Verdict};
+use tac_ir::{Assumptions, Fault, Program};
+use tac_run::Executable;
+
+use crate::judge::{Excuse, Judge};
+use crate::pair::Pair;
+use crate::prove::{Proof, prove};
+use crate::search::{Search, Witness, search, straggler};
+use crate::shrink::shrink;
+
+/// How hard to try.
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Effort")]
+#[non_exhaustive]
+pub struct Effort {
+    /// Try at most this many inputs
+    #[arg(long, value_name = "N", default_value_t = Self::default().inputs)]
+    pub inputs: u64,
+    /// Choose the inputs from this seed
+    #[arg(long, value_name = "N", default_value_t = Self::default().seed)]
+    pub seed: u64,
+    /// Stop a run after this many statements
+    #[arg(long, value_name = "N", default_value_t = Self::default().max_steps)]
+    pub max_steps: u64,
+    /// In the proof, follow a loop or a recursion that the input decides for this many rounds
+    #[arg(long, value_name = "N", default_value_t = Self::default().rounds)]
+    pub rounds: u32,
+    /// Give up the proof after this long; 0 only searches
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub timeout: Duration,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { inputs: 1000, seed: 1, max_steps: 5_000_000, rounds: 16, timeout: Duration::from_secs(10) }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds, from 0 to a million")
+}
+
+/// Checks that `after` does all that is observable of `before`, under the assumptions that either carries.
+///
+/// Both have to be programs that [`tac_ir::verify`] accepts. It fails if one has no main to run.
+pub fn check(before: &Program, after: &Program, effort: &Effort, progress: &mut Progress) -> Result<Report, Fault> {
+    for (side, program) in [("BEFORE", before), ("AFTER", after)] {
+        Executable::new(program).map_err(|fault| Fault::Input(format!("{side}: {fault}")))?;
+    }
+    let pair = Pair::new(before, after);
+    let judge = Judge::new(&pair)?;
+    let (mut found, proof) = examine(&judge, pair.assume, effort, progress);
+    Ok(match proof {
+        Proof::Proved => Report::proved(&pair, &found),
+        Proof::Refuted(witness) => explain(&judge, &found, witness, effort, progress),
+        Proof::None(obstacle) => {
+            found.straggler = found.straggler.map(|(inputs, side)| {
+                let lags = |inputs: &_| straggler(&judge.trial(inputs, effort.max_steps, pair.assume)) == Some(side);
+                (shrink(&judge, inputs, lags), side)
+            });
+            Report::undecided(&pair, &found, &obstacle, effort)
+        }
+    })
+}
+
+/// Searches, and if that finds nothing, tries a proof.
+fn examine(judge: &Judge, assume: Assumptions, effort: &Effort, progress: &mut Progress) -> (Search, Proof) {
+    let mut found = search(judge, assume, effort, progress);
+    let proof = found.witness.take().map_or_else(|| prove(judge, assume, effort, &found, progress), Proof::Refuted);
+    (found, proof)
+}
+
+/// Reports a difference. If an assumption would rule it out, it looks for one that none does, which is easier to follow.
+fn explain(judge: &Judge, found: &Search, mut witness: Witness, effort: &Effort, progress: &mut Progress) -> Report {
+    let mut assume = judge.pair.assume;
+    let (mut wider, mut excuses, mut is_proved) = (assume, Vec::new(), false);
+    let all = Assumptions { no_overflow: true, fast_math: true, ..assume };
+    loop {
+        progress.show(format_args!("shrinking the input"));
+        let Witness { inputs, steps } = witness;
+        let shows = |inputs: &_| judge.trial(inputs, steps, assume).difference.is_some();
+        witness = Witness { inputs: shrink(judge, inputs, shows), steps };
+        let Some(excuse) = judge.trial(&witness.inputs, steps, all).excuse.filter(|new| !excuses.contains(new)) else {
+            excuses.clear();
+            break;
+        };
+        excuses.push(excuse);
+        wider.no_overflow |= excuse == Excuse::Overflow;
+        wider.fast_math |= excuse == Excuse::Rounding;
+        match examine(judge, wider, effort, progress).1 {
+            Proof::Refuted(other) => (witness, assume) = (other, wider),
+            proof => {
+                is_proved = matches!(proof, Proof::Proved);
+                break;
+            }
+        }
+    }
+    let difference = judge.trial(&witness.inputs, witness.steps, assume).difference.expect("runs are repeatable");
+    Report::different(judge.pair, found, &witness.inputs, difference, (&excuses, is_proved))
+}
+
+/// Whether Z3 is there. Without it a test says that it skipped, except in CI.
+#[cfg(test)]
+fn has_z3() -> bool {
+    let found = std::process::Command::new("z3").arg("-version").output().is_ok();
+    assert!(found || std::env::var_os("CI").is_none(), "CI needs z3");
+    if !found {
+        eprintln!("skipped: z3 is not installed");
+    }
+    found
+}

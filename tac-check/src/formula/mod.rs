@@ -1,0 +1,192 @@
+//! Formulas about a program's inputs, and the solver that decides them.
+//!
+//! A formula is a DAG in which equal terms are one node, as in value numbering. `logic`, `integers` and `floats` build
+//! terms in a normal form, so that most correct rewrites give the very same node and leave nothing to decide. `smt`
+//! spells what is left in SMT-LIB, and `z3` asks.
+
+mod floats;
+mod integers;
+mod logic;
+mod smt;
+mod z3;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+use tac_ir::{EntityRef, Name, Op, Value, handle};
+
+pub(crate) use smt::{Floats, Integers, Script, Theory};
+pub(crate) use z3::{Answer, Model, solve};
+
+handle! {
+    /// A node of a [`Terms`]. Its operands are older than it is.
+    pub(crate) Term
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sort {
+    Bool,
+    Int,
+    Float,
+}
+
+/// Something that the programs do not determine. With operands, it is an uninterpreted function of them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Unknown {
+    /// What a scalar holds at the start, or with subscripts, a cell.
+    Initial(Name),
+    /// The number of the object that such a scalar or cell points into at the start.
+    Target(Name),
+    /// The value at a position of the input.
+    Input,
+    /// How many values the input has.
+    InputLength,
+    /// What an undefined procedure returns, by the position of its call in the output.
+    Returned,
+    /// What an undefined procedure leaves in a cell of the object with this number.
+    Left(i64),
+    /// A subscript, by its place in the list, that stands for any.
+    AnySubscript(usize),
+    /// An operator that has no theory, such as `sin`.
+    Operator(Op),
+}
+
+/// What a term does to its operands.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Head {
+    Bool(bool),
+    Int(i64),
+    Float(u64),
+    Unknown(Unknown, Sort),
+    Not,
+    And,
+    /// If, then, else.
+    Ite,
+    /// Identity. On floats it tells `0.0` from `-0.0`, and holds of two NaNs.
+    Same,
+    /// A constant, plus each operand times its coefficient.
+    Sum(i64, Box<[i64]>),
+    Product,
+    /// `/ % & | xor << >> <` on integers. A zero divisor gives some value, and a shift count is below 64.
+    OnInts(Op),
+    /// `+ * / - abs sqrt < ==` on floats, where `-` is the sign.
+    OnFloats(Op),
+    /// Whether the true result of `+ - *` does not fit in 64 bits.
+    Wraps(Op),
+    ToFloat,
+    ToInt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Node {
+    pub head: Head,
+    pub args: SmallVec<[Term; 3]>,
+    pub sort: Sort,
+}
+
+/// A table of terms.
+#[derive(Default)]
+pub(crate) struct Terms {
+    nodes: IndexSet<Node, FxBuildHasher>,
+    /// For each term, the least and the greatest integer that it may be.
+    bounds: Vec<(i64, i64)>,
+    /// How many terms were asked for, new or not: the measure of work done.
+    pub work: u64,
+}
+
+impl Terms {
+    fn make(&mut self, head: Head, args: &[Term], sort: Sort) -> Term {
+        self.work += 1;
+        let (index, is_new) = self.nodes.insert_full(Node { head, args: args.into(), sort });
+        if is_new {
+            self.bounds.push(self.find_bounds(&self.nodes[index]).unwrap_or((i64::MIN, i64::MAX)));
+        }
+        Term::new(index)
+    }
+
+    fn find_bounds(&self, node: &Node) -> Option<(i64, i64)> {
+        match (&node.head, &node.args[..]) {
+            (&Head::Int(value), _) => Some((value, value)),
+            (Head::Ite, &[_, a, b]) => {
+                let (a, b) = (self.bounds(a), self.bounds(b));
+                Some((a.0.min(b.0), a.1.max(b.1)))
+            }
+            (Head::Sum(constant, coefficients), &[a]) if **coefficients == [1] => {
+                let (least, greatest) = self.bounds(a);
+                least.checked_add(*constant).zip(greatest.checked_add(*constant))
+            }
+            _ => None,
+        }
+    }
+
+    /// The least and the greatest that an integer may be.
+    pub(crate) fn bounds(&self, term: Term) -> (i64, i64) {
+        self.bounds[term.index()]
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(crate) fn node(&self, term: Term) -> &Node {
+        &self.nodes[term.index()]
+    }
+
+    pub(crate) fn bool(&mut self, value: bool) -> Term {
+        self.make(Head::Bool(value), &[], Sort::Bool)
+    }
+
+    pub(crate) fn int(&mut self, value: i64) -> Term {
+        self.make(Head::Int(value), &[], Sort::Int)
+    }
+
+    pub(crate) fn float(&mut self, value: f64) -> Term {
+        // No program can tell one NaN from another.
+        let value = if value.is_nan() { f64::NAN } else { value };
+        self.make(Head::Float(value.to_bits()), &[], Sort::Float)
+    }
+
+    pub(crate) fn unknown(&mut self, unknown: Unknown, args: &[Term], sort: Sort) -> Term {
+        self.make(Head::Unknown(unknown, sort), args, sort)
+    }
+
+    pub(crate) fn as_bool(&self, term: Term) -> Option<bool> {
+        if let Head::Bool(value) = self.node(term).head { Some(value) } else { None }
+    }
+
+    pub(crate) fn as_int(&self, term: Term) -> Option<i64> {
+        if let Head::Int(value) = self.node(term).head { Some(value) } else { None }
+    }
+
+    pub(crate) fn as_float(&self, term: Term) -> Option<f64> {
+        if let Head::Float(bits) = self.node(term).head { Some(f64::from_bits(bits)) } else { None }
+    }
+
+    /// The number that a constant stands for.
+    pub(crate) fn as_value(&self, term: Term) -> Option<Value> {
+        self.as_int(term).map(Value::Int).or_else(|| self.as_float(term).map(Value::Float))
+    }
+
+    /// Folds an operator on constants, with the evaluator that runs programs.
+    fn fold(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {
+        let float = self.node(a).sort == Sort::Float;
+        Some(match op.eval(float, self.as_value(a)?, self.as_value(b)?).ok()? {
+            verdict if op.gives_truth() => self.bool(verdict.is_true()),
+            Value::Int(value) => self.int(value),
+            Value::Float(value) => self.float(value),
+            Value::Address { .. } | Value::Text(_) => return None,
+        })
+    }
+
+    /// The terms that a formula is made of, each after its operands.
+    pub(crate) fn parts(&self, formula: Term) -> Vec<Term> {
+        let mut needed = vec![false; formula.index() + 1];
+        needed[formula.index()] = true;
+        for index in (0..needed.len()).rev() {
+            if needed[index] {
+                self.nodes[index].args.iter().for_each(|arg| needed[arg.index()] = true);
+            }
+        }
+        (0..needed.len()).filter(|&index| needed[index]).map(Term::new).collect()
+    }
+}

@@ -1,0 +1,236 @@
+//! The proof: no input makes the programs differ, and no run goes further than the formula follows it.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use tac_ir::{Assumptions, Kind, Value};
+use tac_run::{Datum, Inputs, Place};
+
+use crate::formula::{Answer, Floats, Head, Integers, Model, Script, Term, Terms, Theory, Unknown, solve};
+use crate::judge::{Judge, datum};
+use crate::pair::Pair;
+use crate::search::{Search, Witness};
+use crate::symbolic::{Bound, Encoding, Gap, encode};
+use crate::{Effort, Progress};
+
+/// The first turn that each theory gets. Each later one is four times as long.
+const FIRST_TURN: Duration = Duration::from_millis(300);
+/// The most values that an input from the solver has.
+const MOST_VALUES: i64 = 100_000;
+
+/// Why there is no proof.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Obstacle {
+    NotAsked,
+    NoSolver(String),
+    Timeout,
+    /// Some run goes where the formula does not follow. The programs agree on those that stay within these rounds.
+    Gap(Gap, Option<u32>),
+    /// The formula allows a difference that running does not show, and has these unknowns that a run does not.
+    Unconfirmed {
+        callees: bool,
+        operators: Vec<&'static str>,
+    },
+    /// BEFORE traps, or breaks an assumption, whatever the input.
+    Vacuous,
+}
+
+pub(crate) enum Proof {
+    Proved,
+    Refuted(Witness),
+    None(Obstacle),
+}
+
+enum Decision {
+    Never,
+    /// With an input that shows a difference, if one that the solver gave does.
+    Sometimes(Option<Witness>),
+    Undecided,
+}
+
+struct Prover<'a> {
+    judge: &'a Judge<'a>,
+    assume: Assumptions,
+    effort: &'a Effort,
+    deadline: Instant,
+    progress: &'a mut Progress,
+}
+
+pub(crate) fn prove(
+    judge: &Judge,
+    assume: Assumptions,
+    effort: &Effort,
+    search: &Search,
+    progress: &mut Progress,
+) -> Proof {
+    if effort.timeout.is_zero() {
+        return Proof::None(Obstacle::NotAsked);
+    }
+    let mut prover = Prover { judge, assume, effort, deadline: Instant::now() + effort.timeout, progress };
+    prover.prove(search).unwrap_or_else(|error| {
+        Proof::None(Obstacle::NoSolver(match error.kind() {
+            io::ErrorKind::NotFound => "Z3 is not installed (as by apt-get install z3)".into(),
+            _ => format!("Z3 failed: {:.200}", error.to_string()),
+        }))
+    })
+}
+
+impl Prover<'_> {
+    fn prove(&mut self, search: &Search) -> io::Result<Proof> {
+        // A loop that the input does not decide is followed to its end, if the runs so far say that it has one.
+        let steps = search.steps.iter().flatten().max().map_or(0, |&steps| steps.min(500_000));
+        let (work, watches_overflow) = (2_000_000 + 100 * steps, self.assume.no_overflow);
+        let (most, share) = (self.effort.rounds, self.effort.timeout / 8);
+        let (mut rounds, mut clean) = (most.min(1), None);
+        loop {
+            self.progress.show(format_args!("following the paths, and each loop for {rounds} rounds"));
+            let mut encoding = encode(self.judge.pair, Bound { rounds, work, watches_overflow });
+            let gap = self.first_gap(&mut encoding, share)?;
+            let gap = match gap {
+                Some((_, Some(witness))) => return Ok(Proof::Refuted(witness)),
+                gap => gap.map(|(gap, _)| gap),
+            };
+            // Where there is a gap there will be no proof, so the look for a counterexample is short.
+            let limit = if gap.is_some() { share } else { self.effort.timeout };
+            let decision = self.decide(&encoding.terms, encoding.differs, limit)?;
+            let agree = matches!(decision, Decision::Never);
+            clean = if agree { Some(rounds) } else { clean };
+            let obstacle = match (decision, gap) {
+                (Decision::Sometimes(Some(witness)), _) => return Ok(Proof::Refuted(witness)),
+                (_, Some(Gap::Loop | Gap::Recursion)) if rounds < most && Instant::now() < self.deadline => {
+                    rounds = most.min(rounds.saturating_mul(4));
+                    continue;
+                }
+                (_, Some(gap)) => Obstacle::Gap(gap, clean),
+                (Decision::Undecided, _) => Obstacle::Timeout,
+                (Decision::Sometimes(None), _) => unconfirmed(&encoding.terms, encoding.differs),
+                (Decision::Never, _) if search.tally.agreed > 0 && !watches_overflow => return Ok(Proof::Proved),
+                (Decision::Never, _) => match self.decide(&encoding.terms, encoding.ends_normally, share)? {
+                    Decision::Never => Obstacle::Vacuous,
+                    _ => return Ok(Proof::Proved),
+                },
+            };
+            return Ok(Proof::None(obstacle));
+        }
+    }
+
+    /// The first gap that cannot be ruled out. A run that comes to it is worth trying too.
+    fn first_gap(&mut self, encoding: &mut Encoding, limit: Duration) -> io::Result<Option<(Gap, Option<Witness>)>> {
+        for &(gap, reached) in &encoding.gaps {
+            match self.decide(&encoding.terms, reached, limit)? {
+                Decision::Never => {}
+                Decision::Sometimes(witness) => return Ok(Some((gap, witness))),
+                Decision::Undecided => return Ok(Some((gap, None))),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives the theories their turns, until one rules the formula out or finds a difference.
+    fn decide(&mut self, terms: &Terms, formula: Term, limit: Duration) -> io::Result<Decision> {
+        if terms.as_bool(formula) == Some(false) {
+            return Ok(Decision::Never);
+        }
+        let (deadline, mut turn) = (self.deadline.min(Instant::now() + limit), FIRST_TURN);
+        let mut scripts = Vec::new();
+        for theory in theories(self.assume.fast_math) {
+            let script = Script::new(terms, formula, theory);
+            if !scripts.contains(&script) {
+                scripts.push(script);
+            }
+        }
+        let exact = Script::new(terms, formula, Theory(Integers::Bits, Floats::Ieee));
+        while !scripts.is_empty() {
+            let is_last = scripts.len() == 1;
+            for script in std::mem::take(&mut scripts) {
+                let left = deadline.saturating_duration_since(Instant::now());
+                if left.is_zero() {
+                    return Ok(Decision::Undecided);
+                }
+                self.progress.show(format_args!("asking Z3, for at most {} s more", left.as_secs() + 1));
+                match solve(terms, &script, if is_last { left } else { turn.min(left) })? {
+                    Answer::Never => return Ok(Decision::Never),
+                    Answer::Undecided if is_last => return Ok(Decision::Undecided),
+                    Answer::Undecided => scripts.push(script),
+                    Answer::Sometimes(model) => {
+                        let witness = self.confirm(terms, &model);
+                        if witness.is_some() || (script == exact && !self.assume.fast_math) {
+                            return Ok(Decision::Sometimes(witness));
+                        }
+                    }
+                }
+            }
+            turn = turn.saturating_mul(4);
+        }
+        Ok(Decision::Sometimes(None))
+    }
+
+    fn confirm(&self, terms: &Terms, model: &Model) -> Option<Witness> {
+        let (inputs, steps) = (inputs(self.judge.pair, terms, model), self.effort.max_steps.min(1_000_000));
+        self.judge.trial(&inputs, steps, self.assume).difference.map(|_| Witness { inputs, steps })
+    }
+}
+
+/// The quickest first. Those that the formula does not tell apart are asked once.
+fn theories(fast_math: bool) -> Vec<Theory> {
+    use Floats::{Ieee, Opaque, Reals};
+    use Integers::{Bits, LinearBits, Numbers};
+    let floats = if fast_math {
+        [Theory(Numbers, Reals), Theory(Bits, Reals)]
+    } else {
+        [Theory(Bits, Ieee), Theory(LinearBits, Ieee)]
+    };
+    [Theory(LinearBits, Opaque), Theory(Numbers, Opaque), Theory(Bits, Opaque)].into_iter().chain(floats).collect()
+}
+
+fn unconfirmed(terms: &Terms, formula: Term) -> Obstacle {
+    let (mut callees, mut operators) = (false, Vec::new());
+    for part in terms.parts(formula) {
+        match terms.node(part).head {
+            Head::Unknown(Unknown::Returned | Unknown::Left(_) | Unknown::AnySubscript(_), _) => callees = true,
+            Head::Unknown(Unknown::Operator(op), _) if !operators.contains(&op.symbol()) => operators.push(op.symbol()),
+            _ => {}
+        }
+    }
+    Obstacle::Unconfirmed { callees, operators }
+}
+
+/// The input that a model describes.
+fn inputs(pair: &Pair, terms: &Terms, model: &Model) -> Inputs {
+    let (mut set, mut targets) = (std::collections::BTreeMap::new(), Vec::new());
+    let (mut values, mut length) = (Vec::new(), 0);
+    let integer = |term: &Term| if let Some(&Value::Int(value)) = model.get(term) { value } else { 0 };
+    for (term, &value) in model {
+        let node = terms.node(*term);
+        let subscripts: Vec<_> = node.args.iter().map(integer).collect();
+        match &node.head {
+            Head::Unknown(Unknown::Initial(name), _) => drop(set.insert(Place::cell(name, subscripts), datum(value))),
+            Head::Unknown(Unknown::Target(name), _) => targets.push((Place::cell(name, subscripts), integer(term))),
+            Head::Unknown(Unknown::Input, _) => values.push((subscripts[0], value)),
+            Head::Unknown(Unknown::InputLength, _) => length = integer(term).clamp(0, MOST_VALUES),
+            _ => {}
+        }
+    }
+    for (place, number) in targets {
+        if let Some(target) = pair.targets.iter().find(|target| pair.object_number(target) == number) {
+            let offset = if let Some(&Datum::Int(offset)) = set.get(&place) { offset } else { 0 };
+            set.insert(place, Datum::Address(Place::cell(target, [offset])));
+        }
+    }
+    set.retain(|place, _| {
+        let info = pair.globals[&place.name].info();
+        let is_parameter = matches!(info.scope, tac_ir::Scope::Param(_));
+        !is_parameter && place.subscripts.is_empty() == (info.kind != Kind::Array)
+    });
+    let main = pair.programs[0].main().expect("it can be run");
+    let mut inputs =
+        Inputs { values: vec![Value::Int(0); main.params.len().max(length as usize)], set: set.into_iter().collect() };
+    for (position, value) in values {
+        usize::try_from(position)
+            .ok()
+            .and_then(|at| inputs.values.get_mut(at))
+            .into_iter()
+            .for_each(|own| *own = value);
+    }
+    inputs
+}

@@ -1,0 +1,106 @@
+//! A run-time value as terms: the twin of [`tac_ir::Value`].
+
+use crate::formula::{Sort, Term, Terms};
+
+/// What a value is. A register, or a cell of the output, may be one thing on one path and another on the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tag {
+    Float,
+    /// No value: a name or cell of Bril's that was never set, or what lies beyond the end of the output. It stands
+    /// between the numbers so that the bounds of a tag tell which of them it is once it is set.
+    Nothing,
+    /// An integer, or an address.
+    Int,
+    Text,
+    // The others occur only in the output.
+    Bool,
+    Char,
+    BrilFloat,
+    Callee,
+    /// What follows is a cell that the callee can see.
+    Handed,
+    EndOfLine,
+}
+
+/// Globals are numbered from 1 in the order of their names, as the interpreter orders them, and other objects from here.
+pub(crate) const FIRST_LOCAL: i64 = 1 << 30;
+
+/// A value. The fields that its tag does not use are zero, so two values are the same if all their fields are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Symbolic {
+    /// A choice among [`Tag`]s.
+    pub tag: Term,
+    /// A choice among the numbers of objects, with 0 for a plain number.
+    pub object: Term,
+    /// The integer, the offset of an address, or the number of a string.
+    pub int: Term,
+    pub float: Term,
+}
+
+impl Symbolic {
+    pub(crate) fn tagged(terms: &mut Terms, tag: Tag, number: i64) -> Self {
+        Self { tag: terms.int(tag as i64), object: terms.int(0), int: terms.int(number), float: terms.float(0.0) }
+    }
+
+    /// An integer or a float, or 1 or 0 for a truth value.
+    pub(crate) fn number(terms: &mut Terms, term: Term) -> Self {
+        match terms.node(term).sort {
+            Sort::Bool => Self { int: terms.verdict(term), ..Self::tagged(terms, Tag::Int, 0) },
+            Sort::Int => Self { int: term, ..Self::tagged(terms, Tag::Int, 0) },
+            Sort::Float => Self { float: term, ..Self::tagged(terms, Tag::Float, 0) },
+        }
+    }
+
+    pub(crate) fn address(terms: &mut Terms, object: i64) -> Self {
+        Self { object: terms.int(object), ..Self::tagged(terms, Tag::Int, 0) }
+    }
+
+    pub(crate) fn ite(terms: &mut Terms, condition: Term, then: Self, otherwise: Self) -> Self {
+        Self {
+            tag: terms.ite(condition, then.tag, otherwise.tag),
+            object: terms.ite(condition, then.object, otherwise.object),
+            int: terms.ite(condition, then.int, otherwise.int),
+            float: terms.ite(condition, then.float, otherwise.float),
+        }
+    }
+
+    pub(crate) fn differs(self, terms: &mut Terms, other: Self) -> Term {
+        let pairs =
+            [(self.tag, other.tag), (self.object, other.object), (self.int, other.int), (self.float, other.float)];
+        let same = pairs.map(|(a, b)| terms.same(a, b));
+        let same = terms.all(same);
+        terms.not(same)
+    }
+
+    pub(crate) fn is(self, terms: &mut Terms, tag: Tag) -> Term {
+        terms.is(self.tag, tag as i64)
+    }
+
+    pub(crate) fn is_address(self, terms: &mut Terms) -> Term {
+        let plain = terms.is(self.object, 0);
+        terms.not(plain)
+    }
+
+    /// The integer that it is, its offset, or what a float truncates to.
+    pub(crate) fn as_int(self, terms: &mut Terms) -> Term {
+        let (is_float, truncated) = (self.is(terms, Tag::Float), terms.float_to_int(self.float));
+        terms.ite(is_float, truncated, self.int)
+    }
+
+    pub(crate) fn as_float(self, terms: &mut Terms) -> Term {
+        let (is_float, converted) = (self.is(terms, Tag::Float), terms.int_to_float(self.int));
+        terms.ite(is_float, self.float, converted)
+    }
+
+    /// What assignment to a float, or to anything else, makes of it.
+    pub(crate) fn convert(self, terms: &mut Terms, float: bool) -> Self {
+        let is_float = self.is(terms, Tag::Float);
+        let changes = if float { terms.not(is_float) } else { is_float };
+        if terms.as_bool(changes) == Some(false) {
+            return self;
+        }
+        let number = if float { self.as_float(terms) } else { self.as_int(terms) };
+        let converted = Self::number(terms, number);
+        Self::ite(terms, changes, converted, self)
+    }
+}
