@@ -3,6 +3,7 @@
 //! Read `table`, which lists them, then any pass, then `levels` for how they combine and `plan` for how they are run.
 //! The other modules are what several passes share.
 
+mod checked;
 mod duplicate;
 mod known;
 mod levels;
@@ -42,6 +43,9 @@ struct Options {
     /// How many iterations unroll puts in one
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     unroll_factor: Option<u32>,
+    /// Check each pass's result against its input, as tac-check does, and name a pass at fault
+    #[arg(long)]
+    check: bool,
     /// Say on stderr how long each pass took
     #[arg(long)]
     time_passes: bool,
@@ -71,6 +75,7 @@ pub fn main() -> ExitCode {
         let mut plan = if names.is_empty() { Plan::level(&options.level)? } else { Plan::passes(&names)? };
         (plan.local, plan.unroll_factor, plan.time_passes) =
             (options.local, options.unroll_factor, options.time_passes);
+        plan.check = options.check;
         let mut program = options.input.load()?;
         options.journal.open(&mut program);
         plan.run(&mut program, &mut options.journal)?;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use tac_flow::{Analyses, Effects, Facts};
 use tac_ir::{Dialect, Edits, Fault, Header, Journal, Name, Note, Op, Proc, Program};
 
+use crate::checked::Checker;
 use crate::settings::{Goal, Settings};
 use crate::table::Run;
 use crate::{Pass, levels, passes};
@@ -31,6 +32,8 @@ pub struct Plan {
     pub unroll_factor: Option<u32>,
     /// Say on stderr how long each pass took.
     pub time_passes: bool,
+    /// Check each pass's result against its input, fail at the first that differs, and sum up on stderr.
+    pub check: bool,
 }
 
 impl Plan {
@@ -50,15 +53,22 @@ impl Plan {
         let find =
             |&name: &&str| passes().iter().position(|pass| pass.name() == name).ok_or_else(|| no_such_pass(name));
         let list = names.iter().map(find).collect::<Result<_, _>>()?;
-        Ok(Self { list, goal, local: false, unroll_factor: None, time_passes: false })
+        Ok(Self { list, goal, local: false, unroll_factor: None, time_passes: false, check: false })
     }
 
     /// Optimizes a program, and says whether that changed it.
     pub fn run(&self, program: &mut Program, journal: &mut Journal) -> Result<bool, Fault> {
         let list: Vec<_> = self.list.iter().copied().filter(|&pass| self.applies(&passes()[pass], program)).collect();
+        let checker = self.check.then(|| Checker::new(program)).transpose()?;
         let written = Written::gather(program);
-        let mut session =
-            Session { plan: self, journal, written, times: vec![Duration::ZERO; passes().len()], changed: false };
+        let mut session = Session {
+            plan: self,
+            journal,
+            checker,
+            written,
+            times: vec![Duration::ZERO; passes().len()],
+            changed: false,
+        };
         let on_procs = |&pass: &usize| matches!(passes()[pass].run, Run::Proc(_));
         for stage in list.chunk_by(|one, other| on_procs(one) && on_procs(other)) {
             match passes()[stage[0]].run {
@@ -67,14 +77,19 @@ impl Plan {
                     let (start, mut notes) = (Instant::now(), Vec::new());
                     let size = program.procs.iter().map(|proc| proc.code.len()).sum();
                     let (effects, settings) = (Effects::new(program), self.settings(self.goal.limit(size), size));
-                    let changed =
-                        run(program, &effects, &settings, session.journal.wants_notes().then_some(&mut notes));
+                    let changed = run(
+                        program,
+                        &effects,
+                        &settings,
+                        (self.check || session.journal.wants_notes()).then_some(&mut notes),
+                    );
                     session.times[stage[0]] += start.elapsed();
                     session.after(stage[0], changed, notes, program)?;
                 }
             }
         }
         session.written.restore(program, session.changed);
+        session.checker.map_or(Ok(()), |checker| checker.finish(program))?;
         if self.time_passes {
             report_times(&session.times);
         }
@@ -125,6 +140,7 @@ fn report_times(times: &[Duration]) {
 struct Session<'a> {
     plan: &'a Plan,
     journal: &'a mut Journal,
+    checker: Option<Checker>,
     written: Written,
     times: Vec<Duration>,
     changed: bool,
@@ -132,7 +148,8 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn run_stage(&mut self, stage: &[usize], program: &mut Program) -> Result<(), Fault> {
-        let (plan, explain, effects) = (self.plan, self.journal.wants_notes(), Effects::new(program));
+        let (plan, explain, effects) =
+            (self.plan, self.plan.check || self.journal.wants_notes(), Effects::new(program));
         let mut states: Vec<_> =
             program.procs.iter().map(|proc| State::new(plan.goal.limit(proc.code.len()))).collect();
         let is_large = program.procs.iter().map(|proc| proc.code.len()).sum::<usize>() >= PARALLEL_FROM;
@@ -165,6 +182,9 @@ impl Session<'_> {
         self.changed |= changed;
         if cfg!(debug_assertions) && changed {
             tac_ir::verify(program).map_err(|fault| Fault::Input(format!("{name} left a faulty program: {fault}")))?;
+        }
+        if let Some(checker) = self.checker.as_mut().filter(|_| changed) {
+            checker.after(name, &notes, program)?;
         }
         self.journal.record(name, notes, || {
             let mut snapshot = program.clone();
