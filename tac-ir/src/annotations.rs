@@ -27,6 +27,12 @@ impl Annotations {
         self.others.contains_key(key) || self.blocks.as_ref().is_some_and(on_blocks)
     }
 
+    /// A key of the procedure, for the one picture that cannot be worked out again from the code: that of the
+    /// variables which registers have replaced.
+    pub fn get<T: serde::de::DeserializeOwned>(&self, key: &str) -> Option<T> {
+        serde_json::from_str(self.others.get(key)?.get()).ok()
+    }
+
     /// Sets a key of the procedure.
     pub fn set(&mut self, key: &'static str, value: impl Serialize) {
         self.others.insert(Name::new_static(key), raw(value));

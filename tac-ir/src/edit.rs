@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::fresh::{Series, is_temporary};
+use crate::fresh::Series;
 use crate::{Annotations, EntityRef, Header, Label, Name, Note, Proc, Show, Stmt, Text, Type, Var, VarInfo};
 
 /// A line to insert.
@@ -112,10 +112,7 @@ impl<'a> Edits<'a> {
 
     /// A new variable of any kind, named after the user's temporaries.
     pub fn temporary_like(&mut self, info: VarInfo) -> Var {
-        let vars = &self.proc.vars;
-        let mut series = self.temporaries.take().unwrap_or_else(|| {
-            Series::after(vars.iter().map(|var| vars.name(var)).filter(|name| is_temporary(name)), "t")
-        });
+        let mut series = self.temporaries.take().unwrap_or_else(|| Series::temporaries(&self.proc.vars));
         let name = series.next(|name| self.is_taken(name));
         self.temporaries = Some(series);
         self.declare(name, info)

@@ -2,7 +2,7 @@
 
 use smol_str::format_smolstr;
 
-use crate::Name;
+use crate::{Name, Vars};
 
 fn split_number(name: &str) -> Option<(&str, u64)> {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -17,12 +17,17 @@ pub fn is_temporary(name: &str) -> bool {
 }
 
 /// A run of names such as `t8`, `t9`, `t10`.
-pub(crate) struct Series {
+pub struct Series {
     stem: Name,
     last: u64,
 }
 
 impl Series {
+    /// Continues the numbering of a procedure's temporaries.
+    pub fn temporaries(vars: &Vars) -> Self {
+        Self::after(vars.iter().map(|var| vars.name(var)).filter(|name| is_temporary(name)), "t")
+    }
+
     /// Continues from the highest of these names, or else starts at 1 with the given stem.
     pub(crate) fn after<'a>(names: impl Iterator<Item = &'a Name>, stem: &'a str) -> Self {
         let highest = names.filter_map(|name| split_number(name)).max_by_key(|&(stem, number)| (number, stem));
@@ -30,7 +35,8 @@ impl Series {
         Self { stem: stem.into(), last }
     }
 
-    pub(crate) fn next(&mut self, taken: impl Fn(&str) -> bool) -> Name {
+    /// The next name that is not taken.
+    pub fn next(&mut self, taken: impl Fn(&str) -> bool) -> Name {
         loop {
             self.last += 1;
             let name = format_smolstr!("{}{}", self.stem, self.last);

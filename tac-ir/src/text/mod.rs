@@ -1,8 +1,11 @@
 //! The text of one statement, for listings, pictures and explanations alike.
 
 mod core;
+mod machine;
 
 use std::fmt::{self, Display};
+
+pub use machine::CONDITION_CODE;
 
 use crate::{Header, Label, Notation, Operand, Proc, Stmt};
 
@@ -26,7 +29,10 @@ impl<'a> Show<'a> {
 
     /// A statement, without its labels.
     pub fn stmt(self, stmt: &'a Stmt) -> impl Display + 'a {
-        fmt::from_fn(move |f| core::write_stmt(self, stmt, f))
+        fmt::from_fn(move |f| match self.notation {
+            Notation::Machine => machine::write_stmt(self, stmt, f),
+            _ => core::write_stmt(self, stmt, f),
+        })
     }
 
     /// What a statement computes, as it stands to the right of `=`; for a branch, the condition that it tests.

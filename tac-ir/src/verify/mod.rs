@@ -16,6 +16,7 @@ macro_rules! ensure {
 }
 
 mod bril;
+mod machine;
 
 /// Checks every invariant, and names the first that fails.
 pub fn verify(program: &Program) -> Result<(), Fault> {
@@ -32,6 +33,9 @@ pub fn verify(program: &Program) -> Result<(), Fault> {
             verifier.stmt(stmt).map_err(|message| {
                 Fault::at(stmt.line, format!("{message} (statement {} of `{}`)", proc.number(at), proc.name))
             })?;
+        }
+        if program.header.dialect == Dialect::Machine {
+            machine::verify(&program.header, proc)?;
         }
     }
     Ok(())

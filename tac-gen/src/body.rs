@@ -1,0 +1,132 @@
+//! Code on its way through the generator: instructions on as many virtual registers as they like.
+//!
+//! An instruction is a [`Stmt`] with up to three addresses. Its variables are virtual registers, except where it
+//! names memory, as a load or a store does. The code lies in *pieces*: basic blocks, cut again before each call,
+//! because no register survives one.
+
+use tac_blocks::{Block, Graph};
+use tac_ir::{EntityRef, Op, Operand, PrimaryMap, Stmt, Type, Var, handle};
+
+handle! {
+    /// A virtual register.
+    pub(crate) Virtual
+}
+
+impl Virtual {
+    /// In an instruction, virtual registers are the variables from here up.
+    const FIRST: usize = 1 << 31;
+
+    #[inline]
+    pub(crate) fn of(var: Var) -> Option<Self> {
+        var.index().checked_sub(Self::FIRST).map(Self::new)
+    }
+
+    #[inline]
+    pub(crate) fn in_operand(operand: Operand) -> Option<Self> {
+        Self::of(operand.var()?)
+    }
+
+    #[inline]
+    pub(crate) fn var(self) -> Var {
+        Var::new(Self::FIRST + self.index())
+    }
+}
+
+impl From<Virtual> for Operand {
+    fn from(register: Virtual) -> Self {
+        register.var().into()
+    }
+}
+
+/// What is known of a virtual register.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct VirtualInfo {
+    pub ty: Type,
+    /// The user's variable that it stands for, in explanations.
+    pub name: Option<Var>,
+    /// The memory where it is kept when it has no register. An intermediate result gets one only if it needs one.
+    pub home: Option<Var>,
+    /// Its home has to be up to date when the procedure ends.
+    pub seen_at_exit: bool,
+    /// Its home has to be up to date at every call.
+    pub seen_by_calls: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Piece {
+    pub code: Vec<Stmt>,
+    /// The source position whose labels stand before it, if it starts a block.
+    pub start: Option<usize>,
+    /// How often it is guessed to run: ten times for each loop around it.
+    pub weight: f32,
+    /// It starts the procedure or starts with a call, and so finds no register set.
+    pub starts_empty: bool,
+    /// A call comes next.
+    pub before_call: bool,
+    /// The procedure may end after it.
+    pub leaves: bool,
+}
+
+pub(crate) struct Body {
+    /// In the order of the listing. They are the nodes of `graph`.
+    pub pieces: Vec<Piece>,
+    pub graph: Graph,
+    pub virtuals: PrimaryMap<Virtual, VirtualInfo>,
+}
+
+impl Body {
+    #[inline]
+    pub(crate) fn piece(&self, piece: Block) -> &Piece {
+        &self.pieces[piece.index()]
+    }
+
+    /// The virtual register that an instruction does nothing but load from its home, or store there.
+    #[inline]
+    pub(crate) fn transferred(&self, stmt: &Stmt) -> Option<Virtual> {
+        let (dest, source) = (stmt.dest.filter(|_| stmt.op == Op::Copy)?, stmt.args[0].var()?);
+        let (register, memory) = Virtual::of(dest).map_or((Virtual::of(source), dest), |dest| (Some(dest), source));
+        register.filter(|&register| self.virtuals[register].home == Some(memory))
+    }
+}
+
+/// The virtual registers that an instruction reads.
+#[inline]
+pub(crate) fn reads(stmt: &Stmt) -> impl Iterator<Item = Virtual> {
+    stmt.uses().filter_map(Virtual::of)
+}
+
+/// The virtual register that an instruction writes.
+#[inline]
+pub(crate) fn written(stmt: &Stmt) -> Option<Virtual> {
+    Virtual::of(stmt.dest?)
+}
+
+/// The source of a move from one virtual register to another.
+#[inline]
+pub(crate) fn moved(stmt: &Stmt) -> Option<Virtual> {
+    written(stmt).filter(|_| stmt.op == Op::Copy).and_then(|_| Virtual::in_operand(stmt.args[0]))
+}
+
+/// Puts something else in the place of each virtual register that an instruction reads.
+#[inline]
+pub(crate) fn replace_reads(stmt: &mut Stmt, mut replacement: impl FnMut(Virtual) -> Var) {
+    for arg in &mut stmt.args {
+        *arg = Virtual::in_operand(*arg).map_or(*arg, |register| replacement(register).into());
+    }
+}
+
+/// The operands whose register an instruction would best take over for its result, as the machine overwrites its first.
+pub(crate) fn reusable(stmt: &Stmt) -> impl Iterator<Item = Virtual> {
+    let count = if stmt.op.mirror().is_some() { 2 } else { stmt.op.is_operator().into() };
+    stmt.args.iter().take(count).filter_map(|&arg| Virtual::in_operand(arg))
+}
+
+/// The operand whose register cannot take the result: `x = y - z` is `MOV x, y` and then `SUB x, z`.
+pub(crate) fn read_late(stmt: &Stmt) -> Option<Virtual> {
+    match stmt.args[..] {
+        [first, second] if stmt.op.is_operator() && stmt.op.mirror().is_none() && first != second => {
+            Virtual::in_operand(second)
+        }
+        _ => None,
+    }
+}

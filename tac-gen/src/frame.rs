@@ -1,0 +1,84 @@
+//! The names that generated code adds to a procedure: registers, queued operands, and memory for spilled values.
+
+use tac_ir::{EntityRef, Header, Kind, Name, Notation, Proc, Series, Show, Stmt, Type, Var, VarInfo};
+
+use crate::body::{Body, Virtual, VirtualInfo, replace_reads, written};
+
+/// A machine register, counted from 0.
+pub(crate) type Register = usize;
+
+/// A procedure whose code is being replaced.
+pub(crate) struct Frame<'a> {
+    pub header: &'a Header,
+    pub proc: &'a mut Proc,
+    /// What stands before a register's number: `R`, unless the user has a variable such as `R1`.
+    prefix: &'a str,
+    registers: Vec<Var>,
+    temporaries: Option<Series>,
+    slots: usize,
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn new(header: &'a Header, proc: &'a mut Proc, prefix: &'a str) -> Self {
+        Self { header, proc, prefix, registers: Vec::new(), temporaries: None, slots: 0 }
+    }
+
+    pub(crate) fn register_name(&self, register: Register) -> Name {
+        format!("{}{}", self.prefix, register + 1).into()
+    }
+
+    pub(crate) fn register(&mut self, register: Register) -> Var {
+        while self.registers.len() <= register {
+            let name = self.register_name(self.registers.len());
+            self.registers.push(self.proc.vars.declare(name, VarInfo { kind: Kind::Register, ..VarInfo::default() }));
+        }
+        self.registers[register]
+    }
+
+    /// A place in the queue that `ARG` fills.
+    pub(crate) fn slot(&mut self, ty: Type) -> Var {
+        loop {
+            self.slots += 1;
+            let name = Name::from(format!("#{}", self.slots));
+            if self.proc.vars.get(&name).is_none() {
+                let ty = if ty.pointee().is_some() { Type::INT } else { ty };
+                return self.proc.vars.declare(name, VarInfo { ty, kind: Kind::Slot, ..VarInfo::default() });
+            }
+        }
+    }
+
+    /// The memory where a virtual register is kept: its variable's own, or else a new temporary.
+    pub(crate) fn home(&mut self, info: &mut VirtualInfo) -> Var {
+        *info.home.get_or_insert_with(|| {
+            let (header, vars) = (self.header, &mut self.proc.vars);
+            let is_taken =
+                |name: &str| vars.get(name).or(header.globals.get(name)).is_some() || header.live_out.contains(name);
+            let name = self.temporaries.get_or_insert_with(|| Series::temporaries(vars)).next(is_taken);
+            vars.declare(name, VarInfo { ty: info.ty, ..VarInfo::default() })
+        })
+    }
+
+    /// What an explanation calls a virtual register.
+    pub(crate) fn name(&self, body: &Body, register: Virtual) -> Name {
+        let VirtualInfo { name, home, .. } = body.virtuals[register];
+        name.or(home).map_or_else(|| format!("%{}", register.index()).into(), |var| self.proc.vars.name(var).clone())
+    }
+
+    /// An instruction on virtual registers, as three-address code.
+    pub(crate) fn statement_text(&mut self, body: &Body, stmt: &Stmt) -> String {
+        let mut shown = stmt.clone();
+        let mut named = |register| {
+            let name = self.name(body, register);
+            self.proc.vars.intern(&name)
+        };
+        replace_reads(&mut shown, &mut named);
+        shown.dest = written(stmt).map(named).or(stmt.dest);
+        let notation = if stmt.thunks().next().is_some() { Notation::Machine } else { Notation::Tac };
+        Show::in_notation(notation, self.proc).stmt(&shown).to_string()
+    }
+
+    /// A finished instruction.
+    pub(crate) fn instruction_text(&self, stmt: &Stmt) -> String {
+        Show::in_notation(Notation::Machine, self.proc).stmt(stmt).to_string()
+    }
+}
