@@ -200,6 +200,8 @@ impl<'a> Builder<'a> {
         Some(match (op, &children[..]) {
             (Op::Copy | Op::Addr, &[same]) => same,
             (Op::Load, _) => {
+                // A load converts to the type of its destination.
+                let value = DagValue::Operation(op, stmt.dest.is_some_and(|dest| self.proc.vars[dest].ty.is_float()));
                 let version = self.version_of_cells(stmt.args[0]);
                 let node = self.find_or_make(value, children, version);
                 self.loads.push((node, stmt.args[0], version));
@@ -237,11 +239,16 @@ impl<'a> Builder<'a> {
     }
 
     fn assign(&mut self, var: Var, node: usize) {
-        // What is assigned to a formal by name need not be what is read back.
-        let holds = Some(node).filter(|_| self.proc.vars[var].scope != Scope::Param(Mode::Name));
+        // A formal by name may stand for another cell when it is read, and one by `ref` for a variable of another type.
+        let reads_back = match self.proc.vars[var].scope {
+            Scope::Param(Mode::Name) => false,
+            Scope::Param(Mode::Ref) => self.effects.memory_is_integral(),
+            _ => true,
+        };
         let at = self.at;
         let state = self.state(var);
-        (state.holds, state.assigned) = (holds, Some((at, node)));
+        (state.holds, state.assigned) = (reads_back.then_some(node), Some((at, node)));
+        state.version += u32::from(!reads_back);
     }
 
     /// A variable's state, brought up to date only when it is asked for, so that a call need not visit every global.

@@ -55,6 +55,7 @@ const PASSES: &[Pass] = table! {
     "copy-prop"   Proc    copy_prop   [local]         "Use the source of a copy in place of its destination";
     "coalesce"    Proc    coalesce    [local]         "Compute a value straight into the variable that it is copied to";
     "cse"         Proc    cse         [local]         "Reuse expressions that every path has computed";
+    "dag"         Proc    dag         [local]         "Rebuild each block from its DAG, computing every value once";
     "dce"         Proc    dce         [local machine] "Remove statements whose results are never used";
     "unreachable" Proc    unreachable [local machine] "Remove blocks that no path reaches";
     "jumps"       Proc    jumps       [local machine] "Shorten jumps to jumps, over jumps and to the next statement";

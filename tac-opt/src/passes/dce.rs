@@ -121,7 +121,7 @@ fn is_never_read(facts: &Facts, var: Var) -> bool {
 }
 
 /// Within a block, the textbook takes every name but a temporary to be live at the end.
-fn may_outlive_block(facts: &Facts, at: usize, var: Var) -> bool {
+pub(super) fn may_outlive_block(facts: &Facts, at: usize, var: Var) -> bool {
     let leaves = facts.cfg().succs(facts.cfg().block_of(at)) == [facts.cfg().exit()];
     !leaves && !tac_ir::is_temporary(facts.proc.vars.name(var))
 }

@@ -6,6 +6,7 @@ pub(crate) mod conditions;
 pub(crate) mod const_prop;
 pub(crate) mod copy_prop;
 pub(crate) mod cse;
+pub(crate) mod dag;
 pub(crate) mod dce;
 pub(crate) mod dead_procs;
 pub(crate) mod fold;
