@@ -28,8 +28,8 @@ pub(crate) enum Request {
 #[derive(clap::Parser)]
 #[command(name = "tac-flow", version, after_help = EXAMPLES)]
 struct Options {
-    /// The analyses to run
-    #[arg(long, value_name = "a,b", value_delimiter = ',', default_value = "live")]
+    /// Any of live, reaching, available, chains, next-use and dag
+    #[arg(long, value_name = "a,b", value_delimiter = ',', default_value = "live", hide_possible_values = true)]
     analysis: Vec<Request>,
     /// Record IN and OUT after every round of live, reaching and available
     #[arg(long)]

@@ -13,6 +13,7 @@ mod fault;
 mod fresh;
 mod handle;
 pub mod json;
+mod manual;
 mod op;
 mod procedure;
 mod program;

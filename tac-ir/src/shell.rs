@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::{Fault, Layout, Name, Program, json};
+use crate::{Fault, Layout, Name, Program, json, manual};
 
 /// The most bytes that a tool reads.
 const INPUT_LIMIT: u64 = 2 << 30;
@@ -14,9 +14,13 @@ pub type Output = BufWriter<StdoutLock<'static>>;
 
 /// Runs a tool: parses its command line, lends it stdout, and turns its result into a message and an exit status.
 pub fn run<Options: clap::Parser>(tool: impl FnOnce(Options, &mut Output) -> Result<(), Fault>) -> ExitCode {
-    let options = Options::parse();
+    let mut command = manual::add_flags(Options::command());
+    let mut matches = command.get_matches_mut();
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let result = tool(options, &mut out);
+    let result = match manual::requested(&matches, &mut command) {
+        Some(text) => text.and_then(|text| out.write_all(&text)).map_err(Fault::from),
+        None => tool(Options::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit()), &mut out),
+    };
     let fault = match result.and(out.flush().map_err(Fault::from)) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Fault::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
@@ -24,7 +28,7 @@ pub fn run<Options: clap::Parser>(tool: impl FnOnce(Options, &mut Output) -> Res
         Err(fault) => fault,
     };
     // Nobody is left to tell if stderr is closed.
-    let _ = writeln!(io::stderr(), "{}: {fault}", Options::command().get_name());
+    let _ = writeln!(io::stderr(), "{}: {fault}", command.get_name());
     if matches!(fault, Fault::Usage(_)) { 2 } else { 1 }.into()
 }
 

@@ -184,7 +184,9 @@ impl Values<'_> {
     /// The best way to name the node of an operand: its constant, or the variable that has held it longest.
     fn operand(&mut self, at: usize, index: usize, role: Role, node: usize, dag: &Dag) -> Option<Operand> {
         let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let var = stmt.args[index].var().filter(|&var| role != Role::Location && facts.proc.vars[var].kind == Kind::Scalar)?;
+        let var = stmt.args[index]
+            .var()
+            .filter(|&var| role != Role::Location && facts.proc.vars[var].kind == Kind::Scalar)?;
         if facts.is_volatile(stmt) && !is_free(facts, var) {
             return None;
         }
