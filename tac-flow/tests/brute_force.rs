@@ -265,3 +265,32 @@ fn next_uses_agree_with_a_forward_scan() {
         }
     });
 }
+
+/// A variable holds what a statement gave it exactly where no other write to it reaches, nor its first value.
+#[test]
+fn the_overlay_knows_where_a_variable_holds_a_value() {
+    let (mut held, mut lost) = (0, 0);
+    for seed in 0..2000 {
+        let code = random_code(seed);
+        let program = program(&code);
+        let (effects, analyses) = (Effects::new(&program), tac_flow::Analyses::default());
+        let facts = tac_flow::Facts::new(&program.header, &effects, &program.procs[0], &analyses);
+        for (from, name) in facts.statements().filter_map(|(at, _)| Some((at, code[at].writes?))) {
+            // The pairs of a position, and whether the last write on the way there was this one.
+            let (mut seen, mut pending) = (BTreeSet::new(), vec![(0, false)]);
+            while let Some((at, is_own)) = pending.pop() {
+                if let Some(stmt) = code.get(at).filter(|_| seen.insert((at, is_own))) {
+                    let changes = stmt.writes == Some(name) || stmt.may_write.contains(&name);
+                    pending.extend(stmt.next.iter().map(|&next| (next, at == from || is_own && !changes)));
+                }
+            }
+            let value = facts.ssa().def_at(from).unwrap();
+            for (at, _) in facts.statements() {
+                let holds = !seen.contains(&(at, false));
+                assert_eq!(facts.ssa().holds(value, facts.ssa().before(at)), holds, "seed {seed}: {from} at {at}");
+                *if holds { &mut held } else { &mut lost } += 1;
+            }
+        }
+    }
+    assert!(held > 10_000 && lost > 10_000, "{held} held, {lost} lost");
+}
