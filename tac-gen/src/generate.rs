@@ -7,8 +7,8 @@ use tac_blocks::Cfg;
 use tac_dom::{Dominators, Loops};
 use tac_flow::{Effects, Exposure};
 use tac_ir::{
-    Dialect, EntityRef, Fault, Kind, Mode, Notation, Op, Operand, Proc, Program, Scope, Stmt, Thunk, Var,
-    gather_arguments, is_temporary, verify,
+    Dialect, EntityRef, Fault, Kind, Mode, Notation, Op, Proc, Program, Scope, Stmt, Thunk, Var, gather_arguments,
+    is_temporary, verify,
 };
 
 use crate::body::{Body, Piece};
@@ -196,16 +196,10 @@ fn register_prefix(program: &Program) -> String {
 /// Why the registers of machine code cannot be allocated anew, if they cannot.
 fn fixed_registers(program: &Program) -> Option<&'static str> {
     let globals = &program.header.globals;
-    let mut has_floats = program.procs.iter().any(|proc| proc.vars.iter().any(|var| proc.vars[var].ty.is_float()));
-    for stmt in program.procs.iter().flat_map(|proc| &proc.code) {
-        stmt.visit(&mut |stmt| {
-            has_floats |= stmt.float || stmt.args.iter().any(|arg| matches!(arg, Operand::Float(_)))
-        });
-    }
     if globals.iter().any(|var| globals[var].kind == Kind::Register) {
         return Some("its procedures share them");
     }
-    has_floats.then_some("a register does not say whether it holds a float, as memory has to")
+    program.has_floats().then_some("a register does not say whether it holds a float, as memory has to")
 }
 
 /// Leaves machine code as it is, if it fits the machine.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Op, Proc, Step, Vars};
+use crate::{Name, Op, Operand, Proc, Step, Type, Vars};
 
 /// A program in three-address code.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,19 @@ impl Program {
     /// The procedure where a run starts.
     pub fn main(&self) -> Option<&Proc> {
         self.procs.iter().find(|proc| proc.is_main())
+    }
+
+    /// Whether any variable, constant or operation is a float.
+    pub fn has_floats(&self) -> bool {
+        self.procs.iter().any(|proc| {
+            let mut found =
+                proc.result.into_iter().chain(proc.vars.iter().map(|var| proc.vars[var].ty)).any(Type::is_float);
+            let is_float = |arg: &Operand| matches!(arg, Operand::Float(_));
+            for stmt in &proc.code {
+                stmt.visit(&mut |stmt| found |= stmt.float || stmt.args.iter().any(is_float));
+            }
+            found
+        })
     }
 }
 

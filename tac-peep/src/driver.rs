@@ -4,7 +4,7 @@ use tac_flow::{Effects, Exposure};
 use tac_ir::{Edits, Fault, Journal, Program, verify};
 
 use crate::window::Window;
-use crate::{Family, jumps, simplify, unreachable};
+use crate::{Family, idioms, jumps, load_store, simplify, unreachable};
 
 /// A bound on the rounds, so that no listing takes quadratic time. Real ones need three or four.
 const MOST_ROUNDS: usize = 32;
@@ -17,6 +17,11 @@ pub(crate) struct Pass {
 }
 
 pub(crate) const PASSES: &[Pass] = &[
+    Pass {
+        name: "load-store",
+        summary: "delete loads, stores and moves whose value is there already, or is never read",
+        sweeps: &[load_store::redundant, load_store::useless, load_store::detours],
+    },
     Pass {
         name: "unreachable",
         summary: "delete code that cannot run, and tests that an earlier test has decided",
@@ -33,12 +38,17 @@ pub(crate) const PASSES: &[Pass] = &[
     Pass {
         name: "algebra",
         summary: "apply identities such as x + 0 = x and (a + b) - b = a",
-        sweeps: &[|window, edits| simplify_all(Family::Algebra, window, edits)],
+        sweeps: &[|window, edits| simplify_all(Family::Algebra, window, edits), idioms::combine_steps],
     },
     Pass {
         name: "strength",
         summary: "use a cheaper operator: x * x for x ^ 2, x + x for x * 2, a shift for x * 8",
         sweeps: &[|window, edits| simplify_all(Family::Strength, window, edits)],
+    },
+    Pass {
+        name: "idioms",
+        summary: "use the machine's INC, DEC, auto-increment and auto-decrement",
+        sweeps: &[idioms::increments, idioms::auto_addressing],
     },
 ];
 
@@ -51,7 +61,7 @@ fn simplify_all(family: Family, window: &Window, edits: &mut Edits) {
 /// Runs the named passes in order, or all of them if none is named, again and again until the code stays as it is.
 pub fn peephole(program: &mut Program, passes: &[&str], journal: &mut Journal) -> Result<(), Fault> {
     let passes = choose(passes)?;
-    let effects = Effects::new(program);
+    let (effects, has_floats) = (Effects::new(program), program.has_floats());
     // No rule adds a variable or takes an address, so these stay true.
     let exposures: Vec<_> = program.procs.iter().map(|proc| Exposure::new(&program.header, &effects, proc)).collect();
     let mut unsettled: Vec<usize> = (0..program.procs.len()).collect();
@@ -64,7 +74,7 @@ pub fn peephole(program: &mut Program, passes: &[&str], journal: &mut Journal) -
             {
                 let (header, proc) = (&program.header, &mut program.procs[index]);
                 let mut edits = Edits::new(header, proc, journal.wants_notes());
-                sweep(&Window::new(header, proc, &effects, &exposures[index]), &mut edits);
+                sweep(&Window::new(header, proc, &effects, &exposures[index], has_floats), &mut edits);
                 let patch = edits.finish();
                 changed[index] |= !patch.is_empty();
                 notes.extend(patch.apply(header, proc));

@@ -1,12 +1,15 @@
 //! Peephole optimization: rules that look at a few neighbouring statements, run until none applies.
 //!
-//! `driver` lists the passes, and `window` is what they may look at. `unreachable` and `jumps` are a pass each. The
-//! algebraic passes are data: `laws` is the table, `rule` reads it, `matcher` fits a rule to a statement and
-//! `simplify` writes the result. `tac-opt` uses [`simplify`] and [`jumps`] too, with a view of the whole procedure.
+//! `driver` lists the passes, and `window` is what they may look at. `load_store`, `unreachable`, `jumps` and
+//! `idioms` are a pass each. The algebraic passes are data: `laws` is the table, `rule` reads it, `matcher` fits a
+//! rule to a statement and `simplify` writes the result. `tac-opt` uses [`simplify`] and [`jumps`] too, with a view
+//! of the whole procedure.
 
 mod driver;
+mod idioms;
 mod jumps;
 mod laws;
+mod load_store;
 mod matcher;
 mod rule;
 mod simplify;

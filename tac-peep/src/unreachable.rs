@@ -9,7 +9,7 @@
 //! L5:                          L5:
 //! ```
 
-use tac_ir::{Edits, Op, Operand, Show, Stmt, Value};
+use tac_ir::{Edits, Op, Operand, Stmt, Value};
 
 use crate::matcher::runs_thunk;
 use crate::window::{SIZE, Window};
@@ -34,7 +34,7 @@ pub(crate) fn unreachable(window: &Window, edits: &mut Edits) {
     decided.sort_unstable();
     for (at, (jumps, by)) in decided {
         let mut change = edits.change(at, || match by {
-            Some(by) => format!("`{}` decided it on the way here", Show::new(window.header, proc).stmt(&proc.code[by])),
+            Some(by) => format!("`{}` decided it on the way here", window.show().stmt(&proc.code[by])),
             None => "its operands are constants".into(),
         });
         match if jumps { proc.code[at].target } else { proc.code[at].otherwise } {
