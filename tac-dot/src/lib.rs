@@ -1,13 +1,15 @@
 //! Pictures of a program, as DOT for Graphviz to lay out.
 //!
 //! `canvas` builds a DOT graph and `label` is the one place where a user's text is escaped. Each picture has a file:
-//! `cfg` (with `sets`), `dom`, `dag` and `calls`. No picture relies on colour alone, so all of them survive a greyscale printer.
+//! `cfg` (with `sets`), `dom`, `dag`, `calls` and `interference`. No picture relies on colour alone, so all of them
+//! survive a greyscale printer.
 
 mod calls;
 mod canvas;
 mod cfg;
 mod dag;
 mod dom;
+mod interference;
 mod label;
 mod sets;
 
@@ -33,6 +35,8 @@ pub enum Picture {
     Dag,
     /// Who calls whom
     Calls,
+    /// Which values cannot share a register, in the colours that tac-gen gave them
+    Interference,
 }
 
 /// Draw three-address code, as DOT for Graphviz
@@ -82,6 +86,7 @@ pub fn draw(program: &Program, picture: Picture, only: Option<&str>) -> Result<S
         Picture::Dag => dag::draw(program, &effects, only)?,
         Picture::Dom => each_proc(program, only, dom::draw)?,
         Picture::Calls => calls::draw(program, only),
+        Picture::Interference => interference::draw(program, only)?,
     };
     Ok(canvas.into_dot())
 }
