@@ -11,7 +11,7 @@ use crate::rounding::{NUDGES, is_extreme, nearly, nudged};
 
 const MEMORY_MEBIBYTES: usize = 256;
 /// If AFTER alone wraps, on inputs no larger than this, then it is AFTER that breaks the assumption.
-const MODEST: u64 = 1000;
+pub(crate) const MODEST: i64 = 1000;
 
 /// An assumption that rules a difference out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl<'a> Judge<'a> {
 }
 
 fn wrapped(inputs: &Inputs, [before, after]: &[Outcome; 2]) -> bool {
-    let is_large = |value: Value| !matches!(value.convert(false), Value::Int(value) if value.unsigned_abs() <= MODEST);
+    let is_large = |value: Value| !matches!(value.convert(false), Value::Int(value) if (-MODEST..=MODEST).contains(&value));
     before.overflowed || (after.overflowed && numbers(inputs).any(is_large))
 }
 

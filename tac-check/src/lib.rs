@@ -13,6 +13,8 @@ mod progress;
 mod prove;
 mod report;
 mod rounding;
+#[cfg(test)]
+mod rule_proofs;
 mod sample;
 mod search;
 mod shrink;

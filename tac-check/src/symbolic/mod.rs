@@ -23,7 +23,9 @@ use self::executor::{Executor, Home};
 use self::memory::{Cells, Object};
 pub(crate) use self::state::Gap;
 use self::state::State;
-use crate::formula::{Term, Terms, Unknown};
+use self::value::Symbolic;
+use crate::formula::{Head, Term, Terms, Unknown};
+use crate::judge::MODEST;
 use crate::pair::Pair;
 
 /// How far to follow the programs.
@@ -69,7 +71,9 @@ pub(crate) fn encode(pair: &Pair, bound: Bound) -> Encoding {
         }
     });
     let [before, after] = [&endings[0].state, &endings[1].state];
-    let (legal, wrapped) = (terms.all(endings[0].domain.iter().copied()), terms.or(before.wrapped, after.wrapped));
+    let is_large = some_input_is_large(&mut terms, after.wrapped);
+    let excused = terms.and(after.wrapped, is_large);
+    let (legal, wrapped) = (terms.all(endings[0].domain.iter().copied()), terms.or(before.wrapped, excused));
     let allowed = terms.unless(legal, wrapped);
     let gaps = Gap::ALL.map(|gap| {
         let either = terms.or(before.gaps[gap as usize], after.gaps[gap as usize]);
@@ -84,6 +88,21 @@ pub(crate) fn encode(pair: &Pair, bound: Bound) -> Encoding {
         ends_normally: terms.unless(followed, before.trapped),
         terms,
     }
+}
+
+/// Whether one of the inputs that a formula depends on is beyond [`MODEST`].
+fn some_input_is_large(terms: &mut Terms, formula: Term) -> Term {
+    let is_input = |&part: &Term| {
+        matches!(terms.node(part).head, Head::Unknown(Unknown::Initial(_) | Unknown::Input | Unknown::Returned, _))
+    };
+    let inputs: Vec<_> = terms.parts(formula).into_iter().filter(is_input).collect();
+    let [least, greatest] = [-MODEST, MODEST].map(|bound| terms.int(bound));
+    let mut beyond = Vec::new();
+    for input in inputs {
+        let number = Symbolic::number(terms, input).as_int(terms);
+        beyond.extend([terms.less(number, least), terms.less(greatest, number)]);
+    }
+    terms.any(beyond)
 }
 
 /// Where the first traps, the second has only to print what the first had printed. Elsewhere all has to be the same.
