@@ -2,11 +2,12 @@
 //!
 //! Read it in this order: `pair` makes two programs comparable; `difference` and `judge` say when two runs differ;
 //! `search` tries the inputs of `sample`; `symbolic` turns the programs into a `formula`, which `prove` has Z3 decide;
-//! `shrink` makes a counterexample plain, and `report` words the verdict.
+//! `shrink` makes a counterexample plain, and `report` words the verdict, with `hints` at its cause.
 
 mod cli;
 mod difference;
 mod formula;
+mod hints;
 mod judge;
 mod pair;
 mod progress;
@@ -122,8 +123,8 @@ fn explain(judge: &Judge, found: &Search, mut witness: Witness, effort: &Effort,
             }
         }
     }
-    let difference = judge.trial(&witness.inputs, witness.steps, assume).difference.expect("runs are repeatable");
-    Report::different(judge.pair, found, &witness.inputs, difference, (&excuses, is_proved))
+    let trial = judge.trial(&witness.inputs, witness.steps, assume);
+    Report::different(judge.pair, found, &witness.inputs, trial, (&excuses, is_proved))
 }
 
 /// Whether Z3 is there. Without it a test says that it skipped, except in CI.

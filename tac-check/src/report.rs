@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
 use serde::Serialize;
-use tac_ir::{Assumptions, Kind, Name, Type, Value, VarInfo};
+use tac_ir::{Assumptions, Name, Value};
 use tac_run::Inputs;
 
 use crate::Effort;
 use crate::difference::{Difference, Site};
-use crate::judge::{Excuse, datum};
+use crate::hints::hints;
+use crate::judge::{Excuse, Trial, datum};
 use crate::pair::Pair;
 use crate::prove::Obstacle;
 use crate::search::{Search, Tally};
@@ -52,7 +53,7 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize)]
 struct Size {
     statements: usize,
-    /// The mean over the ordinary inputs on which both programs ended.
+    /// On the input that shows a difference, or else the mean over the ordinary inputs on which both programs ended.
     steps: Option<f64>,
 }
 
@@ -118,7 +119,7 @@ impl Report {
     pub(crate) fn undecided(pair: &Pair, search: &Search, obstacle: &Obstacle, effort: &Effort) -> Self {
         let summary = match search.tally.agreed {
             0 => "but on no input did both programs run to their ends and agree".into(),
-            count => format!("the programs agree on {}", count_of(count, "input")),
+            _ => "the programs agree where they were tried, but there is no proof".into(),
         };
         let mut report = Self::new(Verdict::NoDifferenceFound, summary, pair, search);
         report.why_no_proof = Some(why_no_proof(obstacle, effort));
@@ -139,10 +140,12 @@ impl Report {
         pair: &Pair,
         search: &Search,
         inputs: &Inputs,
-        Difference { site, results: [before, after] }: Difference,
+        trial: Trial,
         (only_by, is_proved): (&[Excuse], bool),
     ) -> Self {
+        let Difference { site, results: [before, after] } = trial.difference.expect("runs are repeatable");
         let mut report = Self::new(Verdict::Different, site.to_string(), pair, search);
+        [report.before.steps, report.after.steps] = trial.outcomes.map(|outcome| Some(outcome.steps as f64));
         let (kind, shows_state) = match site {
             Site::Line(_) => ("output", false),
             Site::Trap => ("trap", false),
@@ -170,7 +173,7 @@ impl Report {
             let cause = causes.join(" and ").replace("rounding", "rounding (or NaN, the infinities and -0.0)");
             report.notes.insert(0, format!("the programs {how} only by {cause}: with {} {then}", flags.join(" ")));
         }
-        report.notes.extend(retyped(pair));
+        report.notes.extend(hints(pair, &site));
         let (values, set) =
             (values(pair, inputs), inputs.set.iter().map(|(place, datum)| (place.to_string(), datum.to_string())));
         let mut parts: Vec<_> = set.clone().map(|(place, datum)| format!("{place} = {datum}")).collect();
@@ -206,22 +209,6 @@ fn quoted(word: &str) -> String {
         true => word.into(),
         false => format!("'{}'", word.replace('\'', r"'\''")),
     }
-}
-
-/// An answer that leaves out a declaration has other types, and that is easy to miss.
-fn retyped(pair: &Pair) -> Option<String> {
-    let what = |info: &VarInfo| match (info.kind, info.ty) {
-        (Kind::Array, Type::FLOAT) => "an array of floats",
-        (Kind::Array, _) => "an array of integers",
-        (_, Type::FLOAT) => "a float",
-        _ => "an integer",
-    };
-    pair.globals.iter().filter(|(name, _)| !tac_ir::is_temporary(name)).find_map(|(name, global)| {
-        let [one, other] =
-            global.info.each_ref().map(|info| info.as_ref().filter(|info| info.kind != Kind::Slot).map(what));
-        (one? != other?)
-            .then_some(format!("{name} is {} in BEFORE and {} in AFTER: is a declaration missing?", one?, other?))
-    })
 }
 
 fn why_no_proof(obstacle: &Obstacle, effort: &Effort) -> String {
@@ -294,7 +281,7 @@ impl fmt::Display for Report {
             ];
             let parts: Vec<_> =
                 parts.iter().filter(|part| part.0 > 0).map(|(count, how)| format!("{count} {how}")).collect();
-            if agreed < inputs {
+            if inputs > 0 {
                 row("tried", &format!("{}: {}", count_of(inputs, "input"), parts.join(", ")))?;
             }
             row("no proof", reason)?;
@@ -309,7 +296,7 @@ impl fmt::Display for Report {
             row("live-out", &list(&self.live_out))?;
         }
         row("statements", &format!("{} -> {}", self.before.statements, self.after.statements))?;
-        match self.before.steps.zip(self.after.steps).filter(|_| self.difference.is_none()) {
+        match self.before.steps.zip(self.after.steps) {
             Some((before, after)) => row("steps", &format!("{before} -> {after}")),
             None => Ok(()),
         }

@@ -42,7 +42,7 @@ pub(crate) struct Witness {
 pub(crate) struct Search {
     pub tally: Tally,
     pub witness: Option<Witness>,
-    /// The steps of each program, on each ordinary input on which both ended.
+    /// The steps of each program, on each ordinary input on which both ended, or else on the first other one.
     pub steps: Vec<[u64; 2]>,
     /// An input on which one program ended early, and the other, of this index, was still running at the limit.
     pub straggler: Option<(Inputs, usize)>,
@@ -92,7 +92,7 @@ pub(crate) fn search(judge: &Judge, assume: Assumptions, effort: &Effort, progre
 impl Search {
     fn count(&mut self, serial: u64, trial: &Trial) {
         let (tally, both_end) = (&mut self.tally, trial.outcomes.iter().all(|outcome| outcome.end.is_normal()));
-        if both_end && serial < ORDINARY {
+        if both_end && (serial < ORDINARY || self.steps.is_empty()) {
             self.steps.push(trial.outcomes.each_ref().map(|outcome| outcome.steps));
         }
         tally.inputs += 1;

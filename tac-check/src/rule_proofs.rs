@@ -1,0 +1,174 @@
+//! Proves every integer rule in the table that `tac-peep` and `tac-opt` share.
+//!
+//! The rules go to Z3 as they stand, as bit-vectors. `formula` is not used: it simplifies by some of the same laws.
+
+use std::collections::BTreeSet;
+
+use easy_smt::{ContextBuilder, Response};
+use tac_ir::Op;
+use tac_peep::{Flag, Rule, Term, rules};
+
+use crate::has_z3;
+
+/// The rules on which Z3 gives no answer at 64 bits. `docs/checking.md` lists them too.
+const NARROW: &[&str] = &[
+    "(x * y) / y => x",
+    "(x * y) % y => 0",
+    "(x * c) % d => 0 if (d > 0) && ((c % d) == 0)",
+    "(x * c) / d => x * (c / d) if (d > 0) && ((c % d) == 0)",
+    "(x / c) / d => x / (c * d) if min(c, d) > 0",
+];
+const NARROW_WIDTH: u32 = 8;
+
+struct Encoder {
+    width: u32,
+    letters: BTreeSet<char>,
+}
+
+/// A term, and the conditions under which working it out goes wrong.
+struct Encoded {
+    value: String,
+    traps: String,
+    wraps: String,
+    /// The part of `wraps` that is in arithmetic on constants, which the matcher does itself and refuses to wrap.
+    folding_wraps: String,
+    is_constant: bool,
+}
+
+impl Encoder {
+    fn number(&self, value: i64) -> String {
+        format!("(_ bv{} {})", value as u64 & (u64::MAX >> (64 - self.width)), self.width)
+    }
+
+    fn term(&mut self, term: &Term) -> Encoded {
+        let leaf = |value, is_constant| {
+            let [traps, wraps, folding_wraps] = ["false"; 3].map(String::from);
+            Encoded { value, traps, wraps, folding_wraps, is_constant }
+        };
+        let (op, operands) = match term {
+            Term::Number(number) => return leaf(self.number(*number), true),
+            Term::Letter(letter) => {
+                self.letters.insert(*letter);
+                return leaf(letter.to_string(), "cdk".contains(*letter));
+            }
+            Term::Apply(op, operands) => (*op, operands),
+        };
+        let (a, b) = (self.term(&operands[0]), self.term(&operands[operands.len() - 1]));
+        let traps = match op {
+            Op::Div | Op::Rem => format!("(= {} {})", b.value, self.number(0)),
+            Op::Pow => format!("(bvslt {} {})", b.value, self.number(0)),
+            _ => "false".into(),
+        };
+        let (wraps, is_constant) = (self.wraps(op, &a.value, &b.value), a.is_constant && b.is_constant);
+        let folding_wraps = if is_constant && op != Op::Div { &wraps } else { "false" };
+        Encoded {
+            value: self.apply(op, &a.value, &b.value),
+            traps: format!("(or {} {} {traps})", a.traps, b.traps),
+            folding_wraps: format!("(or {} {} {folding_wraps})", a.folding_wraps, b.folding_wraps),
+            wraps: format!("(or {} {} {wraps})", a.wraps, b.wraps),
+            is_constant,
+        }
+    }
+
+    fn apply(&self, op: Op, a: &str, b: &str) -> String {
+        let (zero, one) = (self.number(0), self.number(1));
+        let count = format!("(bvand {b} {})", self.number(i64::from(self.width) - 1));
+        let holds = match op {
+            Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor => return format!("(bv{} {a} {b})", op.name()),
+            Op::Div | Op::Rem => return format!("(bvs{} {a} {b})", op.name()),
+            Op::Neg => return format!("(bvneg {a})"),
+            Op::Shl => return format!("(bvshl {a} {count})"),
+            Op::Shr => return format!("(bvashr {a} {count})"),
+            Op::Abs => return format!("(ite (bvslt {a} {zero}) (bvneg {a}) {a})"),
+            Op::Min => return format!("(ite (bvslt {a} {b}) {a} {b})"),
+            Op::Max => return format!("(ite (bvslt {a} {b}) {b} {a})"),
+            // Square and multiply, from the exponent's highest bit down.
+            Op::Pow => {
+                return (0..self.width).rev().fold(one.clone(), |power, bit| {
+                    let factor = format!("(ite (= ((_ extract {bit} {bit}) {b}) #b1) {a} {one})");
+                    format!("(let ((power {power})) (bvmul power power {factor}))")
+                });
+            }
+            Op::Lt | Op::Le | Op::Gt | Op::Ge => format!("(bvs{} {a} {b})", op.name()),
+            Op::Eq => format!("(= {a} {b})"),
+            Op::Ne => format!("(distinct {a} {b})"),
+            Op::Not => format!("(= {a} {zero})"),
+            Op::LogicalAnd => format!("(and (distinct {a} {zero}) (distinct {b} {zero}))"),
+            Op::LogicalOr => format!("(or (distinct {a} {zero}) (distinct {b} {zero}))"),
+            _ => panic!("a rule on integers uses `{}`: teach it to this test", op.name()),
+        };
+        format!("(ite {holds} {one} {zero})")
+    }
+
+    /// Whether the result differs from the one in a width that has room for it.
+    fn wraps(&self, op: Op, a: &str, b: &str) -> String {
+        let more = match op {
+            Op::Add | Op::Sub | Op::Neg | Op::Div => 1,
+            Op::Mul => self.width,
+            _ => return "false".into(),
+        };
+        let widen = |value: &str| format!("((_ sign_extend {more}) {value})");
+        format!("(distinct {} {})", widen(&self.apply(op, a, b)), self.apply(op, &widen(a), &widen(b)))
+    }
+}
+
+/// Whether some operands that the rule accepts make its result trap, or differ from its pattern.
+fn refute(rule: &Rule, width: u32) -> Response {
+    let mut encoder = Encoder { width, letters: BTreeSet::new() };
+    let (pattern, result) = (encoder.term(&rule.pattern), encoder.term(&rule.result));
+    let mut refused = vec![pattern.traps, result.folding_wraps];
+    refused.extend((rule.needs == Some(Flag::NoOverflow)).then_some(pattern.wraps));
+    if let Some(condition) = rule.condition.as_ref().map(|condition| encoder.term(condition)) {
+        refused.extend([condition.traps, condition.wraps, format!("(= {} {})", condition.value, encoder.number(0))]);
+    }
+    refused.extend(encoder.letters.contains(&'p').then(|| format!("(bvugt p {})", encoder.number(1))));
+    let fails = format!("(or {} (distinct {} {}))", result.traps, pattern.value, result.value);
+    // A shift of a shift is quick to prove only for one count at a time.
+    let is_shift = matches!(rule.pattern, Term::Apply(Op::Shl | Op::Shr, _)) && encoder.letters.contains(&'c');
+    let counts = 0..if is_shift { width.into() } else { 0 };
+    let others = if is_shift { format!("(bvuge c {})", encoder.number(width.into())) } else { "true".into() };
+    let cases = counts.map(|count| format!("(= c {})", encoder.number(count))).chain([others]);
+    let mut answers = cases.map(|case| {
+        let mut z3 = ContextBuilder::new().solver("z3").solver_args(["-smt2", "-in", "-T:600"]).build().unwrap();
+        for letter in &encoder.letters {
+            z3.declare_const(letter.to_string(), z3.atom(format!("(_ BitVec {width})"))).unwrap();
+        }
+        z3.assert(z3.atom(format!("(and {case} (not (or {})) {fails})", refused.join(" ")))).unwrap();
+        z3.check().unwrap_or(Response::Unknown)
+    });
+    answers.find(|answer| *answer != Response::Unsat).unwrap_or(Response::Unsat)
+}
+
+fn integer_rules() -> impl Iterator<Item = &'static Rule> {
+    rules().iter().filter(|rule| !rule.float)
+}
+
+fn width(rule: &Rule) -> u32 {
+    if NARROW.contains(&&*rule.text) { NARROW_WIDTH } else { 64 }
+}
+
+#[test]
+fn every_integer_rule_holds() {
+    if !has_z3() {
+        return;
+    }
+    let answers = integer_rules().map(|rule| (&rule.text, refute(rule, width(rule))));
+    let unproved: Vec<_> = answers.filter(|(_, answer)| *answer != Response::Unsat).collect();
+    assert!(NARROW.iter().all(|text| integer_rules().any(|rule| rule.text == *text)), "NARROW has a stale rule");
+    assert!(unproved.is_empty(), "`Sat` is a wrong rule, and `Unknown` one for NARROW: {unproved:#?}");
+}
+
+/// This also shows that the test can fail, and that no rule is proved because nothing satisfies its condition.
+#[test]
+fn a_rule_fails_without_its_flag_or_with_another_result() {
+    if !has_z3() {
+        return;
+    }
+    for rule in integer_rules() {
+        let wrong = Rule { result: Term::Apply(Op::Xor, vec![rule.result.clone(), Term::Number(1)]), ..rule.clone() };
+        assert_eq!(refute(&wrong, NARROW_WIDTH), Response::Sat, "{}", rule.text);
+        if rule.needs.is_some() {
+            assert_eq!(refute(&Rule { needs: None, ..rule.clone() }, NARROW_WIDTH), Response::Sat, "{}", rule.text);
+        }
+    }
+}
