@@ -1,0 +1,56 @@
+//! What to run a program on.
+
+use fastrand::Rng;
+use tac_ir::Value;
+use tac_run::{Datum, Inputs, Place, Probes};
+
+use crate::Flavour;
+use crate::values::EXTREMES;
+
+/// What the pointers among the inputs may lead to.
+const TARGETS: [&str; 3] = ["A", "a", "b"];
+
+/// The probes that a program needs in order to run on [`inputs`].
+pub fn probes() -> Probes {
+    let mut probes = Probes::default();
+    probes.addressed = TARGETS.map(Into::into).into();
+    probes
+}
+
+/// An input for any program of a flavour.
+pub fn inputs(flavour: Flavour, seed: u64) -> Inputs {
+    let rng = &mut Rng::with_seed(seed);
+    let is_wild = rng.u8(..4) == 0;
+    let int = |name: &str, rng: &mut Rng| match name {
+        "n" | "m" | "i" | "j" | "k" | "s" => rng.i64(-1..7),
+        _ if name == "z" || (is_wild && rng.u8(..3) == 0) => EXTREMES[rng.usize(..EXTREMES.len())],
+        _ => rng.i64(-4..10),
+    };
+    let float = |rng: &mut Rng| match is_wild && rng.bool() {
+        true => [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 1e308, 1e19][rng.usize(..6)],
+        false => [0.0, 1.0, -1.5, 0.1, 2.0, 3.25, 7.0][rng.usize(..7)],
+    };
+    let read = ["n", "m", "z"].into_iter().chain(["a"; 20]);
+    let mut inputs = Inputs { values: read.map(|name| Value::Int(int(name, rng))).collect(), set: Vec::new() };
+    if !flavour.is_full() {
+        return inputs;
+    }
+    let set = &mut inputs.set;
+    for name in "n m z i j k s a b c d x w t1 t2".split(' ') {
+        set.push((Place::variable(name), Datum::Int(int(name, rng))));
+    }
+    set.extend(["f", "g", "h"].map(|name| (Place::variable(name), Datum::Float(float(rng)))));
+    for index in 0..6 {
+        set.extend(["A", "B"].map(|name| (Place::cell(name, [index]), Datum::Int(int(name, rng)))));
+        set.push((Place::cell("M", [index / 2, index % 3]), Datum::Int(int("M", rng))));
+        set.push((Place::cell("F", [index]), Datum::Float(float(rng))));
+    }
+    for pointer in ["p", "q"] {
+        let target = match TARGETS[rng.usize(..TARGETS.len())] {
+            "A" => Place::cell("A", [rng.i64(0..3)]),
+            name => Place::variable(name),
+        };
+        set.push((Place::variable(pointer), Datum::Address(target)));
+    }
+    inputs
+}

@@ -1,0 +1,120 @@
+//! Seeded random programs that try to catch an optimizer out.
+//!
+//! A program is a listing, made of the *shapes* in `shapes`: one for each thing that passes look for, with the near
+//! misses that they must leave alone. Each program favours a few shapes and has few names, so that shapes collide.
+//! `values`, `memory`, `branches`, `loops` and `calls` write them, `procedures` puts them in procedures, and `spell`
+//! knows the notations. `inputs` chooses what to run a program on.
+//!
+//! A name's first letter gives its use:
+//!
+//! | names | use |
+//! |---|---|
+//! | `a b c d x t1 t2` | integers |
+//! | `w` | an integer that is declared, so that a float converts to it |
+//! | `f g h` | floats |
+//! | `i j k`, `s` | loop counters, and the count of backward jumps |
+//! | `n m`, `z` | small inputs, and one that is near a limit |
+//! | `A B`, `F`, `M`, `S` | arrays: of integers, of floats, with two subscripts, with constant subscripts |
+//! | `p q`, `r` | pointers to integers, and to floats |
+//! | `u` | Bril's truth values |
+
+mod branches;
+mod calls;
+mod inputs;
+mod loops;
+mod memory;
+mod procedures;
+mod shapes;
+mod spell;
+mod values;
+
+use fastrand::Rng;
+pub use inputs::{inputs, probes};
+
+use crate::procedures::{Scope, Signature};
+
+/// A kind of program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    /// The core notation, with output.
+    Printing,
+    /// The core notation without output, so that the final values count.
+    Fragment,
+    /// The part of the core notation that can be written as Bril and as the Nanjing IR.
+    Portable,
+    /// Bril text.
+    Bril,
+    /// The Nanjing IR.
+    Nju,
+}
+
+impl Flavour {
+    /// The flavour to use for a seed, so that a range of seeds gives a mixture.
+    pub fn of(seed: u64) -> Self {
+        use Flavour::*;
+        [Printing, Fragment, Bril, Printing, Fragment, Nju, Printing, Fragment, Bril, Portable][seed as usize % 10]
+    }
+
+    /// Whether it has all of the core notation, and main's names are inputs.
+    pub fn is_full(self) -> bool {
+        matches!(self, Self::Printing | Self::Fragment)
+    }
+}
+
+/// A listing that `tac-parse` reads. Most runs of it end within a few thousand steps; some trap, and some never end.
+pub fn listing(flavour: Flavour, seed: u64) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let mut generator = Generator {
+        weights: shapes::weights(flavour, &mut rng),
+        has_floats: (flavour.is_full() || flavour == Flavour::Bril) && rng.u8(..3) == 0,
+        wildness: [0, 3, 10, 30][rng.usize(..4)],
+        rng,
+        flavour,
+        text: String::new(),
+        serial: 9,
+        signatures: Vec::new(),
+        scope: Scope::default(),
+    };
+    generator.program();
+    generator.text
+}
+
+struct Generator {
+    rng: Rng,
+    flavour: Flavour,
+    /// How much this program likes each shape.
+    weights: Vec<u32>,
+    has_floats: bool,
+    /// The chance in a hundred of an extreme constant, or of a flaw in a regular shape.
+    wildness: u32,
+    text: String,
+    /// The number of the last new name.
+    serial: u32,
+    signatures: Vec<Signature>,
+    scope: Scope,
+}
+
+impl Generator {
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.u32(..100) < percent
+    }
+
+    fn is_wild(&mut self) -> bool {
+        self.chance(self.wildness)
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
+    }
+
+    /// One of the words of a list.
+    fn word(&mut self, list: &'static str) -> &'static str {
+        self.pick(&list.split(' ').collect::<Vec<_>>())
+    }
+
+    /// A new name. Only Bril needs its first letter, so elsewhere all but labels are temporaries.
+    fn fresh(&mut self, letter: char) -> String {
+        self.serial += 1;
+        format!("{}{}", if self.flavour == Flavour::Bril || letter == 'L' { letter } else { 't' }, self.serial)
+    }
+}

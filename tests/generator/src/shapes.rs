@@ -1,0 +1,79 @@
+//! The table of shapes, and the choice among them.
+
+use fastrand::Rng;
+
+use crate::{Flavour, Generator};
+
+/// Which flavours can express a shape.
+#[derive(Clone, Copy)]
+enum Needs {
+    Nothing,
+    Memory,
+    Core,
+}
+
+struct Shape(fn(&mut Generator), u32, Needs);
+
+/// The first so many shapes hold no others.
+const SIMPLE: usize = 17;
+
+const SHAPES: &[Shape] = &[
+    Shape(Generator::compute, 12, Needs::Nothing),
+    Shape(Generator::copy, 6, Needs::Nothing),
+    Shape(Generator::repeat, 8, Needs::Nothing),
+    Shape(Generator::chain, 5, Needs::Nothing),
+    Shape(Generator::accumulate, 4, Needs::Nothing),
+    Shape(Generator::swap, 1, Needs::Nothing),
+    Shape(Generator::float, 8, Needs::Nothing),
+    Shape(Generator::output, 4, Needs::Nothing),
+    Shape(Generator::call, 8, Needs::Nothing),
+    Shape(Generator::leave, 3, Needs::Nothing),
+    Shape(Generator::stray_jump, 2, Needs::Nothing),
+    Shape(Generator::read_cell, 6, Needs::Memory),
+    Shape(Generator::write_cell, 6, Needs::Memory),
+    Shape(Generator::update_cell, 3, Needs::Memory),
+    Shape(Generator::point, 3, Needs::Memory),
+    Shape(Generator::event, 1, Needs::Core),
+    Shape(Generator::compound, 2, Needs::Core),
+    Shape(Generator::conditional, 8, Needs::Nothing),
+    Shape(Generator::flag, 2, Needs::Nothing),
+    Shape(Generator::counted_loop, 6, Needs::Nothing),
+    Shape(Generator::other_loop, 1, Needs::Nothing),
+    Shape(Generator::neighbours, 2, Needs::Nothing),
+    Shape(Generator::nest, 2, Needs::Nothing),
+    Shape(Generator::pointer_loop, 1, Needs::Memory),
+];
+
+/// A program does without some shapes and has much of others, which finds more than an even mixture does.
+pub(crate) fn weights(flavour: Flavour, rng: &mut Rng) -> Vec<u32> {
+    let weight = |&Shape(_, weight, needs): &Shape| match needs {
+        Needs::Memory if flavour == Flavour::Portable => 0,
+        Needs::Core if !flavour.is_full() => 0,
+        _ => weight * [0, 0, 1, 1, 1, 4][rng.usize(..6)],
+    };
+    let mut weights: Vec<_> = SHAPES.iter().map(weight).collect();
+    weights[0] += 1;
+    weights
+}
+
+impl Generator {
+    /// Up to so many shapes, while the procedure has room.
+    pub(crate) fn block(&mut self, most: u32) {
+        self.scope.depth += 1;
+        for _ in 0..self.rng.u32(1..=most) {
+            self.shape();
+        }
+        self.scope.depth -= 1;
+    }
+
+    pub(crate) fn shape(&mut self) {
+        let may_nest = self.scope.depth < 4 && self.scope.room > 0;
+        self.scope.room -= 1;
+        let weights = &self.weights[..if may_nest { SHAPES.len() } else { SIMPLE }];
+        let mut ticket = self.rng.u32(..weights.iter().sum::<u32>());
+        let mut is_drawn = |&weight: &u32| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none();
+        let drawn = weights.iter().position(&mut is_drawn).expect("the ticket is below the sum");
+        SHAPES[drawn].0(self);
+        self.stray_label();
+    }
+}

@@ -1,0 +1,58 @@
+//! The pipelines to try on a program.
+
+use fastrand::Rng;
+use tac_generator::Flavour;
+
+use crate::pipeline::{generators, optimizers};
+
+/// Tidies a program, so that the passes which want their loops in a regular form find them.
+const TIDY: &str = "const-prop,copy-prop,dce,coalesce,unreachable,jumps";
+
+/// Every pass and level, and a sample of the ways to combine the tools.
+pub fn choose(seed: u64) -> Vec<String> {
+    let (rng, flavour) = (&mut Rng::with_seed(!seed), Flavour::of(seed));
+    let mut pipelines = optimizers();
+    for length in [4, 12, 25] {
+        let start = if rng.bool() { format!("{TIDY},") } else { String::new() };
+        pipelines.push(format!("tac-opt --pass {start}{}{}", order(length, rng), unroll_factor(rng)));
+    }
+    // A pass that gives its reasons runs code that is otherwise skipped.
+    let optimizer = match rng.u8(..8) {
+        0 => "cat".into(),
+        1 => format!("tac-opt --steps --pass {}", order(8, rng)),
+        2 | 3 => format!("tac-peep | tac-opt --pass {} | cat", order(8, rng)),
+        _ => format!("tac-opt -O{}", pick(&["1", "2", "3", "s"], rng)),
+    };
+    let formats: &[_] = match flavour {
+        Flavour::Printing | Flavour::Fragment => &["tac", "tac", "numbered", "quads", "triples"],
+        Flavour::Portable => &["bril", "nju"],
+        Flavour::Bril => &["bril", "bril", "bril-json"],
+        Flavour::Nju => &["nju"],
+    };
+    pipelines.push(format!("{optimizer} | tac-print --to {} | tac-parse", pick(formats, rng)));
+    let generators = generators();
+    let ending = pick(&["", " | tac-peep | tac-opt | cat", " | tac-peep | tac-print | tac-parse"], rng);
+    pipelines.push(format!("{optimizer} | {}{ending}", pick(&generators, rng)));
+    pipelines.push(format!("{} | tac-peep", pick(&generators, rng)));
+    pipelines
+}
+
+fn pick<T: Clone>(choices: &[T], rng: &mut Rng) -> T {
+    choices[rng.usize(..choices.len())].clone()
+}
+
+fn order(length: usize, rng: &mut Rng) -> String {
+    let passes = tac_opt::passes();
+    (0..length).map(|_| passes[rng.usize(..passes.len())].name()).collect::<Vec<_>>().join(",")
+}
+
+fn unroll_factor(rng: &mut Rng) -> &'static str {
+    pick(&["", "", " --unroll-factor 2", " --unroll-factor 3"], rng)
+}
+
+/// What it shows that this pipeline changed a program.
+pub fn credit(pipeline: &str) -> Option<String> {
+    let alone = pipeline.strip_prefix("tac-opt --pass ").filter(|pass| !pass.contains([',', ' ']));
+    let format = pipeline.split_once("--to ").and_then(|(_, rest)| rest.split(' ').next());
+    alone.map(|pass| format!("changed by {pass}")).or(format.map(|format| format!("written as {format}")))
+}

@@ -1,0 +1,152 @@
+//! A program with its runs, and whether another program does all that is observable of it.
+
+use std::time::Duration;
+
+use tac_generator::Flavour;
+use tac_ir::{Layout, Program};
+use tac_run::{End, Executable, Inputs, Limits, Outcome};
+
+const RUNS: u64 = 4;
+/// A run that takes longer than this is compared as far as it got.
+const STEPS: u64 = 5_000;
+/// A run that takes longer than this is taken to be endless.
+const ENDLESS: u64 = 3_000_000;
+/// The most that a tool may multiply the steps by. Machine code with two registers comes nearest.
+const SLOWDOWN: u64 = 12;
+
+pub struct Subject {
+    program: Program,
+    runs: Vec<(Inputs, Outcome)>,
+}
+
+/// What went wrong. Shrinking keeps the `kind`.
+pub struct Failure {
+    pub kind: &'static str,
+    pub details: String,
+}
+
+impl Subject {
+    /// Reads a listing and runs it, with the assumptions and inputs that belong to the seed.
+    pub fn new(listing: &str, seed: u64) -> Result<Self, String> {
+        let mut program = tac_parse::parse(listing).map_err(|fault| fault.to_string())?;
+        let (mut rng, assume) = (fastrand::Rng::with_seed(seed ^ 0x5eed), &mut program.header.assume);
+        (assume.no_overflow, assume.fast_math) = (rng.u8(..6) == 0, rng.u8(..8) == 0);
+        assume.layout = if rng.u8(..3) == 0 { Layout::Column } else { Layout::Row };
+        let executable = executable(&program)?;
+        let run = |_| {
+            let inputs = tac_generator::inputs(Flavour::of(seed), rng.u64(..));
+            let outcome = executable.run(&inputs, Limits::steps(STEPS));
+            (inputs, outcome)
+        };
+        let runs = (0..RUNS).map(run).collect();
+        Ok(Self { program, runs })
+    }
+
+    /// The options that give `tac-parse` the assumptions.
+    pub fn assumptions(&self) -> String {
+        let assume = self.program.header.assume;
+        let is_by_columns = assume.layout == Layout::Column;
+        let flags = [(assume.no_overflow, " --no-overflow"), (assume.fast_math, " --fast-math"), (is_by_columns, " --layout column")];
+        flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect()
+    }
+
+    pub fn endings(&self) -> impl Iterator<Item = &'static str> {
+        self.runs.iter().map(|(_, outcome)| match outcome.end {
+            End::Trapped(_) => "runs that trap",
+            End::Stopped(..) => "runs that go on",
+            _ => "runs that end",
+        })
+    }
+
+    /// Checks a pipeline, and says whether it changed the program.
+    pub fn judge(&self, pipeline: &str) -> Result<bool, Failure> {
+        match crate::pipeline::apply(pipeline, &self.program) {
+            Ok(changed) => changed.map_or(Ok(false), |changed| self.compare(&changed).map(|()| true)),
+            Err(details) if self.may_refuse(pipeline, &details) => Ok(false),
+            Err(details) => Err(Failure { kind: "a tool failed", details }),
+        }
+    }
+
+    /// One notation cannot say all that another can.
+    fn may_refuse(&self, pipeline: &str, error: &str) -> bool {
+        let is_foreign = pipeline.contains("--to bril") || pipeline.contains("--to nju");
+        error.starts_with("tac-print: ") && is_foreign && self.program.header.main_is_global()
+    }
+
+    pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
+        let executable = executable(changed).map_err(|details| Failure { kind: "it cannot run", details })?;
+        for (inputs, before) in &self.runs {
+            let after = executable.run(inputs, Limits::steps(SLOWDOWN * before.steps + 1000));
+            let longer;
+            let before = match (&before.end, &after.end) {
+                (End::Stopped(..), end) if !matches!(end, End::Stopped(..)) => {
+                    longer = self::executable(&self.program).expect("it has run").run(inputs, Limits::steps(ENDLESS));
+                    &longer
+                }
+                _ => before,
+            };
+            if let Some(kind) = difference(before, &after).filter(|_| !self.is_excused(changed, before, &after)) {
+                let details = format!("before: {}\n after: {}\ntac-run --state{}", shown(before, &after), shown(&after, before), self.arguments(inputs));
+                return Err(Failure { kind, details });
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a run broke an assumption. tac-check knows how to tell rounding from a real difference.
+    fn is_excused(&self, changed: &Program, before: &Outcome, after: &Outcome) -> bool {
+        let assume = self.program.header.assume;
+        let only_rounds = || {
+            let mut effort = tac_check::Effort::default();
+            (effort.inputs, effort.max_steps, effort.timeout) = (50, STEPS, Duration::ZERO);
+            let report = tac_check::check(&self.program, changed, &effort, &mut tac_check::Progress::default());
+            report.is_ok_and(|report| report.verdict() != tac_check::Verdict::Different)
+        };
+        let has_floats = self.program.procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.float);
+        (assume.no_overflow && (before.overflowed || after.overflowed)) || (assume.fast_math && has_floats && only_rounds())
+    }
+
+    /// The options of `tac-run` for an input, without the names that the program lacks.
+    fn arguments(&self, inputs: &Inputs) -> String {
+        let mut inputs = inputs.clone();
+        inputs.set.retain(|(place, _)| self.program.procs.iter().any(|proc| proc.vars.get(&place.name).is_some()));
+        inputs.values.truncate(8);
+        inputs.arguments()
+    }
+}
+
+fn executable(program: &Program) -> Result<Executable<'_>, String> {
+    let mut probes = tac_generator::probes();
+    probes.overflow = program.header.assume.no_overflow;
+    Executable::with(program, &probes).map_err(|fault| fault.to_string())
+}
+
+fn difference(before: &Outcome, after: &Outcome) -> Option<&'static str> {
+    let prints_as_much = after.output.starts_with(&before.output);
+    match (&before.end, &after.end) {
+        (End::Trapped(_), _) => (!prints_as_much).then_some("it prints less than the original did before its trap"),
+        (End::Stopped(..), End::Stopped(..)) => {
+            (!prints_as_much && !before.output.starts_with(&after.output)).then_some("the output differs")
+        }
+        (_, End::Trapped(_)) => Some("it has a new trap"),
+        (End::Stopped(..), _) => Some("it ends, and the original does not"),
+        (_, End::Stopped(..)) => Some("it does not end"),
+        _ if before.output != after.output => Some("the output differs"),
+        _ if exit(&before.end) != exit(&after.end) => Some("it ends in another way"),
+        _ => before.first_difference(after).map(|_| "a final value differs"),
+    }
+}
+
+/// The Nanjing IR cannot end without a value, so 0 stands for none.
+fn exit(end: &End) -> End {
+    if *end == End::Finished { End::Returned(tac_run::Datum::Int(0)) } else { end.clone() }
+}
+
+/// A run, from where it parts with another.
+fn shown(outcome: &Outcome, other: &Outcome) -> String {
+    let same = outcome.output.lines().zip(other.output.lines()).take_while(|(one, other)| one == other).count();
+    let lines: Vec<_> = outcome.output.lines().skip(same).take(4).collect();
+    let place = outcome.first_difference(other).filter(|_| outcome.end.is_normal() && other.end.is_normal());
+    let state = place.map_or(String::new(), |place| format!(", {place} = {:?}", outcome.state.get(place)));
+    format!("{same} lines, then {lines:?}, {:?}{state}", outcome.end)
+}
