@@ -91,8 +91,11 @@ impl Frequencies {
 fn lean(proc: &Proc, cfg: &Cfg, from: Block, to: Block) -> f64 {
     let Some((taken, other)) = cfg.ways(proc, from).filter(|(taken, other)| taken != other) else { return 1.0 };
     let returns = |to| cfg.range(to).len() <= 2 && cfg.succs(to) == [cfg.exit()];
-    let test = proc.code[cfg.range(from).end - 1].test;
-    let jump_is_likely = match test.relation {
+    let [above @ .., branch] = &proc.code[cfg.range(from)] else { return 0.5 };
+    // Bril's branches cannot compare, so the comparison is a statement of its own.
+    let computed = || above.iter().rfind(|stmt| stmt.dest.map(Into::into) == Some(branch.args[0])).map(|stmt| stmt.op);
+    let test = branch.test;
+    let jump_is_likely = match test.relation.or_else(computed) {
         _ if returns(taken) != returns(other) => returns(other),
         Some(relation @ (Op::Eq | Op::Ne)) => (relation == Op::Ne) != test.negated,
         _ => return 0.5,

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use tac_blocks::Block;
+use tac_dom::Loop;
 use tac_flow::Facts;
 use tac_ir::{Edits, Item, Label, Op, Stmt};
 
@@ -98,6 +99,16 @@ pub(crate) fn body(facts: &Facts, block: Block) -> std::ops::Range<usize> {
 /// How many statements some blocks have.
 pub(crate) fn size(facts: &Facts, blocks: &[Block]) -> usize {
     blocks.iter().map(|&block| facts.cfg().range(block).len()).sum()
+}
+
+/// A loop's blocks as the listing has them, but starting at the header, and what would follow a copy in that one's place.
+pub(crate) fn from_header(facts: &Facts, l: Loop) -> (Vec<Block>, Spot) {
+    let (cfg, mut blocks) = (facts.cfg(), facts.loops().sorted_blocks(l));
+    let above = blocks.partition_point(|&block| block < facts.loops().header(l));
+    blocks.rotate_left(above);
+    let adjacent = blocks.windows(2).take_while(|pair| cfg.range(pair[0]).end == cfg.range(pair[1]).start).count();
+    let next = Spot::At(cfg.range(blocks[adjacent]).end);
+    (blocks, next)
 }
 
 /// A copy of some blocks, in the order given, to be entered from above and to stand straight before `next`.

@@ -12,7 +12,7 @@ use tac_flow::{Analyses, Effects, Facts};
 use tac_ir::{Dialect, Edits, Fault, Header, Journal, Name, Note, Op, Proc, Program};
 
 use crate::checked::Checker;
-use crate::settings::{Goal, Settings};
+use crate::settings::{Goal, Settings, spare};
 use crate::table::Run;
 use crate::{Pass, levels, passes};
 
@@ -67,6 +67,7 @@ impl Plan {
             checker,
             written,
             times: vec![Duration::ZERO; passes().len()],
+            first_size: size(program),
             changed: false,
         };
         let on_procs = |&pass: &usize| matches!(passes()[pass].run, Run::Proc(_));
@@ -75,8 +76,10 @@ impl Plan {
                 Run::Proc(_) => session.run_stage(stage, program)?,
                 Run::Program(run) => {
                     let (start, mut notes) = (Instant::now(), Vec::new());
-                    let size = program.procs.iter().map(|proc| proc.code.len()).sum();
-                    let (effects, settings) = (Effects::new(program), self.settings(self.goal.limit(size), size));
+                    let size = size(program);
+                    // The loop passes come later, and need room too.
+                    let limit = self.goal.limit(size, spare(session.first_size, size) / 2);
+                    let (effects, settings) = (Effects::new(program), self.settings(limit, size));
                     let changed = run(
                         program,
                         &effects,
@@ -122,6 +125,10 @@ impl Plan {
     }
 }
 
+fn size(program: &Program) -> usize {
+    program.procs.iter().map(|proc| proc.code.len()).sum()
+}
+
 fn no_such_pass(name: &str) -> Fault {
     let closest = passes().iter().map(Pass::name).min_by_key(|known| strsim::damerau_levenshtein(name, known));
     let near = closest.filter(|known| strsim::damerau_levenshtein(name, known) <= known.len() / 3);
@@ -143,6 +150,8 @@ struct Session<'a> {
     checker: Option<Checker>,
     written: Written,
     times: Vec<Duration>,
+    /// How many statements the program had at the start.
+    first_size: usize,
     changed: bool,
 }
 
@@ -150,9 +159,9 @@ impl Session<'_> {
     fn run_stage(&mut self, stage: &[usize], program: &mut Program) -> Result<(), Fault> {
         let (plan, explain, effects) =
             (self.plan, self.plan.check || self.journal.wants_notes(), Effects::new(program));
-        let mut states: Vec<_> =
-            program.procs.iter().map(|proc| State::new(plan.goal.limit(proc.code.len()))).collect();
-        let is_large = program.procs.iter().map(|proc| proc.code.len()).sum::<usize>() >= PARALLEL_FROM;
+        let (size, is_large) = (size(program), size(program) >= PARALLEL_FROM);
+        let limit = |own: usize| plan.goal.limit(own, spare(self.first_size, size) * own / size.max(1));
+        let mut states: Vec<_> = program.procs.iter().map(|proc| State::new(limit(proc.code.len()))).collect();
         // To be looked at after each pass, the procedures have to keep in step.
         let in_step = explain || plan.time_passes || cfg!(debug_assertions);
         for batch in stage.chunks(if in_step { 1 } else { stage.len() }) {

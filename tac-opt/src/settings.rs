@@ -27,15 +27,20 @@ pub(crate) struct Settings {
 }
 
 impl Goal {
-    /// How large the passes of one stage may make a procedure.
-    pub(crate) fn limit(self, size: usize) -> usize {
+    /// How large the passes of one stage may make a procedure. `spare` is its part of what [`spare`] gives.
+    pub(crate) fn limit(self, size: usize, spare: usize) -> usize {
         match self {
             Self::Named => 16 * size + 100_000,
             Self::Balanced => size + size / 8 + 24,
-            Self::Speed => 2 * size + 64,
+            Self::Speed => size + spare,
             Self::Size => 0,
         }
     }
+}
+
+/// How much a program may still grow under `-O3`. Its many stages share one budget, or each could double the code.
+pub(crate) fn spare(first_size: usize, size: usize) -> usize {
+    (2 * first_size + 100).saturating_sub(size)
 }
 
 impl Settings {

@@ -65,9 +65,13 @@ const PASSES: &[Pass] = table! {
     "promote"     Proc    promote     []              "Keep a cell or a global in a local for the length of a loop";
     "rotate"      Proc    rotate      []              "Test a loop at its bottom";
     "unswitch"    Proc    unswitch    []              "Make a test that never changes in a loop once, in front of two loops";
+    "double"      Proc    double      []              "Run a loop's body twice over, so that values take turns in place of being copied";
     "conditions"  Proc    conditions  []              "Decide tests from the tests that led to them";
     "thread"      Proc    thread      []              "Send a path that decides a later test straight to the outcome";
+    "and-or"      Proc    and_or      []              "Test the two halves of a compound condition one after the other";
+    "returns"     Proc    returns     []              "Let a procedure without a result run off its end";
     "reassociate" Proc    reassociate [local]         "Compute an integer from one that is a constant away";
+    "rename"      Proc    rename      []              "Give a value a name of its own where the reuse of a name keeps a copy alive";
     "scalarize"   Proc    scalarize   []              "Turn the cells of a small local object into variables";
     "sink"        Proc    sink        []              "Move a computation down to the one branch that uses it";
     "tail-dup"    Proc    tail_dup    []              "Replace a jump by a copy of the short code that it leads to";

@@ -99,6 +99,16 @@ impl<'a> Diagnostics<'a> {
         self.errors > 0
     }
 
+    /// Whether another error, or else another warning, has a chance to be shown. It spares a search for suggestions.
+    pub(crate) fn wants_more(&self, is_error: bool) -> bool {
+        if is_error { !self.is_full() } else { self.list.len() < 10 * WARNING_LIMIT }
+    }
+
+    /// Forgets everything, before a listing is read again.
+    pub(crate) fn clear(&mut self) {
+        (self.list, self.errors) = Default::default();
+    }
+
     /// Whether there are so many errors that the reader should stop.
     pub(crate) fn is_full(&self) -> bool {
         self.errors >= ERROR_LIMIT
@@ -118,7 +128,7 @@ impl<'a> Diagnostics<'a> {
             let _ =
                 writeln!(text, "stopped after {ERROR_LIMIT} errors; if the notation was mistaken, name it with --from");
         } else if !failed && self.list.len() > WARNING_LIMIT {
-            let _ = writeln!(text, "and {} more warnings", self.list.len() - WARNING_LIMIT);
+            let _ = writeln!(text, "only the first {WARNING_LIMIT} warnings are shown");
         }
         text
     }

@@ -5,9 +5,14 @@
 
 mod bril;
 mod diagnostics;
+mod lower;
 mod nju;
 mod readers;
+mod settle;
 mod source;
+mod spellings;
+mod syntax;
+mod text;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,6 +21,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use diagnostics::Diagnostics;
 use source::Source;
+pub use spellings::Alias;
 use tac_ir::{Fault, Mode, Notation, Proc, Program, shell};
 
 /// How to read a listing.
@@ -26,6 +32,8 @@ pub struct Settings {
     pub from: Option<Notation>,
     /// How to pass the parameters that state no mode.
     pub passing: Mode,
+    /// Spellings to add to the table.
+    pub aliases: Vec<Alias>,
 }
 
 /// Reads a listing in any notation. The fault holds every error, as the command shows them; warnings are dropped.
@@ -64,6 +72,9 @@ struct Options {
     /// How to pass the parameters that state no mode
     #[arg(long, value_name = "value|ref|name", default_value = "value", hide_possible_values = true)]
     passing: Mode,
+    /// Read WORD as this keyword or operator, as in salta=goto (repeatable)
+    #[arg(long, value_name = "WORD=KEYWORD")]
+    alias: Vec<Alias>,
     #[command(flatten)]
     assume: shell::Assume,
 }
@@ -83,7 +94,7 @@ pub fn main() -> ExitCode {
     shell::run(|options: Options, out| {
         let text = shell::read_text(options.file.as_deref())?;
         let name = options.file.filter(|path| path != "-").map_or("stdin".into(), |path| path.display().to_string());
-        let settings = Settings { from: options.from, passing: options.passing };
+        let settings = Settings { from: options.from, passing: options.passing, aliases: options.alias };
         let (program, messages) = read(&Source::new(&name, &text), &settings, true);
         // This stream drops the colours unless it is a terminal that wants them. Nobody is left to tell if it is closed.
         let _ = anstream::stderr().write_all(messages.as_bytes());

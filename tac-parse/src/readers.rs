@@ -29,7 +29,7 @@ const READERS: &[Reader] = &[
 
     // machine
 
-    // tac
+    Reader { name: "tac", notation: Notation::Tac, recognises: |_, _| true, read: crate::text::read },
 ];
 
 /// The values of `--from`.

@@ -70,6 +70,12 @@ impl<'a> Source<'a> {
         rest.split('\n').next().unwrap_or(rest).trim()
     }
 
+    /// The first place on a line where this word stands, or else the whole line.
+    pub(crate) fn word(&self, number: u32, word: &str) -> &str {
+        let line = self.line(number);
+        line.split(|c: char| !c.is_alphanumeric() && !"_$@.".contains(c)).find(|found| *found == word).unwrap_or(line)
+    }
+
     /// Where a slice of the text starts. Any other string is nowhere.
     pub(crate) fn offset(&self, slice: &str) -> Option<usize> {
         (slice.as_ptr() as usize).checked_sub(self.text.as_ptr() as usize).filter(|&at| at <= self.text.len())

@@ -1,6 +1,7 @@
 //! The passes. Each file opens with what its pass does, and has one entry point, `run`.
 
 pub(crate) mod algebra;
+pub(crate) mod and_or;
 pub(crate) mod coalesce;
 pub(crate) mod conditions;
 pub(crate) mod const_prop;
@@ -9,6 +10,7 @@ pub(crate) mod cse;
 pub(crate) mod dag;
 pub(crate) mod dce;
 pub(crate) mod dead_procs;
+pub(crate) mod double;
 pub(crate) mod fold;
 pub(crate) mod inline;
 pub(crate) mod ipcp;
@@ -19,6 +21,8 @@ pub(crate) mod load_elim;
 pub(crate) mod pre;
 pub(crate) mod promote;
 pub(crate) mod reassociate;
+pub(crate) mod rename;
+pub(crate) mod returns;
 pub(crate) mod rotate;
 pub(crate) mod scalarize;
 pub(crate) mod sink;

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! The copy has to end in a branch or a return, or it would need the jump again. The most frequent jumps come first.
-//! Jumps to a loop's header are left to `rotate`.
+//! A copy of a loop's header can give the loop a second entry, which hides it from the loop passes, so this comes last.
 
 use tac_blocks::Block;
 use tac_flow::Facts;
@@ -35,7 +35,14 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         let most = MOST[usize::from(settings.goal == Goal::Named || facts.loops().nesting(block) > 0)].min(room);
         let Some(tail) = tail(facts, block, most).filter(|tail| cfg.range(tail[0]).start != jump + 1) else { continue };
         room -= size(facts, &tail);
-        let copy = duplicate(facts, edits, &tail, Some(Spot::At(jump + 1)), |_, ending| ending);
+        // A branch back into the tail goes to the original, or the copy would be a second loop.
+        let is_copied = |at| tail.iter().any(|&block| cfg.range(block).start == at);
+        let last = Ending::of(facts, tail[tail.len() - 1]).map(|spot| match spot {
+            Spot::At(at) if is_copied(at) => Spot::Label(edits.label_at(at)),
+            _ => spot,
+        });
+        let ending = |block, ending| if Some(&block) == tail.last() { last } else { ending };
+        let copy = duplicate(facts, edits, &tail, Some(Spot::At(jump + 1)), ending);
         let reason =
             || format!("a copy of the code at {} saves the jump", words::line(facts, cfg.range(tail[0]).start));
         let mut change = edits.change(jump, reason);
@@ -48,8 +55,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 fn tail(facts: &Facts, mut block: Block, mut most: usize) -> Option<Vec<Block>> {
     let mut tail = Vec::new();
     while let Ending::Goes(_) = Ending::of(facts, block) {
-        block = Some(facts.cfg().succs(block)[0])
-            .filter(|&next| next != facts.cfg().exit() && facts.loops().headed_by(next).is_none())?;
+        block = Some(facts.cfg().succs(block)[0]).filter(|&next| next != facts.cfg().exit() && !tail.contains(&next))?;
         most = most.checked_sub(facts.cfg().range(block).len())?;
         tail.push(block);
     }

@@ -19,7 +19,7 @@ use tac_dom::Loop;
 use tac_flow::Facts;
 use tac_ir::{Edits, Item, Stmt};
 
-use crate::duplicate::{Ending, Spot, duplicate, size};
+use crate::duplicate::{Ending, Spot, duplicate, from_header, size};
 use crate::settings::{Goal, Settings};
 use crate::sure::is_sure_to_run;
 use crate::words;
@@ -60,11 +60,7 @@ fn invariant_test(facts: &Facts, l: Loop, block: Block) -> Option<usize> {
 /// Both loops are copies, in the place of the header, so that every way into the old loop meets the test.
 fn unswitch(facts: &Facts, edits: &mut Edits, l: Loop, test: usize) {
     let (cfg, header) = (facts.cfg(), facts.loops().header(l));
-    let mut blocks = facts.loops().sorted_blocks(l);
-    let above = blocks.partition_point(|&block| block < header);
-    blocks.rotate_left(above);
-    let adjacent = blocks.windows(2).take_while(|pair| cfg.range(pair[0]).end == cfg.range(pair[1]).start).count();
-    let (start, next) = (cfg.range(header).start, Spot::At(cfg.range(blocks[adjacent]).end));
+    let ((blocks, next), start) = (from_header(facts, l), cfg.range(header).start);
     let second = edits.label();
     let mut items =
         vec![Item::Stmt(Stmt::branch(facts.proc.code[test].test, facts.proc.code[test].args.clone(), second))];

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use tac_blocks::Cfg;
 use tac_dom::Dominators;
 use tac_flow::{Effects, read_before_set};
-use tac_ir::{Dialect, Edits, Header, Kind, Name, Note, Proc, Program, Scope, Var, Vars};
+use tac_ir::{Dialect, Edits, Header, Kind, Name, Note, Proc, Program, Scope, Stmt, Var, Vars};
 use worth::{Budget, Site, may_repeat};
 
 use crate::settings::Settings;
@@ -37,9 +37,18 @@ pub(crate) fn run(
         let (proc, repeats) = (&procs[caller], may_repeat(&procs[caller]));
         let mut edits = Edits::new(header, proc, notes.is_some());
         let mut sites = Vec::new();
-        for (at, stmt) in proc.code.iter().enumerate() {
-            let Some(callee) = stmt.callee().and_then(|name| calls.find(name)) else { continue };
-            let site = Site { caller, callee, call: stmt, repeats: repeats[at] };
+        let site = |(at, call): (usize, _)| {
+            Some((at, Site { caller, callee: calls.find(Stmt::callee(call)?)?, call, repeats: repeats[at] }))
+        };
+        // Calls in loops have the first claim on the budget. Recursive calls have the last, and wait for the next run if
+        // their copies would bring back the calls that go in this one.
+        let mut candidates: Vec<_> = proc.code.iter().enumerate().filter_map(site).collect();
+        candidates.sort_by_key(|(_, site)| (calls.same_group(caller, site.callee), !site.repeats));
+        for (at, site) in candidates {
+            let (callee, first) = (site.callee, sites.first().map(|&(_, first, _)| first));
+            if calls.same_group(caller, callee) && first.is_some_and(|first| !calls.same_group(caller, first)) {
+                break;
+            }
             match obstacle(header, procs, &site).map_or_else(|| budget.spend(procs, &site), Err) {
                 Ok(reason) => sites.push((at, callee, reason)),
                 Err(reason) => edits.held_back(at, || format!("`{}` {reason}", procs[callee].name)),
@@ -50,6 +59,7 @@ pub(crate) fn run(
         if sites.is_empty() {
             continue;
         }
+        sites.sort_unstable();
         let mut unset: FxHashMap<usize, Vec<Var>> = FxHashMap::default();
         sites.iter().for_each(|&(_, callee, _)| {
             _ = unset.entry(callee).or_insert_with(|| unset_locals(header, &procs[callee]))

@@ -1,8 +1,8 @@
 //! Turns constant operands into variables, with as few `const` instructions run as can be foreseen.
 //!
-//! In this order: a variable that holds the value already is used; `x - 1` becomes `x + -1`, or `x < 2` becomes
-//! `x <= 1`, if that constant is needed anyway; a function that runs often gets its constants as arguments, so that
-//! they leave a recursion as they leave a loop; and the rest are set where `placement` says.
+//! In this order: a variable that holds the value already is used; `x - 1` becomes `x + -1`, `x < 2` becomes `x <= 1`,
+//! or `p + 5` a step from `p + 4`, if that constant is needed anyway; a function that runs often gets its constants as
+//! arguments, so that they leave a recursion as they leave a loop; and the rest are set where `placement` says.
 
 use std::collections::BTreeMap;
 
@@ -140,9 +140,31 @@ fn alternative(proc: &Proc, stmt: &Stmt) -> Option<(Stmt, Operand)> {
     Some((Stmt::binary(stmt.dest?, x, op, c), c.into()))
 }
 
+/// For each `y = p + c` that follows an `x = p + d` in its block, the same as `y = x + (c - d)`, and that constant.
+fn steps(proc: &Proc, placer: &Placer) -> FxHashMap<usize, (Stmt, Operand)> {
+    let (mut steps, mut assigned_at) = (FxHashMap::default(), vec![None; proc.vars.len()]);
+    let mut last_sum: Vec<Option<(usize, Var, i64)>> = vec![None; proc.vars.len()];
+    for (at, stmt) in proc.code.iter().enumerate() {
+        let Some(dest) = stmt.dest else { continue };
+        if let (Op::Add, &[Operand::Var(base), Operand::Int(offset)]) = (stmt.op, &stmt.args[..]) {
+            let is_intact = |&(from, sum, _): &(usize, Var, i64)| {
+                placer.cfg.block_of(from) == placer.cfg.block_of(at)
+                    && assigned_at[sum.index()] == Some(from)
+                    && assigned_at[base.index()] < Some(from)
+            };
+            if let Some((_, sum, earlier)) = last_sum[base.index()].replace((at, dest, offset)).filter(is_intact) {
+                let step = offset.wrapping_sub(earlier);
+                steps.insert(at, (Stmt::binary(dest, sum, Op::Add, step), step.into()));
+            }
+        }
+        assigned_at[dest.index()] = Some(at);
+    }
+    steps
+}
+
 /// Moves the uses of a constant over to others that the procedure needs anyway, where that costs less in all.
 fn share_constants(proc: &mut Proc, placer: &Placer) {
-    let mut uses = uses(proc);
+    let (mut uses, steps) = (uses(proc), steps(proc, placer));
     // Large constants go first, as 0 and 1 are the likeliest to stay.
     let mut constants: Vec<_> = uses.keys().filter_map(|constant| constant.int()).collect();
     constants.sort_by_key(|&constant| (std::cmp::Reverse(constant.unsigned_abs()), constant));
@@ -151,7 +173,7 @@ fn share_constants(proc: &mut Proc, placer: &Placer) {
         for &at in &uses[&constant] {
             let is_needed =
                 |other: &Operand| *other != constant && uses.get(other).is_some_and(|uses| !uses.is_empty());
-            let alternative = alternative(proc, &proc.code[at]).filter(|(_, other)| is_needed(other));
+            let alternative = [steps.get(&at).cloned(), alternative(proc, &proc.code[at])].into_iter().flatten().find(|(_, other)| is_needed(other));
             let user = alternative.as_ref().map_or(constant, |(_, other)| *other);
             after.entry(user).or_insert_with(|| uses[&user].clone()).push(at);
             rewrites.extend(alternative.map(|(stmt, _)| (at, stmt)));

@@ -1,0 +1,31 @@
+//! Bare returns: a procedure without a result returns for nothing by running off its end.
+//!
+//! ```text
+//!     if n > 0 goto L1            if n > 0 goto L1
+//!     return                      goto L2
+//! L1: print n           =>    L1: print n
+//!     return                  L2:
+//! ```
+//!
+//! A jump costs what the return did, but `jumps` and `layout` can often make it fall away.
+
+use tac_flow::Facts;
+use tac_ir::{Dialect, Edits, Op, Stmt};
+
+use crate::settings::Settings;
+
+pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
+    // The Nanjing IR has to write its `RETURN`.
+    if facts.proc.result.is_some() || facts.header.dialect == Dialect::Nju {
+        return;
+    }
+    let end = facts.proc.code.len();
+    for (at, _) in facts.statements().filter(|(_, stmt)| stmt.op == Op::Return && stmt.args.is_empty()) {
+        if at + 1 == end {
+            edits.change(at, || "the procedure ends here anyway".into()).delete(at);
+        } else {
+            let jump = Stmt::jump(edits.label_at(end));
+            edits.change(at, || "a jump to the end returns too, and may fall away".into()).replace(at, jump);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Calls and their arguments: in parentheses or in `param` statements, and by value, by reference or by name.
+
+use smol_str::format_smolstr;
+use tac_ir::{Actual, Kind, Mode, Op, Operand, Operands, Stmt, Thunk, Var, VarInfo};
+
+use super::statements::Emitter;
+use crate::syntax::{Expr, Exprs, Item, List, Node, What};
+
+/// The call that takes a `param`.
+#[derive(Clone, Copy)]
+pub(super) struct Taker<'a> {
+    callee: &'a str,
+    /// Which argument it is.
+    index: usize,
+    /// Whether only other `param`s come between the two.
+    is_next: bool,
+}
+
+/// A `param` that waits for its call.
+pub(super) struct Passed<'a> {
+    place: &'a str,
+    argument: Result<Operand, Expr>,
+}
+
+/// An argument that owns its parts.
+enum Argument {
+    Value(Operand),
+    Variable(Var),
+    Cell(Operands),
+    Thunk(Thunk),
+}
+
+/// How many of the waiting `param`s a call takes: as many as it says, else as many as the callee has, else all.
+fn taken(count: Option<u32>, arity: Option<usize>, waiting: usize) -> usize {
+    count.map(|count| count as usize).or(arity.filter(|&arity| arity > 0)).unwrap_or(waiting)
+}
+
+/// For each `param` in turn, the call that takes it.
+pub(super) fn takers<'a>(
+    items: &[&Item<'a>],
+    exprs: &Exprs<'a>,
+    arity: impl Fn(&str) -> Option<usize>,
+) -> Vec<Option<Taker<'a>>> {
+    let (mut takers, mut waiting, mut run_start) = (Vec::new(), Vec::new(), 0);
+    for item in items {
+        match item.what {
+            What::Param { .. } => {
+                waiting.push(takers.len());
+                takers.push(None);
+                continue;
+            }
+            What::Number(_) => continue,
+            _ if waiting.is_empty() => {}
+            What::Eval(value) | What::Assign { value, .. } | What::Return(Some(value)) => {
+                if let Node::CallAfterParams(callee, count) = exprs[value] {
+                    let first = waiting.len().saturating_sub(taken(count, arity(callee), waiting.len()));
+                    for (index, param) in waiting.drain(first..).enumerate() {
+                        takers[param] = Some(Taker { callee, index, is_next: param >= run_start });
+                    }
+                }
+            }
+            _ => {}
+        }
+        run_start = takers.len();
+    }
+    takers
+}
+
+impl<'a> Emitter<'a, '_, '_> {
+    fn modes(&self, callee: &str) -> &'a [Mode] {
+        self.context.modes.get(callee).map_or(&[], |modes| modes)
+    }
+
+    /// A name by itself: a call if it is a procedure's, and else a statement that stands for unknown code.
+    pub(super) fn bare(&mut self, name: &str) {
+        let is_defined = self.context.modes.contains_key(name);
+        self.emit(if is_defined { Stmt::call(None, name.into(), []) } else { Stmt::opaque(name.into()) });
+    }
+
+    pub(super) fn param(&mut self, value: Expr) {
+        let taker = self.takers.pop().flatten();
+        // A slot holds only a value, so a call that takes a location gets its arguments in parentheses.
+        let argument = match taker.filter(|taker| self.modes(taker.callee).iter().any(|&mode| mode != Mode::Value)) {
+            Some(Taker { callee, index, is_next }) => {
+                if is_next || self.modes(callee).get(index).is_some_and(|&mode| mode != Mode::Value) {
+                    Err(value)
+                } else {
+                    let kept = self.temporary();
+                    self.compute_into(kept, value);
+                    Ok(kept.into())
+                }
+            }
+            None => {
+                let value = self.operand(value);
+                self.slots += 1;
+                let info = VarInfo { kind: Kind::Slot, ..VarInfo::default() };
+                let slot = self.proc.vars.declare(format_smolstr!("#{}", self.slots), info);
+                self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
+                Ok(slot.into())
+            }
+        };
+        self.passed.push(Passed { place: self.place, argument });
+    }
+
+    pub(super) fn check_all_passed(&mut self) {
+        if let Some(left) = self.passed.first() {
+            self.diagnostics.warning(left.place, "no call takes this argument");
+        }
+    }
+
+    /// Emits a call. Its destination is asked for after its arguments, so that temporaries are numbered in order.
+    pub(super) fn call(&mut self, expr: Expr, dest: impl FnOnce(&mut Self) -> Option<Var>) {
+        let exprs = self.context.exprs;
+        let (callee, given): (_, Vec<_>) = match exprs[expr] {
+            Node::Call(callee, arguments) => (callee, exprs[arguments].iter().map(|&argument| Err(argument)).collect()),
+            Node::CallAfterParams(callee, count) => (callee, self.take_params(callee, count)),
+            _ => unreachable!("only a call is a statement by itself"),
+        };
+        let modes = self.modes(callee);
+        if given.len() < modes.len() || given.len() > modes.len() && !modes.is_empty() {
+            let (wanted, plural) = (modes.len(), if modes.len() == 1 { "" } else { "s" });
+            let message = format!("`{callee}` takes {wanted} argument{plural}, and is given {}", given.len());
+            if given.len() < wanted { self.diagnostics.error(callee, message) } else { self.diagnostics.warning(callee, message) };
+        }
+        let arguments = given.into_iter().enumerate().map(|(index, given)| match given {
+            Ok(operand) => Argument::Value(operand),
+            Err(expr) => self.argument(expr, modes.get(index).copied().unwrap_or_default()),
+        });
+        let arguments: Vec<_> = arguments.collect();
+        let actuals = arguments.iter().map(|argument| match argument {
+            Argument::Value(operand) => Actual::Value(*operand),
+            Argument::Variable(var) => Actual::Variable(*var),
+            Argument::Cell(cell) => Actual::Cell(cell),
+            Argument::Thunk(thunk) => Actual::Thunk(thunk),
+        });
+        let dest = dest(self);
+        self.emit(Stmt::call(dest, callee.into(), actuals));
+    }
+
+    fn take_params(&mut self, callee: &str, count: Option<u32>) -> Vec<Result<Operand, Expr>> {
+        let waiting = self.passed.len();
+        let wanted = taken(count, self.context.modes.get(callee).map(Vec::len), waiting);
+        if wanted > waiting && count.is_some() && self.modes(callee).len() <= waiting {
+            let message = format!("this call takes {wanted} `param`, and the code above it passes {waiting}");
+            self.diagnostics.error(self.place, message).help(format!("to pass the number itself, write `{callee}({wanted})`"));
+        }
+        self.passed.drain(waiting.saturating_sub(wanted)..).map(|passed| passed.argument).collect()
+    }
+
+    fn argument(&mut self, expr: Expr, mode: Mode) -> Argument {
+        match (mode, self.context.exprs[expr]) {
+            (Mode::Value, _) => Argument::Value(self.operand(expr)),
+            (_, Node::Name(name)) => Argument::Variable(self.var(name)),
+            (Mode::Ref, Node::Cell(..)) => Argument::Cell(self.cell(expr)),
+            // The caller's way to say "by reference" to a formal that already is.
+            (_, Node::Address(place)) if mode == Mode::Ref => self.argument(place, mode),
+            (Mode::Ref, _) | (_, Node::Int(_) | Node::Float(_) | Node::Char(_) | Node::Text(_)) => {
+                Argument::Value(self.operand(expr))
+            }
+            (Mode::Name, _) => Argument::Thunk(self.thunk(expr)),
+        }
+    }
+
+    fn thunk(&mut self, expr: Expr) -> Thunk {
+        let outer = std::mem::take(&mut self.proc.code);
+        self.thunks += 1;
+        let expr = if let Node::Thunk(parts) = self.context.exprs[expr] { self.thunk_steps(parts) } else { expr };
+        let is_cell = matches!(self.context.exprs[expr], Node::Cell(..));
+        let result = if is_cell { self.cell(expr) } else { [self.operand(expr)].into_iter().collect() };
+        self.thunks -= 1;
+        Thunk { code: std::mem::replace(&mut self.proc.code, outer), result, is_cell }
+    }
+
+    /// Emits the assignments of `{t1 = i + 1; a[t1]}`, and gives its result.
+    pub(super) fn thunk_steps(&mut self, parts: List) -> Expr {
+        let (&result, steps) = self.context.exprs[parts].split_last().expect("a thunk has a result");
+        for &[name, value] in steps.as_chunks().0 {
+            let dest = self.variable(name).expect("a thunk assigns names");
+            self.compute_into(dest, value);
+        }
+        result
+    }
+}

@@ -1,0 +1,187 @@
+//! Lowers expressions from left to right, with a temporary for each inner operator, and conditions to jumps.
+
+use smallvec::SmallVec;
+use tac_ir::{Op, Operand, Operands, Stmt, Test, Type, Var};
+
+use super::statements::Emitter;
+use crate::settle::Declared;
+use crate::syntax::{Expr, Node, Target, is_logical};
+use crate::text::unescape;
+
+impl<'a> Emitter<'a, '_, '_> {
+    /// An operand that holds an expression's value.
+    #[inline]
+    pub(super) fn operand(&mut self, expr: Expr) -> Operand {
+        self.simple(expr).unwrap_or_else(|| self.compute(None, expr).into())
+    }
+
+    /// As `operand`, but a character stays one. Anywhere but in `print` it is its code.
+    pub(super) fn printed(&mut self, expr: Expr) -> Operand {
+        if let Node::Char(c) = self.context.exprs[expr] { Operand::Char(c) } else { self.operand(expr) }
+    }
+
+    #[inline]
+    fn simple(&mut self, expr: Expr) -> Option<Operand> {
+        Some(match self.context.exprs[expr] {
+            Node::Int(value) => value.into(),
+            Node::Float(value) => value.into(),
+            Node::Char(c) => Operand::Int(u32::from(c).into()),
+            Node::Text(text) => Operand::Text(self.proc.texts.push(unescape(text).into())),
+            _ => self.variable(expr)?.into(),
+        })
+    }
+
+    pub(super) fn compute_into(&mut self, dest: Var, expr: Expr) {
+        self.compute(Some(dest), expr);
+    }
+
+    /// Computes an expression into a variable, or into a temporary that is numbered after those of its parts.
+    fn compute(&mut self, dest: Option<Var>, expr: Expr) -> Var {
+        let (op, args): (Op, Operands) = match self.context.exprs[expr] {
+            Node::Binary(op, _, right) if is_logical(op) && self.context.exprs.is_risky(right) => {
+                return self.by_jumps(dest, expr, None);
+            }
+            Node::Binary(op, left, right) => (op, [self.chain(left), self.operand(right)].into()),
+            Node::Unary(op, operand) => (op, [self.operand(operand)].into_iter().collect()),
+            Node::Cell(..) => (Op::Load, self.cell(expr)),
+            Node::Address(place) => self.address(place),
+            Node::Choice(condition, yes, no) => return self.by_jumps(dest, condition, Some((yes, no))),
+            Node::Cast(ty, operand) => {
+                let operand = self.operand(operand);
+                return self.typed(dest, ty, Op::Copy, Some(operand));
+            }
+            Node::Input { float: true } => return self.typed(dest, Type::FLOAT, Op::Read, None),
+            Node::Input { float: false } => (Op::Read, Operands::new()),
+            Node::Step { name, op, gives_old } => {
+                let var = self.variable(name).expect("only a name is stepped");
+                let old = gives_old.then(|| self.temporary());
+                old.into_iter().for_each(|old| self.emit(Stmt::copy(old, var)));
+                self.emit(Stmt::binary(var, var, op, 1));
+                return self.pass_on(dest, old.unwrap_or(var));
+            }
+            Node::Call(..) | Node::CallAfterParams(..) => {
+                let mut result = dest;
+                self.call(expr, |this| Some(*result.get_or_insert_with(|| this.temporary())));
+                return result.expect("a call asks for its destination");
+            }
+            Node::Thunk(parts) => {
+                let result = self.thunk_steps(parts);
+                return self.compute(dest, result);
+            }
+            _ => (Op::Copy, self.simple(expr).into_iter().collect()),
+        };
+        let dest = dest.unwrap_or_else(|| self.temporary());
+        self.emit(Stmt::new(op, Some(dest), args));
+        dest
+    }
+
+    /// The value of a left operand. A long sum leans to the left, so this walks down it without recursion.
+    fn chain(&mut self, mut expr: Expr) -> Operand {
+        let exprs = self.context.exprs;
+        let mut links = SmallVec::<[(Op, Expr); 4]>::new();
+        while let Node::Binary(op, left, right) = exprs[expr]
+            && !(is_logical(op) && exprs.is_risky(right))
+        {
+            links.push((op, right));
+            expr = left;
+        }
+        let first = self.operand(expr);
+        links.into_iter().rev().fold(first, |left, (op, right)| {
+            let (right, dest) = (self.operand(right), self.temporary());
+            self.emit(Stmt::binary(dest, left, op, right));
+            dest.into()
+        })
+    }
+
+    /// The base and subscripts of `a[i]` or `*p`.
+    pub(super) fn cell(&mut self, expr: Expr) -> Operands {
+        let exprs = self.context.exprs;
+        let Node::Cell(base, subscripts) = exprs[expr] else { unreachable!("only a name or a cell is assigned") };
+        std::iter::once(&base).chain(&exprs[subscripts]).map(|&part| self.operand(part)).collect()
+    }
+
+    fn address(&mut self, place: Expr) -> (Op, Operands) {
+        if let Node::Cell(..) = self.context.exprs[place] {
+            let cell = self.cell(place);
+            return (if cell.len() == 1 { Op::Copy } else { Op::Addr }, cell);
+        }
+        let var = self.variable(place).unwrap_or_else(|| {
+            self.diagnostics.error(self.place, "only a name or a cell has an address");
+            self.temporary()
+        });
+        (Op::Addr, [var.into()].into_iter().collect())
+    }
+
+    /// A statement whose result has a given type. It assigns the destination itself only if that can take the type on.
+    fn typed(&mut self, dest: Option<Var>, ty: Type, op: Op, operand: Option<Operand>) -> Var {
+        let is_free = |dest: &Var| self.context.names.is_defined_once(self.proc.vars.name(*dest));
+        let typed = dest.filter(is_free).unwrap_or_else(|| self.temporary());
+        self.stated.own.insert(typed, Declared { ty: Some(ty), ..Declared::default() });
+        self.emit(Stmt::new(op, Some(typed), operand));
+        if dest == Some(typed) { typed } else { self.pass_on(dest, typed) }
+    }
+
+    fn pass_on(&mut self, dest: Option<Var>, value: Var) -> Var {
+        dest.inspect(|&dest| self.emit(Stmt::copy(dest, value))).unwrap_or(value)
+    }
+
+    /// `condition ? yes : no`, or without the two ways the condition's truth as 1 or 0.
+    fn by_jumps(&mut self, dest: Option<Var>, condition: Expr, ways: Option<(Expr, Expr)>) -> Var {
+        if self.thunks > 0 {
+            self.diagnostics
+                .error(self.place, "an argument by name cannot choose between two ways")
+                .help("move its `?`, `&&` or `||` into a procedure, and pass a call of that");
+            return self.temporary();
+        }
+        let (otherwise, end) = (self.labels.make(), self.labels.make());
+        self.branch(condition, false, (otherwise, None), false);
+        let dest = dest.unwrap_or_else(|| self.temporary());
+        let way = |this: &mut Self, value: Option<Expr>, truth: i64| match value {
+            Some(value) => this.compute_into(dest, value),
+            None => this.emit(Stmt::copy(dest, truth)),
+        };
+        way(self, ways.map(|(yes, _)| yes), 1);
+        self.goto(end);
+        self.put_label(otherwise);
+        way(self, ways.map(|(_, no)| no), 0);
+        self.put_label(end);
+        dest
+    }
+
+    /// Jumps to the first target if a condition's truth is `when`, and else to the second or to what follows.
+    pub(super) fn branch(&mut self, condition: Expr, when: bool, targets: (Target<'a>, Option<Target<'a>>), is_written: bool) {
+        let exprs = self.context.exprs;
+        let (target, otherwise) = targets;
+        let (relation, args): (_, Operands) = match exprs[condition] {
+            Node::Unary(Op::Not, inner) => return self.branch(inner, !when, targets, is_written),
+            Node::Int(value) if !is_written && (value != 0) != when => return,
+            Node::Int(_) if !is_written => return self.goto(target),
+            Node::Binary(op, ..) if is_logical(op) => return self.short_circuit(condition, op, when, targets),
+            Node::Binary(op, left, right) if op.is_relation() => (Some(op), [self.chain(left), self.operand(right)].into()),
+            _ => (None, [self.operand(condition)].into_iter().collect()),
+        };
+        let mut stmt = Stmt::branch(Test { relation, negated: !when }, args, self.labels.jump(target, self.place));
+        stmt.otherwise = otherwise.map(|otherwise| self.labels.jump(otherwise, self.place));
+        self.made_tests.extend((!is_written).then_some(self.proc.code.len()));
+        self.emit(stmt);
+    }
+
+    fn short_circuit(&mut self, mut condition: Expr, op: Op, when: bool, targets: (Target<'a>, Option<Target<'a>>)) {
+        let mut parts = Vec::new();
+        while let Node::Binary(inner, left, right) = self.context.exprs[condition]
+            && inner == op
+        {
+            parts.push(right);
+            condition = left;
+        }
+        // A true part decides an `||`, and a false one an `&&`.
+        let decides = op == Op::LogicalOr;
+        let past = (decides != when && targets.1.is_none()).then(|| self.labels.make());
+        let decided = past.or(targets.1).filter(|_| decides != when).unwrap_or(targets.0);
+        for &part in std::iter::once(&condition).chain(parts[1..].iter().rev()) {
+            self.branch(part, decides, (decided, None), false);
+        }
+        self.branch(parts[0], when, targets, targets.1.is_some());
+        past.into_iter().for_each(|past| self.put_label(past));
+    }
+}

@@ -1,0 +1,75 @@
+//! From a listing as it was written to the IR.
+//!
+//! `marks` decides what each bare name and label is, `structure` turns loops and conditionals into jumps, and
+//! `procedures` parts the result. Then `statements` and `expressions` emit each procedure's code, with `calls` for its
+//! arguments and `labels` for its jumps.
+
+mod calls;
+mod expressions;
+mod fresh;
+mod labels;
+mod marks;
+mod procedures;
+mod statements;
+mod structure;
+
+use rustc_hash::FxHashMap;
+use tac_ir::{Mode, Notation, Program};
+
+use crate::settle::{self, Stated};
+use crate::syntax::{Exprs, Listing};
+use crate::{Diagnostics, Settings, Source};
+
+/// What the lowering of every procedure shares.
+struct Context<'a> {
+    source: &'a Source<'a>,
+    exprs: &'a Exprs<'a>,
+    /// How each procedure takes its parameters.
+    modes: FxHashMap<&'a str, Vec<Mode>>,
+    names: fresh::Names<'a>,
+    /// Whether the statements have numbers of their own.
+    is_numbered: bool,
+}
+
+pub(crate) fn lower(
+    listing: Listing,
+    notation: Notation,
+    source: &Source,
+    settings: &Settings,
+    diagnostics: &mut Diagnostics,
+) -> Program {
+    let Listing { mut items, exprs } = listing;
+    let mut program = Program::default();
+    if diagnostics.has_errors() {
+        return program;
+    }
+    let is_numbered = marks::is_numbered(&items);
+    program.header.notation = if is_numbered && notation == Notation::Tac { Notation::Numbered } else { notation };
+    marks::resolve(&mut items, &exprs);
+    let items = structure::flatten(items, diagnostics);
+    let (top, units) = procedures::part(&items, &exprs, diagnostics);
+    if diagnostics.has_errors() {
+        return program;
+    }
+    let modes = units.iter().map(|unit| (unit.name, unit.modes(settings.passing).collect())).collect();
+    let context = Context { source, exprs: &exprs, modes, names: fresh::Names::new(&items, &exprs), is_numbered };
+    let mut stated = Stated::default();
+    for &declaration in &top {
+        statements::declare(stated.top.entry(declaration.name.into()).or_default(), declaration, diagnostics);
+    }
+    let mut made_tests = Vec::new();
+    for unit in &units {
+        let lowered = statements::procedure(&context, unit, &top, diagnostics);
+        program.procs.push(lowered.proc);
+        stated.procs.push(lowered.stated);
+        made_tests.push(lowered.made_tests);
+    }
+    if diagnostics.has_errors() {
+        return program;
+    }
+    settle::apply(&mut program, &stated, source, diagnostics);
+    for (proc, tests) in program.procs.iter_mut().zip(made_tests) {
+        statements::tidy_tests(proc, &tests);
+    }
+    program
+}

@@ -1,0 +1,164 @@
+//! Which names are floats: those that are declared so, and those that a float is assigned to, by name or through an
+//! address. Strings spread in the same way, through copies only.
+
+use tac_ir::{EntityRef, Kind, Mode, Operand, Proc, Scope, Type};
+
+use super::flow::{self, Flow, Implications, Value};
+use super::scopes::{Place, Scopes};
+
+#[derive(Clone, Copy)]
+enum Fact {
+    /// It is a float, or an array of them.
+    Float,
+    /// It is a formal by reference or by name, and a float is assigned to what it stands for.
+    GivenFloat,
+    /// It may point to a float.
+    LoadsFloat,
+    /// A float is stored where it points.
+    StoresFloat,
+    String,
+}
+
+const FACTS: usize = 5;
+
+fn fact(fact: Fact, place: Place) -> usize {
+    FACTS * place.index() + fact as usize
+}
+
+struct Inference<'a> {
+    facts: Implications,
+    kinds: &'a [Kind],
+    is_declared: Vec<bool>,
+    is_bound: Vec<bool>,
+    /// Stands for every cell, as the holder of an address.
+    memory: Place,
+}
+
+/// The type of each place.
+pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type> {
+    let mut types = vec![Type::INT; scopes.len()];
+    if is_all_integers(procs, scopes) {
+        return types;
+    }
+    let (is_declared, is_bound) = (vec![false; scopes.len()], vec![false; scopes.len()]);
+    let mut this = Inference { facts: Implications::default(), kinds, is_declared, is_bound, memory: Place::new(scopes.len()) };
+    for (&place, declared) in &scopes.declared {
+        this.is_declared[place.index()] = declared.ty.is_some();
+        let known = [
+            (Fact::Float, declared.ty == Some(Type::FLOAT)),
+            (Fact::String, declared.ty == Some(Type::STRING)),
+            (Fact::LoadsFloat, declared.points_to_float),
+        ];
+        known.into_iter().filter(|&(_, holds)| holds).for_each(|(known, _)| this.facts.assume(fact(known, place)));
+    }
+    for (index, proc) in procs.iter().enumerate() {
+        for &param in proc.params.iter().filter(|&&param| proc.vars[param].scope != Scope::Param(Mode::Value)) {
+            let place = scopes.place(index, param);
+            this.is_bound[place.index()] = true;
+            this.gives_type(Some(fact(Fact::GivenFloat, place)), Fact::Float, place);
+        }
+    }
+    for array in (0..scopes.len()).filter(|&at| kinds[at] == Kind::Array).map(Place::new) {
+        this.points_to(array, array);
+    }
+    flow::each(procs, scopes, |flow| this.follow(flow));
+    let holds = this.facts.solve(FACTS * (scopes.len() + 1));
+    for (at, ty) in types.iter_mut().enumerate() {
+        let known = [(Fact::String, Type::STRING), (Fact::Float, Type::FLOAT)];
+        *ty = known.into_iter().find(|&(known, _)| holds[fact(known, Place::new(at))]).map_or(Type::INT, |(_, ty)| ty);
+    }
+    types
+}
+
+fn is_all_integers(procs: &[Proc], scopes: &Scopes) -> bool {
+    let mut found = scopes.declared.values().any(|declared| declared.points_to_float || declared.ty.is_some_and(|ty| ty != Type::INT));
+    let is_other = |arg: &Operand| matches!(arg, Operand::Float(_) | Operand::Text(_));
+    for stmt in procs.iter().flat_map(|proc| &proc.code).filter(|stmt| stmt.op != tac_ir::Op::Print) {
+        stmt.visit(&mut |stmt| {
+            found |= stmt.op.needs_floats() || stmt.args.iter().chain(stmt.thunks().flat_map(|thunk| &thunk.result)).any(is_other);
+        });
+    }
+    !found
+}
+
+impl Inference<'_> {
+    fn follow(&mut self, flow: Flow) {
+        match flow {
+            Flow::Copy { from, to } => {
+                self.when(Fact::Float, from, |this, cause| this.assigns_float(cause, to));
+                self.when(Fact::String, from, |this, cause| this.gives_type(cause, Fact::String, to));
+                self.moves_address(from, to);
+            }
+            Flow::Pass { from, to } => {
+                self.when(Fact::Float, from, |this, cause| this.gives_type(cause, Fact::Float, to));
+                self.when(Fact::String, from, |this, cause| this.gives_type(cause, Fact::String, to));
+                self.moves_address(from, to);
+            }
+            Flow::Operand { from, to, is_offset } => {
+                self.when(Fact::Float, from, |this, cause| this.assigns_float(cause, to));
+                if is_offset {
+                    self.moves_address(from, to);
+                }
+            }
+            Flow::Address { of, to } => self.points_to(to, of),
+            Flow::Load { base, to } => {
+                self.assigns_float(Some(fact(Fact::LoadsFloat, base)), to);
+                self.moves_address(Value::Of(self.memory), to);
+            }
+            Flow::Store { base, from } => {
+                self.when(Fact::Float, from, |this, cause| this.follows(cause, fact(Fact::StoresFloat, base)));
+                self.moves_address(from, self.memory);
+            }
+            Flow::Binds { formal, actual } => {
+                self.follow(Flow::Pass { from: Value::Of(actual), to: formal });
+                if self.kinds[actual.index()] != Kind::Array {
+                    self.assigns_float(Some(fact(Fact::GivenFloat, formal)), actual);
+                    self.moves_address(Value::Of(formal), actual);
+                }
+            }
+            Flow::BindsCell { formal, base } => {
+                self.gives_type(Some(fact(Fact::LoadsFloat, base)), Fact::Float, formal);
+                self.facts.add(fact(Fact::GivenFloat, formal), fact(Fact::StoresFloat, base));
+            }
+            Flow::Access { .. } => {}
+        }
+    }
+
+    /// Runs `then` if a value may have a type, with the fact on which that depends.
+    fn when(&mut self, kind: Fact, value: Value, then: impl FnOnce(&mut Self, Option<usize>)) {
+        match (value, kind) {
+            (Value::Of(place), _) if self.kinds[place.index()] != Kind::Array => then(self, Some(fact(kind, place))),
+            (Value::Constant(Type::FLOAT), Fact::Float) | (Value::Constant(Type::STRING), Fact::String) => then(self, None),
+            _ => {}
+        }
+    }
+
+    fn follows(&mut self, cause: Option<usize>, effect: usize) {
+        match cause {
+            Some(cause) => self.facts.add(cause, effect),
+            None => self.facts.assume(effect),
+        }
+    }
+
+    fn gives_type(&mut self, cause: Option<usize>, kind: Fact, to: Place) {
+        if !self.is_declared[to.index()] {
+            self.follows(cause, fact(kind, to));
+        }
+    }
+
+    fn assigns_float(&mut self, cause: Option<usize>, to: Place) {
+        self.gives_type(cause, if self.is_bound[to.index()] { Fact::GivenFloat } else { Fact::Float }, to);
+    }
+
+    fn points_to(&mut self, pointer: Place, object: Place) {
+        self.facts.add(fact(Fact::Float, object), fact(Fact::LoadsFloat, pointer));
+        self.assigns_float(Some(fact(Fact::StoresFloat, pointer)), object);
+    }
+
+    fn moves_address(&mut self, from: Value, to: Place) {
+        if let Value::Of(from) = from {
+            self.facts.add(fact(Fact::LoadsFloat, from), fact(Fact::LoadsFloat, to));
+            self.facts.add(fact(Fact::StoresFloat, to), fact(Fact::StoresFloat, from));
+        }
+    }
+}

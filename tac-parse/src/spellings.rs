@@ -1,0 +1,331 @@
+//! The table of spellings: what each sign and word may mean. A new spelling is one more word in its row.
+//!
+//! Words ignore case, `_` and `-`. None is reserved: the grammar takes any word where a name belongs.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use tac_ir::Op;
+
+macro_rules! classes {
+    ($($class:ident $text:literal)*) => {
+        /// What the grammar sees of a token.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Class { $($class),* }
+
+        impl Class {
+            /// How the grammar writes it. The classes of words, and no others, are in letters.
+            pub(crate) fn text(self) -> &'static str {
+                match self { $(Self::$class => $text),* }
+            }
+        }
+    };
+}
+
+classes! {
+    Integer "1" Dotted "1." Real "1.0" Char "'" Text "\"" Stray "`"
+    Equals "=" Becomes ":=" Arrow "<-" Into "->" Update "+=" Step "++" Sign "<" Plus "+" Minus "-" Star "*"
+    Ampersand "&" Bar "|" Bang "!" Tilde "~" Question "?" Colon ":" Semicolon ";" Comma "," Dot "." Dots "..."
+    Open "(" Close ")" OpenSquare "[" CloseSquare "]" OpenCurly "{" CloseCurly "}"
+    Name "name" BlockName "blockname" Block "block" Basic "basic"
+    If "if" IfFalse "iffalse" Then "then" Else "else" ElseIf "elseif" Is "is" Goto "goto" Go "go"
+    JumpZero "jumpzero" JumpIf "jumpif" Label "label"
+    While "while" Do "do" For "for" To "to" DownTo "downto" By "by" Repeat "repeat" Until "until"
+    Break "break" Continue "continue" Switch "switch" Phi "phi"
+    Call "call" Param "param" Arg "arg" Formal "formal" Pop "pop" Return "return" Halt "halt" Nop "nop"
+    Read "read" ReadFloat "readfloat" Print "print"
+    Proc "proc" BeginProc "beginproc" EndProc "endproc" Program "program" Params "params" Returns "returns"
+    Begin "begin" End "end" EndIf "endif" EndLoop "endloop"
+    Declare "declare" Var "var" Global "global" Array "array" Of "of" ByValue "byvalue" ByRef "byref" ByName "byname"
+    Int "int" Float "float" String "string" Void "void" ToInt "toint" ToFloat "tofloat"
+    True "true" False "false" Infix "infix" Prefix "prefix" MinusWord "minus" Function "function"
+    Copy "copy" Load "load" Store "store" Address "address"
+}
+
+impl Class {
+    pub(crate) fn is_word(self) -> bool {
+        self as u8 >= Self::Name as u8
+    }
+}
+
+/// A class, and the operator if the class has several.
+pub(crate) type Meaning = (Class, Op);
+
+use Class as C;
+const NONE: Op = Op::Nop;
+
+/// Each meaning with its spellings, the usual one first.
+#[rustfmt::skip]
+const TABLE: &[(Class, Op, &str)] = &[
+    (C::Equals,    Op::Eq,         "="),
+    (C::Becomes,   NONE,           ":= ::="),
+    (C::Arrow,     NONE,           "<-"),
+    (C::Into,      NONE,           "-> =>"),
+    (C::Plus,      Op::Add,        "+"),
+    (C::Minus,     Op::Sub,        "-"),
+    (C::Star,      Op::Mul,        "*"),
+    (C::Ampersand, Op::And,        "&"),
+    (C::Bar,       Op::Or,         "|"),
+    (C::Bang,      Op::Not,        "!"),
+    (C::Tilde,     Op::Xor,        "~"),
+    (C::Sign,      Op::Div,        "/"),
+    (C::Sign,      Op::Rem,        "%"),
+    (C::Sign,      Op::Pow,        "^ **"),
+    (C::Sign,      Op::Shl,        "<<"),
+    (C::Sign,      Op::Shr,        ">>"),
+    (C::Sign,      Op::Lt,         "<"),
+    (C::Sign,      Op::Le,         "<= =<"),
+    (C::Sign,      Op::Gt,         ">"),
+    (C::Sign,      Op::Ge,         ">="),
+    (C::Sign,      Op::Eq,         "== ==="),
+    (C::Sign,      Op::Ne,         "!= <> ~= !=="),
+    (C::Sign,      Op::LogicalAnd, "&&"),
+    (C::Sign,      Op::LogicalOr,  "||"),
+    (C::Step,      Op::Add,        "++"),
+    (C::Step,      Op::Sub,        "--"),
+    (C::Update,    Op::Add,        "+="),
+    (C::Update,    Op::Sub,        "-="),
+    (C::Update,    Op::Mul,        "*="),
+    (C::Update,    Op::Div,        "/="),
+    (C::Update,    Op::Rem,        "%="),
+    (C::Update,    Op::Pow,        "^= **="),
+    (C::Update,    Op::And,        "&="),
+    (C::Update,    Op::Or,         "|="),
+    (C::Update,    Op::Shl,        "<<="),
+    (C::Update,    Op::Shr,        ">>="),
+    (C::Question,  NONE,           "?"),
+    (C::Colon,     NONE,           ":"),
+    (C::Semicolon, NONE,           ";"),
+    (C::Comma,     NONE,           ","),
+    (C::Dot,       NONE,           "."),
+    (C::Dots,      NONE,           "... .."),
+    (C::Open,      NONE,           "("),
+    (C::Close,     NONE,           ")"),
+    (C::OpenSquare,  NONE,         "["),
+    (C::CloseSquare, NONE,         "]"),
+    (C::OpenCurly,   NONE,         "{"),
+    (C::CloseCurly,  NONE,         "}"),
+
+    (C::Infix,     Op::Add,        "add plus addi iadd fadd addf"),
+    (C::Infix,     Op::Sub,        "sub subtract subi isub fsub subf"),
+    (C::Infix,     Op::Mul,        "mul x mult multiply times mpy muli multi imul fmul mulf"),
+    (C::Infix,     Op::Div,        "div divide divi idiv sdiv fdiv divf"),
+    (C::Infix,     Op::Rem,        "mod rem modulo srem"),
+    (C::Infix,     Op::Pow,        "pow power"),
+    (C::Infix,     Op::LogicalAnd, "and land andalso"),
+    (C::Infix,     Op::LogicalOr,  "or lor orelse"),
+    (C::Infix,     Op::And,        "band bit_and"),
+    (C::Infix,     Op::Or,         "bor bit_or"),
+    (C::Infix,     Op::Xor,        "xor bxor bit_xor"),
+    (C::Infix,     Op::Shl,        "shl lshift lshifti"),
+    (C::Infix,     Op::Shr,        "shr sar ashr rshift rshifti"),
+    (C::Infix,     Op::Lt,         "lt less lss slt less_than cmp_lt"),
+    (C::Infix,     Op::Le,         "le leq lte sle less_eq less_equal cmp_le"),
+    (C::Infix,     Op::Gt,         "gt greater gtr sgt greater_than cmp_gt"),
+    (C::Infix,     Op::Ge,         "ge geq gte sge greater_eq greater_equal cmp_ge"),
+    (C::Infix,     Op::Eq,         "eq eql equ equal equals seq cmp_eq"),
+    (C::Infix,     Op::Ne,         "ne neq sne not_eq not_equal cmp_ne"),
+    (C::MinusWord, Op::Sub,        "minus"),
+    (C::Prefix,    Op::Neg,        "neg uminus negate unary_minus"),
+    (C::Prefix,    Op::Not,        "not lnot"),
+    (C::Function,  Op::Abs,        "abs"),
+    (C::Function,  Op::Min,        "min"),
+    (C::Function,  Op::Max,        "max"),
+    (C::Function,  Op::Sqrt,       "sqrt"),
+    (C::Function,  Op::Sin,        "sin"),
+    (C::Function,  Op::Cos,        "cos"),
+    (C::Function,  Op::Exp,        "exp"),
+    (C::Function,  Op::Log,        "log"),
+    (C::True,      NONE,           "true"),
+    (C::False,     NONE,           "false"),
+    (C::Copy,      NONE,           "copy assign asn mov move id loadi i2i"),
+    (C::Load,      NONE,           "load deref loadai loadao array_load aload"),
+    (C::Store,     NONE,           "store storeai storeao array_store astore"),
+    (C::Address,   NONE,           "addr address address_of addr_of"),
+    (C::ToInt,     NONE,           "to_int float_to_int real_to_int ftoi f2i float2int trunc"),
+    (C::ToFloat,   NONE,           "to_float int_to_float int_to_real int_to_double itof itor i2f int2float int2real"),
+
+    (C::Goto,      NONE,           "goto jump jmp br branch jumpi ujump"),
+    (C::Go,        NONE,           "go"),
+    (C::Label,     NONE,           "label lbl"),
+    (C::If,        NONE,           "if if_true ifnz if_nonzero if_not_zero"),
+    (C::IfFalse,   NONE,           "ifFalse ifz ifn iff if_not if_zero unless"),
+    (C::JumpZero,  Op::Ne,         "jnz jt jmpt jtrue jump_true jump_if jump_if_true jump_if_not_zero if_goto"),
+    (C::JumpZero,  Op::Ne,         "if_true_goto goto_if goto_t bnz bnez brt br_true cbr cjump tjump"),
+    (C::JumpZero,  Op::Eq,         "jz jf jmpf jfalse jump_false jump_if_false jump_if_not jump_if_zero"),
+    (C::JumpZero,  Op::Eq,         "if_false_goto goto_if_false goto_f bz beqz brz brf br_false fjump"),
+    (C::JumpZero,  Op::Lt,         "bltz jltz"),
+    (C::JumpZero,  Op::Le,         "blez jlez"),
+    (C::JumpZero,  Op::Gt,         "bgtz jgtz"),
+    (C::JumpZero,  Op::Ge,         "bgez jgez"),
+    (C::JumpIf,    Op::Lt,         "jlt jl blt if_lt if_less"),
+    (C::JumpIf,    Op::Le,         "jle ble if_le if_leq if_less_eq"),
+    (C::JumpIf,    Op::Gt,         "jgt jg bgt if_gt if_greater"),
+    (C::JumpIf,    Op::Ge,         "jge bge if_ge if_geq if_greater_eq"),
+    (C::JumpIf,    Op::Eq,         "jeq je beq if_eq if_equal"),
+    (C::JumpIf,    Op::Ne,         "jne jneq bne if_ne if_neq if_not_eq if_not_equal"),
+    (C::Is,        NONE,           "is"),
+    (C::Then,      NONE,           "then"),
+    (C::Else,      NONE,           "else otherwise"),
+    (C::ElseIf,    NONE,           "elif elsif else_if"),
+    (C::EndIf,     NONE,           "end_if fi"),
+    (C::While,     NONE,           "while"),
+    (C::Do,        NONE,           "do"),
+    (C::For,       NONE,           "for"),
+    (C::To,        NONE,           "to upto"),
+    (C::DownTo,    NONE,           "downto"),
+    (C::By,        NONE,           "step by"),
+    (C::Repeat,    NONE,           "repeat"),
+    (C::Until,     NONE,           "until"),
+    (C::EndLoop,   NONE,           "end_while end_for end_do end_loop od done wend"),
+    (C::Break,     NONE,           "break"),
+    (C::Continue,  NONE,           "continue"),
+    (C::Begin,     NONE,           "begin start entry"),
+    (C::End,       NONE,           "end"),
+    (C::Switch,    NONE,           "switch"),
+    (C::Phi,       NONE,           "phi φ ϕ"),
+
+    (C::Call,      NONE,           "call lcall fcall invoke"),
+    (C::Param,     NONE,           "param par parm parameter push push_param"),
+    (C::Arg,       NONE,           "arg argument actual push_arg put_param"),
+    (C::Formal,    NONE,           "formal receive get_param get_arg fparam"),
+    (C::Pop,       NONE,           "pop pop_param pop_params pop_arg pop_args"),
+    (C::Return,    NONE,           "return ret retv return_val return_value return_void freturn"),
+    (C::Halt,      NONE,           "halt stop exit hlt"),
+    (C::Nop,       NONE,           "nop noop skip pass"),
+    (C::Read,      NONE,           "read in input inp scan readln read_int read_integer get_int"),
+    (C::ReadFloat, NONE,           "read_float read_real get_float"),
+    (C::Print,     NONE,           "print write out output println writeln print_int print_float print_str"),
+    (C::Print,     NONE,           "print_string write_int write_float write_str write_string put_int"),
+    (C::Proc,      NONE,           "proc func function procedure def define fn fun subroutine method"),
+    (C::BeginProc, NONE,           "begin_func func_begin begin_proc proc_begin begin_function function_begin"),
+    (C::BeginProc, NONE,           "func_start start_func begin_block begin_fun enter"),
+    (C::EndProc,   NONE,           "end_func func_end end_proc proc_end end_function function_end end_procedure"),
+    (C::EndProc,   NONE,           "end_block end_fun end_def endp"),
+    (C::Program,   NONE,           "program"),
+    (C::Params,    NONE,           "params parameters args"),
+    (C::Returns,   NONE,           "returns"),
+    (C::ByValue,   NONE,           "value val by_val by_value cv"),
+    (C::ByRef,     NONE,           "ref by_ref reference inout"),
+    (C::ByName,    NONE,           "name by_name"),
+
+    (C::Var,       NONE,           "var"),
+    (C::Declare,   NONE,           "declare decl local let const"),
+    (C::Global,    NONE,           "global extern"),
+    (C::Array,     NONE,           "array"),
+    (C::Of,        NONE,           "of"),
+    (C::Int,       NONE,           "int integer long short bool boolean char i32 i64"),
+    (C::Float,     NONE,           "float real double f32 f64"),
+    (C::String,    NONE,           "string str"),
+    (C::Void,      NONE,           "void"),
+    (C::Block,     NONE,           "block"),
+    (C::Basic,     NONE,           "basic"),
+];
+
+/// No sign in the table is longer.
+const LONGEST_SIGN: usize = 3;
+
+/// A spelling, as the table is searched for it.
+type Key = SmallVec<[u8; 24]>;
+
+fn key(spelling: &str) -> Key {
+    let is_word = spelling.starts_with(char::is_alphabetic);
+    let kept = spelling.bytes().filter(|byte| !is_word || !matches!(byte, b'_' | b'-'));
+    kept.map(|byte| byte.to_ascii_lowercase()).collect()
+}
+
+fn rows() -> impl Iterator<Item = (&'static str, Meaning)> {
+    TABLE.iter().flat_map(|&(class, op, spellings)| spellings.split(' ').map(move |spelling| (spelling, (class, op))))
+}
+
+/// The usual spellings of the words that start statements, for suggestions.
+pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
+    let starts_statement = |class| (C::If as u8..=C::Float as u8).contains(&(class as u8));
+    let usual = TABLE.iter().filter(move |row| starts_statement(row.0)).filter_map(|row| row.2.split(' ').next());
+    usual.filter(|word| !["is", "go", "to", "of", "name", "phi"].contains(word) && !word.starts_with(['j', 'b']) || *word == "break")
+}
+
+/// A spelling that the user adds: `WORD=KEYWORD`.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    word: String,
+    keyword: String,
+}
+
+impl std::str::FromStr for Alias {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // Either side may be a sign with `=` in it, so the split is the first that leaves a known keyword.
+        let splits = || text.match_indices('=').filter(|&(at, _)| at > 0).map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let is_known = |keyword: &str| rows().any(|(spelling, _)| key(spelling) == key(keyword));
+        match splits().find(|(_, keyword)| is_known(keyword.trim())) {
+            Some((word, _)) if word.trim().contains(char::is_whitespace) || word.trim().is_empty() => {
+                Err("WORD must be one word or sign".into())
+            }
+            Some((word, keyword)) => Ok(Self { word: word.trim().into(), keyword: keyword.trim().into() }),
+            None => Err(match splits().next() {
+                None => "expected WORD=KEYWORD, such as salta=goto".into(),
+                Some((_, keyword)) => match crate::diagnostics::nearest(keyword, rows().map(|row| row.0)) {
+                    Some(near) => format!("`{keyword}` is no keyword: did you mean `{near}`?"),
+                    None => format!("`{keyword}` is no keyword: give one such as goto, if, print or +"),
+                },
+            }),
+        }
+    }
+}
+
+/// The table, with the user's aliases in it.
+pub(crate) struct Spellings {
+    meanings: FxHashMap<Key, Meaning>,
+    /// For each byte, the length of the longest sign that starts with it.
+    longest_sign: [u8; 256],
+}
+
+impl Spellings {
+    pub(crate) fn new(aliases: &[Alias]) -> Self {
+        let mut spellings = Self { meanings: FxHashMap::default(), longest_sign: [0; 256] };
+        spellings.meanings.reserve(TABLE.len() * 4);
+        rows().for_each(|(spelling, meaning)| spellings.add(spelling, meaning));
+        let meant = aliases.iter().filter_map(|alias| Some((&alias.word, spellings.get(&alias.keyword)?)));
+        for (word, meaning) in meant.collect::<Vec<_>>() {
+            spellings.add(word, meaning);
+        }
+        spellings
+    }
+
+    fn add(&mut self, spelling: &str, meaning: Meaning) {
+        self.meanings.insert(key(spelling), meaning);
+        if !spelling.starts_with(char::is_alphanumeric) {
+            let longest = &mut self.longest_sign[usize::from(spelling.as_bytes()[0])];
+            *longest = (*longest).max(spelling.len().min(4 * LONGEST_SIGN) as u8);
+        }
+    }
+
+    /// What a whole word or sign means.
+    #[inline]
+    pub(crate) fn get(&self, spelling: &str) -> Option<Meaning> {
+        self.meanings.get(&key(spelling)).copied()
+    }
+
+    /// The length and meaning of the longest sign that a text starts with.
+    #[inline]
+    pub(crate) fn sign(&self, text: &str) -> Option<(usize, Meaning)> {
+        let bytes = text.as_bytes();
+        let longest = usize::from(self.longest_sign[usize::from(*bytes.first()?)]);
+        let unbroken = bytes.iter().take(longest).take_while(|byte| !byte.is_ascii_whitespace()).count();
+        (1..=unbroken).rev().find_map(|length| Some((length, *self.meanings.get(&bytes[..length])?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_spelling_has_two_meanings() {
+        let mut seen = FxHashMap::default();
+        for (spelling, meaning) in rows() {
+            assert_eq!(*seen.entry(key(spelling)).or_insert(meaning), meaning, "{spelling}");
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! A listing as it was written: a flat list of items, and the expressions in them.
+//!
+//! Statements, quadruples and triples are all read into this, so that `lower` serves them alike.
+
+use std::ops::{Index, Range};
+
+use tac_ir::{Mode, Op, Type};
+
+use crate::settle::Declared;
+
+/// How deep an expression may nest. A long chain such as `a + b + c` is not deep.
+pub(crate) const DEPTH_LIMIT: usize = 200;
+
+/// A whole listing.
+#[derive(Default)]
+pub(crate) struct Listing<'a> {
+    pub items: Vec<Item<'a>>,
+    pub exprs: Exprs<'a>,
+}
+
+/// A statement, a label, a declaration, or a part of a structured statement such as `else`.
+#[derive(Clone, Debug)]
+pub(crate) struct Item<'a> {
+    pub what: What<'a>,
+    /// Its text, for messages.
+    pub place: &'a str,
+    pub line: u32,
+    /// The column where the code on its line starts.
+    pub indent: u16,
+}
+
+impl<'a> Item<'a> {
+    /// Another item, from the same place.
+    pub(crate) fn with(&self, what: What<'a>) -> Self {
+        Self { what, place: self.place, line: self.line, indent: self.indent }
+    }
+
+    /// Whether it only marks a position.
+    pub(crate) fn is_mark(&self) -> bool {
+        matches!(self.what, What::Label(_) | What::Number(_) | What::Claim)
+    }
+
+    /// Whether it does something when the program runs.
+    pub(crate) fn is_statement(&self) -> bool {
+        use What::*;
+        !self.is_mark() && !matches!(self.what, Declare(_) | Header(_) | Formal { .. } | Begin(_) | End(_) | Else | Empty)
+    }
+
+    /// The name by which a jump can reach it, if it is a label or a number.
+    pub(crate) fn mark(&self) -> Option<Target<'a>> {
+        match self.what {
+            What::Label(target) => Some(target),
+            What::Number(number) => Some(Target::Number(number)),
+            _ => None,
+        }
+    }
+
+    /// Where it may jump.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = Target<'a>> + use<'a> {
+        let (first, second) = match &self.what {
+            What::Goto(target) => (Some(*target), None),
+            What::Branch { targets, .. } => (Some(targets.0), targets.1),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+
+    /// Whether control may go on to the next item.
+    pub(crate) fn falls_through(&self) -> bool {
+        !matches!(self.what, What::Goto(_) | What::Return(_) | What::Halt) && self.targets().count() < 2
+    }
+}
+
+/// A position that a jump can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Target<'a> {
+    Name(&'a str),
+    Number(u32),
+    /// A label that the reader made up.
+    Made(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum What<'a> {
+    Label(Target<'a>),
+    /// The number printed before a statement.
+    Number(u32),
+    /// A block's name in the margin.
+    Claim,
+    /// A name by itself: a label if a jump names it, else an opaque statement.
+    Bare,
+    /// A name before a statement, without a colon.
+    Margin,
+    Declare(Box<Declaration<'a>>),
+    Header(Box<Header<'a>>),
+    /// A parameter that is declared under its header. Those that are popped come last first.
+    Formal { name: &'a str, popped: bool },
+
+    Assign { place: Expr, value: Expr },
+    /// `place op= value`
+    Update { place: Expr, op: Op, value: Expr },
+    /// A call whose result is not used.
+    Eval(Expr),
+    Param { value: Expr, is_arg: bool },
+    Print(List),
+    Return(Option<Expr>),
+    Halt,
+    Nop,
+    Goto(Target<'a>),
+    /// Jumps to `target` when the condition's truth is `when`. `structure` makes these out of `If` and `Goto`.
+    Branch { condition: Expr, when: bool, targets: Box<(Target<'a>, Option<Target<'a>>)>, is_written: bool },
+
+    If { condition: Expr, when: bool, style: Style },
+    Else,
+    /// The head of a `while` loop, or the tail of a `do`.
+    While { condition: Expr, style: Style },
+    /// The head of a `for` loop. The next `starts` items run before it, and the `steps` after them end each iteration.
+    For { condition: Option<Expr>, starts: u32, steps: u32, style: Style },
+    Do,
+    Repeat,
+    Until(Expr),
+    Break,
+    Continue,
+    /// A lone `;`.
+    Empty,
+    Begin(Bracket),
+    End(Bracket),
+}
+
+/// How the head of an `if` or a loop is written, which says where its body may end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// `if (a < b)`
+    C,
+    /// `if a < b then`, `while a < b do` or `if a < b:`
+    Words,
+    /// `if a < b`
+    Unmarked,
+}
+
+/// What opens or closes a run of statements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bracket {
+    Curly,
+    /// `begin` or `end`
+    Word,
+    If,
+    Loop,
+    Proc,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Declaration<'a> {
+    pub name: &'a str,
+    pub declared: Declared,
+    /// Whether it says `global`, which in a procedure names the global rather than a local.
+    pub is_global: bool,
+    /// A parameter's mode, if it states one.
+    pub mode: Option<Mode>,
+}
+
+impl<'a> Declaration<'a> {
+    pub(crate) fn of(name: &'a str) -> Self {
+        Self { name, declared: Declared::default(), is_global: false, mode: None }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Header<'a> {
+    pub name: &'a str,
+    /// Its parameters, unless it has no list of them.
+    pub formals: Option<Vec<Declaration<'a>>>,
+    pub result: Option<Type>,
+    /// Whether it is only a label, such as `f:`.
+    pub is_label: bool,
+}
+
+/// An index into [`Exprs`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Expr(u32);
+
+/// Several expressions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct List(u32, u32);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Node<'a> {
+    Name(&'a str),
+    /// A temporary that the reader made up, such as the value of a triple.
+    Made(u32),
+    Int(i64),
+    Float(f64),
+    Char(char),
+    /// A string, with its escapes still in it.
+    Text(&'a str),
+    Unary(Op, Expr),
+    Binary(Op, Expr, Expr),
+    /// A base and its subscripts. With none, it is `*p`.
+    Cell(Expr, List),
+    Address(Expr),
+    Cast(Type, Expr),
+    /// `condition ? yes : no`
+    Choice(Expr, Expr, Expr),
+    /// `++i`, or `i++` if the value is the one from before.
+    Step { name: Expr, op: Op, gives_old: bool },
+    Call(&'a str, List),
+    /// `call f, 2`: a call that takes its arguments from the `param`s before it.
+    CallAfterParams(&'a str, Option<u32>),
+    /// The next value of the input.
+    Input { float: bool },
+    /// `{t1 = i + 1; a[t1]}`: pairs of a name and its value, and then the result.
+    Thunk(List),
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn name(&self) -> Option<&'a str> {
+        if let Self::Name(name) = *self { Some(name) } else { None }
+    }
+
+    pub(crate) fn callee(&self) -> Option<&'a str> {
+        if let Self::Call(name, _) | Self::CallAfterParams(name, _) = *self { Some(name) } else { None }
+    }
+}
+
+/// All the expressions of a listing. Nothing owns another, so a long chain is dropped without recursion.
+#[derive(Default)]
+pub(crate) struct Exprs<'a> {
+    nodes: Vec<Node<'a>>,
+    depths: Vec<u8>,
+    /// Whether evaluating each may trap or have an effect.
+    risky: Vec<bool>,
+    lists: Vec<Expr>,
+}
+
+impl<'a> Exprs<'a> {
+    #[inline]
+    pub(crate) fn add(&mut self, node: Node<'a>) -> Expr {
+        let (mut depth, mut risky) = (0, false);
+        let mut over = |child: Expr, nests: bool| {
+            depth = depth.max(self.depths[child.0 as usize].saturating_add(nests.into()));
+            risky |= self.risky[child.0 as usize];
+        };
+        match node {
+            Node::Unary(_, child) | Node::Address(child) | Node::Cast(_, child) => over(child, true),
+            Node::Binary(op, left, right) => {
+                let chains = matches!(self[left], Node::Binary(inner, ..) if inner == op || !is_logical(inner) && !is_logical(op));
+                over(left, !chains);
+                over(right, true);
+            }
+            Node::Choice(condition, yes, no) => [condition, yes, no].into_iter().for_each(|child| over(child, true)),
+            Node::Cell(base, list) => self[list].iter().chain([&base]).for_each(|&child| over(child, true)),
+            Node::Call(_, list) | Node::Thunk(list) => self[list].iter().for_each(|&child| over(child, true)),
+            _ => {}
+        }
+        risky |= match node {
+            Node::Binary(op, ..) => op.may_trap(false),
+            Node::Cell(..) | Node::Step { .. } | Node::Call(..) | Node::Input { .. } => true,
+            _ => false,
+        };
+        self.nodes.push(node);
+        self.depths.push(depth);
+        self.risky.push(risky);
+        Expr(self.nodes.len() as u32 - 1)
+    }
+
+    pub(crate) fn list(&mut self, exprs: &[Expr]) -> List {
+        let start = self.lists.len() as u32;
+        self.lists.extend_from_slice(exprs);
+        List(start, self.lists.len() as u32)
+    }
+
+    pub(crate) fn is_too_deep(&self, expr: Expr) -> bool {
+        usize::from(self.depths[expr.0 as usize]) > DEPTH_LIMIT
+    }
+
+    /// Whether skipping an expression could be noticed.
+    pub(crate) fn is_risky(&self, expr: Expr) -> bool {
+        self.risky[expr.0 as usize]
+    }
+
+    pub(crate) fn nodes(&self) -> &[Node<'a>] {
+        &self.nodes
+    }
+}
+
+/// Whether it is `&&` or `||`.
+pub(crate) fn is_logical(op: Op) -> bool {
+    matches!(op, Op::LogicalAnd | Op::LogicalOr)
+}
+
+impl<'a> Index<Expr> for Exprs<'a> {
+    type Output = Node<'a>;
+
+    #[inline]
+    fn index(&self, expr: Expr) -> &Node<'a> {
+        &self.nodes[expr.0 as usize]
+    }
+}
+
+impl Index<List> for Exprs<'_> {
+    type Output = [Expr];
+
+    #[inline]
+    fn index(&self, list: List) -> &[Expr] {
+        &self.lists[Range { start: list.0 as usize, end: list.1 as usize }]
+    }
+}

@@ -1,0 +1,240 @@
+//! Reads statements, line by line: the core notation, and every spelling and structure that people add to it.
+//!
+//! `tokens` splits a line and `shapes` runs the grammar on it. `statements`, `expressions` and `declarations` turn the
+//! tree into items, and `mistakes` explains a line that has none.
+
+mod declarations;
+mod expressions;
+mod mistakes;
+mod own;
+mod shapes;
+mod statements;
+mod tokens;
+
+use std::ops::Range;
+
+pub(crate) use mistakes::Mistake;
+pub(crate) use own::is_operand_word;
+use own::Own;
+use shapes::{Rule, Shapes, Tree};
+use tac_ir::{Notation, Program};
+pub(crate) use tokens::unescape;
+use tokens::{Lexer, Token};
+
+use crate::spellings::{Class, Spellings};
+use crate::syntax::{DEPTH_LIMIT, Expr, Listing, What};
+use crate::{Diagnostics, Settings, Source, lower};
+
+/// How many lines one statement may run over.
+const CONTINUATION_LIMIT: usize = 1000;
+
+pub(crate) fn read(source: &Source, settings: &Settings, diagnostics: &mut Diagnostics) -> Program {
+    let mut reader = Reader::new(source, settings, diagnostics);
+    reader.lines();
+    if !reader.own.is_empty() {
+        reader.diagnostics.clear();
+        (reader.listing, reader.lexer.open_comment) = Default::default();
+        reader.lines();
+    }
+    let listing = reader.listing;
+    lower::lower(listing, Notation::Tac, source, settings, diagnostics)
+}
+
+pub(crate) struct Reader<'a, 'd> {
+    source: &'a Source<'a>,
+    pub diagnostics: &'a mut Diagnostics<'d>,
+    lexer: Lexer<'a>,
+    shapes: Shapes,
+    own: Own<'a>,
+    pub listing: Listing<'a>,
+    /// The line that is being read: its tokens, its number, and the column where its code starts.
+    tokens: Vec<Token<'a>>,
+    line: u32,
+    indent: u16,
+}
+
+impl<'a, 'd> Reader<'a, 'd> {
+    pub(crate) fn new(source: &'a Source<'a>, settings: &Settings, diagnostics: &'a mut Diagnostics<'d>) -> Self {
+        let lexer = Lexer { spellings: Spellings::new(&settings.aliases), open_comment: None };
+        let (shapes, own, listing, tokens) = Default::default();
+        Self { source, diagnostics, lexer, shapes, own, listing, tokens, line: 0, indent: 0 }
+    }
+
+    fn lines(&mut self) {
+        let mut lines = self.source.lines();
+        while let Some((number, line)) = lines.next().filter(|_| !self.diagnostics.is_full()) {
+            self.line = number;
+            self.tokens.clear();
+            self.lexer.line(line, &mut self.tokens);
+            if self.tokens.is_empty() {
+                continue;
+            }
+            let at_top = self.listing.items.is_empty() && !self.diagnostics.has_errors();
+            if at_top && self.is_heading(lines.clone().next().map(|(_, next)| next)) {
+                self.skip_title(line);
+            } else if let Err(mistake) = self.statements(line)
+                && !is_ruler(line)
+                && !self.continued(line, &mut lines)
+            {
+                if self.tokens.last().is_some_and(|last| last.class == Class::Dots) && self.is_elision() {
+                    self.diagnostics.warning(line.trim(), "skipped these dots: the code that they stand for is taken to do nothing");
+                } else if is_banner(line) || at_top && self.is_prose() {
+                    self.skip_title(line);
+                } else {
+                    mistake.unwrap_or_else(|| self.refusal(Rule::line)).report(self.diagnostics);
+                }
+            }
+        }
+        if let Some(start) = self.lexer.open_comment {
+            self.diagnostics.error(start, "this comment has no closing `*/`");
+        }
+    }
+
+    /// Reads the current tokens. The error is empty if the grammar refuses them, as finding out why takes time.
+    fn statements(&mut self, line: &'a str) -> Result<(), Option<Mistake<'a>>> {
+        self.own.hide(&mut self.tokens);
+        let tree = self.parse(Rule::line)?;
+        let in_margin = |piece: &&Tree| matches!(piece.rule, Rule::claim | Rule::number | Rule::label | Rule::tag);
+        let code = tree.children.iter().find(|piece| !in_margin(piece)).map_or(0, |piece| piece.start);
+        self.indent = column(line, self.tokens[code].text);
+        let before = self.listing.items.len();
+        let read = tree.children.iter().try_for_each(|piece| self.piece(piece));
+        read.inspect_err(|_| self.listing.items.truncate(before)).map_err(Some)
+    }
+
+    fn parse(&mut self, rule: Rule) -> Result<std::rc::Rc<Tree>, Option<Mistake<'a>>> {
+        if self.tokens.len() > DEPTH_LIMIT {
+            // The grammar recurses on brackets, so their depth is bounded first.
+            let mut depth = 0;
+            for token in &self.tokens {
+                match token.class {
+                    Class::Open | Class::OpenSquare | Class::Question => depth += 1,
+                    Class::Close | Class::CloseSquare => depth -= usize::from(depth > 0),
+                    _ => {}
+                }
+                if depth > DEPTH_LIMIT {
+                    return Err(Some(expressions::too_deep(token.text)));
+                }
+            }
+        }
+        self.shapes.parse(rule, &self.tokens).ok_or(None)
+    }
+
+    /// Reads a statement that runs on: one with an open bracket, or with an operator last and the next line indented.
+    fn continued(&mut self, line: &'a str, lines: &mut (impl Iterator<Item = (u32, &'a str)> + Clone)) -> bool {
+        use Class::*;
+        let (own_tokens, open_comment, mut ahead) = (self.tokens.len(), self.lexer.open_comment, lines.clone());
+        let (mut open, mut counted) = (0, 0);
+        for _ in 0..CONTINUATION_LIMIT {
+            let brackets = self.tokens[counted..].iter().map(|token| match token.class {
+                Open | OpenSquare => 1,
+                Close | CloseSquare => -1,
+                _ => 0,
+            });
+            (open, counted) = (open + brackets.sum::<i64>(), self.tokens.len());
+            let dangles = matches!(self.tokens[counted - 1].class, Sign | Plus | Minus | Star | Comma | Equals | Becomes);
+            if open <= 0 && !dangles {
+                if counted > own_tokens && self.statements(line).is_ok() {
+                    *lines = ahead;
+                    return true;
+                }
+                break;
+            }
+            let Some((_, next)) = ahead.next() else { break };
+            self.lexer.line(next, &mut self.tokens);
+            let assigns = self.tokens[counted..].iter().any(|token| matches!(token.class, Equals | Becomes | Arrow));
+            if open <= 0 && (assigns || column(next, next.trim_start()) <= column(line, line.trim_start())) {
+                break;
+            }
+        }
+        self.tokens.truncate(own_tokens);
+        self.lexer.open_comment = open_comment;
+        false
+    }
+
+    /// Whether a line above all the code is a title although it might be read: one word, or words over a ruler.
+    fn is_heading(&self, next: Option<&str>) -> bool {
+        let is_word = |token: &Token| token.class.is_word() && token.text.chars().all(char::is_alphabetic);
+        match &self.tokens[..] {
+            words if next.is_some_and(is_ruler) => words.iter().all(is_word),
+            [word] => {
+                let is_unique = || self.source.text().matches(word.text).nth(1).is_none();
+                let is_title = word.class == Class::Name || word.text == "Output";
+                is_title && is_word(word) && word.text.len() > 2 && word.text != "main" && next.is_some() && is_unique()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a line that cannot be read is a title, rather than a statement with a mistake in it.
+    fn is_prose(&self) -> bool {
+        use Class::*;
+        let words = self.tokens.iter().take_while(|token| token.class.is_word()).count();
+        let first = &self.tokens[0];
+        let has = |class| self.tokens.iter().any(|token| token.class == class);
+        let starts_statement = matches!(first.class, If | IfFalse | Goto | While | For | Call | Param | Return | Print | Read | Proc | Int | Float);
+        if has(Goto) || starts_statement && !first.text.starts_with(char::is_uppercase) || words <= 2 && mistakes::slip(first).is_some() {
+            return false;
+        }
+        let is_code = |token: &Token| matches!(token.class, Equals | Becomes | Arrow | Update | Step | Sign | Plus | Star | OpenSquare | OpenCurly | Semicolon);
+        let is_long_word = |token: &Token| token.class.is_word() && token.text.len() > 2 && !token.text.contains(|c: char| c.is_ascii_digit());
+        let long_words = self.tokens.iter().take_while(|token| !is_code(token)).filter(|token| is_long_word(token)).count();
+        let has_code = self.tokens.iter().any(|token| is_code(token) && token.text != "/");
+        long_words >= if has_code { 2 + usize::from(words < 3) } else { 1 }
+    }
+
+    /// Whether a line is only dots, perhaps after a number or a label, which it then reads.
+    fn is_elision(&mut self) -> bool {
+        let kept = self.tokens.iter().rposition(|token| !matches!(token.class, Class::Dots | Class::Dot)).map_or(0, |last| last + 1);
+        let dots = self.tokens.split_off(kept);
+        let before = self.listing.items.len();
+        let is_elision = kept == 0
+            || self.statements(self.tokens[0].text).is_ok()
+                && self.listing.items[before..].iter().all(|item| matches!(item.what, What::Label(_) | What::Number(_)));
+        self.tokens.extend(dots);
+        is_elision
+    }
+
+    fn skip_title(&mut self, line: &'a str) {
+        self.diagnostics.warning(line.trim(), "skipped this line as a title");
+    }
+
+    /// The text from a tree's first token to its last.
+    fn text(&self, tree: &Tree) -> &'a str {
+        let (first, last) = (self.tokens[tree.start].text, self.tokens[tree.end - 1].text);
+        let [start, end] = [first, last].map(|token| self.source.offset(token).unwrap_or_default());
+        &self.source.text()[start..end + last.len()]
+    }
+
+    /// Reads some of the line's tokens as one expression.
+    fn tokens_as_value(&mut self, range: Range<usize>) -> Result<Expr, Mistake<'a>> {
+        let part = self.tokens[range].to_vec();
+        let whole = std::mem::replace(&mut self.tokens, part);
+        let value = self.lone_value();
+        self.tokens = whole;
+        value
+    }
+
+    fn lone_value(&mut self) -> Result<Expr, Mistake<'a>> {
+        let tree = self.parse(Rule::lone).map_err(|mistake| mistake.unwrap_or_else(|| self.refusal(Rule::lone)))?;
+        self.value(&tree.children[0])
+    }
+}
+
+/// The column where a slice of a line starts, with a tab stop at every eighth.
+fn column(line: &str, slice: &str) -> u16 {
+    let before = line.bytes().take((slice.as_ptr() as usize).saturating_sub(line.as_ptr() as usize)).take(4096);
+    before.fold(0, |column, byte| if byte == b'\t' { (column | 7) + 1 } else { column + 1 })
+}
+
+/// Whether a line is a rule such as `-----` or `+---+---+`.
+pub(crate) fn is_ruler(line: &str) -> bool {
+    let strokes = line.bytes().filter(|byte| b"-=_*~".contains(byte)).count();
+    strokes >= 3 && line.bytes().all(|byte| b"-=_*~+|: \t".contains(&byte))
+}
+
+/// Whether a line is a title set off by rules, such as `=== Output ===`.
+pub(crate) fn is_banner(line: &str) -> bool {
+    let line = line.trim();
+    ["--", "==", "**", "~~", "__"].iter().any(|rule| line.starts_with(rule) && line.ends_with(rule))
+}
