@@ -66,7 +66,8 @@ fn check(text: &str) -> Result<(), String> {
     if KINDS.iter().all(|kind| expectations(text, kind).next().is_none()) {
         return Err("the file expects nothing".into());
     }
-    let case = Case { text, folder: shell::scratch(), runs: expectations(text, "run").map(sides).collect::<Result<_, _>>()? };
+    let case =
+        Case { text, folder: shell::scratch(), runs: expectations(text, "run").map(sides).collect::<Result<_, _>>()? };
     for expectation in expectations(text, "shows") {
         let (pipeline, wanted) = sides(expectation)?;
         expect(pipeline, &case.succeed(pipeline, text)?.stdout, wanted)?;
@@ -86,7 +87,8 @@ impl Case<'_> {
     /// Runs a pipeline, and gives the tools that failed too. None may ever panic or be killed.
     fn attempt(&self, pipeline: &str, stdin: &str) -> Result<(shell::Written, Vec<String>), String> {
         let written = shell::bash(&format!("{GUARD}{pipeline}"), stdin, self.folder.path())?;
-        let failures: Vec<_> = written.stderr.lines().filter_map(|line| line.strip_prefix("STATUS ")).map(String::from).collect();
+        let failures: Vec<_> =
+            written.stderr.lines().filter_map(|line| line.strip_prefix("STATUS ")).map(String::from).collect();
         match failures.iter().all(|failure| failure.starts_with("1 ") || failure.starts_with("2 ")) {
             true => Ok((written, failures)),
             false => Err(format!("{pipeline}\n{}", written.stderr)),
@@ -157,7 +159,8 @@ impl Case<'_> {
             }
         }
         for pipeline in pipelines {
-            let changed = pipeline::apply(&pipeline, &program).map_err(|error| format!("tac-parse | {pipeline}\n  {error}"))?;
+            let changed =
+                pipeline::apply(&pipeline, &program).map_err(|error| format!("tac-parse | {pipeline}\n  {error}"))?;
             let Some(changed) = changed else { continue };
             for (inputs, wanted) in &self.runs {
                 expect(&format!("tac-parse | {pipeline} | tac-run -- {inputs}"), &output(&changed, inputs)?, wanted)?;

@@ -47,11 +47,14 @@ fn examples(lines: &[&str], mut at: usize) -> Vec<Example> {
         while lines[at].ends_with(['\\', '|']) {
             at += 1;
         }
-        if let Some((_, rest)) = lines[first..=at].join("\n").split_once("<<").filter(|(_, rest)| is_here_document(rest)) {
+        if let Some((_, rest)) =
+            lines[first..=at].join("\n").split_once("<<").filter(|(_, rest)| is_here_document(rest))
+        {
             let end = rest.split_whitespace().next().unwrap_or_default().trim_matches(['\'', '"']);
             at += lines[at..].iter().position(|&line| line == end).expect("a here-document ends");
         }
-        let length = lines[at + 1..].iter().position(|line| line.starts_with("$ ") || *line == "```").expect("a block ends");
+        let length =
+            lines[at + 1..].iter().position(|line| line.starts_with("$ ") || *line == "```").expect("a block ends");
         examples.push(Example { command: lines[first..=at].join("\n")[2..].into(), output: at + 1..at + 1 + length });
         at += 1 + length;
     }
@@ -65,7 +68,9 @@ fn is_here_document(after: &str) -> bool {
 
 fn matches(wanted: &[&str], found: &[&str]) -> bool {
     match (wanted, found) {
-        ([first, rest @ ..], _) if first.trim() == "..." => (0..=found.len()).any(|skipped| matches(rest, &found[skipped..])),
+        ([first, rest @ ..], _) if first.trim() == "..." => {
+            (0..=found.len()).any(|skipped| matches(rest, &found[skipped..]))
+        }
         ([one, wanted @ ..], [other, found @ ..]) => one.trim_end() == other.trim_end() && matches(wanted, found),
         _ => wanted.iter().chain(found).all(|line| line.is_empty()),
     }
@@ -89,12 +94,16 @@ fn check(path: &Path, text: &str) -> Result<(), String> {
     }
     if std::env::var_os("BLESS").is_some() {
         let mut lines = lines;
-        wrong.iter().rev().for_each(|(example, output)| _ = lines.splice(example.output.clone(), output.lines().map(str::trim_end)));
+        wrong
+            .iter()
+            .rev()
+            .for_each(|(example, output)| _ = lines.splice(example.output.clone(), output.lines().map(str::trim_end)));
         return std::fs::write(path, lines.join("\n") + "\n").map_err(|error| error.to_string());
     }
     let report = |(example, output): &(Example, String)| {
         let wanted: String = lines[example.output.clone()].iter().map(|line| format!("{line}\n")).collect();
-        let difference = similar::TextDiff::from_lines(&wanted, output).unified_diff().header("page", "tools").to_string();
+        let difference =
+            similar::TextDiff::from_lines(&wanted, output).unified_diff().header("page", "tools").to_string();
         format!("line {}: $ {}\n{difference}", example.output.start, example.command)
     };
     if wrong.is_empty() { Ok(()) } else { Err(wrong.iter().map(report).collect()) }

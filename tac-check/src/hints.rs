@@ -21,7 +21,8 @@ pub(crate) fn hints(pair: &Pair, site: &Site) -> impl Iterator<Item = String> {
     };
     let is_scratch = |name: &&&Name| is_temporary(name) || pair.globals[**name].info[0].is_none();
     let stray = after.read.iter().filter(is_stray).find(is_scratch);
-    let stray = stray.map(|name| format!("AFTER reads {name} and never assigns it: is a statement missing, or a name misspelt?"));
+    let stray = stray
+        .map(|name| format!("AFTER reads {name} and never assigns it: is a statement missing, or a name misspelt?"));
     [retyped(pair), stray, dropped].into_iter().flatten()
 }
 
@@ -42,7 +43,9 @@ impl<'a> Usage<'a> {
             for stmt in &proc.code {
                 stmt.visit(&mut |stmt| {
                     usage.written.extend(stmt.defs().filter_map(name));
-                    for (var, role) in stmt.args.iter().zip(stmt.roles()).filter_map(|(arg, role)| Some((arg.var()?, role))) {
+                    for (var, role) in
+                        stmt.args.iter().zip(stmt.roles()).filter_map(|(arg, role)| Some((arg.var()?, role)))
+                    {
                         let is_loaded = (stmt.op, role) == (Op::Load, Role::Base);
                         let may_write = role == Role::Location || (proc.vars[var].kind == Kind::Array && !is_loaded);
                         if may_write { &mut usage.written } else { &mut usage.read }.extend(name(var));

@@ -99,7 +99,8 @@ impl<'a> Judge<'a> {
 }
 
 fn wrapped(inputs: &Inputs, [before, after]: &[Outcome; 2]) -> bool {
-    let is_large = |value: Value| !matches!(value.convert(false), Value::Int(value) if (-MODEST..=MODEST).contains(&value));
+    let is_large =
+        |value: Value| !matches!(value.convert(false), Value::Int(value) if (-MODEST..=MODEST).contains(&value));
     before.overflowed || (after.overflowed && numbers(inputs).any(is_large))
 }
 

@@ -12,6 +12,8 @@ use crate::{Header, Name, Proc, Program};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Note {
+    /// The pass, once a [`Journal`] has taken the note.
+    pub pass: Name,
     /// The procedure.
     pub proc: Name,
     /// The source line that it is about, or 0.
@@ -29,7 +31,8 @@ pub struct Note {
 impl Note {
     /// A note that shows no statements.
     pub fn new(proc: &Proc, line: u32, reason: String) -> Self {
-        Self { proc: proc.name.clone(), line, before: Vec::new(), after: Vec::new(), reason, held_back: false }
+        let (pass, before, after) = Default::default();
+        Self { pass, proc: proc.name.clone(), line, before, after, reason, held_back: false }
     }
 }
 
@@ -66,7 +69,9 @@ impl fmt::Display for Note {
 pub struct Step {
     /// The pass.
     pub pass: Name,
-    /// What it did, and where it held back.
+    /// What the pass is for, in a line.
+    pub summary: String,
+    /// What it did and where it held back, and the near misses of the passes after it that changed nothing.
     pub notes: Vec<Note>,
     /// The program that it left, which has no steps of its own.
     pub program: Program,
@@ -84,7 +89,7 @@ pub struct Journal {
     #[arg(skip)]
     record: Vec<Step>,
     #[arg(skip)]
-    near_misses: FxHashSet<(Name, Note)>,
+    near_misses: FxHashSet<Note>,
 }
 
 impl Journal {
@@ -98,24 +103,28 @@ impl Journal {
         program.procs.iter_mut().for_each(|proc| proc.annotations = Default::default());
         self.record = std::mem::take(&mut program.steps);
         if self.steps && self.record.is_empty() {
-            self.record.push(Step { pass: "original".into(), notes: Vec::new(), program: program.clone() });
+            let (summary, notes) = Default::default();
+            self.record.push(Step { pass: "original".into(), summary, notes, program: program.clone() });
         }
         if self.explain {
             // Nobody is left to tell if stderr is closed.
-            let _ = writeln!(std::io::stderr(), "{}", observed(&program.header));
+            let _ = writeln!(std::io::stderr(), "{}", program.header.observed());
         }
     }
 
     /// Takes the notes of a pass that has run. `result` gives the program that it left, if that is needed.
-    pub fn record(&mut self, pass: &str, mut notes: Vec<Note>, result: impl FnOnce() -> Program) {
+    pub fn record(&mut self, pass: &str, summary: &str, mut notes: Vec<Note>, result: impl FnOnce() -> Program) {
+        notes.iter_mut().for_each(|note| note.pass = pass.into());
         // A level runs a pass many times, and it holds back for the same reasons each time.
-        notes.retain(|note| !note.held_back || self.near_misses.insert((pass.into(), note.clone())));
+        notes.retain(|note| !note.held_back || self.near_misses.insert(note.clone()));
         if self.explain {
             let text: String = notes.iter().map(|note| format!("{pass}: {note}\n")).collect();
             let _ = std::io::stderr().write_all(text.as_bytes());
         }
         if self.steps && notes.iter().any(|note| !note.held_back) {
-            self.record.push(Step { pass: pass.into(), notes, program: result() });
+            self.record.push(Step { pass: pass.into(), summary: summary.into(), notes, program: result() });
+        } else if let Some(last) = self.record.last_mut() {
+            last.notes.extend(notes);
         }
     }
 
@@ -127,11 +136,14 @@ impl Journal {
     }
 }
 
-fn observed(header: &Header) -> String {
-    let names = header.live_out.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
-    match (names.is_empty(), header.live_out_given) {
-        (true, _) => "live at the exit: nothing, so only the output counts".into(),
-        (false, true) => format!("live at the exit, as given: {names}"),
-        (false, false) => format!("live at the exit, assumed of a fragment: {names} (--live-out names others)"),
+impl Header {
+    /// Says in a sentence what has to be the same at the exit.
+    pub fn observed(&self) -> String {
+        let names = self.live_out.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+        match (names.is_empty(), self.live_out_given) {
+            (true, _) => "Nothing is live at the exit, so only the output counts.".into(),
+            (false, true) => format!("Live at the exit, as given: `{names}`."),
+            (false, false) => format!("Live at the exit, assumed of a fragment: `{names}`. `--live-out` names others."),
+        }
     }
 }

@@ -120,6 +120,17 @@ pub enum Scope {
     Global,
 }
 
+impl Scope {
+    /// What marks a parameter's mode in a header, with the space after it. By value needs no mark.
+    pub fn mode_word(self) -> &'static str {
+        match self {
+            Self::Param(Mode::Ref) => "ref ",
+            Self::Param(Mode::Name) => "name ",
+            _ => "",
+        }
+    }
+}
+
 /// How an argument is passed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]

@@ -195,7 +195,7 @@ impl Session<'_> {
         if let Some(checker) = self.checker.as_mut().filter(|_| changed) {
             checker.after(name, &notes, program)?;
         }
-        self.journal.record(name, notes, || {
+        self.journal.record(name, passes()[pass].summary(), notes, || {
             let mut snapshot = program.clone();
             self.written.spread(&mut snapshot);
             snapshot

@@ -1,10 +1,12 @@
 //! Reads three-address code in the notations that people write.
 //!
-//! `source` cleans the text, `readers` picks a reader for it, and `diagnostics` shows what is wrong with it.
-#![allow(dead_code)]
+//! `source` cleans the text, `readers` picks a reader for it, and `diagnostics` shows what is wrong with it. `text`
+//! reads most notations into the items of `syntax`, with the words of `spellings`; `lower` turns those into statements,
+//! and `settle` works out what they leave unsaid. `bril`, `nju` and `dot` have readers of their own.
 
 mod bril;
 mod diagnostics;
+mod dot;
 mod lower;
 mod nju;
 mod readers;
@@ -17,11 +19,14 @@ mod text;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::CommandFactory;
 use diagnostics::Diagnostics;
+pub use settle::{Needed, needed};
 use source::Source;
 pub use spellings::Alias;
+use spellings::Spellings;
 use tac_ir::{Fault, Mode, Notation, Proc, Program, shell};
 
 /// How to read a listing.
@@ -45,6 +50,22 @@ pub fn parse(text: &str) -> Result<Program, Fault> {
 pub fn parse_with(text: &str, settings: &Settings) -> Result<Program, Fault> {
     let (program, messages) = read(&Source::new("input", text), settings, false);
     program.ok_or(Fault::Input(messages))
+}
+
+/// The notation that [`parse`] would read a text in.
+pub fn recognise(text: &str) -> Notation {
+    readers::notation(&Source::new("input", text), &Settings::default())
+}
+
+/// Whether a listing in this notation can have a word as a name.
+pub fn is_name(word: &str, notation: Notation) -> bool {
+    text::is_name(word) && !(matches!(notation, Notation::Quads | Notation::Triples) && text::is_blank(word))
+}
+
+/// Whether a word means something in the table of spellings, as `min` and `goto` do.
+pub fn is_keyword(word: &str) -> bool {
+    static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| Spellings::new(&[]));
+    SPELLINGS.get(word).is_some()
 }
 
 /// The program, unless there are errors, and the messages for the user.

@@ -76,6 +76,21 @@ impl<'a> Source<'a> {
         line.split(|c: char| !c.is_alphanumeric() && !"_$@.".contains(c)).find(|found| *found == word).unwrap_or(line)
     }
 
+    /// What follows the key in each comment such as `// live-out: a, b`, near the top or below the code.
+    pub(crate) fn directives(&self, key: &str) -> impl Iterator<Item = &str> {
+        const TOP: usize = 1000;
+        fn remark(line: &str) -> Option<&str> {
+            let line = line.trim();
+            (line.is_empty() || line.starts_with(['/', '#', ';']))
+                .then(|| line.trim_start_matches(['/', '#', ';', '*', ' ', '\t']))
+        }
+        let split = self.text.split_inclusive('\n').take(TOP).map(str::len).sum();
+        let (top, rest) = self.text.split_at(split);
+        let remarks = top.lines().filter_map(remark).chain(rest.lines().rev().map_while(remark));
+        let pairs = remarks.filter_map(|remark| remark.split_once(':'));
+        pairs.filter(move |(words, _)| words.trim().eq_ignore_ascii_case(key)).map(|(_, value)| value.trim())
+    }
+
     /// Where a slice of the text starts. Any other string is nowhere.
     pub(crate) fn offset(&self, slice: &str) -> Option<usize> {
         (slice.as_ptr() as usize).checked_sub(self.text.as_ptr() as usize).filter(|&at| at <= self.text.len())

@@ -221,6 +221,40 @@ const TABLE: &[(Class, Op, &str)] = &[
     (C::Basic,     NONE,           "basic"),
 ];
 
+/// More spellings for the operator of a quadruple or a triple. In a statement they would be names, or no token at all.
+#[rustfmt::skip]
+const OPERATORS: &[(Class, Op, &str)] = &[
+    (C::Goto,      NONE,           "j"),
+    (C::JumpIf,    Op::Lt,         "j< if<"),
+    (C::JumpIf,    Op::Le,         "j<= if<="),
+    (C::JumpIf,    Op::Gt,         "j> if>"),
+    (C::JumpIf,    Op::Ge,         "j>= if>="),
+    (C::JumpIf,    Op::Eq,         "j= j== if= if=="),
+    (C::JumpIf,    Op::Ne,         "j<> j!= if<> if!="),
+    (C::Load,      NONE,           "=[] [] =* index subscript"),
+    (C::Store,     NONE,           "[]= *="),
+    (C::Address,   NONE,           "=&"),
+    (C::Prefix,    Op::Neg,        "@ u- -u"),
+    (C::Halt,      NONE,           "sys"),
+];
+
+/// More spellings for a machine's mnemonics.
+#[rustfmt::skip]
+const MNEMONICS: &[(Class, Op, &str)] = &[
+    (C::Load,      NONE,           "ld ldr lw li ldi lda iload"),
+    (C::Store,     NONE,           "st str sto sw sta istore"),
+    (C::Copy,      NONE,           "mv mvi movl movq"),
+    (C::Address,   NONE,           "lea la"),
+    (C::Goto,      NONE,           "b j bra"),
+    (C::JumpZero,  Op::Eq,         "cbz"),
+    (C::JumpZero,  Op::Ne,         "cbnz"),
+    (C::Infix,     Op::Xor,        "eor"),
+    (C::Infix,     Op::Or,         "orr"),
+    (C::Infix,     Op::Shl,        "lsl sll sal"),
+    (C::Infix,     Op::Shr,        "asr sra"),
+    (C::Infix,     Op::Cmp,        "order"),
+];
+
 /// No sign in the table is longer.
 const LONGEST_SIGN: usize = 3;
 
@@ -233,15 +267,17 @@ fn key(spelling: &str) -> Key {
     kept.map(|byte| byte.to_ascii_lowercase()).collect()
 }
 
-fn rows() -> impl Iterator<Item = (&'static str, Meaning)> {
-    TABLE.iter().flat_map(|&(class, op, spellings)| spellings.split(' ').map(move |spelling| (spelling, (class, op))))
+fn rows(table: &'static [(Class, Op, &str)]) -> impl Iterator<Item = (&'static str, Meaning)> {
+    table.iter().flat_map(|&(class, op, spellings)| spellings.split(' ').map(move |spelling| (spelling, (class, op))))
 }
 
 /// The usual spellings of the words that start statements, for suggestions.
 pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     let starts_statement = |class| (C::If as u8..=C::Float as u8).contains(&(class as u8));
     let usual = TABLE.iter().filter(move |row| starts_statement(row.0)).filter_map(|row| row.2.split(' ').next());
-    usual.filter(|word| !["is", "go", "to", "of", "name", "phi"].contains(word) && !word.starts_with(['j', 'b']) || *word == "break")
+    usual.filter(|word| {
+        !["is", "go", "to", "of", "name", "phi"].contains(word) && !word.starts_with(['j', 'b']) || *word == "break"
+    })
 }
 
 /// A spelling that the user adds: `WORD=KEYWORD`.
@@ -257,7 +293,7 @@ impl std::str::FromStr for Alias {
     fn from_str(text: &str) -> Result<Self, String> {
         // Either side may be a sign with `=` in it, so the split is the first that leaves a known keyword.
         let splits = || text.match_indices('=').filter(|&(at, _)| at > 0).map(|(at, _)| (&text[..at], &text[at + 1..]));
-        let is_known = |keyword: &str| rows().any(|(spelling, _)| key(spelling) == key(keyword));
+        let is_known = |keyword: &str| rows(TABLE).any(|(spelling, _)| key(spelling) == key(keyword));
         match splits().find(|(_, keyword)| is_known(keyword.trim())) {
             Some((word, _)) if word.trim().contains(char::is_whitespace) || word.trim().is_empty() => {
                 Err("WORD must be one word or sign".into())
@@ -265,7 +301,7 @@ impl std::str::FromStr for Alias {
             Some((word, keyword)) => Ok(Self { word: word.trim().into(), keyword: keyword.trim().into() }),
             None => Err(match splits().next() {
                 None => "expected WORD=KEYWORD, such as salta=goto".into(),
-                Some((_, keyword)) => match crate::diagnostics::nearest(keyword, rows().map(|row| row.0)) {
+                Some((_, keyword)) => match crate::diagnostics::nearest(keyword, rows(TABLE).map(|row| row.0)) {
                     Some(near) => format!("`{keyword}` is no keyword: did you mean `{near}`?"),
                     None => format!("`{keyword}` is no keyword: give one such as goto, if, print or +"),
                 },
@@ -285,7 +321,7 @@ impl Spellings {
     pub(crate) fn new(aliases: &[Alias]) -> Self {
         let mut spellings = Self { meanings: FxHashMap::default(), longest_sign: [0; 256] };
         spellings.meanings.reserve(TABLE.len() * 4);
-        rows().for_each(|(spelling, meaning)| spellings.add(spelling, meaning));
+        rows(TABLE).for_each(|(spelling, meaning)| spellings.add(spelling, meaning));
         let meant = aliases.iter().filter_map(|alias| Some((&alias.word, spellings.get(&alias.keyword)?)));
         for (word, meaning) in meant.collect::<Vec<_>>() {
             spellings.add(word, meaning);
@@ -307,6 +343,21 @@ impl Spellings {
         self.meanings.get(&key(spelling)).copied()
     }
 
+    /// What the operator of a quadruple or a triple means.
+    pub(crate) fn operator(&self, spelling: &str) -> Option<Meaning> {
+        self.get_among(OPERATORS, &spelling.replace(' ', ""))
+    }
+
+    /// What a machine's mnemonic means.
+    pub(crate) fn mnemonic(&self, spelling: &str) -> Option<Meaning> {
+        self.get_among(MNEMONICS, spelling)
+    }
+
+    fn get_among(&self, more: &'static [(Class, Op, &str)], spelling: &str) -> Option<Meaning> {
+        let found = rows(more).find(|(known, _)| known.eq_ignore_ascii_case(spelling));
+        found.map(|(_, meaning)| meaning).or_else(|| self.get(spelling))
+    }
+
     /// The length and meaning of the longest sign that a text starts with.
     #[inline]
     pub(crate) fn sign(&self, text: &str) -> Option<(usize, Meaning)> {
@@ -324,7 +375,7 @@ mod tests {
     #[test]
     fn no_spelling_has_two_meanings() {
         let mut seen = FxHashMap::default();
-        for (spelling, meaning) in rows() {
+        for (spelling, meaning) in rows(TABLE) {
             assert_eq!(*seen.entry(key(spelling)).or_insert(meaning), meaning, "{spelling}");
         }
     }

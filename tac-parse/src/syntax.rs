@@ -1,10 +1,10 @@
 //! A listing as it was written: a flat list of items, and the expressions in them.
 //!
-//! Statements, quadruples and triples are all read into this, so that `lower` serves them alike.
+//! Statements, quadruples, triples and instructions are all read into this, so that `lower` serves them alike.
 
 use std::ops::{Index, Range};
 
-use tac_ir::{Mode, Op, Type};
+use tac_ir::{Auto, Mode, Op, Type};
 
 use crate::settle::Declared;
 
@@ -16,6 +16,9 @@ pub(crate) const DEPTH_LIMIT: usize = 200;
 pub(crate) struct Listing<'a> {
     pub items: Vec<Item<'a>>,
     pub exprs: Exprs<'a>,
+    /// For machine code, which names are registers, and the dialect that it was generated from.
+    pub is_register: Option<fn(&str) -> bool>,
+    pub origin: Option<tac_ir::Dialect>,
 }
 
 /// A statement, a label, a declaration, or a part of a structured statement such as `else`.
@@ -43,7 +46,8 @@ impl<'a> Item<'a> {
     /// Whether it does something when the program runs.
     pub(crate) fn is_statement(&self) -> bool {
         use What::*;
-        !self.is_mark() && !matches!(self.what, Declare(_) | Header(_) | Formal { .. } | Begin(_) | End(_) | Else | Empty)
+        !self.is_mark()
+            && !matches!(self.what, Declare(_) | Header(_) | Formal { .. } | Begin(_) | End(_) | Else | Empty)
     }
 
     /// The name by which a jump can reach it, if it is a label or a number.
@@ -94,28 +98,70 @@ pub(crate) enum What<'a> {
     Declare(Box<Declaration<'a>>),
     Header(Box<Header<'a>>),
     /// A parameter that is declared under its header. Those that are popped come last first.
-    Formal { name: &'a str, popped: bool },
+    Formal {
+        name: &'a str,
+        popped: bool,
+    },
 
-    Assign { place: Expr, value: Expr },
+    Assign {
+        place: Expr,
+        value: Expr,
+    },
     /// `place op= value`
-    Update { place: Expr, op: Op, value: Expr },
+    Update {
+        place: Expr,
+        op: Op,
+        value: Expr,
+    },
     /// A call whose result is not used.
     Eval(Expr),
-    Param { value: Expr, is_arg: bool },
+    Param {
+        value: Expr,
+        is_arg: bool,
+    },
+    /// A machine's `ARG`, with the type that it states.
+    Queue {
+        slot: Expr,
+        value: Expr,
+        ty: Option<Type>,
+    },
+    /// How the next item, which is an instruction, differs from a statement.
+    Variant {
+        float: bool,
+        auto: Option<Auto>,
+    },
+    Free(Expr),
     Print(List),
     Return(Option<Expr>),
     Halt,
     Nop,
     Goto(Target<'a>),
     /// Jumps to `target` when the condition's truth is `when`. `structure` makes these out of `If` and `Goto`.
-    Branch { condition: Expr, when: bool, targets: Box<(Target<'a>, Option<Target<'a>>)>, is_written: bool },
+    Branch {
+        condition: Expr,
+        when: bool,
+        targets: Box<(Target<'a>, Option<Target<'a>>)>,
+        is_written: bool,
+    },
 
-    If { condition: Expr, when: bool, style: Style },
+    If {
+        condition: Expr,
+        when: bool,
+        style: Style,
+    },
     Else,
     /// The head of a `while` loop, or the tail of a `do`.
-    While { condition: Expr, style: Style },
+    While {
+        condition: Expr,
+        style: Style,
+    },
     /// The head of a `for` loop. The next `starts` items run before it, and the `steps` after them end each iteration.
-    For { condition: Option<Expr>, starts: u32, steps: u32, style: Style },
+    For {
+        condition: Option<Expr>,
+        starts: u32,
+        steps: u32,
+        style: Style,
+    },
     Do,
     Repeat,
     Until(Expr),
@@ -171,8 +217,6 @@ pub(crate) struct Header<'a> {
     /// Its parameters, unless it has no list of them.
     pub formals: Option<Vec<Declaration<'a>>>,
     pub result: Option<Type>,
-    /// Whether it is only a label, such as `f:`.
-    pub is_label: bool,
 }
 
 /// An index into [`Exprs`].
@@ -188,6 +232,12 @@ pub(crate) enum Node<'a> {
     Name(&'a str),
     /// A temporary that the reader made up, such as the value of a triple.
     Made(u32),
+    /// What a machine's `ARG` has queued.
+    Slot(u32),
+    /// The register that `CMP` sets.
+    ConditionCode,
+    /// A truth value that prints as a word.
+    Bool(bool),
     Int(i64),
     Float(f64),
     Char(char),
@@ -202,14 +252,20 @@ pub(crate) enum Node<'a> {
     /// `condition ? yes : no`
     Choice(Expr, Expr, Expr),
     /// `++i`, or `i++` if the value is the one from before.
-    Step { name: Expr, op: Op, gives_old: bool },
+    Step {
+        name: Expr,
+        op: Op,
+        gives_old: bool,
+    },
     Call(&'a str, List),
     /// `call f, 2`: a call that takes its arguments from the `param`s before it.
     CallAfterParams(&'a str, Option<u32>),
     /// The next value of the input.
-    Input { float: bool },
-    /// `{t1 = i + 1; a[t1]}`: pairs of a name and its value, and then the result.
-    Thunk(List),
+    Input {
+        float: bool,
+    },
+    /// `{t1 = i + 1; a[t1]}`: which of the bodies it has, and its result.
+    Thunk(u32, Expr),
 }
 
 impl<'a> Node<'a> {
@@ -230,6 +286,8 @@ pub(crate) struct Exprs<'a> {
     /// Whether evaluating each may trap or have an effect.
     risky: Vec<bool>,
     lists: Vec<Expr>,
+    /// The statements of each thunk.
+    pub bodies: Vec<Vec<Item<'a>>>,
 }
 
 impl<'a> Exprs<'a> {
@@ -241,7 +299,9 @@ impl<'a> Exprs<'a> {
             risky |= self.risky[child.0 as usize];
         };
         match node {
-            Node::Unary(_, child) | Node::Address(child) | Node::Cast(_, child) => over(child, true),
+            Node::Unary(_, child) | Node::Address(child) | Node::Cast(_, child) | Node::Thunk(_, child) => {
+                over(child, true)
+            }
             Node::Binary(op, left, right) => {
                 let chains = matches!(self[left], Node::Binary(inner, ..) if inner == op || !is_logical(inner) && !is_logical(op));
                 over(left, !chains);
@@ -249,12 +309,12 @@ impl<'a> Exprs<'a> {
             }
             Node::Choice(condition, yes, no) => [condition, yes, no].into_iter().for_each(|child| over(child, true)),
             Node::Cell(base, list) => self[list].iter().chain([&base]).for_each(|&child| over(child, true)),
-            Node::Call(_, list) | Node::Thunk(list) => self[list].iter().for_each(|&child| over(child, true)),
+            Node::Call(_, list) => self[list].iter().for_each(|&child| over(child, true)),
             _ => {}
         }
         risky |= match node {
             Node::Binary(op, ..) => op.may_trap(false),
-            Node::Cell(..) | Node::Step { .. } | Node::Call(..) | Node::Input { .. } => true,
+            Node::Cell(..) | Node::Step { .. } | Node::Call(..) | Node::Input { .. } | Node::Thunk(..) => true,
             _ => false,
         };
         self.nodes.push(node);

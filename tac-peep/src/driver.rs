@@ -80,7 +80,7 @@ pub fn peephole(program: &mut Program, passes: &[&str], journal: &mut Journal) -
                 notes.extend(patch.apply(header, proc));
             }
             notes.sort_by_key(|note| note.line);
-            journal.record(pass.name, notes, || program.clone());
+            journal.record(pass.name, pass.summary, notes, || program.clone());
             if cfg!(debug_assertions) {
                 verify(program).map_err(|fault| Fault::Input(format!("`{}` broke the program: {fault}", pass.name)))?;
             }

@@ -1,10 +1,14 @@
 //! Writes three-address code as listings, tables and worked solutions.
 //!
 //! `writers` is the table behind `--to`. `listing` writes the textbook's notations, and `export` those that have rules
-//! of their own.
+//! of their own. `tables` and `solution` fill a `document`, which is written as text, Markdown or HTML.
 
+mod document;
 mod export;
 mod listing;
+mod names;
+mod solution;
+mod tables;
 mod writers;
 
 use std::io::Write;
@@ -34,8 +38,8 @@ const EXAMPLES: &str = "Examples:
 pub fn main() -> ExitCode {
     shell::run(|options: Options, out| {
         let program = options.input.load()?;
-        let format = options.to.unwrap_or_else(|| program.header.notation.into());
-        Ok(out.write_all(write(&program, format)?.as_bytes())?)
+        let in_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        Ok(out.write_all(writers::write_in(&program, options.to, in_colour)?.as_bytes())?)
     })
 }
 

@@ -46,7 +46,11 @@ impl Subject {
     pub fn assumptions(&self) -> String {
         let assume = self.program.header.assume;
         let is_by_columns = assume.layout == Layout::Column;
-        let flags = [(assume.no_overflow, " --no-overflow"), (assume.fast_math, " --fast-math"), (is_by_columns, " --layout column")];
+        let flags = [
+            (assume.no_overflow, " --no-overflow"),
+            (assume.fast_math, " --fast-math"),
+            (is_by_columns, " --layout column"),
+        ];
         flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect()
     }
 
@@ -86,7 +90,12 @@ impl Subject {
                 _ => before,
             };
             if let Some(kind) = difference(before, &after).filter(|_| !self.is_excused(changed, before, &after)) {
-                let details = format!("before: {}\n after: {}\ntac-run --state{}", shown(before, &after), shown(&after, before), self.arguments(inputs));
+                let details = format!(
+                    "before: {}\n after: {}\ntac-run --state{}",
+                    shown(before, &after),
+                    shown(&after, before),
+                    self.arguments(inputs)
+                );
                 return Err(Failure { kind, details });
             }
         }
@@ -103,7 +112,8 @@ impl Subject {
             report.is_ok_and(|report| report.verdict() != tac_check::Verdict::Different)
         };
         let has_floats = self.program.procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.float);
-        (assume.no_overflow && (before.overflowed || after.overflowed)) || (assume.fast_math && has_floats && only_rounds())
+        (assume.no_overflow && (before.overflowed || after.overflowed))
+            || (assume.fast_math && has_floats && only_rounds())
     }
 
     /// The options of `tac-run` for an input, without the names that the program lacks.

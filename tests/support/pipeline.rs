@@ -54,7 +54,8 @@ fn tool(words: &[&str], program: &mut Program, text: &mut String) -> Result<bool
         }
         "tac-peep" => tac_peep::peephole(program, &passes, &mut Journal::default())?,
         "tac-gen" => {
-            let allocator = Allocator::from_str(option("--allocator").unwrap_or("color"), false).map_err(Fault::Usage)?;
+            let allocator =
+                Allocator::from_str(option("--allocator").unwrap_or("color"), false).map_err(Fault::Usage)?;
             let target = Target::new(number("--registers").unwrap_or(8), allocator);
             *program = tac_gen::generate(std::mem::take(program), target, None)?;
         }

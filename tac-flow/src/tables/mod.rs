@@ -27,7 +27,6 @@ use crate::{Effects, Exposure};
 
 /// An analysis that gives each block the sets IN and OUT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Analysis {
     /// The variables whose values may still be read.
     Live,

@@ -65,6 +65,7 @@ struct Document {
 #[serde(deny_unknown_fields)]
 struct RecordedStep {
     pass: Name,
+    summary: String,
     notes: Vec<Note>,
     program: Document,
 }
@@ -80,8 +81,8 @@ impl Document {
             global.enter(&mut globals, Scope::Global);
         }
         let procs = self.procs.into_iter().map(|proc| proc.resolve(&globals)).collect();
-        let steps = self.steps.into_iter().map(|RecordedStep { pass, notes, program }| {
-            Ok::<_, Fault>(Step { pass, notes, program: program.into_program()? })
+        let steps = self.steps.into_iter().map(|RecordedStep { pass, summary, notes, program }| {
+            Ok::<_, Fault>(Step { pass, summary, notes, program: program.into_program()? })
         });
         let header = Header { dialect, origin, registers, notation, assume, live_out, live_out_given, globals };
         let program = Program { header, procs, steps: steps.collect::<Result<_, _>>()? };

@@ -25,6 +25,7 @@ pub fn write(program: &Program, out: &mut impl Write) -> io::Result<()> {
     if !program.steps.is_empty() {
         lines(out, "steps", &program.steps, |out, step| {
             write!(out, "{{\"pass\":{}", serde_json::to_string(&step.pass)?)?;
+            key(out, "summary", &step.summary)?;
             lines(out, "notes", &step.notes, value)?;
             out.write_all(b",\"program\":")?;
             write(&step.program, out)?;

@@ -34,7 +34,7 @@ pub(super) fn write_expression(show: Show, stmt: &Stmt, f: &mut Formatter) -> fm
         (.., args, Some(callee)) if takes_params(show, stmt) => write!(f, "call {callee}, {}", args.len()),
         (.., Some(callee)) => {
             write!(f, "{callee}(")?;
-            write_list(stmt.actuals().map(|actual| fmt::from_fn(move |f| write_actual(show, actual, f))), ", ", f)?;
+            write_list(stmt.actuals().map(|actual| show.actual(actual)), ", ", f)?;
             f.write_str(")")
         }
         (Op::Load, _, cell, _) => write!(f, "{}", show.cell(cell)),
@@ -59,7 +59,7 @@ fn takes_params(show: Show, stmt: &Stmt) -> bool {
     stmt.uses().next().is_some_and(|var| show.proc.vars[var].kind == Kind::Slot)
 }
 
-fn write_actual(show: Show, actual: Actual, f: &mut Formatter) -> fmt::Result {
+pub(super) fn write_actual(show: Show, actual: Actual, f: &mut Formatter) -> fmt::Result {
     match actual {
         Actual::Value(operand) => write!(f, "{}", show.operand(operand)),
         Actual::Variable(var) => write!(f, "{}", show.operand(Operand::Var(var))),

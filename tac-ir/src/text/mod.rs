@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 
 pub use machine::CONDITION_CODE;
 
-use crate::{Header, Label, Notation, Operand, Proc, Stmt};
+use crate::{Actual, Header, Label, Notation, Operand, Proc, Stmt, Var};
 
 /// Writes the statements and operands of a procedure as its user knows them.
 #[derive(Clone, Copy)]
@@ -27,6 +27,28 @@ impl<'a> Show<'a> {
         Self { proc, notation }
     }
 
+    /// As [`Show::new`], but jumps go to labels even if the listing numbers its statements.
+    pub fn with_labels(header: &Header, proc: &'a Proc) -> Self {
+        Self::in_notation(if header.notation == Notation::Machine { Notation::Machine } else { Notation::Tac }, proc)
+    }
+
+    /// The procedure's name and parameters: `f(p, ref q)`.
+    pub fn signature(self) -> impl Display + 'a {
+        let vars = &self.proc.vars;
+        let formal = move |&param: &Var| format!("{}{}", vars[param].scope.mode_word(), vars.name(param));
+        fmt::from_fn(move |f| {
+            write!(f, "{}(", self.proc.name)?;
+            write_list(self.proc.params.iter().map(formal), ", ", f)?;
+            f.write_str(")")
+        })
+    }
+
+    /// Whether jumps name statement numbers rather than labels.
+    pub fn jumps_by_number(self) -> bool {
+        matches!(self.notation, Notation::Numbered | Notation::Quads | Notation::Triples)
+            && self.proc.code.first().is_some_and(|stmt| stmt.number.is_some())
+    }
+
     /// A statement, without its labels.
     pub fn stmt(self, stmt: &'a Stmt) -> impl Display + 'a {
         fmt::from_fn(move |f| match self.notation {
@@ -38,6 +60,11 @@ impl<'a> Show<'a> {
     /// What a statement computes, as it stands to the right of `=`; for a branch, the condition that it tests.
     pub fn expression(self, stmt: &'a Stmt) -> impl Display + 'a {
         fmt::from_fn(move |f| core::write_expression(self, stmt, f))
+    }
+
+    /// One argument of a call.
+    pub fn actual(self, actual: Actual<'a>) -> impl Display + 'a {
+        fmt::from_fn(move |f| core::write_actual(self, actual, f))
     }
 
     /// A cell, given its base and subscripts.
@@ -68,9 +95,7 @@ impl<'a> Show<'a> {
 
     /// Where a jump goes: a label, or in a listing that numbers its statements, a number.
     pub fn target(self, label: Label) -> impl Display + 'a {
-        let by_number = matches!(self.notation, Notation::Numbered | Notation::Quads | Notation::Triples)
-            && self.proc.code.first().is_some_and(|stmt| stmt.number.is_some());
-        fmt::from_fn(move |f| match self.proc.labels.position(label).filter(|_| by_number) {
+        fmt::from_fn(move |f| match self.proc.labels.position(label).filter(|_| self.jumps_by_number()) {
             Some(at) => write!(f, "({})", self.proc.number(at)),
             None => f.write_str(self.proc.labels.name(label)),
         })

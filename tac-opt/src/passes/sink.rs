@@ -55,7 +55,8 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             Place::Start(block) | Place::Edge(_, block) => facts.cfg().range(block).start,
             Place::Before(copy) => copy,
         };
-        let mut change = edits.change(at, || format!("its result is needed only from {} on", words::line(facts, first)));
+        let mut change =
+            edits.change(at, || format!("its result is needed only from {} on", words::line(facts, first)));
         match place {
             Place::Edge(from, to) => splices.on_edge((from, to), change.delete(at).id(), stmt.clone()),
             _ => _ = change.delete(at).insert_before(first, stmt.clone()),
@@ -126,12 +127,15 @@ fn only_branch(facts: &Facts, at: usize, value: Val, sunk_to: &[Option<Place>], 
             User::Phi(..) | User::Exit => return None,
         };
         let above = std::iter::successors(Some(lowest.unwrap_or(block)), |&block| dominators.idom(block));
-        lowest = Some(above.take(REACH).find(|&above| dominators.dominates(above, block)).filter(|&above| above != home)?);
+        lowest =
+            Some(above.take(REACH).find(|&above| dominators.dominates(above, block)).filter(|&above| above != home)?);
     }
     let is_in_no_other_loop = |block| loops.innermost(block).is_none_or(|l| loops.contains(l, home));
     let above =
         std::iter::successors(lowest, |&block| dominators.idom(block)).take(REACH).take_while(|&block| block != home);
     let mut places = above.filter(|&block| is_in_no_other_loop(block) && is_ready(facts, at, ssa.start_of(block)));
     // A block that only a branch leads to may not run. A join, as a rule, is where the ways have met again.
-    places.find(|&block| ssa.preds(block).len() == 1 && !is_sure_to_run(facts, home, cfg.range(block).start)).map(Place::Start)
+    places
+        .find(|&block| ssa.preds(block).len() == 1 && !is_sure_to_run(facts, home, cfg.range(block).start))
+        .map(Place::Start)
 }

@@ -55,7 +55,8 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 fn tail(facts: &Facts, mut block: Block, mut most: usize) -> Option<Vec<Block>> {
     let mut tail = Vec::new();
     while let Ending::Goes(_) = Ending::of(facts, block) {
-        block = Some(facts.cfg().succs(block)[0]).filter(|&next| next != facts.cfg().exit() && !tail.contains(&next))?;
+        block =
+            Some(facts.cfg().succs(block)[0]).filter(|&next| next != facts.cfg().exit() && !tail.contains(&next))?;
         most = most.checked_sub(facts.cfg().range(block).len())?;
         tail.push(block);
     }

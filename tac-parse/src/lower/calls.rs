@@ -1,10 +1,10 @@
 //! Calls and their arguments: in parentheses or in `param` statements, and by value, by reference or by name.
 
 use smol_str::format_smolstr;
-use tac_ir::{Actual, Kind, Mode, Op, Operand, Operands, Stmt, Thunk, Var, VarInfo};
+use tac_ir::{Actual, Kind, Mode, Op, Operand, Operands, Stmt, Thunk, Var};
 
 use super::statements::Emitter;
-use crate::syntax::{Expr, Exprs, Item, List, Node, What};
+use crate::syntax::{Expr, Exprs, Item, Node, What};
 
 /// The call that takes a `param`.
 #[derive(Clone, Copy)]
@@ -93,8 +93,7 @@ impl<'a> Emitter<'a, '_, '_> {
             None => {
                 let value = self.operand(value);
                 self.slots += 1;
-                let info = VarInfo { kind: Kind::Slot, ..VarInfo::default() };
-                let slot = self.proc.vars.declare(format_smolstr!("#{}", self.slots), info);
+                let slot = self.special(format_smolstr!("#{}", self.slots), Kind::Slot);
                 self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
                 Ok(slot.into())
             }
@@ -117,10 +116,14 @@ impl<'a> Emitter<'a, '_, '_> {
             _ => unreachable!("only a call is a statement by itself"),
         };
         let modes = self.modes(callee);
-        if given.len() < modes.len() || given.len() > modes.len() && !modes.is_empty() {
+        if given.len() < modes.len() || given.len() > modes.len() && self.context.modes.contains_key(callee) {
             let (wanted, plural) = (modes.len(), if modes.len() == 1 { "" } else { "s" });
             let message = format!("`{callee}` takes {wanted} argument{plural}, and is given {}", given.len());
-            if given.len() < wanted { self.diagnostics.error(callee, message) } else { self.diagnostics.warning(callee, message) };
+            if given.len() < wanted {
+                self.diagnostics.error(callee, message)
+            } else {
+                self.diagnostics.warning(callee, message)
+            };
         }
         let arguments = given.into_iter().enumerate().map(|(index, given)| match given {
             Ok(operand) => Argument::Value(operand),
@@ -142,18 +145,23 @@ impl<'a> Emitter<'a, '_, '_> {
         let wanted = taken(count, self.context.modes.get(callee).map(Vec::len), waiting);
         if wanted > waiting && count.is_some() && self.modes(callee).len() <= waiting {
             let message = format!("this call takes {wanted} `param`, and the code above it passes {waiting}");
-            self.diagnostics.error(self.place, message).help(format!("to pass the number itself, write `{callee}({wanted})`"));
+            self.diagnostics
+                .error(self.place, message)
+                .help(format!("to pass the number itself, write `{callee}({wanted})`"));
         }
         self.passed.drain(waiting.saturating_sub(wanted)..).map(|passed| passed.argument).collect()
     }
 
     fn argument(&mut self, expr: Expr, mode: Mode) -> Argument {
+        let is_machine = self.context.is_register.is_some();
         match (mode, self.context.exprs[expr]) {
             (Mode::Value, _) => Argument::Value(self.operand(expr)),
-            (_, Node::Name(name)) => Argument::Variable(self.var(name)),
-            (Mode::Ref, Node::Cell(..)) => Argument::Cell(self.cell(expr)),
+            // An instruction marks every location with `&`, and every thunk with braces.
+            (_, Node::Address(place)) if is_machine => self.location(place),
+            (_, node) if is_machine && !matches!(node, Node::Thunk(..)) => Argument::Value(self.operand(expr)),
+            (_, Node::Name(_)) | (Mode::Ref, Node::Cell(..)) => self.location(expr),
             // The caller's way to say "by reference" to a formal that already is.
-            (_, Node::Address(place)) if mode == Mode::Ref => self.argument(place, mode),
+            (Mode::Ref, Node::Address(place)) => self.location(place),
             (Mode::Ref, _) | (_, Node::Int(_) | Node::Float(_) | Node::Char(_) | Node::Text(_)) => {
                 Argument::Value(self.operand(expr))
             }
@@ -161,23 +169,29 @@ impl<'a> Emitter<'a, '_, '_> {
         }
     }
 
+    fn location(&mut self, expr: Expr) -> Argument {
+        match self.context.exprs[expr] {
+            Node::Name(name) => Argument::Variable(self.var(name)),
+            Node::Cell(..) => Argument::Cell(self.cell(expr)),
+            _ => Argument::Value(self.operand(expr)),
+        }
+    }
+
     fn thunk(&mut self, expr: Expr) -> Thunk {
         let outer = std::mem::take(&mut self.proc.code);
         self.thunks += 1;
-        let expr = if let Node::Thunk(parts) = self.context.exprs[expr] { self.thunk_steps(parts) } else { expr };
+        let expr = self.thunk_steps(expr);
         let is_cell = matches!(self.context.exprs[expr], Node::Cell(..));
         let result = if is_cell { self.cell(expr) } else { [self.operand(expr)].into_iter().collect() };
         self.thunks -= 1;
         Thunk { code: std::mem::replace(&mut self.proc.code, outer), result, is_cell }
     }
 
-    /// Emits the assignments of `{t1 = i + 1; a[t1]}`, and gives its result.
-    pub(super) fn thunk_steps(&mut self, parts: List) -> Expr {
-        let (&result, steps) = self.context.exprs[parts].split_last().expect("a thunk has a result");
-        for &[name, value] in steps.as_chunks().0 {
-            let dest = self.variable(name).expect("a thunk assigns names");
-            self.compute_into(dest, value);
-        }
+    /// Emits the statements of `{t1 = i + 1; a[t1]}`, and gives its result. Any other expression is its own.
+    pub(super) fn thunk_steps(&mut self, expr: Expr) -> Expr {
+        let exprs = self.context.exprs;
+        let Node::Thunk(body, result) = exprs[expr] else { return expr };
+        exprs.bodies[body as usize].iter().for_each(|item| self.item(item));
         result
     }
 }

@@ -17,7 +17,11 @@ impl<'a> Emitter<'a, '_, '_> {
 
     /// As `operand`, but a character stays one. Anywhere but in `print` it is its code.
     pub(super) fn printed(&mut self, expr: Expr) -> Operand {
-        if let Node::Char(c) = self.context.exprs[expr] { Operand::Char(c) } else { self.operand(expr) }
+        match self.context.exprs[expr] {
+            Node::Char(c) => Operand::Char(c),
+            Node::Bool(truth) => Operand::Bool(truth),
+            _ => self.operand(expr),
+        }
     }
 
     #[inline]
@@ -25,6 +29,7 @@ impl<'a> Emitter<'a, '_, '_> {
         Some(match self.context.exprs[expr] {
             Node::Int(value) => value.into(),
             Node::Float(value) => value.into(),
+            Node::Bool(truth) => Operand::Int(truth.into()),
             Node::Char(c) => Operand::Int(u32::from(c).into()),
             Node::Text(text) => Operand::Text(self.proc.texts.push(unescape(text).into())),
             _ => self.variable(expr)?.into(),
@@ -64,8 +69,8 @@ impl<'a> Emitter<'a, '_, '_> {
                 self.call(expr, |this| Some(*result.get_or_insert_with(|| this.temporary())));
                 return result.expect("a call asks for its destination");
             }
-            Node::Thunk(parts) => {
-                let result = self.thunk_steps(parts);
+            Node::Thunk(..) => {
+                let result = self.thunk_steps(expr);
                 return self.compute(dest, result);
             }
             _ => (Op::Copy, self.simple(expr).into_iter().collect()),
@@ -149,7 +154,13 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     /// Jumps to the first target if a condition's truth is `when`, and else to the second or to what follows.
-    pub(super) fn branch(&mut self, condition: Expr, when: bool, targets: (Target<'a>, Option<Target<'a>>), is_written: bool) {
+    pub(super) fn branch(
+        &mut self,
+        condition: Expr,
+        when: bool,
+        targets: (Target<'a>, Option<Target<'a>>),
+        is_written: bool,
+    ) {
         let exprs = self.context.exprs;
         let (target, otherwise) = targets;
         let (relation, args): (_, Operands) = match exprs[condition] {
@@ -157,7 +168,9 @@ impl<'a> Emitter<'a, '_, '_> {
             Node::Int(value) if !is_written && (value != 0) != when => return,
             Node::Int(_) if !is_written => return self.goto(target),
             Node::Binary(op, ..) if is_logical(op) => return self.short_circuit(condition, op, when, targets),
-            Node::Binary(op, left, right) if op.is_relation() => (Some(op), [self.chain(left), self.operand(right)].into()),
+            Node::Binary(op, left, right) if op.is_relation() => {
+                (Some(op), [self.chain(left), self.operand(right)].into())
+            }
             _ => (None, [self.operand(condition)].into_iter().collect()),
         };
         let mut stmt = Stmt::branch(Test { relation, negated: !when }, args, self.labels.jump(target, self.place));

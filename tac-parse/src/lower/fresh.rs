@@ -73,9 +73,12 @@ impl<'a> Names<'a> {
 
     /// A name like this one that the listing does not have.
     pub(super) fn variant(&self, name: &str) -> Name {
-        let longest = self.exprs.nodes().iter().filter_map(|node| node.name()?.strip_prefix(name)).map(|rest| {
-            rest.bytes().take_while(|&byte| byte == b'_').count()
-        });
+        let longest = self
+            .exprs
+            .nodes()
+            .iter()
+            .filter_map(|node| node.name()?.strip_prefix(name))
+            .map(|rest| rest.bytes().take_while(|&byte| byte == b'_').count());
         format_smolstr!("{name}{}", "_".repeat(longest.max().unwrap_or(0) + 1))
     }
 

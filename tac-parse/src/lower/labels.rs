@@ -41,7 +41,13 @@ impl<'a> Labels<'a> {
         label
     }
 
-    pub(super) fn define(&mut self, target: Target<'a>, position: usize, place: &'a str, diagnostics: &mut Diagnostics) {
+    pub(super) fn define(
+        &mut self,
+        target: Target<'a>,
+        position: usize,
+        place: &'a str,
+        diagnostics: &mut Diagnostics,
+    ) {
         if let Target::Number(number) = target {
             return self.numbers.push((number, position, place));
         }
@@ -59,8 +65,11 @@ impl<'a> Labels<'a> {
         self.place_numbers(proc.code.len(), diagnostics);
         let mut series = None;
         let mut fresh = || series.get_or_insert_with(|| fresh::labels(self.entries.keys().copied())).next();
-        let is_made = |(_, (target, entry)): &(usize, (&Target, &Entry))| matches!(target, Target::Made(_)) && entry.jump.is_some();
-        let mut made: Vec<_> = self.entries.iter().enumerate().filter(is_made).map(|(at, (_, entry))| (entry.position, at)).collect();
+        let is_made = |(_, (target, entry)): &(usize, (&Target, &Entry))| {
+            matches!(target, Target::Made(_)) && entry.jump.is_some()
+        };
+        let mut made: Vec<_> =
+            self.entries.iter().enumerate().filter(is_made).map(|(at, (_, entry))| (entry.position, at)).collect();
         made.sort_unstable();
         let mut made: FxHashMap<_, _> = made.into_iter().map(|(_, at)| (at, fresh())).collect();
         for (at, (target, entry)) in self.entries.iter().enumerate() {
@@ -98,9 +107,10 @@ impl<'a> Labels<'a> {
         }
         let (missing, is_among) = match (target, self.numbers.first().zip(self.numbers.last())) {
             (Target::Name(name), _) => (format!("the label `{name}` is not defined"), false),
-            (Target::Number(number) | Target::Made(number), ends) => {
-                (format!("there is no statement {number}"), ends.is_some_and(|(first, last)| (first.0..last.0).contains(&number)))
-            }
+            (Target::Number(number) | Target::Made(number), ends) => (
+                format!("there is no statement {number}"),
+                ends.is_some_and(|(first, last)| (first.0..last.0).contains(&number)),
+            ),
         };
         let (place, name) = if let Target::Name(name) = target { (name, name) } else { (place, "") };
         let diagnostic = match proc.is_main() {
@@ -122,7 +132,8 @@ impl<'a> Labels<'a> {
         if self.claims.is_empty() {
             return;
         }
-        let mut is_leader: Vec<_> = std::iter::once(true).chain(proc.code.iter().map(|stmt| stmt.op.ends_block())).collect();
+        let mut is_leader: Vec<_> =
+            std::iter::once(true).chain(proc.code.iter().map(|stmt| stmt.op.ends_block())).collect();
         let targets = self.entries.values().filter(|entry| entry.jump.is_some()).filter_map(|entry| entry.position);
         targets.for_each(|at| is_leader[at] = true);
         let ends = self.claims.iter().skip(1).map(|&(at, _)| at).chain([proc.code.len()]);
@@ -133,7 +144,8 @@ impl<'a> Labels<'a> {
                     .help("no jump goes here and none comes just before, so the block above goes on");
             }
             if let Some(inner) = (start + 1..end).find(|&at| is_leader[at]) {
-                let message = format!("`{place}` is more than one block: line {} starts another", proc.code[inner].line);
+                let message =
+                    format!("`{place}` is more than one block: line {} starts another", proc.code[inner].line);
                 diagnostics.warning(place, message).help("a block starts at the target of a jump, and after a jump");
             }
         }

@@ -24,9 +24,13 @@ pub(super) fn resolve<'a>(items: &mut Vec<Item<'a>>, exprs: &Exprs<'a>) {
     let (mut jumped, mut labelled, mut positions) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
     let mut has_numbers = false;
     for item in items.iter() {
+        for target in item.targets() {
+            match target {
+                Target::Name(name) => _ = jumped.insert(name),
+                Target::Number(number) | Target::Made(number) => positions.push(number),
+            }
+        }
         match item.what {
-            What::Goto(Target::Name(name)) => _ = jumped.insert(name),
-            What::Goto(Target::Number(number)) => positions.push(number),
             What::Label(Target::Name(name)) => _ = labelled.insert(name),
             What::Number(_) | What::Label(Target::Number(_)) => has_numbers = true,
             _ => {}
@@ -52,10 +56,11 @@ pub(super) fn resolve<'a>(items: &mut Vec<Item<'a>>, exprs: &Exprs<'a>) {
                 _ => is_main(name) || called.contains(name),
             };
             if opens {
-                let header = What::Header(Box::new(Header { name, is_label: true, ..Header::default() }));
+                let header = What::Header(Box::new(Header { name, ..Header::default() }));
                 let label = std::mem::replace(&mut items[at].what, header);
                 let is_bracketed = matches!(items.get(at + 1), Some(Item { what: What::Begin(_), .. }));
-                added.extend(jumped.contains(name).then(|| (at + 1 + usize::from(is_bracketed), items[at].with(label))));
+                added
+                    .extend(jumped.contains(name).then(|| (at + 1 + usize::from(is_bracketed), items[at].with(label))));
             }
         }
     }

@@ -14,7 +14,7 @@ mod statements;
 mod structure;
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Mode, Notation, Program};
+use tac_ir::{Dialect, Mode, Notation, Program};
 
 use crate::settle::{self, Stated};
 use crate::syntax::{Exprs, Listing};
@@ -22,13 +22,14 @@ use crate::{Diagnostics, Settings, Source};
 
 /// What the lowering of every procedure shares.
 struct Context<'a> {
-    source: &'a Source<'a>,
     exprs: &'a Exprs<'a>,
     /// How each procedure takes its parameters.
     modes: FxHashMap<&'a str, Vec<Mode>>,
     names: fresh::Names<'a>,
     /// Whether the statements have numbers of their own.
     is_numbered: bool,
+    /// For machine code, which names are registers.
+    is_register: Option<fn(&str) -> bool>,
 }
 
 pub(crate) fn lower(
@@ -38,13 +39,16 @@ pub(crate) fn lower(
     settings: &Settings,
     diagnostics: &mut Diagnostics,
 ) -> Program {
-    let Listing { mut items, exprs } = listing;
+    let Listing { mut items, exprs, is_register, origin } = listing;
     let mut program = Program::default();
     if diagnostics.has_errors() {
         return program;
     }
     let is_numbered = marks::is_numbered(&items);
     program.header.notation = if is_numbered && notation == Notation::Tac { Notation::Numbered } else { notation };
+    if notation == Notation::Machine {
+        (program.header.dialect, program.header.origin) = (Dialect::Machine, origin);
+    }
     marks::resolve(&mut items, &exprs);
     let items = structure::flatten(items, diagnostics);
     let (top, units) = procedures::part(&items, &exprs, diagnostics);
@@ -52,7 +56,7 @@ pub(crate) fn lower(
         return program;
     }
     let modes = units.iter().map(|unit| (unit.name, unit.modes(settings.passing).collect())).collect();
-    let context = Context { source, exprs: &exprs, modes, names: fresh::Names::new(&items, &exprs), is_numbered };
+    let context = Context { exprs: &exprs, modes, names: fresh::Names::new(&items, &exprs), is_numbered, is_register };
     let mut stated = Stated::default();
     for &declaration in &top {
         statements::declare(stated.top.entry(declaration.name.into()).or_default(), declaration, diagnostics);

@@ -60,13 +60,16 @@ pub(super) fn part<'a>(
             _ => current.push(item),
         }
     }
-    let passes_with_arg = !units.is_empty() && items.iter().any(|item| matches!(item.what, What::Param { is_arg: true, .. }));
+    let passes_with_arg =
+        !units.is_empty() && items.iter().any(|item| matches!(item.what, What::Param { is_arg: true, .. }));
     units.iter_mut().for_each(|unit| take_formals(unit, exprs, passes_with_arg));
     let main = find_main(&units, &outside, exprs);
     if main.is_none() {
         units.iter_mut().filter(|unit| !unit.is_closed).for_each(|unit| give_back_tail(unit, &mut outside));
     }
-    let declared = outside.iter().filter_map(|item| if let What::Declare(declared) = &item.what { Some(&**declared) } else { None });
+    let declared = outside
+        .iter()
+        .filter_map(|item| if let What::Declare(declared) = &item.what { Some(&**declared) } else { None });
     let top = declared.collect();
     outside.retain(|item| !matches!(item.what, What::Declare(_)));
     if let Some(main) = main.map(|at| &mut units[at]) {
@@ -117,8 +120,11 @@ fn find_main(units: &[Unit], outside: &[&Item], exprs: &Exprs) -> Option<usize> 
     let named = |is_it: fn(&str) -> bool| units.iter().position(|unit| is_it(unit.name));
     let has_code = outside.iter().any(|item| item.is_statement() && !matches!(item.what, What::Goto(_)));
     let is_called = |unit: &Unit| exprs.nodes().iter().any(|node| node.callee() == Some(unit.name));
-    let halts = |unit: &Unit| unit.items.iter().rev().find(|item| item.is_statement()).is_some_and(|last| matches!(last.what, What::Halt));
-    let by_halt = || units.iter().rposition(halts).filter(|&at| !has_code && !units[at].has_list && !is_called(&units[at]));
+    let halts = |unit: &Unit| {
+        unit.items.iter().rev().find(|item| item.is_statement()).is_some_and(|last| matches!(last.what, What::Halt))
+    };
+    let by_halt =
+        || units.iter().rposition(halts).filter(|&at| !has_code && !units[at].has_list && !is_called(&units[at]));
     named(|name| name == "main").or_else(|| named(is_main)).or_else(by_halt)
 }
 
@@ -154,7 +160,9 @@ fn drop_entry(outside: &mut Vec<&Item>, main: &str, exprs: &Exprs) {
         _ => false,
     };
     if let Some(call) = outside.iter().position(calls_main)
-        && outside[call + 1..].iter().all(|item| !item.is_statement() || matches!(item.what, What::Halt | What::Return(_)))
+        && outside[call + 1..]
+            .iter()
+            .all(|item| !item.is_statement() || matches!(item.what, What::Halt | What::Return(_)))
     {
         outside.truncate(call);
     }

@@ -1,7 +1,8 @@
 //! Emits the code of one procedure.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Name, Op, Operands, Proc, Scope, Stmt, Var, VarInfo};
+use smol_str::format_smolstr;
+use tac_ir::{Auto, CONDITION_CODE, Kind, Name, Op, Operands, Proc, Scope, Stmt, Var, VarInfo};
 
 use super::Context;
 use super::calls::{self, Passed, Taker};
@@ -37,6 +38,8 @@ pub(super) struct Emitter<'a, 'd, 's> {
     pub slots: usize,
     /// How many thunks the code that is being emitted is inside.
     pub thunks: usize,
+    /// Whether the next instruction works on floats, and how it steps its subscript.
+    variant: Option<(bool, Option<Auto>)>,
     /// The item that is being lowered: its text, its line and its number.
     pub place: &'a str,
     line: u32,
@@ -66,6 +69,7 @@ pub(super) fn procedure<'a>(
         passed: Vec::new(),
         slots: 0,
         thunks: 0,
+        variant: None,
         place: "",
         line: 0,
         number: None,
@@ -74,7 +78,8 @@ pub(super) fn procedure<'a>(
         if this.proc.vars.get(formal.name).is_some() {
             this.diagnostics.error(formal.name, format!("two parameters are named `{}`", formal.name));
         }
-        let var = this.proc.vars.declare(formal.name.into(), VarInfo { scope: Scope::Param(mode), ..VarInfo::default() });
+        let var =
+            this.proc.vars.declare(formal.name.into(), VarInfo { scope: Scope::Param(mode), ..VarInfo::default() });
         this.proc.params.push(var);
         this.stated.own.insert(var, formal.declared.clone());
     }
@@ -125,9 +130,9 @@ impl<'a> Emitter<'a, '_, '_> {
         }
     }
 
-    fn item(&mut self, item: &'a Item<'a>) {
+    pub(super) fn item(&mut self, item: &'a Item<'a>) {
         (self.place, self.line) = (item.place, item.line);
-        let here = self.proc.code.len();
+        let (here, variant) = (self.proc.code.len(), self.variant.take());
         match item.what {
             What::Label(target) => self.labels.define(target, here, item.place, self.diagnostics),
             What::Number(number) => {
@@ -160,11 +165,26 @@ impl<'a> Emitter<'a, '_, '_> {
                 let value = value.map(|value| self.operand(value));
                 self.emit(Stmt::new(Op::Return, None, value));
             }
+            What::Queue { slot, value, ty } => {
+                let (value, slot) = (self.operand(value), self.variable(slot).expect("a slot is a variable"));
+                self.stated.own.insert(slot, Declared { ty, ..Declared::default() });
+                self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
+            }
+            What::Variant { float, auto } => self.variant = Some((float, auto)),
+            What::Free(pointer) => {
+                let pointer = self.operand(pointer);
+                self.emit(Stmt::new(Op::Free, None, [pointer]));
+            }
             What::Halt => self.emit(Stmt::new(Op::Halt, None, [])),
             What::Nop => self.emit(Stmt::new(Op::Nop, None, [])),
             What::Goto(target) => self.goto(target),
-            What::Branch { condition, when, ref targets, is_written } => self.branch(condition, when, **targets, is_written),
+            What::Branch { condition, when, ref targets, is_written } => {
+                self.branch(condition, when, **targets, is_written)
+            }
             _ => unreachable!("`structure` leaves only simple statements"),
+        }
+        if let (Some((float, auto)), Some(last)) = (variant, self.proc.code.last_mut()) {
+            (last.float, last.auto) = (float && last.cell().is_none(), auto);
         }
     }
 
@@ -186,7 +206,11 @@ impl<'a> Emitter<'a, '_, '_> {
     #[inline]
     pub(super) fn var(&mut self, name: &str) -> Var {
         let renamed = if self.renamed.is_empty() { None } else { self.renamed.get(name) };
-        self.proc.vars.intern(renamed.map_or(name, |name| name))
+        let var = self.proc.vars.intern(renamed.map_or(name, |name| name));
+        if self.context.is_register.is_some_and(|is_register| is_register(name)) {
+            self.proc.vars[var].kind = Kind::Register;
+        }
+        var
     }
 
     /// The variable that an expression is, if it is one.
@@ -194,6 +218,8 @@ impl<'a> Emitter<'a, '_, '_> {
     pub(super) fn variable(&mut self, expr: Expr) -> Option<Var> {
         match self.context.exprs[expr] {
             Node::Name(name) => Some(self.var(name)),
+            Node::Slot(number) => Some(self.special(format_smolstr!("#{number}"), Kind::Slot)),
+            Node::ConditionCode => Some(self.special(CONDITION_CODE.into(), Kind::Register)),
             Node::Made(number) => {
                 let var = self.made.get(&number).copied().unwrap_or_else(|| self.temporary());
                 self.made.insert(number, var);
@@ -201,6 +227,10 @@ impl<'a> Emitter<'a, '_, '_> {
             }
             _ => None,
         }
+    }
+
+    pub(super) fn special(&mut self, name: Name, kind: Kind) -> Var {
+        self.proc.vars.declare(name, VarInfo { kind, ..VarInfo::default() })
     }
 
     pub(super) fn temporary(&mut self) -> Var {

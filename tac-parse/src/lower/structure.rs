@@ -31,10 +31,21 @@ enum Kind<'a> {
     Block,
     /// A procedure, whose body is `Tail` if no bracket has opened it.
     Proc,
-    Then { skip: Target<'a>, style: Style },
-    Else { end: Target<'a> },
+    Then {
+        skip: Target<'a>,
+        style: Style,
+    },
+    Else {
+        end: Target<'a>,
+    },
     /// A loop. `next` is where `continue` goes.
-    Loop { top: Target<'a>, next: Target<'a>, end: Target<'a>, steps: Vec<Item<'a>>, tests_last: bool },
+    Loop {
+        top: Target<'a>,
+        next: Target<'a>,
+        end: Target<'a>,
+        steps: Vec<Item<'a>>,
+        tests_last: bool,
+    },
 }
 
 struct Open<'a> {
@@ -116,7 +127,12 @@ impl<'a> Flattener<'a, '_, '_> {
     }
 
     fn branch(&mut self, head: &Item<'a>, condition: Expr, when: bool, target: Target<'a>) {
-        self.flat.push(head.with(What::Branch { condition, when, targets: Box::new((target, None)), is_written: false }));
+        self.flat.push(head.with(What::Branch {
+            condition,
+            when,
+            targets: Box::new((target, None)),
+            is_written: false,
+        }));
     }
 
     /// Handles an item, and says whether it completes a statement.
@@ -234,7 +250,8 @@ impl<'a> Flattener<'a, '_, '_> {
     /// Whether an item belongs to an enclosing statement, by the layout.
     fn is_outer(&self, item: &Item, closer: Bracket) -> bool {
         let ends_there = |outer: &Open| outer.body == Body::Indented || outer.body == Body::Closed(closer);
-        let outer = self.enclosing().filter(|outer| ends_there(outer) && !matches!(outer.kind, Kind::Block | Kind::Proc));
+        let outer =
+            self.enclosing().filter(|outer| ends_there(outer) && !matches!(outer.kind, Kind::Block | Kind::Proc));
         outer.is_some_and(|outer| match item.line == self.line {
             true => outer.head.line == item.line && matches!(item.what, What::End(_)),
             false => outer.head.indent >= item.indent,
@@ -332,7 +349,10 @@ impl<'a> Flattener<'a, '_, '_> {
                 }
                 _ => {
                     self.warn_of_indentation(&open);
-                    self.absorb_closer(&open.head, if let Kind::Loop { .. } = open.kind { Bracket::Loop } else { Bracket::If });
+                    self.absorb_closer(
+                        &open.head,
+                        if let Kind::Loop { .. } = open.kind { Bracket::Loop } else { Bracket::If },
+                    );
                     self.close(open);
                 }
             }
@@ -340,7 +360,8 @@ impl<'a> Flattener<'a, '_, '_> {
     }
 
     fn warn_of_indentation(&mut self, open: &Open) {
-        let last = self.flat.last().filter(|last| last.line > open.head.line && last.line == self.line && !last.is_mark());
+        let last =
+            self.flat.last().filter(|last| last.line > open.head.line && last.line == self.line && !last.is_mark());
         let lines_up = |next: &&Item| last.is_some_and(|last| last.indent == next.indent && last.line < next.line);
         if let Some(next) = self.rest.front().filter(lines_up).filter(|next| next.indent > open.head.indent)
             && next.is_statement()
@@ -375,7 +396,9 @@ impl<'a> Flattener<'a, '_, '_> {
         let is_preamble = |item: &&Item| item.is_mark() || matches!(item.what, What::Declare(_) | What::Empty);
         let preamble = self.rest.iter().take_while(is_preamble).count();
         let body = match self.rest.get(preamble).map(|next| &next.what) {
-            Some(&What::Begin(bracket)) if bracket != Bracket::Curly || self.rest.iter().take(preamble).all(Item::is_mark) => {
+            Some(&What::Begin(bracket))
+                if bracket != Bracket::Curly || self.rest.iter().take(preamble).all(Item::is_mark) =>
+            {
                 self.rest.remove(preamble);
                 Body::Closed(bracket)
             }

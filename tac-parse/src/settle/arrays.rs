@@ -32,14 +32,19 @@ pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
             facts.assume(fact(Followed, base));
             [Subscripted, Offset].into_iter().filter(|_| has_subscript).for_each(|kind| facts.assume(fact(kind, base)));
         }
-        Flow::Copy { from: Value::Of(from), to } | Flow::Pass { from: Value::Of(from), to } | Flow::Binds { actual: from, formal: to } => {
+        Flow::Copy { from: Value::Of(from), to }
+        | Flow::Pass { from: Value::Of(from), to }
+        | Flow::Binds { actual: from, formal: to } => {
             is_read[from.index()] = true;
             let kinds = if takes_addresses { &[Subscripted, Followed, Offset][..] } else { &[Subscripted] };
             kinds.iter().for_each(|&kind| facts.add(fact(kind, to), fact(kind, from)));
         }
         Flow::Operand { from: Value::Of(from), to, is_offset } if takes_addresses => {
             is_read[from.index()] = true;
-            [Followed, Offset].into_iter().filter(|_| is_offset).for_each(|kind| facts.add(fact(Followed, to), fact(kind, from)));
+            [Followed, Offset]
+                .into_iter()
+                .filter(|_| is_offset)
+                .for_each(|kind| facts.add(fact(Followed, to), fact(kind, from)));
         }
         Flow::Address { of, to } => addressed.push((of, to)),
         _ => {}
@@ -49,7 +54,8 @@ pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
     for (of, to) in addressed {
         is_array[of.index()] |= holds[fact(Offset, to)] && !is_read[of.index()];
     }
-    let kind = |(is_array, &is_assigned): (bool, &bool)| if is_array && !is_assigned { Kind::Array } else { Kind::Scalar };
+    let kind =
+        |(is_array, &is_assigned): (bool, &bool)| if is_array && !is_assigned { Kind::Array } else { Kind::Scalar };
     let mut kinds: Vec<_> = is_array.into_iter().zip(&scopes.is_assigned).map(kind).collect();
     for (place, declared) in &scopes.declared {
         kinds[place.index()] = declared.kind.unwrap_or(kinds[place.index()]);

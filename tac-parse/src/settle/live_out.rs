@@ -22,11 +22,17 @@ pub(crate) fn default(program: &Program) -> BTreeSet<Name> {
             let is_named = info.kind == Kind::Array || info.kind == Kind::Scalar && !is_temporary(proc.vars.name(var));
             is_named && (proc.is_main() || info.scope == Scope::Global)
         };
-        live.extend(proc.vars.iter().filter(|&var| mentioned[var.index()] && counts(var)).map(|var| proc.vars.name(var).clone()));
+        live.extend(
+            proc.vars
+                .iter()
+                .filter(|&var| mentioned[var.index()] && counts(var))
+                .map(|var| proc.vars.name(var).clone()),
+        );
         assigns_others |= proc.code.iter().any(|stmt| stmt.op == Op::Store || stmt.dest.is_some_and(counts));
     }
     if let Some(main) = main.filter(|_| !assigns_others) {
-        let last = main.code.iter().rev().find_map(|stmt| stmt.dest.filter(|&dest| main.vars[dest].kind == Kind::Scalar));
+        let last =
+            main.code.iter().rev().find_map(|stmt| stmt.dest.filter(|&dest| main.vars[dest].kind == Kind::Scalar));
         live.extend(last.map(|last| main.vars.name(last).clone()));
     }
     live
@@ -34,18 +40,10 @@ pub(crate) fn default(program: &Program) -> BTreeSet<Name> {
 
 /// The names in a comment `// live-out: a, b` above or below the code.
 pub(super) fn given(source: &Source, diagnostics: &mut Diagnostics) -> Option<BTreeSet<Name>> {
-    fn remark(line: &str) -> Option<&str> {
-        let line = line.trim();
-        (line.is_empty() || line.starts_with(['/', '#', ';'])).then(|| line.trim_start_matches(['/', '#', ';', '*', ' ', '\t']))
-    }
-    fn list(remark: &str) -> Option<&str> {
-        let (words, names) = remark.split_once(':')?;
-        ["live-out", "live out", "live_out", "liveout"].iter().any(|key| words.trim().eq_ignore_ascii_case(key)).then_some(names)
-    }
-    let above = source.text().lines().take(1000).filter_map(remark).find_map(list);
-    let names = above.or_else(|| source.text().lines().rev().map_while(remark).find_map(list))?;
-    if source.text().lines().filter_map(remark).filter_map(list).nth(1).is_some() {
-        diagnostics.warning(names.trim(), "several comments list what is live, so none is taken for the whole program");
+    let mut lists = ["live-out", "live out", "live_out", "liveout"].into_iter().flat_map(|key| source.directives(key));
+    let names = lists.next()?;
+    if lists.next().is_some() {
+        diagnostics.warning(names, "several comments list what is live, so none is taken for the whole program");
         return None;
     }
     let names = names.split([',', ' ', '\t', '{', '}']).filter(|name| !["", "*/", "none", "∅"].contains(name));

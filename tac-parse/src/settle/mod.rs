@@ -2,17 +2,22 @@
 //! (`types`), and which matter at the exit (`live_out`).
 //!
 //! The conclusions depend on the statements and the declarations alone, so a writer can ask what its reader will make
-//! of a listing, and declare only the rest.
+//! of a listing, and declare only the rest (`needed`).
 
 mod arrays;
 mod flow;
 mod live_out;
+mod needed;
+mod registers;
 mod scopes;
 mod types;
 
+pub use needed::{Needed, needed};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::Scopes;
-use tac_ir::{Actual, EntityRef, Kind, Name, Proc, Program, Scope, Stmt, Type, Var, VarInfo, is_temporary};
+use tac_ir::{
+    Actual, EntityRef, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo, is_temporary,
+};
 
 use crate::{Diagnostics, Source};
 
@@ -28,7 +33,8 @@ pub(crate) struct Declared {
 impl Declared {
     /// Adds what another declaration says, unless the two disagree.
     pub(crate) fn merge(&mut self, other: &Self) -> bool {
-        let agrees = self.ty.zip(other.ty).is_none_or(|(a, b)| a == b) && self.kind.zip(other.kind).is_none_or(|(a, b)| a == b);
+        let agrees =
+            self.ty.zip(other.ty).is_none_or(|(a, b)| a == b) && self.kind.zip(other.kind).is_none_or(|(a, b)| a == b);
         (self.ty, self.kind) = (self.ty.or(other.ty), self.kind.or(other.kind));
         self.points_to_float |= other.points_to_float;
         if self.sizes.is_empty() {
@@ -61,15 +67,35 @@ pub(crate) struct Conclusions {
     scopes: Scopes,
     kinds: Vec<Kind>,
     types: Vec<Type>,
+    /// For machine code, each procedure with its registers split by value.
+    split: Vec<Proc>,
 }
 
 impl Conclusions {
     /// Of the variables' own descriptions, it looks only at which are parameters, slots and registers.
     pub(crate) fn draw(procs: &[Proc], stated: &Stated) -> Self {
+        let split: Vec<_> =
+            if registers::has_any(procs) { procs.iter().map(registers::split).collect() } else { Vec::new() };
+        let procs = if split.is_empty() { procs } else { &split };
         let scopes = Scopes::new(procs, stated);
         let kinds = arrays::kinds(procs, &scopes);
         let types = types::types(procs, &scopes, &kinds);
-        Self { scopes, kinds, types }
+        Self { scopes, kinds, types, split }
+    }
+
+    /// Makes an instruction work on floats if it is given one, as a statement does.
+    fn type_instructions(&self, index: usize, proc: &mut Proc) {
+        for (stmt, split) in proc.code.iter_mut().zip(self.split.get(index).into_iter().flat_map(|split| &split.code)) {
+            let is_float = |&arg: &Operand| match arg {
+                Operand::Var(var) => {
+                    let place = self.scopes.place(index, var).index();
+                    self.types[place].is_float() && self.kinds[place] != Kind::Array
+                }
+                constant => matches!(constant, Operand::Float(_)),
+            };
+            let computes = stmt.op == Op::Branch || stmt.op.is_operator() && !matches!(stmt.op, Op::Copy | Op::Convert);
+            stmt.float |= computes && split.args.iter().any(is_float);
+        }
     }
 
     /// A variable of the procedure at this index.
@@ -94,10 +120,20 @@ impl Conclusions {
 /// Gives a freshly read program its scopes, kinds, types and live-out set.
 pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, diagnostics: &mut Diagnostics) {
     let conclusions = Conclusions::draw(&program.procs, stated);
+    // Code that has no other way to pass a value passes it in a register.
+    let is_plain = |proc: &Proc| {
+        proc.params.is_empty() && proc.code.iter().all(|stmt| stmt.op != Op::Return || stmt.args.is_empty())
+    };
+    let shares_registers =
+        program.procs.len() > 1 && program.header.origin.is_none() && program.procs.iter().all(is_plain);
     for (index, proc) in program.procs.iter_mut().enumerate() {
+        conclusions.type_instructions(index, proc);
         proc.result = conclusions.result(index);
         for var in proc.vars.iter() {
-            let info = conclusions.info(index, proc, var);
+            let mut info = conclusions.info(index, proc, var);
+            if info.kind == Kind::Register && shares_registers {
+                info.scope = Scope::Global;
+            }
             if info.scope == Scope::Global {
                 program.header.globals.declare(proc.vars.name(var).clone(), info.clone());
             }
@@ -129,10 +165,18 @@ fn pass_arrays_as_values(proc: &mut Proc) {
     code.iter_mut().filter(|stmt| stmt.callee().is_some()).for_each(|stmt| stmt.visit_mut(&mut mend));
 }
 
-fn warn_of_unset_temporaries(proc: &Proc, index: usize, conclusions: &Conclusions, source: &Source, diagnostics: &mut Diagnostics) {
+fn warn_of_unset_temporaries(
+    proc: &Proc,
+    index: usize,
+    conclusions: &Conclusions,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) {
     let is_unset = |&var: &Var| {
         let place = conclusions.scopes.place(index, var).index();
-        !conclusions.scopes.may_be_set[place] && proc.vars[var].kind == Kind::Scalar && is_temporary(proc.vars.name(var))
+        !conclusions.scopes.may_be_set[place]
+            && proc.vars[var].kind == Kind::Scalar
+            && is_temporary(proc.vars.name(var))
     };
     let mut unset: FxHashSet<_> = proc.vars.iter().filter(is_unset).collect();
     for stmt in proc.code.iter() {
@@ -143,7 +187,10 @@ fn warn_of_unset_temporaries(proc: &Proc, index: usize, conclusions: &Conclusion
             let name = proc.vars.name(var);
             let other_case = proc.vars.iter().map(|other| proc.vars.name(other).as_str());
             diagnostics
-                .warning(source.word(stmt.line, name), format!("the temporary `{name}` is never set, so it counts as an input"))
+                .warning(
+                    source.word(stmt.line, name),
+                    format!("the temporary `{name}` is never set, so it counts as an input"),
+                )
                 .suggest(name, other_case.filter(|other| other.eq_ignore_ascii_case(name)));
         }
     }

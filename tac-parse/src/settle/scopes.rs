@@ -32,7 +32,10 @@ impl Scopes {
         for (index, proc) in procs.iter().enumerate().filter(|(_, proc)| !proc.is_main()) {
             let (within, mentioned) = (&stated.procs[index], proc.mentioned_vars());
             let is_shared = |var: Var| {
-                let is_own = || within.own.contains_key(&var) || assigned[index][var.index()].0 && !stated.top.contains_key(proc.vars.name(var));
+                let is_own = || {
+                    within.own.contains_key(&var)
+                        || assigned[index][var.index()].0 && !stated.top.contains_key(proc.vars.name(var))
+                };
                 mentioned[var.index()] && may_be_global(proc, var) && (within.globals.contains(&var) || !is_own())
             };
             shares[index] = proc.vars.iter().map(is_shared).collect();
@@ -45,7 +48,8 @@ impl Scopes {
         let mut places = Vec::new();
         for (proc, shares) in procs.iter().zip(shares) {
             let place = |var: Var| {
-                let is_shared = if proc.is_main() { !globals.is_empty() && may_be_global(proc, var) } else { shares[var.index()] };
+                let is_shared =
+                    if proc.is_main() { !globals.is_empty() && may_be_global(proc, var) } else { shares[var.index()] };
                 is_shared.then(|| globals.get(proc.vars.name(var).as_str()).copied()).flatten().unwrap_or_else(|| {
                     count += 1;
                     Place::new(count - 1)
@@ -63,16 +67,25 @@ impl Scopes {
         };
         let main = procs.iter().position(Proc::is_main);
         for (name, declared) in &stated.top {
-            let in_main = || Some(this.place(main?, procs[main?].vars.get(name).filter(|&var| may_be_global(&procs[main.unwrap_or(0)], var))?));
-            this.declared.extend(globals.get(name.as_str()).copied().or_else(in_main).map(|place| (place, declared.clone())));
+            let in_main = || {
+                Some(this.place(
+                    main?,
+                    procs[main?].vars.get(name).filter(|&var| may_be_global(&procs[main.unwrap_or(0)], var))?,
+                ))
+            };
+            this.declared
+                .extend(globals.get(name.as_str()).copied().or_else(in_main).map(|place| (place, declared.clone())));
         }
         for (index, proc) in procs.iter().enumerate() {
             for (&var, declared) in &stated.procs[index].own {
                 this.declared.entry(this.place(index, var)).or_default().merge(declared);
             }
             let result = this.result(index);
-            this.declared.extend(stated.procs[index].result.map(|ty| (result, Declared { ty: Some(ty), ..Declared::default() })));
-            this.is_assigned[result.index()] = proc.code.iter().any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
+            this.declared.extend(
+                stated.procs[index].result.map(|ty| (result, Declared { ty: Some(ty), ..Declared::default() })),
+            );
+            this.is_assigned[result.index()] =
+                proc.code.iter().any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
             for (var, &(by_name, by_location)) in proc.vars.iter().zip(&assigned[index]) {
                 let place = this.place(index, var).index();
                 this.is_assigned[place] |= by_name;

@@ -41,7 +41,8 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
         return types;
     }
     let (is_declared, is_bound) = (vec![false; scopes.len()], vec![false; scopes.len()]);
-    let mut this = Inference { facts: Implications::default(), kinds, is_declared, is_bound, memory: Place::new(scopes.len()) };
+    let mut this =
+        Inference { facts: Implications::default(), kinds, is_declared, is_bound, memory: Place::new(scopes.len()) };
     for (&place, declared) in &scopes.declared {
         this.is_declared[place.index()] = declared.ty.is_some();
         let known = [
@@ -67,15 +68,24 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
         let known = [(Fact::String, Type::STRING), (Fact::Float, Type::FLOAT)];
         *ty = known.into_iter().find(|&(known, _)| holds[fact(known, Place::new(at))]).map_or(Type::INT, |(_, ty)| ty);
     }
+    // Bril's truth values and characters spread nowhere: they only say how a value is read and printed.
+    for (place, declared) in &scopes.declared {
+        types[place.index()] = declared.ty.unwrap_or(types[place.index()]);
+    }
     types
 }
 
 fn is_all_integers(procs: &[Proc], scopes: &Scopes) -> bool {
-    let mut found = scopes.declared.values().any(|declared| declared.points_to_float || declared.ty.is_some_and(|ty| ty != Type::INT));
+    let mut found = scopes
+        .declared
+        .values()
+        .any(|declared| declared.points_to_float || declared.ty.is_some_and(|ty| ty != Type::INT));
     let is_other = |arg: &Operand| matches!(arg, Operand::Float(_) | Operand::Text(_));
     for stmt in procs.iter().flat_map(|proc| &proc.code).filter(|stmt| stmt.op != tac_ir::Op::Print) {
         stmt.visit(&mut |stmt| {
-            found |= stmt.op.needs_floats() || stmt.args.iter().chain(stmt.thunks().flat_map(|thunk| &thunk.result)).any(is_other);
+            found |= stmt.float
+                || stmt.op.needs_floats()
+                || stmt.args.iter().chain(stmt.thunks().flat_map(|thunk| &thunk.result)).any(is_other);
         });
     }
     !found
@@ -128,7 +138,9 @@ impl Inference<'_> {
     fn when(&mut self, kind: Fact, value: Value, then: impl FnOnce(&mut Self, Option<usize>)) {
         match (value, kind) {
             (Value::Of(place), _) if self.kinds[place.index()] != Kind::Array => then(self, Some(fact(kind, place))),
-            (Value::Constant(Type::FLOAT), Fact::Float) | (Value::Constant(Type::STRING), Fact::String) => then(self, None),
+            (Value::Constant(Type::FLOAT), Fact::Float) | (Value::Constant(Type::STRING), Fact::String) => {
+                then(self, None)
+            }
             _ => {}
         }
     }

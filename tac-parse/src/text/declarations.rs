@@ -1,6 +1,6 @@
 //! Declarations, and the headers of procedures.
 
-use tac_ir::{Kind, Mode, Type};
+use tac_ir::{Dialect, Kind, Mode, Type};
 
 use super::shapes::{Rule, Tree};
 use super::{Mistake, Reader};
@@ -28,8 +28,7 @@ impl<'a> Reader<'a, '_> {
                     let array = self.add(Node::Name(name));
                     for (index, value) in (0..).zip(self.values(&child.children)?) {
                         let index = self.add(Node::Int(index));
-                        let cell = Node::Cell(array, self.listing.exprs.list(&[index]));
-                        let place = self.add(cell);
+                        let place = self.cell(array, &[index]);
                         self.push(What::Assign { place, value }, self.text(tree));
                     }
                 }
@@ -69,9 +68,10 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    fn type_name(&self, tree: &Tree) -> Option<Type> {
+    pub(super) fn type_name(&self, tree: &Tree) -> Option<Type> {
         // The last word counts, as in `long double`.
         self.tokens[tree.start..tree.end].iter().rev().find_map(|token| match token.class {
+            Class::Int if self.listing.origin == Some(Dialect::Bril) => token.text.parse().ok().or(Some(Type::INT)),
             Class::Int => Some(Type::INT),
             Class::Float => Some(Type::FLOAT),
             Class::String => Some(Type::STRING),
@@ -96,7 +96,8 @@ impl<'a> Reader<'a, '_> {
             });
             let mode = mode.or(formal.find(Rule::reference).map(|_| Mode::Ref));
             for declarator in formal.all(Rule::declarator) {
-                let mut declaration = Declaration { mode, ..self.declarator(declarator, formal.find(Rule::type_name))? };
+                let mut declaration =
+                    Declaration { mode, ..self.declarator(declarator, formal.find(Rule::type_name))? };
                 if declaration.declared.kind == Some(Kind::Array) {
                     // An array arrives as its address.
                     let points_to_float = declaration.declared.ty == Some(Type::FLOAT);
@@ -105,6 +106,6 @@ impl<'a> Reader<'a, '_> {
                 formals.get_or_insert_default().push(declaration);
             }
         }
-        Ok(What::Header(Box::new(Header { name: name.text, formals, result, is_label: false })))
+        Ok(What::Header(Box::new(Header { name: name.text, formals, result })))
     }
 }

@@ -7,7 +7,7 @@ use super::shapes::{Rule, Tree};
 use super::tokens::{Token, unescape};
 use super::{Mistake, Reader};
 use crate::spellings::Class;
-use crate::syntax::{DEPTH_LIMIT, Expr, List, Node};
+use crate::syntax::{DEPTH_LIMIT, Expr, List, Node, What};
 
 /// An operator that waits for its right operand.
 #[derive(Clone, Copy)]
@@ -62,8 +62,14 @@ impl<'a> Reader<'a, '_> {
                 self.call(self.tokens[tree.start], &operands)?
             }
             Rule::thunk => {
-                let parts = self.list(&tree.children)?;
-                self.add(Node::Thunk(parts))
+                let (start, (result, steps)) =
+                    (self.listing.items.len(), tree.children.split_last().expect("a thunk has a result"));
+                for [name, value] in steps.as_chunks().0 {
+                    let what = What::Assign { place: self.value(name)?, value: self.value(value)? };
+                    self.push(what, self.text(tree));
+                }
+                let result = self.value(result)?;
+                self.thunk(start, result, tree)?
             }
             Rule::name => self.add(Node::Name(self.tokens[tree.start].text)),
             Rule::stepped => {
@@ -73,10 +79,35 @@ impl<'a> Reader<'a, '_> {
             }
             _ => self.postfix(tree, false)?,
         };
-        if self.listing.exprs.is_too_deep(expr) {
-            return Err(too_deep(self.text(tree)));
+        self.bounded(expr, tree)
+    }
+
+    pub(super) fn bounded(&self, expr: Expr, tree: &Tree) -> Result<Expr, Mistake<'a>> {
+        if self.listing.exprs.is_too_deep(expr) { Err(too_deep(self.text(tree))) } else { Ok(expr) }
+    }
+
+    /// A thunk whose statements are the items from `start` on.
+    pub(super) fn thunk(&mut self, start: usize, result: Expr, tree: &Tree) -> Result<Expr, Mistake<'a>> {
+        let body = self.listing.items.split_off(start);
+        if body.iter().any(|item| item.targets().next().is_some() || !item.falls_through()) {
+            return Err(Mistake::new(self.text(tree), "an argument by name cannot jump or return"));
         }
-        Ok(expr)
+        self.listing.exprs.bodies.push(body);
+        Ok(self.add(Node::Thunk(self.listing.exprs.bodies.len() as u32 - 1, result)))
+    }
+
+    pub(super) fn cell(&mut self, base: Expr, subscripts: &[Expr]) -> Expr {
+        let cell = Node::Cell(base, self.listing.exprs.list(subscripts));
+        self.add(cell)
+    }
+
+    /// The condition of a branch on two operands or on how one compares with zero, and the truth on which it jumps.
+    pub(super) fn comparison(&mut self, op: Op, left: Expr, right: Option<Expr>) -> (Expr, bool) {
+        if right.is_none() && matches!(op, Op::Eq | Op::Ne) {
+            return (left, op == Op::Ne);
+        }
+        let right = right.unwrap_or_else(|| self.add(Node::Int(0)));
+        (self.add(Node::Binary(op, left, right)), true)
     }
 
     pub(super) fn values(&mut self, trees: &[Tree]) -> Result<SmallVec<[Expr; 4]>, Mistake<'a>> {
@@ -161,7 +192,9 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn pointee(&mut self, address: Expr) -> Node<'a> {
         let exprs = &mut self.listing.exprs;
         match exprs[address] {
-            Node::Binary(Op::Add, base, offset) if matches!((exprs[base], exprs[offset]), (Node::Name(_), Node::Int(_))) => {
+            Node::Binary(Op::Add, base, offset)
+                if matches!((exprs[base], exprs[offset]), (Node::Name(_), Node::Int(_))) =>
+            {
                 Node::Cell(base, exprs.list(&[offset]))
             }
             _ => Node::Cell(address, exprs.list(&[])),
@@ -176,16 +209,15 @@ impl<'a> Reader<'a, '_> {
             let cell = self.pointee(place);
             place = self.add(cell);
         }
-        if self.listing.exprs.is_too_deep(place) {
-            return Err(too_deep(self.text(tree)));
-        }
-        self.assignable(place, self.text(tree))
+        self.assignable(self.bounded(place, tree)?, self.text(tree))
     }
 
-    pub(super) fn assignable(&mut self, place: Expr, text: &'a str) -> Result<Expr, Mistake<'a>> {
+    pub(super) fn assignable(&self, place: Expr, text: &'a str) -> Result<Expr, Mistake<'a>> {
         match self.listing.exprs[place] {
-            Node::Name(_) | Node::Made(_) | Node::Cell(..) => Ok(place),
-            _ => Err(Mistake::new(text, format!("`{text}` cannot be assigned")).help("assign to a name, `a[i]` or `*p`")),
+            Node::Name(_) | Node::Made(_) | Node::ConditionCode | Node::Cell(..) => Ok(place),
+            _ => {
+                Err(Mistake::new(text, format!("`{text}` cannot be assigned")).help("assign to a name, `a[i]` or `*p`"))
+            }
         }
     }
 
@@ -209,7 +241,9 @@ impl<'a> Reader<'a, '_> {
                     self.own.define_variable(token);
                 }
                 self.add(match token.class {
-                    Class::True | Class::False if !is_assigned && rest.is_empty() => Node::Int((token.class == Class::True).into()),
+                    Class::True | Class::False if !is_assigned && rest.is_empty() => {
+                        Node::Int((token.class == Class::True).into())
+                    }
                     _ => Node::Name(token.text),
                 })
             }
@@ -227,13 +261,12 @@ impl<'a> Reader<'a, '_> {
         for group in rest {
             subscripts.extend(self.values(&group.children)?);
         }
-        let subscripts = self.listing.exprs.list(&subscripts);
-        Ok(self.add(Node::Cell(base, subscripts)))
+        Ok(self.cell(base, &subscripts))
     }
 
     fn subscripted(&mut self, array: &'a str, subscripts: &[Expr]) -> Expr {
-        let cell = Node::Cell(self.add(Node::Name(array)), self.listing.exprs.list(subscripts));
-        self.add(cell)
+        let base = self.add(Node::Name(array));
+        self.cell(base, subscripts)
     }
 
     pub(super) fn constant(&mut self, token: Token<'a>, negated: bool) -> Result<Expr, Mistake<'a>> {
@@ -247,7 +280,8 @@ impl<'a> Reader<'a, '_> {
                     Some("0x" | "0X") => u64::from_str_radix(&digits[2..], 16),
                     _ => digits.parse(),
                 };
-                let value = size.ok().and_then(|size| i64::try_from(i128::from(size) * if negated { -1 } else { 1 }).ok());
+                let value =
+                    size.ok().and_then(|size| i64::try_from(i128::from(size) * if negated { -1 } else { 1 }).ok());
                 Node::Int(value.ok_or_else(|| Mistake::new(token.text, "this integer does not fit in 64 bits"))?)
             }
             _ => match digits.trim_end_matches('f').parse::<f64>() {
@@ -260,18 +294,24 @@ impl<'a> Reader<'a, '_> {
 
     /// `word(arguments)`: a built-in, unless the listing defines a procedure or an array of that name.
     pub(super) fn call(&mut self, word: Token<'a>, arguments: &[Expr]) -> Result<Expr, Mistake<'a>> {
+        if self.own.is_array(word.text) && !arguments.is_empty() {
+            return Ok(self.subscripted(word.text, arguments));
+        }
         let node = match (word.class, arguments) {
-            _ if self.own.is_array(word.text) && !arguments.is_empty() => return Ok(self.subscripted(word.text, arguments)),
             (Class::Function | Class::Prefix, &[only]) if word.op.operands().contains(&1) => Node::Unary(word.op, only),
             (Class::Function, &[first, _, ..]) if word.op.operands().contains(&2) => {
-                return Ok(arguments[1..].iter().fold(first, |left, &right| self.add(Node::Binary(word.op, left, right))));
+                return Ok(arguments[1..]
+                    .iter()
+                    .fold(first, |left, &right| self.add(Node::Binary(word.op, left, right))));
             }
             (Class::Function, _) => {
                 let count = if word.op.operands().contains(&1) { "one operand" } else { "two operands" };
                 let mistake = Mistake::new(word.text, format!("`{}` takes {count}", word.text));
                 return Err(mistake.help("to call a procedure of that name, write `call` before it"));
             }
-            (Class::Infix | Class::MinusWord, &[left, right]) if word.text.len() > 1 => Node::Binary(word.op, left, right),
+            (Class::Infix | Class::MinusWord, &[left, right]) if word.text.len() > 1 => {
+                Node::Binary(word.op, left, right)
+            }
             (Class::MinusWord, &[only]) => Node::Unary(Op::Neg, only),
             (Class::Copy, &[only]) => return Ok(only),
             (Class::Address, &[only]) => Node::Address(only),
@@ -305,7 +345,10 @@ impl<'a> Reader<'a, '_> {
         let text = self.tokens[tree.start].text;
         let digits = text.trim_start_matches('#').trim_end_matches('.');
         let number = digits.strip_prefix("0x").map_or(digits.parse(), |hex| u32::from_str_radix(hex, 16));
-        number.ok().filter(|&number| number <= i32::MAX as u32).ok_or_else(|| Mistake::new(text, "this number is out of range"))
+        number
+            .ok()
+            .filter(|&number| number <= i32::MAX as u32)
+            .ok_or_else(|| Mistake::new(text, "this number is out of range"))
     }
 }
 

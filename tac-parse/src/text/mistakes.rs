@@ -60,11 +60,14 @@ impl<'a> Reader<'a, '_> {
                 _ => Mistake::new(place, format!("unexpected character `{place}`")),
             };
         }
-        if is(previous, Class::Goto) && found.is_none_or(|token| matches!(token.class, Class::Question | Class::Minus | Class::Dots)) {
+        if is(previous, Class::Goto)
+            && found.is_none_or(|token| matches!(token.class, Class::Question | Class::Minus | Class::Dots))
+        {
             return unfilled(place);
         }
         let start = tokens.iter().position(|token| token.class.is_word());
-        let start = start.map(|at| if is(tokens.get(at + 1), Class::Colon) && at + 2 < tokens.len() { at + 2 } else { at });
+        let start =
+            start.map(|at| if is(tokens.get(at + 1), Class::Colon) && at + 2 < tokens.len() { at + 2 } else { at });
         if let Some(start) = start.filter(|&start| rule == Rule::line && start + 1 < tokens.len())
             && tokens[start].class == Class::Name
             && (tokens[start + 1].class.is_word() || tokens[start + 1].class == Class::Integer)
@@ -73,10 +76,13 @@ impl<'a> Reader<'a, '_> {
             return self.unknown_statement(tokens[start].text);
         }
         let expected = expected(&stuck, &tokens[..stuck.at]);
-        let mistake = Mistake::new(place, match found {
-            Some(token) => format!("expected {expected}, found `{}`", token.text),
-            None => format!("expected {expected}, but the line ends"),
-        });
+        let mistake = Mistake::new(
+            place,
+            match found {
+                Some(token) => format!("expected {expected}, found `{}`", token.text),
+                None => format!("expected {expected}, but the line ends"),
+            },
+        );
         let near = &tokens[stuck.at.saturating_sub(2)..tokens.len().min(stuck.at + 1)];
         if let Some((token, keyword)) = near.iter().rev().find_map(|token| Some((token, slip(token)?))) {
             return mistake.help(format!("is `{}` a slip for `{keyword}`?", token.text));

@@ -2,51 +2,90 @@
 //!
 //! `tokens` splits a line and `shapes` runs the grammar on it. `statements`, `expressions` and `declarations` turn the
 //! tree into items, and `mistakes` explains a line that has none.
+//!
+//! Quadruples and triples (`fields`, `rows`) and machine code (`mnemonics`, `instructions`) have a grammar each. It gets
+//! the first look at a line, and what it leaves, such as a declaration or a header, is read as a statement.
 
 mod declarations;
 mod expressions;
+mod fields;
+mod instructions;
 mod mistakes;
+pub(crate) mod mnemonics;
 mod own;
+pub(crate) mod rows;
 mod shapes;
 mod statements;
 mod tokens;
 
 use std::ops::Range;
 
-pub(crate) use mistakes::Mistake;
-pub(crate) use own::is_operand_word;
+pub(crate) use fields::is_blank;
+use mistakes::Mistake;
+use mnemonics::Machine;
 use own::Own;
+pub(crate) use own::is_operand_word;
+use rows::Table;
 use shapes::{Rule, Shapes, Tree};
-use tac_ir::{Notation, Program};
-pub(crate) use tokens::unescape;
+use tac_ir::{Dialect, Notation, Program};
 use tokens::{Lexer, Token};
+pub(crate) use tokens::{is_name, unescape};
 
-use crate::spellings::{Class, Spellings};
+use crate::spellings::Class;
 use crate::syntax::{DEPTH_LIMIT, Expr, Listing, What};
 use crate::{Diagnostics, Settings, Source, lower};
 
 /// How many lines one statement may run over.
 const CONTINUATION_LIMIT: usize = 1000;
 
-pub(crate) fn read(source: &Source, settings: &Settings, diagnostics: &mut Diagnostics) -> Program {
-    let mut reader = Reader::new(source, settings, diagnostics);
+pub(crate) fn read<'a>(
+    source: &'a Source<'a>,
+    notation: Notation,
+    settings: &Settings,
+    diagnostics: &mut Diagnostics<'a>,
+) -> Program {
+    let mut reader = Reader::new(source, notation, settings, diagnostics);
     reader.lines();
     if !reader.own.is_empty() {
-        reader.diagnostics.clear();
-        (reader.listing, reader.lexer.open_comment) = Default::default();
+        let own = reader.own;
+        diagnostics.clear();
+        reader = Reader { own, ..Reader::new(source, notation, settings, diagnostics) };
         reader.lines();
     }
-    let listing = reader.listing;
-    lower::lower(listing, Notation::Tac, source, settings, diagnostics)
+    if reader.machine.is_source_first {
+        reader.diagnostics.warning("", "these instructions are read with the source first, and the destination last");
+    }
+    lower::lower(reader.listing, notation, source, settings, diagnostics)
 }
 
-pub(crate) struct Reader<'a, 'd> {
+/// Whether more of a text's first lines are `in_favour` of a notation than look like assignments or jumps.
+fn ballot<'a>(source: &'a Source, mut in_favour: impl FnMut(&'a str) -> bool) -> bool {
+    const VOTES: usize = 12;
+    const LINES: usize = 1000;
+    let code = source.lines().take(LINES).map(|(_, line)| line);
+    let votes =
+        code.filter(|line| line.len() < LINES && !is_ruler(line) && !is_banner(line)).filter_map(
+            |line| match in_favour(line) {
+                true => Some(1),
+                false => {
+                    let code = line.split("//").next().filter(|code| !code.trim_start().starts_with(['#', ';']))?;
+                    ["=", "<-", " goto "].iter().any(|sign| code.contains(sign)).then_some(-1)
+                }
+            },
+        );
+    votes.take(VOTES).sum::<i32>() > 0
+}
+
+struct Reader<'a, 'd> {
     source: &'a Source<'a>,
-    pub diagnostics: &'a mut Diagnostics<'d>,
+    notation: Notation,
+    diagnostics: &'d mut Diagnostics<'a>,
     lexer: Lexer<'a>,
     shapes: Shapes,
     own: Own<'a>,
-    pub listing: Listing<'a>,
+    table: Table<'a>,
+    machine: Machine,
+    listing: Listing<'a>,
     /// The line that is being read: its tokens, its number, and the column where its code starts.
     tokens: Vec<Token<'a>>,
     line: u32,
@@ -54,19 +93,65 @@ pub(crate) struct Reader<'a, 'd> {
 }
 
 impl<'a, 'd> Reader<'a, 'd> {
-    pub(crate) fn new(source: &'a Source<'a>, settings: &Settings, diagnostics: &'a mut Diagnostics<'d>) -> Self {
-        let lexer = Lexer { spellings: Spellings::new(&settings.aliases), open_comment: None };
-        let (shapes, own, listing, tokens) = Default::default();
-        Self { source, diagnostics, lexer, shapes, own, listing, tokens, line: 0, indent: 0 }
+    fn new(
+        source: &'a Source<'a>,
+        notation: Notation,
+        settings: &Settings,
+        diagnostics: &'d mut Diagnostics<'a>,
+    ) -> Self {
+        let lexer = Lexer::new(settings, notation == Notation::Machine);
+        let (shapes, own, table, machine, listing, tokens) = Default::default();
+        let mut this = Self {
+            source,
+            notation,
+            diagnostics,
+            lexer,
+            shapes,
+            own,
+            table,
+            machine,
+            listing,
+            tokens,
+            line: 0,
+            indent: 0,
+        };
+        match notation {
+            Notation::Quads | Notation::Triples => this.table = Table::survey(source, &this.lexer.spellings, notation),
+            Notation::Machine => {
+                this.machine = Machine::survey(source, settings);
+                this.listing.is_register = Some(this.machine.is_register);
+                let origins = [("bril", Dialect::Bril), ("nju", Dialect::Nju)];
+                let named = |rules| origins.into_iter().find_map(|(name, origin)| (name == rules).then_some(origin));
+                this.listing.origin = source.directives("rules").find_map(named);
+            }
+            _ => {}
+        }
+        this
+    }
+
+    /// Lets the notation's own grammar read a line, and says whether it did.
+    fn own_notation(&mut self, line: &'a str) -> bool {
+        let is_remark = self.lexer.open_comment.is_some();
+        let is_row = matches!(self.notation, Notation::Quads | Notation::Triples) && !is_remark && !is_ruler(line);
+        let mut read = if is_row { self.row(line) } else { Ok(false) };
+        if matches!(read, Ok(false)) {
+            self.tokens.clear();
+            self.lexer.line(line, &mut self.tokens);
+            if self.notation == Notation::Machine {
+                read = self.instructions();
+            }
+        }
+        read.unwrap_or_else(|mistake| {
+            mistake.report(self.diagnostics);
+            true
+        })
     }
 
     fn lines(&mut self) {
         let mut lines = self.source.lines();
         while let Some((number, line)) = lines.next().filter(|_| !self.diagnostics.is_full()) {
             self.line = number;
-            self.tokens.clear();
-            self.lexer.line(line, &mut self.tokens);
-            if self.tokens.is_empty() {
+            if self.own_notation(line) || self.tokens.is_empty() {
                 continue;
             }
             let at_top = self.listing.items.is_empty() && !self.diagnostics.has_errors();
@@ -77,7 +162,10 @@ impl<'a, 'd> Reader<'a, 'd> {
                 && !self.continued(line, &mut lines)
             {
                 if self.tokens.last().is_some_and(|last| last.class == Class::Dots) && self.is_elision() {
-                    self.diagnostics.warning(line.trim(), "skipped these dots: the code that they stand for is taken to do nothing");
+                    self.diagnostics.warning(
+                        line.trim(),
+                        "skipped these dots: the code that they stand for is taken to do nothing",
+                    );
                 } else if is_banner(line) || at_top && self.is_prose() {
                     self.skip_title(line);
                 } else {
@@ -108,8 +196,9 @@ impl<'a, 'd> Reader<'a, 'd> {
             let mut depth = 0;
             for token in &self.tokens {
                 match token.class {
-                    Class::Open | Class::OpenSquare | Class::Question => depth += 1,
-                    Class::Close | Class::CloseSquare => depth -= usize::from(depth > 0),
+                    Class::Question if rule == Rule::machine_line => {}
+                    Class::Open | Class::OpenSquare | Class::OpenCurly | Class::Question => depth += 1,
+                    Class::Close | Class::CloseSquare | Class::CloseCurly => depth -= usize::from(depth > 0),
                     _ => {}
                 }
                 if depth > DEPTH_LIMIT {
@@ -132,7 +221,8 @@ impl<'a, 'd> Reader<'a, 'd> {
                 _ => 0,
             });
             (open, counted) = (open + brackets.sum::<i64>(), self.tokens.len());
-            let dangles = matches!(self.tokens[counted - 1].class, Sign | Plus | Minus | Star | Comma | Equals | Becomes);
+            let dangles =
+                matches!(self.tokens[counted - 1].class, Sign | Plus | Minus | Star | Comma | Equals | Becomes);
             if open <= 0 && !dangles {
                 if counted > own_tokens && self.statements(line).is_ok() {
                     *lines = ahead;
@@ -172,25 +262,45 @@ impl<'a, 'd> Reader<'a, 'd> {
         let words = self.tokens.iter().take_while(|token| token.class.is_word()).count();
         let first = &self.tokens[0];
         let has = |class| self.tokens.iter().any(|token| token.class == class);
-        let starts_statement = matches!(first.class, If | IfFalse | Goto | While | For | Call | Param | Return | Print | Read | Proc | Int | Float);
-        if has(Goto) || starts_statement && !first.text.starts_with(char::is_uppercase) || words <= 2 && mistakes::slip(first).is_some() {
+        let starts_statement = matches!(
+            first.class,
+            If | IfFalse | Goto | While | For | Call | Param | Return | Print | Read | Proc | Int | Float
+        );
+        if has(Goto)
+            || starts_statement && !first.text.starts_with(char::is_uppercase)
+            || words <= 2 && mistakes::slip(first).is_some()
+        {
             return false;
         }
-        let is_code = |token: &Token| matches!(token.class, Equals | Becomes | Arrow | Update | Step | Sign | Plus | Star | OpenSquare | OpenCurly | Semicolon);
-        let is_long_word = |token: &Token| token.class.is_word() && token.text.len() > 2 && !token.text.contains(|c: char| c.is_ascii_digit());
-        let long_words = self.tokens.iter().take_while(|token| !is_code(token)).filter(|token| is_long_word(token)).count();
+        let is_code = |token: &Token| {
+            matches!(
+                token.class,
+                Equals | Becomes | Arrow | Update | Step | Sign | Plus | Star | OpenSquare | OpenCurly | Semicolon
+            )
+        };
+        let is_long_word = |token: &Token| {
+            token.class.is_word() && token.text.len() > 2 && !token.text.contains(|c: char| c.is_ascii_digit())
+        };
+        let long_words =
+            self.tokens.iter().take_while(|token| !is_code(token)).filter(|token| is_long_word(token)).count();
         let has_code = self.tokens.iter().any(|token| is_code(token) && token.text != "/");
         long_words >= if has_code { 2 + usize::from(words < 3) } else { 1 }
     }
 
     /// Whether a line is only dots, perhaps after a number or a label, which it then reads.
     fn is_elision(&mut self) -> bool {
-        let kept = self.tokens.iter().rposition(|token| !matches!(token.class, Class::Dots | Class::Dot)).map_or(0, |last| last + 1);
+        let kept = self
+            .tokens
+            .iter()
+            .rposition(|token| !matches!(token.class, Class::Dots | Class::Dot))
+            .map_or(0, |last| last + 1);
         let dots = self.tokens.split_off(kept);
         let before = self.listing.items.len();
         let is_elision = kept == 0
             || self.statements(self.tokens[0].text).is_ok()
-                && self.listing.items[before..].iter().all(|item| matches!(item.what, What::Label(_) | What::Number(_)));
+                && self.listing.items[before..]
+                    .iter()
+                    .all(|item| matches!(item.what, What::Label(_) | What::Number(_)));
         self.tokens.extend(dots);
         is_elision
     }

@@ -14,6 +14,7 @@ use crate::spellings::Class;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "text/statements.pest"]
+#[grammar = "text/machine.pest"]
 struct Grammar;
 
 /// Bounds on what is kept, so that a listing whose lines all differ costs little memory.
@@ -73,7 +74,8 @@ fn shape(tokens: &[Token]) -> (String, Vec<usize>) {
 }
 
 fn tree(pair: Pair<Rule>, starts: &[usize]) -> Tree {
-    let [start, end] = [pair.as_span().start(), pair.as_span().end()].map(|at| starts.partition_point(|&start| start < at));
+    let [start, end] =
+        [pair.as_span().start(), pair.as_span().end()].map(|at| starts.partition_point(|&start| start < at));
     let rule = pair.as_rule();
     let children = pair.into_inner().filter(|child| child.as_rule() != Rule::EOI).map(|child| tree(child, starts));
     Tree { rule, start, end, children: children.collect() }
@@ -100,6 +102,8 @@ impl Stuck {
 
     /// Whether the grammar could have gone on with a token of this class.
     pub(crate) fn expects(&self, class: Class) -> bool {
-        self.expected.iter().any(|token| token.strip_suffix(' ') == Some(class.text()) || class == Class::Name && token == "a..z")
+        self.expected
+            .iter()
+            .any(|token| token.strip_suffix(' ') == Some(class.text()) || class == Class::Name && token == "a..z")
     }
 }

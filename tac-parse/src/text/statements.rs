@@ -63,7 +63,9 @@ impl<'a> Reader<'a, '_> {
             },
             Rule::closer => What::End(self.closed(tree)),
             Rule::switch => {
-                return Err(Mistake::new(first.text, "`switch` is not read").help("write its cases with `if` and `else`"));
+                return Err(
+                    Mistake::new(first.text, "`switch` is not read").help("write its cases with `if` and `else`")
+                );
             }
 
             Rule::call => What::Eval(self.value(tree)?),
@@ -127,8 +129,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn store(&mut self, base: Expr, subscripts: &[Expr], value: Expr) -> What<'a> {
-        let cell = Node::Cell(base, self.listing.exprs.list(subscripts));
-        What::Assign { place: self.add(cell), value }
+        What::Assign { place: self.cell(base, subscripts), value }
     }
 
     fn read(&mut self, tree: &Tree) -> Done<'a> {
@@ -177,17 +178,9 @@ impl<'a> Reader<'a, '_> {
         let mut when = tree.find(Rule::if_word).is_none_or(|word| self.if_word(word));
         let mut operands = tree.all(Rule::expr).chain(tree.all(Rule::operand));
         let mut condition = self.value(operands.next().expect("a branch has a condition"))?;
-        match (word.class, word.op, operands.next()) {
-            (_, op, Some(right)) => {
-                let comparison = Node::Binary(op, condition, self.value(right)?);
-                condition = self.add(comparison);
-            }
-            (Class::JumpZero, Op::Eq | Op::Ne, _) => when = word.op == Op::Ne,
-            (Class::JumpZero, op, _) => {
-                let comparison = Node::Binary(op, condition, self.add(Node::Int(0)));
-                condition = self.add(comparison);
-            }
-            _ => {}
+        if matches!(word.class, Class::JumpZero | Class::JumpIf) {
+            let right = operands.next().map(|right| self.value(right)).transpose()?;
+            (condition, when) = self.comparison(word.op, condition, right);
         }
         self.push(What::If { condition, when, style: Style::Unmarked }, self.text(tree));
         for (index, target) in tree.all(Rule::target).chain(tree.all(Rule::short_target)).enumerate() {
@@ -214,7 +207,8 @@ impl<'a> Reader<'a, '_> {
         let denied = tree.find(Rule::is_truth).is_some_and(is_false);
         let when = tree.find(Rule::if_word).is_none_or(|word| self.if_word(word)) != denied;
         let in_parentheses = tree.find(Rule::c_condition);
-        let mut condition = self.value(in_parentheses.unwrap_or(tree).find(Rule::expr).expect("a head has a condition"))?;
+        let mut condition =
+            self.value(in_parentheses.unwrap_or(tree).find(Rule::expr).expect("a head has a condition"))?;
         let style = match (tree.find(Rule::marker), in_parentheses) {
             (Some(_), _) => Style::Words,
             (None, Some(_)) => Style::C,
@@ -248,7 +242,8 @@ impl<'a> Reader<'a, '_> {
         let place = self.value(&tree.children[0])?;
         let bounds: Vec<_> = tree.all(Rule::expr).map(|bound| self.value(bound)).collect::<Result<_, _>>()?;
         let value = bounds.get(2).copied().unwrap_or_else(|| self.add(Node::Int(1)));
-        let is_negative = matches!(self.listing.exprs[value], Node::Int(..0) | Node::Float(..0.0) | Node::Unary(Op::Neg, _));
+        let is_negative =
+            matches!(self.listing.exprs[value], Node::Int(..0) | Node::Float(..0.0) | Node::Unary(Op::Neg, _));
         let down_to = self.tokens[tree.children[2].start].class == Class::DownTo;
         let condition = self.add(Node::Binary(if down_to || is_negative { Op::Ge } else { Op::Le }, place, bounds[1]));
         let op = if down_to && !is_negative { Op::Sub } else { Op::Add };

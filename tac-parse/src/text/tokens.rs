@@ -2,6 +2,7 @@
 
 use tac_ir::Op;
 
+use crate::Settings;
 use crate::source::string_length;
 use crate::spellings::{Class, Meaning, Spellings};
 
@@ -25,9 +26,15 @@ pub(crate) struct Lexer<'a> {
     pub spellings: Spellings,
     /// The `/*` of a comment that has not ended yet.
     pub open_comment: Option<&'a str>,
+    /// Whether lines are lists of fields rather than statements, so that `%` starts a name and a last `B2` is no remark.
+    has_fields: bool,
 }
 
 impl<'a> Lexer<'a> {
+    pub(crate) fn new(settings: &Settings, has_fields: bool) -> Self {
+        Self { spellings: Spellings::new(&settings.aliases), open_comment: None, has_fields }
+    }
+
     /// Adds a line's tokens to those of the statement so far.
     pub(crate) fn line(&mut self, line: &'a str, tokens: &mut Vec<Token<'a>>) {
         let mut rest = line;
@@ -65,6 +72,7 @@ impl<'a> Lexer<'a> {
             rest = &text[length..];
             // A block's name in the right margin is a remark.
             if class == Class::BlockName
+                && !self.has_fields
                 && is_set_apart
                 && rest.trim_ascii().is_empty()
                 && tokens.len() > 2
@@ -83,7 +91,9 @@ impl<'a> Lexer<'a> {
         // In `if-false` the hyphen joins two words, which in `x = end-if` it cannot.
         if text.as_bytes().get(length) == Some(&b'-')
             && before.iter().take(8).all(|token| !matches!(token.class, Class::Equals | Class::Becomes | Class::Arrow))
-            && before.last().is_none_or(|last| matches!(last.class, Class::Colon | Class::Close | Class::Integer | Class::Dotted))
+            && before
+                .last()
+                .is_none_or(|last| matches!(last.class, Class::Colon | Class::Close | Class::Integer | Class::Dotted))
         {
             let joined = text.find(|c: char| !c.is_ascii_alphabetic() && c != '-').unwrap_or(text.len());
             let joined = text[..joined].trim_end_matches('-');
@@ -105,7 +115,9 @@ impl<'a> Lexer<'a> {
         let touches = |last: Token| last.class.is_word() && last.text.as_bytes().as_ptr_range().end == text.as_ptr();
         let of = |length, class| (length, (class, Op::Nop));
         match (first, sign) {
-            ('"', _) => string_length(after, &['"']).map_or(of(text.len(), Class::Stray), |end| of(end + 2, Class::Text)),
+            ('"', _) => {
+                string_length(after, &['"']).map_or(of(text.len(), Class::Stray), |end| of(end + 2, Class::Text))
+            }
             ('\'', _) => match string_length(after, &['\'']) {
                 Some(end) if unescape(&after[..end]).chars().count() == 1 => of(end + 2, Class::Char),
                 Some(end) => of(end + 2, Class::Text),
@@ -119,14 +131,21 @@ impl<'a> Lexer<'a> {
             ('.', _) if after.starts_with(|c: char| c.is_ascii_digit()) && !follows_operand => number(text),
             ('.', Some((1, _))) if after.starts_with(char::is_alphabetic) => {
                 // Fortran's `.LT.`, or a label such as `.L1`.
-                let operator = after.split_once('.').and_then(|(word, _)| Some((word.len() + 2, self.spellings.get(word)?)));
+                let operator =
+                    after.split_once('.').and_then(|(word, _)| Some((word.len() + 2, self.spellings.get(word)?)));
                 match operator {
                     Some((length, (Class::Infix, op))) => (length, (Class::Sign, op)),
-                    _ if follows_operand && previous.is_some_and(|last| last.class != Class::Close) => of(1, Class::Dot),
+                    _ if follows_operand && previous.is_some_and(|last| last.class != Class::Close) => {
+                        of(1, Class::Dot)
+                    }
                     _ => of(1 + name_length(after), Class::Name),
                 }
             }
-            ('%', Some(sign)) if follows_operand && !is_margin(before) || previous.is_some_and(touches) => sign,
+            ('%', Some(sign))
+                if follows_operand && !is_margin(before) && !self.has_fields || previous.is_some_and(touches) =>
+            {
+                sign
+            }
             ('$' | '@' | '%', None | Some((1, (Class::Sign, Op::Rem)))) if name_length(after) > 0 => {
                 of(1 + name_length(after), Class::Name)
             }
@@ -134,11 +153,15 @@ impl<'a> Lexer<'a> {
                 // In `a--1` and `a--b` the signs are two.
                 let next = text[2..].trim_ascii_start();
                 let precedes_operand = next.starts_with(|c: char| c.is_alphanumeric() || "_(#$".contains(c));
-                let follows_name = previous.is_some_and(|last| last.class.is_word() || last.class == Class::CloseSquare);
+                let follows_name =
+                    previous.is_some_and(|last| last.class.is_word() || last.class == Class::CloseSquare);
                 let is_keyword = previous.is_some_and(|last| matches!(last.class, Class::Print | Class::Return));
-                let is_postfix = follows_name && (!precedes_operand || next.starts_with("else") || next.starts_with("goto"));
-                let is_prefix = (!follows_name || is_keyword) && next.starts_with(|c: char| c.is_alphabetic() || c == '_');
-                let is_step = is_postfix || is_prefix && !previous.is_some_and(|last| last.class == Class::Integer && before.len() > 1);
+                let is_postfix =
+                    follows_name && (!precedes_operand || next.starts_with("else") || next.starts_with("goto"));
+                let is_prefix =
+                    (!follows_name || is_keyword) && next.starts_with(|c: char| c.is_alphabetic() || c == '_');
+                let is_step = is_postfix
+                    || is_prefix && !previous.is_some_and(|last| last.class == Class::Integer && before.len() > 1);
                 if is_step { sign } else { self.spellings.sign(&text[..1]) }.unwrap_or(of(1, Class::Stray))
             }
             (_, Some((1, meaning))) => self.parted_sign(first, after).unwrap_or((1, meaning)),
@@ -155,6 +178,13 @@ impl<'a> Lexer<'a> {
         let joined = [first as u8, second];
         Some((3, self.spellings.get(std::str::from_utf8(&joined).ok().filter(|_| joins)?)?))
     }
+}
+
+/// Whether a text is one token, which a statement can have as a name.
+pub(crate) fn is_name(text: &str) -> bool {
+    let stem = text.strip_prefix(['$', '@', '%']).unwrap_or(text);
+    let starts_well = stem.starts_with(|c: char| c.is_alphabetic() || c == '_') || stem != text && !stem.is_empty();
+    starts_well && name_length(stem) == stem.len() && !text.trim_matches('_').is_empty()
 }
 
 /// Whether these tokens are only a statement's number.
@@ -181,13 +211,16 @@ fn starts_comment(text: &str, previous: Option<Token>, is_set_apart: bool) -> bo
 /// The length of the name that a text starts with. A dot between its parts belongs to it, as in `L.next`.
 #[inline]
 fn name_length(text: &str) -> usize {
-    let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '$' || unicode_normalization::char::is_combining_mark(c);
+    let is_part =
+        |c: char| c.is_alphanumeric() || c == '_' || c == '$' || unicode_normalization::char::is_combining_mark(c);
     let mut length = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
     loop {
         let mut rest = text[length..].chars();
         match rest.next() {
             Some(c) if is_part(c) => length += c.len_utf8(),
-            Some('.') if length > 0 && rest.next().is_some_and(is_part) && !is_dotted_operator(&text[length..]) => length += 1,
+            Some('.') if length > 0 && rest.next().is_some_and(is_part) && !is_dotted_operator(&text[length..]) => {
+                length += 1
+            }
             Some('\'') if length > 0 && !rest.next().is_some_and(|c| is_part(c) || c == '\\') => length += 1,
             _ => return length,
         }
@@ -195,7 +228,8 @@ fn name_length(text: &str) -> usize {
 }
 
 fn is_dotted_operator(text: &str) -> bool {
-    let starts_with = |operator: &&str| text.get(..operator.len()).is_some_and(|start| start.eq_ignore_ascii_case(operator));
+    let starts_with =
+        |operator: &&str| text.get(..operator.len()).is_some_and(|start| start.eq_ignore_ascii_case(operator));
     [".lt.", ".le.", ".gt.", ".ge.", ".eq.", ".ne.", ".and.", ".or."].iter().any(starts_with)
 }
 
@@ -238,7 +272,8 @@ pub(crate) fn unescape(mut text: &str) -> String {
     while let Some((before, after)) = text.split_once('\\') {
         plain.push_str(before);
         let code = after.strip_prefix("u{").and_then(|rest| rest[..rest.floor_char_boundary(7)].split_once('}'));
-        let coded = code.and_then(|(hex, _)| Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, hex.len() + 3)));
+        let coded =
+            code.and_then(|(hex, _)| Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, hex.len() + 3)));
         let (c, length) = coded.unwrap_or(match after.chars().next() {
             Some('n') => ('\n', 1),
             Some('t') => ('\t', 1),

@@ -31,7 +31,8 @@ impl Graphviz {
         })?;
         let svg = String::from_utf8_lossy(&output.stdout);
         let start = svg.find("<svg").filter(|_| output.status.success());
-        let start = start.ok_or_else(|| format!("`dot` failed ({})", String::from_utf8_lossy(&output.stderr).trim()))?;
+        let start =
+            start.ok_or_else(|| format!("`dot` failed ({})", String::from_utf8_lossy(&output.stderr).trim()))?;
         // A browser would show the keys of the nodes as tooltips.
         let is_shown = |line: &&str| !line.starts_with("<title>") && !line.starts_with("<!--");
         Ok(svg[start..].split_inclusive('\n').filter(is_shown).collect())

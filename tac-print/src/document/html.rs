@@ -70,7 +70,10 @@ fn code(lines: &[Line]) -> String {
         };
         let number = number.map(|number| number.to_string()).unwrap_or_default();
         let remarks = remarks.iter().map(|remark| prose(remark)).collect::<Vec<_>>().join("<br>");
-        html += &format!("<tr{class}><td>{sign}</td><td>{number}</td><td>{}</td><td>{remarks}</td></tr>\n", inline_code(code));
+        html += &format!(
+            "<tr{class}><td>{sign}</td><td>{number}</td><td>{}</td><td>{remarks}</td></tr>\n",
+            inline_code(code)
+        );
     }
     html + "</table>\n"
 }

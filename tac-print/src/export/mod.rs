@@ -6,7 +6,6 @@
 mod bril;
 mod close;
 mod expand;
-mod names;
 mod nju;
 mod refuse;
 #[cfg(test)]

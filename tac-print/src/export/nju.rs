@@ -12,8 +12,8 @@ use tac_ir::{
 };
 
 use super::close::runs_off_the_end;
-use super::names::respell;
 use super::refuse::refusal;
+use crate::names::respell;
 
 /// The program in the Nanjing IR.
 pub(crate) fn nju(program: &Program) -> Result<String, Fault> {

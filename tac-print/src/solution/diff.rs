@@ -1,6 +1,6 @@
 //! One step as a diff, with each reason beside the line that it is about.
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use rustc_hash::FxHashMap;
 use tac_ir::Note;
 
@@ -33,7 +33,9 @@ pub(super) fn lines<'a>(
     let mut unplaced = Vec::new();
     for note in notes {
         let mut find = |is_added, texts: &'a [String]| {
-            texts.iter().find_map(|text| exact.get_mut(&(is_added, false, (&*note.proc, note.line, text.as_str())))?.pop())
+            texts
+                .iter()
+                .find_map(|text| exact.get_mut(&(is_added, false, (&*note.proc, note.line, text.as_str())))?.pop())
         };
         let on_its_line = of_line.get(&(&note.proc, note.line)).copied().filter(|_| note.line != 0);
         let (came, went) = (find(true, &note.after), find(false, &note.before));
@@ -48,7 +50,7 @@ pub(super) fn lines<'a>(
 
 /// The rows of both listings in one. A statement that is replaced stands straight above what replaces it.
 fn align<'a>(before: &'a [Row], after: &'a [Row]) -> Vec<(Mark, &'a Row)> {
-    let mut input = InternedInput::default();
+    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(before.len()) };
     input.update_before(before.iter());
     input.update_after(after.iter());
     let (mut rows, mut next) = (Vec::new(), 0);

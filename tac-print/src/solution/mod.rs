@@ -12,15 +12,15 @@ use tac_ir::{Fault, Header, Layout, Note, Program, Step};
 
 use self::margin::{Margin, Row};
 use crate::document::{Cell, Document, counted};
-use crate::writers::listing;
+use crate::writers::{Format, listing_in};
 
-pub(crate) fn add(document: &mut Document, program: &Program) -> Result<(), Fault> {
+pub(crate) fn add(document: &mut Document, program: &Program, format: Option<Format>) -> Result<(), Fault> {
     let Some((Step { program: given, .. }, steps)) = program.steps.split_first() else { return Ok(()) };
     let margin = Margin::new(given);
     let mut rows = margin::rows(given);
     document.heading(1, "The program");
     match margin.has_own_numbers() {
-        true => document.listing(listing(given)?),
+        true => document.listing(listing_in(given, None)?),
         false => document.code(rows.iter().map(|row| margin.line(row)).collect()),
     }
     document.paragraph(assumptions(&program.header));
@@ -30,7 +30,9 @@ pub(crate) fn add(document: &mut Document, program: &Program) -> Result<(), Faul
     let labels = if margin.has_own_numbers() { " Jumps go to labels, since statements come and go." } else { "" };
     document.paragraph(match steps {
         [] => "No pass found anything to change.".into(),
-        _ => format!("A statement keeps the line number that it has above, and a new one takes that of its source.{labels}"),
+        _ => format!(
+            "A statement keeps the line number that it has above, and a new one takes that of its source.{labels}"
+        ),
     });
     for (index, (before, step)) in program.steps.iter().zip(steps).enumerate() {
         document.heading(2, format!("Step {}: `{}`", index + 1, step.pass));
@@ -51,7 +53,7 @@ pub(crate) fn add(document: &mut Document, program: &Program) -> Result<(), Faul
 
     if !steps.is_empty() {
         document.heading(1, "The result");
-        document.listing(listing(program)?);
+        document.listing(listing_in(program, format)?);
         add_summary(document, given, steps);
         if !crate::tables::are_carried(program) {
             document.picture("The flow graph of the result", program, Picture::Cfg, None)?;
@@ -77,14 +79,19 @@ fn add_summary(document: &mut Document, given: &Program, steps: &[Step]) {
         vec![Cell::count(index + 1), Cell::code(&step.pass), Cell::count(changes), Cell::count(size(&step.program))]
     };
     let result = steps.last().map_or(given, |step| &step.program);
-    document.paragraph(format!("It has {}, where the given program had {}.", counted(size(result), "statement"), size(given)));
+    document.paragraph(format!(
+        "It has {}, where the given program had {}.",
+        counted(size(result), "statement"),
+        size(given)
+    ));
     document.table(&["Step", "Pass", "Changes", "Statements after it"], steps.iter().enumerate().map(row));
 }
 
 /// The near misses whose statements are still there at the end, each with the last reason that its pass gave.
 fn add_near_misses(document: &mut Document, program: &Program, result: &[Row], margin: &Margin) {
     let standing: FxHashSet<_> = result.iter().map(Row::key).collect();
-    let stands = |note: &&Note| note.before.iter().all(|text| standing.contains(&(&*note.proc, note.line, text.as_str())));
+    let stands =
+        |note: &&Note| note.before.iter().all(|text| standing.contains(&(&*note.proc, note.line, text.as_str())));
     let mut seen = FxHashSet::default();
     let notes = program.steps.iter().flat_map(|step| &step.notes).rev().filter(|note| note.held_back).filter(stands);
     let mut notes: Vec<_> = notes.filter(|note| seen.insert((&note.pass, note.line, &note.before))).collect();
@@ -92,7 +99,12 @@ fn add_near_misses(document: &mut Document, program: &Program, result: &[Row], m
     notes.sort_by_key(|note| note.line);
     let row = |note: &&Note| {
         let line = margin.number(note.line).map_or(Cell::Empty, Cell::Number);
-        vec![line, Cell::code(note.before.join("; ")), Cell::code(&note.pass), Cell::Prose(margin.renumber(&note.reason))]
+        vec![
+            line,
+            Cell::code(note.before.join("; ")),
+            Cell::code(&note.pass),
+            Cell::Prose(margin.renumber(&note.reason)),
+        ]
     };
     if !notes.is_empty() {
         document.heading(1, "What stays, and why");

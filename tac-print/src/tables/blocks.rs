@@ -68,7 +68,10 @@ fn rules(subject: &Subject, at: usize, leader: Leader, jumps: &[usize]) -> Strin
         let kind = if previous.target.is_some() { "jump" } else { previous.op.name() };
         format!("follows the {kind} at {}", subject.proc.number(at - 1))
     };
-    let rules =
-        [leader.first.then(|| "first statement".into()), leader.target.then_some(target), leader.follows_jump.then(follows)];
+    let rules = [
+        leader.first.then(|| "first statement".into()),
+        leader.target.then_some(target),
+        leader.follows_jump.then(follows),
+    ];
     rules.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -97,7 +97,8 @@ fn add_sets(
             let sets = table.after_round(round, block);
             let before = round.checked_sub(1).map(|before| table.after_round(before, block));
             let differs = |side: usize| before.is_some_and(|before| !before[side].iter().eq(sets[side].iter()));
-            let changed = Cell::list(["IN", "OUT"].iter().zip(0..).filter(|&(_, side)| differs(side)).map(|(name, _)| name));
+            let changed =
+                Cell::list(["IN", "OUT"].iter().zip(0..).filter(|&(_, side)| differs(side)).map(|(name, _)| name));
             let number = Cell::count(round + 1).only_if(index == 0);
             budget.show(1)?;
             rows.push(vec![number, subject.name(block), cell(sets[0])?, cell(sets[1])?, changed]);
@@ -106,7 +107,10 @@ fn add_sets(
     document.paragraph(start);
     document.table(&["Round", "Block", "IN", "OUT", "Changed"], rows);
     let result = if analysis == Analysis::Live { "IN" } else { "OUT" };
-    document.paragraph(format!("{}: the last changes no {result}, so the iteration stops.", counted(table.rounds(), "round")));
+    document.paragraph(format!(
+        "{}: the last changes no {result}, so the iteration stops.",
+        counted(table.rounds(), "round")
+    ));
     Ok(())
 }
 
@@ -122,7 +126,8 @@ fn add_chains(document: &mut Document, subject: &Subject, chains: &[Chain], [nam
     let rows = rows.map(|(index, chain)| {
         let links = chain.links.iter().map(|&at| subject.proc.number(at).to_string());
         let links = Cell::set(links.chain(chain.is_open.then(|| end.into())));
-        let [number, statement] = [subject.number(chain.at), subject.statement(chain.at)].map(|cell| cell.only_if(index == 0));
+        let [number, statement] =
+            [subject.number(chain.at), subject.statement(chain.at)].map(|cell| cell.only_if(index == 0));
         vec![number, statement, Cell::code(&chain.name), links]
     });
     if chains.is_empty() {
@@ -147,7 +152,9 @@ fn add_next_uses(document: &mut Document, subject: &Subject, tables: &Tables) ->
             rows.push(std::mem::replace(&mut start, [const { Cell::Empty }; 3]).into_iter().chain(entry).collect());
         }
     }
-    document.paragraph("Just after each statement: whether the variables that it names are live, and where the block reads them next.");
+    document.paragraph(
+        "Just after each statement: whether the variables that it names are live, and where the block reads them next.",
+    );
     document.table(&["Block", "No.", "Statement", "Variable", "State", "Next use"], rows);
     Ok(())
 }

@@ -17,9 +17,8 @@ use tac_ir::{Fault, Proc, Program, Show};
 
 use crate::document::{Cell, Document};
 
-/// Whether there are tables to show. A bare graph has no listing, so its table of blocks stands for one.
 pub(crate) fn are_carried(program: &Program) -> bool {
-    program.procs.iter().any(|proc| proc.annotations.has("blocks") || proc.graph.is_some())
+    program.procs.iter().any(|proc| proc.annotations.has("blocks"))
 }
 
 pub(crate) fn add(document: &mut Document, program: &Program) -> Result<(), Fault> {

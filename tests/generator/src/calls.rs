@@ -17,7 +17,9 @@ impl Generator {
             true => own + 1 + usize::from(recurs(own + 1)),
             false => own,
         };
-        if callable == 0 || !self.scope.has_memory && self.signatures[..callable].iter().any(|callee| callee.takes_arrays()) {
+        if callable == 0
+            || !self.scope.has_memory && self.signatures[..callable].iter().any(|callee| callee.takes_arrays())
+        {
             return self.compute();
         }
         let index = self.rng.usize(..callable);

@@ -34,8 +34,13 @@ impl Generator {
             _ if self.chance(4) => high = self.word("12 17 33 100").into(),
             _ => {}
         }
-        let form = self.pick(&[Form::Top, Form::Top, Form::Top, Form::Bottom, Form::Bottom, Form::Guarded, Form::Entered]);
-        let step = if self.is_wild() && self.chance(30) { self.word("n 0 4611686018427387904") } else { self.word("1 1 1 1 1 2 3 4") };
+        let form =
+            self.pick(&[Form::Top, Form::Top, Form::Top, Form::Bottom, Form::Bottom, Form::Guarded, Form::Entered]);
+        let step = if self.is_wild() && self.chance(30) {
+            self.word("n 0 4611686018427387904")
+        } else {
+            self.word("1 1 1 1 1 2 3 4")
+        };
         let is_exact = step == "1" && low == "0" && crate::spell::is_constant(&high);
         let until_equal = if is_exact { self.chance(20) } else { self.is_wild() && self.chance(20) };
         let (start, relation, bound, step) = match self.chance(70) {
@@ -47,7 +52,8 @@ impl Generator {
 
     /// Bounds that are close together, and so near a limit that the counter or a multiple of it may wrap.
     fn extreme_bounds(&mut self) -> (String, String) {
-        let (length, limit) = (self.rng.i64(0..7), self.pick(&[i64::MAX, i64::MAX, i64::MAX - 1, 1 << 62, (1 << 61) + 1]));
+        let (length, limit) =
+            (self.rng.i64(0..7), self.pick(&[i64::MAX, i64::MAX, i64::MAX - 1, 1 << 62, (1 << 61) + 1]));
         match self.rng.u8(..5) {
             0 => ("z".into(), self.temporary('t', "z", "+", &length.to_string())),
             1 => (self.temporary('t', "z", "-", &length.to_string()), "z".into()),
@@ -57,7 +63,8 @@ impl Generator {
     }
 
     fn counter(&mut self) -> String {
-        let free: Vec<_> = ["i", "j", "k"].into_iter().filter(|name| !self.scope.counters.iter().any(|used| used == name)).collect();
+        let free: Vec<_> =
+            ["i", "j", "k"].into_iter().filter(|name| !self.scope.counters.iter().any(|used| used == name)).collect();
         match free[..] {
             [] => self.fresh('t'),
             [first, ..] if self.chance(75) => first.into(),
@@ -66,7 +73,8 @@ impl Generator {
     }
 
     fn advance(&mut self, counter: &str, step: &str) {
-        let (op, amount) = step.strip_prefix('-').filter(|_| self.chance(70)).map_or(("+", step), |amount| ("-", amount));
+        let (op, amount) =
+            step.strip_prefix('-').filter(|_| self.chance(70)).map_or(("+", step), |amount| ("-", amount));
         if self.chance(80) {
             return self.binary(counter, counter, op, amount);
         }
@@ -108,7 +116,11 @@ impl Generator {
             self.consume(&counter);
         }
         self.label(&test);
-        if range.form == Form::Top { self.jump(&top) } else { self.branch(&goes_on, &top) }
+        if range.form == Form::Top {
+            self.jump(&top)
+        } else {
+            self.branch(&goes_on, &top)
+        }
         self.label(&end);
         if self.flavour == Flavour::Bril {
             // The bound may be a temporary that is unset elsewhere.
@@ -186,7 +198,11 @@ impl Generator {
         self.scope.exits.push(end.clone());
         self.block(4);
         self.scope.exits.pop();
-        if is_float { self.binary(&name, &name, "+", "0.1") } else { self.binary(&name, &name, "/", "4") }
+        if is_float {
+            self.binary(&name, &name, "+", "0.1")
+        } else {
+            self.binary(&name, &name, "/", "4")
+        }
         self.jump(&top);
         self.label(&end);
     }
@@ -201,7 +217,11 @@ impl Generator {
         self.address(&pointer, &Cell(array.into(), vec!["0".into()]));
         let body = |this: &mut Self| {
             let value = this.target();
-            if this.chance(50) { this.load(&value, &here) } else { this.store(&here, &value) }
+            if this.chance(50) {
+                this.load(&value, &here)
+            } else {
+                this.store(&here, &value)
+            }
             this.block(2);
             this.address(&pointer, &next);
         };

@@ -80,7 +80,8 @@ impl Generator {
     /// Puts a cell's address in a pointer.
     pub(crate) fn address(&mut self, dest: &str, cell: &Cell) {
         let Cell(base, subscripts) = cell;
-        let start = if self.flavour == Nju && self.scope.owned.contains(base) { format!("&{base}") } else { base.clone() };
+        let start =
+            if self.flavour == Nju && self.scope.owned.contains(base) { format!("&{base}") } else { base.clone() };
         match (self.flavour, &subscripts[..]) {
             (_, []) => self.assign(dest, &start),
             (Bril, [index]) => self.binary(dest, base, "+", index),

@@ -150,10 +150,13 @@ impl Generator {
     /// Writes the header, and gives the names that have values after it.
     fn header(&mut self, signature: Option<&Signature>) -> Vec<&'static str> {
         let inputs = ["n", "m", "z", "a", "b"].map(|name| (name, Mode::Value, None));
-        let (name, formals) = signature.map_or(("main", &inputs[..]), |signature| (&signature.name, &signature.formals));
+        let (name, formals) =
+            signature.map_or(("main", &inputs[..]), |signature| (&signature.name, &signature.formals));
         let spelled = formals.iter().map(|&(name, mode, _)| match (self.flavour, type_of(name)) {
             (Bril, ty) => format!("{name}: {ty}"),
-            (_, ty) => format!("{}{}{name}", ["", "ref ", "name "][mode as usize], if ty == "float" { "float " } else { "" }),
+            (_, ty) => {
+                format!("{}{}{name}", ["", "ref ", "name "][mode as usize], if ty == "float" { "float " } else { "" })
+            }
         });
         let list = spelled.collect::<Vec<_>>().join(", ");
         match (self.flavour, signature) {
@@ -180,7 +183,8 @@ impl Generator {
         let (is_full, is_main) = (self.flavour.is_full(), self.scope.index.is_none());
         let floats = ["f", "g", "h"].into_iter().filter(|_| self.has_floats);
         let others = ["n", "m", "z", "i", "j", "k", "s"].into_iter().chain(floats).map(String::from);
-        for name in others.chain(self.scope.ints.clone()).filter(|name| !formals.contains(&&**name)).collect::<Vec<_>>() {
+        for name in others.chain(self.scope.ints.clone()).filter(|name| !formals.contains(&&**name)).collect::<Vec<_>>()
+        {
             let is_float = type_of(&name) == "float";
             if is_full && !is_main && is_float && self.chance(50) {
                 self.line(format!("float {name}"));
@@ -205,7 +209,8 @@ impl Generator {
     fn prepare_memory(&mut self, formals: &[&str]) {
         let (is_full, is_main) = (self.flavour.is_full(), self.scope.index.is_none());
         for name in ["A", "B", "F"].into_iter().filter(|name| !formals.contains(name)) {
-            let is_own = if is_full { !is_main && name == "B" && self.chance(20) } else { name != "F" || self.has_floats };
+            let is_own =
+                if is_full { !is_main && name == "B" && self.chance(20) } else { name != "F" || self.has_floats };
             if is_own {
                 self.allocate(name);
             }
@@ -282,7 +287,8 @@ impl Generator {
         }
         for _ in 0..self.pick(&[0, 1, 1, 2]) {
             let Some(result) = value else { break };
-            let (letter, other) = if own.result == Some("float") { ('f', self.float_value()) } else { ('t', self.value()) };
+            let (letter, other) =
+                if own.result == Some("float") { ('f', self.float_value()) } else { ('t', self.value()) };
             let (op, (left, right)) = (self.word("+ + * * -"), self.pick(&[(&result, &other), (&other, &result)]));
             value = Some(self.temporary(letter, left, op, right));
         }

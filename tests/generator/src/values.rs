@@ -157,7 +157,8 @@ impl Generator {
         match self.rng.u8(..if self.flavour.is_full() { 14 } else { 8 }) {
             0 => self.assign(&dest, &left),
             1 | 2 => {
-                let (inner, outer, last) = (self.temporary('f', &dest, op, &right), self.word("+ - * /"), self.chance(50));
+                let (inner, outer, last) =
+                    (self.temporary('f', &dest, op, &right), self.word("+ - * /"), self.chance(50));
                 self.binary(&dest, &inner, outer, if last { &right } else { &left });
             }
             3..8 => self.evaluate(Expression(left, op, right, true)),

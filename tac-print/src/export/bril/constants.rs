@@ -173,7 +173,10 @@ fn share_constants(proc: &mut Proc, placer: &Placer) {
         for &at in &uses[&constant] {
             let is_needed =
                 |other: &Operand| *other != constant && uses.get(other).is_some_and(|uses| !uses.is_empty());
-            let alternative = [steps.get(&at).cloned(), alternative(proc, &proc.code[at])].into_iter().flatten().find(|(_, other)| is_needed(other));
+            let alternative = [steps.get(&at).cloned(), alternative(proc, &proc.code[at])]
+                .into_iter()
+                .flatten()
+                .find(|(_, other)| is_needed(other));
             let user = alternative.as_ref().map_or(constant, |(_, other)| *other);
             after.entry(user).or_insert_with(|| uses[&user].clone()).push(at);
             rewrites.extend(alternative.map(|(stmt, _)| (at, stmt)));

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tac_ir::{EntityRef, Name, Op, Operand, Proc, Program, Stmt, Type};
 
-use crate::export::names::respell;
+use crate::names::respell;
 
 /// An instruction or a label, with the keys of the JSON.
 #[derive(Default, Serialize)]

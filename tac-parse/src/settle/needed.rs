@@ -1,0 +1,105 @@
+//! What a writer has to state, so that reading its listing leads to the same program.
+
+use std::collections::BTreeSet;
+
+use tac_ir::{EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo};
+
+use super::{Conclusions, Declared, Stated, StatedIn, live_out};
+use crate::spellings::Spellings;
+use crate::text::is_operand_word;
+
+/// What a listing of a program has to say beside its statements.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Needed {
+    /// The names to declare at top level: globals, and main's own.
+    pub top: Vec<(Name, VarInfo)>,
+    /// For each procedure, the parameters and locals to declare.
+    pub own: Vec<BTreeSet<Var>>,
+    /// For each procedure, whether to state the type of its result.
+    pub results: Vec<bool>,
+    /// Whether to list the names that are live at the exit.
+    pub live_out: bool,
+}
+
+/// After this many rounds everything is declared, so that a long chain of conversions costs no round for each link.
+const ROUNDS: usize = 6;
+
+/// The fewest declarations that keep every name's type, kind and scope, as near as a few rounds find them.
+pub fn needed(program: &Program) -> Needed {
+    let (procs, spellings) = (&program.procs, Spellings::new(&[]));
+    let mut stated = Stated { procs: procs.iter().map(|_| StatedIn::default()).collect(), ..Stated::default() };
+    let mentioned: Vec<_> = procs.iter().map(Proc::mentioned_vars).collect();
+    let vars = |index: usize| {
+        let (proc, mentioned) = (&procs[index], &mentioned[index]);
+        proc.vars.iter().filter(move |var| mentioned[var.index()] && proc.vars[*var].kind != Kind::Register)
+    };
+    let mut top = tac_ir::Vars::default();
+    let mut declare = |stated: &mut Stated, index: usize, var: Var| {
+        let (proc, info) = (&procs[index], &procs[index].vars[var]);
+        let declared = Declared {
+            ty: Some(info.ty),
+            kind: (info.kind == Kind::Array).then_some(Kind::Array),
+            ..Declared::default()
+        };
+        if info.scope == Scope::Global || proc.is_main() && info.scope == Scope::Local && info.kind != Kind::Slot {
+            top.declare(proc.vars.name(var).clone(), info.clone());
+            return stated.top.insert(proc.vars.name(var).clone(), declared).is_none();
+        }
+        stated.procs[index].own.insert(var, declared).is_none()
+    };
+    for (index, proc) in procs.iter().enumerate() {
+        // A variable called `input` or `true` is a keyword unless the listing says otherwise.
+        let is_keyword = |var| spellings.get(proc.vars.name(var)).is_some_and(|(class, _)| is_operand_word(class));
+        let is_typed_slot = |info: &VarInfo| {
+            info.kind == Kind::Slot && info.ty != Type::INT && program.header.dialect == tac_ir::Dialect::Machine
+        };
+        for var in vars(index)
+            .filter(|&var| !proc.vars[var].sizes.is_empty() || is_keyword(var) || is_typed_slot(&proc.vars[var]))
+        {
+            declare(&mut stated, index, var);
+        }
+    }
+    let is_all_integers =
+        !program.has_floats() && procs.iter().all(|proc| proc.vars.iter().all(|var| proc.vars[var].ty == Type::INT));
+    for round in 0.. {
+        let (conclusions, mut added) = (Conclusions::draw(procs, &stated), false);
+        for (index, proc) in procs.iter().enumerate() {
+            let sources = sources(proc);
+            for var in vars(index).filter(|&var| proc.vars[var].kind != Kind::Slot) {
+                let (meant, read) = (&proc.vars[var], conclusions.info(index, proc, var));
+                let is_misplaced = meant.kind != read.kind || meant.scope != read.scope && !proc.is_main();
+                // Types flow on from where they start, so those places are tried first.
+                let is_mistyped = meant.ty != read.ty && (round > 1 || sources[var.index()]);
+                added |= (is_misplaced || is_mistyped || round == ROUNDS) && declare(&mut stated, index, var);
+            }
+            if round > 1
+                && proc
+                    .result
+                    .zip(conclusions.result(index))
+                    .is_some_and(|(meant, read)| meant != read || round == ROUNDS)
+            {
+                added |= std::mem::replace(&mut stated.procs[index].result, proc.result).is_none();
+            }
+        }
+        if !added && (round > 1 || is_all_integers) {
+            break;
+        }
+    }
+    Needed {
+        top: top.iter().map(|var| (top.name(var).clone(), top[var].clone())).collect(),
+        own: stated.procs.iter().map(|within| within.own.keys().copied().collect()).collect(),
+        results: stated.procs.iter().map(|within| within.result.is_some()).collect(),
+        live_out: program.header.live_out != live_out::default(program),
+    }
+}
+
+/// For each variable, whether its type starts with it: nothing assigns it, or what does is converted.
+fn sources(proc: &Proc) -> Vec<bool> {
+    let (mut is_assigned, mut converts) = (vec![false; proc.vars.len()], vec![false; proc.vars.len()]);
+    for (stmt, dest) in proc.code.iter().filter_map(|stmt| Some((stmt, stmt.dest?.index()))) {
+        is_assigned[dest] = true;
+        converts[dest] |= matches!(stmt.op, Op::Convert | Op::Read) || proc.converts_result(stmt);
+    }
+    is_assigned.into_iter().zip(converts).map(|(is_assigned, converts)| !is_assigned || converts).collect()
+}
