@@ -49,11 +49,13 @@ impl Format {
 }
 
 /// The text of a program. The textbook's notations are followed by any tables and steps that it carries.
-pub fn write(program: &Program, format: Format) -> Result<String, Fault> {
-    write_in(program, Some(format), false)
+///
+/// Without a format it is written in the notation that was read.
+pub fn write(program: &Program, format: Option<Format>) -> Result<String, Fault> {
+    write_in(program, format, false)
 }
 
-/// As [`write()`], but by default in the notation that was read, and in colour if that is wanted.
+/// As [`write()`], but in colour if that is wanted.
 pub(crate) fn write_in(program: &Program, format: Option<Format>, in_colour: bool) -> Result<String, Fault> {
     let has_report = tables::are_carried(program) || !program.steps.is_empty();
     match format {

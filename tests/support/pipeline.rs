@@ -61,7 +61,7 @@ fn tool(words: &[&str], program: &mut Program, text: &mut String) -> Result<bool
         }
         "tac-print" => {
             let format = option("--to").map(|name| Format::from_str(name, false)).transpose().map_err(Fault::Usage)?;
-            *text = tac_print::write(program, format.unwrap_or(program.header.notation.into()))?;
+            *text = tac_print::write(program, format)?;
         }
         "tac-parse" => *program = tac_parse::parse(text)?,
         // The others hand the program on in memory. This one stands for the JSON that really crosses a pipe.
