@@ -2,12 +2,12 @@
 //!
 //! The code is not in SSA form, so a copy keeps its variables, and only its jumps need care.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::Facts;
-use tac_ir::{Edits, Item, Label, Op, Stmt};
+use tac_ir::{Change, Edits, Item, Label, Op, Stmt};
 
 /// Where control goes on from a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,12 +103,50 @@ pub(crate) fn size(facts: &Facts, blocks: &[Block]) -> usize {
 
 /// A loop's blocks as the listing has them, but starting at the header, and what would follow a copy in that one's place.
 pub(crate) fn from_header(facts: &Facts, l: Loop) -> (Vec<Block>, Spot) {
-    let (cfg, mut blocks) = (facts.cfg(), facts.loops().sorted_blocks(l));
+    let mut blocks = facts.loops().sorted_blocks(l);
     let above = blocks.partition_point(|&block| block < facts.loops().header(l));
     blocks.rotate_left(above);
-    let adjacent = blocks.windows(2).take_while(|pair| cfg.range(pair[0]).end == cfg.range(pair[1]).start).count();
-    let next = Spot::At(cfg.range(blocks[adjacent]).end);
+    let next = successor(facts, &blocks);
     (blocks, next)
+}
+
+/// What would follow the place of the first of these blocks, if they were all gone.
+pub(crate) fn successor(facts: &Facts, blocks: &[Block]) -> Spot {
+    let mut ranges: Vec<_> = blocks.iter().map(|&block| facts.cfg().range(block)).collect();
+    let first = ranges[0].start;
+    ranges.sort_by_key(|range| range.start);
+    Spot::At(ranges.into_iter().fold(first, |next, range| if range.start == next { range.end } else { next }))
+}
+
+/// Deletes some blocks, and puts new code in the place of the first, so that every way into that meets it.
+pub(crate) fn replace(facts: &Facts, change: &mut Change, blocks: &[Block], items: Vec<Item>) {
+    blocks.iter().flat_map(|&block| facts.cfg().range(block)).for_each(|at| _ = change.delete(at));
+    items.into_iter().for_each(|item| _ = change.insert_before(facts.cfg().range(blocks[0]).start, item));
+}
+
+/// A copy of a loop that goes `onward` in place of back to its header. `ending` may decide tests.
+pub(crate) fn iteration(
+    facts: &Facts,
+    edits: &mut Edits,
+    l: Loop,
+    onward: Spot,
+    next: Option<Spot>,
+    ending: impl Fn(Ending) -> Ending,
+) -> Vec<Item> {
+    let (mut blocks, _) = from_header(facts, l);
+    let header = Spot::At(facts.cfg().range(blocks[0]).start);
+    let ending = |_, old| ending(old).map(|spot| if spot == header { onward } else { spot });
+    let (mut unseen, mut pending): (FxHashSet<_>, _) = (blocks.iter().copied().collect(), vec![blocks[0]]);
+    while let Some(block) = pending.pop() {
+        if unseen.remove(&block) {
+            ending(block, Ending::of(facts, block)).map(|spot| {
+                pending.extend(if let Spot::At(at) = spot { Some(facts.cfg().block_of(at)) } else { None });
+                spot
+            });
+        }
+    }
+    blocks.retain(|block| !unseen.contains(block));
+    duplicate(facts, edits, &blocks, next, ending)
 }
 
 /// A copy of some blocks, in the order given, to be entered from above and to stand straight before `next`.
@@ -119,7 +157,19 @@ pub(crate) fn duplicate(
     edits: &mut Edits,
     blocks: &[Block],
     next: Option<Spot>,
+    ending: impl FnMut(Block, Ending) -> Ending,
+) -> Vec<Item> {
+    rewritten(facts, edits, blocks, next, ending, |_, stmt| Some(stmt))
+}
+
+/// As [`duplicate`], where `rewrite` may alter or drop the copy of the statement at a position.
+pub(crate) fn rewritten(
+    facts: &Facts,
+    edits: &mut Edits,
+    blocks: &[Block],
+    next: Option<Spot>,
     mut ending: impl FnMut(Block, Ending) -> Ending,
+    rewrite: impl Fn(usize, Stmt) -> Option<Stmt>,
 ) -> Vec<Item> {
     let start = |&block: &Block| facts.cfg().range(block).start;
     let mut labels: FxHashMap<usize, Option<Label>> = blocks.iter().map(|block| (start(block), None)).collect();
@@ -138,7 +188,10 @@ pub(crate) fn duplicate(
     let mut items = Vec::new();
     for (block, ending) in blocks.iter().zip(endings) {
         items.extend(labels[&start(block)].map(Item::Label));
-        items.extend(facts.proc.code[body(facts, *block)].iter().cloned().chain(ending).map(Item::Stmt));
+        let (body, last) = (body(facts, *block), facts.cfg().range(*block).end - 1);
+        let ending =
+            ending.into_iter().filter_map(|stmt| if stmt.op == Op::Jump { Some(stmt) } else { rewrite(last, stmt) });
+        items.extend(body.filter_map(|at| rewrite(at, facts.proc.code[at].clone())).chain(ending).map(Item::Stmt));
     }
     items
 }

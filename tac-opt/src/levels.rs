@@ -23,6 +23,12 @@ const BRANCHES: &str = "conditions thread unreachable jumps";
 /// A rotated loop is sure to run its body, so `licm` and `promote` can take out what may trap.
 const HOIST: &str = "rotate licm promote";
 
+/// Nests are reshaped while they are still as they were written: a rotated one has guards between its loops.
+const NESTS: &str = "fuse interchange";
+
+/// These follow `cse`, so that one product stands for all its uses. Copies of the new variables would hide them.
+const COUNTERS: &str = "iv-strength copy-prop dce coalesce iv-elim";
+
 /// `strength` hides products from the loop passes, so it waits for them.
 const FINISH: &str = "strength jumps unreachable dce";
 
@@ -33,11 +39,13 @@ const O2: &[&str] = &[
     "scalarize",
     SIMPLIFY,
     SHARE_CELLS,
+    NESTS,
     BRANCHES,
     HOIST,
-    "unswitch pre reassociate",
+    "unroll unswitch pre reassociate",
     SIMPLIFY,
     SHARE_CELLS,
+    COUNTERS,
     SIMPLIFY,
     SHARE_CELLS,
     "sink",
@@ -71,6 +79,7 @@ const O3: &[&str] = &[
     "scalarize",
     BRANCHES,
     TIDY,
+    NESTS,
     HOIST,
     "unswitch pre reassociate",
     TIDY,
@@ -78,6 +87,11 @@ const O3: &[&str] = &[
     HOIST,
     "unswitch pre reassociate",
     TIDY,
+    COUNTERS,
+    TIDY,
+    "unroll",
+    TIDY,
+    "reassociate",
     "sink rename",
     TIDY,
     "double rename",
@@ -103,7 +117,8 @@ const OS: &[&str] = &[
     ACROSS_CALLS,
     SIMPLIFY,
     SHARE_CELLS,
-    "scalarize reassociate",
+    "scalarize reassociate fuse",
+    COUNTERS,
     BRANCHES,
     SIMPLIFY,
     SHARE_CELLS,

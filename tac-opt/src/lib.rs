@@ -5,6 +5,7 @@
 
 mod checked;
 mod duplicate;
+mod induction;
 mod known;
 mod levels;
 mod overwritten;

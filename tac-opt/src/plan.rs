@@ -19,6 +19,9 @@ use crate::{Pass, levels, passes};
 /// Below this many statements, starting threads costs more than it saves.
 const PARALLEL_FROM: usize = 20_000;
 
+/// How often a pass that repeats may run. Each round of `fuse` halves a row of loops.
+const ROUNDS: usize = 16;
+
 /// The passes to run, and how.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -231,19 +234,25 @@ impl State {
         let worth = if plan.goal == Goal::Balanced { proc.code.len() / 1000 } else { 0 };
         let is_due = self.edits_before[pass].is_none_or(|before| self.edits - before > worth);
         let (Run::Proc(run), true) = (passes()[pass].run, is_due) else { return Vec::new() };
-        self.edits_before[pass] = Some(self.edits);
-        let mut edits = Edits::new(header, proc, explain);
-        run(
-            &Facts::new(header, effects, proc, &self.analyses),
-            &plan.settings(self.limit, proc.code.len()),
-            &mut edits,
-        );
-        let patch = edits.finish();
-        if !patch.is_empty() {
-            self.edits += patch.len();
-            self.analyses.forget(patch.keeps_flow(proc));
+        let mut notes: Vec<Note> = Vec::new();
+        for _ in 0..if passes()[pass].repeats { ROUNDS } else { 1 } {
+            self.edits_before[pass] = Some(self.edits);
+            let (mut edits, settings) = (Edits::new(header, proc, explain), plan.settings(self.limit, proc.code.len()));
+            run(&Facts::new(header, effects, proc, &self.analyses), &settings, &mut edits);
+            let patch = edits.finish();
+            let is_last = patch.is_empty();
+            if !is_last {
+                self.edits += patch.len();
+                self.analyses.forget(patch.keeps_flow(proc));
+            }
+            // Only the last round's near misses still hold.
+            notes.retain(|note| !note.held_back);
+            notes.extend(patch.apply(header, proc));
+            if is_last {
+                break;
+            }
         }
-        patch.apply(header, proc)
+        notes
     }
 }
 

@@ -20,7 +20,6 @@ pub(crate) struct Settings {
     pub(crate) goal: Goal,
     /// `--local`: nothing is carried from one block to another.
     pub(crate) local: bool,
-    #[allow(dead_code)]
     pub(crate) unroll_factor: Option<u32>,
     /// How many statements a pass that copies code may add to the procedure.
     pub(crate) room: usize,

@@ -130,6 +130,13 @@ pub(crate) fn entries<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = Bl
         .filter(move |&pred| dominators.is_reachable(pred) && !loops.contains(l, pred))
 }
 
+/// The edges by which control leaves a loop.
+pub(crate) fn exits<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = (Block, Block)> + use<'a> {
+    let (cfg, loops) = (facts.cfg(), facts.loops());
+    let edges = loops.blocks(l).iter().flat_map(move |&from| cfg.succs(from).iter().map(move |&to| (from, to)));
+    edges.filter(move |&(_, to)| !loops.contains(l, to))
+}
+
 /// Whether statements on an edge would cost a jump of their own.
 pub(crate) fn needs_jump(facts: &Facts, (from, to): (Block, Block)) -> bool {
     is_critical(facts, (from, to)) && falls_into(facts, to).is_some_and(|above| above != from)

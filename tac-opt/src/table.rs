@@ -16,6 +16,8 @@ pub struct Pass {
     pub(crate) local: bool,
     /// It runs on machine code, which must keep its registers and operand forms.
     pub(crate) machine: bool,
+    /// One run changes a loop only once, so it runs again until nothing changes.
+    pub(crate) repeats: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +44,7 @@ macro_rules! table {
     ($($name:literal $run:ident $module:ident [$($can:ident)*] $summary:literal;)*) => {
         &[$(Pass {
             $($can: true,)*
-            ..Pass { name: $name, summary: $summary, run: Run::$run($module::run), local: false, machine: false }
+            ..Pass { name: $name, summary: $summary, run: Run::$run($module::run), local: false, machine: false, repeats: false }
         }),*]
     };
 }
@@ -63,6 +65,11 @@ const PASSES: &[Pass] = table! {
     "pre"         Proc    pre         []              "Remove expressions that some paths have computed, by computing them on the others";
     "licm"        Proc    licm        []              "Move computations that never change in a loop out of it";
     "promote"     Proc    promote     []              "Keep a cell or a global in a local for the length of a loop";
+    "iv-strength" Proc    iv_strength []              "Keep the multiples of a counter up to date by adding";
+    "iv-elim"     Proc    iv_elim     []              "Remove a counter that is only tested, and test a variable in step with it";
+    "fuse"        Proc    fuse        [repeats]       "Make one loop of two neighbours that run equally often";
+    "interchange" Proc    interchange [repeats]       "Let nested loops change places, so that the inner one walks along memory";
+    "unroll"      Proc    unroll      []              "Put several iterations of a counted loop in one";
     "rotate"      Proc    rotate      []              "Test a loop at its bottom";
     "unswitch"    Proc    unswitch    []              "Make a test that never changes in a loop once, in front of two loops";
     "double"      Proc    double      []              "Run a loop's body twice over, so that values take turns in place of being copied";

@@ -31,6 +31,11 @@ pub(crate) fn expression(facts: &Facts, at: usize) -> String {
     }
 }
 
+/// "`a[i]` on line 7", for a load or a store.
+pub(crate) fn cell(facts: &Facts, at: usize) -> String {
+    format!("{} on {}", expression(facts, at), line(facts, at))
+}
+
 /// How something came by a new value: "`b` is assigned on line 7". `what` names it.
 pub(crate) fn changed(facts: &Facts, what: &str, mut value: Val) -> String {
     let ssa = facts.ssa();

@@ -13,13 +13,12 @@
 //! Both halves keep their tests, so the loop need not be counted. This pass takes the first step, and `rename`,
 //! `copy-prop`, `sink` and `coalesce` the second.
 
-use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::{Facts, User};
 use tac_ir::{Edits, Item};
 
 use super::copy_prop::copied;
-use crate::duplicate::{Ending, Spot, duplicate, from_header, size};
+use crate::duplicate::{Spot, from_header, iteration, replace, size};
 use crate::settings::{Goal, Settings};
 use crate::words;
 
@@ -57,17 +56,11 @@ fn carried_copies(facts: &Facts, l: Loop) -> Vec<usize> {
 
 /// Both halves are copies, in the place of the header, so that every way into the old loop meets the first.
 fn double(facts: &Facts, edits: &mut Edits, l: Loop, copy: usize) {
-    let (cfg, header) = (facts.cfg(), facts.loops().header(l));
-    let (blocks, next) = from_header(facts, l);
-    let (start, halves) = (cfg.range(header).start, [edits.label(), edits.label()]);
-    let mut items = Vec::new();
+    let ((blocks, next), halves, mut items) = (from_header(facts, l), [edits.label(), edits.label()], Vec::new());
     for (own, other, next) in [(halves[0], halves[1], Spot::Label(halves[1])), (halves[1], halves[0], next)] {
-        let onward = |spot| if spot == Spot::At(start) { Spot::Label(other) } else { spot };
         items.push(Item::Label(own));
-        items.extend(duplicate(facts, edits, &blocks, Some(next), |_: Block, ending: Ending| ending.map(onward)));
+        items.extend(iteration(facts, edits, l, Spot::Label(other), Some(next), |ending| ending));
     }
     let reason = || format!("with two iterations in one, {} can do without this copy", words::the_loop(facts, l));
-    let mut change = edits.change(copy, reason);
-    blocks.iter().flat_map(|&block| cfg.range(block)).for_each(|at| _ = change.delete(at));
-    items.into_iter().for_each(|item| _ = change.insert_before(start, item));
+    replace(facts, &mut edits.change(copy, reason), &blocks, items);
 }

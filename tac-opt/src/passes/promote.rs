@@ -19,7 +19,7 @@ use tac_flow::{Access, Facts, Object, Overlap};
 use tac_ir::{ChangeId, Edits, Op, Operand, Role, Stmt, Var};
 
 use crate::settings::{Goal, Settings};
-use crate::splices::Splices;
+use crate::splices::{Splices, exits};
 use crate::sure::is_sure_to_run;
 use crate::words;
 
@@ -114,7 +114,7 @@ impl Promotion<'_> {
         let (facts, header) = (self.facts, self.facts.loops().header(l));
         let is_store = |at: usize| facts.proc.code[at].op == Op::Store;
         let before_exits =
-            |at: usize| self.exits(l).all(|(from, _)| facts.dominators().dominates(facts.cfg().block_of(at), from));
+            |at: usize| exits(facts, l).all(|(from, _)| facts.dominators().dominates(facts.cfg().block_of(at), from));
         let first = own.iter().copied().find(|&at| own.iter().all(|&other| at == other || facts.precedes(at, other)));
         if first.is_some_and(|first| is_store(first) && before_exits(first)) {
             return Some(false);
@@ -173,22 +173,13 @@ impl Promotion<'_> {
 
     fn surround(&mut self, l: Loop, change: ChangeId, load: Option<Stmt>, store: Stmt, own: Vec<usize>) {
         self.loads.extend(load.map(|load| (l, change, load)));
-        self.exits(l)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|edge| self.splices.on_edge(edge, change, store.clone()));
+        exits(self.facts, l).for_each(|edge| self.splices.on_edge(edge, change, store.clone()));
         self.taken.extend(own);
     }
 
     fn near_miss(&self, edits: &mut Edits, at: usize, other: usize) -> Option<()> {
         edits.held_back(at, || format!("the statement on {} may touch it too", words::line(self.facts, other)));
         None
-    }
-
-    fn exits(&self, l: Loop) -> impl Iterator<Item = (Block, Block)> {
-        let (cfg, loops) = (self.facts.cfg(), self.facts.loops());
-        let edges = loops.blocks(l).iter().flat_map(move |&from| cfg.succs(from).iter().map(move |&to| (from, to)));
-        edges.filter(move |&(_, to)| !loops.contains(l, to))
     }
 
     fn on_every_trip(&self, l: Loop, block: Block) -> bool {

@@ -13,13 +13,12 @@
 //!
 //! One run takes one test out of each nest. Moving the test's operands out first is `licm`'s job.
 
-use rustc_hash::FxHashSet;
 use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::Facts;
 use tac_ir::{Edits, Item, Stmt};
 
-use crate::duplicate::{Ending, Spot, duplicate, from_header, size};
+use crate::duplicate::{Ending, Spot, from_header, iteration, replace, size};
 use crate::settings::{Goal, Settings};
 use crate::sure::is_sure_to_run;
 use crate::words;
@@ -65,27 +64,11 @@ fn unswitch(facts: &Facts, edits: &mut Edits, l: Loop, test: usize) {
     let mut items =
         vec![Item::Stmt(Stmt::branch(facts.proc.code[test].test, facts.proc.code[test].args.clone(), second))];
     for (jumps, next) in [(false, None), (true, Some(next))] {
-        let ending = |_, ending: Ending| ending.decided(|at| (at == test).then_some(jumps));
+        let ending = |ending: Ending| ending.decided(|at| (at == test).then_some(jumps));
         items.extend(jumps.then_some(Item::Label(second)));
-        items.extend(duplicate(facts, edits, &still_reached(facts, &blocks, ending), next, ending));
+        items.extend(iteration(facts, edits, l, Spot::At(start), next, ending));
     }
     let reason =
         || format!("{} never changes in the loop at {}", words::expression(facts, test), words::line(facts, start));
-    let mut change = edits.change(test, reason);
-    blocks.iter().flat_map(|&block| cfg.range(block)).for_each(|at| _ = change.delete(at));
-    items.into_iter().for_each(|item| _ = change.insert_before(start, item));
-}
-
-/// The blocks of a loop that its header still reaches once a test is decided.
-fn still_reached(facts: &Facts, blocks: &[Block], ending: impl Fn(Block, Ending) -> Ending) -> Vec<Block> {
-    let (mut unseen, mut pending): (FxHashSet<_>, _) = (blocks.iter().copied().collect(), vec![blocks[0]]);
-    while let Some(block) = pending.pop() {
-        if unseen.remove(&block) {
-            ending(block, Ending::of(facts, block)).map(|spot| {
-                pending.extend(if let Spot::At(at) = spot { Some(facts.cfg().block_of(at)) } else { None });
-                spot
-            });
-        }
-    }
-    blocks.iter().copied().filter(|block| !unseen.contains(block)).collect()
+    replace(facts, &mut edits.change(test, reason), &blocks, items);
 }
