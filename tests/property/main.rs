@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::subject::Subject;
 
 const QUICK: u64 = 600;
-const MOST_FAILURES: u64 = 8;
+const MOST_FAILURES: u64 = 12;
 
 fn setting(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
@@ -84,7 +84,7 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
 fn a_wrong_rewrite_is_noticed() {
     let right = Subject::new("read n\nx = n / 2\nprint x\nL1: if n == 3 goto L1\n", 0).unwrap();
     let wrong = [
-        "read n\nx = n / 3\nprint x",
+        "read n\nx = n / 2 + 1\nprint x",
         "read n\nx = n / 2\nprint x\nprint x",
         "read n\nx = n / 2\nprint x\ny = 1 / 0",
         "read n\nx = n / 2\nprint x\nL1: goto L1",

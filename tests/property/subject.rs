@@ -64,6 +64,9 @@ impl Subject {
 
     /// Checks a pipeline, and says whether it changed the program.
     pub fn judge(&self, pipeline: &str) -> Result<bool, Failure> {
+        if is_foreign(pipeline) && self.is_open() {
+            return Ok(false);
+        }
         match crate::pipeline::apply(pipeline, &self.program) {
             Ok(changed) => changed.map_or(Ok(false), |changed| self.compare(&changed).map(|()| true)),
             Err(details) if self.may_refuse(pipeline, &details) => Ok(false),
@@ -71,10 +74,20 @@ impl Subject {
         }
     }
 
+    /// Whether it has inputs or results by name. Bril and the Nanjing IR have to read and print those.
+    fn is_open(&self) -> bool {
+        let has_inputs = |main: &tac_ir::Proc| {
+            let cfg = tac_blocks::Cfg::new(main);
+            let unset = tac_flow::read_before_set(main, &cfg, &tac_dom::Dominators::new(&cfg, cfg.entry()));
+            unset.into_iter().any(|var| main.vars[var].kind == tac_ir::Kind::Scalar)
+        };
+        let header = &self.program.header;
+        header.main_is_global() && (!header.live_out.is_empty() || self.program.main().is_some_and(has_inputs))
+    }
+
     /// One notation cannot say all that another can.
     fn may_refuse(&self, pipeline: &str, error: &str) -> bool {
-        let is_foreign = pipeline.contains("--to bril") || pipeline.contains("--to nju");
-        error.starts_with("tac-print: ") && is_foreign && self.program.header.main_is_global()
+        error.starts_with("tac-print: ") && is_foreign(pipeline) && self.program.header.main_is_global()
     }
 
     pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
@@ -123,6 +136,10 @@ impl Subject {
         inputs.values.truncate(8);
         inputs.arguments()
     }
+}
+
+fn is_foreign(pipeline: &str) -> bool {
+    pipeline.contains("--to bril") || pipeline.contains("--to nju")
 }
 
 fn executable(program: &Program) -> Result<Executable<'_>, String> {

@@ -63,6 +63,8 @@ fn tool(words: &[&str], program: &mut Program, text: &mut String) -> Result<bool
             let format = option("--to").map(|name| Format::from_str(name, false)).transpose().map_err(Fault::Usage)?;
             *text = tac_print::write(program, format)?;
         }
+        // Shrinking may have dropped the writer.
+        "tac-parse" if text.is_empty() => return Ok(false),
         "tac-parse" => *program = tac_parse::parse(text)?,
         // The others hand the program on in memory. This one stands for the JSON that really crosses a pipe.
         "cat" => {

@@ -105,7 +105,7 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
             if stmt.op == Op::Branch && index + 1 == path.len() {
                 return Some(known.decide(stmt.test.relation, stmt.float, operands?)?.0 != stmt.test.negated);
             }
-            let result = operands.and_then(|operands| compute(facts, known, stmt, operands));
+            let result = operands.filter(|_| stmt.op != Op::Branch).and_then(|both| compute(facts, known, stmt, both));
             defined.extend(ssa.def_at(at).map(|value| (value, result)));
         }
         from = block;

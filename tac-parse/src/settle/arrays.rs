@@ -1,5 +1,6 @@
 //! Which names are arrays. One that is never assigned is an array if it is subscripted, by its own name or by that of
-//! a parameter or a copy that it reaches. So is `A` in `t = addr(A) - 4`, when `t` is then used to reach a cell.
+//! a parameter or a copy that it reaches. So is `A` in `t = addr(A) - 4`, when `t` is then used to reach a cell
+//! and nothing declares `A`.
 
 use tac_ir::{EntityRef, Kind, Proc};
 
@@ -52,7 +53,7 @@ pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
     let holds = facts.solve(FACTS * scopes.len());
     let mut is_array: Vec<_> = (0..scopes.len()).map(|at| holds[fact(Subscripted, Place::new(at))]).collect();
     for (of, to) in addressed {
-        is_array[of.index()] |= holds[fact(Offset, to)] && !is_read[of.index()];
+        is_array[of.index()] |= holds[fact(Offset, to)] && !is_read[of.index()] && !scopes.declared.contains_key(&of);
     }
     let kind =
         |(is_array, &is_assigned): (bool, &bool)| if is_array && !is_assigned { Kind::Array } else { Kind::Scalar };

@@ -145,6 +145,19 @@ pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, dia
     let given = live_out::given(source, diagnostics);
     program.header.live_out_given = given.is_some();
     program.header.live_out = given.unwrap_or_else(|| live_out::default(program));
+    keep_unmentioned(program, stated);
+}
+
+/// A live name that no statement mentions is still what its declaration says.
+fn keep_unmentioned(program: &mut Program, stated: &Stated) {
+    let Program { header, procs, .. } = program;
+    let main = procs.iter().find(|proc| proc.is_main());
+    for name in header.live_out.iter().filter(|name| main.is_none_or(|main| main.vars.get(name).is_none())) {
+        if let Some(Declared { ty, kind, sizes, .. }) = stated.top.get(name).filter(|_| header.globals.get(name).is_none()) {
+            let (ty, kind, sizes) = (ty.unwrap_or_default(), kind.unwrap_or_default(), sizes.clone());
+            header.globals.declare(name.clone(), tac_ir::VarInfo { ty, kind, sizes, scope: Scope::Global });
+        }
+    }
 }
 
 /// An array stands for its address, so whatever the mode, that is what is passed.

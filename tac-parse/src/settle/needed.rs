@@ -35,13 +35,20 @@ pub fn needed(program: &Program) -> Needed {
         proc.vars.iter().filter(move |var| mentioned[var.index()] && proc.vars[*var].kind != Kind::Register)
     };
     let mut top = tac_ir::Vars::default();
+    // A name stays observable when its last mention has gone, and then only a declaration says what it is.
+    let named = |index: usize| vars(index).filter(move |&var| procs[index].is_main() || procs[index].vars[var].scope == Scope::Global);
+    let named: BTreeSet<_> = (0..procs.len()).flat_map(|index| named(index).map(move |var| procs[index].vars.name(var))).collect();
+    for name in program.header.live_out.iter().filter(|name| !named.contains(name)) {
+        let tables = program.main().map(|main| &main.vars).into_iter().chain([&program.header.globals]);
+        let info = tables.filter_map(|table| Some(&table[table.get(name)?])).next();
+        if let Some(info) = info.filter(|info| info.kind == Kind::Array || info.ty != Type::INT) {
+            top.declare(name.clone(), info.clone());
+            stated.top.insert(name.clone(), declared(info));
+        }
+    }
     let mut declare = |stated: &mut Stated, index: usize, var: Var| {
         let (proc, info) = (&procs[index], &procs[index].vars[var]);
-        let declared = Declared {
-            ty: Some(info.ty),
-            kind: (info.kind == Kind::Array).then_some(Kind::Array),
-            ..Declared::default()
-        };
+        let declared = declared(info);
         if info.scope == Scope::Global || proc.is_main() && info.scope == Scope::Local && info.kind != Kind::Slot {
             top.declare(proc.vars.name(var).clone(), info.clone());
             return stated.top.insert(proc.vars.name(var).clone(), declared).is_none();
@@ -92,6 +99,10 @@ pub fn needed(program: &Program) -> Needed {
         results: stated.procs.iter().map(|within| within.result.is_some()).collect(),
         live_out: program.header.live_out != live_out::default(program),
     }
+}
+
+fn declared(info: &VarInfo) -> Declared {
+    Declared { ty: Some(info.ty), kind: (info.kind == Kind::Array).then_some(Kind::Array), ..Declared::default() }
 }
 
 /// For each variable, whether its type starts with it: nothing assigns it, or what does is converted.

@@ -112,6 +112,8 @@ impl<'a> Table<'a> {
             let has_row = !matches!(stmt.op, Op::Copy | Op::Convert | Op::Read);
             named.extend(stmt.dest.filter(|&dest| !computed.insert(dest) || !has_row));
         }
+        let cfg = tac_blocks::Cfg::new(proc);
+        named.extend(tac_flow::read_before_set(proc, &cfg, &tac_dom::Dominators::new(&cfg, cfg.entry())));
         let declared: FxHashSet<_> = self.needed.top.iter().map(|(name, _)| name).collect();
         let keeps_live_out = !self.needed.live_out && header.notation == Notation::Triples;
         computed.retain(|&var| {

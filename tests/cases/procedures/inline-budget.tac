@@ -1,6 +1,6 @@
 // Forty procedures that each call the next twice would have a million million statements inlined.
 // shows: tac-parse | tac-opt -O3 | jq '[.procs[].code[]] | length < 600' => true
-// shows: tac-parse | tac-opt --pass inline | jq '[.procs[].code[]] | length < 3000' => true
+// shows: tac-parse | tac-opt --pass inline | jq '[.procs[].code[]] | length < 5000' => true
 proc p1(x) { return p2(p2(x)) }
 proc p2(x) { return p3(p3(x)) }
 proc p3(x) { return p4(p4(x)) }

@@ -120,7 +120,7 @@ impl Motion<'_> {
                 words::the_loop(facts, l)
             )
         };
-        let change = edits.change(at, reason).replace(at, new).id();
+        let change = edits.change(at, reason).delete(from).replace(at, new).id();
         self.splices.before_loop(facts, l, change, early);
         self.regrouped[at] = true;
         Some(())
