@@ -106,7 +106,8 @@ fn follows_wild_pointer(proc: &Proc, any_taken: bool) -> bool {
 
 /// For each variable, whether an address in one of `pending` may come to it, by the copies and sums that `counts` accepts.
 fn spread(proc: &Proc, mut pending: Vec<Var>, counts: fn(&Stmt) -> bool) -> Vec<bool> {
-    let carries = |stmt: &&Stmt| matches!(stmt.op, Op::Copy | Op::Arg | Op::Add | Op::Sub | Op::Inc | Op::Dec) && counts(stmt);
+    let carries =
+        |stmt: &&Stmt| matches!(stmt.op, Op::Copy | Op::Arg | Op::Add | Op::Sub | Op::Inc | Op::Dec) && counts(stmt);
     let flows =
         proc.code.iter().filter(carries).flat_map(|stmt| stmt.args.iter().filter_map(|arg| arg.var().zip(stmt.dest)));
     let (flows, mut is_reached) = (Lists::new(proc.vars.len(), flows), vec![false; proc.vars.len()]);

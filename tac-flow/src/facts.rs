@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use tac_blocks::{Block, Cfg, Lists};
 use tac_dom::{Dominators, Frequencies, Loops};
-use tac_ir::{Header, Proc, Stmt};
+use tac_ir::{Header, Note, Patch, Proc, Stmt};
 
 use crate::objects::Objects;
 use crate::{Effects, Exposure, Numbering, Ssa, Users};
@@ -36,12 +36,30 @@ struct OfValues {
 }
 
 impl Analyses {
-    /// Drops what an edit has outdated. One that moves no statement and no jump leaves the flow graph as it is.
-    pub fn forget(&mut self, keeps_flow: bool) {
-        self.values = OfValues::default();
-        if !keeps_flow {
-            self.flow = OfFlow::default();
+    /// Applies a patch to the procedure, drops what that outdates, and gives the patch's notes.
+    pub fn apply(&mut self, patch: Patch, header: &Header, effects: &Effects, proc: &mut Proc) -> Vec<Note> {
+        if patch.is_empty() {
+            return patch.apply(header, proc);
         }
+        let (old, vars) = (std::mem::take(&mut self.values), proc.vars.len());
+        let survives = |(at, new): (usize, &Stmt)| Ssa::survives(&proc.code[at], new).then_some(at);
+        let reread: Option<Vec<_>> = match patch.keeps_flow(proc) {
+            true if effects.passes_by_name() => None,
+            true => patch.statements().map(survives).collect(),
+            false => {
+                self.flow = OfFlow::default();
+                None
+            }
+        };
+        let notes = patch.apply(header, proc);
+        if let (Some(reread), Some(mut ssa), true) = (reread, old.ssa.into_inner(), proc.vars.len() == vars) {
+            let facts = Facts::new(header, effects, proc, self);
+            let is_reachable = |&at: &usize| facts.dominators().is_reachable(facts.cfg().block_of(at));
+            if reread.into_iter().filter(is_reachable).all(|at| ssa.reread(at, &proc.code[at]).is_some()) {
+                self.values = OfValues { exposure: old.exposure, ssa: ssa.into(), ..OfValues::default() };
+            }
+        }
+        notes
     }
 }
 

@@ -247,6 +247,13 @@ impl Patch {
         self.edits.len()
     }
 
+    /// Its new statements, each with the position that it goes to.
+    pub fn statements(&self) -> impl Iterator<Item = (usize, &Stmt)> {
+        self.edits.iter().filter_map(|edit| {
+            if let Some(Item::Stmt(stmt)) = &edit.item { Some((edit.at as usize, stmt)) } else { None }
+        })
+    }
+
     /// Whether applying it leaves every position, block and edge as it is.
     pub fn keeps_flow(&self, proc: &Proc) -> bool {
         let ways = |stmt: &Stmt| (stmt.op.ends_block().then_some(stmt.op), stmt.target, stmt.otherwise);

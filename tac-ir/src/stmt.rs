@@ -352,18 +352,26 @@ impl Stmt {
 
     /// Visits the statements of its thunks, and then the statement itself. Readers bound how deep thunks nest.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
-        self.thunks().flat_map(|thunk| &thunk.code).for_each(|stmt| stmt.visit(visit));
+        if self.call.is_some() {
+            self.thunks().flat_map(|thunk| &thunk.code).for_each(|stmt| stmt.visit(visit));
+        }
         visit(self);
     }
 
     /// As [`Stmt::visit`], to change them.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
-        self.thunks_mut().flat_map(|thunk| &mut thunk.code).for_each(|stmt| stmt.visit_mut(visit));
+        if self.call.is_some() {
+            self.thunks_mut().flat_map(|thunk| &mut thunk.code).for_each(|stmt| stmt.visit_mut(visit));
+        }
         visit(self);
     }
 
     /// Visits every variable that it mentions, in its thunks too.
     pub fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
+        if self.call.is_none() {
+            self.uses().for_each(&mut *visit);
+            return self.dest.into_iter().for_each(visit);
+        }
         self.visit(&mut |stmt| {
             let results = stmt.thunks().flat_map(|thunk| &thunk.result).filter_map(|operand| operand.var());
             stmt.vars().chain(results).for_each(&mut *visit);

@@ -32,25 +32,25 @@ const COUNTERS: &str = "iv-strength copy-prop dce coalesce iv-elim";
 /// `strength` hides products from the loop passes, so it waits for them.
 const FINISH: &str = "strength jumps unreachable dce";
 
-const O1: &[&str] = &[SIMPLIFY, SHARE, SIMPLIFY, SHARE, SIMPLIFY, SHARE, FINISH];
+/// `-O1` and `-O2` end with rounds that find little more. A program of this many statements goes without them.
+pub(crate) const POLISH_BELOW: usize = 5_000;
 
-const O2: &[&str] = &[
-    ACROSS_CALLS,
-    "scalarize",
-    SIMPLIFY,
-    SHARE_CELLS,
-    NESTS,
-    BRANCHES,
-    HOIST,
-    "unroll unswitch pre reassociate",
-    SIMPLIFY,
-    SHARE_CELLS,
-    COUNTERS,
-    SIMPLIFY,
-    SHARE_CELLS,
-    "sink",
-    FINISH,
-    "layout",
+const O1: [&[&str]; 3] = [&[SIMPLIFY, SHARE, SIMPLIFY, SHARE], &[SIMPLIFY, SHARE], &[FINISH]];
+
+const O2: [&[&str]; 3] = [
+    &[
+        ACROSS_CALLS,
+        "scalarize const-prop fold unreachable jumps copy-prop",
+        SHARE_CELLS,
+        NESTS,
+        BRANCHES,
+        HOIST,
+        "unroll unswitch pre reassociate iv-strength",
+        SIMPLIFY,
+        "dce iv-elim",
+    ],
+    &[SHARE_CELLS, SIMPLIFY, SHARE_CELLS, COUNTERS, SIMPLIFY, SHARE_CELLS],
+    &["sink strength jumps unreachable layout"],
 ];
 
 /// What `-O3` does after each pass that copies or moves code.
@@ -128,15 +128,15 @@ const OS: &[&str] = &[
     "layout",
 ];
 
-/// The goal of a level, and its passes in order.
-pub(crate) fn level(name: &str) -> Option<(Goal, Vec<&'static str>)> {
-    let (goal, lists) = match name {
-        "0" => (Goal::Balanced, &[][..]),
+/// The goal of a level, and its passes in order: those before the polish, the polish, and those after it.
+pub(crate) fn level(name: &str) -> Option<(Goal, [Vec<&'static str>; 3])> {
+    let (goal, parts) = match name {
+        "0" => (Goal::Balanced, [&[][..]; 3]),
         "1" => (Goal::Balanced, O1),
         "2" => (Goal::Balanced, O2),
-        "3" => (Goal::Speed, O3),
-        "s" => (Goal::Size, OS),
+        "3" => (Goal::Speed, [O3, &[], &[]]),
+        "s" => (Goal::Size, [OS, &[], &[]]),
         _ => return None,
     };
-    Some((goal, lists.iter().flat_map(|list| list.split_whitespace()).collect()))
+    Some((goal, parts.map(|lists| lists.iter().flat_map(|list| list.split_whitespace()).collect())))
 }

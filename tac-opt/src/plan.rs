@@ -4,6 +4,8 @@
 //! the procedures stay as they were, so each procedure goes through it alone, and the result is the same in any order.
 
 use std::io::Write;
+use std::ops::Range;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -28,6 +30,8 @@ const ROUNDS: usize = 16;
 pub struct Plan {
     /// Places in the pass table.
     list: Vec<usize>,
+    /// The part of the list that a large program goes without.
+    polish: Range<usize>,
     goal: Goal,
     /// Optimize within basic blocks only.
     pub local: bool,
@@ -48,20 +52,25 @@ impl Plan {
     /// The level `0`, `1`, `2`, `3` or `s`.
     pub fn level(name: &str) -> Result<Self, Fault> {
         let unknown = || Fault::Usage(format!("there is no level -O{name}: the levels are -O0, -O1, -O2, -O3 and -Os"));
-        let (goal, names) = levels::level(name).ok_or_else(unknown)?;
-        Self::new(goal, &names)
+        let (goal, [first, polish, last]) = levels::level(name).ok_or_else(unknown)?;
+        let places = first.len()..first.len() + polish.len();
+        Ok(Self { polish: places, ..Self::new(goal, &[first, polish, last].concat())? })
     }
 
     fn new(goal: Goal, names: &[&str]) -> Result<Self, Fault> {
         let find =
             |&name: &&str| passes().iter().position(|pass| pass.name() == name).ok_or_else(|| no_such_pass(name));
         let list = names.iter().map(find).collect::<Result<_, _>>()?;
-        Ok(Self { list, goal, local: false, unroll_factor: None, time_passes: false, check: false })
+        Ok(Self { list, polish: 0..0, goal, local: false, unroll_factor: None, time_passes: false, check: false })
     }
 
     /// Optimizes a program, and says whether that changed it.
     pub fn run(&self, program: &mut Program, journal: &mut Journal) -> Result<bool, Fault> {
-        let list: Vec<_> = self.list.iter().copied().filter(|&pass| self.applies(&passes()[pass], program)).collect();
+        let mut list = self.list.clone();
+        if size(program) >= levels::POLISH_BELOW {
+            list.drain(self.polish.clone());
+        }
+        list.retain(|&pass| self.applies(&passes()[pass], program));
         let checker = self.check.then(|| Checker::new(program)).transpose()?;
         let written = Written::gather(program);
         let mut session = Session {
@@ -72,6 +81,7 @@ impl Plan {
             times: vec![Duration::ZERO; passes().len()],
             first_size: size(program),
             changed: false,
+            effects: None,
         };
         let on_procs = |&pass: &usize| matches!(passes()[pass].run, Run::Proc(_));
         for stage in list.chunk_by(|one, other| on_procs(one) && on_procs(other)) {
@@ -82,7 +92,7 @@ impl Plan {
                     let size = size(program);
                     // The loop passes come later, and need room too.
                     let limit = self.goal.limit(size, spare(session.first_size, size) / 2);
-                    let (effects, settings) = (Effects::new(program), self.settings(limit, size));
+                    let (effects, settings) = (session.effects(program), self.settings(limit, size));
                     let changed = run(
                         program,
                         &effects,
@@ -156,12 +166,19 @@ struct Session<'a> {
     /// How many statements the program had at the start.
     first_size: usize,
     changed: bool,
+    /// The summaries, if the program has not changed since they were made.
+    effects: Option<Rc<Effects>>,
 }
 
 impl Session<'_> {
+    fn effects(&mut self, program: &Program) -> Rc<Effects> {
+        self.effects.get_or_insert_with(|| Effects::new(program).into()).clone()
+    }
+
     fn run_stage(&mut self, stage: &[usize], program: &mut Program) -> Result<(), Fault> {
         let (plan, explain, effects) =
-            (self.plan, self.plan.check || self.journal.wants_notes(), Effects::new(program));
+            (self.plan, self.plan.check || self.journal.wants_notes(), self.effects(program));
+        let effects = &*effects;
         let (size, is_large) = (size(program), size(program) >= PARALLEL_FROM);
         let limit = |own: usize| plan.goal.limit(own, spare(self.first_size, size) * own / size.max(1));
         let mut states: Vec<_> = program.procs.iter().map(|proc| State::new(limit(proc.code.len()))).collect();
@@ -172,7 +189,7 @@ impl Session<'_> {
             let work = |(proc, state): (&mut Proc, &mut State)| {
                 let edits = state.edits;
                 let notes =
-                    batch.iter().flat_map(|&pass| state.run(plan, pass, header, &effects, proc, explain)).collect();
+                    batch.iter().flat_map(|&pass| state.run(plan, pass, header, effects, proc, explain)).collect();
                 if !in_step {
                     state.analyses = Analyses::default();
                 }
@@ -192,6 +209,7 @@ impl Session<'_> {
     fn after(&mut self, pass: usize, changed: bool, notes: Vec<Note>, program: &Program) -> Result<(), Fault> {
         let name = passes()[pass].name();
         self.changed |= changed;
+        self.effects.take_if(|_| changed);
         if cfg!(debug_assertions) && changed {
             tac_ir::verify(program).map_err(|fault| Fault::Input(format!("{name} left a faulty program: {fault}")))?;
         }
@@ -241,13 +259,10 @@ impl State {
             run(&Facts::new(header, effects, proc, &self.analyses), &settings, &mut edits);
             let patch = edits.finish();
             let is_last = patch.is_empty();
-            if !is_last {
-                self.edits += patch.len();
-                self.analyses.forget(patch.keeps_flow(proc));
-            }
+            self.edits += patch.len();
             // Only the last round's near misses still hold.
             notes.retain(|note| !note.held_back);
-            notes.extend(patch.apply(header, proc));
+            notes.extend(self.analyses.apply(patch, header, effects, proc));
             if is_last {
                 break;
             }

@@ -315,11 +315,26 @@ pub(crate) struct Spellings {
     meanings: FxHashMap<Key, Meaning>,
     /// For each byte, the length of the longest sign that starts with it.
     longest_sign: [u8; 256],
+    /// The first and last bytes of the spellings. Most names have none of these pairs, and need no search.
+    outlines: Box<[u128; 256]>,
+    /// The signs of one byte.
+    bytes: [Option<Meaning>; 128],
+}
+
+fn outline(spelling: &str) -> Option<(usize, u128)> {
+    let [first, last] = [spelling.bytes().next()?, spelling.bytes().next_back()?].map(|byte| byte.to_ascii_lowercase());
+    // A key leaves these out, so they tell nothing.
+    Some((first.into(), if matches!(last, b'_' | b'-') { u128::MAX } else { 1 << (last % 128) }))
 }
 
 impl Spellings {
     pub(crate) fn new(aliases: &[Alias]) -> Self {
-        let mut spellings = Self { meanings: FxHashMap::default(), longest_sign: [0; 256] };
+        let mut spellings = Self {
+            meanings: FxHashMap::default(),
+            longest_sign: [0; 256],
+            outlines: Box::new([0; 256]),
+            bytes: [None; 128],
+        };
         spellings.meanings.reserve(TABLE.len() * 4);
         rows(TABLE).for_each(|(spelling, meaning)| spellings.add(spelling, meaning));
         let meant = aliases.iter().filter_map(|alias| Some((&alias.word, spellings.get(&alias.keyword)?)));
@@ -331,6 +346,10 @@ impl Spellings {
 
     fn add(&mut self, spelling: &str, meaning: Meaning) {
         self.meanings.insert(key(spelling), meaning);
+        outline(spelling).into_iter().for_each(|(first, last)| self.outlines[first] |= last);
+        if let &[byte] = spelling.as_bytes() {
+            self.bytes[usize::from(byte)] = Some(meaning);
+        }
         if !spelling.starts_with(char::is_alphanumeric) {
             let longest = &mut self.longest_sign[usize::from(spelling.as_bytes()[0])];
             *longest = (*longest).max(spelling.len().min(4 * LONGEST_SIGN) as u8);
@@ -340,6 +359,7 @@ impl Spellings {
     /// What a whole word or sign means.
     #[inline]
     pub(crate) fn get(&self, spelling: &str) -> Option<Meaning> {
+        outline(spelling).filter(|&(first, last)| self.outlines[first] & last != 0)?;
         self.meanings.get(&key(spelling)).copied()
     }
 
@@ -364,7 +384,8 @@ impl Spellings {
         let bytes = text.as_bytes();
         let longest = usize::from(self.longest_sign[usize::from(*bytes.first()?)]);
         let unbroken = bytes.iter().take(longest).take_while(|byte| !byte.is_ascii_whitespace()).count();
-        (1..=unbroken).rev().find_map(|length| Some((length, *self.meanings.get(&bytes[..length])?)))
+        let longer = (2..=unbroken).rev().find_map(|length| Some((length, *self.meanings.get(&bytes[..length])?)));
+        longer.or_else(|| Some((1, (*self.bytes.get(usize::from(bytes[0]))?)?)).filter(|_| unbroken > 0))
     }
 }
 

@@ -54,7 +54,7 @@ pub(crate) const PASSES: &[Pass] = &[
 
 fn simplify_all(family: Family, window: &Window, edits: &mut Edits) {
     for at in 0..window.proc.code.len() {
-        simplify(family, window.header, window.proc, at, &|var| window.defined_by(at, var), edits);
+        simplify(family, window.header, window.proc, at, &(window, at), edits);
     }
 }
 

@@ -21,6 +21,7 @@ use std::process::ExitCode;
 
 pub use driver::peephole;
 pub use jumps::jumps;
+pub use matcher::Origins;
 pub use rule::{Family, Flag, Rule, Term, rules};
 pub use simplify::simplify;
 use tac_ir::{Journal, shell};

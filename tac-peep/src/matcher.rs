@@ -62,20 +62,24 @@ pub(crate) fn runs_thunk(proc: &Proc, stmt: &Stmt) -> bool {
     stmt.vars().any(|var| proc.vars[var].scope == Scope::Param(Mode::Name))
 }
 
+/// Where the variables that a statement sees came from.
+pub trait Origins {
+    /// The position of the statement that gave a variable its value.
+    fn defined_by(&self, var: Var) -> Option<usize>;
+    /// Whether the operands of that statement still hold the same values.
+    fn is_intact(&self, from: usize) -> bool;
+}
+
 /// The statement that computed an operand, if the operand is exactly its operator's result.
-pub(crate) fn definition<'a>(
-    proc: &'a Proc,
-    defined_by: &dyn Fn(Var) -> Option<usize>,
-    operand: Operand,
-) -> Option<&'a Stmt> {
-    let stmt = &proc.code[defined_by(operand.var()?)?];
+pub(crate) fn definition<'a>(proc: &'a Proc, origins: &dyn Origins, operand: Operand) -> Option<&'a Stmt> {
+    let stmt = &proc.code[origins.defined_by(operand.var()?).filter(|&from| origins.is_intact(from))?];
     (stmt.op.is_operator() && !proc.converts_result(stmt) && !runs_thunk(proc, stmt)).then_some(stmt)
 }
 
 /// An operation to be matched: a statement's, or the test of a branch.
 pub(crate) struct Subject<'a> {
     pub proc: &'a Proc,
-    pub defined_by: &'a dyn Fn(Var) -> Option<usize>,
+    pub origins: &'a dyn Origins,
     pub op: Op,
     pub float: bool,
     pub args: &'a [Operand],
@@ -95,7 +99,8 @@ impl Subject<'_> {
         let variants = &VARIANTS[slot(family, self.op, self.float)];
         let shapes = [0, 1].map(|side| match self.args.get(side) {
             Some(&operand @ Operand::Var(_)) if family == Family::Algebra && !variants.is_empty() => {
-                self.definition(operand).map_or(Shape::Any, |stmt| Shape::Computed(stmt.op))
+                let from = operand.var().and_then(|var| self.origins.defined_by(var));
+                from.map_or(Shape::Any, |from| Shape::Computed(self.proc.code[from].op))
             }
             Some(Operand::Var(_)) | None => Shape::Any,
             Some(_) => Shape::Constant,
@@ -107,7 +112,7 @@ impl Subject<'_> {
     }
 
     fn definition(&self, operand: Operand) -> Option<&Stmt> {
-        definition(self.proc, self.defined_by, operand)
+        definition(self.proc, self.origins, operand)
     }
 
     fn outcome(&self, Variant { rule, operands, .. }: &Variant) -> Option<Outcome> {

@@ -11,21 +11,11 @@
 
 use tac_ir::{Dialect, Edits, Header, Kind, Op, Operand, Operands, Proc, Stmt, Test, Type, Value, Var};
 
-use crate::matcher::{Outcome, Subject, definition, runs_thunk};
+use crate::matcher::{Origins, Outcome, Subject, definition, runs_thunk};
 use crate::rule::Family;
 
 /// Rewrites the statement at a position by the first rule of a family that fits it, or notes a near miss.
-///
-/// `defined_by` gives the position of the statement that computed an operand's value, provided that this statement's
-/// own operands still hold the same values at `at`.
-pub fn simplify(
-    family: Family,
-    header: &Header,
-    proc: &Proc,
-    at: usize,
-    defined_by: &dyn Fn(Var) -> Option<usize>,
-    edits: &mut Edits,
-) {
+pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins: &dyn Origins, edits: &mut Edits) {
     let stmt = &proc.code[at];
     let op = stmt.test.relation.unwrap_or(stmt.op);
     if !(op.is_operator() || op == Op::Branch) || stmt.uses().next().is_none() || runs_thunk(proc, stmt) {
@@ -33,12 +23,12 @@ pub fn simplify(
     }
     if op == Op::Branch {
         if family == Family::Algebra {
-            test_directly(header, proc, at, defined_by, edits);
+            test_directly(header, proc, at, origins, edits);
         }
         return;
     }
     let mut waiting = None;
-    let subject = Subject { proc, defined_by, op, float: stmt.float, args: &stmt.args };
+    let subject = Subject { proc, origins, op, float: stmt.float, args: &stmt.args };
     for (rule, outcome) in subject.matches(family) {
         let flag = rule.needs.filter(|flag| !flag.is_given(header.assume));
         if family == Family::Strength && header.dialect == Dialect::Bril && has_constant(&outcome) {
@@ -144,15 +134,9 @@ fn branch(header: &Header, old: &Stmt, outcome: Outcome) -> Option<Simpler> {
 }
 
 /// `t1 = a < b; if t1 goto L` becomes `if a < b goto L`, and a branch on `!x` one on `x`.
-fn test_directly(
-    header: &Header,
-    proc: &Proc,
-    at: usize,
-    defined_by: &dyn Fn(Var) -> Option<usize>,
-    edits: &mut Edits,
-) {
+fn test_directly(header: &Header, proc: &Proc, at: usize, origins: &dyn Origins, edits: &mut Edits) {
     let old = &proc.code[at];
-    let Some(test) = definition(proc, defined_by, old.args[0]).filter(|test| test.args[0].var().is_some()) else {
+    let Some(test) = definition(proc, origins, old.args[0]).filter(|test| test.args[0].var().is_some()) else {
         return;
     };
     let mut new = old.clone();

@@ -3,6 +3,8 @@
 use tac_flow::{Effects, Exposure};
 use tac_ir::{Header, Kind, Op, Operand, Proc, Show, Stmt, Var};
 
+use crate::Origins;
+
 /// How many statements a rule may look over, in either direction.
 pub(crate) const SIZE: usize = 16;
 
@@ -126,12 +128,17 @@ impl<'a> Window<'a> {
         }
         None
     }
+}
 
-    /// The statement in the window that computed a variable, if its operands have not changed since.
-    pub(crate) fn defined_by(&self, at: usize, var: Var) -> Option<usize> {
-        let code = &self.proc.code;
-        let def = self.above(at).find(|&above| self.changes(&code[above], var))?;
-        let is_kept = |operand| !code[def..at].iter().any(|stmt| self.changes(stmt, operand));
-        (code[def].dest == Some(var) && code[def].uses().all(is_kept)).then_some(def)
+/// The window above a position.
+impl Origins for (&Window<'_>, usize) {
+    fn defined_by(&self, var: Var) -> Option<usize> {
+        let (window, code) = (self.0, &self.0.proc.code);
+        window.above(self.1).find(|&above| window.changes(&code[above], var)).filter(|&def| code[def].dest == Some(var))
+    }
+
+    fn is_intact(&self, from: usize) -> bool {
+        let (window, code) = (self.0, &self.0.proc.code);
+        code[from].uses().all(|operand| !code[from..self.1].iter().any(|stmt| window.changes(stmt, operand)))
     }
 }

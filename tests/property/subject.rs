@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tac_generator::Flavour;
 use tac_ir::{Layout, Program};
-use tac_run::{End, Executable, Inputs, Limits, Outcome};
+use tac_run::{End, Executable, Inputs, Limit, Limits, Outcome};
 
 const RUNS: u64 = 4;
 /// A run that takes longer than this is compared as far as it got.
@@ -102,6 +102,10 @@ impl Subject {
                 }
                 _ => before,
             };
+            // Sharing calls can shorten a recursion by more than any limit.
+            if matches!(before.end, End::Stopped(Limit::Steps, _)) && after.end.is_normal() && self.recurs() {
+                continue;
+            }
             if let Some(kind) = difference(before, &after).filter(|_| !self.is_excused(changed, before, &after)) {
                 let details = format!(
                     "before: {}\n after: {}\ntac-run --state{}",
@@ -113,6 +117,10 @@ impl Subject {
             }
         }
         Ok(())
+    }
+
+    fn recurs(&self) -> bool {
+        self.program.procs.iter().any(|proc| proc.code.iter().any(|stmt| stmt.callee() == Some(&proc.name)))
     }
 
     /// Whether a run broke an assumption. tac-check knows how to tell rounding from a real difference.

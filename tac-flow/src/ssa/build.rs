@@ -21,17 +21,19 @@ impl Ssa {
         let (cfg, dominators, code) = (facts.cfg(), facts.dominators(), &facts.proc.code);
         let flags = flags(facts);
         let entry = |place| Info { place: Place::new(place), def: Def::Entry, block: cfg.entry(), since: Point(0) };
-        let mut first_use = Vec::with_capacity(code.len() + 1);
-        let operands = code.iter().fold(0, |next, stmt| {
-            first_use.push(next);
-            next + stmt.args.len() as u32
-        });
-        first_use.push(operands);
+        let mut operands = 0;
+        let span = |stmt: &Stmt| {
+            let end = operands + stmt.args.len() as u32;
+            (std::mem::replace(&mut operands, end), end)
+        };
+        let spans = code.iter().map(span).collect();
+        let mut values = Vec::with_capacity(flags.len() + 2 * code.len());
+        values.extend((0..flags.len()).map(entry));
         let edges = cfg.edges().filter(|&(from, _)| dominators.is_reachable(from));
         let mut ssa = Self {
-            values: (0..flags.len()).map(entry).collect(),
+            values,
             flags,
-            first_use,
+            spans,
             uses: vec![None; operands as usize],
             defs: vec![None; code.len()],
             cells: vec![None; code.len()],
@@ -116,7 +118,7 @@ impl Ssa {
         let written_in =
             Lists::new(self.flags.len(), joined.map(|write| (write.place, cfg.block_of(write.at as usize))));
         let (mut has_phi, mut visited) = (vec![None; cfg.size()], vec![None; cfg.size()]);
-        let (mut phis, mut pending) = (Vec::new(), Vec::new());
+        let (mut phis, mut pending) = (Vec::with_capacity(writes.len()), Vec::with_capacity(cfg.size()));
         for place in (0..self.flags.len()).map(Place::new) {
             pending.extend_from_slice(&written_in[place]);
             while let Some(block) = pending.pop() {
@@ -137,12 +139,11 @@ impl Ssa {
         let (cfg, dominators) = (facts.cfg(), facts.dominators());
         let mut walk = Walk {
             current: (0..self.flags.len()).map(Val::new).collect(),
-            hidden: Vec::new(),
-            events: Vec::with_capacity(2 * writes.len()),
+            hidden: Vec::with_capacity(writes.len()),
+            events: Vec::with_capacity(4 * writes.len()),
             now: Point(0),
         };
-        self.values.reserve(writes.len() + writes.len() / 2);
-        let (mut path, mut writes) = (Vec::<(Block, usize)>::new(), writes.iter().peekable());
+        let (mut path, mut writes) = (Vec::<(Block, usize)>::with_capacity(32), writes.iter().peekable());
         for &block in dominators.preorder() {
             while let Some((_, height)) = path.pop_if(|(above, _)| Some(*above) != dominators.idom(block)) {
                 walk.leave(height);
@@ -176,7 +177,7 @@ impl Ssa {
             let Some(var) = arg.var() else { continue };
             let is_array = self.flags[var.index()] & flag::ARRAY != 0;
             let value = if is_array { self.entry(var) } else { self.read(walk, Place::new(var.index())) };
-            self.uses[self.first_use[at] as usize + index] = Some(value);
+            self.uses[self.spans[at].0 as usize + index] = Some(value);
         }
         self.cells[at] = match stmt.op {
             Op::Load | Op::Store => Some(self.read(walk, self.cells_of(stmt))),

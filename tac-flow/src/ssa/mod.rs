@@ -8,9 +8,10 @@
 //! *memory*. A call or a store through a pointer does not define each name that it might change. It starts an *epoch*,
 //! and a name that is exposed to it is *clobbered* wherever the epoch is later than its own definition.
 //!
-//! `build` makes the tables, and `users` turns them round.
+//! `build` makes the tables, `revise` keeps them through small edits, and `users` turns them round.
 
 mod build;
+mod revise;
 mod users;
 
 use rustc_hash::FxHashMap;
@@ -73,8 +74,8 @@ mod flag {
 pub struct Ssa {
     values: Vec<Info>,
     flags: Vec<u8>,
-    /// For each statement: where its operands start in `uses`, and at last where they all end.
-    first_use: Vec<u32>,
+    /// For each statement, where its operands start and end in `uses`.
+    spans: Vec<(u32, u32)>,
     uses: Vec<Option<Val>>,
     defs: Vec<Option<Val>>,
     cells: Vec<Option<Val>>,
@@ -102,7 +103,8 @@ impl Ssa {
     /// The value of each operand of a statement. A constant has none.
     #[inline]
     pub fn uses(&self, at: usize) -> &[Option<Val>] {
-        &self.uses[self.first_use[at] as usize..self.first_use[at + 1] as usize]
+        let (first, end) = self.spans[at];
+        &self.uses[first as usize..end as usize]
     }
 
     /// The value that a statement gives its destination, unless that may read back as something else.

@@ -206,21 +206,21 @@ impl Code<'_> {
     fn stmt(&mut self, json: &Statement) -> Result<Stmt, String> {
         let mut stmt = match (&json.callee, json.op == Op::Call) {
             (Some(callee), true) if json.opaque && json.args.is_empty() && json.dest.is_none() => {
-                Stmt::opaque(callee.clone())
+                Stmt::opaque(Name::new(&callee.0))
             }
-            (Some(callee), true) => self.call(callee, &json.args)?,
+            (Some(callee), true) => self.call(&Name::new(&callee.0), &json.args)?,
             (None, false) => Stmt::new(json.op, None, []),
             _ => return Err("a `call` has a `callee`, and no other statement does".into()),
         };
         if json.op != Op::Call {
             stmt.args = self.operands(&json.args)?;
         }
-        stmt.dest = json.dest.as_ref().map(|name| self.0.vars.intern(name));
+        stmt.dest = json.dest.as_ref().map(|name| self.0.vars.intern(&name.0));
         if let (Op::Arg, Some(slot)) = (json.op, stmt.dest) {
             self.0.vars[slot].kind = Kind::Slot;
         }
-        stmt.target = json.target.as_ref().map(|name| self.0.labels.intern(name));
-        stmt.otherwise = json.otherwise.as_ref().map(|name| self.0.labels.intern(name));
+        stmt.target = json.target.as_ref().map(|name| self.0.labels.intern(&name.0));
+        stmt.otherwise = json.otherwise.as_ref().map(|name| self.0.labels.intern(&name.0));
         stmt.test = Test { relation: json.test, negated: json.negated };
         (stmt.float, stmt.auto, stmt.number, stmt.line) = (json.ty.is_float(), json.auto, json.number, json.line);
         Ok(stmt)
@@ -266,6 +266,6 @@ impl Code<'_> {
     }
 }
 
-fn tag(arg: &Argument) -> Option<&Tagged> {
+fn tag<'a, 'b>(arg: &'a Argument<'b>) -> Option<&'a Tagged<'b>> {
     if let Argument::Tagged(tagged) = arg { Some(tagged) } else { None }
 }

@@ -1,97 +1,96 @@
-//! A statement in the JSON: one flat object.
+//! A statement in the JSON, as it is read: one flat object.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::marker::PhantomData;
 
 use serde::de::{self, MapAccess, Visitor, value::MapAccessDeserializer};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer};
 use smallvec::SmallVec;
 
-use super::is_default;
 use crate::{Auto, Name, Op, Operand, Type};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Statement {
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+pub(super) struct Statement<'a> {
+    #[serde(default)]
     pub labels: Vec<Name>,
     pub op: Op,
-    #[serde(default, rename = "type", skip_serializing_if = "is_default")]
+    #[serde(default, rename = "type")]
     pub ty: Type,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub dest: Option<Name>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub callee: Option<Name>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, borrow)]
+    pub dest: Option<Word<'a>>,
+    #[serde(default)]
+    pub callee: Option<Word<'a>>,
+    #[serde(default)]
     pub opaque: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub test: Option<Op>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub negated: bool,
-    #[serde(default, skip_serializing_if = "SmallVec::is_empty")]
-    pub args: SmallVec<[Argument; 3]>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, borrow)]
+    pub args: SmallVec<[Argument<'a>; 2]>,
+    #[serde(default)]
     pub auto: Option<Auto>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub target: Option<Name>,
-    #[serde(default, rename = "else", skip_serializing_if = "Option::is_none")]
-    pub otherwise: Option<Name>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
+    pub target: Option<Word<'a>>,
+    #[serde(default, rename = "else")]
+    pub otherwise: Option<Word<'a>>,
+    #[serde(default)]
     pub number: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub line: u32,
 }
 
+/// A string, which is not copied unless it has escapes.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(super) struct Word<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
 /// An operand, or a call's argument.
-pub(super) enum Argument {
-    Name(Name),
+pub(super) enum Argument<'a> {
+    Name(Cow<'a, str>),
     Constant(Operand),
-    Tagged(Box<Tagged>),
+    Tagged(Box<Tagged<'a>>),
 }
 
 /// What JSON has no safe spelling for. `jq` turns `2.0` into `2`, and rounds integers beyond 2^53.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub(super) enum Tagged {
+pub(super) enum Tagged<'a> {
     Int(String),
     Float(String),
     Char(char),
     Text(Name),
     Variable(Name),
-    Cell(Vec<Argument>),
-    Thunk { code: Vec<Statement>, result: Argument },
+    #[serde(borrow)]
+    Cell(Vec<Argument<'a>>),
+    Thunk {
+        code: Vec<Statement<'a>>,
+        result: Argument<'a>,
+    },
 }
 
-impl Serialize for Argument {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Name(name) => serializer.serialize_str(name),
-            Self::Constant(Operand::Int(value)) if value.unsigned_abs() < 1 << 53 => serializer.serialize_i64(*value),
-            Self::Constant(Operand::Int(value)) => Tagged::Int(value.to_string()).serialize(serializer),
-            Self::Constant(Operand::Float(value)) => Tagged::Float(format!("{:?}", value.get())).serialize(serializer),
-            Self::Constant(Operand::Bool(value)) => serializer.serialize_bool(*value),
-            Self::Constant(Operand::Char(value)) => Tagged::Char(*value).serialize(serializer),
-            Self::Constant(Operand::Var(_) | Operand::Text(_)) => unreachable!("these are written by name"),
-            Self::Tagged(tagged) => tagged.serialize(serializer),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Argument {
+impl<'de: 'a, 'a> Deserialize<'de> for Argument<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ArgumentVisitor)
+        deserializer.deserialize_any(ArgumentVisitor(PhantomData))
     }
 }
 
-struct ArgumentVisitor;
+struct ArgumentVisitor<'a>(PhantomData<&'a str>);
 
-impl<'de> Visitor<'de> for ArgumentVisitor {
-    type Value = Argument;
+impl<'de: 'a, 'a> Visitor<'de> for ArgumentVisitor<'a> {
+    type Value = Argument<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an operand: a name, a number, or an object such as {\"text\": \"hello\"}")
     }
 
     fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(Argument::Name(name.to_owned().into()))
+    }
+
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self::Value, E> {
         Ok(Argument::Name(name.into()))
     }
 
@@ -125,15 +124,9 @@ impl<'de> Visitor<'de> for ArgumentVisitor {
     }
 }
 
-impl Serialize for Op {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 impl<'de> Deserialize<'de> for Op {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let name = Name::deserialize(deserializer)?;
+        let Word(name) = Word::deserialize(deserializer)?;
         Op::named(&name).ok_or_else(|| {
             let known: Vec<_> = Op::ALL.iter().map(|op| op.name()).collect();
             de::Error::custom(format!("`{name:.40}` is no opcode: they are {}", known.join(" ")))

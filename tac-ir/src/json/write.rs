@@ -1,12 +1,12 @@
 //! From a program to JSON, with a line for each statement so that it reads and diffs well.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use serde::Serialize;
 
 use super::VERSION;
 use super::declaration::Declaration;
-use super::statement::{Argument, Statement, Tagged};
 use crate::{Actual, EntityRef, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, VarInfo};
 
 /// Writes a program as JSON.
@@ -53,14 +53,14 @@ fn write_proc<W: Write>(header: &Header, proc: &Proc, out: &mut W) -> io::Result
     let mut locals: Vec<_> = locals.map(|var| Declaration::of(&proc.vars, var)).collect();
     locals.sort_by(|a, b| a.name.cmp(&b.name));
     key(out, "locals", locals)?;
-    let mut labels = proc.labels.in_order().into_iter().peekable();
-    let mut labels_at = |at| -> Vec<Name> {
-        let here = std::iter::from_fn(|| labels.next_if(|&(position, _)| position == at));
-        here.map(|(_, label)| proc.labels.name(label).clone()).collect()
+    let (mut code, labels) = (Code::new(proc), proc.labels.in_order());
+    let mut waiting = &labels[..];
+    let mut labels_at = |at| {
+        let here;
+        (here, waiting) = waiting.split_at(waiting.iter().take_while(|&&(position, _)| position == at).count());
+        here.iter().map(|&(_, label)| proc.labels.name(label)).collect::<Vec<_>>()
     };
-    lines(out, "code", proc.code.iter().enumerate(), |out, (at, stmt)| {
-        value(out, statement(proc, stmt, labels_at(at)))
-    })?;
+    lines(out, "code", proc.code.iter().enumerate(), |out, (at, stmt)| code.statement(out, stmt, &labels_at(at)))?;
     key(out, "end_labels", labels_at(proc.code.len()))?;
     proc.graph.iter().try_for_each(|graph| key(out, "graph", graph))?;
     proc.annotations.blocks.iter().try_for_each(|blocks| lines(out, "blocks", blocks, value))?;
@@ -68,44 +68,116 @@ fn write_proc<W: Write>(header: &Header, proc: &Proc, out: &mut W) -> io::Result
     out.write_all(b"}")
 }
 
-fn statement(proc: &Proc, stmt: &Stmt, labels: Vec<Name>) -> Statement {
-    let label = |label| proc.labels.name(label).clone();
-    Statement {
-        labels,
-        op: stmt.op,
-        ty: if stmt.float { Type::FLOAT } else { Type::INT },
-        dest: stmt.dest.map(|dest| proc.vars.name(dest).clone()),
-        callee: stmt.callee().cloned(),
-        opaque: stmt.is_opaque(),
-        test: stmt.test.relation,
-        negated: stmt.test.negated,
-        args: match stmt.op {
-            Op::Call => stmt.actuals().map(|actual| argument(proc, actual)).collect(),
-            _ => stmt.args.iter().map(|&arg| argument(proc, Actual::Value(arg))).collect(),
-        },
-        auto: stmt.auto,
-        target: stmt.target.map(label),
-        otherwise: stmt.otherwise.map(label),
-        number: stmt.number,
-        line: stmt.line,
+/// Writes statements, in the shape that [`super::statement`] reads. They are nearly all of the output, so the keys are
+/// literals, and each variable's name is escaped once.
+struct Code<'a> {
+    proc: &'a Proc,
+    names: Vec<u8>,
+    spans: Vec<Range<usize>>,
+}
+
+impl<'a> Code<'a> {
+    fn new(proc: &'a Proc) -> Self {
+        Self { proc, names: Vec::new(), spans: vec![0..0; proc.vars.len()] }
+    }
+
+    fn statement<W: Write>(&mut self, out: &mut W, stmt: &Stmt, labels: &[&Name]) -> io::Result<()> {
+        let proc = self.proc;
+        if labels.is_empty() {
+            out.write_all(b"{\"op\":\"")?;
+        } else {
+            field(out, "{\"labels\":", labels)?;
+            out.write_all(b",\"op\":\"")?;
+        }
+        out.write_all(stmt.op.name().as_bytes())?;
+        out.write_all(if stmt.float { b"\",\"type\":\"float\"" } else { b"\"" })?;
+        if let Some(dest) = stmt.dest {
+            out.write_all(b",\"dest\":")?;
+            self.operand(out, dest.into())?;
+        }
+        optional(out, ",\"callee\":", stmt.callee())?;
+        optional(out, ",\"opaque\":", stmt.is_opaque().then_some(true))?;
+        optional(out, ",\"test\":", stmt.test.relation.map(Op::name))?;
+        optional(out, ",\"negated\":", stmt.test.negated.then_some(true))?;
+        if stmt.op == Op::Call && stmt.actuals().next().is_some() {
+            list(out, ",\"args\":[", stmt.actuals(), |out, actual| self.argument(out, actual))?;
+        } else if !stmt.args.is_empty() {
+            list(out, ",\"args\":[", &stmt.args, |out, &arg| self.operand(out, arg))?;
+        }
+        optional(out, ",\"auto\":", stmt.auto)?;
+        optional(out, ",\"target\":", stmt.target.map(|label| proc.labels.name(label)))?;
+        optional(out, ",\"else\":", stmt.otherwise.map(|label| proc.labels.name(label)))?;
+        optional(out, ",\"number\":", stmt.number)?;
+        optional(out, ",\"line\":", Some(stmt.line).filter(|&line| line > 0))?;
+        out.write_all(b"}")
+    }
+
+    fn argument<W: Write>(&mut self, out: &mut W, actual: Actual) -> io::Result<()> {
+        match actual {
+            Actual::Value(operand) => return self.operand(out, operand),
+            Actual::Variable(var) => field(out, "{\"variable\":", self.proc.vars.name(var))?,
+            Actual::Cell(cell) => list(out, "{\"cell\":[", cell, |out, &arg| self.operand(out, arg))?,
+            Actual::Thunk(thunk) => {
+                list(out, "{\"thunk\":{\"code\":[", &thunk.code, |out, stmt| self.statement(out, stmt, &[]))?;
+                out.write_all(b",\"result\":")?;
+                self.argument(
+                    out,
+                    if thunk.is_cell { Actual::Cell(&thunk.result) } else { Actual::Value(thunk.result[0]) },
+                )?;
+                out.write_all(b"}")?;
+            }
+        }
+        out.write_all(b"}")
+    }
+
+    #[inline]
+    fn operand<W: Write>(&mut self, out: &mut W, operand: Operand) -> io::Result<()> {
+        match operand {
+            Operand::Var(var) => {
+                let (span, start) = (&mut self.spans[var.index()], self.names.len());
+                if span.start == span.end {
+                    value(&mut self.names, self.proc.vars.name(var))?;
+                    *span = start..self.names.len();
+                }
+                return out.write_all(&self.names[span.clone()]);
+            }
+            Operand::Int(int) if int.unsigned_abs() < 1 << 53 => return value(out, int),
+            Operand::Bool(truth) => return value(out, truth),
+            Operand::Int(int) => field(out, "{\"int\":", int.to_string())?,
+            Operand::Float(float) => field(out, "{\"float\":", format!("{:?}", float.get()))?,
+            Operand::Char(character) => field(out, "{\"char\":", character)?,
+            Operand::Text(text) => field(out, "{\"text\":", &self.proc.texts[text])?,
+        }
+        out.write_all(b"}")
     }
 }
 
-fn argument(proc: &Proc, actual: Actual) -> Argument {
-    Argument::Tagged(Box::new(match actual {
-        Actual::Value(Operand::Var(var)) => return Argument::Name(proc.vars.name(var).clone()),
-        Actual::Value(Operand::Text(text)) => Tagged::Text(proc.texts[text].clone()),
-        Actual::Value(constant) => return Argument::Constant(constant),
-        Actual::Variable(var) => Tagged::Variable(proc.vars.name(var).clone()),
-        Actual::Cell(cell) => Tagged::Cell(cell.iter().map(|&arg| argument(proc, Actual::Value(arg))).collect()),
-        Actual::Thunk(thunk) => Tagged::Thunk {
-            code: thunk.code.iter().map(|stmt| statement(proc, stmt, Vec::new())).collect(),
-            result: argument(
-                proc,
-                if thunk.is_cell { Actual::Cell(&thunk.result) } else { Actual::Value(thunk.result[0]) },
-            ),
-        },
-    }))
+#[inline]
+fn field<W: Write>(out: &mut W, opening: &str, content: impl Serialize) -> io::Result<()> {
+    out.write_all(opening.as_bytes())?;
+    value(out, content)
+}
+
+#[inline]
+fn optional<W: Write>(out: &mut W, opening: &str, content: Option<impl Serialize>) -> io::Result<()> {
+    content.map_or(Ok(()), |content| field(out, opening, content))
+}
+
+#[inline]
+fn list<W: Write, T>(
+    out: &mut W,
+    opening: &str,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut W, T) -> io::Result<()>,
+) -> io::Result<()> {
+    out.write_all(opening.as_bytes())?;
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            out.write_all(b",")?;
+        }
+        write(out, item)?;
+    }
+    out.write_all(b"]")
 }
 
 fn value<W: Write>(out: &mut W, value: impl Serialize) -> io::Result<()> {

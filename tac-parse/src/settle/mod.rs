@@ -153,7 +153,9 @@ fn keep_unmentioned(program: &mut Program, stated: &Stated) {
     let Program { header, procs, .. } = program;
     let main = procs.iter().find(|proc| proc.is_main());
     for name in header.live_out.iter().filter(|name| main.is_none_or(|main| main.vars.get(name).is_none())) {
-        if let Some(Declared { ty, kind, sizes, .. }) = stated.top.get(name).filter(|_| header.globals.get(name).is_none()) {
+        if let Some(Declared { ty, kind, sizes, .. }) =
+            stated.top.get(name).filter(|_| header.globals.get(name).is_none())
+        {
             let (ty, kind, sizes) = (ty.unwrap_or_default(), kind.unwrap_or_default(), sizes.clone());
             header.globals.declare(name.clone(), tac_ir::VarInfo { ty, kind, sizes, scope: Scope::Global });
         }

@@ -36,8 +36,11 @@ pub fn needed(program: &Program) -> Needed {
     };
     let mut top = tac_ir::Vars::default();
     // A name stays observable when its last mention has gone, and then only a declaration says what it is.
-    let named = |index: usize| vars(index).filter(move |&var| procs[index].is_main() || procs[index].vars[var].scope == Scope::Global);
-    let named: BTreeSet<_> = (0..procs.len()).flat_map(|index| named(index).map(move |var| procs[index].vars.name(var))).collect();
+    let named = |index: usize| {
+        vars(index).filter(move |&var| procs[index].is_main() || procs[index].vars[var].scope == Scope::Global)
+    };
+    let named: BTreeSet<_> =
+        (0..procs.len()).flat_map(|index| named(index).map(move |var| procs[index].vars.name(var))).collect();
     for name in program.header.live_out.iter().filter(|name| !named.contains(name)) {
         let tables = program.main().map(|main| &main.vars).into_iter().chain([&program.header.globals]);
         let info = tables.filter_map(|table| Some(&table[table.get(name)?])).next();

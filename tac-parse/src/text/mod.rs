@@ -46,7 +46,7 @@ pub(crate) fn read<'a>(
 ) -> Program {
     let mut reader = Reader::new(source, notation, settings, diagnostics);
     reader.lines();
-    if !reader.own.is_empty() {
+    if reader.own.came_late(source) {
         let own = reader.own;
         diagnostics.clear();
         reader = Reader { own, ..Reader::new(source, notation, settings, diagnostics) };

@@ -1,10 +1,11 @@
 //! The names that a listing defines although they spell keywords, such as a procedure `max` or a variable `input`.
 //!
-//! A name may be used above its definition, so a listing that has any is read a second time, with those keywords hidden.
+//! A name may be used above its definition, and then the listing is read a second time, with those keywords hidden.
 
 use rustc_hash::FxHashSet;
 
 use super::tokens::Token;
+use crate::Source;
 use crate::spellings::{Class, Spellings};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +22,16 @@ pub(crate) fn is_operand_word(class: Class) -> bool {
 }
 
 impl<'a> Own<'a> {
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether one of the names may stand in the text before its definition had been read.
+    pub(crate) fn came_late(&self, source: &Source) -> bool {
+        let came_late = |name: &&str| {
+            let (above, below) = source.text().split_at(source.offset(name).unwrap_or_default());
+            above.contains(name) || below.split('\n').next().is_some_and(|line| line.matches(name).count() > 1)
+        };
+        !self.arrays.is_empty() || self.variables.iter().chain(&self.procedures).any(came_late)
+    }
+
+    fn is_empty(&self) -> bool {
         self.variables.is_empty() && self.procedures.is_empty() && self.arrays.is_empty()
     }
 
@@ -54,6 +64,9 @@ impl<'a> Own<'a> {
     pub(crate) fn hide(&self, tokens: &mut [Token]) {
         for at in (0..tokens.len()).take_while(|_| !self.is_empty()) {
             let Token { class, text, .. } = tokens[at];
+            if class == Class::Name || !class.is_word() {
+                continue;
+            }
             let is_called = tokens.get(at + 1).is_some_and(|next| next.class == Class::Open);
             let reads = matches!(class, Class::Read | Class::ReadFloat);
             if is_called && self.procedures.contains(text) || !reads && self.variables.contains(text) {

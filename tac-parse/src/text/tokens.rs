@@ -211,8 +211,12 @@ fn starts_comment(text: &str, previous: Option<Token>, is_set_apart: bool) -> bo
 /// The length of the name that a text starts with. A dot between its parts belongs to it, as in `L.next`.
 #[inline]
 fn name_length(text: &str) -> usize {
-    let is_part =
-        |c: char| c.is_alphanumeric() || c == '_' || c == '$' || unicode_normalization::char::is_combining_mark(c);
+    let is_part = |c: char| {
+        c.is_alphanumeric()
+            || c == '_'
+            || c == '$'
+            || !c.is_ascii() && unicode_normalization::char::is_combining_mark(c)
+    };
     let mut length = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
     loop {
         let mut rest = text[length..].chars();

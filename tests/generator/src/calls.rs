@@ -46,7 +46,9 @@ impl Generator {
                 (_, "ptr<int>") => self.pointer_actual(),
                 (_, "ptr<float>") => "F".into(),
                 _ if let Some(constant) = favourite.clone().filter(|_| self.chance(90)) => constant,
-                _ if self.scope.may_recur && self.chance(30) => (*formal).into(),
+                _ if self.scope.may_recur && self.scope.ints.iter().any(|int| int == formal) && self.chance(30) => {
+                    (*formal).into()
+                }
                 _ if let Some(same) = last.filter(|_| self.chance(30)) => same,
                 _ if *mode == Mode::Value => self.value(),
                 _ => match self.rng.u8(..10) {

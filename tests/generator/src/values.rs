@@ -87,6 +87,8 @@ impl Generator {
             let (dest, form, operand) = (self.target(), self.word("-_ -_ !_ abs(_)"), self.variable());
             return self.define(&dest, form.replace('_', &operand));
         }
+        // A power binds tighter than a sign, and the least integer cannot be written without one.
+        let left = if op == "^" && left == i64::MIN.to_string() { "2".into() } else { left };
         let right = if self.chance(8) && op != "^" { left.clone() } else { self.right_of(op) };
         self.evaluate(Expression(left, op, right, false));
     }
