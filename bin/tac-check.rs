@@ -1,3 +1,5 @@
+use tac_tools as _;
+
 fn main() -> std::process::ExitCode {
     tac_check::main()
 }

@@ -48,7 +48,7 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(crate) fn new(name: &'a str, text: &'a str) -> Self {
-        let is_clean = text.is_ascii() && !text.contains(['\r', '\x0c', '\x1a']) && !text.contains("```");
+        let is_clean = text.bytes().fold(true, |all, byte| all & !matches!(byte, b'\r' | 0x0c | 0x1a | b'`' | 0x80..));
         let text = if is_clean { text.into() } else { clean(text).into() };
         Self { name, text, line_starts: OnceCell::new() }
     }
