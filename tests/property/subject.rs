@@ -33,8 +33,16 @@ impl Subject {
         (assume.no_overflow, assume.fast_math) = (rng.u8(..6) == 0, rng.u8(..8) == 0);
         assume.layout = if rng.u8(..3) == 0 { Layout::Column } else { Layout::Row };
         let executable = executable(&program)?;
+        let is_array = |name: &str| {
+            program
+                .procs
+                .iter()
+                .any(|proc| proc.vars.get(name).is_some_and(|var| proc.vars[var].kind == tac_ir::Kind::Array))
+        };
         let run = |_| {
-            let inputs = tac_generator::inputs(Flavour::of(seed), rng.u64(..));
+            let mut inputs = tac_generator::inputs(Flavour::of(seed), rng.u64(..));
+            // A pointer that is subscripted and never assigned is an array, whose cells are meant to hold numbers.
+            inputs.set.retain(|(place, datum)| !(matches!(datum, tac_run::Datum::Address(_)) && is_array(&place.name)));
             let outcome = executable.run(&inputs, Limits::steps(STEPS));
             (inputs, outcome)
         };

@@ -16,6 +16,8 @@ pub struct Needed {
     pub top: Vec<(Name, VarInfo)>,
     /// For each procedure, the parameters and locals to declare.
     pub own: Vec<BTreeSet<Var>>,
+    /// The scalars to declare as `*p`, since they would be taken for arrays.
+    pub pointers: BTreeSet<Name>,
     /// For each procedure, whether to state the type of its result.
     pub results: Vec<bool>,
     /// Whether to list the names that are live at the exit.
@@ -72,6 +74,7 @@ pub fn needed(program: &Program) -> Needed {
     }
     let is_all_integers =
         !program.has_floats() && procs.iter().all(|proc| proc.vars.iter().all(|var| proc.vars[var].ty == Type::INT));
+    let mut pointers = BTreeSet::new();
     for round in 0.. {
         let (conclusions, mut added) = (Conclusions::draw(procs, &stated), false);
         for (index, proc) in procs.iter().enumerate() {
@@ -82,6 +85,9 @@ pub fn needed(program: &Program) -> Needed {
                 // Types flow on from where they start, so those places are tried first.
                 let is_mistyped = meant.ty != read.ty && (round > 1 || sources[var.index()]);
                 added |= (is_misplaced || is_mistyped || round == ROUNDS) && declare(&mut stated, index, var);
+                if (meant.kind, read.kind) == (Kind::Scalar, Kind::Array) && meant.ty == Type::INT {
+                    pointers.insert(proc.vars.name(var).clone());
+                }
             }
             if round > 1
                 && proc
@@ -97,6 +103,7 @@ pub fn needed(program: &Program) -> Needed {
         }
     }
     Needed {
+        pointers,
         top: top.iter().map(|var| (top.name(var).clone(), top[var].clone())).collect(),
         own: stated.procs.iter().map(|within| within.own.keys().copied().collect()).collect(),
         results: stated.procs.iter().map(|within| within.result.is_some()).collect(),

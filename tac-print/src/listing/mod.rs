@@ -31,7 +31,7 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
         let names: Vec<_> = header.live_out.iter().map(|name| name.as_str()).collect();
         text += &format!("// live-out: {}\n", if names.is_empty() { "none".into() } else { names.join(", ") });
     }
-    declare(needed.top.iter().map(|(name, info)| (name.as_str(), info)), "", &mut text);
+    declare(needed.top.iter().map(|(name, info)| (name.as_str(), info)), &needed, "", &mut text);
     let mut table = rows::Table::new(&program, notation, &needed);
     for (index, proc) in program.procs.iter().enumerate() {
         let is_bare = proc.line == 0 && proc.params.is_empty() && !needed.results[index];
@@ -42,7 +42,7 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
         }
         let is_local = |var: &&Var| proc.vars[**var].scope == Scope::Local && proc.vars[**var].kind != Kind::Slot;
         let locals = needed.own[index].iter().filter(is_local);
-        declare(locals.map(|&var| (proc.vars.name(var).as_str(), &proc.vars[var])), indent, &mut text);
+        declare(locals.map(|&var| (proc.vars.name(var).as_str(), &proc.vars[var])), &needed, indent, &mut text);
         match notation {
             Notation::Quads | Notation::Triples => table.write(index, indent, &mut text),
             _ => statements(&program, proc, notation, indent, &mut text),
@@ -70,12 +70,13 @@ fn heading(proc: &Proc, index: usize, needed: &Needed) -> String {
 }
 
 /// A line for each type: `int g, a[100]`.
-fn declare<'a>(vars: impl Iterator<Item = (&'a str, &'a VarInfo)>, indent: &str, text: &mut String) {
+fn declare<'a>(vars: impl Iterator<Item = (&'a str, &'a VarInfo)>, needed: &Needed, indent: &str, text: &mut String) {
     let mut vars: Vec<_> = vars.map(|(name, info)| (info.ty.to_string(), name, info)).collect();
     vars.sort_by(|one, other| other.0.cmp(&one.0));
     for group in vars.chunk_by(|one, other| one.0 == other.0) {
         let declarator = |(_, name, info): &(String, &str, &VarInfo)| match info.kind {
             Kind::Array => format!("{name}[{}]", crate::document::commas(&info.sizes)),
+            _ if info.ty == tac_ir::Type::INT && needed.pointers.contains(*name) => format!("*{name}"),
             _ => (*name).into(),
         };
         *text += &format!("{indent}{} {}\n", group[0].0, crate::document::commas(group.iter().map(declarator)));
