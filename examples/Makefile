@@ -23,7 +23,7 @@ BEFORE = tac-parse "$(PROGRAM)"
 AFTER = $(BEFORE) | tac-opt $(LEVEL)
 RUN = tac-run --profile -- $(INPUT) 2>&1 | sed 's/^{"steps": *\([0-9]*\), *"cycles": *\([0-9]*\).*/(\1 steps, \2 cycles)/'
 
-.PHONY: all tools show pictures solution machine check clean
+.PHONY: all tools show pictures solution machine check manual clean
 
 all: show pictures solution
 
@@ -58,6 +58,10 @@ machine: tools
 
 check: tools
 	tac-check <($(BEFORE)) <($(AFTER))
+
+manual: tools
+	tac-parse squares.tac | tac-opt | tac-dom | tac-dot | dot -Tsvg > ../docs/images/optimized.svg
+	tac-parse partition.tac | tac-dom | tac-flow | tac-dot | dot -Tsvg > ../docs/images/live.svg
 
 clean:
 	rm -f "$(OUT)"/{before,after,dominators,dags}.{svg,dot} "$(OUT)/solution.html"

@@ -1,4 +1,8 @@
 //! Data-flow analyses, block DAGs, aliases and the SSA overlay for three-address code.
+//!
+//! There are two halves. [`tables`] and `dag` are the textbook's analyses, which `annotate` writes into the IR for a user
+//! to read. The rest serves the passes: `facts` hands out `ssa`, `numbering` and `objects` for one procedure, and
+//! `calls`, `effects` and `exposure` say what other procedures and pointers can do to it.
 
 mod annotate;
 mod calls;

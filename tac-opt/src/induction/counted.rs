@@ -74,7 +74,9 @@ impl Counted {
             .filter(|&block| loops.innermost(block) == Some(l))
             .filter(|&block| facts.cfg().succs(block).iter().any(|&succ| !loops.contains(l, succ)))
             .filter(|&block| latches.clone().all(|&latch| dominators.dominates(block, latch)));
-        on_every_trip.take(8).find_map(|block| Self::tested_in(facts, l, block))
+        // Of several such tests, one for inequality is the likeliest to be a `break`.
+        let all = on_every_trip.take(8).filter_map(|block| Self::tested_in(facts, l, block));
+        all.min_by_key(|counted| (counted.relation == Op::Ne, counted.bound.as_constant().is_none()))
     }
 
     fn tested_in(facts: &Facts, l: Loop, block: Block) -> Option<Self> {

@@ -16,7 +16,8 @@ struct Grammar;
 /// The text from the first function on. Only comments and a short title may come before it.
 fn first_function<'a>(source: &'a Source) -> Option<&'a str> {
     let lines = source.lines().map(|(_, line)| line.trim()).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let header = lines.take(6).take_while(|line| line.starts_with('@') || !line.contains('='));
+    let header =
+        lines.take(6).take_while(|line| line.starts_with('@') || !line.contains('=') || crate::text::is_ruler(line));
     let mut rests = header.filter_map(|line| Some(&source.text()[source.offset(line)?..]));
     // `@t1 = a` is a statement of another notation.
     rests.find(|rest| {

@@ -16,7 +16,10 @@ use crate::{Diagnostics, Settings, Source};
 pub(crate) fn recognises(source: &Source, _: &Settings) -> bool {
     let lines = source.lines().map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).take(200);
     let mut read = lines.map(|line| (line, syntax::line(line))).filter(|(_, read)| !matches!(read, Ok(None)));
-    let header = read.by_ref().take(6).find(|(line, read)| line.contains('=') || is_header(read));
+    let header = read
+        .by_ref()
+        .take(6)
+        .find(|(line, read)| line.contains('=') && !crate::text::is_ruler(line) || is_header(read));
     header.is_some_and(|(line, header)| {
         is_header(&header) && (line.starts_with("FUNCTION") || read.take(20).all(|(_, read)| read.is_ok()))
     })

@@ -1,8 +1,8 @@
 //! Which names are arrays. One that is never assigned is an array if it is subscripted, by its own name or by that of
 //! a parameter or a copy that it reaches. So is `A` in `t = addr(A) - 4`, when `t` is then used to reach a cell
-//! and nothing declares `A`.
+//! and nothing declares `A` or uses its value.
 
-use tac_ir::{EntityRef, Kind, Proc};
+use tac_ir::{EntityRef, Kind, Op, Proc, Role};
 
 use super::flow::{self, Flow, Implications, Value};
 use super::scopes::{Place, Scopes};
@@ -27,7 +27,7 @@ fn fact(fact: Fact, place: Place) -> usize {
 pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
     use Fact::*;
     let (mut facts, mut addressed, mut is_read) = (Implications::default(), Vec::new(), vec![false; scopes.len()]);
-    let takes_addresses = procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.op == tac_ir::Op::Addr);
+    let takes_addresses = procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.op == Op::Addr);
     flow::each(procs, scopes, |flow| match flow {
         Flow::Access { base, has_subscript } => {
             facts.assume(fact(Followed, base));
@@ -36,12 +36,10 @@ pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
         Flow::Copy { from: Value::Of(from), to }
         | Flow::Pass { from: Value::Of(from), to }
         | Flow::Binds { actual: from, formal: to } => {
-            is_read[from.index()] = true;
             let kinds = if takes_addresses { &[Subscripted, Followed, Offset][..] } else { &[Subscripted] };
             kinds.iter().for_each(|&kind| facts.add(fact(kind, to), fact(kind, from)));
         }
         Flow::Operand { from: Value::Of(from), to, is_offset } if takes_addresses => {
-            is_read[from.index()] = true;
             [Followed, Offset]
                 .into_iter()
                 .filter(|_| is_offset)
@@ -50,6 +48,11 @@ pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
         Flow::Address { of, to } => addressed.push((of, to)),
         _ => {}
     });
+    for (index, proc) in procs.iter().enumerate().filter(|_| takes_addresses) {
+        let operands = proc.code.iter().flat_map(|stmt| stmt.args.iter().zip(stmt.roles()).map(|both| (stmt.op, both)));
+        let read = operands.filter(|&(op, (_, role))| role == Role::Value || role == Role::Location && op == Op::Call);
+        read.filter_map(|(_, (arg, _))| arg.var()).for_each(|var| is_read[scopes.place(index, var).index()] = true);
+    }
     let holds = facts.solve(FACTS * scopes.len());
     let mut is_array: Vec<_> = (0..scopes.len()).map(|at| holds[fact(Subscripted, Place::new(at))]).collect();
     for (of, to) in addressed {

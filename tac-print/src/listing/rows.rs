@@ -27,6 +27,8 @@ fn word(text: impl ToString) -> Field {
 pub(super) struct Table<'a> {
     program: &'a Program,
     needed: &'a Needed,
+    /// The names that any procedure subscripts.
+    bases: FxHashSet<&'a tac_ir::Name>,
     is_triples: bool,
     has_floats: bool,
     /// The number of the next row, unless the rows go without numbers.
@@ -42,13 +44,17 @@ impl<'a> Table<'a> {
             (None, Notation::Quads) => None,
             _ => Some(first.unwrap_or(1).into()),
         };
-        Self { program, needed, is_triples, has_floats: program.has_floats(), next }
+        let bases = program
+            .procs
+            .iter()
+            .flat_map(|proc| proc.code.iter().filter_map(|stmt| Some(proc.vars.name(stmt.cell()?[0].var()?))));
+        Self { program, needed, bases: bases.collect(), is_triples, has_floats: program.has_floats(), next }
     }
 
     pub(super) fn write(&mut self, index: usize, indent: &str, text: &mut String) {
         let proc = &self.program.procs[index];
         let show = Show::in_notation(Notation::Tac, proc);
-        let bases = proc.code.iter().filter_map(|stmt| stmt.cell()?[0].var()).collect();
+        let bases = proc.vars.iter().filter(|&var| self.bases.contains(proc.vars.name(var))).collect();
         let unnamed = if self.is_triples { self.unnamed(index) } else { FxHashSet::default() };
         let rows =
             |stmt| if self.is_triples { self.triples(show, stmt, &unnamed) } else { quadruples(show, stmt, &bases) };

@@ -1,0 +1,4 @@
+proc unused(x) {
+    return x
+}
+print 1

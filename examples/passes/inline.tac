@@ -1,0 +1,4 @@
+proc inc(ref x) {
+    x = x + 1
+}
+call inc(a)
