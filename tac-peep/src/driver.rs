@@ -19,17 +19,17 @@ pub(crate) struct Pass {
 pub(crate) const PASSES: &[Pass] = &[
     Pass {
         name: "load-store",
-        summary: "delete loads, stores and moves whose value is there already, or is never read",
+        summary: "Delete loads, stores and moves whose value is there already, or is never read",
         sweeps: &[load_store::redundant, load_store::useless, load_store::detours],
     },
     Pass {
         name: "unreachable",
-        summary: "delete code that cannot run, and tests that an earlier test has decided",
+        summary: "Delete code that cannot run, and tests that an earlier test has decided",
         sweeps: &[unreachable::unreachable],
     },
     Pass {
         name: "jumps",
-        summary: "shorten jumps to jumps, to branches, to returns and over jumps",
+        summary: "Shorten jumps to jumps, to branches, to returns and over jumps",
         sweeps: &[
             |window, edits| jumps(window.header, window.proc, edits),
             |window, edits| jumps::copy_tests(window.proc, edits),
@@ -37,17 +37,17 @@ pub(crate) const PASSES: &[Pass] = &[
     },
     Pass {
         name: "algebra",
-        summary: "apply identities such as x + 0 = x and (a + b) - b = a",
+        summary: "Apply identities such as x + 0 = x and (a + b) - b = a",
         sweeps: &[|window, edits| simplify_all(Family::Algebra, window, edits), idioms::combine_steps],
     },
     Pass {
         name: "strength",
-        summary: "use a cheaper operator: x * x for x ^ 2, x + x for x * 2, a shift for x * 8",
+        summary: "Use a cheaper operator: x * x for x ^ 2, x + x for x * 2, a shift for x * 8",
         sweeps: &[|window, edits| simplify_all(Family::Strength, window, edits)],
     },
     Pass {
         name: "idioms",
-        summary: "use the machine's INC, DEC, auto-increment and auto-decrement",
+        summary: "Use the machine's INC, DEC, auto-increment and auto-decrement",
         sweeps: &[idioms::increments, idioms::auto_addressing],
     },
 ];

@@ -97,7 +97,7 @@ fn outline<'t, 'a>(tokens: &'t [Token<'a>], spellings: &Spellings) -> Option<(Mn
 
 pub(crate) fn recognises(source: &Source, settings: &Settings) -> bool {
     let (mut lexer, mut tokens) = (Lexer::new(settings, true), Vec::new());
-    ballot(source, |line| {
+    let has_votes = ballot(source, |line| {
         tokens.clear();
         lexer.line(line, &mut tokens);
         let has_register = tokens.iter().any(|token| REGISTERS[..3].iter().any(|is_register| is_register(token.text)));
@@ -112,7 +112,9 @@ pub(crate) fn recognises(source: &Source, settings: &Settings) -> bool {
             );
             moves && !is_call && (has_register || !is_quadruple)
         })
-    })
+    });
+    // The triple `minus c` looks like an instruction.
+    has_votes && !super::rows::refers_to_rows(source, &lexer.spellings)
 }
 
 /// What holds for a whole machine listing.

@@ -38,6 +38,14 @@ pub(crate) fn recognise(source: &Source, settings: &Settings) -> Option<Notation
     is_table.then_some(if for_triples > 0 { Notation::Triples } else { Notation::Quads })
 }
 
+/// Whether one of the first lines is a sign with another row's number for an operand, as only a triple has.
+pub(super) fn refers_to_rows(source: &Source, spellings: &Spellings) -> bool {
+    source.lines().take(24).filter_map(|(_, line)| split(line, spellings, None)).any(|(row, _)| {
+        row.fields[0].starts_with(['+', '-', '*', '/', '=', ':'])
+            && row.operands().iter().any(|operand| fields::reference(operand).is_some())
+    })
+}
+
 fn assigns(class: Class) -> bool {
     matches!(class, Class::Equals | Class::Becomes | Class::Arrow | Class::Copy)
 }

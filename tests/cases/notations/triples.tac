@@ -1,5 +1,7 @@
-// shows: tac-parse | tac-print --to tac => t1 = -c | t2 = b * t1 | t3 = t2 + t2 | a = t3
-(0) uminus c
+// shows: tac-parse | tac-run --set b=3 --set c=2 --state | grep '^a' => a = -12
+(0) minus c
 (1) * b (0)
-(2) + (1) (1)
-(3) = a (2)
+(2) minus c
+(3) * b (2)
+(4) + (1) (3)
+(5) = a (4)
