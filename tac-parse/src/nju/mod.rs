@@ -40,6 +40,7 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
             (Ok(Some(line)), None) => {
                 diagnostics.error(line.place, "this is outside any function").help("start with `FUNCTION main :`");
             }
+            (Err(_), _) if crate::text::is_ruler(text) => {}
             (Err(_), None) if !text.contains('=') && !text.trim_start().starts_with("FUNCTION") => {
                 diagnostics.warning(text.trim(), "skipped this line as a title");
             }

@@ -26,7 +26,7 @@ pub(crate) fn recognise(source: &Source, settings: &Settings) -> Option<Notation
         let Some((row, meaning)) = split(line, &spellings, None) else { return false };
         let operands = row.operands();
         let refers = operands.iter().any(|operand| fields::reference(operand).is_some());
-        let computes = matches!(meaning.0, Class::Plus | Class::Star | Class::Sign | Class::Infix | Class::Minus);
+        let computes = computes(meaning.0);
         for_triples += match operands.len() {
             3 if computes => -1,
             _ if computes && refers => 10,
@@ -38,12 +38,17 @@ pub(crate) fn recognise(source: &Source, settings: &Settings) -> Option<Notation
     is_table.then_some(if for_triples > 0 { Notation::Triples } else { Notation::Quads })
 }
 
-/// Whether one of the first lines is a sign with another row's number for an operand, as only a triple has.
+/// Whether one of the first lines has another row's number for an operand, and cannot be an instruction.
 pub(super) fn refers_to_rows(source: &Source, spellings: &Spellings) -> bool {
-    source.lines().take(24).filter_map(|(_, line)| split(line, spellings, None)).any(|(row, _)| {
-        row.fields[0].starts_with(['+', '-', '*', '/', '=', ':'])
+    source.lines().take(24).filter_map(|(_, line)| split(line, spellings, None)).any(|(row, (class, _))| {
+        (computes(class) || assigns(class))
+            && (row.is_spaced || row.fields[0].starts_with(['+', '-', '*', '/', '=', ':']))
             && row.operands().iter().any(|operand| fields::reference(operand).is_some())
     })
+}
+
+fn computes(class: Class) -> bool {
+    matches!(class, Class::Plus | Class::Star | Class::Sign | Class::Infix | Class::Minus)
 }
 
 fn assigns(class: Class) -> bool {
