@@ -120,13 +120,16 @@ impl Family {
         let own: FxHashSet<_> = self.members.iter().map(|member| member.at).collect();
         let is_own = |user: &User| matches!(*user, User::Stmt(at) if own.contains(&(at as usize)));
         let is_end = |member: &Derived| !users[member.value].iter().all(is_own);
-        let is_power_of_two = |arg: &Operand| arg.int().is_some_and(|int| int.count_ones() == 1) && facts.header.dialect.has(Op::Shl);
+        let is_power_of_two =
+            |arg: &Operand| arg.int().is_some_and(|int| int.count_ones() == 1) && facts.header.dialect.has(Op::Shl);
         let price = |at: usize, op: Op| match goal {
             Goal::Named => f64::from(matches!(op, Op::Mul | Op::Shl)),
             Goal::Size => 1.0,
             Goal::Speed => frequencies.of(facts.cfg().block_of(at)),
             // `strength` will make a shift of it, which is as cheap as a sum.
-            Goal::Balanced if facts.proc.code[at].args.iter().any(is_power_of_two) => frequencies.of(facts.cfg().block_of(at)),
+            Goal::Balanced if facts.proc.code[at].args.iter().any(is_power_of_two) => {
+                frequencies.of(facts.cfg().block_of(at))
+            }
             Goal::Balanced => frequencies.of(facts.cfg().block_of(at)) * f64::from(op.cycles()),
         };
         let steps: f64 = self.basic.increments.iter().map(|&(at, _)| price(at, Op::Add)).sum();

@@ -75,6 +75,7 @@ enum Column {
     Number,
     Operator,
     Operand,
+    SecondOperand,
     Result,
     Target,
 }
@@ -93,20 +94,26 @@ impl Columns {
     pub(super) fn of_header(line: &str) -> Option<Self> {
         let words = line.split(|c: char| !c.is_alphanumeric() && c != '#').filter(|word| !word.is_empty());
         let mut columns: Vec<(Column, u16)> = Vec::new();
-        for word in words.take(32).filter(|word| word.parse::<u32>().is_err()) {
+        let mut words = words.take(32).peekable();
+        while let Some(word) = words.next() {
+            let number = words.next_if(|next| next.parse::<u32>().is_ok());
+            let is_second = number == Some("2") || word.ends_with('2') || word.eq_ignore_ascii_case("right");
             let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
             let has_title = |titles: &str| titles.split(' ').any(|title| title.eq_ignore_ascii_case(stem));
             // `op` is the operator, and `op1` an operand.
             let known = TITLES.iter().skip(usize::from(stem != word)).find(|(_, titles)| has_title(titles));
             match known {
+                Some((Column::Operand, _)) if is_second => columns.push((Column::SecondOperand, column(line, word))),
                 Some(&(kind, _)) => columns.push((kind, column(line, word))),
                 None if columns.is_empty() => columns.push((Column::Number, column(line, word))),
                 None => {}
             }
         }
         let count = |kind| columns.iter().filter(|column| column.0 == kind).count();
-        (count(Column::Operator) == 1 && count(Column::Operand) == 2 && !line.contains(['=', '+', '*']))
-            .then_some(Self(columns))
+        (count(Column::Operator) == 1
+            && count(Column::Operand) + count(Column::SecondOperand) == 2
+            && !line.contains(['=', '+', '*']))
+        .then_some(Self(columns))
     }
 
     pub(super) fn has_result(&self) -> bool {

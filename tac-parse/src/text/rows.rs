@@ -114,6 +114,9 @@ impl<'a> Reader<'a, '_> {
             self.table.columns = Some(columns);
             return Ok(true);
         }
+        if line.chars().all(|c| c.is_whitespace() || ",|".contains(c)) {
+            return Ok(true);
+        }
         let Some((row, meaning)) = split(line, &self.lexer.spellings, self.table.columns.as_ref()) else {
             return Ok(false);
         };
