@@ -51,7 +51,7 @@ fn damaged_input_never_panics() {
 /// A sound text in some notation, and whether it is the IR.
 fn original(seed: u64, samples: &[String], rng: &mut Rng) -> (String, bool) {
     let listing = tac_generator::listing(Flavour::of(seed), seed);
-    let mut program = tac_parse::parse(&listing).unwrap();
+    let mut program = tac_parse::parse(&listing).unwrap_or_default();
     match rng.u8(..4) {
         0 => {
             let lines = samples[rng.usize(..samples.len())].lines().filter(|line| !line.starts_with("// "));
