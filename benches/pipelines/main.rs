@@ -116,7 +116,7 @@ struct Cost {
 /// The cheapest of some runs of a pipeline.
 fn cost(pipeline: &str, runs: usize) -> Cost {
     let once = |_| {
-        let used = shell(pipeline).stdout(Stdio::null()).spawn().and_then(|mut bash| bash.wait4()).expect("bash runs");
+        let used = shell(pipeline).stdout(Stdio::null()).spawn().and_then(Wait4::wait4).expect("bash runs");
         assert!(used.status.success(), "{pipeline} failed");
         Cost { seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(), megabytes: used.rusage.maxrss >> 20 }
     };

@@ -4,7 +4,7 @@
 //! the first of them counts the step. Probes are instructions too, so a run that has none pays nothing for them.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Kind, Name, Op, Stmt, Test, Type, Value, VarInfo};
+use tac_ir::{Holds, Name, Op, Stmt, Test, Type, Value};
 
 use crate::quick::Step;
 use crate::storage::Storage;
@@ -46,30 +46,6 @@ impl Slot {
     pub(crate) fn index(self, frame: u32) -> usize {
         let mask = (self.0 as i32 >> 31) as u32;
         self.0.wrapping_add((frame ^ Self::IN_FRAME) & mask) as usize
-    }
-}
-
-/// What a variable or an object makes of a value that it is assigned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Holds {
-    #[default]
-    Anything,
-    Ints,
-    Floats,
-}
-
-impl Holds {
-    pub(crate) fn of(info: &VarInfo) -> Self {
-        if info.kind == Kind::Register { Self::Anything } else { Self::numbers(info.ty.is_float()) }
-    }
-
-    pub(crate) fn numbers(float: bool) -> Self {
-        if float { Self::Floats } else { Self::Ints }
-    }
-
-    #[inline(always)]
-    pub(crate) fn convert(self, value: Value) -> Value {
-        if self == Self::Anything { value } else { value.convert(self == Self::Floats) }
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use tac_ir::{EntityRef, Fault, Name, Program, Show, Value};
+use tac_ir::{EntityRef, Fault, Holds, Name, Program, Show, Value};
 
-use crate::code::{Code, Holds, Origin};
+use crate::code::{Code, Origin};
 use crate::decode::decode;
 use crate::machine::{Machine, Registers, Stop};
 use crate::memory::{Address, Memory};

@@ -4,9 +4,9 @@
 
 use std::io::{self, Write};
 
-use tac_ir::{Dialect, Header, Name, Op, Trap, Type, Value};
+use tac_ir::{Dialect, Header, Holds, Name, Op, Trap, Type, Value};
 
-use crate::code::{Action, Cell, Code, Holds, Rare, Slot, Want};
+use crate::code::{Action, Cell, Code, Rare, Slot, Want};
 use crate::format::Format;
 use crate::hot::{Pause, Slots};
 use crate::memory::{Address, FRESH, Memory, Source};

@@ -4,9 +4,9 @@
 //! several subscripts, each but the last selects a *row*, which is an object too.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Name, Value};
+use tac_ir::{Holds, Name, Value};
 
-use crate::code::{Holds, UNSET, is_unset};
+use crate::code::{UNSET, is_unset};
 use crate::machine::Stop;
 use crate::{Limit, Place};
 

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_ir::{EntityRef, Kind, Mode, Name, Operand, Proc, Program, Role, Scope, Value, Var, VarInfo};
+use tac_ir::{EntityRef, Holds, Kind, Mode, Name, Operand, Proc, Program, Role, Scope, Value, Var, VarInfo};
 
 use crate::Probes;
-use crate::code::{Holds, Routine, Slot};
+use crate::code::{Routine, Slot};
 use crate::shortcuts::Shortcuts;
 
 /// What a variable's slot holds.

@@ -1,9 +1,9 @@
 //! Calls, and the three ways of passing an argument. Every call is followed into its callee.
 
-use tac_ir::{Actual, Dialect, EntityRef, Kind, Mode, Op, Proc, Scope, Stmt, Type, Var};
+use tac_ir::{Actual, Dialect, EntityRef, Holds, Kind, Mode, Op, Proc, Scope, Stmt, Type, Var};
 
 use super::executor::{Executor, Frame, Home, Location};
-use super::memory::{Holds, Origin};
+use super::memory::{Holding, Origin};
 use super::operators::compute;
 use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};
@@ -50,7 +50,7 @@ impl<'a> Executor<'a> {
                 Actual::Value(operand) => {
                     let (value, holds) = (self.read(operand, state)?, formal.map_or(Holds::Anything, Holds::of));
                     match scope {
-                        Scope::Param(Mode::Value) => Argument::Value(holds.convert(self.terms, value)),
+                        Scope::Param(Mode::Value) => Argument::Value(holds.fit(self.terms, value)),
                         _ => Argument::Binding(self.create(holds, Origin::Zero, Some(value), state)),
                     }
                 }
@@ -131,7 +131,7 @@ impl<'a> Executor<'a> {
         let fails = self.terms.bool(owes && value.is_none());
         state.trap_if(self.terms, fails);
         state.result = match value {
-            Some(value) => holds.convert(self.terms, value),
+            Some(value) => holds.fit(self.terms, value),
             None if self.frames.len() == 1 => return state,
             None => holds.zero(self.terms),
         };

@@ -9,11 +9,11 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use tac_ir::{Dialect, EntityRef, Kind, Name, Op, Operand, Proc, Program, Thunk, Value, Var};
+use tac_ir::{Dialect, EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Thunk, Value, Var};
 
 use super::Bound;
 use super::control::Order;
-use super::memory::{Cells, Holds, Object, Origin, Subscripts};
+use super::memory::{Cells, Holding, Object, Origin, Subscripts};
 use super::operators::{compute, is_negative};
 use super::state::{Gap, State};
 use super::value::{FIRST_LOCAL, Symbolic, Tag};
@@ -186,7 +186,7 @@ impl<'a> Executor<'a> {
     fn enter(&mut self, object: Object, value: Option<Symbolic>, state: &mut State) -> Home<'a> {
         let (number, mut cells) = (object.number, Cells::new(self.terms));
         let home = value.map_or(Home::Array(number), |value| {
-            let (value, first) = (object.holds.convert(self.terms, value), self.terms.int(0));
+            let (value, first) = (object.holds.fit(self.terms, value), self.terms.int(0));
             cells.store(self.terms, &[first], value);
             Home::At(Location { object: self.terms.int(number), subscripts: smallvec![first] })
         });
@@ -233,7 +233,7 @@ impl<'a> Executor<'a> {
                 Err(value) => value,
             },
         };
-        Some(self.holds(var).convert(self.terms, value))
+        Some(self.holds(var).fit(self.terms, value))
     }
 
     /// Traps if a value was never set.
@@ -253,7 +253,7 @@ impl<'a> Executor<'a> {
 
     /// The actual of a formal by name is evaluated after the value is known.
     pub(super) fn assign(&mut self, var: Var, value: Symbolic, state: &mut State) -> Option<()> {
-        let value = self.holds(var).convert(self.terms, value);
+        let value = self.holds(var).fit(self.terms, value);
         match self.home(var) {
             Home::Slot(slot) => state.slots[slot] = value,
             home => self.force(home, state)?.into_iter().for_each(|location| self.store(&location, value, state)),
@@ -336,7 +336,7 @@ impl<'a> Executor<'a> {
     pub(super) fn store(&mut self, location: &Location, value: Symbolic, state: &mut State) {
         for (number, here) in self.access(location, state) {
             let (object, cells) = (&self.objects[&number], state.objects.get_mut(&number).expect("it was reached"));
-            let mut value = object.holds.convert(self.terms, value);
+            let mut value = object.holds.fit(self.terms, value);
             if self.terms.as_bool(here) != Some(true) {
                 let old = cells.load(self.terms, object, &location.subscripts);
                 value = Symbolic::ite(self.terms, here, value, old);

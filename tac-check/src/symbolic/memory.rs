@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
-use tac_ir::{Kind, Name, VarInfo};
+use tac_ir::{Holds, Name};
 
 use super::value::{Symbolic, Tag};
 use crate::formula::{Sort, Term, Terms, Unknown};
@@ -14,33 +14,25 @@ use crate::formula::{Sort, Term, Terms, Unknown};
 /// The subscripts of a cell.
 pub(crate) type Subscripts = SmallVec<[Term; 2]>;
 
-/// What a variable or an object makes of a value that it is assigned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Holds {
-    Anything,
-    Ints,
-    Floats,
+/// The symbolic values that a variable or an object can hold.
+pub(crate) trait Holding {
+    /// What is held once a value has been assigned.
+    fn fit(self, terms: &mut Terms, value: Symbolic) -> Symbolic;
+    fn zero(self, terms: &mut Terms) -> Symbolic;
+    /// A value of this type, of which nothing is known.
+    fn unknown(self, terms: &mut Terms, unknown: Unknown, args: &[Term]) -> Symbolic;
 }
 
-impl Holds {
-    pub(crate) fn of(info: &VarInfo) -> Self {
-        if info.kind == Kind::Register { Self::Anything } else { Self::numbers(info.ty.is_float()) }
-    }
-
-    pub(crate) fn numbers(float: bool) -> Self {
-        if float { Self::Floats } else { Self::Ints }
-    }
-
-    pub(crate) fn convert(self, terms: &mut Terms, value: Symbolic) -> Symbolic {
+impl Holding for Holds {
+    fn fit(self, terms: &mut Terms, value: Symbolic) -> Symbolic {
         if self == Self::Anything { value } else { value.convert(terms, self == Self::Floats) }
     }
 
-    pub(crate) fn zero(self, terms: &mut Terms) -> Symbolic {
+    fn zero(self, terms: &mut Terms) -> Symbolic {
         Symbolic::tagged(terms, if self == Self::Floats { Tag::Float } else { Tag::Int }, 0)
     }
 
-    /// A value of this type, of which nothing is known.
-    pub(crate) fn unknown(self, terms: &mut Terms, unknown: Unknown, args: &[Term]) -> Symbolic {
+    fn unknown(self, terms: &mut Terms, unknown: Unknown, args: &[Term]) -> Symbolic {
         let term = terms.unknown(unknown, args, if self == Self::Floats { Sort::Float } else { Sort::Int });
         Symbolic::number(terms, term)
     }

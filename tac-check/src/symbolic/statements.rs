@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use tac_ir::{Auto, Dialect, Op, Operand, Stmt, Type};
+use tac_ir::{Auto, Dialect, Holds, Op, Operand, Stmt, Type};
 
 use super::executor::{Executor, Home, Location};
-use super::memory::{Cells, Holds, Origin};
+use super::memory::{Cells, Holding, Origin};
 use super::operators::compute;
 use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};

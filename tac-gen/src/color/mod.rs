@@ -71,6 +71,6 @@ fn assign(body: &mut Body, frame: &mut Frame, color: impl Fn(Virtual) -> Registe
             stmt.dest = written(&stmt).map(|web| frame.register(color(web))).or(stmt.dest);
             emit(stmt, &mut out);
         }
-        piece.code = out.drain(..).collect();
+        piece.code = out.split_off(0);
     }
 }

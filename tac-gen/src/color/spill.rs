@@ -38,6 +38,6 @@ pub(super) fn spill(body: &mut Body, frame: &mut Frame, webs: &Webs, spilled: &[
             out.push(stmt);
             out.extend(store);
         }
-        body.pieces[piece].code = out.drain(..).collect();
+        body.pieces[piece].code = out.split_off(0);
     }
 }

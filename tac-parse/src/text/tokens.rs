@@ -54,8 +54,8 @@ impl<'a> Lexer<'a> {
                 _ => {
                     let sign = self.spellings.sign(text);
                     if sign.is_none_or(|(length, _)| length == 1 || first == b'-') {
-                        if text.starts_with("/*") {
-                            (self.open_comment, rest) = (Some(&text[..2]), &text[2..]);
+                        if let Some(inside) = text.strip_prefix("/*") {
+                            (self.open_comment, rest) = (Some(&text[..2]), inside);
                             continue;
                         }
                         if let Some((_, after)) = text.strip_prefix("(* ").and_then(|text| text.split_once("*)")) {

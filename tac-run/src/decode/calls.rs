@@ -3,10 +3,10 @@
 //! A formal by value receives a value, and one by `ref` an address. One by `name` receives an address or a thunk:
 //! the actual's own code, tied to the caller's frame, which every use of the formal runs again.
 
-use tac_ir::{Actual, Mode, Proc, Scope, Stmt, Thunk, Var};
+use tac_ir::{Actual, Holds, Mode, Proc, Scope, Stmt, Thunk, Var};
 
 use super::{Decoder, Typed};
-use crate::code::{Action, Holds, Rare, Slot, Want};
+use crate::code::{Action, Rare, Slot, Want};
 use crate::memory::FRESH;
 use crate::storage::Access;
 

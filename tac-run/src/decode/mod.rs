@@ -8,10 +8,10 @@ mod operands;
 mod statements;
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Dialect, EntityRef, Label, Mode, Name, Op, Proc, Program, Scope, Value};
+use tac_ir::{Dialect, EntityRef, Holds, Label, Mode, Name, Op, Proc, Program, Scope, Value};
 
 use crate::Probes;
-use crate::code::{Action, Code, Holds, Instruction, Origin, Rare, Routine, Slot, UNSET};
+use crate::code::{Action, Code, Instruction, Origin, Rare, Routine, Slot, UNSET};
 use crate::quick::quicken;
 use crate::shortcuts::{Fate, block_starts};
 use crate::storage::{Access, Storage};

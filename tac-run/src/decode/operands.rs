@@ -1,9 +1,9 @@
 //! Reading and writing variables, wherever they live, with the conversions that their types ask for.
 
-use tac_ir::{EntityRef, Operand, Var};
+use tac_ir::{EntityRef, Holds, Operand, Var};
 
 use super::{Decoder, Typed};
-use crate::code::{Action, Cell, Holds, Rare, Slot, Want};
+use crate::code::{Action, Cell, Rare, Slot, Want};
 use crate::storage::{Access, Home};
 use crate::trace::Remark;
 

@@ -1,9 +1,9 @@
 //! The instructions for each kind of statement.
 
-use tac_ir::{Auto, Dialect, Kind, Op, Operand, Stmt, Test, Type};
+use tac_ir::{Auto, Dialect, Holds, Kind, Op, Operand, Stmt, Test, Type};
 
 use super::{Decoder, Typed};
-use crate::code::{Action, Cell, Holds, Rare, Slot, Three, Want};
+use crate::code::{Action, Cell, Rare, Slot, Three, Want};
 use crate::trace::Remark;
 
 impl<'a> Decoder<'a, '_> {

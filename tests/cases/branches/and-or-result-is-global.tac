@@ -8,6 +8,7 @@ proc f(a, b) {
     if g goto L1
     print 5
 L1: call show()
+    g = 0
 }
 read m
 read n
