@@ -88,11 +88,6 @@ impl Summary {
         self.writes.is_empty() && !self.writes_memory && !self.io
     }
 
-    /// Whether it changes nothing, and its result depends on its arguments alone.
-    pub fn is_pure(&self) -> bool {
-        self.changes_nothing() && self.reads.is_empty() && !self.reads_memory
-    }
-
     fn add(&mut self, other: &Self) {
         self.reads.add(&other.reads);
         self.writes.add(&other.writes);

@@ -222,6 +222,6 @@ impl<'a> Tables<'a> {
 }
 
 /// A key that puts `t2` before `t10`.
-pub fn natural_order(name: &str) -> (&str, usize, &str) {
+fn natural_order(name: &str) -> (&str, usize, &str) {
     (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
 }

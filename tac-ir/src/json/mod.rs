@@ -11,7 +11,7 @@ pub use read::read;
 pub use write::write;
 
 /// The format version, which stands under the key `tac`.
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
