@@ -10,7 +10,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 
 /// The programs that a machine with only Rust may lack, and the words that show that a script needs them.
 const OPTIONAL: &[(&str, &[&str])] =
-    &[("jq", &["jq"]), ("dot", &["-Tsvg", "-Tpng", "-Tplain"]), ("make", &["make"]), ("z3", &["z3", "proved"])];
+    &[("jq", &["jq"]), ("dot", &["-Tsvg", "-Tpng", "-Tplain", "svg"]), ("make", &["make"]), ("z3", &["z3", "proved"])];
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 

@@ -114,9 +114,10 @@ impl Counted {
         i64::try_from(i128::from(first) + passes * step).ok().and(u64::try_from(passes).ok())
     }
 
-    /// Whether the test is sure to fail at last. With `i <= n` it never does if `n` is the greatest integer.
+    /// Whether the test is sure to fail at last. With `i <= n` it never does if `n` is the greatest integer, and with
+    /// `i != n` it may have to wrap first, which no run lives to see.
     pub(crate) fn ends(&self, facts: &Facts) -> bool {
-        let meets_bound = self.counter.step.abs() == 1 && !matches!(self.relation, Op::Le | Op::Ge);
+        let meets_bound = self.counter.step.abs() == 1 && matches!(self.relation, Op::Lt | Op::Gt);
         meets_bound || facts.header.assume.no_overflow || self.passes(facts).is_some()
     }
 

@@ -119,6 +119,9 @@ struct Pair<'a> {
     rest: Affine,
     /// The partner on the way in.
     start: Affine,
+    /// The basic variable on the way in, if that is a constant, and what it gains in its first block.
+    own_start: Option<i64>,
+    gain: i64,
 }
 
 impl<'a> Pair<'a> {
@@ -148,7 +151,8 @@ impl<'a> Pair<'a> {
             if whole.values().all(is_at_hand) && whole.values().count() <= form.values().count() { whole } else { form }
         };
         let rest = simplest(start(partner.var)?.plus(ratio.wrapping_neg(), &start(basic.var)?));
-        Some(Self { facts, l, basic, partner, ratio, rest, start: simplest(start(partner.var)?) })
+        let (own_start, gain) = (start(basic.var)?.expanded(facts).as_constant(), own[&first]);
+        Some(Self { facts, l, basic, partner, ratio, rest, start: simplest(start(partner.var)?), own_start, gain })
     }
 
     fn cost(&self) -> (usize, u64) {
@@ -176,20 +180,20 @@ impl<'a> Pair<'a> {
         let (facts, old) = (self.facts, &self.facts.proc.code[test.at]);
         let side = old.args.iter().position(|&arg| arg == self.basic.var.into())?;
         let mut relation = if (side == 1) != (self.ratio < 0) { test.relation.mirror()? } else { test.relation };
-        let is_exact = facts.header.assume.no_overflow || matches!(relation, Op::Eq | Op::Ne) && self.ratio % 2 != 0;
-        let other = test.side(facts, 1 - side)?;
+        let (other, no_overflow) = (test.side(facts, 1 - side)?, facts.header.assume.no_overflow);
+        let is_exact =
+            no_overflow && !self.is_seen_to_wrap(&other) || matches!(relation, Op::Eq | Op::Ne) && self.ratio % 2 != 0;
         let limit: Operand = if let Some((stays, last)) = self.last_tested(test).filter(|_| !is_exact) {
             relation = if stays { Op::Ne } else { Op::Eq };
-            last.compute(facts, edits, front)
+            self.fixed(edits, &last, test, front)
         } else if !is_exact {
             let partner = words::operand(facts, self.partner.var);
-            edits.held_back(test.at, || format!("testing {partner} in its place needs --no-overflow"));
+            let why = if no_overflow { "would wrap" } else { "needs --no-overflow" };
+            edits.held_back(test.at, || format!("testing {partner} in its place {why}"));
             return None;
         } else if other.is_invariant(facts, self.l) {
             let limit = self.rest_at(test.at).plus(self.ratio, &other);
-            // A limit that is seen to wrap stands for "never", as the greatest integer often does.
-            other.as_constant().map_or(Some(0), |bound| bound.checked_mul(self.ratio))?;
-            limit.compute(facts, edits, front)
+            self.fixed(edits, &limit, test, front)
         } else {
             let is_alike = |pair: &&Pair| pair.ratio == self.ratio && pair.rest_at(test.at) == self.rest_at(test.at);
             let mut alike = pairs.iter().flatten().filter(is_alike);
@@ -202,6 +206,27 @@ impl<'a> Pair<'a> {
             _ => new.op = relation,
         }
         Some(new)
+    }
+
+    /// Whether the constants show that the partner wraps at an end of the loop. `--no-overflow` says nothing of those
+    /// values, as the program may never compute them: the greatest integer often stands for "never".
+    fn is_seen_to_wrap(&self, bound: &Affine) -> bool {
+        let bound = bound.clone().expanded(self.facts).as_constant();
+        let ends = [self.own_start, bound, bound.map(|bound| bound.saturating_add(self.gain))];
+        let partner = |own: i64| own.checked_mul(self.ratio)?.checked_add(self.rest.constant);
+        ends.into_iter().flatten().any(|own| partner(own).is_none())
+    }
+
+    /// Computes a limit in front of the loop. One that is just a variable needs a copy, if the loop assigns that.
+    fn fixed(&self, edits: &mut Edits, limit: &Affine, test: Comparison, front: &mut Vec<Stmt>) -> Operand {
+        let (facts, ssa, operand) = (self.facts, self.facts.ssa(), limit.compute(self.facts, edits, front));
+        let is_lost = |value: Val| ssa.var(value) == operand.var() && !ssa.holds(value, ssa.before(test.at));
+        if !limit.values().any(is_lost) {
+            return operand;
+        }
+        let copy = edits.temporary(facts.proc.type_of(operand));
+        front.push(Stmt::copy(copy, operand));
+        copy.into()
     }
 
     /// If a test ends a loop of constant count: whether it jumps to stay, and what the partner is then and never before.

@@ -61,8 +61,8 @@ fn is_movable(facts: &Facts, at: usize, stmt: &Stmt) -> bool {
 struct Motion<'a> {
     facts: &'a Facts<'a>,
     settings: &'a Settings,
-    /// For each value that is now there earlier: the loop that it is still in, if any, and what holds it there.
-    moved: Vec<Option<(Option<Loop>, Operand)>>,
+    /// For each value that is now there earlier: the loop that it has left, and what holds it all through that loop.
+    moved: Vec<Option<(Loop, Operand)>>,
     regrouped: Vec<bool>,
     splices: Splices,
 }
@@ -73,7 +73,7 @@ impl Motion<'_> {
         let (loops, mut depth) = (self.facts.loops(), 0);
         for value in values {
             let home = self.moved[value.index()]
-                .map_or_else(|| loops.innermost(self.facts.ssa().block(value)), |(home, _)| home);
+                .map_or_else(|| loops.innermost(self.facts.ssa().block(value)), |(left, _)| loops.parent(left));
             let shared = std::iter::successors(home, |&l| loops.parent(l)).find(|&l| loops.encloses(l, inner));
             depth = depth.max(shared.map_or(0, |l| loops.depth(l)));
         }
@@ -87,7 +87,9 @@ impl Motion<'_> {
     /// What an operand is called in front of the loop.
     fn early(&self, at: usize, index: usize) -> Operand {
         let moved = self.facts.ssa().uses(at)[index].and_then(|value| self.moved[value.index()]);
-        moved.map_or(self.facts.proc.code[at].args[index], |(_, holder)| holder)
+        // After that loop the source of a copy may change, but the value's own name has it.
+        let inside = moved.filter(|&(left, _)| self.facts.loops().contains(left, self.facts.cfg().block_of(at)));
+        inside.map_or(self.facts.proc.code[at].args[index], |(_, holder)| holder)
     }
 
     fn hoist(&mut self, edits: &mut Edits, at: usize, inner: Loop, outer: Loop) {
@@ -115,7 +117,7 @@ impl Motion<'_> {
         } else {
             return;
         };
-        self.moved[value.index()] = Some((facts.loops().parent(l), holder));
+        self.moved[value.index()] = Some((l, holder));
     }
 
     fn is_scalar(&self, operand: Operand) -> bool {

@@ -111,12 +111,16 @@ fn with_remainder(facts: &Facts, edits: &mut Edits, counted: &Counted, copies: u
         code.push(Counted::branch(fails, [counter.var.into(), limit], rest));
         limit
     } else {
-        // The limit must not wrap either. If the start is known, the first look ahead shows that it does not.
-        let lowest = start.unwrap_or(if counter.step > 0 { i64::MIN } else { i64::MAX }).checked_add(ahead)?;
         let bound = counted.bound.compute(facts, edits, &mut code);
-        code.push(Counted::branch(fails.mirror()?, [bound, lowest.into()], rest));
+        // The limit must not wrap either. If the start is known, the first look ahead shows that it does not.
+        if let Some(start) = start {
+            code.push(Counted::branch(fails.mirror()?, [bound, start.checked_add(ahead)?.into()], rest));
+        }
         let limit = limit.compute(facts, edits, &mut code);
-        code.extend(start.is_none().then(|| Counted::branch(fails, [counter.var.into(), limit], rest)));
+        // Otherwise the bound may be an address, which can be ordered only with others into its object.
+        if start.is_none() {
+            code.extend([[limit, bound], [counter.var.into(), limit]].map(|pair| Counted::branch(fails, pair, rest)));
+        }
         limit
     };
     let mut items: Vec<Item> = code.into_iter().map(Item::from).chain([again.into()]).collect();
