@@ -1,13 +1,12 @@
 //! Which variables can be read or changed without being named: by a callee, through a pointer, or as a `ref` formal.
 
 use rustc_hash::FxHashMap;
-use tac_blocks::{Cfg, Lists};
-use tac_dom::Dominators;
 use tac_ir::{
     Actual, Dialect, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, is_temporary,
 };
 
-use crate::{Effects, read_before_set};
+use crate::Effects;
+use crate::wild::follows_wild_pointer;
 
 /// Whether the base of a cell holds an address, rather than naming an array.
 #[inline]
@@ -69,8 +68,7 @@ impl Addresses {
                 });
             }
         }
-        found.wild =
-            header.rules() == Dialect::Plain && program.procs.iter().any(|proc| follows_wild_pointer(proc, any_taken));
+        found.wild = header.rules() == Dialect::Plain && follows_wild_pointer(program, any_taken);
         found.of_floats |= found.wild;
         found
     }
@@ -78,45 +76,6 @@ impl Addresses {
     pub(crate) fn of_global(&self, global: Var) -> bool {
         self.wild || self.globals[global.index()]
     }
-}
-
-/// Whether a procedure follows a pointer that may be an input, or to which no address that the program takes can flow.
-fn follows_wild_pointer(proc: &Proc, any_taken: bool) -> bool {
-    let bases = proc.code.iter().filter_map(|stmt| stmt.cell()?[0].var());
-    let pointers: Vec<_> = bases.filter(|&base| is_pointer(proc, base.into())).collect();
-    if pointers.is_empty() || !any_taken {
-        return !pointers.is_empty();
-    }
-    let comes_from_elsewhere = |stmt: &&Stmt| matches!(stmt.op, Op::Addr | Op::Load | Op::Call);
-    let mut sources: Vec<_> = proc.code.iter().filter(comes_from_elsewhere).filter_map(|stmt| stmt.dest).collect();
-    sources.extend(
-        proc.vars.iter().filter(|&var| proc.vars[var].kind == Kind::Array || proc.vars[var].scope != Scope::Local),
-    );
-    let may_hold_address = spread(proc, sources, |_| true);
-    let mut inputs = Vec::new();
-    if proc.is_main() {
-        let cfg = Cfg::new(proc);
-        inputs = read_before_set(proc, &cfg, &Dominators::new(&cfg, cfg.entry()));
-        inputs.retain(|&var| is_pointer(proc, var.into()));
-    }
-    // An input that is added to another variable is taken for the offset.
-    let may_be_input = spread(proc, inputs, |stmt| stmt.uses().count() == 1);
-    pointers.iter().any(|pointer| !may_hold_address[pointer.index()] || may_be_input[pointer.index()])
-}
-
-/// For each variable, whether an address in one of `pending` may come to it, by the copies and sums that `counts` accepts.
-fn spread(proc: &Proc, mut pending: Vec<Var>, counts: fn(&Stmt) -> bool) -> Vec<bool> {
-    let carries =
-        |stmt: &&Stmt| matches!(stmt.op, Op::Copy | Op::Arg | Op::Add | Op::Sub | Op::Inc | Op::Dec) && counts(stmt);
-    let flows =
-        proc.code.iter().filter(carries).flat_map(|stmt| stmt.args.iter().filter_map(|arg| arg.var().zip(stmt.dest)));
-    let (flows, mut is_reached) = (Lists::new(proc.vars.len(), flows), vec![false; proc.vars.len()]);
-    while let Some(var) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[var.index()], true) {
-            pending.extend(&flows[var]);
-        }
-    }
-    is_reached
 }
 
 const GLOBAL: u8 = 1;

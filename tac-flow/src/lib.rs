@@ -2,7 +2,7 @@
 //!
 //! There are two halves. [`tables`] and `dag` are the textbook's analyses, which `annotate` writes into the IR for a user
 //! to read. The rest serves the passes: `facts` hands out `ssa`, `numbering` and `objects` for one procedure, and
-//! `calls`, `effects` and `exposure` say what other procedures and pointers can do to it.
+//! `calls`, `effects`, `exposure` and `wild` say what other procedures and pointers can do to it.
 
 mod annotate;
 mod calls;
@@ -17,6 +17,7 @@ mod ssa;
 pub mod tables;
 mod unnamed;
 mod unset;
+mod wild;
 
 pub use calls::CallGraph;
 pub use command::{command, main};

@@ -192,7 +192,11 @@ impl<'a> Neighbours<'a> {
         let (facts, Self { first, second, .. }) = (self.facts, self);
         let (counter, spare) = (first.counter.var, self.spare_increment());
         let own_name = (self.shares_name() && spare.is_none()).then(|| edits.temporary(facts.proc.vars[counter].ty));
-        let restart = spare.and(second.counter.start).filter(|&start| facts.users()[start].len() == 1);
+        // The counter has its start already, unless something between the loops assigns it first.
+        let is_first =
+            |start| facts.ssa().previous(start).is_some_and(|old| !self.between.contains(&facts.ssa().block(old)));
+        let restart =
+            spare.and(second.counter.start).filter(|&start| facts.users()[start].len() == 1 && is_first(start));
         let is_needed = |&at: &usize| restart.is_none_or(|restart| facts.ssa().def_at(at) != Some(restart));
         let moved = self.between.iter().flat_map(|&block| body(facts, block)).filter(is_needed);
         let front =

@@ -34,9 +34,13 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let mut search = Search { facts, families: IndexMap::default(), derived: FxHashMap::default() };
     facts.statements().for_each(|(at, _)| _ = search.derive(at));
     let mut splices = Splices::default();
-    for family in search.families.values().flatten().filter(|family| !family.members.is_empty()) {
+    let families = search.families.values().flatten().filter(|family| !family.members.is_empty());
+    // An inner loop's steps may be computed from the members of an outer loop's family, which then have to stay.
+    let increments = families.clone().flat_map(|family| &family.basic.increments);
+    let needed: FxHashSet<_> = increments.flat_map(|(_, amount)| amount.values()).collect();
+    for family in families {
         let chosen = family.choose(facts, settings.goal);
-        family.reduce(facts, edits, &mut splices, &chosen);
+        family.reduce(facts, edits, &mut splices, &chosen, &needed);
     }
     splices.finish(facts, edits);
 }
@@ -164,7 +168,14 @@ impl Family {
         ends.into_iter().filter(|&member| all || gain(member) > 0.0).collect()
     }
 
-    fn reduce(&self, facts: &Facts, edits: &mut Edits, splices: &mut Splices, chosen: &[usize]) {
+    fn reduce(
+        &self,
+        facts: &Facts,
+        edits: &mut Edits,
+        splices: &mut Splices,
+        chosen: &[usize],
+        needed: &FxHashSet<Val>,
+    ) {
         let (mut temporaries, mut gone, mut last) = (FxHashMap::default(), FxHashSet::default(), None);
         for &member in chosen {
             let (at, dest) = (self.members[member].at, self.dest(facts, &self.members[member]));
@@ -192,7 +203,7 @@ impl Family {
             last = Some(change);
         }
         let Some(change) = last else { return };
-        for member in self.members.iter().rev() {
+        for member in self.members.iter().rev().filter(|member| !needed.contains(&member.value)) {
             let (users, is_private) =
                 (&facts.users()[member.value], facts.exposure().is_private(self.dest(facts, member)));
             let has_gone = |user: &User| matches!(*user, User::Stmt(at) if gone.contains(&(at as usize)));

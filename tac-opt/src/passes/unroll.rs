@@ -113,14 +113,15 @@ fn with_remainder(facts: &Facts, edits: &mut Edits, counted: &Counted, copies: u
     } else {
         let bound = counted.bound.compute(facts, edits, &mut code);
         // The limit must not wrap either. If the start is known, the first look ahead shows that it does not.
-        if let Some(start) = start {
-            code.push(Counted::branch(fails.mirror()?, [bound, start.checked_add(ahead)?.into()], rest));
+        let extreme = if counter.step > 0 { i64::MIN } else { i64::MAX };
+        let lowest = start.or(facts.header.assume.no_overflow.then_some(extreme));
+        if let Some(lowest) = lowest {
+            code.push(Counted::branch(fails.mirror()?, [bound, lowest.checked_add(ahead)?.into()], rest));
         }
         let limit = limit.compute(facts, edits, &mut code);
-        // Otherwise the bound may be an address, which can be ordered only with others into its object.
-        if start.is_none() {
-            code.extend([[limit, bound], [counter.var.into(), limit]].map(|pair| Counted::branch(fails, pair, rest)));
-        }
+        // This test serves for addresses too, which numbers do not order. `--no-overflow` would fold it away.
+        code.extend(lowest.is_none().then(|| Counted::branch(fails, [limit, bound], rest)));
+        code.extend(start.is_none().then(|| Counted::branch(fails, [counter.var.into(), limit], rest)));
         limit
     };
     let mut items: Vec<Item> = code.into_iter().map(Item::from).chain([again.into()]).collect();
