@@ -32,7 +32,7 @@ impl Subject {
         let (mut rng, assume) = (fastrand::Rng::with_seed(seed ^ 0x5eed), &mut program.header.assume);
         (assume.no_overflow, assume.fast_math) = (rng.u8(..6) == 0, rng.u8(..8) == 0);
         assume.layout = if rng.u8(..3) == 0 { Layout::Column } else { Layout::Row };
-        let executable = executable(&program)?;
+        let executable = executable(&program, program.header.assume.no_overflow)?;
         let is_array = |name: &str| {
             program
                 .procs
@@ -99,13 +99,16 @@ impl Subject {
     }
 
     pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
-        let executable = executable(changed).map_err(|details| Failure { kind: "it cannot run", details })?;
+        let executable = executable(changed, self.program.header.assume.no_overflow)
+            .map_err(|details| Failure { kind: "it cannot run", details })?;
         for (inputs, before) in &self.runs {
             let after = executable.run(inputs, Limits::steps(SLOWDOWN * before.steps + 1000));
             let longer;
             let before = match (&before.end, &after.end) {
                 (End::Stopped(..), end) if !matches!(end, End::Stopped(..)) => {
-                    longer = self::executable(&self.program).expect("it has run").run(inputs, Limits::steps(ENDLESS));
+                    longer = self::executable(&self.program, self.program.header.assume.no_overflow)
+                        .expect("it has run")
+                        .run(inputs, Limits::steps(ENDLESS));
                     &longer
                 }
                 _ => before,
@@ -158,9 +161,10 @@ fn is_foreign(pipeline: &str) -> bool {
     pipeline.contains("--to bril") || pipeline.contains("--to nju")
 }
 
-fn executable(program: &Program) -> Result<Executable<'_>, String> {
+/// Whether to look out for overflow comes from the subject, since a listing does not carry the flag.
+fn executable(program: &Program, no_overflow: bool) -> Result<Executable<'_>, String> {
     let mut probes = tac_generator::probes();
-    probes.overflow = program.header.assume.no_overflow;
+    probes.overflow = no_overflow;
     Executable::with(program, &probes).map_err(|fault| fault.to_string())
 }
 
