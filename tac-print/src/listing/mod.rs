@@ -11,7 +11,7 @@ mod rows;
 
 use std::fmt::Write;
 
-use tac_ir::{Dialect, Fault, Kind, Notation, Proc, Program, Scope, Show, Stmt, Var, VarInfo};
+use tac_ir::{Dialect, Fault, Kind, Notation, Op, Proc, Program, Scope, Show, Stmt, Var, VarInfo, is_temporary};
 use tac_parse::Needed;
 
 pub(crate) use self::graph::graph;
@@ -21,7 +21,8 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
         return Err(Fault::Input("a bare graph has no statements to list".into()));
     }
     let program = prepare::prepare(program, notation)?;
-    let (header, needed, mut text) = (&program.header, tac_parse::needed(&program), String::new());
+    let (header, mut needed, mut text) = (&program.header, tac_parse::needed(&program), String::new());
+    needed.live_out |= notation == Notation::Triples && test_may_become_live(&program);
     match header.origin {
         Some(Dialect::Bril) => text += "// rules: bril\n",
         Some(Dialect::Nju) => text += "// rules: nju\n",
@@ -57,6 +58,14 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
     };
     let expected = if notation == Notation::Numbered { Notation::Tac } else { notation };
     Ok(if tac_parse::recognise(&text) == expected { text } else { format!("// notation: {name}\n{text}") })
+}
+
+/// A branch's comparison is a triple of its own. A fragment that assigns no name would be read as computing that.
+fn test_may_become_live(program: &Program) -> bool {
+    let Some(main) = program.main().filter(|_| !program.header.live_out.is_empty()) else { return false };
+    let assigns_name =
+        |stmt: &Stmt| stmt.op == Op::Store || stmt.dest.is_some_and(|dest| !is_temporary(main.vars.name(dest)));
+    main.code.iter().any(|stmt| stmt.test.relation.is_some()) && !main.code.iter().any(assigns_name)
 }
 
 fn heading(proc: &Proc, index: usize, needed: &Needed) -> String {
