@@ -80,7 +80,9 @@ impl Ssa {
                 epochs |= if exposure.is_bound(var) { flag::POINTER_WRITES } else { 0 };
                 // What a formal is bound to may be of another type, and then it converts what it is given.
                 let converts = exposure.is_bound(var) && !facts.effects.memory_is_integral();
-                write(Place::new(var.index()), Some(var) == stmt.dest && !converts);
+                // An assignment to a compound argument by name is lost.
+                let loses = facts.proc.vars[var].scope == tac_ir::Scope::Param(tac_ir::Mode::Name);
+                write(Place::new(var.index()), Some(var) == stmt.dest && !converts && !loses);
             }
             if epochs != 0 {
                 flag::EPOCHS.into_iter().filter(|e| epochs & e != 0).for_each(|epoch| write(self.epoch(epoch), false));
