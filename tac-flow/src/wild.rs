@@ -3,20 +3,24 @@
 use rustc_hash::FxHashSet;
 use tac_blocks::{Cfg, Lists};
 use tac_dom::Dominators;
-use tac_ir::{EntityRef, Kind, Op, Proc, Program, Scope, Stmt, Var};
+use tac_ir::{Actual, EntityRef, Kind, Op, Operand, Proc, Program, Scope, Stmt, Var};
 
 use crate::exposure::is_pointer;
 use crate::read_before_set;
 
 /// Whether a program follows a pointer that may be an input, or to which no address that it takes can flow.
 pub(crate) fn follows_wild_pointer(program: &Program, any_taken: bool) -> bool {
-    let followers: Vec<_> = program.procs.iter().filter(|proc| pointers(proc).next().is_some()).collect();
+    let followers: Vec<_> = program.procs.iter().filter(|proc| !pointers(proc).is_empty()).collect();
     if followers.is_empty() || !any_taken {
         return !followers.is_empty();
     }
     let main = program.procs.iter().find(|proc| proc.is_main());
     let inputs = main.map_or_else(Vec::new, inputs_of);
-    let has_escaped = main.is_some_and(|main| lets_go(main, &copies_of(main, inputs.clone())));
+    let is_input = main.map_or_else(Vec::new, |main| copies_of(main, inputs.clone()));
+    let has_escaped = main.is_some_and(|main| lets_go(main, &is_input));
+    // Once its address has been taken, an input may be the result of any load.
+    let mut lent = main.iter().flat_map(|main| &main.code).filter(|stmt| stmt.op == Op::Addr);
+    let is_lent = lent.any(|stmt| matches!(stmt.args[..], [Operand::Var(var)] if is_input[var.index()]));
     let assigned: FxHashSet<_> = program.procs.iter().flat_map(assigned_globals).collect();
     followers.into_iter().any(|proc| {
         let results =
@@ -34,14 +38,29 @@ pub(crate) fn follows_wild_pointer(program: &Program, any_taken: bool) -> bool {
                 _ => has_escaped,
             },
         ));
-        own_inputs.extend(results(&[Op::Load, Op::Call]).filter(|_| has_escaped));
+        own_inputs.extend(results(&[Op::Call]).filter(|_| has_escaped));
+        own_inputs.extend(results(&[Op::Load]).filter(|_| has_escaped || is_lent));
         let may_be_input = copies_of(proc, own_inputs);
-        pointers(proc).any(|pointer| !may_hold_address[pointer.index()] || may_be_input[pointer.index()])
+        pointers(proc).iter().any(|pointer| !may_hold_address[pointer.index()] || may_be_input[pointer.index()])
     })
 }
 
-fn pointers(proc: &Proc) -> impl Iterator<Item = Var> {
-    proc.code.iter().filter_map(|stmt| stmt.cell()?[0].var()).filter(|&base| is_pointer(proc, base.into()))
+/// The bases of the cells that a procedure touches, passes or takes the address of, other than arrays.
+fn pointers(proc: &Proc) -> Vec<Var> {
+    let mut bases = Vec::new();
+    for outer in &proc.code {
+        outer.visit(&mut |stmt| {
+            bases.extend(
+                stmt.cell().or((stmt.op == Op::Addr && stmt.args.len() > 1).then_some(&stmt.args)).map(|cell| cell[0]),
+            );
+            bases.extend(stmt.actuals().filter_map(|actual| match actual {
+                Actual::Cell(cell) => Some(cell[0]),
+                Actual::Thunk(thunk) if thunk.is_cell => Some(thunk.result[0]),
+                _ => None,
+            }));
+        });
+    }
+    bases.into_iter().filter(|&base| is_pointer(proc, base)).filter_map(Operand::var).collect()
 }
 
 /// The scalars that main may read before it sets them.
