@@ -10,11 +10,12 @@ use crate::read_before_set;
 
 /// Whether a program follows a pointer that may be an input, or to which no address that it takes can flow.
 pub(crate) fn follows_wild_pointer(program: &Program, any_taken: bool) -> bool {
-    let followers: Vec<_> = program.procs.iter().filter(|proc| !pointers(proc).is_empty()).collect();
+    let followers: Vec<_> =
+        program.procs.iter().map(|proc| (proc, pointers(proc))).filter(|(_, bases)| !bases.is_empty()).collect();
     if followers.is_empty() || !any_taken {
         return !followers.is_empty();
     }
-    let main = program.procs.iter().find(|proc| proc.is_main());
+    let main = program.main();
     let inputs = main.map_or_else(Vec::new, inputs_of);
     let is_input = main.map_or_else(Vec::new, |main| copies_of(main, inputs.clone()));
     let has_escaped = main.is_some_and(|main| lets_go(main, &is_input));
@@ -22,7 +23,7 @@ pub(crate) fn follows_wild_pointer(program: &Program, any_taken: bool) -> bool {
     let mut lent = main.iter().flat_map(|main| &main.code).filter(|stmt| stmt.op == Op::Addr);
     let is_lent = lent.any(|stmt| matches!(stmt.args[..], [Operand::Var(var)] if is_input[var.index()]));
     let assigned: FxHashSet<_> = program.procs.iter().flat_map(assigned_globals).collect();
-    followers.into_iter().any(|proc| {
+    followers.into_iter().any(|(proc, pointers)| {
         let results =
             |ops: &'static [Op]| proc.code.iter().filter(|stmt| ops.contains(&stmt.op)).filter_map(|stmt| stmt.dest);
         let outside = || {
@@ -41,7 +42,7 @@ pub(crate) fn follows_wild_pointer(program: &Program, any_taken: bool) -> bool {
         own_inputs.extend(results(&[Op::Call]).filter(|_| has_escaped));
         own_inputs.extend(results(&[Op::Load]).filter(|_| has_escaped || is_lent));
         let may_be_input = copies_of(proc, own_inputs);
-        pointers(proc).iter().any(|pointer| !may_hold_address[pointer.index()] || may_be_input[pointer.index()])
+        pointers.iter().any(|pointer| !may_hold_address[pointer.index()] || may_be_input[pointer.index()])
     })
 }
 

@@ -130,6 +130,12 @@ pub(crate) fn entries<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = Bl
         .filter(move |&pred| dominators.is_reachable(pred) && !loops.contains(l, pred))
 }
 
+/// The blocks from which control goes back to a loop's header.
+pub(crate) fn latches<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = Block> + Clone + use<'a> {
+    let loops = facts.loops();
+    facts.cfg().preds(loops.header(l)).iter().copied().filter(move |&pred| loops.contains(l, pred))
+}
+
 /// The edges by which control leaves a loop.
 pub(crate) fn exits<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = (Block, Block)> + use<'a> {
     let (cfg, loops) = (facts.cfg(), facts.loops());

@@ -7,6 +7,7 @@ use tac_ir::{Op, Stmt, Test};
 
 use super::{Affine, Counter};
 use crate::duplicate::{Ending, Spot};
+use crate::splices::{exits, latches};
 
 /// Two integers compared, by a branch or by an assignment. A branch on one operand compares it with zero.
 #[derive(Clone, Copy, Debug)]
@@ -68,12 +69,12 @@ pub(crate) struct Counted {
 impl Counted {
     pub(crate) fn of(facts: &Facts, l: Loop) -> Option<Self> {
         let (loops, dominators) = (facts.loops(), facts.dominators());
-        let latches = facts.ssa().preds(loops.header(l)).iter().filter(|&&pred| loops.contains(l, pred));
-        let on_every_trip = std::iter::successors(latches.clone().next().copied(), |&block| dominators.idom(block))
+        let latches = latches(facts, l);
+        let on_every_trip = std::iter::successors(latches.clone().next(), |&block| dominators.idom(block))
             .take_while(|&block| loops.contains(l, block))
             .filter(|&block| loops.innermost(block) == Some(l))
             .filter(|&block| facts.cfg().succs(block).iter().any(|&succ| !loops.contains(l, succ)))
-            .filter(|&block| latches.clone().all(|&latch| dominators.dominates(block, latch)));
+            .filter(|&block| latches.clone().all(|latch| dominators.dominates(block, latch)));
         // Of several such tests, one for inequality is the likeliest to be a `break`.
         let all = on_every_trip.take(8).filter_map(|block| Self::tested_in(facts, l, block));
         all.min_by_key(|counted| (counted.relation == Op::Ne, counted.bound.as_constant().is_none()))
@@ -123,7 +124,7 @@ impl Counted {
 
     /// The way out by the test, if the loop has no other.
     pub(crate) fn only_exit(&self, facts: &Facts) -> Option<(Block, Block)> {
-        let mut exits = crate::splices::exits(facts, self.l);
+        let mut exits = exits(facts, self.l);
         exits.next().filter(|_| exits.next().is_none())
     }
 

@@ -20,6 +20,7 @@ use tac_ir::{Edits, Item};
 use super::copy_prop::copied;
 use crate::duplicate::{Spot, from_header, iteration, replace, size};
 use crate::settings::{Goal, Settings};
+use crate::splices::latches;
 use crate::words;
 
 /// In a level, how many statements are worth copying for each copy that it may save.
@@ -42,8 +43,8 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 /// The copies that hand a value of each iteration on to the next.
 fn carried_copies(facts: &Facts, l: Loop) -> Vec<usize> {
     let (ssa, loops, header) = (facts.ssa(), facts.loops(), facts.loops().header(l));
-    let mut latches = ssa.preds(header).iter().filter(|&&pred| loops.contains(l, pred));
-    let (Some(&latch), None) = (latches.next(), latches.next()) else { return Vec::new() };
+    let mut latches = latches(facts, l);
+    let (Some(latch), None) = (latches.next(), latches.next()) else { return Vec::new() };
     let is_carried = |&at: &usize| {
         copied(facts, at).zip(ssa.def_at(at)).is_some_and(|(source, copy)| {
             let comes_round = |user: &User| matches!(*user, User::Phi(phi, _) if ssa.block(phi) == header);

@@ -22,7 +22,7 @@ use tac_ir::{Edits, Item, Stmt, Var};
 use crate::duplicate::{Ending, Spot, body, replace, rewritten, successor};
 use crate::induction::{Affine, Basic, Counted, Direction, Iterations, Region, by_depth};
 use crate::settings::{Goal, Settings};
-use crate::splices::entries;
+use crate::splices::{entries, latches};
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
@@ -122,12 +122,10 @@ impl<'a> Neighbours<'a> {
         others: &[Region; 2],
     ) -> Result<(), String> {
         let (facts, ssa, second) = (self.facts, self.facts.ssa(), &self.second);
-        let header = facts.loops().header(second.l);
-        let latches = ssa.preds(header).iter().filter(|&&pred| facts.loops().contains(second.l, pred));
         let has_last_word = |var| {
             others[0].sets(facts, ssa.value_at(var, ssa.before(second.test)))
                 || !ones[0].written.contains(&var)
-                    && latches.clone().all(|&latch| others[1].sets(facts, ssa.value_at(var, ssa.end_of(latch))))
+                    && latches(facts, second.l).all(|latch| others[1].sets(facts, ssa.value_at(var, ssa.end_of(latch))))
         };
         let is_scratch = |var| {
             !one.exposed.contains(&var)

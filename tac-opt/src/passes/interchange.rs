@@ -18,6 +18,7 @@ use tac_ir::{Edits, Item, Layout, Op, Operand, Stmt, Var};
 use crate::duplicate::{Spot, from_header, replace, rewritten};
 use crate::induction::{Affine, Counted, Direction, Iterations, Region, by_depth, is_invariant};
 use crate::settings::Settings;
+use crate::splices::latches;
 use crate::words;
 
 /// A stride of this many cells misses the cache every time.
@@ -140,10 +141,9 @@ impl<'a> Nest<'a> {
     fn check_scalars(&self, body: &Region) -> Result<(), String> {
         let (facts, ssa, Self { outer, inner, .. }) = (self.facts, self.facts.ssa(), self);
         let is_counter = |var| [outer.counter.var, inner.counter.var].contains(&var);
-        let latches =
-            ssa.preds(facts.loops().header(inner.l)).iter().filter(|&&pred| facts.loops().contains(inner.l, pred));
         // The last iteration is the last in either order.
-        let is_always_set = |var| latches.clone().all(|&latch| body.sets(facts, ssa.value_at(var, ssa.end_of(latch))));
+        let is_always_set =
+            |var| latches(facts, inner.l).all(|latch| body.sets(facts, ssa.value_at(var, ssa.end_of(latch))));
         let is_ordered = |&var: &Var| match body.exposed.contains(&var) {
             _ if is_counter(var) => true,
             true => !self.is_reduction(var),

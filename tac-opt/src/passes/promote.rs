@@ -19,7 +19,7 @@ use tac_flow::{Access, Facts, Object, Overlap};
 use tac_ir::{ChangeId, Edits, Op, Operand, Role, Stmt, Var};
 
 use crate::settings::{Goal, Settings};
-use crate::splices::{Splices, exits};
+use crate::splices::{Splices, exits, latches};
 use crate::sure::is_sure_to_run;
 use crate::words;
 
@@ -184,7 +184,6 @@ impl Promotion<'_> {
 
     fn on_every_trip(&self, l: Loop, block: Block) -> bool {
         let (facts, loops) = (self.facts, self.facts.loops());
-        let mut latches = facts.cfg().preds(loops.header(l)).iter().filter(|&&pred| loops.contains(l, pred));
-        loops.innermost(block) != Some(l) || latches.all(|&latch| facts.dominators().dominates(block, latch))
+        loops.innermost(block) != Some(l) || latches(facts, l).all(|latch| facts.dominators().dominates(block, latch))
     }
 }

@@ -16,7 +16,7 @@ use tac_ir::{Edits, Op};
 
 use crate::duplicate::{Spot, duplicate};
 use crate::settings::{Goal, Settings};
-use crate::splices::entries;
+use crate::splices::{entries, latches};
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
@@ -31,7 +31,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     for l in loops.iter().rev() {
         let header = loops.header(l);
         let leaves = |block: Block| cfg.succs(block).iter().any(|&succ| !loops.contains(l, succ));
-        let latches: Vec<_> = cfg.preds(header).iter().copied().filter(|&pred| loops.contains(l, pred)).collect();
+        let latches: Vec<_> = latches(facts, l).collect();
         if !leaves(header) || latches.iter().all(|&latch| leaves(latch)) {
             continue;
         }
