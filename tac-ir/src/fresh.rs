@@ -16,6 +16,16 @@ pub fn is_temporary(name: &str) -> bool {
     stem.len() < name.len() && ["t", "tmp", "temp"].iter().any(|known| word.eq_ignore_ascii_case(known))
 }
 
+/// Whether a name is spelled like a temporary or like a register: `r1`, `R1` or `$r1`. Such a name has no address
+/// unless the listing takes it, so neither a pointer of unknown origin nor code that is not there can reach it.
+pub fn is_temporary_or_register(name: &str) -> bool {
+    let is_register = split_number(name).is_some_and(|(stem, _)| {
+        let word = stem.trim_start_matches(['$', '%']);
+        word.eq_ignore_ascii_case("r")
+    });
+    is_register || is_temporary(name)
+}
+
 /// A run of names such as `t8`, `t9`, `t10`.
 pub struct Series {
     stem: Name,

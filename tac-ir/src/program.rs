@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use clap::ValueEnum;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{Name, Op, Operand, Proc, Step, Type, Vars};
@@ -24,6 +25,11 @@ impl Program {
         self.procs.iter().find(|proc| proc.is_main())
     }
 
+    /// Whether it stands for code that is not there: it calls an undefined procedure, or has a bare `S1` or dots.
+    pub fn has_missing_code(&self) -> bool {
+        has_missing_code(&self.procs)
+    }
+
     /// Whether any variable, constant or operation is a float.
     pub fn has_floats(&self) -> bool {
         self.procs.iter().any(|proc| {
@@ -36,6 +42,16 @@ impl Program {
             found
         })
     }
+}
+
+/// Whether one of these procedures calls a procedure that is not among them.
+pub fn has_missing_code(procs: &[Proc]) -> bool {
+    let defined: FxHashSet<&Name> = procs.iter().map(|proc| &proc.name).collect();
+    let mut found = false;
+    for stmt in procs.iter().flat_map(|proc| &proc.code) {
+        stmt.visit(&mut |stmt| found |= stmt.callee().is_some_and(|callee| !defined.contains(callee)));
+    }
+    found
 }
 
 /// The facts that `tac-parse` settles once, so that deleting a statement cannot change them.
@@ -55,7 +71,8 @@ pub struct Header {
     pub live_out: BTreeSet<Name>,
     /// Whether the user chose `live_out`, rather than the rule for fragments.
     pub live_out_given: bool,
-    /// The names that procedures share. Main's other names are inputs too, but no procedure can see them.
+    /// The names that procedures share, with one another and with code that is not in the listing. Main's other names
+    /// are inputs too, but no other code can see them.
     pub globals: Vars,
 }
 
@@ -140,6 +157,9 @@ pub struct Assumptions {
     pub no_overflow: bool,
     /// Floats behave as reals.
     pub fast_math: bool,
+    /// Code that is not in the listing touches only what it is given.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub isolated_calls: bool,
     /// How an array with several subscripts lies in memory.
     pub layout: Layout,
 }

@@ -107,6 +107,9 @@ pub struct Assume {
     /// Floats behave as reals
     #[arg(long)]
     fast_math: bool,
+    /// Undefined procedures, S1 and dots touch only what they are given
+    #[arg(long)]
+    isolated_calls: bool,
     /// How arrays lie in memory [default: row]
     #[arg(long, value_name = "row|column", hide_possible_values = true)]
     layout: Option<Layout>,
@@ -138,6 +141,7 @@ impl Assume {
         let assume = &mut program.header.assume;
         assume.no_overflow |= self.no_overflow;
         assume.fast_math |= self.fast_math;
+        assume.isolated_calls |= self.isolated_calls;
         assume.layout = self.layout.unwrap_or(assume.layout);
         Ok(())
     }

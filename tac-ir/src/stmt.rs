@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 
 use crate::{Label, Name, Op, Text, Var};
 
+/// The name of the opaque statement that stands where a listing leaves code out.
+pub const DOTS: &str = "...";
+
 /// A float that is equal only to one with the same bits, so that `0.0` and `-0.0` stay apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Real(u64);
@@ -260,6 +263,11 @@ impl Stmt {
     /// Whether this was made by [`Stmt::opaque`].
     pub fn is_opaque(&self) -> bool {
         self.call.as_ref().is_some_and(|call| call.bare)
+    }
+
+    /// Whether it is the dots that stand where a listing leaves code out.
+    pub fn is_dots(&self) -> bool {
+        self.call.as_ref().is_some_and(|call| call.bare && call.callee == DOTS)
     }
 
     /// A call's arguments, first to last. Those beyond the callee's formals are evaluated and ignored.

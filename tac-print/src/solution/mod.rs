@@ -67,6 +67,7 @@ fn assumptions(header: &Header) -> String {
     let assumed = [
         (header.assume.no_overflow, " Integers are assumed never to overflow."),
         (header.assume.fast_math, " Floats are assumed to behave as real numbers."),
+        (header.assume.isolated_calls, " Code that is not in the listing is assumed to touch only what it is given."),
         (header.assume.layout == Layout::Column, " Arrays lie in memory column by column."),
     ];
     header.observed() + &assumed.iter().filter(|(holds, _)| *holds).map(|(_, words)| *words).collect::<String>()
