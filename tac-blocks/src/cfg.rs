@@ -44,15 +44,46 @@ impl Cfg {
         Self { graph: Graph::new(exit.index() + 1, edges), starts, block_of, names: Vec::new() }
     }
 
-    /// Control enters a bare graph at its first node, and leaves from those without successors.
+    /// Control enters a bare graph at its first node, and leaves from those without successors. If the graph has its
+    /// own ENTRY or EXIT, that is no block.
     fn bare(bare: &BareGraph) -> Self {
-        let (size, block) = (bare.nodes.len() + 2, |node| Block::new(node + 1));
-        let (exit, mut is_sink) = (Block::new(size - 1), vec![true; bare.nodes.len()]);
-        bare.edges.iter().for_each(|&(from, _)| is_sink[from] = false);
-        let inner = bare.edges.iter().map(|&(from, to)| (block(from), block(to)));
-        let exits = (0..bare.nodes.len()).filter(|&node| is_sink[node]).map(|node| (block(node), exit));
-        let graph = Graph::new(size, inner.chain(exits).chain([(Block::new(0), block(0))]).collect());
-        Self { graph, starts: vec![0; size + 1], block_of: vec![exit], names: bare.nodes.clone() }
+        let mut has_preds = vec![false; bare.nodes.len()];
+        let mut has_succs = vec![false; bare.nodes.len()];
+        for &(from, to) in &bare.edges {
+            has_succs[from] = true;
+            has_preds[to] = true;
+        }
+        let is_named = |node: usize, name: &str| bare.nodes[node].eq_ignore_ascii_case(name);
+        let has_own_entry = is_named(0, "entry") && !has_preds[0] && has_succs[0];
+        let own_exit = (1..bare.nodes.len()).find(|&node| is_named(node, "exit") && !has_succs[node]);
+
+        let entry = Block::new(0);
+        let exit = Block::new(1 + bare.nodes.len() - usize::from(has_own_entry) - usize::from(own_exit.is_some()));
+        let mut names = Vec::new();
+        let mut block_of_node = Vec::new();
+        let mut edges = Vec::new();
+        for (node, name) in bare.nodes.iter().enumerate() {
+            if node == 0 && has_own_entry {
+                block_of_node.push(entry);
+            } else if Some(node) == own_exit {
+                block_of_node.push(exit);
+            } else {
+                names.push(name.clone());
+                let block = Block::new(names.len());
+                block_of_node.push(block);
+                if !has_succs[node] {
+                    edges.push((block, exit));
+                }
+            }
+        }
+        if !has_own_entry {
+            edges.push((entry, block_of_node[0]));
+        }
+        for &(from, to) in &bare.edges {
+            edges.push((block_of_node[from], block_of_node[to]));
+        }
+        let size = exit.index() + 1;
+        Self { graph: Graph::new(size, edges), starts: vec![0; size + 1], block_of: vec![exit], names }
     }
 
     /// The node before the first block.

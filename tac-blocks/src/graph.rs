@@ -116,6 +116,13 @@ impl Graph {
         }
     }
 
+    /// For each node, whether some path leads to it from a root.
+    pub fn reachable_from(&self, root: Block) -> Vec<bool> {
+        let mut is_reachable = vec![false; self.size];
+        self.depth_first(root, |_, _| {}, |node| is_reachable[node.index()] = true);
+        is_reachable
+    }
+
     /// The nodes that a root reaches, each before its successors except along a cycle.
     pub fn reverse_postorder(&self, root: Block) -> Vec<Block> {
         let mut order = Vec::with_capacity(self.size);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Graph};
-use tac_ir::{EntityRef, Name, Program};
+use tac_ir::{EntityRef, Name, Program, Scope, Var};
 
 /// Who calls whom. A procedure is known by its index in [`Program::procs`].
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub struct CallGraph {
     graph: Graph,
     groups: Vec<Vec<usize>>,
     group_of: Vec<usize>,
+    is_passed_as_value: Vec<bool>,
+    has_missing_code: bool,
 }
 
 impl CallGraph {
@@ -19,17 +21,32 @@ impl CallGraph {
         let index: FxHashMap<_, _> =
             program.procs.iter().enumerate().map(|(id, proc)| (proc.name.clone(), id)).collect();
         let mut edges = Vec::new();
+        let mut has_missing_code = false;
         for (caller, proc) in program.procs.iter().enumerate() {
             for call in proc.code.iter().filter(|stmt| stmt.callee().is_some()) {
                 call.visit(&mut |stmt| {
-                    let callee = stmt.callee().and_then(|name| index.get(name));
-                    edges.extend(callee.map(|&callee| (Block::new(caller), Block::new(callee))));
+                    let Some(name) = stmt.callee() else { return };
+                    match index.get(name) {
+                        Some(&callee) => edges.push((Block::new(caller), Block::new(callee))),
+                        None => has_missing_code = true,
+                    }
                 });
             }
         }
         let graph = Graph::new(program.procs.len(), edges);
         let (groups, group_of) = strong_components(&graph);
-        Self { index, graph, groups, group_of }
+        let is_passed_as_value = passed_as_values(program, &index);
+        Self { index, graph, groups, group_of, is_passed_as_value, has_missing_code }
+    }
+
+    /// Whether the program calls a procedure that it does not define, or has a bare `S1` or dots.
+    pub fn has_missing_code(&self) -> bool {
+        self.has_missing_code
+    }
+
+    /// Whether a procedure's name is an operand, as in `call atexit(f)`. Missing code may then call it.
+    pub fn is_passed_as_value(&self, proc: usize) -> bool {
+        self.is_passed_as_value[proc]
     }
 
     /// The procedure of this name, if the program defines one.
@@ -62,6 +79,35 @@ impl CallGraph {
     pub fn is_recursive(&self, proc: usize) -> bool {
         self.callees(proc).any(|callee| self.same_group(proc, callee))
     }
+}
+
+/// For each procedure, whether a top-level variable of its name is read, and never assigned.
+fn passed_as_values(program: &Program, index: &FxHashMap<Name, usize>) -> Vec<bool> {
+    let mut is_read = vec![false; program.procs.len()];
+    let main = program.main().filter(|_| program.header.main_is_global());
+    let names_variable = |name: &Name| {
+        program.header.globals.get(name).is_some() || main.is_some_and(|main| main.vars.get(name).is_some())
+    };
+    if !index.keys().any(names_variable) {
+        return is_read;
+    }
+    let mut is_assigned = is_read.clone();
+    for proc in &program.procs {
+        let procedure_named = |var: Var| match proc.vars[var].scope {
+            Scope::Global => index.get(proc.vars.name(var)),
+            Scope::Local if proc.is_main() => index.get(proc.vars.name(var)),
+            _ => None,
+        };
+        for stmt in &proc.code {
+            stmt.visit_vars(&mut |var| {
+                if let Some(&named) = procedure_named(var) {
+                    is_read[named] = true;
+                    is_assigned[named] |= stmt.dest == Some(var);
+                }
+            });
+        }
+    }
+    is_read.into_iter().zip(is_assigned).map(|(is_read, is_assigned)| is_read && !is_assigned).collect()
 }
 
 /// Kosaraju's algorithm: in reverse postorder of the reversed graph, what a node still reaches is its component.

@@ -83,6 +83,21 @@ static ANYTHING: Summary = Summary {
 };
 
 impl Summary {
+    /// Code that is not in the listing may touch every global, and whatever has had its address handed out. If it is
+    /// isolated, it touches only what its arguments point to.
+    fn of_missing_code(is_isolated: bool, has_argument: bool) -> Self {
+        let globals = if is_isolated { Globals::default() } else { Globals::ALL };
+        let touches_memory = has_argument || !is_isolated;
+        Self {
+            reads: globals.clone(),
+            writes: globals,
+            reads_memory: touches_memory,
+            writes_memory: touches_memory,
+            io: true,
+            ..Self::default()
+        }
+    }
+
     /// Whether it changes nothing, so that only its result matters, and that it returns.
     pub fn changes_nothing(&self) -> bool {
         self.writes.is_empty() && !self.writes_memory && !self.io
@@ -104,22 +119,29 @@ impl Summary {
 pub struct Effects {
     calls: CallGraph,
     summaries: Vec<Summary>,
-    /// A call to an undefined procedure, without and with an argument that may be an address.
-    events: [Summary; 2],
+    /// What missing code may do, without and with an argument that may be an address.
+    missing_code: [Summary; 2],
     is_read: Vec<bool>,
+    /// For each global, whether any code but main's may touch it by name.
+    is_shared: Vec<bool>,
     pub(crate) addresses: Addresses,
 }
 
 impl Effects {
     /// Summarises every procedure.
     pub fn new(program: &Program) -> Self {
-        let event = Summary { io: true, ..Summary::default() };
+        let calls = CallGraph::new(program);
+        // A procedure that is handed to missing code is part of what it is given, and may touch any global.
+        let may_call_back = (0..program.procs.len()).any(|proc| calls.is_passed_as_value(proc));
+        let is_isolated = program.header.assume.isolated_calls && !may_call_back;
+        let sees_globals = calls.has_missing_code() && !is_isolated;
         let mut effects = Self {
-            calls: CallGraph::new(program),
             summaries: vec![Summary::default(); program.procs.len()],
-            events: [event.clone(), Summary { reads_memory: true, writes_memory: true, ..event }],
-            is_read: vec![false; program.header.globals.len()],
-            addresses: Addresses::new(program),
+            missing_code: [false, true].map(|has_argument| Summary::of_missing_code(is_isolated, has_argument)),
+            is_read: vec![sees_globals; program.header.globals.len()],
+            is_shared: vec![sees_globals; program.header.globals.len()],
+            addresses: Addresses::new(program, &calls),
+            calls,
         };
         // The procedures of a recursive group share one summary, which spares an iteration to a fixed point.
         for group in effects.calls.bottom_up().to_vec() {
@@ -135,6 +157,11 @@ impl Effects {
         let globals: Vec<_> = proc.vars.iter().map(global).collect();
         let is_shared: Vec<_> =
             proc.vars.iter().map(|var| globals[var.index()].is_some() || is_by(Mode::Ref, proc, var)).collect();
+        if !proc.is_main() {
+            for global in globals.iter().flatten() {
+                self.is_shared[global.index()] = true;
+            }
+        }
         // Any Bril variable may be unset.
         summary.may_trap |= header.rules() == Dialect::Bril;
         for (at, stmt) in proc.code.iter().enumerate() {
@@ -182,7 +209,12 @@ impl Effects {
         &self.summaries[proc]
     }
 
-    /// Whether any procedure reads a global by name.
+    /// Whether any code but main's may read or change a global by name.
+    pub(crate) fn is_shared(&self, global: Var) -> bool {
+        self.is_shared[global.index()]
+    }
+
+    /// Whether any code may read a global by name.
     pub fn is_read(&self, global: Var) -> bool {
         self.is_read[global.index()]
     }
@@ -195,7 +227,7 @@ impl Effects {
         }
         Some(match self.calls.find(stmt.callee()?) {
             Some(callee) => &self.summaries[callee],
-            None => &self.events[usize::from(stmt.uses().next().is_some())],
+            None => &self.missing_code[usize::from(stmt.uses().next().is_some())],
         })
     }
 

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use tac_ir::{
-    Actual, Dialect, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, is_temporary,
+    Actual, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, Vars,
+    is_temporary_or_register,
 };
 
-use crate::Effects;
 use crate::wild::follows_wild_pointer;
+use crate::{CallGraph, Effects};
 
 /// Whether the base of a cell holds an address, rather than naming an array.
 #[inline]
@@ -42,13 +43,12 @@ pub(crate) struct Addresses {
 }
 
 impl Addresses {
-    pub(crate) fn new(program: &Program) -> Self {
+    pub(crate) fn new(program: &Program, calls: &CallGraph) -> Self {
         let header = &program.header;
         // The callers of a library may pass the address of anything.
         let is_library = program.main().is_none();
         let mut found =
             Self { globals: vec![is_library; header.globals.len()], of_floats: is_library, ..Self::default() };
-        let mut any_taken = is_library;
         for proc in &program.procs {
             for &param in &proc.params {
                 let formal = &proc.vars[param];
@@ -58,7 +58,6 @@ impl Addresses {
             for stmt in &proc.code {
                 found.halts_in_callee |= stmt.op == Op::Halt && !proc.is_main();
                 addresses_taken(proc, stmt, &mut |var| {
-                    any_taken = true;
                     found.of_floats |= proc.vars[var].ty.is_float();
                     if let Some(global) =
                         header.globals.get(proc.vars.name(var)).filter(|_| proc.vars[var].scope == Scope::Global)
@@ -68,14 +67,24 @@ impl Addresses {
                 });
             }
         }
-        found.wild = header.rules() == Dialect::Plain && follows_wild_pointer(program, any_taken);
+        found.wild = header.main_is_global() && follows_wild_pointer(program, calls);
+        if found.wild {
+            for global in header.globals.iter() {
+                found.globals[global.index()] |= is_in_reach_of_wild_pointers(&header.globals, global);
+            }
+        }
         found.of_floats |= found.wild;
         found
     }
 
     pub(crate) fn of_global(&self, global: Var) -> bool {
-        self.wild || self.globals[global.index()]
+        self.globals[global.index()]
     }
+}
+
+/// Temporaries and registers have no address, unless the listing takes it.
+fn is_in_reach_of_wild_pointers(vars: &Vars, var: Var) -> bool {
+    vars[var].kind != Kind::Register && !is_temporary_or_register(vars.name(var))
 }
 
 const GLOBAL: u8 = 1;
@@ -104,14 +113,16 @@ impl Exposure {
             match proc.vars[var].scope {
                 Scope::Global => {
                     let global = header.globals.get(name).expect("the verifier finds every global");
-                    found.own.insert(global, var);
-                    found.global.insert(var, global);
-                    *flags = GLOBAL | if addresses.of_global(global) { IN_MEMORY } else { 0 };
+                    *flags = if addresses.of_global(global) { IN_MEMORY } else { 0 };
+                    // A global that no other code touches is as good as main's own.
+                    if effects.is_shared(global) || !proc.is_main() {
+                        found.own.insert(global, var);
+                        found.global.insert(var, global);
+                        *flags |= GLOBAL;
+                    }
                 }
                 Scope::Param(Mode::Ref | Mode::Name) => *flags = IN_MEMORY | BOUND,
-                _ if addresses.wild && !is_temporary(name) && proc.vars[var].kind != Kind::Register => {
-                    *flags = IN_MEMORY
-                }
+                _ if addresses.wild && is_in_reach_of_wild_pointers(&proc.vars, var) => *flags = IN_MEMORY,
                 _ => {}
             }
             if shows_names && header.live_out.contains(name) {

@@ -28,4 +28,4 @@ pub use facts::{Analyses, Facts};
 pub use numbering::{Access, Num, Numbering, Overlap};
 pub use objects::Object;
 pub use ssa::{Def, Point, Ssa, User, Users, Val};
-pub use unset::read_before_set;
+pub use unset::{read_before_set, read_by_name_before_set};

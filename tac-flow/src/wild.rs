@@ -1,108 +1,320 @@
-//! Wild pointers: those that a program follows without having made them. One may reach any object that has a name.
+//! Pointers of unknown origin: those that a program follows without having made them.
+//!
+//! ```text
+//! x = 1
+//! *p = 5      // p is an input, so it may hold the address of x
+//! z = x + 1
+//! ```
+//!
+//! If a program follows one, every name is in reach of pointers, but for temporaries and registers. The analysis
+//! ignores the order of statements: it collects where each variable's values may come from, until nothing changes.
 
-use rustc_hash::FxHashSet;
 use tac_blocks::{Cfg, Lists};
 use tac_dom::Dominators;
-use tac_ir::{Actual, EntityRef, Kind, Op, Operand, Proc, Program, Scope, Stmt, Var};
+use tac_ir::{Actual, EntityRef, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, handle};
 
 use crate::exposure::is_pointer;
-use crate::read_before_set;
+use crate::{CallGraph, read_before_set};
 
-/// Whether a program follows a pointer that may be an input, or to which no address that it takes can flow.
-pub(crate) fn follows_wild_pointer(program: &Program, any_taken: bool) -> bool {
-    let followers: Vec<_> =
-        program.procs.iter().map(|proc| (proc, pointers(proc))).filter(|(_, bases)| !bases.is_empty()).collect();
-    if followers.is_empty() || !any_taken {
-        return !followers.is_empty();
+/// Whether a program follows a pointer that may come from outside, or to which no address that it takes can flow.
+pub(crate) fn follows_wild_pointer(program: &Program, calls: &CallGraph) -> bool {
+    if !program.procs.iter().any(follows_pointer) {
+        return false;
     }
-    let main = program.main();
-    let inputs = main.map_or_else(Vec::new, inputs_of);
-    let is_input = main.map_or_else(Vec::new, |main| copies_of(main, inputs.clone()));
-    let has_escaped = main.is_some_and(|main| lets_go(main, &is_input));
-    // Once its address has been taken, an input may be the result of any load.
-    let mut lent = main.iter().flat_map(|main| &main.code).filter(|stmt| stmt.op == Op::Addr);
-    let is_lent = lent.any(|stmt| matches!(stmt.args[..], [Operand::Var(var)] if is_input[var.index()]));
-    let assigned: FxHashSet<_> = program.procs.iter().flat_map(assigned_globals).collect();
-    followers.into_iter().any(|(proc, pointers)| {
-        let results =
-            |ops: &'static [Op]| proc.code.iter().filter(|stmt| ops.contains(&stmt.op)).filter_map(|stmt| stmt.dest);
-        let outside = || {
-            proc.vars.iter().filter(|&var| proc.vars[var].kind == Kind::Array || proc.vars[var].scope != Scope::Local)
-        };
-        let may_hold_address =
-            spread(proc, results(&[Op::Addr, Op::Load, Op::Call]).chain(outside()).collect(), |_| true);
-
-        let mut own_inputs = if proc.is_main() { inputs.clone() } else { Vec::new() };
-        own_inputs.extend(outside().filter(|&var| is_pointer(proc, var.into())).filter(
-            |&var| match proc.vars[var].scope {
-                Scope::Global => main.is_some() && !assigned.contains(&**proc.vars.name(var)),
-                _ => has_escaped,
-            },
-        ));
-        own_inputs.extend(results(&[Op::Call]).filter(|_| has_escaped));
-        own_inputs.extend(results(&[Op::Load]).filter(|_| has_escaped || is_lent));
-        let may_be_input = copies_of(proc, own_inputs);
-        pointers.iter().any(|pointer| !may_hold_address[pointer.index()] || may_be_input[pointer.index()])
+    let mut graph = FlowGraph::new(program, calls);
+    for (id, proc) in program.procs.iter().enumerate() {
+        graph.add_first_values(id, proc);
+        for outer in &proc.code {
+            outer.visit(&mut |stmt| graph.add_statement(id, stmt));
+        }
+    }
+    let origins = graph.solve();
+    graph.followed.iter().any(|pointer| {
+        let origin = origins[pointer.index()];
+        origin.outside || !origin.own_address
     })
 }
 
-/// The bases of the cells that a procedure touches, passes or takes the address of, other than arrays.
-fn pointers(proc: &Proc) -> Vec<Var> {
-    let mut bases = Vec::new();
+fn follows_pointer(proc: &Proc) -> bool {
+    let mut found = false;
     for outer in &proc.code {
-        outer.visit(&mut |stmt| {
-            bases.extend(
-                stmt.cell().or((stmt.op == Op::Addr && stmt.args.len() > 1).then_some(&stmt.args)).map(|cell| cell[0]),
-            );
-            bases.extend(stmt.actuals().filter_map(|actual| match actual {
-                Actual::Cell(cell) => Some(cell[0]),
-                Actual::Thunk(thunk) if thunk.is_cell => Some(thunk.result[0]),
-                _ => None,
-            }));
-        });
+        outer.visit(&mut |stmt| found |= cells(stmt).any(|cell| is_pointer(proc, cell[0])));
     }
-    bases.into_iter().filter(|&base| is_pointer(proc, base)).filter_map(Operand::var).collect()
+    found
 }
 
-/// The scalars that main may read before it sets them.
-fn inputs_of(main: &Proc) -> Vec<Var> {
-    let cfg = Cfg::new(main);
-    let mut inputs = read_before_set(main, &cfg, &Dominators::new(&cfg, cfg.entry()));
-    inputs.retain(|&var| is_pointer(main, var.into()));
-    inputs
-}
-
-fn assigned_globals(proc: &Proc) -> impl Iterator<Item = &str> {
-    let globals = proc.code.iter().filter_map(|stmt| stmt.dest).filter(|&var| proc.vars[var].scope == Scope::Global);
-    globals.map(|var| &**proc.vars.name(var))
-}
-
-/// Whether a procedure stores one of these variables or passes it, so that it may come back from anywhere.
-fn lets_go(proc: &Proc, is_marked: &[bool]) -> bool {
-    let handed = proc.code.iter().flat_map(|stmt| match stmt.op {
-        Op::Store => &stmt.args[stmt.args.len() - 1..],
-        Op::Call | Op::Arg => &stmt.args[..],
-        _ => &[],
+/// The cells that a statement touches, passes or takes the address of.
+fn cells(stmt: &Stmt) -> impl Iterator<Item = &[Operand]> {
+    let own = match stmt.op {
+        Op::Addr if stmt.args.len() > 1 => Some(&stmt.args[..]),
+        _ => stmt.cell(),
+    };
+    let passed = stmt.actuals().filter_map(|actual| match actual {
+        Actual::Cell(cell) => Some(cell),
+        Actual::Thunk(thunk) if thunk.is_cell => Some(&thunk.result[..]),
+        _ => None,
     });
-    handed.filter_map(|arg| arg.var()).any(|var| is_marked[var.index()])
+    own.into_iter().chain(passed)
 }
 
-/// An input that is added to another variable is taken for the offset.
-fn copies_of(proc: &Proc, inputs: Vec<Var>) -> Vec<bool> {
-    spread(proc, inputs, |stmt| stmt.uses().count() == 1)
+/// Where the values of a variable may come from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Origin {
+    /// From an address that the program takes.
+    own_address: bool,
+    /// From a plain number.
+    number: bool,
+    /// From the input or from missing code, either of which may give the address of anything.
+    outside: bool,
 }
 
-/// For each variable, whether an address in one of `pending` may come to it, by the copies and sums that `counts` accepts.
-fn spread(proc: &Proc, mut pending: Vec<Var>, counts: fn(&Stmt) -> bool) -> Vec<bool> {
-    let carries =
-        |stmt: &&Stmt| matches!(stmt.op, Op::Copy | Op::Arg | Op::Add | Op::Sub | Op::Inc | Op::Dec) && counts(stmt);
-    let flows =
-        proc.code.iter().filter(carries).flat_map(|stmt| stmt.args.iter().filter_map(|arg| arg.var().zip(stmt.dest)));
-    let (flows, mut is_reached) = (Lists::new(proc.vars.len(), flows), vec![false; proc.vars.len()]);
-    while let Some(var) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[var.index()], true) {
-            pending.extend(&flows[var]);
+impl Origin {
+    const OWN_ADDRESS: Self = Self { own_address: true, number: false, outside: false };
+    const NUMBER: Self = Self { own_address: false, number: true, outside: false };
+    const OUTSIDE: Self = Self { own_address: false, number: true, outside: true };
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            own_address: self.own_address || other.own_address,
+            number: self.number || other.number,
+            outside: self.outside || other.outside,
         }
     }
-    is_reached
+
+    /// In `a + i`, an input is only the offset if the other term is sure to be an address of the program's own.
+    fn of_sum(left: Self, right: Self) -> Self {
+        Self {
+            own_address: left.own_address || right.own_address,
+            number: left.number && right.number,
+            outside: (left.outside && right.number) || (right.outside && left.number),
+        }
+    }
+
+    fn of_operation(op: Op, left: Self, right: Self) -> Self {
+        match op {
+            Op::Copy | Op::Arg | Op::Inc | Op::Dec => left,
+            Op::Add => Self::of_sum(left, right),
+            // The distance between two addresses is a number.
+            Op::Sub if right.own_address => Self::of_sum(left, right).or(left).or(Self::NUMBER),
+            Op::Sub => Self::of_sum(left, right),
+            // `p * 1` and `p << 0` are still `p`.
+            Op::Mul | Op::Shl | Op::Neg | Op::Convert if left.outside || right.outside => Self::OUTSIDE,
+            _ => Self::NUMBER,
+        }
+    }
+}
+
+handle! {
+    /// Something that holds values: a variable, a procedure's result, a sum inside a subscript, or all of memory.
+    Node
+}
+
+/// `to = left op right`
+#[derive(Clone, Copy)]
+struct Flow {
+    to: Node,
+    op: Op,
+    left: Node,
+    right: Node,
+}
+
+struct FlowGraph<'a> {
+    program: &'a Program,
+    calls: &'a CallGraph,
+    /// What each node holds before any flow.
+    first: Vec<Origin>,
+    /// For each procedure, the node of each variable.
+    vars: Vec<Vec<Node>>,
+    results: Vec<Node>,
+    number: Node,
+    own_address: Node,
+    outside: Node,
+    /// Every cell, and every variable whose address is taken.
+    memory: Node,
+    flows: Vec<Flow>,
+    followed: Vec<Node>,
+}
+
+impl<'a> FlowGraph<'a> {
+    fn new(program: &'a Program, calls: &'a CallGraph) -> Self {
+        let mut first = Vec::new();
+        let mut node = |origin| {
+            first.push(origin);
+            Node::new(first.len() - 1)
+        };
+        let globals: Vec<Node> = program.header.globals.iter().map(|_| node(Origin::default())).collect();
+        let mut vars = Vec::new();
+        for proc in &program.procs {
+            let mut nodes = Vec::new();
+            for var in proc.vars.iter() {
+                let global = program.header.globals.get(proc.vars.name(var));
+                nodes.push(match global {
+                    Some(global) if proc.vars[var].scope == Scope::Global => globals[global.index()],
+                    _ => node(Origin::default()),
+                });
+            }
+            vars.push(nodes);
+        }
+        let results = program.procs.iter().map(|_| node(Origin::default())).collect();
+        let [number, own_address, outside] = [Origin::NUMBER, Origin::OWN_ADDRESS, Origin::OUTSIDE].map(&mut node);
+        let memory = node(Origin::NUMBER);
+        let (flows, followed) = (Vec::new(), Vec::new());
+        let mut graph =
+            Self { program, calls, first, vars, results, number, own_address, outside, memory, flows, followed };
+        graph.add_first_values_of_globals(&globals);
+        graph
+    }
+
+    /// What the callers of a library pass: the address of something of theirs, or a number.
+    const FROM_CALLER: Origin = Origin { own_address: true, number: true, outside: false };
+
+    fn add_first_values_of_globals(&mut self, globals: &[Node]) {
+        let Some(main) = self.program.main() else {
+            for &node in globals.iter().chain([&self.memory]) {
+                self.first[node.index()] = Self::FROM_CALLER;
+            }
+            return;
+        };
+        let header = &self.program.header;
+        let is_changed_outside = self.calls.has_missing_code() && !header.assume.isolated_calls;
+        let mut is_input = vec![true; globals.len()];
+        let before_any_call = main.code.iter().take_while(|stmt| stmt.op != Op::Call && !stmt.op.ends_block());
+        for dest in before_any_call.filter_map(|stmt| stmt.dest) {
+            if let Some(global) = header.globals.get(main.vars.name(dest)) {
+                is_input[global.index()] = false;
+            }
+        }
+        for global in header.globals.iter() {
+            if header.globals[global].kind == Kind::Array {
+                self.copy(self.outside, self.memory);
+            } else if is_input[global.index()] || is_changed_outside {
+                self.copy(self.outside, globals[global.index()]);
+            }
+        }
+        if self.calls.has_missing_code() {
+            self.copy(self.outside, self.memory);
+        }
+    }
+
+    fn add_first_values(&mut self, id: usize, proc: &Proc) {
+        let cfg = Cfg::new(proc);
+        for var in read_before_set(proc, &cfg, &Dominators::new(&cfg, cfg.entry())) {
+            let node = self.vars[id][var.index()];
+            match (proc.vars[var].kind, proc.vars[var].scope) {
+                // The cells of main's arrays are inputs.
+                (Kind::Array, _) if proc.is_main() => self.copy(self.outside, self.memory),
+                _ if proc.is_main() => self.copy(self.outside, node),
+                (_, Scope::Local) => self.copy(self.number, node),
+                _ => {}
+            }
+        }
+        if proc.result.is_none() {
+            self.copy(self.number, self.results[id]);
+        }
+        for &formal in &proc.params {
+            let node = self.vars[id][formal.index()];
+            if proc.vars[formal].scope != Scope::Param(Mode::Value) {
+                self.put_in_memory(node);
+            }
+            if self.program.main().is_none() {
+                self.first[node.index()] = Self::FROM_CALLER;
+            } else if self.calls.is_passed_as_value(id) {
+                self.copy(self.outside, node);
+            }
+        }
+    }
+
+    fn add_statement(&mut self, id: usize, stmt: &Stmt) {
+        let proc = &self.program.procs[id];
+        for cell in cells(stmt).filter(|cell| is_pointer(proc, cell[0])) {
+            let pointer = self.address_of(id, cell);
+            self.followed.push(pointer);
+        }
+        for (&arg, role) in stmt.args.iter().zip(stmt.roles()) {
+            if role == Role::Location && is_pointer(proc, arg) {
+                self.put_in_memory(self.node(id, arg));
+            }
+        }
+        let value = match (stmt.op, &stmt.args[..]) {
+            (Op::Store, [.., value]) => return self.copy(self.node(id, *value), self.memory),
+            (Op::Return, [value]) => return self.copy(self.node(id, *value), self.results[id]),
+            (Op::Load, _) => self.memory,
+            (Op::Addr, [_]) | (Op::Alloc, _) => self.own_address,
+            (Op::Addr, cell) => self.address_of(id, cell),
+            (Op::Call, _) => self.add_call(id, stmt),
+            (op, [left, rest @ ..]) => {
+                if let Some(dest) = stmt.dest {
+                    let to = self.vars[id][dest.index()];
+                    let left = self.node(id, *left);
+                    let right = rest.first().map_or(left, |&right| self.node(id, right));
+                    self.flows.push(Flow { to, op, left, right });
+                }
+                return;
+            }
+            (_, []) => self.number,
+        };
+        if let Some(dest) = stmt.dest {
+            self.copy(value, self.vars[id][dest.index()]);
+        }
+    }
+
+    /// Passes a call's arguments, and gives the node of its result.
+    fn add_call(&mut self, id: usize, call: &Stmt) -> Node {
+        let Some(callee) = call.callee().and_then(|name| self.calls.find(name)) else { return self.outside };
+        for (actual, formal) in call.actuals().zip(&self.program.procs[callee].params) {
+            let formal = self.vars[callee][formal.index()];
+            match actual {
+                Actual::Value(value) => self.copy(self.node(id, value), formal),
+                Actual::Thunk(thunk) if !thunk.is_cell => self.copy(self.node(id, thunk.result[0]), formal),
+                // A location is in memory, and so is its formal.
+                _ => {}
+            }
+        }
+        self.results[callee]
+    }
+
+    /// The node of a cell's address: its base plus its first subscript.
+    fn address_of(&mut self, id: usize, cell: &[Operand]) -> Node {
+        let base = self.node(id, cell[0]);
+        let Some(&subscript) = cell.get(1) else { return base };
+        self.first.push(Origin::default());
+        let sum = Node::new(self.first.len() - 1);
+        self.flows.push(Flow { to: sum, op: Op::Add, left: base, right: self.node(id, subscript) });
+        sum
+    }
+
+    fn node(&self, id: usize, operand: Operand) -> Node {
+        let is_array = |var: Var| self.program.procs[id].vars[var].kind == Kind::Array;
+        match operand {
+            Operand::Var(var) if is_array(var) => self.own_address,
+            Operand::Var(var) => self.vars[id][var.index()],
+            _ => self.number,
+        }
+    }
+
+    fn copy(&mut self, from: Node, to: Node) {
+        self.flows.push(Flow { to, op: Op::Copy, left: from, right: from });
+    }
+
+    /// Any load may give what this variable holds, and any store may change it.
+    fn put_in_memory(&mut self, node: Node) {
+        self.copy(node, self.memory);
+        self.copy(self.memory, node);
+    }
+
+    fn solve(&self) -> Vec<Origin> {
+        let reads = self.flows.iter().flat_map(|&flow| [(flow.left, flow), (flow.right, flow)]);
+        let readers = Lists::new(self.first.len(), reads);
+        let mut origins = self.first.clone();
+        let mut worklist = self.flows.clone();
+        while let Some(Flow { to, op, left, right }) = worklist.pop() {
+            let computed = Origin::of_operation(op, origins[left.index()], origins[right.index()]);
+            let joined = origins[to.index()].or(computed);
+            if joined != origins[to.index()] {
+                origins[to.index()] = joined;
+                worklist.extend(&readers[to]);
+            }
+        }
+        origins
+    }
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Read, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::{Fault, Layout, Name, Program, json, manual};
+use crate::{Fault, Layout, Name, Program, check_live_names, json, manual};
 
 /// The most bytes that a tool reads.
 const INPUT_LIMIT: u64 = 2 << 30;
@@ -121,20 +121,14 @@ impl Assume {
         if let Some(names) = &self.live_out {
             let names = names.iter().map(|name| Name::from(name.trim())).filter(|name| !name.is_empty());
             let names: std::collections::BTreeSet<_> = names.collect();
-            let (header, main) = (&program.header, program.main());
+            let header = &program.header;
             if !header.main_is_global() && !names.is_empty() {
                 return Err(Fault::Usage("--live-out does not apply: in Bril and nju only the output counts".into()));
             }
-            let known = |name: &Name| {
-                header.live_out.contains(name)
-                    || header.globals.get(name).is_some()
-                    || main.is_some_and(|main| main.vars.get(name).is_some())
-            };
-            if let Some(unknown) = names.iter().find(|name| !known(name)) {
-                let _ = writeln!(
-                    io::stderr(),
-                    "warning: --live-out names `{unknown}`, which the main program does not have"
-                );
+            match check_live_names(&names, program.top_level_names().chain(&header.live_out)) {
+                Some(problem) if problem.is_error() => return Err(Fault::Usage(format!("--live-out: {problem}"))),
+                Some(problem) => _ = writeln!(io::stderr(), "warning: --live-out: {problem}"),
+                None => {}
             }
             (program.header.live_out, program.header.live_out_given) = (names, true);
         }

@@ -173,6 +173,11 @@ impl Vars {
         Var::new(self.0.insert_full(name, info).0)
     }
 
+    /// Gives a variable a name that no other has.
+    pub fn rename(&mut self, var: Var, name: Name) {
+        assert!(self.0.replace_index(var.index(), name).is_ok(), "the new name is taken");
+    }
+
     /// The variable of this name, if there is one.
     #[inline]
     pub fn get(&self, name: &str) -> Option<Var> {

@@ -1,4 +1,4 @@
-//! A flow graph without code, as a DOT `digraph`. Its first node is the entry.
+//! A flow graph without code, as a DOT `digraph`.
 
 use graphviz_rust::dot_structures::{EdgeTy, Graph, Id, Stmt, Vertex};
 use indexmap::IndexSet;
@@ -59,7 +59,46 @@ fn graph<'a>(source: &'a Source) -> Result<BareGraph, (&'a str, String)> {
     if builder.nodes.is_empty() {
         return Err((opening, "this graph has no nodes".into()));
     }
-    Ok(BareGraph { nodes: builder.nodes.into_iter().collect(), edges: builder.edges.into_iter().collect() })
+    let mut graph =
+        BareGraph { nodes: builder.nodes.into_iter().collect(), edges: builder.edges.into_iter().collect() };
+    put_entry_first(&mut graph);
+    Ok(graph)
+}
+
+/// The node named entry or start, else the only one without predecessors, else the first.
+fn entry_of(graph: &BareGraph) -> usize {
+    for name in ["entry", "start"] {
+        if let Some(node) = graph.nodes.iter().position(|node| node.eq_ignore_ascii_case(name)) {
+            return node;
+        }
+    }
+    let mut has_preds = vec![false; graph.nodes.len()];
+    let mut has_succs = vec![false; graph.nodes.len()];
+    for &(from, to) in &graph.edges {
+        has_succs[from] = true;
+        has_preds[to] = true;
+    }
+    // A node without any edge, such as a legend, leads nowhere.
+    let sources: Vec<usize> = (0..graph.nodes.len()).filter(|&node| !has_preds[node] && has_succs[node]).collect();
+    match sources[..] {
+        [only] => only,
+        _ => 0,
+    }
+}
+
+/// In the IR, a graph's entry is its first node.
+fn put_entry_first(graph: &mut BareGraph) {
+    let entry = entry_of(graph);
+    graph.nodes[..=entry].rotate_right(1);
+    for (from, to) in &mut graph.edges {
+        for node in [from, to] {
+            if *node == entry {
+                *node = 0;
+            } else if *node < entry {
+                *node += 1;
+            }
+        }
+    }
 }
 
 const SUBGRAPH_LIMIT: usize = 8;

@@ -19,6 +19,8 @@ pub(crate) struct Listing<'a> {
     /// For machine code, which names are registers, and the dialect that it was generated from.
     pub is_register: Option<fn(&str) -> bool>,
     pub origin: Option<tac_ir::Dialect>,
+    /// The procedures that are announced, as in `float sample();`.
+    pub prototypes: Vec<Header<'a>>,
 }
 
 /// A statement, a label, a declaration, or a part of a structured statement such as `else`.
@@ -93,6 +95,8 @@ pub(crate) enum What<'a> {
     Claim,
     /// A name by itself: a label if a jump names it, else an opaque statement.
     Bare,
+    /// Dots that stand for code which is left out.
+    Dots,
     /// A name before a statement, without a colon.
     Margin,
     Declare(Box<Declaration<'a>>),

@@ -26,6 +26,13 @@ pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
         }));
     }
 
+    let mut is_ever_computed = vec![false; expressions.len()];
+    for (at, &fact) in computed.iter().enumerate() {
+        if let Some(fact) = fact {
+            is_ever_computed[fact as usize] |= tables.runs(at);
+        }
+    }
+
     // What pointers reach counts as one more variable.
     let memory = Var::new(proc.vars.len());
     let reads = expressions.iter().zip(0u32..);
@@ -43,7 +50,11 @@ pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
         }
         let generates = set(generated);
         let spoiled = changed.iter().flat_map(|&var| &readers[var]).copied();
-        Transfer { kills: set(spoiled.filter(|fact| generates.binary_search(fact).is_err())), generates }
+        let mut kills = set(spoiled.filter(|fact| generates.binary_search(fact).is_err()));
+        if tables.is_reachable[block.index()] {
+            kills.retain(|&fact| is_ever_computed[fact as usize]);
+        }
+        Transfer { generates, kills }
     })?;
     let text = |stmt: &&Stmt| Fact::Text(tables.show.expression(stmt).to_string().into());
     Ok((expressions.iter().map(text).collect(), problem))

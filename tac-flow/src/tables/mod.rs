@@ -172,6 +172,7 @@ pub struct Tables<'a> {
     vars: Vec<Var>,
     place: Vec<u32>,
     accesses: Vec<Access>,
+    is_reachable: Vec<bool>,
 }
 
 impl<'a> Tables<'a> {
@@ -192,7 +193,8 @@ impl<'a> Tables<'a> {
         vars.iter().zip(0..).for_each(|(var, index)| place[var.index()] = index);
         budget.begin("reads and writes", proc);
         let accesses = access::of_statements(effects, &exposure, proc, &vars, budget)?;
-        Ok(Self { proc, cfg, show: Show::new(header, proc), exposure, budget, vars, place, accesses })
+        let is_reachable = cfg.reachable_from(cfg.entry());
+        Ok(Self { proc, cfg, show: Show::new(header, proc), exposure, budget, vars, place, accesses, is_reachable })
     }
 
     /// Solves an analysis. With `rounds` it goes through the blocks as the textbook does, and records each round.
@@ -214,6 +216,11 @@ impl<'a> Tables<'a> {
     /// For each statement, what comes next for each variable that it names.
     pub fn next_uses(&self) -> Result<Vec<Vec<NextUse>>, Fault> {
         next_use::find(self)
+    }
+
+    /// Whether the statement at a position can run.
+    fn runs(&self, at: usize) -> bool {
+        self.is_reachable[self.cfg.block_of(at).index()]
     }
 
     fn name(&self, var: Var) -> Name {

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 use tac_blocks::Lists;
-use tac_ir::{Fault, Var};
+use tac_ir::{EntityRef, Fault, Var};
 
 use super::solver::{Direction, Meet, Problem, Set, Transfer, set};
 use super::{Fact, Tables};
@@ -55,7 +55,10 @@ pub(super) fn problem_of(tables: &Tables, definitions: &[Definition]) -> Result<
         let others = |(&var, &(last, is_alone)): (&Var, &(u32, bool))| {
             of_var[var].iter().copied().filter(move |&other| other != last || !is_alone)
         };
-        let kills: Set = set(sure.iter().flat_map(others));
+        let mut kills: Set = set(sure.iter().flat_map(others));
+        if tables.is_reachable[block.index()] {
+            kills.retain(|&fact| definitions[fact as usize].0.is_none_or(|at| tables.runs(at)));
+        }
         Transfer { generates: set(generated), kills }
     })
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use tac_blocks::{Block, Cfg};
+use tac_blocks::{Block, Cfg, Graph};
 use tac_ir::{EntityRef, Fault};
 
 use super::Budget;
@@ -58,6 +58,7 @@ pub(super) struct Problem {
     boundary: Set,
     /// One for each node.
     pub transfers: Vec<Transfer>,
+    is_reachable: Vec<bool>,
 }
 
 impl Problem {
@@ -71,7 +72,13 @@ impl Problem {
         let counted =
             |transfer: Transfer| budget.keep(transfer.generates.len() + transfer.kills.len()).map(|()| transfer);
         let transfers = cfg.nodes().map(&mut transfer).map(counted).collect::<Result<_, _>>()?;
-        Ok(Self { direction, meet, boundary, transfers })
+        Ok(Self { direction, meet, boundary, transfers, is_reachable: cfg.reachable_from(cfg.entry()) })
+    }
+
+    /// The nodes whose sets flow into a node. Code that never runs adds nothing to code that does.
+    fn sources<'a>(&'a self, graph: &'a Graph, node: Block) -> impl Iterator<Item = Block> + Clone + 'a {
+        let counts = move |source: &Block| self.is_reachable[source.index()] || !self.is_reachable[node.index()];
+        graph.preds(node).iter().copied().filter(counts)
     }
 
     /// Joins what flows into a node. `None` is a set that still has its starting value, and so changes no meet.
@@ -117,7 +124,7 @@ pub(super) fn solve(cfg: &Cfg, problem: &Problem, records: bool, budget: &Budget
             pending.remove(&index);
             next = index + 1;
             let (block, node) = (order[index], order[index].index());
-            let inflow = graph.preds(block).iter().map(|pred| &after[pred.index()]);
+            let inflow = problem.sources(graph, block).map(|pred| &after[pred.index()]);
             budget.spend(inflow.clone().map(|set| 1 + set.as_ref().map_or(0, Set::len)).sum())?;
             let met = problem.meet(inflow);
             let result = problem.transfers[node].apply(&met);
@@ -139,7 +146,7 @@ pub(super) fn solve(cfg: &Cfg, problem: &Problem, records: bool, budget: &Budget
             break;
         }
     }
-    before[end.index()] = problem.meet(graph.preds(end).iter().map(|pred| &after[pred.index()]));
+    before[end.index()] = problem.meet(problem.sources(graph, end).map(|pred| &after[pred.index()]));
     Ok(Solution { sets: before.into_iter().zip(after).map(|(met, result)| in_and_out(met, result)).collect(), rounds })
 }
 
@@ -155,8 +162,7 @@ impl Meet {
 /// Reverse postorder takes few rounds, however the listing is laid out. Unreachable blocks come last.
 fn quick_order(cfg: &Cfg) -> Vec<Block> {
     let mut order = cfg.reverse_postorder(cfg.entry());
-    let mut is_reachable = vec![false; cfg.size()];
-    order.iter().for_each(|node| is_reachable[node.index()] = true);
+    let is_reachable = cfg.reachable_from(cfg.entry());
     order.retain(|&node| node != cfg.entry() && node != cfg.exit());
     order.extend(cfg.blocks().filter(|block| !is_reachable[block.index()]));
     order

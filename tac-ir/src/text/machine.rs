@@ -36,6 +36,7 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
             Type::INT => ("ARG".into(), all(&[value])),
             ty => (format!("ARG {ty}"), all(&[value])),
         },
+        (Op::Call, ..) if stmt.is_dots() => return f.write_str(crate::DOTS),
         (Op::Call, ..) => (if stmt.is_opaque() { "DO" } else { "CALL" }.into(), call(show, stmt)),
         (Op::Jump, ..) => ("BR".into(), Vec::new()),
         (Op::Branch, _, args) => {

@@ -1,7 +1,7 @@
 //! Dead procedure elimination: remove the procedures that main can never come to call.
 //!
-//! A file without a main is a library, and keeps them all. A global that is left to main alone becomes main's own, which
-//! no call can change.
+//! A file without a main is a library, and keeps them all. A global that is left to main alone becomes main's own, unless
+//! missing code may touch it.
 
 use tac_flow::Effects;
 use tac_ir::{EntityRef, Note, Program, Scope, Vars};
@@ -10,7 +10,10 @@ use crate::settings::Settings;
 
 pub(crate) fn run(program: &mut Program, effects: &Effects, _: &Settings, notes: Option<&mut Vec<Note>>) -> bool {
     let Some(main) = effects.calls().find("main") else { return false };
-    let (mut is_reached, mut pending) = (vec![false; program.procs.len()], vec![main]);
+    let mut is_reached = vec![false; program.procs.len()];
+    // Missing code may call a procedure that it is handed, as in `call atexit(f)`.
+    let mut pending: Vec<_> = (0..program.procs.len()).filter(|&id| effects.calls().is_passed_as_value(id)).collect();
+    pending.push(main);
     while let Some(proc) = pending.pop() {
         if !std::mem::replace(&mut is_reached[proc], true) {
             pending.extend(effects.calls().callees(proc));
@@ -28,7 +31,9 @@ pub(crate) fn run(program: &mut Program, effects: &Effects, _: &Settings, notes:
     }
     let mut is_reached = is_reached.into_iter();
     program.procs.retain(|_| is_reached.next() == Some(true));
-    unshare(program);
+    if !program.has_missing_code() {
+        unshare(program);
+    }
     true
 }
 

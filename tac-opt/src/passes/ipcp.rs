@@ -87,7 +87,8 @@ fn is_by_name(proc: &Proc, operand: Operand) -> bool {
 fn survey(program: &Program, calls: &CallGraph, goal: Goal) -> Vec<Interface> {
     let is_library = program.main().is_none();
     let open = |proc: &Proc| {
-        let is_public = is_library || proc.is_main();
+        let is_public =
+            is_library || proc.is_main() || calls.find(&proc.name).is_some_and(|id| calls.is_passed_as_value(id));
         let formal = Formal {
             given: if is_public { Given::Various } else { Given::Nothing },
             is_needed: is_public,

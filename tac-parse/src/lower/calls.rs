@@ -19,6 +19,8 @@ pub(super) struct Taker<'a> {
 /// A `param` that waits for its call.
 pub(super) struct Passed<'a> {
     place: &'a str,
+    /// How many statements stand above the next.
+    position: usize,
     argument: Result<Operand, Expr>,
 }
 
@@ -91,18 +93,25 @@ impl<'a> Emitter<'a, '_, '_> {
                 }
             }
             None => {
-                let value = self.operand(value);
+                let takes_address = taker.is_some_and(|taker| self.takes_address(taker.callee, taker.index));
+                let value = if takes_address { self.address_of(value) } else { self.operand(value) };
                 self.slots += 1;
                 let slot = self.special(format_smolstr!("#{}", self.slots), Kind::Slot);
                 self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
                 Ok(slot.into())
             }
         };
-        self.passed.push(Passed { place: self.place, argument });
+        self.passed.push(Passed { place: self.place, position: self.proc.code.len(), argument });
     }
 
     pub(super) fn check_all_passed(&mut self) {
-        if let Some(left) = self.passed.first() {
+        let Some(left) = self.passed.first() else { return };
+        let is_call_below = |stmt: &Stmt| stmt.op == Op::Call && !stmt.is_opaque();
+        if self.proc.code[left.position..].iter().any(is_call_below) {
+            self.diagnostics
+                .error(left.place, "no call takes this argument")
+                .help("`call f, 2` takes the last two `param`s, and `f(a, b)` takes none");
+        } else {
             self.diagnostics.warning(left.place, "no call takes this argument");
         }
     }
@@ -119,14 +128,14 @@ impl<'a> Emitter<'a, '_, '_> {
         if given.len() < modes.len() || given.len() > modes.len() && self.context.modes.contains_key(callee) {
             let (wanted, plural) = (modes.len(), if modes.len() == 1 { "" } else { "s" });
             let message = format!("`{callee}` takes {wanted} argument{plural}, and is given {}", given.len());
-            if given.len() < wanted {
-                self.diagnostics.error(callee, message)
-            } else {
-                self.diagnostics.warning(callee, message)
-            };
+            let error = self.diagnostics.error(callee, message);
+            if given.len() > wanted {
+                error.help(format!("name its parameters in its header, as in `proc {callee}(a, b)`"));
+            }
         }
         let arguments = given.into_iter().enumerate().map(|(index, given)| match given {
             Ok(operand) => Argument::Value(operand),
+            Err(expr) if self.takes_address(callee, index) => Argument::Value(self.address_of(expr)),
             Err(expr) => self.argument(expr, modes.get(index).copied().unwrap_or_default()),
         });
         let arguments: Vec<_> = arguments.collect();
@@ -138,6 +147,24 @@ impl<'a> Emitter<'a, '_, '_> {
         });
         let dest = dest(self);
         self.emit(Stmt::call(dest, callee.into(), actuals));
+    }
+
+    /// Whether an undefined procedure's prototype takes an argument by reference, so that it may change it.
+    fn takes_address(&self, callee: &str, index: usize) -> bool {
+        let Some(prototype) = self.context.prototypes.get(callee) else { return false };
+        let formal = prototype.formals.iter().flatten().nth(index);
+        let mode = formal.and_then(|formal| formal.mode).unwrap_or_default();
+        mode != Mode::Value && !self.context.modes.contains_key(callee)
+    }
+
+    fn address_of(&mut self, expr: Expr) -> Operand {
+        if !matches!(self.context.exprs[expr], Node::Name(_) | Node::Cell(..)) {
+            return self.operand(expr);
+        }
+        let (op, args) = self.address(expr);
+        let address = self.temporary();
+        self.emit(Stmt::new(op, Some(address), args));
+        address.into()
     }
 
     fn take_params(&mut self, callee: &str, count: Option<u32>) -> Vec<Result<Operand, Expr>> {

@@ -105,7 +105,7 @@ impl<'a> Emitter<'a, '_, '_> {
         std::iter::once(&base).chain(&exprs[subscripts]).map(|&part| self.operand(part)).collect()
     }
 
-    fn address(&mut self, place: Expr) -> (Op, Operands) {
+    pub(super) fn address(&mut self, place: Expr) -> (Op, Operands) {
         if let Node::Cell(..) = self.context.exprs[place] {
             let cell = self.cell(place);
             return (if cell.len() == 1 { Op::Copy } else { Op::Addr }, cell);
@@ -175,7 +175,7 @@ impl<'a> Emitter<'a, '_, '_> {
         };
         let mut stmt = Stmt::branch(Test { relation, negated: !when }, args, self.labels.jump(target, self.place));
         stmt.otherwise = otherwise.map(|otherwise| self.labels.jump(otherwise, self.place));
-        self.made_tests.extend((!is_written).then_some(self.proc.code.len()));
+        self.made_tests.push(!is_written);
         self.emit(stmt);
     }
 

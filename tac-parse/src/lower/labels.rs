@@ -7,6 +7,7 @@ use tac_ir::{EntityRef, Label, Name, Proc};
 
 use super::fresh;
 use crate::Diagnostics;
+use crate::diagnostics::nearest;
 use crate::syntax::Target;
 
 #[derive(Default)]
@@ -72,6 +73,7 @@ impl<'a> Labels<'a> {
             self.entries.iter().enumerate().filter(is_made).map(|(at, (_, entry))| (entry.position, at)).collect();
         made.sort_unstable();
         let mut made: FxHashMap<_, _> = made.into_iter().map(|(_, at)| (at, fresh())).collect();
+        let mut undefined = Vec::new();
         for (at, (target, entry)) in self.entries.iter().enumerate() {
             let name: Name = match *target {
                 Target::Name(name) => name.into(),
@@ -84,7 +86,13 @@ impl<'a> Labels<'a> {
             let label = proc.labels.intern(&name);
             proc.labels.place(label, entry.position.filter(|_| !name.starts_with('#')));
             if let (None, Some(place)) = (entry.position, entry.jump) {
-                self.report_undefined(*target, place, proc, diagnostics);
+                undefined.push((*target, place));
+            }
+        }
+        if !undefined.is_empty() {
+            let slips = Slips::new(&self, proc);
+            for (target, place) in undefined {
+                self.report_undefined(target, place, proc, &slips, diagnostics);
             }
         }
         self.check_claims(proc, diagnostics);
@@ -101,8 +109,8 @@ impl<'a> Labels<'a> {
         exit.into_iter().for_each(|exit| _ = exit.position.get_or_insert(end));
     }
 
-    fn report_undefined(&self, target: Target, place: &str, proc: &Proc, diagnostics: &mut Diagnostics) {
-        if !diagnostics.wants_more(!proc.is_main()) {
+    fn report_undefined(&self, target: Target, place: &str, proc: &Proc, slips: &Slips, diagnostics: &mut Diagnostics) {
+        if diagnostics.is_full() {
             return;
         }
         let (missing, is_among) = match (target, self.numbers.first().zip(self.numbers.last())) {
@@ -113,18 +121,15 @@ impl<'a> Labels<'a> {
             ),
         };
         let (place, name) = if let Target::Name(name) = target { (name, name) } else { (place, "") };
+        let meant = slips.meant_by(name, diagnostics);
         let diagnostic = match proc.is_main() {
-            true if is_among => diagnostics.error(place, missing),
+            true if is_among || meant.is_some() => diagnostics.error(place, missing),
             true => diagnostics.warning(place, format!("{missing}, so this jump leaves the fragment")),
             false => diagnostics.error(place, format!("{missing} in `{}`", proc.name)),
         };
-        // `L3` for `L2` is another label rather than a slip.
-        let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).collect::<String>();
-        let defined = self.entries.iter().filter_map(|(target, entry)| match *target {
-            Target::Name(other) if entry.position.is_some() && digits(other) == digits(name) => Some(other),
-            _ => None,
-        });
-        diagnostic.suggest(name, defined);
+        if let Some(meant) = meant {
+            diagnostic.help(format!("did you mean `{meant}`?"));
+        }
     }
 
     /// Warns where the block names in the margin and the leaders differ.
@@ -149,5 +154,44 @@ impl<'a> Labels<'a> {
                 diagnostics.warning(place, message).help("a block starts at the target of a jump, and after a jump");
             }
         }
+    }
+}
+
+/// The labels that a missing one may be a slip for. A jump to it would leave the fragment, which its author never meant.
+struct Slips<'a> {
+    /// Every label and bare name, by its spelling in lower case.
+    in_lower_case: FxHashMap<String, &'a str>,
+    /// The labels to which no jump goes.
+    unused: Vec<&'a str>,
+}
+
+impl<'a> Slips<'a> {
+    fn new(labels: &Labels<'a>, proc: &'a Proc) -> Self {
+        let mut slips = Self { in_lower_case: FxHashMap::default(), unused: Vec::new() };
+        for name in proc.code.iter().filter(|stmt| stmt.is_opaque()).filter_map(|stmt| stmt.callee()) {
+            slips.in_lower_case.insert(name.to_lowercase(), name);
+        }
+        for (target, entry) in &labels.entries {
+            if let (&Target::Name(name), Some(_)) = (target, entry.position) {
+                slips.in_lower_case.insert(name.to_lowercase(), name);
+                if entry.jump.is_none() {
+                    slips.unused.push(name);
+                }
+            }
+        }
+        slips
+    }
+
+    fn meant_by(&self, written: &str, diagnostics: &Diagnostics) -> Option<&'a str> {
+        if let Some(&other_case) = self.in_lower_case.get(&written.to_lowercase()) {
+            return Some(other_case);
+        }
+        // Each search reads every label, so only the first few missing ones get one.
+        if !diagnostics.wants_more(false) {
+            return None;
+        }
+        // `L3` for `L2` is another label rather than a slip.
+        let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).collect::<String>();
+        nearest(written, self.unused.iter().copied().filter(|other| digits(other) == digits(written)))
     }
 }

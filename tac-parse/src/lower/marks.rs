@@ -12,6 +12,7 @@ pub(super) fn is_numbered(items: &[Item]) -> bool {
     for item in items {
         match item.what {
             What::Number(_) => numbered += 1,
+            What::Dots => continue,
             _ if item.is_statement() && item.line != last_line => plain += 1,
             _ => continue,
         }

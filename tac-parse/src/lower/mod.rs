@@ -13,11 +13,11 @@ mod procedures;
 mod statements;
 mod structure;
 
-use rustc_hash::FxHashMap;
-use tac_ir::{Dialect, Mode, Notation, Program};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tac_ir::{Dialect, Mode, Name, Notation, Program};
 
 use crate::settle::{self, Stated};
-use crate::syntax::{Exprs, Listing};
+use crate::syntax::{Exprs, Header, Item, Listing, What};
 use crate::{Diagnostics, Settings, Source};
 
 /// What the lowering of every procedure shares.
@@ -25,6 +25,7 @@ struct Context<'a> {
     exprs: &'a Exprs<'a>,
     /// How each procedure takes its parameters.
     modes: FxHashMap<&'a str, Vec<Mode>>,
+    prototypes: FxHashMap<&'a str, &'a Header<'a>>,
     names: fresh::Names<'a>,
     /// Whether the statements have numbers of their own.
     is_numbered: bool,
@@ -39,7 +40,7 @@ pub(crate) fn lower(
     settings: &Settings,
     diagnostics: &mut Diagnostics,
 ) -> Program {
-    let Listing { mut items, exprs, is_register, origin } = listing;
+    let Listing { mut items, exprs, is_register, origin, prototypes } = listing;
     let mut program = Program::default();
     if diagnostics.has_errors() {
         return program;
@@ -50,14 +51,23 @@ pub(crate) fn lower(
         (program.header.dialect, program.header.origin) = (Dialect::Machine, origin);
     }
     marks::resolve(&mut items, &exprs);
+    let counters = counters(&items, &exprs);
     let items = structure::flatten(items, diagnostics);
     let (top, units) = procedures::part(&items, &exprs, diagnostics);
     if diagnostics.has_errors() {
         return program;
     }
     let modes = units.iter().map(|unit| (unit.name, unit.modes(settings.passing).collect())).collect();
-    let context = Context { exprs: &exprs, modes, names: fresh::Names::new(&items, &exprs), is_numbered, is_register };
-    let mut stated = Stated::default();
+    let names = fresh::Names::new(&items, &exprs);
+    let mut stated = Stated { counters, ..Stated::default() };
+    stated.private = source.directives("private").flat_map(settle::names_in).collect();
+    for prototype in &prototypes {
+        if let Some(ty) = prototype.result {
+            stated.prototypes.insert(prototype.name.into(), ty);
+        }
+    }
+    let prototypes = prototypes.iter().map(|prototype| (prototype.name, prototype)).collect();
+    let context = Context { exprs: &exprs, modes, prototypes, names, is_numbered, is_register };
     for &declaration in &top {
         statements::declare(stated.top.entry(declaration.name.into()).or_default(), declaration, diagnostics);
     }
@@ -76,4 +86,18 @@ pub(crate) fn lower(
         statements::tidy_tests(proc, &tests);
     }
     program
+}
+
+/// The names that the head of a `for` loop steps.
+fn counters(items: &[Item], exprs: &Exprs) -> FxHashSet<Name> {
+    let mut counters = FxHashSet::default();
+    for (at, head) in items.iter().enumerate() {
+        let What::For { starts, steps, .. } = head.what else { continue };
+        for step in items.iter().skip(at + 1 + starts as usize).take(steps as usize) {
+            if let What::Assign { place, .. } | What::Update { place, .. } = step.what {
+                counters.extend(exprs[place].name().map(Name::from));
+            }
+        }
+    }
+    counters
 }

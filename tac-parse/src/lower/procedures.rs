@@ -60,6 +60,7 @@ pub(super) fn part<'a>(
             _ => current.push(item),
         }
     }
+    drop_outer_dots(&mut outside);
     let passes_with_arg =
         !units.is_empty() && items.iter().any(|item| matches!(item.what, What::Param { is_arg: true, .. }));
     units.iter_mut().for_each(|unit| take_formals(unit, exprs, passes_with_arg));
@@ -82,6 +83,17 @@ pub(super) fn part<'a>(
         units.insert(at, Unit { name: "main", outside: outside.len(), items: outside, ..Unit::default() });
     }
     (top, units)
+}
+
+/// Dots above or below all the code only say that the listing is cut out of a longer one. A `;` makes them a statement.
+fn drop_outer_dots(outside: &mut Vec<&Item>) {
+    let is_dots = |item: &Item| matches!(item.what, What::Dots) && item.place.chars().all(|c| c == '.' || c == ' ');
+    while outside.pop_if(|last| is_dots(last)).is_some() {}
+    let mut is_above_code = true;
+    outside.retain(|item| {
+        is_above_code &= is_dots(item) || matches!(item.what, What::Declare(_));
+        !(is_above_code && is_dots(item))
+    });
 }
 
 /// Moves the parameters that are declared under a header into its list.

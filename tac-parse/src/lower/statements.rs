@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
-use tac_ir::{Auto, CONDITION_CODE, Kind, Name, Op, Operands, Proc, Scope, Stmt, Var, VarInfo};
+use tac_ir::{Auto, CONDITION_CODE, DOTS, Kind, Name, Op, Operands, Proc, Scope, Stmt, Var, VarInfo};
 
 use super::Context;
 use super::calls::{self, Passed, Taker};
@@ -16,8 +16,8 @@ use crate::syntax::{Declaration, Expr, Item, Node, Target, What};
 pub(super) struct Lowered {
     pub proc: Proc,
     pub stated: StatedIn,
-    /// The positions of the branches whose wording is not the author's.
-    pub made_tests: Vec<usize>,
+    /// For each branch in turn, whether its wording is not the author's.
+    pub made_tests: Vec<bool>,
 }
 
 pub(super) struct Emitter<'a, 'd, 's> {
@@ -25,7 +25,7 @@ pub(super) struct Emitter<'a, 'd, 's> {
     pub diagnostics: &'d mut Diagnostics<'s>,
     pub proc: Proc,
     pub stated: StatedIn,
-    pub made_tests: Vec<usize>,
+    pub made_tests: Vec<bool>,
     pub labels: Labels<'a>,
     temporaries: Option<Series<'a>>,
     /// The temporaries that the reader asked for by number.
@@ -90,9 +90,33 @@ pub(super) fn procedure<'a>(
     }
     inside.iter().for_each(|item| this.item(item));
     this.check_all_passed();
-    let Emitter { mut proc, stated, made_tests, labels, .. } = this;
+    let Emitter { mut proc, mut stated, made_tests, labels, .. } = this;
     labels.finish(&mut proc, diagnostics);
+    return_own_name(&mut proc, &mut stated);
     Lowered { proc, stated, made_tests }
+}
+
+/// In Pascal and Fortran, a function gives its result by assigning to its own name.
+fn return_own_name(proc: &mut Proc, stated: &mut StatedIn) {
+    let Some(result) = proc.vars.get(&proc.name) else { return };
+    let is_assigned = proc.code.iter().any(|stmt| stmt.dest == Some(result));
+    let returns_value = proc.code.iter().any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
+    if proc.is_main() || !is_assigned || returns_value || proc.params.contains(&result) {
+        return;
+    }
+    stated.locals.insert(result);
+    let end = proc.code.len();
+    let last = &proc.code[end - 1];
+    if last.falls_through() || proc.labels.iter().any(|label| proc.labels.position(label) == Some(end)) {
+        let mut stmt = Stmt::new(Op::Return, None, []).at_line(last.line);
+        stmt.number = last.number;
+        proc.code.push(stmt);
+    }
+    for stmt in &mut proc.code {
+        if stmt.op == Op::Return {
+            stmt.args.push(result.into());
+        }
+    }
 }
 
 /// Adds what a declaration says to what earlier ones said.
@@ -103,11 +127,12 @@ pub(super) fn declare(known: &mut Declared, declaration: &Declaration, diagnosti
 }
 
 /// Words `ifFalse a < b` as `if a >= b`, now that the types are known.
-pub(super) fn tidy_tests(proc: &mut Proc, made_tests: &[usize]) {
-    for &at in made_tests {
+pub(super) fn tidy_tests(proc: &mut Proc, made_tests: &[bool]) {
+    let branches: Vec<usize> = (0..proc.code.len()).filter(|&at| proc.code[at].op == Op::Branch).collect();
+    for (at, &is_made) in branches.into_iter().zip(made_tests) {
         let Stmt { test, args, .. } = &proc.code[at];
         let float = args.iter().any(|&arg| proc.type_of(arg).is_float());
-        if test.negated {
+        if is_made && test.negated {
             proc.code[at].test = tac_ir::Test { negated: false, ..*test }.opposite(float);
         }
     }
@@ -144,6 +169,8 @@ impl<'a> Emitter<'a, '_, '_> {
                 let var = self.var(declaration.name);
                 if declaration.is_global {
                     self.stated.globals.insert(var);
+                } else if !self.stated.globals.contains(&var) {
+                    self.stated.locals.insert(var);
                 }
                 declare(self.stated.own.entry(var).or_default(), declaration, self.diagnostics);
             }
@@ -153,6 +180,7 @@ impl<'a> Emitter<'a, '_, '_> {
                     .help("code for a stack machine is not read");
             }
             What::Bare => self.bare(item.place),
+            What::Dots => self.emit(Stmt::opaque(DOTS.into())),
             What::Assign { place, value } => self.assign(place, value),
             What::Update { place, op, value } => self.update(place, op, value),
             What::Eval(call) => self.call(call, |_| None),

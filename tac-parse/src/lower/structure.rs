@@ -67,6 +67,8 @@ struct Flattener<'a, 'd, 's> {
     closes_ifs: bool,
     closes_loops: bool,
     has_spare_ends: bool,
+    /// Whether any branch or loop has its body between braces, or `begin` and `end`.
+    brackets_bodies: bool,
     diagnostics: &'d mut Diagnostics<'s>,
 }
 
@@ -82,10 +84,24 @@ pub(super) fn flatten<'a>(items: Vec<Item<'a>>, diagnostics: &mut Diagnostics) -
             _ => {}
         }
     }
+    let brackets_bodies = items.array_windows().any(|[before, item]| {
+        let follows_header = matches!(before.what, What::Header(_) | What::Declare(_));
+        matches!(item.what, What::Begin(Bracket::Curly | Bracket::Word)) && !follows_header
+    });
     let (flat, rest, has_spare_ends) = (Vec::with_capacity(items.len()), items.into(), spare_ends > 0);
     let open = Vec::new();
-    let mut this =
-        Flattener { rest, flat, open, labels: 0, line: 0, closes_ifs, closes_loops, has_spare_ends, diagnostics };
+    let mut this = Flattener {
+        rest,
+        flat,
+        open,
+        labels: 0,
+        line: 0,
+        closes_ifs,
+        closes_loops,
+        has_spare_ends,
+        brackets_bodies,
+        diagnostics,
+    };
     while let Some(item) = this.take().filter(|_| !this.diagnostics.has_errors()) {
         if this.item(item) {
             this.statement_ends();
@@ -321,7 +337,9 @@ impl<'a> Flattener<'a, '_, '_> {
 
     /// Closes every open statement that ends with the one that has just ended.
     fn statement_ends(&mut self) {
-        while let Some(open) = self.open.last() {
+        while !self.extend_body_by_indentation()
+            && let Some(open) = self.open.last()
+        {
             let is_deeper = |next: &Item| {
                 let stays = next.line == self.line && !matches!(next.what, What::Else);
                 stays || next.indent > open.head.indent && next.line != self.line
@@ -348,7 +366,6 @@ impl<'a> Flattener<'a, '_, '_> {
                     self.take_peeked().into_iter().for_each(|test| _ = self.tail(&test, condition, when));
                 }
                 _ => {
-                    self.warn_of_indentation(&open);
                     self.absorb_closer(
                         &open.head,
                         if let Kind::Loop { .. } = open.kind { Bracket::Loop } else { Bracket::If },
@@ -359,16 +376,32 @@ impl<'a> Flattener<'a, '_, '_> {
         }
     }
 
-    fn warn_of_indentation(&mut self, open: &Open) {
-        let last =
-            self.flat.last().filter(|last| last.line > open.head.line && last.line == self.line && !last.is_mark());
-        let lines_up = |next: &&Item| last.is_some_and(|last| last.indent == next.indent && last.line < next.line);
-        if let Some(next) = self.rest.front().filter(lines_up).filter(|next| next.indent > open.head.indent)
-            && next.is_statement()
-        {
-            let message = format!("this is indented like the body of line {}, and is not part of it", open.head.line);
-            self.diagnostics.warning(next.place, message).help("a body of several statements needs `{` and `}`");
+    /// Whether the next statement is indented like the last one of a body that has no braces.
+    fn next_is_indented_like_body(&self, open: &Open) -> bool {
+        let (Some(last), Some(next)) = (self.flat.last(), self.rest.front()) else { return false };
+        let ends_body = last.line > open.head.line && last.line == self.line && !last.is_mark();
+        let lines_up = last.indent == next.indent && last.line < next.line && next.indent > open.head.indent;
+        ends_body && lines_up && next.is_statement()
+    }
+
+    /// C ends a body without braces after one statement, and a slide where its indentation ends. A listing that never
+    /// puts braces round a body is taken for a slide. Says whether the body goes on.
+    fn extend_body_by_indentation(&mut self) -> bool {
+        let Some(open) = self.open.last() else { return false };
+        let is_loop_or_branch = matches!(open.kind, Kind::Then { .. } | Kind::Else { .. } | Kind::Loop { .. });
+        if open.body != Body::One || !is_loop_or_branch || !self.next_is_indented_like_body(open) {
+            return false;
         }
+        let (line, place) = (open.head.line, self.rest[0].place);
+        if self.brackets_bodies {
+            self.diagnostics
+                .error(place, format!("this is indented like the body of line {line}, which has no braces"))
+                .help("put the body between `{` and `}`, or take this line's indentation away");
+            return false;
+        }
+        self.diagnostics.warning(place, format!("by its indentation, this is part of the body of line {line}"));
+        self.open.last_mut().expect("the statement that was just seen").body = Body::Indented;
+        true
     }
 
     fn close(&mut self, Open { kind, head, .. }: Open<'a>) {

@@ -92,7 +92,13 @@ pub(super) fn each(procs: &[Proc], scopes: &Scopes, mut visit: impl FnMut(Flow))
                         .for_each(|base| visit(Flow::Store { base, from: value(*from) }));
                 }
                 (Op::Call, dest, _) => {
-                    let Some(&callee) = stmt.callee().and_then(|callee| scopes.procs.get(callee)) else { return };
+                    let Some(name) = stmt.callee() else { return };
+                    let Some(&callee) = scopes.procs.get(name) else {
+                        if let (Some(to), Some(&ty)) = (dest, scopes.prototypes.get(name)) {
+                            visit(Flow::Copy { from: Value::Constant(ty), to });
+                        }
+                        return;
+                    };
                     dest.into_iter().for_each(|to| visit(Flow::Copy { from: Value::Of(scopes.result(callee)), to }));
                     for (actual, &formal) in stmt.actuals().zip(&procs[callee].params) {
                         let formal = scopes.place(callee, formal);

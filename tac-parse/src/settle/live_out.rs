@@ -2,50 +2,77 @@
 
 use std::collections::BTreeSet;
 
-use tac_ir::{EntityRef, Kind, Name, Op, Program, Scope, is_temporary};
+use tac_ir::{CONDITION_CODE, EntityRef, Kind, Name, Op, Proc, Program, Scope, Var, check_live_names, is_temporary};
 
+use super::{Stated, output};
 use crate::{Diagnostics, Source};
 
-/// The rule for a fragment: every array and every name but the temporaries, or if it assigns nothing else, the last
-/// of those. A program that prints, or whose main returns a value, has only its output.
+/// Nothing, if the output shows what the program computes. Otherwise it is a fragment, and every array and every name
+/// but the temporaries is live. If it assigns only temporaries or registers, those that it leaves unread are too.
 pub(crate) fn default(program: &Program) -> BTreeSet<Name> {
-    let main = program.main();
-    let prints = program.procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.op == Op::Print);
-    if prints || main.is_some_and(|main| main.code.iter().any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty())) {
-        return BTreeSet::new();
+    let mut live = BTreeSet::new();
+    if output::depends_on_computation(program) {
+        return live;
     }
-    let (mut live, mut assigns_others) = (BTreeSet::new(), false);
+    let mut assigns_others = false;
     for proc in &program.procs {
-        let mentioned = proc.mentioned_vars();
-        let counts = |var| {
-            let info: &tac_ir::VarInfo = &proc.vars[var];
-            let is_named = info.kind == Kind::Array || info.kind == Kind::Scalar && !is_temporary(proc.vars.name(var));
-            is_named && (proc.is_main() || info.scope == Scope::Global)
-        };
-        live.extend(
-            proc.vars
-                .iter()
-                .filter(|&var| mentioned[var.index()] && counts(var))
-                .map(|var| proc.vars.name(var).clone()),
-        );
-        assigns_others |= proc.code.iter().any(|stmt| stmt.op == Op::Store || stmt.dest.is_some_and(counts));
+        for (var, is_mentioned) in proc.vars.iter().zip(proc.mentioned_vars()) {
+            if is_mentioned && is_top_level_name(proc, var) {
+                live.insert(proc.vars.name(var).clone());
+            }
+        }
+        for stmt in &proc.code {
+            assigns_others |= stmt.op == Op::Store || stmt.dest.is_some_and(|dest| is_top_level_name(proc, dest));
+        }
     }
-    if let Some(main) = main.filter(|_| !assigns_others) {
-        let last =
-            main.code.iter().rev().find_map(|stmt| stmt.dest.filter(|&dest| main.vars[dest].kind == Kind::Scalar));
-        live.extend(last.map(|last| main.vars.name(last).clone()));
+    if !assigns_others && let Some(main) = program.main() {
+        live.extend(left_unread(main));
     }
     live
 }
 
+fn is_top_level_name(proc: &Proc, var: Var) -> bool {
+    let info = &proc.vars[var];
+    let is_named = info.kind == Kind::Array || (info.kind == Kind::Scalar && !is_temporary(proc.vars.name(var)));
+    is_named && (proc.is_main() || info.scope == Scope::Global)
+}
+
+/// The names that nothing reads below their last assignment.
+fn left_unread(main: &Proc) -> Vec<Name> {
+    let mut is_unread = vec![false; main.vars.len()];
+    for stmt in &main.code {
+        stmt.visit_vars(&mut |var| is_unread[var.index()] = false);
+        if let Some(dest) = stmt.dest {
+            is_unread[dest.index()] = main.vars[dest].kind != Kind::Slot && main.vars.name(dest) != CONDITION_CODE;
+        }
+    }
+    main.vars.iter().filter(|var| is_unread[var.index()]).map(|var| main.vars.name(var).clone()).collect()
+}
+
 /// The names in a comment `// live-out: a, b` above or below the code.
-pub(super) fn given(source: &Source, diagnostics: &mut Diagnostics) -> Option<BTreeSet<Name>> {
+pub(super) fn given(
+    program: &Program,
+    stated: &Stated,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) -> Option<BTreeSet<Name>> {
     let mut lists = ["live-out", "live out", "live_out", "liveout"].into_iter().flat_map(|key| source.directives(key));
-    let names = lists.next()?;
+    let list = lists.next()?;
     if lists.next().is_some() {
-        diagnostics.warning(names, "several comments list what is live, so none is taken for the whole program");
+        diagnostics.warning(list, "several comments list what is live, so none is taken for the whole program");
         return None;
     }
-    let names = names.split([',', ' ', '\t', '{', '}']).filter(|name| !["", "*/", "none", "∅"].contains(name));
-    Some(names.map(Name::from).collect())
+    let names = names_in(list).collect();
+    if let Some(problem) = check_live_names(&names, program.top_level_names().chain(stated.top.keys()))
+        && problem.is_error()
+    {
+        diagnostics.error(list, problem.to_string());
+    }
+    Some(names)
+}
+
+/// The names in a comment's list.
+pub(crate) fn names_in(list: &str) -> impl Iterator<Item = Name> {
+    let words = list.split([',', ' ', '\t', '{', '}']);
+    words.filter(|word| !["", "*/", "none", "∅"].contains(word)).map(Name::from)
 }

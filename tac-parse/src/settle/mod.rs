@@ -1,5 +1,6 @@
-//! Works out what a listing leaves unsaid: whose each name is (`scopes`), which are arrays (`arrays`), which are floats
-//! (`types`), and which matter at the exit (`live_out`).
+//! Works out what a listing leaves unsaid: whose each name is (`sharing`, `scopes`), which are arrays (`arrays`), which
+//! are floats (`types`, with `values` and `temporaries` for reused names), and which matter at the exit (`output`,
+//! `live_out`).
 //!
 //! The conclusions depend on the statements and the declarations alone, so a writer can ask what its reader will make
 //! of a listing, and declare only the rest (`needed`).
@@ -8,16 +9,26 @@ mod arrays;
 mod flow;
 mod live_out;
 mod needed;
-mod registers;
+mod output;
+mod procedure_names;
 mod scopes;
+mod sharing;
+mod temporaries;
 mod types;
+mod values;
 
+use std::collections::BTreeSet;
+
+pub(crate) use live_out::names_in;
 pub use needed::{Needed, needed};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::Scopes;
+use smol_str::format_smolstr;
 use tac_ir::{
     Actual, EntityRef, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo, is_temporary,
 };
+use temporaries::Versions;
+use values::Split;
 
 use crate::{Diagnostics, Source};
 
@@ -51,12 +62,20 @@ pub(crate) struct Stated {
     pub top: FxHashMap<Name, Declared>,
     /// Those of each procedure, in the order of the program.
     pub procs: Vec<StatedIn>,
+    /// The type of the result that each prototype states.
+    pub prototypes: FxHashMap<Name, Type>,
+    /// The counters of the `for` loops.
+    pub counters: FxHashSet<Name>,
+    /// The names in a comment `// private: i`, which missing code leaves alone.
+    pub private: FxHashSet<Name>,
 }
 
 #[derive(Default)]
 pub(crate) struct StatedIn {
-    /// Its parameters and its locals.
+    /// What it says of the types and kinds of its variables.
     pub own: FxHashMap<Var, Declared>,
+    /// The names that it declares as its own.
+    pub locals: FxHashSet<Var>,
     /// The names that it calls `global`.
     pub globals: FxHashSet<Var>,
     pub result: Option<Type>,
@@ -67,25 +86,57 @@ pub(crate) struct Conclusions {
     scopes: Scopes,
     kinds: Vec<Kind>,
     types: Vec<Type>,
-    /// For machine code, each procedure with its registers split by value.
-    split: Vec<Proc>,
+    /// The names that are shared by a guess.
+    guessed: BTreeSet<Name>,
+    /// If any name is reused for several values: each procedure split by value, and the types that those need.
+    reused: Vec<(Split, Versions)>,
 }
 
 impl Conclusions {
     /// Of the variables' own descriptions, it looks only at which are parameters, slots and registers.
     pub(crate) fn draw(procs: &[Proc], stated: &Stated) -> Self {
-        let split: Vec<_> =
-            if registers::has_any(procs) { procs.iter().map(registers::split).collect() } else { Vec::new() };
-        let procs = if split.is_empty() { procs } else { &split };
-        let scopes = Scopes::new(procs, stated);
-        let kinds = arrays::kinds(procs, &scopes);
-        let types = types::types(procs, &scopes, &kinds);
-        Self { scopes, kinds, types, split }
+        let sharing = sharing::decide(procs, stated);
+        let is_all_integers = types::is_all_integers(procs, stated);
+        let has_registers = procs.iter().any(|proc| proc.vars.iter().any(|var| proc.vars[var].kind == Kind::Register));
+        let mut splits = Vec::new();
+        if has_registers || !is_all_integers {
+            splits = values::split_all(procs, stated);
+        }
+        let by_value: Vec<Proc> = splits.iter_mut().map(|split| std::mem::take(&mut split.proc)).collect();
+        let inferred_on = if by_value.is_empty() { procs } else { &by_value };
+        let scopes = Scopes::new(inferred_on, stated, &sharing);
+        let kinds = arrays::kinds(inferred_on, &scopes);
+        let types =
+            if is_all_integers { vec![Type::INT; scopes.len()] } else { types::types(inferred_on, &scopes, &kinds) };
+        let mut this = Self { scopes, kinds, types, guessed: sharing.guessed, reused: Vec::new() };
+        for (index, (split, proc)) in splits.into_iter().zip(by_value).enumerate() {
+            this.type_temporaries(index, Split { proc, ..split });
+        }
+        this
+    }
+
+    /// Gives each reused temporary the type of the values that keep its name.
+    fn type_temporaries(&mut self, index: usize, split: Split) {
+        let value_types = split.proc.vars.iter().map(|var| self.types[self.scopes.place(index, var).index()]);
+        let versions = Versions::new(&split, value_types.collect());
+        for (&var, types) in &versions.of_temporary {
+            let place = self.scopes.place(index, var).index();
+            self.types[place] = types[0];
+            self.scopes.may_be_set[place] = true;
+        }
+        self.reused.push((split, versions));
+    }
+
+    /// Whether a temporary is read as two variables of different types.
+    fn has_several_types(&self, index: usize, var: Var) -> bool {
+        let Some((_, versions)) = self.reused.get(index) else { return false };
+        versions.of_temporary.get(&var).is_some_and(|types| types.len() > 1)
     }
 
     /// Makes an instruction work on floats if it is given one, as a statement does.
     fn type_instructions(&self, index: usize, proc: &mut Proc) {
-        for (stmt, split) in proc.code.iter_mut().zip(self.split.get(index).into_iter().flat_map(|split| &split.code)) {
+        let Some((split, _)) = self.reused.get(index) else { return };
+        for (stmt, split) in proc.code.iter_mut().zip(&split.proc.code) {
             let is_float = |&arg: &Operand| match arg {
                 Operand::Var(var) => {
                     let place = self.scopes.place(index, var).index();
@@ -142,10 +193,49 @@ pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, dia
         pass_arrays_as_values(proc);
         warn_of_unset_temporaries(proc, index, &conclusions, source, diagnostics);
     }
-    let given = live_out::given(source, diagnostics);
+    for (proc, (split, versions)) in program.procs.iter_mut().zip(&conclusions.reused) {
+        versions.separate(&program.header, proc, split);
+    }
+    rename_hiding_names(program, source, diagnostics);
+    say_what_is_guessed(&conclusions.guessed, diagnostics);
+    procedure_names::check(program, source, diagnostics);
+    let given = live_out::given(program, stated, source, diagnostics);
     program.header.live_out_given = given.is_some();
     program.header.live_out = given.unwrap_or_else(|| live_out::default(program));
     keep_unmentioned(program, stated);
+}
+
+/// The IR has one set of names for main and the globals, so a local of main cannot hide a global.
+fn rename_hiding_names(program: &mut Program, source: &Source, diagnostics: &mut Diagnostics) {
+    let globals = &program.header.globals;
+    let Some(main) = program.procs.iter_mut().find(|proc| proc.is_main()) else { return };
+    for global in globals.iter() {
+        let name = globals.name(global);
+        let Some(var) = main.vars.get(name).filter(|&var| main.vars[var].scope == Scope::Local) else { continue };
+        let mut new_name = format_smolstr!("{name}_");
+        while main.vars.get(&new_name).is_some() || globals.get(&new_name).is_some() {
+            new_name = format_smolstr!("{new_name}_");
+        }
+        let message =
+            format!("main's `{name}` is not the one that other procedures use, so it is renamed `{new_name}`");
+        diagnostics
+            .warning(source.line(main.line), message)
+            .help(format!("to share it, declare `{name}` outside any procedure"));
+        main.vars.rename(var, new_name);
+    }
+}
+
+fn say_what_is_guessed(guessed: &BTreeSet<Name>, diagnostics: &mut Diagnostics) {
+    const SHOWN: usize = 8;
+    if guessed.is_empty() {
+        return;
+    }
+    let mut names = guessed.iter().take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    if guessed.len() > SHOWN {
+        names += &format!(" and {} more", guessed.len() - SHOWN);
+    }
+    let message = format!("the procedures are taken to share {names}: a declaration, at top level or in one, decides");
+    diagnostics.warning("", message);
 }
 
 /// A live name that no statement mentions is still what its declaration says.
@@ -200,13 +290,21 @@ fn warn_of_unset_temporaries(
         }
         for var in stmt.uses().filter(|var| unset.remove(var)) {
             let name = proc.vars.name(var);
-            let other_case = proc.vars.iter().map(|other| proc.vars.name(other).as_str());
-            diagnostics
-                .warning(
-                    source.word(stmt.line, name),
-                    format!("the temporary `{name}` is never set, so it counts as an input"),
-                )
-                .suggest(name, other_case.filter(|other| other.eq_ignore_ascii_case(name)));
+            let place = source.word(stmt.line, name);
+            let is_set_in_other_case = |&other: &Var| {
+                let place = conclusions.scopes.place(index, other).index();
+                proc.vars.name(other).eq_ignore_ascii_case(name) && conclusions.scopes.may_be_set[place]
+            };
+            if let Some(other) = proc.vars.iter().find(is_set_in_other_case) {
+                let help = format!("did you mean `{}`? Names keep their case", proc.vars.name(other));
+                diagnostics.error(place, format!("the temporary `{name}` is never set")).help(help);
+            } else if proc.is_main() {
+                diagnostics.warning(place, format!("the temporary `{name}` is never set, so it counts as an input"));
+            } else {
+                diagnostics
+                    .warning(place, format!("`{}` never sets the temporary `{name}`, so it is 0", proc.name))
+                    .help("procedures share a temporary only if it is declared at top level");
+            }
         }
     }
 }

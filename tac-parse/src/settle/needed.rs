@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use tac_ir::{EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo};
+use tac_ir::{
+    EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo, check_live_names, is_temporary_or_register,
+};
 
 use super::{Conclusions, Declared, Stated, StatedIn, live_out};
 use crate::spellings::Spellings;
@@ -22,6 +24,8 @@ pub struct Needed {
     pub results: Vec<bool>,
     /// Whether to list the names that are live at the exit.
     pub live_out: bool,
+    /// The names of a main without a header that missing code has to leave alone.
+    pub private: BTreeSet<Name>,
 }
 
 /// After this many rounds everything is declared, so that a long chain of conversions costs no round for each link.
@@ -43,21 +47,53 @@ pub fn needed(program: &Program) -> Needed {
     };
     let named: BTreeSet<_> =
         (0..procs.len()).flat_map(|index| named(index).map(move |var| procs[index].vars.name(var))).collect();
+    let lists_live_names = program.header.live_out != live_out::default(program);
+    // A reader would take the names that have gone for slips.
+    let mentioned_names = program.main().into_iter().flat_map(|main| {
+        let vars = main.vars.iter().zip(main.mentioned_vars());
+        vars.filter(|(_, is_mentioned)| *is_mentioned).map(|(var, _)| main.vars.name(var))
+    });
+    let problem = check_live_names(&program.header.live_out, mentioned_names.chain(named.iter().copied()));
+    let looks_like_slip = problem.is_some_and(|problem| problem.is_error());
     for name in program.header.live_out.iter().filter(|name| !named.contains(name)) {
         let tables = program.main().map(|main| &main.vars).into_iter().chain([&program.header.globals]);
-        let info = tables.filter_map(|table| Some(&table[table.get(name)?])).next();
-        if let Some(info) = info.filter(|info| info.kind == Kind::Array || info.ty != Type::INT) {
-            top.declare(name.clone(), info.clone());
-            stated.top.insert(name.clone(), declared(info));
+        let info = tables.filter_map(|table| Some(table[table.get(name)?].clone())).next().unwrap_or_default();
+        if info.kind == Kind::Array || info.ty != Type::INT || looks_like_slip {
+            stated.top.insert(name.clone(), declared(&info));
+            top.declare(name.clone(), info);
         }
     }
+    // Missing code would see main's own names. Under a header a declaration keeps them from it, and else a comment.
+    let mut private = BTreeSet::new();
+    if let Some(index) = procs.iter().position(Proc::is_main)
+        && program.has_missing_code()
+    {
+        let main = &procs[index];
+        for var in vars(index) {
+            let (name, info) = (main.vars.name(var), &main.vars[var]);
+            if info.scope != Scope::Local || info.kind == Kind::Slot || is_temporary_or_register(name) {
+                continue;
+            }
+            if main.line == 0 {
+                private.insert(name.clone());
+            } else {
+                stated.procs[index].own.insert(var, declared(info));
+                stated.procs[index].locals.insert(var);
+            }
+        }
+    }
+    stated.private = private.iter().cloned().collect();
     let mut declare = |stated: &mut Stated, index: usize, var: Var| {
         let (proc, info) = (&procs[index], &procs[index].vars[var]);
         let declared = declared(info);
+        if stated.procs[index].locals.contains(&var) {
+            return false;
+        }
         if info.scope == Scope::Global || proc.is_main() && info.scope == Scope::Local && info.kind != Kind::Slot {
             top.declare(proc.vars.name(var).clone(), info.clone());
             return stated.top.insert(proc.vars.name(var).clone(), declared).is_none();
         }
+        stated.procs[index].locals.insert(var);
         stated.procs[index].own.insert(var, declared).is_none()
     };
     for (index, proc) in procs.iter().enumerate() {
@@ -82,6 +118,8 @@ pub fn needed(program: &Program) -> Needed {
             for var in vars(index).filter(|&var| proc.vars[var].kind != Kind::Slot) {
                 let (meant, read) = (&proc.vars[var], conclusions.info(index, proc, var));
                 let is_misplaced = meant.kind != read.kind || meant.scope != read.scope && !proc.is_main();
+                let is_guessed = meant.scope == Scope::Global && conclusions.guessed.contains(proc.vars.name(var));
+                let is_misplaced = is_misplaced || is_guessed || conclusions.has_several_types(index, var);
                 // Types flow on from where they start, so those places are tried first.
                 let is_mistyped = meant.ty != read.ty && (round > 1 || sources[var.index()]);
                 added |= (is_misplaced || is_mistyped || round == ROUNDS) && declare(&mut stated, index, var);
@@ -107,7 +145,8 @@ pub fn needed(program: &Program) -> Needed {
         top: top.iter().map(|var| (top.name(var).clone(), top[var].clone())).collect(),
         own: stated.procs.iter().map(|within| within.own.keys().copied().collect()).collect(),
         results: stated.procs.iter().map(|within| within.result.is_some()).collect(),
-        live_out: program.header.live_out != live_out::default(program),
+        live_out: lists_live_names,
+        private,
     }
 }
 

@@ -1,9 +1,9 @@
-//! Whose each name is. Main's names are the globals. A scalar that a procedure assigns is its own, unless it is
-//! declared at top level, and a name that it only reads is main's.
+//! Gives every variable of the whole program one place, which the procedures that share it have in common.
 
 use rustc_hash::FxHashMap;
 use tac_ir::{Actual, EntityRef, Kind, Op, Operand, Proc, Scope, Var, handle};
 
+use super::sharing::Sharing;
 use super::{Declared, Stated};
 
 handle! {
@@ -17,6 +17,8 @@ pub(super) struct Scopes {
     globals: usize,
     /// The index of each procedure.
     pub procs: FxHashMap<tac_ir::Name, usize>,
+    /// The type of the result that each prototype states.
+    pub prototypes: FxHashMap<tac_ir::Name, tac_ir::Type>,
     pub declared: FxHashMap<Place, Declared>,
     /// For each place, whether it is a parameter or some statement assigns it by name.
     pub is_assigned: Vec<bool>,
@@ -25,65 +27,56 @@ pub(super) struct Scopes {
 }
 
 impl Scopes {
-    pub(super) fn new(procs: &[Proc], stated: &Stated) -> Self {
+    pub(super) fn new(procs: &[Proc], stated: &Stated, sharing: &Sharing) -> Self {
         let assigned: Vec<_> = procs.iter().map(assigned_vars).collect();
         let mut globals = FxHashMap::default();
-        let mut shares: Vec<Vec<bool>> = vec![Vec::new(); procs.len()];
-        for (index, proc) in procs.iter().enumerate().filter(|(_, proc)| !proc.is_main()) {
-            let (within, mentioned) = (&stated.procs[index], proc.mentioned_vars());
-            let is_shared = |var: Var| {
-                let is_own = || {
-                    within.own.contains_key(&var)
-                        || assigned[index][var.index()].0 && !stated.top.contains_key(proc.vars.name(var))
-                };
-                mentioned[var.index()] && may_be_global(proc, var) && (within.globals.contains(&var) || !is_own())
-            };
-            shares[index] = proc.vars.iter().map(is_shared).collect();
-            for var in proc.vars.iter().filter(|var| shares[index][var.index()]) {
+        for (proc, vars) in procs.iter().zip(&sharing.globals) {
+            for &var in vars {
                 let next = Place::new(globals.len());
                 globals.entry(proc.vars.name(var).as_str()).or_insert(next);
             }
         }
         let mut count = globals.len() + procs.len();
         let mut places = Vec::new();
-        for (proc, shares) in procs.iter().zip(shares) {
-            let place = |var: Var| {
-                let is_shared =
-                    if proc.is_main() { !globals.is_empty() && may_be_global(proc, var) } else { shares[var.index()] };
-                is_shared.then(|| globals.get(proc.vars.name(var).as_str()).copied()).flatten().unwrap_or_else(|| {
+        for (proc, shared) in procs.iter().zip(&sharing.globals) {
+            let mut own_places = Vec::with_capacity(proc.vars.len());
+            for var in proc.vars.iter() {
+                if shared.binary_search(&var).is_ok() {
+                    own_places.push(globals[proc.vars.name(var).as_str()]);
+                } else {
+                    own_places.push(Place::new(count));
                     count += 1;
-                    Place::new(count - 1)
-                })
-            };
-            places.push(proc.vars.iter().map(place).collect());
+                }
+            }
+            places.push(own_places);
         }
         let mut this = Self {
             places,
             globals: globals.len(),
             procs: procs.iter().enumerate().map(|(index, proc)| (proc.name.clone(), index)).collect(),
+            prototypes: stated.prototypes.clone(),
             declared: FxHashMap::default(),
             is_assigned: vec![false; count],
             may_be_set: vec![false; count],
         };
         let main = procs.iter().position(Proc::is_main);
         for (name, declared) in &stated.top {
-            let in_main = || {
-                Some(this.place(
-                    main?,
-                    procs[main?].vars.get(name).filter(|&var| may_be_global(&procs[main.unwrap_or(0)], var))?,
-                ))
-            };
-            this.declared
-                .extend(globals.get(name.as_str()).copied().or_else(in_main).map(|place| (place, declared.clone())));
+            let in_main = main.and_then(|main| {
+                let var = procs[main].vars.get(name)?;
+                is_plain_variable(&procs[main], var).then(|| this.place(main, var))
+            });
+            if let Some(place) = globals.get(name.as_str()).copied().or(in_main) {
+                this.declared.insert(place, declared.clone());
+            }
         }
         for (index, proc) in procs.iter().enumerate() {
             for (&var, declared) in &stated.procs[index].own {
                 this.declared.entry(this.place(index, var)).or_default().merge(declared);
             }
             let result = this.result(index);
-            this.declared.extend(
-                stated.procs[index].result.map(|ty| (result, Declared { ty: Some(ty), ..Declared::default() })),
-            );
+            if let Some(ty) = stated.procs[index].result.or(stated.prototypes.get(&proc.name).copied()) {
+                this.declared.insert(result, Declared { ty: Some(ty), ..Declared::default() });
+            }
             this.is_assigned[result.index()] =
                 proc.code.iter().any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
             for (var, &(by_name, by_location)) in proc.vars.iter().zip(&assigned[index]) {
@@ -114,7 +107,7 @@ impl Scopes {
     }
 }
 
-fn may_be_global(proc: &Proc, var: Var) -> bool {
+fn is_plain_variable(proc: &Proc, var: Var) -> bool {
     let info = &proc.vars[var];
     !matches!(info.scope, Scope::Param(_)) && matches!(info.kind, Kind::Scalar | Kind::Array)
 }

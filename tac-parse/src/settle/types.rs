@@ -3,6 +3,7 @@
 
 use tac_ir::{EntityRef, Kind, Mode, Operand, Proc, Scope, Type};
 
+use super::Stated;
 use super::flow::{self, Flow, Implications, Value};
 use super::scopes::{Place, Scopes};
 
@@ -37,9 +38,6 @@ struct Inference<'a> {
 /// The type of each place.
 pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type> {
     let mut types = vec![Type::INT; scopes.len()];
-    if is_all_integers(procs, scopes) {
-        return types;
-    }
     let (is_declared, is_bound) = (vec![false; scopes.len()], vec![false; scopes.len()]);
     let mut this =
         Inference { facts: Implications::default(), kinds, is_declared, is_bound, memory: Place::new(scopes.len()) };
@@ -75,11 +73,12 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
     types
 }
 
-fn is_all_integers(procs: &[Proc], scopes: &Scopes) -> bool {
-    let mut found = scopes
-        .declared
-        .values()
-        .any(|declared| declared.points_to_float || declared.ty.is_some_and(|ty| ty != Type::INT));
+/// Whether no declaration, constant or operator brings in another type, so that there is nothing to infer.
+pub(super) fn is_all_integers(procs: &[Proc], stated: &Stated) -> bool {
+    let mut declared = stated.top.values().chain(stated.procs.iter().flat_map(|within| within.own.values()));
+    let mut results = stated.prototypes.values().chain(stated.procs.iter().flat_map(|within| &within.result));
+    let mut found = declared.any(|declared| declared.points_to_float || declared.ty.is_some_and(|ty| ty != Type::INT));
+    found |= results.any(|&ty| ty != Type::INT);
     let is_other = |arg: &Operand| matches!(arg, Operand::Float(_) | Operand::Text(_));
     for stmt in procs.iter().flat_map(|proc| &proc.code).filter(|stmt| stmt.op != tac_ir::Op::Print) {
         stmt.visit(&mut |stmt| {

@@ -83,7 +83,10 @@ impl<'a> Reader<'a, '_> {
         let Some(name) = tree.find(Rule::name) else { return Ok(What::Begin(Bracket::Proc)) };
         let returns_pointer = name.start > tree.start && self.tokens[name.start - 1].class == Class::Star;
         let name = self.tokens[name.start];
-        self.own.define_procedure(name, &self.lexer.spellings);
+        // A prototype such as `double sqrt(double);` announces the built-in, and does not hide it.
+        if tree.rule == Rule::header {
+            self.own.define_procedure(name, &self.lexer.spellings);
+        }
         let result = tree.find(Rule::type_name).filter(|_| !returns_pointer).and_then(|result| self.type_name(result));
         let list = tree.find(Rule::formals).unwrap_or(tree).find(Rule::formal_list);
         let mut formals = (list.is_some() || tree.find(Rule::formals).is_some()).then(Vec::new);

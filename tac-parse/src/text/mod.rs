@@ -7,6 +7,7 @@
 //! the first look at a line, and what it leaves, such as a declaration or a header, is read as a statement.
 
 mod declarations;
+mod equals;
 mod expressions;
 mod fields;
 mod instructions;
@@ -20,6 +21,7 @@ mod tokens;
 
 use std::ops::Range;
 
+use equals::Equals;
 pub(crate) use fields::is_blank;
 use mistakes::Mistake;
 use mnemonics::Machine;
@@ -52,6 +54,7 @@ pub(crate) fn read<'a>(
         reader = Reader { own, ..Reader::new(source, notation, settings, diagnostics) };
         reader.lines();
     }
+    reader.equals.refuse_ambiguous(reader.diagnostics);
     if reader.machine.is_source_first {
         reader.diagnostics.warning("", "these instructions are read with the source first, and the destination last");
     }
@@ -86,6 +89,7 @@ struct Reader<'a, 'd> {
     table: Table<'a>,
     machine: Machine,
     listing: Listing<'a>,
+    equals: Equals<'a>,
     /// The line that is being read: its tokens, its number, and the column where its code starts.
     tokens: Vec<Token<'a>>,
     line: u32,
@@ -111,6 +115,7 @@ impl<'a, 'd> Reader<'a, 'd> {
             table,
             machine,
             listing,
+            equals: Equals::default(),
             tokens,
             line: 0,
             indent: 0,
@@ -157,16 +162,13 @@ impl<'a, 'd> Reader<'a, 'd> {
             let at_top = self.listing.items.is_empty() && !self.diagnostics.has_errors();
             if at_top && self.is_heading(lines.clone().next().map(|(_, next)| next)) {
                 self.skip_title(line);
+            } else if let [Token { class: Class::Dot, .. }] = self.tokens[..] {
+                self.lone_dot(line);
             } else if let Err(mistake) = self.statements(line)
                 && !is_ruler(line)
                 && !self.continued(line, &mut lines)
             {
-                if self.tokens.last().is_some_and(|last| last.class == Class::Dots) && self.is_elision() {
-                    self.diagnostics.warning(
-                        line.trim(),
-                        "skipped these dots: the code that they stand for is taken to do nothing",
-                    );
-                } else if is_banner(line) || at_top && self.is_prose() {
+                if is_banner(line) || at_top && self.is_prose() {
                     self.skip_title(line);
                 } else {
                     mistake.unwrap_or_else(|| self.refusal(Rule::line)).report(self.diagnostics);
@@ -182,6 +184,7 @@ impl<'a, 'd> Reader<'a, 'd> {
     fn statements(&mut self, line: &'a str) -> Result<(), Option<Mistake<'a>>> {
         self.own.hide(&mut self.tokens);
         let tree = self.parse(Rule::line)?;
+        self.equals.observe(&self.tokens, &tree);
         let in_margin = |piece: &&Tree| matches!(piece.rule, Rule::claim | Rule::number | Rule::label | Rule::tag);
         let code = tree.children.iter().find(|piece| !in_margin(piece)).map_or(0, |piece| piece.start);
         self.indent = column(line, self.tokens[code].text);
@@ -272,6 +275,13 @@ impl<'a, 'd> Reader<'a, 'd> {
         {
             return false;
         }
+        // `static int n = 10;` has words enough for a title.
+        let declares_with_value = self.tokens.windows(3).any(|three| {
+            matches!(three[0].class, Int | Float | String) && three[1].class.is_word() && three[2].class == Equals
+        });
+        if declares_with_value {
+            return false;
+        }
         let is_code = |token: &Token| {
             matches!(
                 token.class,
@@ -287,22 +297,14 @@ impl<'a, 'd> Reader<'a, 'd> {
         long_words >= if has_code { 2 + usize::from(words < 3) } else { 1 }
     }
 
-    /// Whether a line is only dots, perhaps after a number or a label, which it then reads.
-    fn is_elision(&mut self) -> bool {
-        let kept = self
-            .tokens
-            .iter()
-            .rposition(|token| !matches!(token.class, Class::Dots | Class::Dot))
-            .map_or(0, |last| last + 1);
-        let dots = self.tokens.split_off(kept);
-        let before = self.listing.items.len();
-        let is_elision = kept == 0
-            || self.statements(self.tokens[0].text).is_ok()
-                && self.listing.items[before..]
-                    .iter()
-                    .all(|item| matches!(item.what, What::Label(_) | What::Number(_)));
-        self.tokens.extend(dots);
-        is_elision
+    /// A line with one dot on it. Several such lines are dots that run down the page.
+    fn lone_dot(&mut self, line: &'a str) {
+        let goes_on =
+            self.listing.items.last().is_some_and(|last| last.place == "." || matches!(last.what, What::End(_)));
+        if !goes_on {
+            self.indent = column(line, self.tokens[0].text);
+            self.push(What::Dots, self.tokens[0].text);
+        }
     }
 
     fn skip_title(&mut self, line: &'a str) {

@@ -156,6 +156,7 @@ impl<'a> Reader<'a, '_> {
                 self.push(What::Bare, operator);
                 return Ok(true);
             }
+            (Class::Dots, []) => What::Dots,
             (Class::Goto, &[target]) => What::Goto(self.field_target(target)?),
             (Class::JumpIf, &[left, right, target]) => self.field_branch(op, &[left, right], &[target])?,
             (_, &[left, right, target]) if is_relation && self.is_target(target) => {

@@ -42,6 +42,7 @@ impl<'a> Reader<'a, '_> {
             Rule::tag if first.text.ends_with(|c: char| c.is_ascii_digit()) => What::Margin,
             Rule::tag => return Err(self.unknown_statement(first.text)),
             Rule::bare => What::Bare,
+            Rule::dots => What::Dots,
 
             Rule::goto => return self.goto(&children[0]),
             Rule::goto_if | Rule::short_branch | Rule::jump_zero | Rule::jump_if => return self.branch(tree),
@@ -87,6 +88,12 @@ impl<'a> Reader<'a, '_> {
 
             Rule::declaration | Rule::typed_names => return self.declaration(tree),
             Rule::header => self.header(tree)?,
+            Rule::prototype => {
+                if let What::Header(header) = self.header(tree)? {
+                    self.listing.prototypes.push(*header);
+                }
+                return Ok(());
+            }
             _ => return Ok(()),
         };
         self.push(what, place);
@@ -104,6 +111,7 @@ impl<'a> Reader<'a, '_> {
             let reading = if compares { "a comparison" } else { "another assignment" };
             let sign = self.tokens[chained[0].end].text;
             self.diagnostics.warning(sign, format!("this `=` is read as {reading}")).help("`==` always compares");
+            self.equals.second_signs.push((sign, compares));
         }
         if compares && let Some(first) = chained.first() {
             // The grammar took the comparison apart, so it is read again as one expression.

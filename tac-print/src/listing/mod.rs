@@ -11,7 +11,7 @@ mod rows;
 
 use std::fmt::Write;
 
-use tac_ir::{Dialect, Fault, Kind, Notation, Op, Proc, Program, Scope, Show, Stmt, Var, VarInfo, is_temporary};
+use tac_ir::{Dialect, Fault, Kind, Notation, Proc, Program, Scope, Show, Stmt, Var, VarInfo};
 use tac_parse::Needed;
 
 pub(crate) use self::graph::graph;
@@ -21,8 +21,7 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
         return Err(Fault::Input("a bare graph has no statements to list".into()));
     }
     let program = prepare::prepare(program, notation)?;
-    let (header, mut needed, mut text) = (&program.header, tac_parse::needed(&program), String::new());
-    needed.live_out |= notation == Notation::Triples && test_may_become_live(&program);
+    let (header, needed, mut text) = (&program.header, tac_parse::needed(&program), String::new());
     match header.origin {
         Some(Dialect::Bril) => text += "// rules: bril\n",
         Some(Dialect::Nju) => text += "// rules: nju\n",
@@ -31,6 +30,9 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
     if needed.live_out {
         let names: Vec<_> = header.live_out.iter().map(|name| name.as_str()).collect();
         text += &format!("// live-out: {}\n", if names.is_empty() { "none".into() } else { names.join(", ") });
+    }
+    if !needed.private.is_empty() {
+        text += &format!("// private: {}\n", crate::document::commas(&needed.private));
     }
     declare(needed.top.iter().map(|(name, info)| (name.as_str(), info)), &needed, "", &mut text);
     let mut table = rows::Table::new(&program, notation, &needed);
@@ -58,14 +60,6 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
     };
     let expected = if notation == Notation::Numbered { Notation::Tac } else { notation };
     Ok(if tac_parse::recognise(&text) == expected { text } else { format!("// notation: {name}\n{text}") })
-}
-
-/// A branch's comparison is a triple of its own. A fragment that assigns no name would be read as computing that.
-fn test_may_become_live(program: &Program) -> bool {
-    let Some(main) = program.main().filter(|_| !program.header.live_out.is_empty()) else { return false };
-    let assigns_name =
-        |stmt: &Stmt| stmt.op == Op::Store || stmt.dest.is_some_and(|dest| !is_temporary(main.vars.name(dest)));
-    main.code.iter().any(|stmt| stmt.test.relation.is_some()) && !main.code.iter().any(assigns_name)
 }
 
 fn heading(proc: &Proc, index: usize, needed: &Needed) -> String {
@@ -104,13 +98,15 @@ fn statements(program: &Program, proc: &Proc, notation: Notation, indent: &str, 
         let is_title = text.is_empty()
             && stmt.is_opaque()
             && stmt.callee().is_some_and(|name| name.chars().all(char::is_alphabetic));
+        // Dots above or below all the code would only say that the listing goes on.
+        let is_margin = stmt.is_dots() && indent.is_empty() && (at == 0 || at + 1 == proc.code.len());
         *text += indent;
         if show.jumps_by_number() {
             let _ = write!(text, "({}) ", proc.number(at));
         }
         let _ = match stmt.dest.filter(|_| notation != Notation::Machine && calls_keyword(program, proc, stmt)) {
             Some(dest) => writeln!(text, "{} = call {}", show.operand(dest.into()), show.expression(stmt)),
-            None => writeln!(text, "{}{}", show.stmt(stmt), if is_title { ";" } else { "" }),
+            None => writeln!(text, "{}{}", show.stmt(stmt), if is_title || is_margin { ";" } else { "" }),
         };
     }
 }
