@@ -125,14 +125,6 @@ impl<'a> Emitter<'a, '_, '_> {
             _ => unreachable!("only a call is a statement by itself"),
         };
         let modes = self.modes(callee);
-        if given.len() < modes.len() || given.len() > modes.len() && self.context.modes.contains_key(callee) {
-            let (wanted, plural) = (modes.len(), if modes.len() == 1 { "" } else { "s" });
-            let message = format!("`{callee}` takes {wanted} argument{plural}, and is given {}", given.len());
-            let error = self.diagnostics.error(callee, message);
-            if given.len() > wanted {
-                error.help(format!("name its parameters in its header, as in `proc {callee}(a, b)`"));
-            }
-        }
         let arguments = given.into_iter().enumerate().map(|(index, given)| match given {
             Ok(operand) => Argument::Value(operand),
             Err(expr) if self.takes_address(callee, index) => Argument::Value(self.address_of(expr)),

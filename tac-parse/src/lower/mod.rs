@@ -2,10 +2,11 @@
 //!
 //! `marks` decides what each bare name and label is, `structure` turns loops and conditionals into jumps, and
 //! `procedures` parts the result. Then `statements` and `expressions` emit each procedure's code, with `calls` for its
-//! arguments and `labels` for its jumps.
+//! arguments and `labels` for its jumps. Last, `formals` holds the calls against the headers.
 
 mod calls;
 mod expressions;
+mod formals;
 mod fresh;
 mod labels;
 mod marks;
@@ -78,6 +79,12 @@ pub(crate) fn lower(
         stated.procs.push(lowered.stated);
         made_tests.push(lowered.made_tests);
     }
+    if diagnostics.has_errors() {
+        return program;
+    }
+    let has_list: Vec<bool> = units.iter().map(|unit| unit.has_list).collect();
+    formals::infer(&mut program.procs, &has_list, &stated, source, diagnostics);
+    formals::check_calls(&program.procs, source, diagnostics);
     if diagnostics.has_errors() {
         return program;
     }

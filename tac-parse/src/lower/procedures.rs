@@ -17,7 +17,8 @@ pub(super) struct Unit<'a> {
     pub items: Vec<&'a Item<'a>>,
     /// How many of the items stood outside any procedure, before those of a `main` that has a header.
     pub outside: usize,
-    has_list: bool,
+    /// Whether its header lists its formals, if only as `()`.
+    pub has_list: bool,
     is_closed: bool,
 }
 

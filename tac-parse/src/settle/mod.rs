@@ -198,7 +198,7 @@ pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, dia
     }
     rename_hiding_names(program, source, diagnostics);
     say_what_is_guessed(&conclusions.guessed, diagnostics);
-    procedure_names::check(program, source, diagnostics);
+    procedure_names::check(program, stated, source, diagnostics);
     let given = live_out::given(program, stated, source, diagnostics);
     program.header.live_out_given = given.is_some();
     program.header.live_out = given.unwrap_or_else(|| live_out::default(program));

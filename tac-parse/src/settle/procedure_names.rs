@@ -6,9 +6,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{EntityRef, Kind, Name, Op, Proc, Program, Scope, Stmt, Var, is_temporary};
 
+use super::Stated;
 use crate::{Diagnostics, Source};
 
-pub(super) fn check(program: &Program, source: &Source, diagnostics: &mut Diagnostics) {
+pub(super) fn check(program: &Program, stated: &Stated, source: &Source, diagnostics: &mut Diagnostics) {
     let defined: FxHashSet<&Name> = program.procs.iter().map(|proc| &proc.name).collect();
     let as_values = procedures_as_values(program, &defined);
     if as_values.is_empty() && !program.has_missing_code() {
@@ -33,7 +34,9 @@ pub(super) fn check(program: &Program, source: &Source, diagnostics: &mut Diagno
                 return;
             }
             let place = source.word(stmt.line, callee);
-            if variable.is_some_and(|var| may_hold_procedure[var.index()] || proc.vars[var].kind == Kind::Array) {
+            let is_declared_array = stated.top.get(callee).is_some_and(|declared| declared.kind == Some(Kind::Array));
+            let is_array = is_declared_array || variable.is_some_and(|var| proc.vars[var].kind == Kind::Array);
+            if is_array || variable.is_some_and(|var| may_hold_procedure[var.index()]) {
                 diagnostics
                     .error(place, format!("`{callee}` is a variable, and a call through one is not read"))
                     .help(format!("if it is an array, write `{callee}[…]`"));
