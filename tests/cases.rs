@@ -177,7 +177,7 @@ fn output(program: &Program, inputs: &str) -> Result<String, String> {
         Ok(tac_run::Datum::Float(value)) => Value::Float(value),
         _ => Value::Int(word.trim_matches('\'').chars().next().map_or(0, |character| u32::from(character).into())),
     };
-    let inputs = Inputs { values: inputs.split_whitespace().map(value).collect(), set: Vec::new() };
+    let inputs = Inputs { values: inputs.split_whitespace().map(value).collect(), ..Inputs::default() };
     let outcome = Executable::new(program).map_err(|fault| fault.to_string())?.run(&inputs, Limits::steps(MOST_STEPS));
     Ok(if outcome.end.is_normal() { outcome.output } else { format!("{}{:?}", outcome.output, outcome.end) })
 }

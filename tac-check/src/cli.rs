@@ -1,6 +1,6 @@
 //! The `tac-check` command.
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,11 +9,11 @@ use tac_ir::{Fault, Program, shell};
 
 use crate::{Effort, Progress, Verdict, check};
 
-/// Tell whether two programs mean the same: proved, no difference found, or different
+/// Tell whether two programs mean the same: proved, no difference found, different, or no verdict
 #[derive(clap::Parser)]
 #[command(name = "tac-check", version, after_help = EXAMPLES)]
 struct Options {
-    /// The original's IR, as tac-parse writes it, or - for stdin. Its live names are the ones compared
+    /// The original's IR, as tac-parse writes it, or - for stdin. Its live names and assumptions are the ones that count
     before: PathBuf,
     /// The IR that is to mean the same, or - for stdin
     after: PathBuf,
@@ -26,7 +26,7 @@ struct Options {
     assume: shell::Assume,
 }
 
-const EXAMPLES: &str = "Exit status: 0 if proved or no difference found, 1 if different, 2 for trouble.
+const EXAMPLES: &str = "Exit status: 0 if proved or no difference found, 1 if different, 2 for no verdict or trouble.
 
 Examples:
   tac-check <(tac-parse before.tac) <(tac-parse after.tac)
@@ -38,7 +38,8 @@ pub fn main() -> ExitCode {
     // As with `diff`, status 1 means "different", so any other fault has to be 2.
     shell::run(|options, out| match run(options, out) {
         Ok(Verdict::Different) => Err(Fault::Reported(1)),
-        Ok(_) => Ok(()),
+        Ok(Verdict::NoVerdict) => Err(Fault::Reported(2)),
+        Ok(Verdict::Proved | Verdict::NoDifferenceFound) => Ok(()),
         Err(fault) => Err(Fault::Usage(fault.to_string())),
     })
 }
@@ -57,6 +58,10 @@ fn run(options: Options, out: &mut shell::Output) -> Result<Verdict, Fault> {
     let report = check(&before, &after, &options.effort, &mut Progress::on_terminal("tac-check"))?;
     let text =
         if options.json { serde_json::to_string(&report).expect("a report is plain data") } else { report.to_string() };
+    // Whoever takes the report from a pipe or throws it away still learns why the status is 2.
+    if report.verdict() == Verdict::NoVerdict && !io::stdout().is_terminal() {
+        let _ = writeln!(io::stderr(), "tac-check: no verdict: {}", report.summary());
+    }
     match writeln!(out, "{text}").and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(report.verdict()),

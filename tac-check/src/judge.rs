@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use tac_ir::{Assumptions, Fault, Program, Value};
-use tac_run::{Datum, Executable, Inputs, Limits, Outcome, Probes};
+use tac_run::{Datum, End, Executable, Inputs, Limit, Limits, Outcome, Probes};
 
 use crate::difference::Difference;
 use crate::pair::Pair;
@@ -27,6 +27,12 @@ pub(crate) struct Trial {
     pub difference: Option<Difference>,
     /// Why one does not.
     pub excuse: Option<Excuse>,
+    /// The program that was stopped at a limit though the other ended, on an input that the assumptions allow.
+    pub straggler: Option<usize>,
+    /// Both ended, had something to show, and showed the same, as far as the assumptions ask.
+    pub agrees: bool,
+    /// Whether the input breaks `--no-overflow`.
+    pub is_ruled_out: bool,
 }
 
 pub(crate) struct Judge<'a> {
@@ -41,6 +47,7 @@ pub(crate) struct Judge<'a> {
 fn probes(pair: &Pair) -> Probes {
     let mut probes = Probes::default();
     (probes.overflow, probes.blank_reads, probes.addressed) = (true, true, pair.targets.clone());
+    (probes.cycles, probes.missing_code) = (true, pair.reach());
     probes
 }
 
@@ -60,16 +67,17 @@ impl<'a> Judge<'a> {
         let mut limits = Limits::steps(steps);
         limits.memory = MEMORY_MEBIBYTES;
         let outcome = executable.run(inputs, limits);
-        let handled = inputs.set.len() + outcome.state.len() + outcome.blank_reads.len();
+        let handled = inputs.set.len() + outcome.state.len() + outcome.blank_reads.len() + outcome.sights.len();
         self.spent.set(self.spent() + outcome.steps + 30 * handled as u64 + outcome.output.len() as u64);
         outcome
     }
 
     pub(crate) fn trial(&self, inputs: &Inputs, steps: u64, assume: Assumptions) -> Trial {
         let outcomes = self.executables.each_ref().map(|executable| self.run(executable, inputs, steps));
+        let is_ruled_out = assume.no_overflow && wrapped(inputs, &outcomes);
         let (difference, excuse) = match Difference::between(self.pair, &outcomes, |a, b| a == b) {
             None => (None, None),
-            Some(_) if assume.no_overflow && wrapped(inputs, &outcomes) => (None, Some(Excuse::Overflow)),
+            Some(_) if is_ruled_out => (None, Some(Excuse::Overflow)),
             Some(_) if assume.fast_math && self.has_floats => {
                 let real = self.beyond_rounding(inputs, &outcomes, steps);
                 let excuse = real.is_none().then_some(Excuse::Rounding);
@@ -77,13 +85,27 @@ impl<'a> Judge<'a> {
             }
             difference => (difference, None),
         };
-        Trial { outcomes, difference, excuse }
+        let lags = |side: &usize| is_cut_off(&outcomes[*side]) && outcomes[1 - side].end.is_normal();
+        let is_unreal = assume.fast_math && has_extreme_float(inputs);
+        let straggler = (0..2).find(lags).filter(|_| !is_ruled_out && !is_unreal);
+        let is_same = match excuse {
+            None => difference.is_none(),
+            Some(Excuse::Rounding) => Difference::between(self.pair, &outcomes, nearly).is_none(),
+            Some(Excuse::Overflow) => false,
+        };
+        let agrees = is_same && outcomes.iter().all(|outcome| outcome.end.is_normal()) && self.shows(&outcomes[0]);
+        Trial { outcomes, difference, excuse, straggler, agrees, is_ruled_out }
+    }
+
+    /// Whether a run left anything to compare.
+    fn shows(&self, outcome: &Outcome) -> bool {
+        let is_silent = outcome.output.is_empty() && outcome.sights.is_empty() && outcome.end == End::Finished;
+        !is_silent || !self.pair.live_out().is_empty()
     }
 
     /// A difference that real numbers would show too.
     fn beyond_rounding(&self, inputs: &Inputs, outcomes: &[Outcome; 2], steps: u64) -> Option<Difference> {
-        let extreme = numbers(inputs).any(|value| matches!(value, Value::Float(value) if is_extreme(value)));
-        let found = Difference::between(self.pair, outcomes, nearly).filter(|_| !extreme)?;
+        let found = Difference::between(self.pair, outcomes, nearly).filter(|_| !has_extreme_float(inputs))?;
         let copies = |serial| [0, 1].map(|side| nudged(&self.pair.programs[side], serial, side == 0));
         let stays = |programs: &[Program; 2]| {
             let outcomes = programs.each_ref().map(|program| {
@@ -98,6 +120,15 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// Whether a run was stopped, and might have ended with more steps or more room.
+pub(crate) fn is_cut_off(outcome: &Outcome) -> bool {
+    matches!(outcome.end, End::Stopped(limit, _) if limit != Limit::Endless)
+}
+
+fn has_extreme_float(inputs: &Inputs) -> bool {
+    numbers(inputs).any(|value| matches!(value, Value::Float(value) if is_extreme(value)))
+}
+
 fn wrapped(inputs: &Inputs, [before, after]: &[Outcome; 2]) -> bool {
     let is_large =
         |value: Value| !matches!(value.convert(false), Value::Int(value) if (-MODEST..=MODEST).contains(&value));
@@ -105,7 +136,8 @@ fn wrapped(inputs: &Inputs, [before, after]: &[Outcome; 2]) -> bool {
 }
 
 fn numbers(inputs: &Inputs) -> impl Iterator<Item = Value> {
-    inputs.set.iter().filter_map(|(_, datum)| number(datum)).chain(inputs.values.iter().copied())
+    let data = inputs.set.iter().map(|(_, datum)| datum).chain(inputs.effects.iter().map(|effect| &effect.value));
+    data.filter_map(number).chain(inputs.values.iter().copied())
 }
 
 pub(crate) fn number(datum: &Datum) -> Option<Value> {

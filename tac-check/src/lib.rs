@@ -1,14 +1,17 @@
 //! Tells whether two programs mean the same.
 //!
-//! Read it in this order: `pair` makes two programs comparable; `difference` and `judge` say when two runs differ;
+//! Read it in this order: `pair` makes two programs comparable, and `coverage` says what running them would miss;
+//! `difference` and `judge` say when two runs differ;
 //! `search` tries the inputs of `sample`; `symbolic` turns the programs into a `formula`, which `prove` has Z3 decide;
-//! `shrink` makes a counterexample plain, and `report` words the verdict, with `hints` at its cause.
+//! `model` turns its answer into an input; `shrink` makes a counterexample plain, and `report` words the verdict, with `hints` at its cause.
 
 mod cli;
+mod coverage;
 mod difference;
 mod formula;
 mod hints;
 mod judge;
+mod model;
 mod pair;
 mod progress;
 mod prove;
@@ -29,10 +32,11 @@ pub use report::{Report, Verdict};
 use tac_ir::{Assumptions, Fault, Program};
 use tac_run::Executable;
 
+use crate::coverage::{Unrun, nothing_to_observe};
 use crate::judge::{Excuse, Judge};
 use crate::pair::Pair;
 use crate::prove::{Proof, prove};
-use crate::search::{Search, Witness, search, straggler};
+use crate::search::{Search, Witness, search};
 use crate::shrink::shrink;
 
 /// How hard to try.
@@ -68,7 +72,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds, from 0 to a million")
 }
 
-/// Checks that `after` does all that is observable of `before`, under the assumptions that either carries.
+/// Checks that `after` does all that is observable of `before`, under the assumptions that `before` carries.
 ///
 /// Both have to be programs that [`tac_ir::verify`] accepts. It fails if one has no main to run.
 pub fn check(before: &Program, after: &Program, effort: &Effort, progress: &mut Progress) -> Result<Report, Fault> {
@@ -76,25 +80,30 @@ pub fn check(before: &Program, after: &Program, effort: &Effort, progress: &mut 
         Executable::new(program).map_err(|fault| Fault::Input(format!("{side}: {fault}")))?;
     }
     let pair = Pair::new(before, after);
+    if let Some(reason) = nothing_to_observe(before) {
+        return Ok(Report::no_verdict(&pair, &Search::default(), reason.into()));
+    }
     let judge = Judge::new(&pair)?;
     let (mut found, proof) = examine(&judge, pair.assume, effort, progress);
-    Ok(match proof {
+    let report = match proof {
+        Proof::Refuted(witness) => return Ok(explain(&judge, &found, witness, effort, progress)),
         Proof::Proved => Report::proved(&pair, &found),
-        Proof::Refuted(witness) => explain(&judge, &found, witness, effort, progress),
         Proof::None(obstacle) => {
-            found.straggler = found.straggler.map(|(inputs, side)| {
-                let lags = |inputs: &_| straggler(&judge.trial(inputs, effort.max_steps, pair.assume)) == Some(side);
-                (shrink(&judge, inputs, lags), side)
-            });
+            for (side, straggler) in found.stragglers.iter_mut().enumerate() {
+                let lags = |inputs: &_| judge.trial(inputs, effort.max_steps, pair.assume).straggler == Some(side);
+                *straggler = straggler.take().map(|inputs| shrink(&judge, inputs, lags));
+            }
             Report::undecided(&pair, &found, &obstacle, effort)
         }
-    })
+    };
+    Ok(report.except_for(&Unrun::of(&pair)))
 }
 
 /// Searches, and if that finds nothing, tries a proof.
 fn examine(judge: &Judge, assume: Assumptions, effort: &Effort, progress: &mut Progress) -> (Search, Proof) {
     let mut found = search(judge, assume, effort, progress);
-    let proof = found.witness.take().map_or_else(|| prove(judge, assume, effort, &found, progress), Proof::Refuted);
+    let witness = found.witness.take();
+    let proof = witness.map_or_else(|| prove(judge, assume, effort, &mut found, progress), Proof::Refuted);
     (found, proof)
 }
 

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tac_ir::{Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, VarInfo, is_temporary};
+use tac_ir::{
+    Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, VarInfo, is_temporary_or_register,
+};
+use tac_run::Reach;
 
 use crate::symbolic::next_pointer;
 
@@ -30,12 +33,21 @@ impl Global {
 pub(crate) struct Pair {
     /// BEFORE and AFTER.
     pub programs: [Program; 2],
-    /// What either assumes.
+    /// What BEFORE assumes.
     pub assume: Assumptions,
+    /// What AFTER says that it assumes, which counts for nothing.
+    pub claimed: Assumptions,
+    /// The undefined procedures, bare statements and dots of both, in order.
+    pub missing: Vec<Name>,
+    /// The names that those can read and change without being given them. BEFORE decides that for both.
+    pub exposed: BTreeSet<Name>,
+    /// Whether `tac-run` has to be told those names, to treat AFTER as it is treated here.
+    pub changes_exposed: bool,
     pub globals: BTreeMap<Name, Global>,
-    /// The globals whose first contents BEFORE follows as pointers.
+    /// The globals, and the [results](result_of) of undefined procedures, that BEFORE follows as pointers though it
+    /// did not make them.
     pub pointers: BTreeSet<Name>,
-    /// What those may point into: any global but a temporary or a pointer, or `outside`.
+    /// What those may point into: any global but a temporary, a register or a pointer, or `outside`.
     pub targets: Vec<Name>,
     /// An array that stands for all the memory that the listings do not name.
     pub outside: Name,
@@ -53,15 +65,13 @@ impl Pair {
             procs: program.procs.clone(),
             steps: Vec::new(),
         };
-        let (one, other) = (before.header.assume, after.header.assume);
-        let assume = Assumptions {
-            no_overflow: one.no_overflow || other.no_overflow,
-            fast_math: one.fast_math || other.fast_math,
-            ..one
-        };
         let mut pair = Self {
             programs: [copy(before), copy(after)],
-            assume,
+            assume: before.header.assume,
+            claimed: after.header.assume,
+            missing: BTreeSet::from_iter([before, after].into_iter().flat_map(missing_code)).into_iter().collect(),
+            exposed: BTreeSet::new(),
+            changes_exposed: Reach::of(before).exposed() != Reach::of(after).exposed(),
             globals: BTreeMap::new(),
             pointers: BTreeSet::new(),
             targets: Vec::new(),
@@ -103,6 +113,23 @@ impl Pair {
         self.globals[name].number
     }
 
+    pub(crate) fn object_name(&self, number: i64) -> Option<&Name> {
+        self.globals.iter().find(|(_, global)| global.number == number).map(|(name, _)| name)
+    }
+
+    /// The numbers of the objects that a name may point into, without BEFORE having made it do so.
+    pub(crate) fn targets_of(&self, name: &Name) -> Vec<i64> {
+        if !self.pointers.contains(name) {
+            return Vec::new();
+        }
+        self.targets.iter().map(|target| self.object_number(target)).collect()
+    }
+
+    /// What the missing code of both programs can reach, if there is any.
+    pub(crate) fn reach(&self) -> Option<Reach> {
+        (!self.missing.is_empty()).then(|| Reach::of(&self.programs[0]))
+    }
+
     /// Visits every statement of both programs, those of thunks too.
     pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Proc, &'a Stmt)) {
         for proc in self.programs.iter().flat_map(|program| &program.procs) {
@@ -122,9 +149,15 @@ impl Pair {
             }
         }
         self.pointers.insert(pointer);
+        // An input that pointed to a name of main's own would hand it to missing code, from which it is safe.
+        let reach = self.reach().filter(|reach| !reach.is_isolated);
+        let is_hidden = |name: &Name| reach.as_ref().is_some_and(|reach| reach.names.get(name).is_none());
         let is_target = |(name, info): &(&Name, &VarInfo)| match info.kind {
+            _ if is_hidden(name) => false,
             Kind::Scalar => {
-                !is_temporary(name) && !self.pointers.contains(*name) && !matches!(info.scope, Scope::Param(_))
+                !is_temporary_or_register(name)
+                    && !self.pointers.contains(*name)
+                    && !matches!(info.scope, Scope::Param(_))
             }
             kind => kind == Kind::Array,
         };
@@ -134,10 +167,14 @@ impl Pair {
 
     /// Gives AFTER the live names of BEFORE, and those that it has lost but that still matter.
     fn align(&mut self) {
+        let reach = self.reach().unwrap_or_default();
+        self.exposed = reach.exposed().into_iter().cloned().collect();
         let [before, after] = &mut self.programs;
         after.header.live_out = before.header.live_out.clone();
         let (known, kept) = (globals(before), globals(after).into_keys().cloned().collect::<BTreeSet<_>>());
-        for name in before.header.live_out.iter().chain(&self.targets).filter(|name| !kept.contains(*name)) {
+        for name in
+            before.header.live_out.iter().chain(&self.targets).chain(&self.exposed).filter(|name| !kept.contains(*name))
+        {
             let info = known.get(name).copied().cloned().unwrap_or_default();
             after.header.globals.declare(name.clone(), VarInfo { scope: Scope::Global, ..info });
         }
@@ -159,6 +196,20 @@ impl Pair {
         self.targets.iter().for_each(|name| self.globals.entry(name.clone()).or_default().in_memory = true);
         self.globals.values_mut().zip(1..).for_each(|(global, number)| global.number = number);
     }
+}
+
+/// How the result of an undefined procedure is named among the pointers.
+pub(crate) fn result_of(callee: &str) -> Name {
+    format!("{callee}()").into()
+}
+
+fn missing_code(program: &Program) -> Vec<Name> {
+    let defined: BTreeSet<_> = program.procs.iter().map(|proc| &proc.name).collect();
+    let mut missing = Vec::new();
+    for stmt in program.procs.iter().flat_map(|proc| &proc.code) {
+        stmt.visit(&mut |stmt| missing.extend(stmt.callee().filter(|callee| !defined.contains(callee)).cloned()));
+    }
+    missing
 }
 
 pub(crate) fn is_global(program: &Program, proc: &Proc, var: tac_ir::Var) -> bool {

@@ -3,20 +3,18 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use tac_ir::{Assumptions, Kind, Value};
-use tac_run::{Datum, Inputs, Place};
+use tac_ir::Assumptions;
 
+use crate::difference::Site;
 use crate::formula::{Answer, Floats, Head, Integers, Model, Script, Term, Terms, Theory, Unknown, solve};
-use crate::judge::{Judge, datum};
-use crate::pair::Pair;
+use crate::judge::Judge;
+use crate::model::inputs;
 use crate::search::{Search, Witness};
 use crate::symbolic::{Bound, Encoding, Gap, encode};
 use crate::{Effort, Progress};
 
 /// The first turn that each theory gets. Each later one is four times as long.
 const FIRST_TURN: Duration = Duration::from_millis(300);
-/// The most values that an input from the solver has.
-const MOST_VALUES: i64 = 100_000;
 
 /// Why there is no proof.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +29,7 @@ pub(crate) enum Obstacle {
         callees: bool,
         operators: Vec<&'static str>,
     },
-    /// BEFORE traps, or breaks an assumption, whatever the input.
+    /// BEFORE traps, shows nothing, or breaks an assumption, whatever the input.
     Vacuous,
 }
 
@@ -54,20 +52,21 @@ struct Prover<'a> {
     effort: &'a Effort,
     deadline: Instant,
     progress: &'a mut Progress,
+    search: &'a mut Search,
 }
 
 pub(crate) fn prove(
     judge: &Judge,
     assume: Assumptions,
     effort: &Effort,
-    search: &Search,
+    search: &mut Search,
     progress: &mut Progress,
 ) -> Proof {
     if effort.timeout.is_zero() {
         return Proof::None(Obstacle::NotAsked);
     }
-    let mut prover = Prover { judge, assume, effort, deadline: Instant::now() + effort.timeout, progress };
-    prover.prove(search).unwrap_or_else(|error| {
+    let mut prover = Prover { judge, assume, effort, deadline: Instant::now() + effort.timeout, progress, search };
+    prover.prove().unwrap_or_else(|error| {
         Proof::None(Obstacle::NoSolver(match error.kind() {
             io::ErrorKind::NotFound => "Z3 is not installed (as by apt-get install z3)".into(),
             _ => format!("Z3 failed: {:.200}", error.to_string()),
@@ -76,9 +75,9 @@ pub(crate) fn prove(
 }
 
 impl Prover<'_> {
-    fn prove(&mut self, search: &Search) -> io::Result<Proof> {
+    fn prove(&mut self) -> io::Result<Proof> {
         // A loop that the input does not decide is followed to its end, if the runs so far say that it has one.
-        let steps = search.steps.iter().flatten().max().map_or(0, |&steps| steps.min(500_000));
+        let steps = self.search.steps.iter().flatten().max().map_or(0, |&steps| steps.min(500_000));
         let (work, watches_overflow) = (2_000_000 + 100 * steps, self.assume.no_overflow);
         let (most, share) = (self.effort.rounds, self.effort.timeout / 8);
         let (mut rounds, mut clean) = (most.min(1), None);
@@ -104,10 +103,11 @@ impl Prover<'_> {
                 (_, Some(gap)) => Obstacle::Gap(gap, clean),
                 (Decision::Undecided, _) => Obstacle::Timeout,
                 (Decision::Sometimes(None), _) => unconfirmed(&encoding.terms, encoding.differs),
-                (Decision::Never, _) if search.tally.agreed > 0 && !watches_overflow => return Ok(Proof::Proved),
+                (Decision::Never, _) if self.search.allowed_agreements > 0 => return Ok(Proof::Proved),
                 (Decision::Never, _) => match self.decide(&encoding.terms, encoding.ends_normally, share)? {
                     Decision::Never => Obstacle::Vacuous,
-                    _ => return Ok(Proof::Proved),
+                    Decision::Undecided => Obstacle::Timeout,
+                    Decision::Sometimes(_) => return Ok(Proof::Proved),
                 },
             };
             return Ok(Proof::None(obstacle));
@@ -165,9 +165,17 @@ impl Prover<'_> {
         Ok(Decision::Sometimes(None))
     }
 
-    fn confirm(&self, terms: &Terms, model: &Model) -> Option<Witness> {
-        let (inputs, steps) = (inputs(self.judge.pair, terms, model), self.effort.max_steps.min(1_000_000));
-        self.judge.trial(&inputs, steps, self.assume).difference.map(|_| Witness { inputs, steps })
+    /// Runs the programs on what a model describes.
+    fn confirm(&mut self, terms: &Terms, model: &Model) -> Option<Witness> {
+        let (inputs, mut steps) = (inputs(self.judge.pair, terms, model), self.effort.max_steps.min(1_000_000));
+        let mut trial = self.judge.trial(&inputs, steps, self.assume);
+        if trial.difference.is_none() && trial.straggler == Some(1) && self.search.stragglers[1].is_none() {
+            steps = self.effort.max_steps;
+            trial = self.judge.trial(&inputs, steps, self.assume);
+            self.search.stragglers[1] = (trial.straggler == Some(1)).then(|| inputs.clone());
+        }
+        let counts = trial.difference?.site != Site::Endless(0) || self.search.has_compared();
+        counts.then_some(Witness { inputs, steps })
     }
 }
 
@@ -187,50 +195,10 @@ fn unconfirmed(terms: &Terms, formula: Term) -> Obstacle {
     let (mut callees, mut operators) = (false, Vec::new());
     for part in terms.parts(formula) {
         match terms.node(part).head {
-            Head::Unknown(Unknown::Returned | Unknown::Left(_) | Unknown::AnySubscript(_), _) => callees = true,
+            Head::Unknown(Unknown::Returned(_) | Unknown::Left(_) | Unknown::AnySubscript(_), _) => callees = true,
             Head::Unknown(Unknown::Operator(op), _) if !operators.contains(&op.symbol()) => operators.push(op.symbol()),
             _ => {}
         }
     }
     Obstacle::Unconfirmed { callees, operators }
-}
-
-/// The input that a model describes.
-fn inputs(pair: &Pair, terms: &Terms, model: &Model) -> Inputs {
-    let (mut set, mut targets) = (std::collections::BTreeMap::new(), Vec::new());
-    let (mut values, mut length) = (Vec::new(), 0);
-    let integer = |term: &Term| if let Some(&Value::Int(value)) = model.get(term) { value } else { 0 };
-    for (term, &value) in model {
-        let node = terms.node(*term);
-        let subscripts: Vec<_> = node.args.iter().map(integer).collect();
-        match &node.head {
-            Head::Unknown(Unknown::Initial(name), _) => drop(set.insert(Place::cell(name, subscripts), datum(value))),
-            Head::Unknown(Unknown::Target(name), _) => targets.push((Place::cell(name, subscripts), integer(term))),
-            Head::Unknown(Unknown::Input, _) => values.push((subscripts[0], value)),
-            Head::Unknown(Unknown::InputLength, _) => length = integer(term).clamp(0, MOST_VALUES),
-            _ => {}
-        }
-    }
-    for (place, number) in targets {
-        if let Some(target) = pair.targets.iter().find(|target| pair.object_number(target) == number) {
-            let offset = if let Some(&Datum::Int(offset)) = set.get(&place) { offset } else { 0 };
-            set.insert(place, Datum::Address(Place::cell(target, [offset])));
-        }
-    }
-    set.retain(|place, _| {
-        let info = pair.globals[&place.name].info();
-        let is_parameter = matches!(info.scope, tac_ir::Scope::Param(_));
-        !is_parameter && place.subscripts.is_empty() == (info.kind != Kind::Array)
-    });
-    let main = pair.programs[0].main().expect("it can be run");
-    let mut inputs =
-        Inputs { values: vec![Value::Int(0); main.params.len().max(length as usize)], set: set.into_iter().collect() };
-    for (position, value) in values {
-        usize::try_from(position)
-            .ok()
-            .and_then(|at| inputs.values.get_mut(at))
-            .into_iter()
-            .for_each(|own| *own = value);
-    }
-    inputs
 }

@@ -8,6 +8,7 @@ use tac_ir::{Assumptions, Name, Value};
 use tac_run::Inputs;
 
 use crate::Effort;
+use crate::coverage::Unrun;
 use crate::difference::{Difference, Site};
 use crate::hints::hints;
 use crate::judge::{Excuse, Trial, datum};
@@ -30,6 +31,9 @@ pub enum Verdict {
     /// They were run on an input on which they do not.
     #[serde(rename = "different")]
     Different,
+    /// Too little could be compared to say either.
+    #[serde(rename = "no verdict")]
+    NoVerdict,
 }
 
 /// A verdict and its grounds. It displays and serializes as `tac-check` prints it.
@@ -40,7 +44,7 @@ pub struct Report {
     summary: String,
     difference: Option<Shown>,
     why_no_proof: Option<String>,
-    /// The program that ran to the limit on an input on which the other soon ended.
+    /// The program that ran to the limit on an input on which the other ended.
     never_ends: Option<&'static str>,
     notes: Vec<String>,
     assume: Assumptions,
@@ -48,6 +52,8 @@ pub struct Report {
     tried: Tally,
     before: Size,
     after: Size,
+    #[serde(skip)]
+    compared_all_that_runs: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -63,6 +69,8 @@ struct Shown {
     kind: &'static str,
     set: BTreeMap<String, String>,
     values: Vec<String>,
+    /// What missing code does, by keys such as `next#1:return`.
+    effects: BTreeMap<String, String>,
     before: String,
     after: String,
     command: String,
@@ -75,6 +83,16 @@ impl Report {
     /// The verdict.
     pub fn verdict(&self) -> Verdict {
         self.verdict
+    }
+
+    /// The rest of the report's first line: where the programs differ, or why there is no verdict.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// Whether all that main runs was compared, even if a procedure that it never calls leaves the verdict open.
+    pub fn compared_all_that_runs(&self) -> bool {
+        self.compared_all_that_runs
     }
 
     /// What is worth knowing even though no difference was found, such as that one program seems never to end.
@@ -108,6 +126,7 @@ impl Report {
             tried: search.tally.clone(),
             before: size(0),
             after: size(1),
+            compared_all_that_runs: verdict != Verdict::NoVerdict,
         }
     }
 
@@ -117,22 +136,45 @@ impl Report {
     }
 
     pub(crate) fn undecided(pair: &Pair, search: &Search, obstacle: &Obstacle, effort: &Effort) -> Self {
-        let summary = match search.tally.agreed {
-            0 => "but on no input did both programs run to their ends and agree".into(),
-            _ => "the programs agree where they were tried, but there is no proof".into(),
+        let [slow_before, slow_after] = &search.stragglers;
+        let (verdict, summary) = if slow_after.is_some() {
+            (Verdict::NoVerdict, "AFTER reaches a limit on an input where BEFORE ends".into())
+        } else if !search.has_compared() {
+            (Verdict::NoVerdict, why_nothing_compared(&search.tally, effort))
+        } else if slow_before.is_some() {
+            (Verdict::NoDifferenceFound, "but BEFORE may never end".into())
+        } else {
+            (Verdict::NoDifferenceFound, "the programs agree where they were tried, but there is no proof".into())
         };
-        let mut report = Self::new(Verdict::NoDifferenceFound, summary, pair, search);
+        let mut report = Self::new(verdict, summary, pair, search);
         report.why_no_proof = Some(why_no_proof(obstacle, effort));
-        if let Some((inputs, side)) = &search.straggler {
-            let (late, early, limit) = (SIDES[*side], SIDES[1 - side], effort.max_steps);
-            report.summary = format!("but {late} may never end");
-            report.never_ends = Some(["before", "after"][*side]);
-            let command = format!("tac-run --max-steps {limit}{}", arguments(pair, inputs));
-            report
-                .notes
-                .insert(0, format!("{late} is still running after {limit} steps where {early} soon ends: {command}"));
+        for (side, inputs) in search.stragglers.iter().enumerate() {
+            let Some(inputs) = inputs else { continue };
+            let (late, early, limit) = (SIDES[side], SIDES[1 - side], effort.max_steps);
+            report.never_ends = Some(["before", "after"][side]);
+            let command = format!("tac-run --max-steps {limit}{}", arguments(pair, inputs, false));
+            report.notes.insert(0, format!("{late} has not ended within the limits where {early} has: {command}"));
         }
         report
+    }
+
+    pub(crate) fn no_verdict(pair: &Pair, search: &Search, reason: String) -> Self {
+        Self::new(Verdict::NoVerdict, reason, pair, search)
+    }
+
+    /// Says which procedures were not compared, and takes the verdict back if it depends on them.
+    pub(crate) fn except_for(mut self, unrun: &Unrun) -> Self {
+        if unrun.names.is_empty() {
+            return self;
+        }
+        let remark = format!("AFTER changes {}, which main never calls", list(&unrun.names));
+        if unrun.matter && self.verdict != Verdict::NoVerdict {
+            self.verdict = Verdict::NoVerdict;
+            self.summary = format!("{remark}: add a call, so that it is compared");
+        } else {
+            self.notes.push(format!("{remark}, so that is not compared"));
+        }
+        self
     }
 
     /// `only_by` has the assumptions that would rule out every difference, and whether that is proved.
@@ -145,18 +187,28 @@ impl Report {
     ) -> Self {
         let Difference { site, results: [before, after] } = trial.difference.expect("runs are repeatable");
         let mut report = Self::new(Verdict::Different, site.to_string(), pair, search);
+        let steps = trial.outcomes.iter().map(|outcome| outcome.steps).max().unwrap_or(0);
         [report.before.steps, report.after.steps] = trial.outcomes.map(|outcome| Some(outcome.steps as f64));
         let (kind, shows_state) = match site {
             Site::Line(_) => ("output", false),
             Site::Trap => ("trap", false),
             Site::Exit => ("exit", true),
             Site::Final(_) => ("state", true),
+            Site::Call(_) => ("call", false),
+            Site::Endless(_) => ("endless", false),
         };
         let mut command = String::from(if shows_state { "tac-run --state" } else { "tac-run" });
         if kind == "state" && pair.changes_live_out {
             command += &format!(" --live-out {}", quoted(&report.live_out.join(",")));
         }
-        command += &arguments(pair, inputs);
+        if kind == "call" {
+            command += " --show-calls";
+        }
+        if let Site::Endless(side) = site {
+            report.never_ends = Some(["before", "after"][side]);
+            command += &format!(" --max-steps {}", steps.saturating_mul(2).max(1000));
+        }
+        command += &arguments(pair, inputs, kind == "call");
         let (causes, flags): (Vec<_>, Vec<_>) = only_by
             .iter()
             .map(|excuse| match excuse {
@@ -173,6 +225,14 @@ impl Report {
             let cause = causes.join(" and ").replace("rounding", "rounding (or NaN, the infinities and -0.0)");
             report.notes.insert(0, format!("the programs {how} only by {cause}: with {} {then}", flags.join(" ")));
         }
+        let ignored: Vec<_> =
+            flags_of(pair.claimed).filter(|flag| !flags_of(pair.assume).any(|own| own == *flag)).collect();
+        if !ignored.is_empty() {
+            report.notes.push(format!(
+                "AFTER assumes {}, which counts only if BEFORE or tac-check is given it",
+                ignored.join(" ")
+            ));
+        }
         report.notes.extend(hints(pair, &site));
         let (values, set) =
             (values(pair, inputs), inputs.set.iter().map(|(place, datum)| (place.to_string(), datum.to_string())));
@@ -180,9 +240,17 @@ impl Report {
         parts.extend((!values.is_empty()).then(|| format!("the values {}", values.join(" "))));
         let rest = if parts.is_empty() { "everything starts at 0" } else { "all else 0" };
         parts.extend((!pair.globals.is_empty() && (parts.is_empty() || !inputs.set.is_empty())).then(|| rest.into()));
-        let input = if parts.is_empty() { "none".into() } else { parts.join(", ") };
+        let mut input = if parts.is_empty() { "none".into() } else { parts.join(", ") };
+        for effect in &inputs.effects {
+            let (call, value) = (format!("{}#{}", effect.callee, effect.run.unwrap_or(1)), &effect.value);
+            input += &match &effect.place {
+                Some(place) => format!("; {call} sets {place} = {value}"),
+                None => format!("; {call} returns {value}"),
+            };
+        }
+        let effects = inputs.effects.iter().map(|effect| (effect.subject(), effect.value.to_string())).collect();
         report.difference =
-            Some(Shown { kind, set: set.collect(), values, before, after, command, only_by: causes, input });
+            Some(Shown { kind, set: set.collect(), values, effects, before, after, command, only_by: causes, input });
         report
     }
 }
@@ -199,9 +267,45 @@ fn values(pair: &Pair, inputs: &Inputs) -> Vec<String> {
 }
 
 /// The options that give `tac-run` this input, each after a space.
-fn arguments(pair: &Pair, inputs: &Inputs) -> String {
-    let (settings, values) = (Inputs { set: inputs.set.clone(), values: Vec::new() }.arguments(), values(pair, inputs));
+fn arguments(pair: &Pair, inputs: &Inputs, shows_calls: bool) -> String {
+    let mut settings = String::new();
+    if shows_calls || inputs.effects.iter().any(|effect| effect.place.is_some()) {
+        if pair.assume.isolated_calls {
+            settings += " --isolated-calls";
+        } else if pair.changes_exposed {
+            let names: Vec<_> = pair.exposed.iter().filter(|name| **name != pair.outside).map(Name::as_str).collect();
+            settings += &format!(" --exposed={}", quoted(&names.join(",")));
+        }
+    }
+    settings += &Inputs { values: Vec::new(), ..inputs.clone() }.arguments();
+    let values = values(pair, inputs);
     if values.is_empty() { settings } else { format!("{settings} -- {}", values.join(" ")) }
+}
+
+fn flags_of(assume: Assumptions) -> impl Iterator<Item = &'static str> {
+    let flags = [
+        (assume.no_overflow, "--no-overflow"),
+        (assume.fast_math, "--fast-math"),
+        (assume.isolated_calls, "--isolated-calls"),
+    ];
+    flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag))
+}
+
+/// Why the search compared nothing.
+fn why_nothing_compared(tally: &Tally, effort: &Effort) -> String {
+    if tally.inputs == 0 {
+        "no input was tried, and there is no proof".into()
+    } else if tally.trapped == tally.inputs {
+        "BEFORE traps on every input that was tried".into()
+    } else if tally.overflow > 0 {
+        "no input that was tried keeps --no-overflow and lets both programs end".into()
+    } else if tally.rounding > 0 {
+        "the results are too far apart to agree, and depend too much on rounding to differ".into()
+    } else if tally.agreed > 0 {
+        "BEFORE showed nothing on any input that was tried".into()
+    } else {
+        format!("on no input that was tried did both programs end within {} steps (--max-steps)", effort.max_steps)
+    }
 }
 
 fn quoted(word: &str) -> String {
@@ -216,7 +320,7 @@ fn why_no_proof(obstacle: &Obstacle, effort: &Effort) -> String {
         Obstacle::NotAsked => "none was asked for (--timeout 0)".into(),
         Obstacle::NoSolver(message) => message.clone(),
         Obstacle::Timeout => format!("Z3 found no answer in {} s (--timeout)", effort.timeout.as_secs_f64()),
-        Obstacle::Vacuous => "on every input BEFORE traps, or an assumption fails".into(),
+        Obstacle::Vacuous => "on every input BEFORE traps or shows nothing, or an assumption fails".into(),
         Obstacle::Gap(gap, clean) => {
             let cause = match gap {
                 Gap::Loop => "a loop may go round more often than it is followed (--rounds)",
@@ -224,15 +328,16 @@ fn why_no_proof(obstacle: &Obstacle, effort: &Effort) -> String {
                 Gap::Size => return "a run is too long to follow".into(),
                 Gap::Addresses => return "a result may depend on where objects lie in memory".into(),
                 Gap::Row => return "the address of a cell with several subscripts is taken".into(),
-                Gap::HandedPointer => return "an undefined procedure is handed memory that holds addresses".into(),
+                Gap::HandedPointer => {
+                    return "a result may depend on the addresses that missing code keeps or hands back".into();
+                }
             };
             let proved =
                 clean.map(|rounds| format!("; runs of up to {} are proved equal", count_of(rounds.into(), "round")));
             format!("{cause}{}", proved.unwrap_or_default())
         }
         Obstacle::Unconfirmed { callees: true, .. } => {
-            "they may differ if an undefined procedure returns anything but 0, or uses the memory that it is handed"
-                .into()
+            "they may differ in what missing code reads, changes or returns, but no run shows it".into()
         }
         Obstacle::Unconfirmed { operators, .. } if !operators.is_empty() => {
             format!("Z3 is told too little about {}", list(operators))
@@ -261,6 +366,7 @@ impl fmt::Display for Report {
             Verdict::Proved => "proved",
             Verdict::NoDifferenceFound => "no difference found",
             Verdict::Different => "different",
+            Verdict::NoVerdict => "no verdict",
         };
         write!(f, "{verdict}{} {}", if self.summary.starts_with("but") { "," } else { ":" }, self.summary)?;
         let mut row = |label: &str, text: &str| write!(f, "\n  {label:<11} {text}");
@@ -287,8 +393,7 @@ impl fmt::Display for Report {
             row("no proof", reason)?;
         }
         self.notes.iter().try_for_each(|note| row("note", note))?;
-        let flags = [(self.assume.no_overflow, "--no-overflow"), (self.assume.fast_math, "--fast-math")];
-        let flags: Vec<_> = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
+        let flags: Vec<_> = flags_of(self.assume).collect();
         if !flags.is_empty() {
             row("assuming", &flags.join(" "))?;
         }

@@ -3,21 +3,26 @@
 //! A value depends only on the seed, the input's serial number and the place that it is for. So the ordinary inputs,
 //! on which steps are counted, are the same whatever AFTER is.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, Hash};
 
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
-use tac_ir::{Kind, Op, Operand, Scope, Type, Value};
-use tac_run::{Datum, End, Inputs, Outcome, Place};
+use tac_ir::{Holds, Kind, Name, Op, Operand, Scope, Type, Value};
+use tac_run::{Datum, Effect, End, Inputs, Outcome, Place};
 
 use crate::judge::datum;
-use crate::pair::Pair;
+use crate::pair::{Pair, result_of};
 
 /// How many of the first inputs have only small positive values.
 pub(crate) const ORDINARY: u64 = 10;
 /// The most cells that one input sets.
 const MOST_CELLS: usize = 3000;
+/// The most effects that one input gives to missing code, the most runs of one piece that get any, and the most
+/// variables and cells that one run changes.
+const MOST_EFFECTS: usize = 300;
+const MOST_RUNS: u64 = 32;
+const MOST_CHANGES: usize = 8;
 
 const EXTREME_INTS: [i64; 12] =
     [i64::MIN, i64::MIN + 1, i64::MAX, i64::MAX - 1, 1 << 62, -(1 << 62), 1 << 32, 1 << 31, (1 << 53) + 1, 63, 64, -1];
@@ -68,10 +73,11 @@ impl<'a> Sampler<'a> {
         });
         let set = scalars.map(|(name, _)| self.setting(serial, Place::variable(name))).collect();
         let most = self.parameters.len() + if self.reads.is_empty() { 0 } else { 16 + self.reads.len() };
-        Inputs { values: (0..most).map(|position| self.value(serial, position)).collect(), set }
+        Inputs { values: (0..most).map(|position| self.value(serial, position)).collect(), set, effects: Vec::new() }
     }
 
-    /// Adds what two runs found missing: more values, and the cells that they touched. Says whether there was any.
+    /// Adds what two runs found missing: more values, the cells that they touched, and something for missing code to
+    /// do. Says whether there was any.
     pub(crate) fn extend(&self, serial: u64, inputs: &mut Inputs, outcomes: &[Outcome; 2]) -> bool {
         let (given, set) = (inputs.values.len(), inputs.set.len());
         if !self.reads.is_empty() && outcomes[0].values_read == given && matches!(outcomes[0].end, End::Trapped(_)) {
@@ -88,7 +94,55 @@ impl<'a> Sampler<'a> {
         inputs.set.iter().for_each(|(place, _)| _ = cells.remove(place));
         let room = MOST_CELLS.saturating_sub(set);
         inputs.set.extend(cells.into_iter().take(room).map(|place| self.setting(serial, place.clone())));
-        (inputs.values.len(), inputs.set.len()) != (given, set)
+        let effects = inputs.effects.len();
+        self.add_effects(serial, inputs, &outcomes[0]);
+        (inputs.values.len(), inputs.set.len(), inputs.effects.len()) != (given, set, effects)
+    }
+
+    /// Has the runs of missing code that do nothing so far return something, and change some of what they can reach.
+    fn add_effects(&self, serial: u64, inputs: &mut Inputs, before: &Outcome) {
+        if before.sights.is_empty() {
+            return;
+        }
+        let busy: BTreeSet<_> = inputs.effects.iter().map(|effect| (effect.callee.clone(), effect.run)).collect();
+        let sights = before.sights.iter().filter(|sight| sight.run <= MOST_RUNS);
+        let places = self.changeable(inputs, before);
+        // The ordinary inputs count steps, so there it leaves the loops alone.
+        let share = if serial < ORDINARY { 0.0 } else { [1.0, 0.5, 0.1][self.rng(serial, "share").usize(..3)] };
+        for sight in sights.filter(|sight| !busy.contains(&(sight.callee.clone(), Some(sight.run)))) {
+            if inputs.effects.len() >= MOST_EFFECTS {
+                break;
+            }
+            let mut rng = self.rng(serial, (&sight.callee, sight.run));
+            let effect = |place, value| Effect { callee: sight.callee.clone(), run: Some(sight.run), place, value };
+            if let Some(holds) = sight.result {
+                let value = self.content(serial, &mut rng, &result_of(&sight.callee), holds == Holds::Floats);
+                inputs.effects.push(effect(None, value));
+            }
+            for (place, &float) in rng.choose_multiple(&places, MOST_CHANGES) {
+                if rng.f32() < share {
+                    inputs
+                        .effects
+                        .push(effect(Some(place.clone()), self.content(serial, &mut rng, &place.name, float)));
+                }
+            }
+        }
+    }
+
+    /// The variables and cells that missing code may be able to reach, each with whether it holds floats.
+    fn changeable(&self, inputs: &Inputs, before: &Outcome) -> BTreeMap<Place, bool> {
+        let is_float =
+            |place: &Place| self.pair.globals.get(&place.name).is_some_and(|global| global.info().ty.is_float());
+        let known = inputs.set.iter().map(|(place, _)| place).chain(&before.blank_reads);
+        let known = known.filter(|place| !place.subscripts.is_empty() || self.pair.exposed.contains(&place.name));
+        let mut places: BTreeMap<_, _> = known.map(|place| (place.clone(), is_float(place))).collect();
+        for sight in before.sights.iter().take(MOST_EFFECTS) {
+            let changed = sight.changes.iter().map(|change| (&change.place, &change.new));
+            for (place, value) in changed.chain(sight.handed.iter().map(|(place, value)| (place, value))) {
+                places.insert(place.clone(), matches!(value, Datum::Float(_)));
+            }
+        }
+        places
     }
 
     fn rng(&self, serial: u64, purpose: impl Hash) -> Rng {
@@ -96,16 +150,21 @@ impl<'a> Sampler<'a> {
     }
 
     fn setting(&self, serial: u64, place: Place) -> (Place, Datum) {
-        let mut rng = self.rng(serial, &place);
-        if self.pair.pointers.contains(&place.name) && (serial < ORDINARY || rng.u8(..8) > 0) {
+        let float = self.pair.globals[&place.name].info().ty.is_float();
+        let content = self.content(serial, &mut self.rng(serial, &place), &place.name, float);
+        (place, content)
+    }
+
+    /// A number, or for a pointer mostly an address.
+    fn content(&self, serial: u64, rng: &mut Rng, name: &Name, float: bool) -> Datum {
+        if self.pair.pointers.contains(name) && (serial < ORDINARY || rng.u8(..8) > 0) {
             let any = rng.choice(&self.pair.targets).filter(|_| serial >= ORDINARY && rng.bool());
             let target = any.unwrap_or(&self.pair.outside);
             let is_array = self.pair.globals[target].info().kind == Kind::Array;
             let subscripts = is_array.then(|| rng.i64(0..if serial < ORDINARY { 100 } else { 3 }));
-            return (place, Datum::Address(Place::cell(target, Vec::from_iter(subscripts))));
+            return Datum::Address(Place::cell(target, Vec::from_iter(subscripts)));
         }
-        let float = self.pair.globals[&place.name].info().ty.is_float();
-        (place, datum(self.number(serial, &mut rng, float)))
+        datum(self.number(serial, rng, float))
     }
 
     fn value(&self, serial: u64, position: usize) -> Value {

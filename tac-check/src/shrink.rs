@@ -21,6 +21,13 @@ pub(crate) fn shrink(judge: &Judge, mut inputs: Inputs, shows: impl Fn(&Inputs) 
     // One number may be able to get smaller only after another has.
     for _ in 0..4 {
         let old = inputs.arguments();
+        for length in halves(inputs.effects.len()) {
+            for start in (0..inputs.effects.len()).step_by(length).rev() {
+                attempt(&mut inputs, &|inputs| {
+                    drop(inputs.effects.drain(start..inputs.effects.len().min(start + length)))
+                });
+            }
+        }
         for length in halves(inputs.set.len()) {
             for start in (0..inputs.set.len()).step_by(length).rev() {
                 attempt(&mut inputs, &|inputs| drop(inputs.set.drain(start..inputs.set.len().min(start + length))));
@@ -32,17 +39,21 @@ pub(crate) fn shrink(judge: &Judge, mut inputs: Inputs, shows: impl Fn(&Inputs) 
             {}
         }
         for at in 0..inputs.set.len() {
-            let plainer: Vec<_> = match &inputs.set[at].1 {
-                Datum::Address(place) if place.subscripts.iter().any(|&subscript| subscript != 0) => {
-                    vec![Datum::Address(tac_run::Place::variable(&place.name))]
-                }
-                other => number(other).into_iter().flat_map(plainer).map(datum).collect(),
-            };
+            let plainer = plainer_data(&inputs.set[at].1);
             plainer.iter().any(|datum| attempt(&mut inputs, &|inputs| inputs.set[at].1 = datum.clone()));
+        }
+        for at in 0..inputs.effects.len() {
+            let plainer = plainer_data(&inputs.effects[at].value);
+            plainer.iter().any(|datum| attempt(&mut inputs, &|inputs| inputs.effects[at].value = datum.clone()));
         }
         let is_character =
             |at: &usize| main.params.get(*at).is_some_and(|&param| main.vars[param].ty == tac_ir::Type::CHAR);
         for at in (0..inputs.values.len()).filter(|at| !is_character(at)) {
+            // A fraction that goes to an integer is cut off here, and tac-run would refuse it.
+            let whole = inputs.values[at].convert(false);
+            if whole != inputs.values[at] {
+                attempt(&mut inputs, &|inputs| inputs.values[at] = whole);
+            }
             plainer(inputs.values[at])
                 .into_iter()
                 .any(|value| attempt(&mut inputs, &|inputs| inputs.values[at] = value));
@@ -52,6 +63,15 @@ pub(crate) fn shrink(judge: &Judge, mut inputs: Inputs, shows: impl Fn(&Inputs) 
         }
     }
     inputs
+}
+
+fn plainer_data(value: &Datum) -> Vec<Datum> {
+    match value {
+        Datum::Address(place) if place.subscripts.iter().any(|&subscript| subscript != 0) => {
+            vec![Datum::Address(tac_run::Place::variable(&place.name))]
+        }
+        other => number(other).into_iter().flat_map(plainer).map(datum).collect(),
+    }
 }
 
 fn halves(length: usize) -> impl Iterator<Item = usize> {

@@ -16,6 +16,8 @@ pub(crate) struct Checker {
     proved: usize,
     /// The passes whose results were only tested, once for each time.
     tested: Vec<String>,
+    /// The passes that changed procedures which main never calls, each with the reason why that has no verdict.
+    unchecked: Vec<String>,
 }
 
 impl Checker {
@@ -26,7 +28,7 @@ impl Checker {
         // A level changes a program dozens of times, so each check gets less than one on its own would.
         let mut effort = Effort::default();
         (effort.inputs, effort.max_steps, effort.rounds, effort.timeout) = (300, 1_000_000, 4, Duration::from_secs(2));
-        Ok(Self { last: program.clone(), effort, proved: 0, tested: Vec::new() })
+        Ok(Self { last: program.clone(), effort, proved: 0, tested: Vec::new(), unchecked: Vec::new() })
     }
 
     /// Fails if the pass has changed what the program means.
@@ -36,6 +38,10 @@ impl Checker {
         match report.verdict() {
             Verdict::Proved => self.proved += 1,
             Verdict::NoDifferenceFound => self.tested.push(pass.into()),
+            Verdict::NoVerdict if report.compared_all_that_runs() => {
+                self.unchecked.push(format!("{pass}: {}", report.summary()))
+            }
+            Verdict::NoVerdict => return Err(Fault::Usage(format!("--check cannot vouch for {pass}\n{report}"))),
             Verdict::Different => {
                 let changes = notes.iter().filter(|note| !note.held_back).take(CHANGES_SHOWN);
                 let changes: String = changes.map(|note| format!("\n{pass}: {note}")).collect();
@@ -56,10 +62,16 @@ impl Checker {
         if program.procs.iter().zip(&self.last.procs).any(|(now, then)| now.code != then.code) {
             self.after("writing the calls", &[], program)?;
         }
+        self.unchecked.sort();
+        self.unchecked.dedup();
+        for reason in &self.unchecked {
+            let _ = writeln!(std::io::stderr(), "warning: no verdict on {reason}");
+        }
         passes.sort();
         passes.dedup();
         let summary = match (proved, tested) {
-            (0, 0) => "no pass changed the program".into(),
+            (0, 0) if self.unchecked.is_empty() => "no pass changed the program".into(),
+            (0, 0) => return Err(Fault::Usage("--check could compare nothing that a pass changed".into())),
             (_, 0) => format!("{proved} of {proved} pass results proved"),
             _ => format!(
                 "{proved} of {} pass results proved; no difference found in the rest ({})",

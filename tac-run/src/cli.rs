@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 use tac_ir::{Fault, Program, Type, Value, shell};
 
-use crate::storage::Access;
-use crate::{Datum, End, Executable, Inputs, Limits, Outcome, Place, Probes};
+use crate::settings;
+use crate::{Datum, Effect, End, Executable, Inputs, Limits, Outcome, Place, Probes};
 
 /// Run a program, and count what it costs
 #[derive(clap::Parser)]
@@ -17,6 +17,15 @@ struct Options {
     /// Start a global or a cell at this value, not at 0: x=3, 'a[4]=7' or 'p=&x'
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(Place, Datum)>,
+    /// Say what the Nth run of an undefined procedure, S1 or ... does: 'next#1:return=5' or 'S1#2:a[4]=7'
+    #[arg(long = "effect", value_name = "CALL#N:NAME=VALUE")]
+    effects: Vec<Effect>,
+    /// Show what each run of an undefined procedure, S1 or ... could read
+    #[arg(long)]
+    show_calls: bool,
+    /// The names that such code can read and change, in place of those that the program gives it
+    #[arg(long, value_name = "a,b", value_delimiter = ',', conflicts_with = "isolated_calls")]
+    exposed: Option<Vec<String>>,
     /// Take more values from this file, after those on the command line
     #[arg(long = "input", value_name = "FILE")]
     values_file: Option<PathBuf>,
@@ -48,6 +57,7 @@ struct Options {
 const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-run -- 3 4
   tac-parse f.tac | tac-run --set n=10 --set 'a[4]=7' --state
+  tac-parse f.tac | tac-run --effect 'next#1:return=5' --effect 'S1#2:x=3' --show-calls
   tac-parse f.tac | tac-opt | tac-run --profile -- 3 4
   tac-parse --passing name f.tac | tac-run --trace";
 
@@ -72,16 +82,22 @@ fn run(options: Options, out: &mut shell::Output) -> Result<(), Fault> {
         return Err(Fault::Usage(format!("values go after `--`, as in: tac-run -- {}", value.display())));
     }
     let program = options.program.load()?;
-    let targets = options.set.iter().filter_map(|(_, datum)| match datum {
-        Datum::Address(place) => Some(place.name.clone()),
-        _ => None,
-    });
-    let probes =
-        Probes { profile: options.profile, trace: options.trace, addressed: targets.collect(), ..Probes::default() };
+    let mut inputs = Inputs { values: Vec::new(), set: options.set.clone(), effects: options.effects.clone() };
+    let watches_calls = options.show_calls || options.exposed.is_some() || !inputs.effects.is_empty();
+    let probes = Probes {
+        profile: options.profile,
+        trace: options.trace,
+        addressed: settings::addressed(&inputs),
+        missing_code: watches_calls.then(|| settings::reach(&program, options.exposed.as_deref(), &inputs)),
+        shows_calls: options.show_calls,
+        is_command: true,
+        ..Probes::default()
+    };
     let executable = Executable::with(&program, &probes)?;
     let mut log = BufWriter::new(io::stderr().lock());
-    check_settings(&options.set, &program, &executable, &mut log)?;
-    let inputs = Inputs { values: values(&options, &program)?, set: options.set };
+    settings::check_set(&inputs, &program, &executable, &mut log)?;
+    settings::check_effects(&inputs, &program)?;
+    inputs.values = values(&options, &program)?;
     let limits =
         Limits { steps: options.max_steps.unwrap_or(u64::MAX), depth: options.max_depth, memory: options.max_memory };
     let trace = options.trace.then_some(&mut log as &mut dyn Write);
@@ -95,36 +111,6 @@ fn run(options: Options, out: &mut shell::Output) -> Result<(), Fault> {
     out.flush()?;
     report(&outcome, &inputs, &program, options.state, &mut log)?;
     if outcome.end.is_normal() { Ok(()) } else { Err(Fault::Reported(1)) }
-}
-
-fn check_settings(
-    set: &[(Place, Datum)],
-    program: &Program,
-    executable: &Executable,
-    log: &mut impl Write,
-) -> Result<(), Fault> {
-    if !set.is_empty() && !program.header.main_is_global() {
-        return Err(Fault::Usage(
-            "--set does not apply: Bril and nju have no globals, so give values after `--`".into(),
-        ));
-    }
-    for (index, (Place { name, subscripts }, _)) in set.iter().enumerate() {
-        let points = |(place, datum): &(Place, Datum)| place.name == *name && matches!(datum, Datum::Address(_));
-        let is_param = program.main().is_some_and(|main| main.params.iter().any(|&var| main.vars.name(var) == name));
-        let mistake = match (executable.access(name), subscripts.is_empty()) {
-            _ if is_param => format!("`{name}` is a parameter of main: give its value after `--`"),
-            (Some(Access::Array), true) => format!("`{name}` is an array: set a cell, as in --set '{name}[0]=1'"),
-            (Some(Access::Direct), false) if !set[..index].iter().any(points) => format!("`{name}` is not an array"),
-            // A pass may have removed the name, and one command should serve before and after.
-            (None, _) => {
-                writeln!(log, "warning: --set names `{name}`, which the main program does not use")?;
-                continue;
-            }
-            _ => continue,
-        };
-        return Err(Fault::Usage(mistake));
-    }
-    Ok(log.flush()?)
 }
 
 /// The values of the command line, and then those of the file.
@@ -182,12 +168,19 @@ fn write_state(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
 
 /// Writes the warnings, the reason for a stop, and last the profile.
 fn report(outcome: &Outcome, inputs: &Inputs, program: &Program, state: bool, log: &mut impl Write) -> io::Result<()> {
-    if let Some((value, name)) = &outcome.truncated {
-        writeln!(log, "warning: `{name}` holds integers, so {value:?} was truncated: declare it with `float {name}`")?;
+    for &index in &outcome.idle_effects {
+        let effect = &inputs.effects[index];
+        writeln!(
+            log,
+            "warning: --effect {effect} did nothing: there was no such run, or it could not reach that name"
+        )?;
     }
     let (given, read) = (inputs.values.len(), outcome.values_read);
     match &outcome.end {
         End::Trapped(message) | End::Stopped(_, message) => writeln!(log, "tac-run: {message}")?,
+        _ if read == 0 && given > 0 && program.header.main_is_global() => {
+            writeln!(log, "warning: the program read none of the {given} values: --set x=3 gives a name its value")?
+        }
         _ if read < given => writeln!(log, "warning: the program read only {read} of the {given} values")?,
         _ if !state && !program.header.live_out.is_empty() && io::stdout().is_terminal() => {
             writeln!(log, "note: --state shows the final values of a fragment's variables")?

@@ -136,8 +136,20 @@ pub(crate) enum Action {
 #[derive(Clone, Debug)]
 pub(crate) enum Rare {
     Print(Vec<(Slot, Type)>),
-    /// A call to an undefined procedure, or with no list of arguments a bare `S1`.
-    Event(Name, Option<Vec<(Slot, Type)>>),
+    /// A call to an undefined procedure, or with no list of arguments a bare `S1` or dots.
+    Missing {
+        dest: Slot,
+        callee: Name,
+        arguments: Option<Vec<(Slot, Type)>>,
+        result: Option<Holds>,
+    },
+    /// A store that memory takes note of, for missing code to see.
+    Store {
+        cell: Cell,
+        value: Slot,
+    },
+    /// Looks whether the run has been in this state before.
+    Round,
     Read {
         dest: Slot,
         holds: Holds,

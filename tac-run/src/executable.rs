@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use tac_ir::{EntityRef, Fault, Holds, Name, Program, Show, Value};
+use tac_ir::{EntityRef, Fault, Name, Program, Show, Value};
 
 use crate::code::{Code, Origin};
 use crate::decode::decode;
 use crate::machine::{Machine, Registers, Stop};
 use crate::memory::{Address, Memory};
+use crate::missing::Missing;
 use crate::profile::Meter;
 use crate::storage::Access;
 use crate::trace::Tracer;
-use crate::{Datum, End, Inputs, Limit, Limits, Outcome, Place};
+use crate::{Datum, End, Inputs, Limit, Limits, Outcome, Place, Reach};
 
 /// What to prepare a program for, beyond running. Each slows it down.
 #[derive(Clone, Debug, Default)]
@@ -26,15 +27,21 @@ pub struct Probes {
     pub blank_reads: bool,
     /// The scalars that an input's [`Datum::Address`] may name. A name that the program lacks becomes an array.
     pub addressed: Vec<Name>,
+    /// Let missing code reach this much, carry out [`Inputs::effects`], and fill in [`Outcome::sights`].
+    pub missing_code: Option<Reach>,
+    /// Stop with [`Limit::Endless`] when the run comes back to a state that it has been in.
+    pub cycles: bool,
     pub(crate) trace: bool,
+    pub(crate) shows_calls: bool,
+    /// A person gave the input, and has to hear of a fraction that would be cut off.
+    pub(crate) is_command: bool,
 }
 
 /// A program that is ready to run, any number of times.
 pub struct Executable<'a> {
     program: &'a Program,
     code: Code<'a>,
-    profile: bool,
-    blank_reads: bool,
+    probes: Probes,
 }
 
 impl<'a> Executable<'a> {
@@ -50,12 +57,7 @@ impl<'a> Executable<'a> {
         }
         let no_main = || Fault::Input("there is no main to run: add statements that call a procedure".into());
         let main = program.procs.iter().position(|proc| proc.is_main()).ok_or_else(no_main)?;
-        Ok(Self {
-            program,
-            code: decode(program, main, probes),
-            profile: probes.profile,
-            blank_reads: probes.blank_reads,
-        })
+        Ok(Self { program, code: decode(program, main, probes), probes: probes.clone() })
     }
 
     /// Runs it once.
@@ -95,16 +97,30 @@ impl<'a> Executable<'a> {
             meter: Meter::new(),
             tracer: trace.map(|out| Tracer::new(self.program, out)),
             overflowed: false,
-            truncated: None,
+            refuses_fractions: self.probes.is_command,
+            missing: None,
+            lines: 0,
+            events: 0,
+            rounds: Default::default(),
         };
-        machine.memory.blank_reads = self.blank_reads.then(Default::default);
-        let end = match machine.set_globals(&inputs.set).and_then(|()| machine.run()) {
+        machine.memory.blank_reads = self.probes.blank_reads.then(Default::default);
+        machine.memory.writes = self.probes.missing_code.as_ref().map(|_| Default::default());
+        let ended = machine.set_globals(&inputs.set).and_then(|()| {
+            machine.missing = self.probes.missing_code.as_ref().map(|reach| {
+                let exposed = reach.exposed().into_iter().filter_map(|name| machine.object_of(name));
+                Missing::new(&inputs.effects, exposed.collect(), reach.is_isolated, self.probes.shows_calls)
+            });
+            machine.run()
+        });
+        let end = match ended {
             Ok(end) => end,
             Err(stop) => self.explain(stop, &machine)?,
         };
         machine.tracer.as_mut().map_or(Ok(()), Tracer::flush)?;
         let steps = limits.steps - machine.registers.fuel;
         let blank_reads = machine.memory.blank_reads.take().unwrap_or_default().into_inner();
+        let (sights, took_effect) =
+            machine.missing.take().map(|missing| (missing.sights, missing.took_effect)).unwrap_or_default();
         Ok(Outcome {
             blank_reads: blank_reads.into_iter().filter_map(|address| machine.memory.place(address)).collect(),
             output: String::new(),
@@ -113,8 +129,9 @@ impl<'a> Executable<'a> {
             steps,
             values_read: inputs.values.len() - machine.values.len(),
             overflowed: machine.overflowed,
-            profile: self.profile.then(|| machine.meter.profile(steps)),
-            truncated: machine.truncated,
+            profile: self.probes.profile.then(|| machine.meter.profile(steps)),
+            sights,
+            idle_effects: (0..took_effect.len()).filter(|&index| !took_effect[index]).collect(),
         })
     }
 
@@ -143,6 +160,7 @@ impl<'a> Executable<'a> {
             Stop::Limit(limit) => {
                 let cause = match limit {
                     Limit::Steps => format!("stopped at the limit of {} steps (--max-steps)", limits.steps),
+                    Limit::Endless => "the run is back in a state that it was in before".into(),
                     Limit::Depth => format!(
                         "calls are nested deeper than the limit of {} (--max-depth): does the recursion end?",
                         limits.depth
@@ -169,36 +187,49 @@ impl Machine<'_, '_> {
         }
         for (place, datum) in set {
             let Some(home) = globals.get(&place.name) else { continue };
-            let value = match datum {
-                Datum::Int(value) => Value::Int(*value),
-                Datum::Float(value) => Value::Float(*value),
-                Datum::Address(target) => self.locate(target)?.map_or(Value::Int(0), Value::from),
-                Datum::Text(_) => continue,
-            };
+            let value = self.value_of(datum)?;
+            let cell = self.locate(place)?;
             // Through a pointer, it is the object that says how a value converts.
-            let through_pointer = home.access == Access::Direct && !place.subscripts.is_empty();
-            let value = self.accept(value, if through_pointer { Holds::Anything } else { home.holds }, &place.name);
-            match self.locate(place)? {
-                _ if home.access == Access::Direct && !through_pointer => self.stack[home.slot.index(0)] = value,
-                Some(address) => self.memory.store(address, value)?,
+            let holds = cell.map_or(home.holds, |cell| self.memory.holds(cell));
+            let value = self.accept(value, holds, &format_args!("`{}`", place.name))?;
+            match cell {
+                Some(cell) => self.memory.store(cell, value)?,
+                None if place.subscripts.is_empty() => self.stack[home.slot.index(0)] = value,
                 None => {}
             }
         }
         Ok(())
     }
 
+    /// The object of a global that lives in one.
+    fn object_of(&self, name: &Name) -> Option<i32> {
+        let home = self.code.storage.globals.get(name)?;
+        Address::of(self.stack[home.slot.index(0)]).map(|address| address.object)
+    }
+
+    /// The value that an input stands for.
+    pub(crate) fn value_of(&mut self, datum: &Datum) -> Result<Value, Stop> {
+        Ok(match datum {
+            Datum::Int(value) => Value::Int(*value),
+            Datum::Float(value) => Value::Float(*value),
+            Datum::Address(target) => self.locate(target)?.map_or(Value::Int(0), Value::from),
+            Datum::Text(_) => Value::Int(0),
+        })
+    }
+
     /// The address of a global or of a cell, if it has one.
     fn locate(&mut self, place: &Place) -> Result<Option<Address>, Stop> {
-        let home = self.code.storage.globals.get(&place.name);
-        let home = home.filter(|home| home.access != Access::Direct || !place.subscripts.is_empty());
-        let Some(Value::Address { object, offset }) = home.map(|home| self.stack[home.slot.index(0)]) else {
-            return Ok(None);
+        let Some(home) = self.code.storage.globals.get(&place.name) else { return Ok(None) };
+        let held = Address::of(self.stack[home.slot.index(0)]);
+        let base = match (home.access, held) {
+            (Access::Direct, _) if place.subscripts.is_empty() => None,
+            // With subscripts, a scalar that holds an address stands for what it points to.
+            (Access::Indirect, Some(own)) if !place.subscripts.is_empty() => {
+                Address::of(self.memory.load(own)?).or(held)
+            }
+            _ => held,
         };
-        let mut address = Address { object, offset: offset.wrapping_add(*place.subscripts.first().unwrap_or(&0)) };
-        for &offset in place.subscripts.iter().skip(1) {
-            address = Address { offset, ..self.memory.row(address)? };
-        }
-        Ok(Some(address))
+        base.map(|base| self.memory.subscript(base, &place.subscripts)).transpose()
     }
 
     fn state(&self) -> BTreeMap<Place, Datum> {

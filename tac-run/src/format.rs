@@ -25,7 +25,7 @@ impl<'a> Format<'a> {
                     place.subscripts.truncate(if place.subscripts == [0] { 0 } else { usize::MAX });
                     Datum::Address(place)
                 }
-                None => Datum::Text("&(no object)".into()),
+                None => Datum::Text(Datum::DANGLING.into()),
             },
         }
     }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use tac_ir::{Name, Value};
 
+use crate::Effect;
+
 /// A variable, or a cell of an array. Places sort by name, and then by subscripts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
@@ -68,6 +70,14 @@ pub enum Datum {
 }
 
 impl Datum {
+    /// How an address is shown whose object is gone.
+    pub(crate) const DANGLING: &str = "&(no object)";
+
+    /// Whether this is an address whose object is gone.
+    pub fn dangles(&self) -> bool {
+        matches!(self, Self::Text(text) if text == Self::DANGLING)
+    }
+
     /// Whether this is what a cell holds before it is written.
     pub fn is_zero(&self) -> bool {
         *self == Self::Int(0) || *self == Self::Float(0.0)
@@ -123,16 +133,20 @@ pub struct Inputs {
     pub values: Vec<Value>,
     /// What main's names hold at the start, where that is not 0. Names that the program lacks are passed over.
     pub set: Vec<(Place, Datum)>,
+    /// What missing code does, if [`Probes::missing_code`](crate::Probes::missing_code) lets it do anything.
+    pub effects: Vec<Effect>,
 }
 
 impl Inputs {
     /// The options that make `tac-run` start from this input, quoted for a shell, each after a space.
     pub fn arguments(&self) -> String {
         let mut text = String::new();
-        for (place, datum) in &self.set {
-            let setting = format!("{place}={datum}").replace(' ', "");
+        let set = self.set.iter().map(|(place, datum)| ("set", format!("{place}={datum}")));
+        let effects = self.effects.iter().map(|effect| ("effect", effect.to_string()));
+        for (option, setting) in set.chain(effects) {
+            let setting = setting.replace(' ', "");
             let is_plain = setting.chars().all(|c| c.is_alphanumeric() || "_=-.".contains(c));
-            text += " --set ";
+            text += &format!(" --{option} ");
             text += &if is_plain { setting } else { format!("'{}'", setting.replace('\'', r"'\''")) };
         }
         text += if self.values.is_empty() { "" } else { " --" };

@@ -2,14 +2,17 @@
 //!
 //! Calls and thunks both wait on the machine's own stack, so the depth of a user's recursion costs only memory.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use tac_ir::{Dialect, Header, Holds, Name, Op, Trap, Type, Value};
+use tac_ir::{DOTS, Dialect, Header, Holds, Name, Op, Trap, Type, Value};
 
 use crate::code::{Action, Cell, Code, Rare, Slot, Want};
+use crate::cycle::Rounds;
 use crate::format::Format;
 use crate::hot::{Pause, Slots};
 use crate::memory::{Address, FRESH, Memory, Source};
+use crate::missing::Missing;
 use crate::profile::Meter;
 use crate::quick::WINDOW;
 use crate::trace::Tracer;
@@ -59,7 +62,7 @@ pub(crate) struct Registers {
 }
 
 /// Where to go on when a procedure or a thunk has its result.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Caller {
     pub next: u32,
     pub frame: u32,
@@ -93,7 +96,14 @@ pub(crate) struct Machine<'a, 'r> {
     pub meter: Meter,
     pub tracer: Option<Tracer<'a, 'r>>,
     pub overflowed: bool,
-    pub truncated: Option<(f64, Name)>,
+    /// Whether an input that is a fraction stops the run if it goes to an integer.
+    pub refuses_fractions: bool,
+    /// Without it, missing code returns 0 and changes nothing.
+    pub missing: Option<Missing<'r>>,
+    pub lines: u64,
+    /// How often it has printed or run missing code.
+    pub events: u64,
+    pub rounds: Rounds,
 }
 
 impl Machine<'_, '_> {
@@ -140,12 +150,18 @@ impl Machine<'_, '_> {
     fn rare(&mut self, rare: &Rare) -> Result<Option<End>, Stop> {
         let (dest, value) = match *rare {
             Rare::Print(ref values) => return self.print("", values, " ", ""),
-            Rare::Event(ref name, None) => return self.print(name, &[], "", ""),
-            Rare::Event(ref name, Some(ref values)) => return self.print(&format!("{name}("), values, ", ", ")"),
+            Rare::Missing { dest, ref callee, ref arguments, result } => {
+                (dest, self.call_missing(callee, arguments.as_deref(), result)?)
+            }
+            Rare::Store { cell, value } => {
+                let (address, value) = (self.slots().address(cell)?, self.slots().get(value)?);
+                return self.memory.store(address, value).map(|()| None);
+            }
+            Rare::Round => return self.go_round().map(|()| None),
             Rare::Read { dest, holds, ref name } => {
                 let missing = || Stop::trap(format!("there is no input left for `{name}`: give values after `--`"));
                 let value = *self.values.next().ok_or_else(missing)?;
-                (dest, self.accept(value, holds, name))
+                (dest, self.accept(value, holds, &format_args!("`{name}`"))?)
             }
             Rare::Create { dest, ref name, holds, value } => {
                 let value = value.map(|value| self.slots().get(value)).transpose()?;
@@ -208,14 +224,36 @@ impl Machine<'_, '_> {
         }
     }
 
-    /// Converts an input to the type of the variable that it is for.
-    pub(crate) fn accept(&mut self, value: Value, holds: Holds, name: &Name) -> Value {
+    /// Converts an input to the type of what it is for.
+    pub(crate) fn accept(&self, value: Value, holds: Holds, receiver: &dyn Display) -> Result<Value, Stop> {
         if let (Value::Float(float), Holds::Ints) = (value, holds)
+            && self.refuses_fractions
             && value.convert(false).convert(true) != value
         {
-            self.truncated.get_or_insert((float, name.clone()));
+            return Err(Stop::trap(format!(
+                "{receiver} takes integers, and {float:?} is none: give an integer, or declare it with `float`"
+            )));
         }
-        holds.convert(value)
+        Ok(holds.convert(value))
+    }
+
+    /// Prints missing code as it was called, unless it is dots, and gives its result.
+    fn call_missing(
+        &mut self,
+        callee: &Name,
+        arguments: Option<&[(Slot, Type)]>,
+        result: Option<Holds>,
+    ) -> Result<Value, Stop> {
+        let line = self.lines;
+        self.events += 1;
+        match arguments {
+            Some(arguments) => self.print(&format!("{callee}("), arguments, ", ", ")")?,
+            None if callee == DOTS => None,
+            None => self.print(callee, &[], "", "")?,
+        };
+        let values = arguments.unwrap_or_default().iter().map(|&(slot, _)| self.slots().get(slot));
+        let values = values.collect::<Result<Vec<_>, _>>()?;
+        self.run_missing(callee, &values, result, line)
     }
 
     /// Makes an array, or with its first value a scalar.
@@ -236,6 +274,8 @@ impl Machine<'_, '_> {
             write!(self.out, "{}{value}", if index == 0 { "" } else { between })?;
         }
         writeln!(self.out, "{close}")?;
+        self.lines += 1;
+        self.events += 1;
         if self.tracer.is_some() {
             self.out.flush()?;
         }

@@ -3,6 +3,8 @@
 //! Every distinct subscript names its own cell. Cells near the start lie in a vector, and the rest in a map. Of
 //! several subscripts, each but the last selects a *row*, which is an object too.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use tac_ir::{Holds, Name, Value};
 
@@ -22,10 +24,24 @@ const LIVE: i32 = 1 << 30;
 const ENTRY: usize = 64;
 const BLANK_READS: usize = 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Address {
     pub object: i32,
     pub offset: i64,
+}
+
+impl Address {
+    pub(crate) fn of(value: Value) -> Option<Self> {
+        if let Value::Address { object, offset } = value { Some(Self { object, offset }) } else { None }
+    }
+}
+
+/// Whether two values are the very same: `0.0` is not `-0.0`, and a NaN is itself.
+pub(crate) fn is_same(one: Value, other: Value) -> bool {
+    match (one, other) {
+        (Value::Float(one), Value::Float(other)) => one.to_bits() == other.to_bits(),
+        _ => one == other,
+    }
 }
 
 impl From<Address> for Value {
@@ -64,6 +80,12 @@ impl Object {
         if let Source::Heap(_, length) = self.source { Some(length) } else { None }
     }
 
+    /// What a cell holds, if it is written.
+    fn get(&self, offset: i64) -> Option<Value> {
+        let near = usize::try_from(offset).ok().and_then(|offset| self.near.get(offset));
+        near.filter(|cell| !is_unset(cell)).or_else(|| self.far.get(&offset)).copied()
+    }
+
     fn check_bounds(&self, offset: i64) -> Result<(), Stop> {
         match self.length() {
             Some(length) if !(0..length).contains(&offset) => {
@@ -82,6 +104,9 @@ pub(crate) struct Memory {
     room: usize,
     /// The first reads of cells that nothing had written, if they are to be noted.
     pub blank_reads: Option<std::cell::RefCell<Vec<Address>>>,
+    /// If writes are to be noted: for each whole object, the cells written since they were last taken, and what they
+    /// held before.
+    pub writes: Option<FxHashMap<i32, BTreeMap<Address, Value>>>,
 }
 
 impl Memory {
@@ -91,6 +116,7 @@ impl Memory {
             free: Default::default(),
             room: mebibytes.saturating_mul(1 << 20),
             blank_reads: None,
+            writes: None,
         }
     }
 
@@ -120,6 +146,7 @@ impl Memory {
 
     /// Ends an object, and its rows.
     pub(crate) fn release(&mut self, object: i32) {
+        self.take_writes(object);
         let (mut next, mut pending) = (Some(object), Vec::new());
         while let Some(number) = next {
             let object = &mut self.objects[(number & INDEX) as usize];
@@ -173,9 +200,8 @@ impl Memory {
     pub(crate) fn load(&self, address: Address) -> Result<Value, Stop> {
         let object = self.object(address)?;
         object.check_bounds(address.offset)?;
-        let near = usize::try_from(address.offset).ok().and_then(|offset| object.near.get(offset));
-        match near.filter(|cell| !is_unset(cell)).or_else(|| object.far.get(&address.offset)) {
-            Some(&value) => Ok(value),
+        match object.get(address.offset) {
+            Some(value) => Ok(value),
             None if object.length().is_some() => Err(Stop::trap("the cell is read before it is written")),
             None => {
                 if let Some(reads) = self.blank_reads.as_ref().filter(|reads| reads.borrow().len() < BLANK_READS) {
@@ -189,6 +215,9 @@ impl Memory {
     #[inline(never)]
     pub(crate) fn store(&mut self, address: Address, value: Value) -> Result<(), Stop> {
         self.object(address)?.check_bounds(address.offset)?;
+        if self.writes.is_some() {
+            self.note_write(address);
+        }
         let object = &mut self.objects[(address.object & INDEX) as usize];
         let (before, value) = (object.bytes(), object.holds.convert(value));
         // Subscripts that count bytes leave gaps, so the vector may be a few times longer than what is written.
@@ -204,6 +233,66 @@ impl Memory {
         let after = object.bytes();
         self.room += before;
         self.charge(after)
+    }
+
+    fn note_write(&mut self, address: Address) {
+        let (Some(whole), Some(object)) = (self.whole(address), self.find(address.object)) else { return };
+        let old = object.get(address.offset).unwrap_or(object.holds.convert(Value::Int(0)));
+        if let Some(writes) = &mut self.writes {
+            writes.entry(whole).or_default().entry(address).or_insert(old);
+        }
+    }
+
+    /// The cells of a whole object that were written since this was last asked, and what they held then.
+    pub(crate) fn take_writes(&mut self, object: i32) -> BTreeMap<Address, Value> {
+        self.writes.as_mut().and_then(|writes| writes.remove(&object)).unwrap_or_default()
+    }
+
+    /// How an object came to be, if it still exists.
+    pub(crate) fn source(&self, object: i32) -> Option<&Source> {
+        self.find(object).map(|object| &object.source)
+    }
+
+    /// What the cell at an address can hold.
+    pub(crate) fn holds(&self, address: Address) -> Holds {
+        self.find(address.object).map_or(Holds::Anything, |object| object.holds)
+    }
+
+    /// The object that an address is in, rather than its row.
+    pub(crate) fn whole(&self, address: Address) -> Option<i32> {
+        self.climb(address, |_| {}).map(|(object, _)| object)
+    }
+
+    /// The cell of an object that has this name, if it has one, and what that can hold.
+    pub(crate) fn cell_named(&mut self, object: i32, place: &Place) -> Result<Option<(Address, Holds)>, Stop> {
+        let Some(found) = self.find(object) else { return Ok(None) };
+        let is_named = match (&found.source, &place.subscripts[..]) {
+            (Source::Scalar(name), _) | (Source::Array(name), [_, ..]) => *name == place.name,
+            (Source::Heap(name, length), [offset]) => *name == place.name && (0..*length).contains(offset),
+            _ => false,
+        };
+        if !is_named {
+            return Ok(None);
+        }
+        let holds = found.holds;
+        Ok(Some((self.subscript(Address { object, offset: 0 }, &place.subscripts)?, holds)))
+    }
+
+    /// The cell that subscripts select, from a base.
+    pub(crate) fn subscript(&mut self, base: Address, subscripts: &[i64]) -> Result<Address, Stop> {
+        let mut address = Address { offset: base.offset.wrapping_add(*subscripts.first().unwrap_or(&0)), ..base };
+        for &offset in subscripts.iter().skip(1) {
+            address = Address { offset, ..self.row(address)? };
+        }
+        Ok(address)
+    }
+
+    /// Every written cell, in order.
+    pub(crate) fn contents(&self) -> Vec<(Address, Value)> {
+        let wholes = self.objects.iter().filter(|object| !matches!(object.source, Source::Row(_)));
+        let mut cells: Vec<_> = wholes.flat_map(|object| self.cells(object.number)).collect();
+        cells.sort_unstable_by_key(|&(address, _)| address);
+        cells
     }
 
     /// The start of the row that an address selects, when more subscripts follow.

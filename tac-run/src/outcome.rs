@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tac_ir::Name;
 
-use crate::{Datum, Place, Profile};
+use crate::{Datum, Place, Profile, Sight};
 
 /// One of the [`Limits`](crate::Limits).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,9 @@ pub enum Limit {
     Depth,
     /// On memory.
     Memory,
+    /// No limit would do: the run came back to a state that it had been in. Only
+    /// [`Probes::cycles`](crate::Probes::cycles) finds that.
+    Endless,
 }
 
 /// How a run ended.
@@ -44,7 +47,7 @@ impl End {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// What it printed, with a line for each event.
+    /// What it printed, with a line for each undefined call and bare statement.
     pub output: String,
     /// How it ended.
     pub end: End,
@@ -61,8 +64,10 @@ pub struct Outcome {
     pub blank_reads: Vec<Place>,
     /// What it cost, if [`Probes::profile`](crate::Probes::profile) asked.
     pub profile: Option<Profile>,
-    /// The first input that was a fraction and went to an integer, with the name of that integer.
-    pub(crate) truncated: Option<(f64, Name)>,
+    /// Each run of missing code, if [`Probes::missing_code`](crate::Probes::missing_code) asked.
+    pub sights: Vec<Sight>,
+    /// The indices of the input's effects that did nothing.
+    pub(crate) idle_effects: Vec<usize>,
 }
 
 impl Outcome {

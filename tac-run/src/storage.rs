@@ -57,6 +57,10 @@ impl Storage {
         // A name stays observable, and can be pointed to, after a pass has removed its last mention.
         let mut globals: BTreeMap<_, _> = addressed.iter().map(|name| (name, &array)).collect();
         globals.extend(header.live_out.iter().map(|name| (name, &scalar)));
+        if let Some(reach) = &probes.missing_code {
+            globals.extend(reach.names.iter().map(|var| (reach.names.name(var), &reach.names[var])));
+            in_memory.extend(reach.exposed());
+        }
         globals.extend(header.globals.iter().map(|var| (header.globals.name(var), &header.globals[var])));
         for (proc, taken) in program.procs.iter().zip(&taken) {
             for var in proc.vars.iter().filter(|&var| is_fixed(proc, var)) {

@@ -110,7 +110,7 @@ fn read(text: &str, is_ir: bool) -> Option<Program> {
 /// A tool may refuse a program, but not panic on it or break it.
 fn survives(program: &Program) -> bool {
     if let Ok(executable) = Executable::new(program) {
-        executable.run(&Inputs { values: vec![tac_ir::Value::Int(3); 30], set: Vec::new() }, Limits::steps(2000));
+        executable.run(&Inputs { values: vec![tac_ir::Value::Int(3); 30], ..Inputs::default() }, Limits::steps(2000));
     }
     let is_fault = |error: &String| error.contains("panicked") || error.contains("faulty program");
     let mut faults = PIPELINES

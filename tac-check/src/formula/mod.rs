@@ -35,15 +35,15 @@ pub(crate) enum Sort {
 pub(crate) enum Unknown {
     /// What a scalar holds at the start, or with subscripts, a cell.
     Initial(Name),
-    /// The number of the object that such a scalar or cell points into at the start.
-    Target(Name),
+    /// The number of the object that another unknown points into.
+    Target(Box<Unknown>),
     /// The value at a position of the input.
     Input,
     /// How many values the input has.
     InputLength,
-    /// What an undefined procedure returns, by the position of its call in the output.
-    Returned,
-    /// What an undefined procedure leaves in a cell of the object with this number.
+    /// What an undefined procedure returns, by the number of its run.
+    Returned(Name),
+    /// What missing code leaves in the variable or object with this number, by its run and then the subscripts.
     Left(i64),
     /// A subscript, by its place in the list, that stands for any.
     AnySubscript(usize),

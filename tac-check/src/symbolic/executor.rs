@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 use tac_ir::{Dialect, EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Thunk, Value, Var};
 
-use super::Bound;
 use super::control::Order;
 use super::memory::{Cells, Holding, Object, Origin, Subscripts};
 use super::operators::{compute, is_negative};
 use super::state::{Gap, State};
 use super::value::{FIRST_LOCAL, Symbolic, Tag};
-use crate::formula::{Term, Terms};
+use super::{Bound, RUNS};
+use crate::formula::{Term, Terms, Unknown};
 use crate::pair::Pair;
 
 /// A cell: a choice among objects, and its subscripts there.
@@ -52,8 +52,9 @@ pub(crate) struct Executor<'a> {
     pub(super) procs: FxHashMap<&'a Name, &'a Proc>,
     orders: FxHashMap<&'a Name, Rc<Order>>,
     pub(super) bound: Bound,
-    /// The most subscripts that either program uses.
-    pub(super) rank: usize,
+    pub(super) pair: &'a Pair,
+    /// Which of the pair is running.
+    pub(super) side: usize,
     work_limit: u64,
     pub(super) globals: BTreeMap<&'a Name, Home<'a>>,
     global_slots: usize,
@@ -85,6 +86,7 @@ impl<'a> Executor<'a> {
     ) -> (Self, State) {
         let program = &pair.programs[side];
         let mut state = State::new(terms);
+        state.runs = (0..pair.missing.len() as i64).map(|index| terms.int(index * RUNS)).collect();
         let mut this = Self {
             work_limit: terms.work + bound.work,
             terms,
@@ -93,7 +95,8 @@ impl<'a> Executor<'a> {
             procs: program.procs.iter().map(|proc| (&proc.name, proc)).collect(),
             orders: FxHashMap::default(),
             bound,
-            rank: pair.rank,
+            pair,
+            side,
             globals: BTreeMap::new(),
             global_slots: 0,
             objects: BTreeMap::new(),
@@ -116,11 +119,9 @@ impl<'a> Executor<'a> {
     }
 
     fn make_globals(&mut self, pair: &'a Pair, side: usize, state: &mut State) {
-        let targets: Vec<_> = pair.targets.iter().map(|name| pair.object_number(name)).collect();
         for (name, global) in &pair.globals {
             let Some(info) = &global.info[side] else { continue };
-            let targets = if pair.pointers.contains(name) { targets.clone() } else { Vec::new() };
-            let (number, origin) = (pair.object_number(name), Origin::Input(name.clone(), targets));
+            let (number, origin) = (pair.object_number(name), Origin::Input(name.clone(), pair.targets_of(name)));
             let object = Object { number, holds: Holds::of(info), origin };
             let value = (info.kind != Kind::Array).then(|| object.initial(self.terms, &[]));
             let home = match value.filter(|_| !global.in_memory) {
@@ -267,6 +268,11 @@ impl<'a> Executor<'a> {
         let is_plain = self.terms.is(first.object, 0);
         if self.terms.as_bool(is_plain) != Some(false) {
             self.followed.extend([values[0].int, first.int]);
+            // Missing code may leave an address in a procedure's own variable, where the formula has only numbers.
+            let is_left_in_a_local = |base: &&Unknown| matches!(base, Unknown::Left(FIRST_LOCAL..));
+            if !self.pair.missing.is_empty() && self.terms.bases(values[0].int).iter().any(is_left_in_a_local) {
+                state.gap_if(self.terms, Gap::HandedPointer, is_plain);
+            }
         }
         state.trap_if(self.terms, is_plain);
         let mut subscripts: Subscripts = smallvec![first.int];

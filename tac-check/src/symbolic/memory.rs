@@ -63,23 +63,42 @@ impl Object {
             Origin::Zero => self.holds.zero(terms),
             Origin::Heap(_) => Symbolic::tagged(terms, Tag::Nothing, 0),
             Origin::Input(name, targets) => {
-                let mut value = self.holds.unknown(terms, Unknown::Initial(name.clone()), subscripts);
-                for &target in targets.iter().filter(|_| self.holds != Holds::Floats) {
-                    let chosen = terms.unknown(Unknown::Target(name.clone()), subscripts, Sort::Int);
-                    let (is_chosen, target) = (terms.is(chosen, target), terms.int(target));
-                    value.object = terms.ite(is_chosen, target, value.object);
-                }
-                value
+                any_value(terms, self.holds, Unknown::Initial(name.clone()), subscripts, targets)
             }
         }
     }
+
+    /// The objects that the input, or missing code, may make it point into.
+    fn targets(&self) -> &[i64] {
+        if let Origin::Input(_, targets) = &self.origin { targets } else { &[] }
+    }
+
+    pub(crate) fn may_hold_any_address(&self) -> bool {
+        !self.targets().is_empty()
+    }
+}
+
+/// A value of which nothing is known: a number, or an address in one of the targets.
+pub(crate) fn any_value(terms: &mut Terms, holds: Holds, unknown: Unknown, args: &[Term], targets: &[i64]) -> Symbolic {
+    let mut value = holds.unknown(terms, unknown.clone(), args);
+    if holds == Holds::Floats || targets.is_empty() {
+        return value;
+    }
+    let chosen = terms.unknown(Unknown::Target(Box::new(unknown)), args, Sort::Int);
+    for &target in targets {
+        let (is_chosen, target) = (terms.is(chosen, target), terms.int(target));
+        value.object = terms.ite(is_chosen, target, value.object);
+    }
+    value
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     /// Whether the object exists.
     pub alive: Term,
-    /// Which event last had it in hand and may have changed every cell: its position in the output, or -1.
+    /// Whether missing code has had its address, and may have kept it.
+    pub is_known: Term,
+    /// The number of the last run of missing code that may have changed every cell, or -1.
     handed: Term,
     /// By the unknown parts of the subscripts, and then by the subscripts. Within a group, no two cells are one.
     written: BTreeMap<Subscripts, BTreeMap<Subscripts, Symbolic>>,
@@ -96,12 +115,17 @@ fn same_cell(terms: &mut Terms, one: &[Term], other: &[Term]) -> Term {
 
 impl Cells {
     pub(crate) fn new(terms: &mut Terms) -> Self {
-        Self { alive: terms.bool(true), handed: terms.int(-1), written: BTreeMap::new() }
+        Self { alive: terms.bool(true), is_known: terms.bool(false), handed: terms.int(-1), written: BTreeMap::new() }
     }
 
-    /// The cells after the event at a position of the output has done what it likes with them.
-    pub(crate) fn after_event(&self, position: Term) -> Self {
-        Self { alive: self.alive, handed: position, written: BTreeMap::new() }
+    /// The cells after a run of missing code has done what it likes with them.
+    pub(crate) fn after_event(&self, run: Term) -> Self {
+        Self { handed: run, written: BTreeMap::new(), ..*self }
+    }
+
+    /// What the written cells hold.
+    pub(crate) fn values(&self) -> impl Iterator<Item = Symbolic> {
+        self.written.values().flat_map(BTreeMap::values).copied()
     }
 
     pub(crate) fn load(&self, terms: &mut Terms, object: &Object, subscripts: &[Term]) -> Symbolic {
@@ -111,8 +135,8 @@ impl Cells {
         }
         let mut value = object.initial(terms, subscripts);
         if terms.as_int(self.handed) != Some(-1) {
-            let left =
-                object.holds.unknown(terms, Unknown::Left(object.number), &[&[self.handed], subscripts].concat());
+            let args = [&[self.handed], subscripts].concat();
+            let left = any_value(terms, object.holds, Unknown::Left(object.number), &args, object.targets());
             let untouched = terms.is(self.handed, -1);
             value = Symbolic::ite(terms, untouched, value, left);
         }
@@ -150,7 +174,8 @@ impl Cells {
             written.entry(group.clone()).or_default().insert(cell.clone(), Symbolic::ite(terms, condition, a, b));
         }
         let alive = terms.ite(condition, then.alive, otherwise.alive);
-        Self { alive, handed: terms.ite(condition, then.handed, otherwise.handed), written }
+        let is_known = terms.ite(condition, then.is_known, otherwise.is_known);
+        Self { alive, is_known, handed: terms.ite(condition, then.handed, otherwise.handed), written }
     }
 
     /// Whether some cell differs between two programs' objects of one name and type.

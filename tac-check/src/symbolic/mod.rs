@@ -1,12 +1,13 @@
 //! Symbolic execution: runs both programs on unknown inputs, and says in a formula when they differ.
 //!
 //! `value` and `operators` are the twin of the evaluator, and `memory` and `state` hold what a run has computed.
-//! `executor`, `statements` and `calls` are the twin of the interpreter, and `control` orders the paths.
+//! `executor`, `statements`, `calls` and `missing` are the twin of the interpreter, and `control` orders the paths.
 
 mod calls;
 mod control;
 mod executor;
 mod memory;
+mod missing;
 #[cfg(test)]
 mod operator_tests;
 mod operators;
@@ -21,12 +22,13 @@ use tac_ir::{Kind, Name};
 
 use self::executor::{Executor, Home};
 use self::memory::{Cells, Object};
+pub(crate) use self::missing::RUNS;
 pub(crate) use self::state::Gap;
 use self::state::State;
-use self::value::Symbolic;
+use self::value::{Symbolic, Tag};
 use crate::formula::{Head, Term, Terms, Unknown};
 use crate::judge::MODEST;
-use crate::pair::Pair;
+use crate::pair::{Pair, result_of};
 
 /// How far to follow the programs.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +47,7 @@ pub(crate) struct Encoding {
     pub differs: Term,
     /// For each gap, that one of them comes to it.
     pub gaps: Vec<(Gap, Term)>,
-    /// The first runs to its end without a trap, on an input that the assumptions allow.
+    /// The first runs to its end without a trap and has something to show, on an input that the assumptions allow.
     pub ends_normally: Term,
 }
 
@@ -82,10 +84,17 @@ pub(crate) fn encode(pair: &Pair, bound: Bound) -> Encoding {
     let some_gap = terms.any(before.gaps.into_iter().chain(after.gaps));
     let followed = terms.unless(allowed, some_gap);
     let differs = differs(&mut terms, pair, &endings);
+    let shows_nothing = [
+        terms.bool(pair.live_out().is_empty()),
+        terms.is(before.output.length, 0),
+        before.result.is(&mut terms, Tag::Nothing),
+    ];
+    let shows_nothing = terms.all(shows_nothing);
+    let is_in_vain = terms.or(before.trapped, shows_nothing);
     Encoding {
         differs: terms.and(followed, differs),
         gaps: gaps.into(),
-        ends_normally: terms.unless(followed, before.trapped),
+        ends_normally: terms.unless(followed, is_in_vain),
         terms,
     }
 }
@@ -93,7 +102,10 @@ pub(crate) fn encode(pair: &Pair, bound: Bound) -> Encoding {
 /// Whether one of the inputs that a formula depends on is beyond [`MODEST`].
 fn some_input_is_large(terms: &mut Terms, formula: Term) -> Term {
     let is_input = |&part: &Term| {
-        matches!(terms.node(part).head, Head::Unknown(Unknown::Initial(_) | Unknown::Input | Unknown::Returned, _))
+        matches!(
+            terms.node(part).head,
+            Head::Unknown(Unknown::Initial(_) | Unknown::Input | Unknown::Returned(_) | Unknown::Left(_), _)
+        )
     };
     let inputs: Vec<_> = terms.parts(formula).into_iter().filter(is_input).collect();
     let [least, greatest] = [-MODEST, MODEST].map(|bound| terms.int(bound));
@@ -146,11 +158,16 @@ pub(crate) fn next_pointer(pair: &Pair) -> Option<Name> {
     let followed = Executor::run(&mut terms, &mut texts, pair, 0, bound).0.followed;
     let names = followed.into_iter().map(|term| {
         let bases = terms.bases(term).into_iter();
-        bases.filter_map(|base| if let Unknown::Initial(name) = base { Some(name) } else { None }).collect::<Vec<_>>()
+        let name = |base: &Unknown| match base {
+            Unknown::Initial(name) => Some(name.clone()),
+            Unknown::Left(number) => pair.object_name(*number).cloned(),
+            Unknown::Returned(callee) => Some(result_of(callee)),
+            _ => None,
+        };
+        bases.filter_map(name).collect::<Vec<_>>()
     });
     // Of `p + i`, either could be the pointer. What is followed on its own is the better guess.
-    let unexplained =
-        names.filter(|names| !names.is_empty() && !names.iter().any(|&name| pair.pointers.contains(name)));
+    let unexplained = names.filter(|names| !names.is_empty() && !names.iter().any(|name| pair.pointers.contains(name)));
     let names = unexplained.min_by_key(Vec::len)?;
-    names.into_iter().max_by_key(|&name| (*name == pair.outside, name)).cloned()
+    names.into_iter().max_by_key(|name| (*name == pair.outside, name.clone()))
 }

@@ -75,6 +75,8 @@ pub(crate) struct State {
     pub objects: BTreeMap<i64, Rc<Cells>>,
     pub output: Output,
     pub values_read: Term,
+    /// For each piece of missing code, the number of its last run.
+    pub runs: Vec<Term>,
     /// The value of a `return`. At the end of the run it may also be a label, as a text.
     pub result: Symbolic,
     pub trapped: Term,
@@ -94,6 +96,7 @@ impl State {
             objects: BTreeMap::new(),
             output: Output { length: zero, words: Rc::default() },
             values_read: zero,
+            runs: Vec::new(),
             result: Symbolic::tagged(terms, Tag::Nothing, 0),
             trapped: never,
             printed_before_trap: zero,
@@ -159,6 +162,9 @@ impl State {
             if !Rc::ptr_eq(own, others) {
                 *own = Rc::new(Cells::ite(terms, &objects[number], here, own, others));
             }
+        }
+        for (own, &others) in self.runs.iter_mut().zip(&other.runs) {
+            *own = terms.ite(here, *own, others);
         }
         self.output = Output::ite(terms, here, &self.output, &other.output);
         self.result = Symbolic::ite(terms, here, self.result, other.result);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tac_ir::{Auto, Dialect, Holds, Op, Operand, Stmt, Type};
 
 use super::executor::{Executor, Home, Location};
-use super::memory::{Cells, Holding, Origin};
+use super::memory::{Holding, Origin};
 use super::operators::compute;
 use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};
@@ -75,7 +75,7 @@ impl<'a> Executor<'a> {
             }
             (Op::Free, _) => self.free(values, state),
             (Op::Print, _) => self.print(stmt, values, state),
-            (Op::Call, _) => return Some(self.event(stmt, values, holds, state)),
+            (Op::Call, _) => return Some(self.call_missing(stmt, values, holds, state)),
             (op, [left, ..]) => {
                 let computed = compute(self.terms, op, stmt.float, *left, values[values.len() - 1]);
                 state.gap_if(self.terms, Gap::Addresses, computed.unmodelled);
@@ -150,7 +150,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn print(&mut self, stmt: &Stmt, values: &[Symbolic], state: &mut State) {
+    pub(super) fn print(&mut self, stmt: &Stmt, values: &[Symbolic], state: &mut State) {
         for (&arg, &value) in stmt.args.iter().zip(values) {
             let (from, to) = match self.proc().type_of(arg) {
                 Type::BOOL => (Tag::Int, Tag::Bool),
@@ -164,35 +164,5 @@ impl<'a> Executor<'a> {
         }
         let end = Symbolic::tagged(self.terms, Tag::EndOfLine, 0);
         state.output.push(self.terms, end);
-    }
-
-    /// A call to an undefined procedure. It sees the objects that it is handed, may change them, and returns anything.
-    fn event(&mut self, stmt: &Stmt, values: &[Symbolic], holds: Holds, state: &mut State) -> Symbolic {
-        let (position, name) = (state.output.length, stmt.callee().expect("a call has a callee"));
-        let name = self.text(Tag::Callee, &format!("{name}{}", if stmt.is_opaque() { "" } else { "(" }));
-        state.output.push(self.terms, name);
-        self.print(stmt, values, state);
-        let any: Vec<_> =
-            (0..self.rank).map(|at| self.terms.unknown(Unknown::AnySubscript(at), &[], Sort::Int)).collect();
-        for value in values {
-            for number in self.terms.choices(value.object) {
-                let (Some(object), Some(cells)) = (self.objects.get(&number), state.objects.get(&number).cloned())
-                else {
-                    continue;
-                };
-                let (here, handed) =
-                    (self.terms.is(value.object, number), Symbolic::tagged(self.terms, Tag::Handed, 0));
-                for rank in 1..=self.rank {
-                    let cell = cells.load(self.terms, object, &any[..rank]);
-                    let seen = Symbolic::ite(self.terms, here, cell, handed);
-                    let leads_on = seen.is_address(self.terms);
-                    state.gap_if(self.terms, Gap::HandedPointer, leads_on);
-                    [handed, seen].into_iter().for_each(|word| state.output.push(self.terms, word));
-                }
-                let changed = Cells::ite(self.terms, object, here, &cells.after_event(position), &cells);
-                state.objects.insert(number, Rc::new(changed));
-            }
-        }
-        holds.unknown(self.terms, Unknown::Returned, &[position])
     }
 }

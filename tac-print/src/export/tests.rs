@@ -11,7 +11,7 @@ fn parse(text: &str) -> Program {
 
 /// What a listing prints, and in how many steps.
 fn run(text: &str, values: &[i64]) -> (String, u64) {
-    let inputs = Inputs { values: values.iter().copied().map(Value::Int).collect(), set: Vec::new() };
+    let inputs = Inputs { values: values.iter().copied().map(Value::Int).collect(), ..Inputs::default() };
     let outcome = Executable::new(&parse(text)).unwrap().run(&inputs, Limits::steps(100_000));
     assert!(outcome.end.is_normal(), "{:?}\n{text}", outcome.end);
     (outcome.output, outcome.steps)

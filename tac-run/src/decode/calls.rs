@@ -3,7 +3,7 @@
 //! A formal by value receives a value, and one by `ref` an address. One by `name` receives an address or a thunk:
 //! the actual's own code, tied to the caller's frame, which every use of the formal runs again.
 
-use tac_ir::{Actual, Holds, Mode, Proc, Scope, Stmt, Thunk, Var};
+use tac_ir::{Actual, Holds, Mode, Name, Proc, Scope, Stmt, Thunk, Var};
 
 use super::{Decoder, Typed};
 use crate::code::{Action, Rare, Slot, Want};
@@ -13,14 +13,7 @@ use crate::storage::Access;
 impl<'a> Decoder<'a, '_> {
     pub(super) fn call(&mut self, stmt: &'a Stmt) {
         let name = stmt.callee().expect("a call has a callee");
-        let Some(&index) = self.callees.get(name) else {
-            let values = self.read_all(&stmt.args);
-            self.rare(Rare::Event(name.clone(), (!stmt.is_opaque()).then(|| self.with_types(stmt, &values))));
-            return stmt
-                .dest
-                .into_iter()
-                .for_each(|dest| self.assign(dest, Typed { slot: Slot::ZERO, holds: Holds::Ints }));
-        };
+        let Some(&index) = self.callees.get(name) else { return self.call_missing(stmt, name) };
         let callee = &self.program.procs[index];
         // The fresh locations of a call end with it.
         let binds = callee.params.iter().any(|&formal| callee.vars[formal].scope != Scope::Param(Mode::Value));
@@ -38,6 +31,16 @@ impl<'a> Decoder<'a, '_> {
         match stmt.dest {
             Some(dest) => self.compute(dest, Holds::numbers(callee.result.is_some_and(|ty| ty.is_float())), call),
             None => call(self, Slot::DISCARD),
+        }
+    }
+
+    fn call_missing(&mut self, stmt: &Stmt, callee: &Name) {
+        let values = self.read_all(&stmt.args);
+        let arguments = (!stmt.is_opaque()).then(|| self.with_types(stmt, &values));
+        let (dest, result) = (self.scratch(), stmt.dest.map(|var| self.home(var).holds));
+        self.rare(Rare::Missing { dest, callee: callee.clone(), arguments, result });
+        if let Some(var) = stmt.dest {
+            self.assign(var, Typed { slot: dest, holds: Holds::Anything });
         }
     }
 

@@ -59,6 +59,17 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
     code
 }
 
+/// For each position, and the end, whether a jump goes back to it. Every cycle passes such a position.
+fn loop_heads(proc: &Proc) -> Vec<bool> {
+    let mut is_head = vec![false; proc.code.len() + 1];
+    for (at, stmt) in proc.code.iter().enumerate() {
+        for target in stmt.labels().filter_map(|label| proc.labels.position(label)) {
+            is_head[target] |= target <= at;
+        }
+    }
+    is_head
+}
+
 /// A value in a slot, and what is known of its type.
 #[derive(Clone, Copy)]
 struct Typed {
@@ -109,11 +120,16 @@ impl Decoder<'_, '_> {
         self.code.storage.share(proc, index);
         self.prologue();
         let (mut starts, blocks) = (Vec::with_capacity(proc.code.len() + 1), block_starts(proc));
+        let is_loop_head = loop_heads(proc);
         for (at, &block) in blocks.iter().enumerate() {
             if block == at && self.steps > 0 {
                 self.emit(Action::Jump(self.here() + 1));
             }
             starts.push(self.here());
+            if self.probes.cycles && is_loop_head[at] {
+                self.origin.stmt = proc.code.get(at);
+                self.rare(Rare::Round);
+            }
             match self.code.storage.shortcuts[index].fates.get(at) {
                 Some(Fate::Runs) => self.statement(&proc.code[at]),
                 Some(Fate::Branches) => self.compare_and_branch(&proc.code[at], &proc.code[at + 1]),

@@ -100,6 +100,14 @@ impl Decoder<'_, '_> {
         self.assign(var, Typed { slot, holds });
     }
 
+    pub(super) fn store(&mut self, cell: Cell, value: Slot) {
+        if self.probes.missing_code.is_some() {
+            self.rare(Rare::Store { cell, value });
+        } else {
+            self.emit(Action::Store { cell, value });
+        }
+    }
+
     /// Assigns a value. The actual of a formal by name is evaluated after the value is known.
     pub(super) fn assign(&mut self, var: Var, value: Typed) {
         let home = self.home(var);
@@ -110,7 +118,7 @@ impl Decoder<'_, '_> {
         let own = self.scratch();
         self.convert(own, value, home.holds);
         let cell = Cell::at(self.location(var, Want::Target));
-        self.emit(Action::Store { cell, value: own });
+        self.store(cell, own);
         self.trace(|| Remark::Wrote(Some(var), cell));
     }
 }

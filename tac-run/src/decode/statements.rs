@@ -99,7 +99,7 @@ impl<'a> Decoder<'a, '_> {
             let holds = self.home(dest).holds;
             self.compute(dest, holds, |this, dest| this.emit(Action::Load { dest, cell, holds }));
         } else {
-            self.emit(Action::Store { cell, value: value[0].slot });
+            self.store(cell, value[0].slot);
             self.trace(|| Remark::Wrote(None, cell));
         }
         // A load into the register that it steps leaves there what it loaded.

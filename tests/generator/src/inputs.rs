@@ -31,7 +31,7 @@ pub fn inputs(flavour: Flavour, seed: u64) -> Inputs {
         false => [0.0, 1.0, -1.5, 0.1, 2.0, 3.25, 7.0][rng.usize(..7)],
     };
     let read = ["n", "m", "z"].into_iter().chain(["a"; 20]);
-    let mut inputs = Inputs { values: read.map(|name| Value::Int(int(name, rng))).collect(), set: Vec::new() };
+    let mut inputs = Inputs { values: read.map(|name| Value::Int(int(name, rng))).collect(), ..Inputs::default() };
     if !flavour.is_full() {
         return inputs;
     }
