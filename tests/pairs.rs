@@ -4,8 +4,8 @@
 //! == VERDICT [solver] [FLAGS][: text | text]
 //! ```
 //!
-//! The report has to start with the verdict and hold the texts. `agree` is any verdict but `different`, and `solver`
-//! marks a difference that only Z3 can find.
+//! The report has to start with the verdict and hold the texts. `agree` is any verdict with status 0, and `solver`
+//! marks a difference that only Z3 can find. The command that a report gives for a difference has to show one.
 
 #[path = "support/shell.rs"]
 mod shell;
@@ -17,7 +17,9 @@ fn main() -> ExitCode {
     let trial = |path: &Path| {
         let text = std::fs::read_to_string(path).expect("a file of pairs");
         let mut headings = text.lines().filter_map(|line| line.strip_prefix("== "));
-        let needs_z3 = headings.any(|heading| !heading.starts_with("different") || heading.contains("solver"));
+        let needs_z3 = headings.any(|heading| {
+            !heading.starts_with("different") && !heading.starts_with("no verdict") || heading.contains("solver")
+        });
         let name = path.file_name().expect("a file").display().to_string();
         shell::trial(name, if needs_z3 { "z3" } else { "" }, move || check(&text))
     };
@@ -36,10 +38,21 @@ fn check(text: &str) -> Result<(), String> {
             format!("tac-parse | tac-check --timeout 120{flags} <(tac-parse before.tac) -; echo \"status $?\"");
         let written = shell::bash(&script, after, folder.path())?;
         let (report, verdict) = (written.stdout, verdict.trim_end_matches(" solver"));
-        let status = format!("status {}\n", u8::from(verdict == "different"));
-        let has_verdict = (verdict == "agree" || report.starts_with(verdict)) && report.ends_with(&status);
+        let status = match verdict {
+            "different" => "status 1\n",
+            "no verdict" => "status 2\n",
+            _ => "status 0\n",
+        };
+        let has_verdict = (verdict == "agree" || report.starts_with(verdict)) && report.ends_with(status);
         if !has_verdict || !texts.split(" | ").all(|text| report.contains(text)) {
             return Err(format!("wanted: {heading}\n{report}{}", written.stderr));
+        }
+        if let Some(command) = report.lines().find_map(|line| line.strip_prefix("  to see it   ")) {
+            let replay = |listing| shell::bash(&format!("tac-parse | {command}; echo $?"), listing, folder.path());
+            let runs = [replay(before)?.stdout, replay(after)?.stdout];
+            if runs[0] == runs[1] || runs.iter().any(|run| run.lines().last() == Some("2")) {
+                return Err(format!("this shows no difference: {command}\n{runs:?}"));
+            }
         }
     }
     Ok(())

@@ -18,7 +18,7 @@ export OUT FLAGS
 define GRADE
 report="$$OUT/answers/$${1##*/}.json"
 if ! trouble=$$(tac-parse "$$1" 2>&1 > "$$report.ir") ||
-    { trouble=$$(tac-check --json $$FLAGS "$$OUT/exercise.json" "$$report.ir" 2>&1 > "$$report"); [ $$? -gt 1 ]; }
+    { trouble=$$(tac-check --json $$FLAGS "$$OUT/exercise.json" "$$report.ir" 2>&1 > "$$report"); [ ! -s "$$report" ]; }
 then
     jq -n --arg trouble "$$trouble" '{verdict: "not checked", summary: ($$trouble | split("\n")[0]), $$trouble}' > "$$report"
 fi
@@ -30,7 +30,7 @@ def why:
     if .difference then
         "\(.summary)" + if .difference.only_by == [] then "" else ", only by \(.difference.only_by | join(" and "))" end
     elif .verdict == "proved" then ""
-    elif .never_ends or .tried.agreed == 0 or .trouble then .summary
+    elif .verdict == "no verdict" or .never_ends or .trouble then .summary
     else .why_no_proof end;
 ["answer", "verdict", "statements", "steps", "why"],
 (inputs | [(input_filename | split("/")[-1] | rtrimstr(".json")), .verdict, .after.statements, .after.steps, why])
@@ -45,10 +45,11 @@ export GRADE ROWS TABLE
 
 .PHONY: grades clean
 
+# An exercise that gets no verdict against itself can grade nothing, so that stops it at once.
 grades: clean
 	@mkdir -p "$(OUT)/answers"
 	@tac-parse "$(EXERCISE)" > "$(OUT)/exercise.json"
-	@tac-check $(FLAGS) --inputs 0 --timeout 0 "$(OUT)/exercise.json" "$(OUT)/exercise.json" > /dev/null
+	@tac-check $(FLAGS) "$(OUT)/exercise.json" "$(OUT)/exercise.json" > /dev/null
 	@ls "$(ANSWERS)"/* > /dev/null
 	@printf '%s\0' "$(ANSWERS)"/* | xargs -0 -n 1 -P $(JOBS) bash -c "$$GRADE" grade
 	@jq -nr "$$ROWS | @csv" "$(OUT)"/answers/*.json > "$(OUT)/grades.csv"

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::subject::Subject;
+use crate::subject::{Failure, Subject};
 
 const QUICK: u64 = 600;
 const MOST_FAILURES: u64 = 12;
@@ -58,7 +58,16 @@ fn random_programs_keep_their_meaning() {
     if count >= QUICK {
         // Otherwise the test could pass by trying nothing.
         let passes = tac_opt::passes().iter().map(|pass| format!("changed by {}", pass.name()));
-        let others = ["runs that trap", "runs that go on", "written as bril", "written as nju"].map(String::from);
+        let others = [
+            "runs that trap",
+            "runs that go on",
+            "written as bril",
+            "written as nju",
+            "programs that run missing code",
+            "programs that run isolated code",
+            "programs with undeclared names",
+        ]
+        .map(String::from);
         let unseen: Vec<_> = passes.chain(others).filter(|what| tally.count(what) == 0).collect();
         assert!(unseen.is_empty(), "there were no programs or runs of these kinds: {unseen:?}");
         assert!(tally.count("runs that end") > 2 * (tally.count("runs that trap") + tally.count("runs that go on")));
@@ -80,6 +89,14 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
     };
     tally.add("programs");
     subject.endings().for_each(|ending| tally.add(ending));
+    subject.missing_code().into_iter().for_each(|kind| tally.add(kind));
+    if let Some(declared) = tac_generator::declared(&listing) {
+        tally.add("programs with undeclared names");
+        let twin = tac_parse::parse(&declared).map_err(|fault| format!("{declared}{fault}"))?;
+        let misread =
+            |failure: Failure| format!("{listing}with its declarations {}\n{}", failure.kind, failure.details);
+        subject.compare(&twin).map_err(misread)?;
+    }
     for pipeline in pipelines::choose(seed) {
         tally.add("pipelines");
         match subject.judge(&pipeline) {
@@ -89,6 +106,24 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Optimizing as if missing code touched only what it is given has to go wrong, or the programs test nothing of it.
+#[test]
+fn a_pass_that_ignores_missing_code_is_noticed() {
+    let is_noticed = |seed: &u64| {
+        let listing = tac_generator::listing(tac_generator::Flavour::of(*seed), *seed);
+        let (Ok(subject), Ok(mut program)) = (Subject::new(&listing, *seed), tac_parse::parse(&listing)) else {
+            return false;
+        };
+        if subject.missing_code() != Some("programs that run missing code") {
+            return false;
+        }
+        program.header.assume.isolated_calls = true;
+        let optimized = pipeline::apply("tac-opt -O2", &program).unwrap();
+        optimized.is_some_and(|optimized| subject.compare(&optimized).is_err())
+    };
+    assert_eq!((0..QUICK).filter(is_noticed).take(10).count(), 10);
 }
 
 #[test]
@@ -108,5 +143,6 @@ fn a_wrong_rewrite_is_noticed() {
     assert!(differs("print 1\nL1: goto L1", "print 1"));
     assert!(differs("print 1\nx = 1 / 0", "x = 1 / 0\nprint 1"));
     assert!(differs("A[n] = 1", "A[n] = 2"));
+    assert!(differs("a = 100\nS1\na = 2", "S1\na = 2"));
     assert!(!differs("print 1\nx = 1 / 0", "print 1\nprint 2"));
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use tac_generator::Flavour;
-use tac_ir::{Layout, Program};
-use tac_run::{End, Executable, Inputs, Limit, Limits, Outcome};
+use tac_ir::{Layout, Program, Vars};
+use tac_run::{End, Executable, Inputs, Limit, Limits, Outcome, Reach};
 
 const RUNS: u64 = 4;
 /// A run that takes longer than this is compared as far as it got.
@@ -16,6 +16,8 @@ const SLOWDOWN: u64 = 12;
 
 pub struct Subject {
     program: Program,
+    /// What its missing code touches, if it has any. The names are the generator's, and not the reader's.
+    reach: Option<Reach>,
     runs: Vec<(Inputs, Outcome)>,
 }
 
@@ -32,7 +34,9 @@ impl Subject {
         let (mut rng, assume) = (fastrand::Rng::with_seed(seed ^ 0x5eed), &mut program.header.assume);
         (assume.no_overflow, assume.fast_math) = (rng.u8(..6) == 0, rng.u8(..8) == 0);
         assume.layout = if rng.u8(..3) == 0 { Layout::Column } else { Layout::Row };
-        let executable = executable(&program, program.header.assume.no_overflow)?;
+        assume.isolated_calls = rng.u8(..4) == 0;
+        let reach = program.has_missing_code().then(|| reach(listing, &program));
+        let executable = executable(&program, program.header.assume.no_overflow, &reach)?;
         let is_array = |name: &str| {
             program
                 .procs
@@ -47,7 +51,7 @@ impl Subject {
             (inputs, outcome)
         };
         let runs = (0..RUNS).map(run).collect();
-        Ok(Self { program, runs })
+        Ok(Self { program, reach, runs })
     }
 
     /// The options that give `tac-parse` the assumptions.
@@ -57,6 +61,7 @@ impl Subject {
         let flags = [
             (assume.no_overflow, " --no-overflow"),
             (assume.fast_math, " --fast-math"),
+            (assume.isolated_calls, " --isolated-calls"),
             (is_by_columns, " --layout column"),
         ];
         flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect()
@@ -68,6 +73,12 @@ impl Subject {
             End::Stopped(..) => "runs that go on",
             _ => "runs that end",
         })
+    }
+
+    /// How its missing code is run, if any does run.
+    pub fn missing_code(&self) -> Option<&'static str> {
+        let reach = self.reach.as_ref().filter(|_| self.runs.iter().any(|(_, outcome)| !outcome.sights.is_empty()))?;
+        Some(if reach.is_isolated { "programs that run isolated code" } else { "programs that run missing code" })
     }
 
     /// Checks a pipeline, and says whether it changed the program.
@@ -99,14 +110,14 @@ impl Subject {
     }
 
     pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
-        let executable = executable(changed, self.program.header.assume.no_overflow)
+        let executable = executable(changed, self.program.header.assume.no_overflow, &self.reach)
             .map_err(|details| Failure { kind: "it cannot run", details })?;
         for (inputs, before) in &self.runs {
             let after = executable.run(inputs, Limits::steps(SLOWDOWN * before.steps + 1000));
             let longer;
             let before = match (&before.end, &after.end) {
                 (End::Stopped(..), end) if !matches!(end, End::Stopped(..)) => {
-                    longer = self::executable(&self.program, self.program.header.assume.no_overflow)
+                    longer = self::executable(&self.program, self.program.header.assume.no_overflow, &self.reach)
                         .expect("it has run")
                         .run(inputs, Limits::steps(ENDLESS));
                     &longer
@@ -119,9 +130,10 @@ impl Subject {
             }
             if let Some(kind) = difference(before, &after).filter(|_| !self.is_excused(changed, before, &after)) {
                 let details = format!(
-                    "before: {}\n after: {}\ntac-run --state{}",
+                    "before: {}\n after: {}\n{}tac-run --state --show-calls{}",
                     shown(before, &after),
                     shown(&after, before),
+                    sight_difference(before, &after).unwrap_or_default(),
                     self.arguments(inputs)
                 );
                 return Err(Failure { kind, details });
@@ -153,6 +165,12 @@ impl Subject {
         let mut inputs = inputs.clone();
         inputs.set.retain(|(place, _)| self.program.procs.iter().any(|proc| proc.vars.get(&place.name).is_some()));
         inputs.values.truncate(8);
+        let is_there = |name: &str| self.program.procs.iter().any(|proc| proc.vars.get(name).is_some());
+        let is_called =
+            |name| self.program.procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.callee() == Some(&name));
+        inputs.effects.retain(|effect| {
+            is_called(effect.callee.clone()) && effect.place.as_ref().is_none_or(|place| is_there(&place.name))
+        });
         inputs.arguments()
     }
 }
@@ -161,14 +179,48 @@ fn is_foreign(pipeline: &str) -> bool {
     pipeline.contains("--to bril") || pipeline.contains("--to nju")
 }
 
-/// Whether to look out for overflow comes from the subject, since a listing does not carry the flag.
-fn executable(program: &Program, no_overflow: bool) -> Result<Executable<'_>, String> {
+/// The generator says which names missing code touches, and the program only what their types are.
+fn reach(listing: &str, program: &Program) -> Reach {
+    let tables = [&program.header.globals].into_iter().chain(program.main().map(|main| &main.vars));
+    let mut names = Vars::default();
+    for vars in tables {
+        for name in tac_generator::exposed(listing) {
+            if let Some(var) = vars.get(name) {
+                names.declare(name.into(), vars[var].clone());
+            }
+        }
+    }
+    Reach { names, is_isolated: program.header.assume.isolated_calls }
+}
+
+/// The assumptions come from the subject, since a listing does not carry the flags.
+fn executable<'a>(program: &'a Program, no_overflow: bool, reach: &Option<Reach>) -> Result<Executable<'a>, String> {
     let mut probes = tac_generator::probes();
     probes.overflow = no_overflow;
+    probes.missing_code = reach.clone();
     Executable::with(program, &probes).map_err(|fault| fault.to_string())
 }
 
+/// The first run of missing code that is not the same in both, as far as both got.
+fn sight_difference(before: &Outcome, after: &Outcome) -> Option<String> {
+    for (one, other) in before.sights.iter().zip(&after.sights) {
+        if (&one.callee, one.line) != (&other.callee, other.line) {
+            return Some(format!("{}#{} is out of place\n", one.callee, one.run));
+        }
+        if let Some((place, [old, new])) = one.differences(other).first() {
+            return Some(format!("{}#{} sees {place} = {new}, and not {old}\n", one.callee, one.run));
+        }
+    }
+    let (count, other_count) = (before.sights.len(), after.sights.len());
+    let has_fewer = other_count < count && after.end.is_normal();
+    let has_more = other_count > count && before.end.is_normal();
+    (has_fewer || has_more).then(|| format!("missing code runs {other_count} times, and not {count}\n"))
+}
+
 fn difference(before: &Outcome, after: &Outcome) -> Option<&'static str> {
+    if sight_difference(before, after).is_some() {
+        return Some("missing code sees something else");
+    }
     let prints_as_much = after.output.starts_with(&before.output);
     match (&before.end, &after.end) {
         (End::Trapped(_), _) => (!prints_as_much).then_some("it prints less than the original did before its trap"),

@@ -1,4 +1,4 @@
-//! Calls: in the three modes, recursive, repeated, and to procedures that are not defined.
+//! Calls: in the three modes, recursive and repeated.
 
 use tac_ir::Mode;
 
@@ -113,16 +113,6 @@ impl Generator {
         match dest {
             Some(dest) => self.define(dest, call),
             None => self.line(call),
-        }
-    }
-
-    /// Code that the listing does not show.
-    pub(crate) fn event(&mut self) {
-        let (dest, value) = (self.target(), self.value());
-        match self.rng.u8(..4) {
-            0 => self.line("S1"),
-            1 => self.line(format!("{dest} = ask({value})")),
-            _ => self.line(format!("call tell({value}, {dest})")),
         }
     }
 }

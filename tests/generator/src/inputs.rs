@@ -2,13 +2,17 @@
 
 use fastrand::Rng;
 use tac_ir::Value;
-use tac_run::{Datum, Inputs, Place, Probes};
+use tac_run::{Datum, Effect, Inputs, Place, Probes};
 
 use crate::Flavour;
 use crate::values::EXTREMES;
 
 /// What the pointers among the inputs may lead to.
 const TARGETS: [&str; 3] = ["A", "a", "b"];
+
+/// How many runs of each piece of missing code do something, and how many variables and cells each tries to change.
+const ACTIVE_RUNS: u64 = 5;
+const CHANGES: usize = 12;
 
 /// The probes that a program needs in order to run on [`inputs`].
 pub fn probes() -> Probes {
@@ -36,7 +40,7 @@ pub fn inputs(flavour: Flavour, seed: u64) -> Inputs {
         return inputs;
     }
     let set = &mut inputs.set;
-    for name in "n m z i j k s a b c d x w t1 t2".split(' ') {
+    for name in "n m z i j k s a b c d x w e v t1 t2".split(' ') {
         set.push((Place::variable(name), Datum::Int(int(name, rng))));
     }
     set.extend(["f", "g", "h"].map(|name| (Place::variable(name), Datum::Float(float(rng)))));
@@ -45,12 +49,28 @@ pub fn inputs(flavour: Flavour, seed: u64) -> Inputs {
         set.push((Place::cell("M", [index / 2, index % 3]), Datum::Int(int("M", rng))));
         set.push((Place::cell("F", [index]), Datum::Float(float(rng))));
     }
-    for pointer in ["p", "q"] {
-        let target = match TARGETS[rng.usize(..TARGETS.len())] {
-            "A" => Place::cell("A", [rng.i64(0..3)]),
-            name => Place::variable(name),
-        };
-        set.push((Place::variable(pointer), Datum::Address(target)));
+    set.extend(["p", "q"].map(|pointer| (Place::variable(pointer), address(rng))));
+    for callee in ["ask", "tell", "S1", "..."] {
+        for run in 1..=ACTIVE_RUNS {
+            let effect = |place, value| Effect { callee: callee.into(), run: Some(run), place, value };
+            inputs.effects.push(effect(None, Datum::Int(int("a", rng))));
+            // It tries any name, and the interpreter lets it change those that it can reach.
+            for (place, datum) in rng.choose_multiple(&inputs.set, CHANGES) {
+                let value = match datum {
+                    Datum::Int(_) => Datum::Int(int(&place.name, rng)),
+                    Datum::Float(_) => Datum::Float(float(rng)),
+                    _ => address(rng),
+                };
+                inputs.effects.push(effect(Some(place.clone()), value));
+            }
+        }
     }
     inputs
+}
+
+fn address(rng: &mut Rng) -> Datum {
+    Datum::Address(match TARGETS[rng.usize(..TARGETS.len())] {
+        "A" => Place::cell("A", [rng.i64(0..3)]),
+        name => Place::variable(name),
+    })
 }

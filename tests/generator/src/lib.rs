@@ -2,7 +2,7 @@
 //!
 //! A program is a listing, made of the *shapes* in `shapes`: one for each thing that passes look for, with the near
 //! misses that they must leave alone. Each program favours a few shapes and has few names, so that shapes collide.
-//! `values`, `memory`, `branches`, `loops` and `calls` write them, `procedures` puts them in procedures, and `spell`
+//! `values`, `memory`, `branches`, `loops`, `calls` and `sharing` write them, `procedures` puts them in procedures, and `spell`
 //! knows the notations. `inputs` chooses what to run a program on.
 //!
 //! A name's first letter gives its use:
@@ -16,6 +16,7 @@
 //! | `n m`, `z` | small inputs, and one that is near a limit |
 //! | `A B`, `F`, `M`, `S` | arrays: of integers, of floats, with two subscripts, with constant subscripts |
 //! | `p q`, `r` | pointers to integers, and to floats |
+//! | `e`, `v y` | an integer that all procedures share, and two that each has for itself, all undeclared |
 //! | `u` | Bril's truth values |
 
 mod branches;
@@ -25,11 +26,13 @@ mod loops;
 mod memory;
 mod procedures;
 mod shapes;
+mod sharing;
 mod spell;
 mod values;
 
 use fastrand::Rng;
 pub use inputs::{inputs, probes};
+pub use sharing::{declared, exposed};
 
 use crate::procedures::{Scope, Signature};
 
@@ -67,6 +70,7 @@ pub fn listing(flavour: Flavour, seed: u64) -> String {
     let mut generator = Generator {
         weights: shapes::weights(flavour, &mut rng),
         has_floats: (flavour.is_full() || flavour == Flavour::Bril) && rng.u8(..3) == 0,
+        shares_names: flavour.is_full() && rng.bool(),
         wildness: [0, 3, 10, 30][rng.usize(..4)],
         rng,
         flavour,
@@ -85,6 +89,7 @@ struct Generator {
     /// How much this program likes each shape.
     weights: Vec<u32>,
     has_floats: bool,
+    shares_names: bool,
     /// The chance in a hundred of an extreme constant, or of a flaw in a regular shape.
     wildness: u32,
     text: String,

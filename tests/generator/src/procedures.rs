@@ -120,6 +120,7 @@ impl Generator {
             ..Scope::default()
         };
         let formals = self.header(signature.as_ref());
+        self.introduce_names();
         self.prologue(&formals);
         if signature.as_ref().is_some_and(|signature| signature.is_recursive) {
             let deeper = self.skip_if("n", ">", "0");
@@ -260,6 +261,9 @@ impl Generator {
             return;
         }
         self.print("a");
+        if self.shares_names {
+            self.line("print e, v");
+        }
         let floats = ["f", "g", "h"].into_iter().filter(|_| self.has_floats).map(String::from);
         for name in floats.chain(self.scope.ints[1..].to_vec()).collect::<Vec<_>>() {
             if self.chance(65) {

@@ -15,7 +15,7 @@ enum Needs {
 struct Shape(fn(&mut Generator), u32, Needs);
 
 /// The first so many shapes hold no others.
-const SIMPLE: usize = 17;
+const SIMPLE: usize = 18;
 
 const SHAPES: &[Shape] = &[
     Shape(Generator::compute, 12, Needs::Nothing),
@@ -33,7 +33,8 @@ const SHAPES: &[Shape] = &[
     Shape(Generator::write_cell, 6, Needs::Memory),
     Shape(Generator::update_cell, 3, Needs::Memory),
     Shape(Generator::point, 3, Needs::Memory),
-    Shape(Generator::event, 1, Needs::Core),
+    Shape(Generator::missing_code, 3, Needs::Core),
+    Shape(Generator::use_names, 3, Needs::Core),
     Shape(Generator::compound, 2, Needs::Core),
     Shape(Generator::conditional, 8, Needs::Nothing),
     Shape(Generator::flag, 2, Needs::Nothing),
