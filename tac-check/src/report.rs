@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
 use serde::Serialize;
-use tac_ir::{Assumptions, Name, Value};
-use tac_run::Inputs;
+use tac_ir::{Assumptions, Kind, Name, Program, Value};
+use tac_run::{Datum, Inputs, Place};
 
 use crate::Effort;
 use crate::coverage::Unrun;
@@ -199,7 +199,10 @@ impl Report {
         };
         let mut command = String::from(if shows_state { "tac-run --state" } else { "tac-run" });
         if kind == "state" && pair.changes_live_out {
-            command += &format!(" --live-out {}", quoted(&report.live_out.join(",")));
+            // The tools refuse a live name that a program has only in another case.
+            let is_at_fault = |name: &Name| matches!(&site, Site::Final(place) if place.name == *name);
+            let shown = report.live_out.iter().filter(|name| is_at_fault(name) || other_cases(pair, name).is_empty());
+            command += &format!(" --live-out {}", quoted(&shown.map(Name::as_str).collect::<Vec<_>>().join(",")));
         }
         if kind == "call" {
             command += " --show-calls";
@@ -277,9 +280,30 @@ fn arguments(pair: &Pair, inputs: &Inputs, shows_calls: bool) -> String {
             settings += &format!(" --exposed={}", quoted(&names.join(",")));
         }
     }
-    settings += &Inputs { values: Vec::new(), ..inputs.clone() }.arguments();
+    let mut stated = Inputs { values: Vec::new(), ..inputs.clone() };
+    // tac-run takes a name that it has only in another case for a slip, unless both are given.
+    let changed = inputs.effects.iter().filter_map(|effect| effect.place.as_ref());
+    for place in inputs.set.iter().map(|(place, _)| place).chain(changed) {
+        for other in other_cases(pair, &place.name) {
+            if !stated.set.iter().any(|(place, _)| place.name == *other) {
+                let is_array = pair.globals[other].info().kind == Kind::Array;
+                stated.set.push((Place::cell(other, Vec::from_iter(is_array.then_some(0))), Datum::Int(0)));
+            }
+        }
+    }
+    settings += &stated.arguments();
     let values = values(pair, inputs);
     if values.is_empty() { settings } else { format!("{settings} -- {}", values.join(" ")) }
+}
+
+/// The names that differ from this one only by case, unless both programs have both.
+fn other_cases<'a>(pair: &'a Pair, name: &Name) -> Vec<&'a Name> {
+    let is_in_both = |name: &Name| {
+        let is_in = |program: &Program| program.main().is_some_and(|main| main.vars.get(name).is_some());
+        pair.programs.iter().all(is_in)
+    };
+    let others = pair.globals.keys().filter(|other| *other != name && other.eq_ignore_ascii_case(name));
+    others.filter(|other| !is_in_both(other) || !is_in_both(name)).collect()
 }
 
 fn flags_of(assume: Assumptions) -> impl Iterator<Item = &'static str> {

@@ -47,6 +47,15 @@ impl Subject {
             let mut inputs = tac_generator::inputs(Flavour::of(seed), rng.u64(..));
             // A pointer that is subscripted and never assigned is an array, whose cells are meant to hold numbers.
             inputs.set.retain(|(place, datum)| !(matches!(datum, tac_run::Datum::Address(_)) && is_array(&place.name)));
+            // A name that main lacks is free for a pass to use, so missing code must not be led to it.
+            let data = inputs.set.iter_mut().map(|(_, datum)| datum);
+            for datum in data.chain(inputs.effects.iter_mut().map(|effect| &mut effect.value)) {
+                if let (Some(reach), tac_run::Datum::Address(target)) = (&reach, &mut *datum)
+                    && reach.names.get(&target.name).is_none()
+                {
+                    target.name = "A".into();
+                }
+            }
             let outcome = executable.run(&inputs, Limits::steps(STEPS));
             (inputs, outcome)
         };

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use tac_blocks::Cfg;
 use tac_dom::Dominators;
 use tac_flow::{Effects, read_before_set};
-use tac_ir::{Dialect, Edits, Header, Kind, Name, Note, Proc, Program, Scope, Stmt, Var, Vars};
+use tac_ir::{Dialect, Edits, Header, Kind, Name, Note, Op, Proc, Program, Role, Scope, Stmt, Var, Vars};
 use worth::{Budget, Site, may_repeat};
 
 use crate::settings::Settings;
@@ -32,6 +32,7 @@ pub(crate) fn run(
 ) -> bool {
     let (calls, mut changed) = (effects.calls(), false);
     let mut budget = Budget::new(program, calls, settings);
+    let has_missing_code = program.has_missing_code();
     let Program { header, procs, .. } = program;
     for &caller in calls.bottom_up().iter().flatten().filter(|&&caller| calls.callees(caller).next().is_some()) {
         let (proc, repeats) = (&procs[caller], may_repeat(&procs[caller]));
@@ -49,7 +50,8 @@ pub(crate) fn run(
             if calls.same_group(caller, callee) && first.is_some_and(|first| !calls.same_group(caller, first)) {
                 break;
             }
-            match obstacle(header, procs, &site).map_or_else(|| budget.spend(procs, &site), Err) {
+            let seen = || has_missing_code.then(|| seen_by_missing_code(proc, &procs[callee])).flatten();
+            match obstacle(header, procs, &site).or_else(seen).map_or_else(|| budget.spend(procs, &site), Err) {
                 Ok(reason) => sites.push((at, callee, reason)),
                 Err(reason) => edits.held_back(at, || format!("`{}` {reason}", procs[callee].name)),
             }
@@ -92,6 +94,37 @@ fn obstacle(header: &Header, procs: &[Proc], site: &Site) -> Option<&'static str
     let is_own_array = |var: Var| callee.vars[var].kind == Kind::Array && callee.vars[var].scope == Scope::Local;
     (may_be_used && callee.vars.iter().any(is_own_array))
         .then_some("has an array of its own, which every call finds empty")
+}
+
+/// Missing code may be handed a variable, keep it, and tell it from others. A copy would give it another name and life.
+fn seen_by_missing_code(caller: &Proc, callee: &Proc) -> Option<&'static str> {
+    if !addressed_locals(callee).is_empty() {
+        return Some("has a variable whose address missing code may be given");
+    }
+    let hiding = globals_of(callee).filter_map(|name| caller.vars.get(name));
+    let hiding: Vec<_> = hiding.filter(|&var| caller.vars[var].scope != Scope::Global).collect();
+    let is_renamed = !hiding.is_empty() && addressed_locals(caller).iter().any(|var| hiding.contains(var));
+    is_renamed.then_some("uses a global with the name of a variable whose address missing code may be given")
+}
+
+/// A procedure's own variables and arrays whose addresses it uses for more than a load or a store.
+fn addressed_locals(proc: &Proc) -> Vec<Var> {
+    let mut found = Vec::new();
+    for stmt in &proc.code {
+        stmt.visit(&mut |stmt| {
+            for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
+                let Some(var) = arg.var() else { continue };
+                let is_accessed = role == Role::Base && matches!(stmt.op, Op::Load | Op::Store);
+                if role == Role::Location || (proc.vars[var].kind == Kind::Array && !is_accessed) {
+                    found.push(var);
+                }
+            }
+            let results = stmt.thunks().filter(|thunk| thunk.is_cell).filter_map(|thunk| thunk.result[0].var());
+            found.extend(results.filter(|&var| proc.vars[var].kind == Kind::Array));
+        });
+    }
+    found.retain(|&var| proc.vars[var].scope != Scope::Global);
+    found
 }
 
 /// The locals that count on starting at 0. Bril's start unset.
