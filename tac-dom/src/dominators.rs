@@ -79,6 +79,15 @@ impl Dominators {
         (start..end).contains(&self.span[below.index()].0)
     }
 
+    /// The nodes that a node dominates, starting with itself. An unreachable node dominates none.
+    pub fn dominated(&self, node: Block) -> &[Block] {
+        if !self.is_reachable(node) {
+            return &[];
+        }
+        let (start, end) = self.span[node.index()];
+        &self.preorder[start as usize..end as usize]
+    }
+
     /// The closest node that dominates two reachable ones.
     pub fn common(&self, mut one: Block, other: Block) -> Block {
         while let Some(idom) = self.idom(one).filter(|_| !self.dominates(one, other)) {

@@ -73,7 +73,8 @@ impl Addresses {
                 found.globals[global.index()] |= is_in_reach_of_wild_pointers(&header.globals, global);
             }
         }
-        found.of_floats |= found.wild;
+        let has_float_global = || header.globals.iter().any(|global| header.globals[global].ty.is_float());
+        found.of_floats |= found.wild && (program.has_floats() || has_float_global());
         found
     }
 

@@ -275,6 +275,9 @@ impl Patch {
         }
         let replaced = self.edits.iter().filter(|edit| edit.side == Side::Instead);
         let mut released: Vec<Label> = replaced.flat_map(|edit| proc.code[edit.at as usize].labels()).collect();
+        // After dots, a label shows where the missing code ends.
+        let follows_dots = |at: usize| at > 0 && proc.code[at - 1].is_dots();
+        released.retain(|&label| !proc.labels.position(label).is_some_and(follows_dots));
         for (name, at) in self.labels {
             let label = proc.labels.intern(&name);
             proc.labels.place(label, at);

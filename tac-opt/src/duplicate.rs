@@ -133,6 +133,19 @@ pub(crate) fn iteration(
     next: Option<Spot>,
     ending: impl Fn(Ending) -> Ending,
 ) -> Vec<Item> {
+    rewritten_iteration(facts, edits, l, onward, next, ending, |_, stmt| Some(stmt))
+}
+
+/// As [`iteration`], where `rewrite` may alter or drop the copy of the statement at a position.
+pub(crate) fn rewritten_iteration(
+    facts: &Facts,
+    edits: &mut Edits,
+    l: Loop,
+    onward: Spot,
+    next: Option<Spot>,
+    ending: impl Fn(Ending) -> Ending,
+    rewrite: impl Fn(usize, Stmt) -> Option<Stmt>,
+) -> Vec<Item> {
     let (mut blocks, _) = from_header(facts, l);
     let header = Spot::At(facts.cfg().range(blocks[0]).start);
     let ending = |_, old| ending(old).map(|spot| if spot == header { onward } else { spot });
@@ -146,7 +159,7 @@ pub(crate) fn iteration(
         }
     }
     blocks.retain(|block| !unseen.contains(block));
-    duplicate(facts, edits, &blocks, next, ending)
+    rewritten(facts, edits, &blocks, next, ending, rewrite)
 }
 
 /// A copy of some blocks, in the order given, to be entered from above and to stand straight before `next`.

@@ -1,10 +1,11 @@
 //! The classic optimizations, one to a file under `passes`.
 //!
 //! Read `table`, which lists them, then any pass, then `levels` for how they combine and `plan` for how they are run.
-//! The other modules are what several passes share.
+//! `guide` helps a user to choose among them. The other modules are what several passes share.
 
 mod checked;
 mod duplicate;
+mod guide;
 mod induction;
 mod known;
 mod levels;
@@ -21,6 +22,7 @@ mod words;
 use std::io::Write;
 use std::process::ExitCode;
 
+pub use guide::PEEPHOLE_GUIDE;
 pub use plan::Plan;
 pub use table::{Pass, passes};
 use tac_ir::{Journal, shell};
@@ -78,6 +80,10 @@ pub fn main() -> ExitCode {
             (options.local, options.unroll_factor, options.time_passes);
         plan.check = options.check;
         let mut program = options.input.load()?;
+        for warning in plan.warnings(&program) {
+            // Nobody is left to tell if stderr is closed.
+            let _ = writeln!(std::io::stderr(), "warning: {warning}");
+        }
         options.journal.open(&mut program);
         plan.run(&mut program, &mut options.journal)?;
         options.journal.close(&mut program);

@@ -14,6 +14,7 @@ use tac_flow::{Analyses, Effects, Facts};
 use tac_ir::{Dialect, Edits, Fault, Header, Journal, Name, Note, Op, Proc, Program};
 
 use crate::checked::Checker;
+use crate::guide::{self, Command};
 use crate::settings::{Goal, Settings, spare};
 use crate::table::Run;
 use crate::{Pass, levels, passes};
@@ -70,7 +71,7 @@ impl Plan {
         if size(program) >= levels::POLISH_BELOW {
             list.drain(self.polish.clone());
         }
-        list.retain(|&pass| self.applies(&passes()[pass], program));
+        list.retain(|&pass| self.refusal(&passes()[pass], program).is_none());
         let checker = self.check.then(|| Checker::new(program)).transpose()?;
         let written = Written::gather(program);
         let mut session = Session {
@@ -81,6 +82,7 @@ impl Plan {
             times: vec![Duration::ZERO; passes().len()],
             first_size: size(program),
             changed: false,
+            idle_runs: vec![0; passes().len()],
             effects: None,
         };
         let on_procs = |&pass: &usize| matches!(passes()[pass].run, Run::Proc(_));
@@ -112,20 +114,26 @@ impl Plan {
         Ok(session.changed)
     }
 
-    fn applies(&self, pass: &Pass, program: &Program) -> bool {
-        let refusal = match program.header.dialect {
-            _ if program.procs.iter().any(|proc| proc.graph.is_some()) => return false,
-            Dialect::Machine if !pass.machine => {
-                "does not work on machine code: optimize before tac-gen, or use tac-peep"
-            }
-            _ if self.local && !pass.local => "works across blocks, so --local leaves it out",
-            _ => return true,
-        };
-        if self.goal == Goal::Named {
-            // Nobody is left to tell if stderr is closed.
-            let _ = writeln!(std::io::stderr(), "warning: {} {refusal}", pass.name());
+    /// A sentence for each named pass that will not run on this program.
+    pub fn warnings(&self, program: &Program) -> Vec<String> {
+        if self.goal != Goal::Named {
+            return Vec::new();
         }
-        false
+        let named = self.list.iter().map(|&pass| &passes()[pass]);
+        named.filter_map(|pass| Some(format!("{} {}", pass.name(), self.refusal(pass, program)?))).collect()
+    }
+
+    /// Why a pass cannot run, if it cannot. To leave it out is always safe.
+    fn refusal(&self, pass: &Pass, program: &Program) -> Option<&'static str> {
+        if program.procs.iter().any(|proc| proc.graph.is_some()) {
+            Some("has nothing to work on: a bare flow graph has no statements")
+        } else if program.header.dialect == Dialect::Machine && !pass.machine {
+            Some("does not work on machine code: optimize before tac-gen, or use tac-peep")
+        } else if self.local && !pass.local {
+            Some("works across blocks, so --local leaves it out")
+        } else {
+            None
+        }
     }
 
     fn settings(&self, limit: usize, size: usize) -> Settings {
@@ -143,9 +151,7 @@ fn size(program: &Program) -> usize {
 }
 
 fn no_such_pass(name: &str) -> Fault {
-    let closest = passes().iter().map(Pass::name).min_by_key(|known| strsim::damerau_levenshtein(name, known));
-    let near = closest.filter(|known| strsim::damerau_levenshtein(name, known) <= known.len() / 3);
-    let hint = near.map_or(String::new(), |known| format!("did you mean `{known}`? "));
+    let hint = guide::suggest(guide::Tool::Opt, name).map_or(String::new(), |hint| hint + " ");
     Fault::Usage(format!("there is no pass `{name}`: {hint}--list-passes names them all"))
 }
 
@@ -166,6 +172,8 @@ struct Session<'a> {
     /// How many statements the program had at the start.
     first_size: usize,
     changed: bool,
+    /// How often each pass has run and changed nothing.
+    idle_runs: Vec<usize>,
     /// The summaries, if the program has not changed since they were made.
     effects: Option<Rc<Effects>>,
 }
@@ -216,12 +224,27 @@ impl Session<'_> {
         if let Some(checker) = self.checker.as_mut().filter(|_| changed) {
             checker.after(name, &notes, program)?;
         }
+        if !changed && self.journal.explain && self.plan.goal == Goal::Named {
+            self.advise(pass, program);
+        }
         self.journal.record(name, passes()[pass].summary(), notes, || {
             let mut snapshot = program.clone();
             self.written.spread(&mut snapshot);
             snapshot
         });
         Ok(())
+    }
+
+    /// Says what would let a named pass do something, once all its turns have come to nothing.
+    fn advise(&mut self, pass: usize, program: &Program) {
+        self.idle_runs[pass] += 1;
+        if self.idle_runs[pass] < self.plan.list.iter().filter(|&&listed| listed == pass).count() {
+            return;
+        }
+        let name = passes()[pass].name();
+        let command = Command { local: self.plan.local, unroll_factor: self.plan.unroll_factor, ..Command::opt(name) };
+        // Nobody is left to tell if stderr is closed.
+        let _ = writeln!(std::io::stderr(), "{name}: {}", guide::advise(command, program));
     }
 }
 

@@ -16,20 +16,20 @@ pub(crate) struct Pass {
     sweeps: &'static [fn(&Window, &mut Edits)],
 }
 
-pub(crate) const PASSES: &[Pass] = &[
+const PASSES: &[Pass] = &[
     Pass {
         name: "load-store",
-        summary: "Delete loads, stores and moves whose value is there already, or is never read",
+        summary: "Redundant load and store elimination: delete those whose value is there already, or is never read",
         sweeps: &[load_store::redundant, load_store::useless, load_store::detours],
     },
     Pass {
         name: "unreachable",
-        summary: "Delete code that cannot run, and tests that an earlier test has decided",
+        summary: "Unreachable code elimination: delete code that cannot run, and tests that an earlier test has decided",
         sweeps: &[unreachable::unreachable],
     },
     Pass {
         name: "jumps",
-        summary: "Shorten jumps to jumps, to branches, to returns and over jumps",
+        summary: "Flow-of-control optimization: shorten jumps to jumps, to branches, to returns and over jumps",
         sweeps: &[
             |window, edits| jumps(window.header, window.proc, edits),
             |window, edits| jumps::copy_tests(window.proc, edits),
@@ -37,17 +37,17 @@ pub(crate) const PASSES: &[Pass] = &[
     },
     Pass {
         name: "algebra",
-        summary: "Apply identities such as x + 0 = x and (a + b) - b = a",
+        summary: "Algebraic simplification: apply identities such as x + 0 = x and (a + b) - b = a",
         sweeps: &[|window, edits| simplify_all(Family::Algebra, window, edits), idioms::combine_steps],
     },
     Pass {
         name: "strength",
-        summary: "Use a cheaper operator: x * x for x ^ 2, x + x for x * 2, a shift for x * 8",
+        summary: "Strength reduction: use x * x for x ^ 2, x + x for x * 2, a shift for x * 8",
         sweeps: &[|window, edits| simplify_all(Family::Strength, window, edits)],
     },
     Pass {
         name: "idioms",
-        summary: "Use the machine's INC, DEC, auto-increment and auto-decrement",
+        summary: "Machine idioms: use INC, DEC, auto-increment and auto-decrement",
         sweeps: &[idioms::increments, idioms::auto_addressing],
     },
 ];
@@ -59,8 +59,10 @@ fn simplify_all(family: Family, window: &Window, edits: &mut Edits) {
 }
 
 /// Runs the named passes in order, or all of them if none is named, again and again until the code stays as it is.
-pub fn peephole(program: &mut Program, passes: &[&str], journal: &mut Journal) -> Result<(), Fault> {
-    let passes = choose(passes)?;
+/// Gives the names of those that changed something.
+pub fn peephole(program: &mut Program, passes: &[&str], journal: &mut Journal) -> Result<Vec<&'static str>, Fault> {
+    let passes = choose(passes, |_| None)?;
+    let mut fired = Vec::new();
     let (effects, has_floats) = (Effects::new(program), program.has_floats());
     // No rule adds a variable or takes an address, so these stay true.
     let exposures: Vec<_> = program.procs.iter().map(|proc| Exposure::new(&program.header, &effects, proc)).collect();
@@ -77,6 +79,9 @@ pub fn peephole(program: &mut Program, passes: &[&str], journal: &mut Journal) -
                 sweep(&Window::new(header, proc, &effects, &exposures[index], has_floats), &mut edits);
                 let patch = edits.finish();
                 changed[index] |= !patch.is_empty();
+                if !patch.is_empty() && !fired.contains(&pass.name) {
+                    fired.push(pass.name);
+                }
                 notes.extend(patch.apply(header, proc));
             }
             notes.sort_by_key(|note| note.line);
@@ -90,14 +95,21 @@ pub fn peephole(program: &mut Program, passes: &[&str], journal: &mut Journal) -
             break;
         }
     }
-    Ok(())
+    Ok(fired)
 }
 
-pub(crate) fn choose(names: &[&str]) -> Result<Vec<&'static Pass>, Fault> {
+/// The name of each pass, and its line in `--list-passes`.
+pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    PASSES.iter().map(|pass| (pass.name, pass.summary))
+}
+
+/// The passes of these names. `suggest` may know what is meant by a name that is none of theirs.
+pub(crate) fn choose(names: &[&str], suggest: fn(&str) -> Option<String>) -> Result<Vec<&'static Pass>, Fault> {
     let find = |name: &&str| {
         PASSES.iter().find(|pass| pass.name == *name).ok_or_else(|| {
             let known: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
-            Fault::Usage(format!("there is no pass `{name}`: the passes are {}", known.join(", ")))
+            let hint = suggest(name).map_or(String::new(), |hint| hint + " ");
+            Fault::Usage(format!("there is no pass `{name}`: {hint}the passes are {}", known.join(", ")))
         })
     };
     if names.is_empty() { Ok(PASSES.iter().collect()) } else { names.iter().map(find).collect() }

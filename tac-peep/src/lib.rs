@@ -19,12 +19,12 @@ mod window;
 use std::io::Write;
 use std::process::ExitCode;
 
-pub use driver::peephole;
+pub use driver::{passes, peephole};
 pub use jumps::jumps;
 pub use matcher::Origins;
 pub use rule::{Family, Flag, Rule, Term, rules};
 pub use simplify::simplify;
-use tac_ir::{Journal, shell};
+use tac_ir::{Journal, Program, shell};
 
 /// Improve three-address code or machine code through a window of a few statements
 #[derive(clap::Parser)]
@@ -52,20 +52,33 @@ pub fn command() -> clap::Command {
     <Options as clap::CommandFactory>::command()
 }
 
+/// Help with choosing a pass. It has to know the passes of `tac-opt` too, so that crate supplies it.
+#[derive(Clone, Copy, Debug)]
+pub struct Guide {
+    /// Asks whether the user meant some other pass, given a name that no pass has.
+    pub suggest: fn(&str) -> Option<String>,
+    /// Says what would let the pass of this name change a program that it has left as it was.
+    pub advise: fn(&str, &Program) -> String,
+}
+
 /// The `tac-peep` command.
-pub fn main() -> ExitCode {
-    shell::run(|Options { passes, list_passes, mut journal, input }, out| {
+pub fn main(guide: Guide) -> ExitCode {
+    shell::run(|Options { passes: names, list_passes, mut journal, input }, out| {
         if list_passes {
-            return Ok(driver::PASSES
-                .iter()
-                .try_for_each(|pass| writeln!(out, "{:12} {}", pass.name, pass.summary))?);
+            return Ok(passes().try_for_each(|(name, summary)| writeln!(out, "{name:12} {summary}"))?);
         }
-        let passes: Vec<_> = passes.iter().map(|name| name.trim()).collect();
+        let names: Vec<_> = names.iter().map(|name| name.trim()).collect();
         // A wrong name is reported before the tool waits for its input.
-        driver::choose(&passes)?;
+        driver::choose(&names, guide.suggest)?;
         let mut program = input.load()?;
         journal.open(&mut program);
-        peephole(&mut program, &passes, &mut journal)?;
+        let fired = peephole(&mut program, &names, &mut journal)?;
+        for (name, _) in passes() {
+            if journal.explain && names.contains(&name) && !fired.contains(&name) {
+                // Nobody is left to tell if stderr is closed.
+                let _ = writeln!(std::io::stderr(), "{name}: {}", (guide.advise)(name, &program));
+            }
+        }
         journal.close(&mut program);
         shell::emit(program, out)
     })

@@ -18,7 +18,9 @@ use crate::window::{SIZE, Window};
 pub(crate) fn unreachable(window: &Window, edits: &mut Edits) {
     let proc = window.proc;
     let mut is_reached = vec![false; proc.code.len()];
-    let (mut pending, mut decided) = (vec![0], Vec::new());
+    // Dots stay, even after a jump: the code that they stand for may have a label.
+    let mut pending: Vec<_> = (0..proc.code.len()).filter(|&at| at == 0 || proc.code[at].is_dots()).collect();
+    let mut decided = Vec::new();
     while let Some(at) = pending.pop() {
         if at == proc.code.len() || std::mem::replace(&mut is_reached[at], true) {
             continue;

@@ -52,7 +52,7 @@ fn tool(words: &[&str], program: &mut Program, text: &mut String) -> Result<bool
                 return Ok(false);
             }
         }
-        "tac-peep" => tac_peep::peephole(program, &passes, &mut Journal::default())?,
+        "tac-peep" => _ = tac_peep::peephole(program, &passes, &mut Journal::default())?,
         "tac-gen" => {
             let allocator =
                 Allocator::from_str(option("--allocator").unwrap_or("color"), false).map_err(Fault::Usage)?;

@@ -74,7 +74,13 @@ impl Promotion<'_> {
     ) -> Option<()> {
         let (facts, numbering) = (self.facts, self.facts.numbering());
         let cell = numbering.access(store).filter(|_| !self.taken.contains(&store))?;
-        let (ty, mut own) = (cell.ty?, Vec::new());
+        let Some(ty) = cell.ty else {
+            edits.held_back(store, || {
+                "this cell may hold an integer or a float, so no one local can stand for it".into()
+            });
+            return None;
+        };
+        let mut own = Vec::new();
         for at in code {
             let stmt = &facts.proc.code[at];
             let is_own = stmt

@@ -3,19 +3,23 @@
 //! ```text
 //!     i = 0                       i = 0
 //! L1: call f(i)               L1: call f(i)
-//!     i = i + 1         =>        i = i + 1
-//!     if i < 100 goto L1          call f(i)
-//!                                 i = i + 1
+//!     i = i + 1         =>        t1 = i + 1
+//!     if i < 100 goto L1          call f(t1)
+//!                                 i = i + 2
 //!                                 if i < 100 goto L1
 //! ```
 //!
 //! With a constant count it is known which copy's test will leave, and the others go. A short loop goes altogether.
 //! With an unknown count the copies run while all their tests would pass, and the old loop does the remainder.
+//! `steps` lets the copies share one step of the counter.
+
+mod steps;
 
 use tac_flow::Facts;
 use tac_ir::{Edits, Item, Op, Operand};
 
-use crate::duplicate::{Ending, Spot, from_header, iteration, replace, size};
+use self::steps::Steps;
+use crate::duplicate::{Ending, Spot, from_header, iteration, replace, rewritten_iteration, size};
 use crate::induction::{Affine, Counted};
 use crate::settings::{Goal, Settings};
 use crate::words;
@@ -41,9 +45,10 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             edits.held_back(counted.test, || "unrolling the loop would copy too much code".into());
             continue;
         }
+        let steps = Steps::new(facts, settings, &counted);
         let items = match passes {
-            Some(passes) => Some(exactly(facts, edits, &counted, copies, passes)),
-            None => with_remainder(facts, edits, &counted, copies),
+            Some(passes) => Some(exactly(facts, edits, &counted, steps, copies, passes)),
+            None => with_remainder(facts, edits, &counted, steps, copies),
         };
         let Some(items) = items else { continue };
         room -= growth;
@@ -75,25 +80,42 @@ fn copies(settings: &Settings, body: usize, passes: Option<u64>) -> Option<u64> 
 }
 
 /// The copies of a loop whose test passes a known number of times.
-fn exactly(facts: &Facts, edits: &mut Edits, counted: &Counted, copies: u64, passes: u64) -> Vec<Item> {
+fn exactly(
+    facts: &Facts,
+    edits: &mut Edits,
+    counted: &Counted,
+    mut steps: Steps,
+    copies: u64,
+    passes: u64,
+) -> Vec<Item> {
     let labels: Vec<_> = (0..copies).map(|_| edits.label()).collect();
     let mut items = Vec::new();
+    let tested = passes % copies;
     for (copy, &label) in labels.iter().enumerate() {
         let onward = Spot::Label(*labels.get(copy + 1).unwrap_or(&labels[0]));
         let next = if copy + 1 < labels.len() { onward } else { from_header(facts, counted.l).1 };
-        let test = |ending: Ending| match copy as u64 == passes % copies {
+        let test = |ending: Ending| match copy as u64 == tested {
             true if passes < copies => counted.decide(ending, false),
             true => ending,
             false => counted.decide(ending, true),
         };
         items.push(label.into());
-        items.extend(iteration(facts, edits, counted.l, onward, Some(next), test));
+        // The counter has to be up to date at the test that stays, and on the way back to the first copy.
+        let catches_up = steps.next_test(copy as u64) == tested || copy + 1 == labels.len();
+        let rewrite = steps.next_copy(edits, catches_up);
+        items.extend(rewritten_iteration(facts, edits, counted.l, onward, Some(next), test, rewrite));
     }
     items
 }
 
 /// Copies without their tests, behind one test that looks ahead, and then the loop as it was.
-fn with_remainder(facts: &Facts, edits: &mut Edits, counted: &Counted, copies: u64) -> Option<Vec<Item>> {
+fn with_remainder(
+    facts: &Facts,
+    edits: &mut Edits,
+    counted: &Counted,
+    mut steps: Steps,
+    copies: u64,
+) -> Option<Vec<Item>> {
     let Counted { counter, offset, l, .. } = *counted;
     let relation = match counted.relation {
         Op::Ne if counter.step > 0 => Op::Lt,
@@ -128,7 +150,9 @@ fn with_remainder(facts: &Facts, edits: &mut Edits, counted: &Counted, copies: u
     for copy in 1..=copies {
         let label = if copy < copies { edits.label() } else { bottom };
         let onward = Spot::Label(label);
-        items.extend(iteration(facts, edits, l, onward, Some(onward), |ending| counted.decide(ending, true)));
+        let stay = |ending| counted.decide(ending, true);
+        let rewrite = steps.next_copy(edits, copy == copies);
+        items.extend(rewritten_iteration(facts, edits, l, onward, Some(onward), stay, rewrite));
         items.push(label.into());
     }
     items.extend([Counted::branch(relation, [counter.var.into(), limit], again).into(), rest.into()]);

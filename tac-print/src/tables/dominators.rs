@@ -1,4 +1,4 @@
-//! Dominator sets and frontiers, back edges, and natural loops.
+//! Dominator sets and frontiers, what each block dominates, back edges, and natural loops.
 
 use rustc_hash::FxHashSet;
 use tac_blocks::{Block, Cfg};
@@ -17,6 +17,7 @@ pub(super) fn add(document: &mut Document, subject: &Subject) -> Result<(), Faul
     let dominators = Dominators::new(subject.cfg, subject.cfg.entry());
     document.heading(subject.level, "Dominators");
     add_dominators(document, subject, &dominators);
+    add_dominated(document, subject, &dominators);
     subject.draw(document, "The dominator tree", Picture::Dom)?;
     document.heading(subject.level, "Back edges and loops");
     add_loops(document, subject, &dominators);
@@ -34,6 +35,14 @@ fn add_dominators(document: &mut Document, subject: &Subject, dominators: &Domin
         _ => vec![subject.name(block), Cell::Empty, Cell::Prose("none: unreachable".into()), Cell::Empty],
     };
     document.table(&["Block", "Dominators", "Immediate dominator", "Frontier"], cfg.blocks().map(row));
+}
+
+/// The same relation read the other way: each block's subtree of the dominator tree.
+fn add_dominated(document: &mut Document, subject: &Subject, dominators: &Dominators) {
+    let reachable = || subject.cfg.blocks().filter(|&block| dominators.is_reachable(block));
+    let subtrees = reachable().map(|block| dominators.dominated(block).to_vec());
+    let mut sets = column(document, subject, "sets of dominated blocks", subtrees);
+    document.table(&["Block", "Dominates"], reachable().map(|block| vec![subject.name(block), sets()]));
 }
 
 fn add_loops(document: &mut Document, subject: &Subject, dominators: &Dominators) {

@@ -1,13 +1,16 @@
 //! Exposing invariants that the order of evaluation hides.
 //!
 //! ```text
-//! L1: t1 = i + p            t3 = p + q
-//!     t2 = t1 + q   =>      t4 = 1.0 / d
-//!     x = y / d         L1: t2 = i + t3
-//!                           x = y * t4
+//! L1: t1 = i + p            t4 = p + q
+//!     t2 = t1 + q           t5 = a / b
+//!     t3 = a * v    =>      t6 = 1.0 / d
+//!     w = t3 / b        L1: t2 = i + t4
+//!     x = y / d             w = t5 * v
+//!                           x = y * t6
 //! ```
 //!
-//! Integers wrap, so they regroup freely. Floats round, so they wait for `--fast-math`.
+//! Integers wrap, so they regroup freely. Floats round, so they wait for `--fast-math`. That flag reads a product of
+//! floats as one of real numbers, even where its first factors are integers.
 
 use tac_dom::Loop;
 use tac_flow::User;
@@ -22,6 +25,7 @@ use crate::words;
 struct Term {
     at: usize,
     index: usize,
+    /// It is subtracted, or divided by.
     negated: bool,
 }
 
@@ -31,7 +35,7 @@ impl Motion<'_> {
         let stmt = &self.facts.proc.code[at];
         if self.settings.goal != Goal::Size && !self.facts.proc.converts_result(stmt) {
             match stmt.op {
-                Op::Div if stmt.float => self.reciprocal(edits, at, inner),
+                Op::Div if stmt.float => self.gather(edits, at, inner).or_else(|| self.reciprocal(edits, at, inner)),
                 Op::Add | Op::Sub | Op::Mul => self.gather(edits, at, inner),
                 _ => None,
             };
@@ -64,9 +68,8 @@ impl Motion<'_> {
         let (partial, second) = self.split(at, inner, false)?;
         let value = ssa.uses(at)[partial.index]?;
         let from = ssa.assigned_at(value).filter(|&from| !self.regrouped[from] && !facts.is_volatile(&code[from]))?;
-        let is_product = code[at].op == Op::Mul;
-        let is_alike = if is_product { code[from].op == Op::Mul } else { matches!(code[from].op, Op::Add | Op::Sub) };
-        if !is_alike || code[from].float != code[at].float || facts.proc.converts_result(&code[from]) {
+        let is_product = matches!(code[at].op, Op::Mul | Op::Div);
+        if !are_alike(&code[from], &code[at]) || facts.proc.converts_result(&code[from]) {
             return None;
         }
         // The first statement has to die, or nothing is gained.
@@ -87,19 +90,20 @@ impl Motion<'_> {
         {
             return None;
         }
+        // A quotient would stay in the loop, where a reciprocal leaves a product.
+        if is_product && first.negated {
+            return None;
+        }
         // Two integers in a float expression must not be combined as integers.
         if code[at].float && !ty(first).is_float() && !ty(second).is_float() {
             return None;
         }
         self.may_regroup(edits, at)?;
-        let op = |negated| {
-            if is_product {
-                Op::Mul
-            } else if negated {
-                Op::Sub
-            } else {
-                Op::Add
-            }
+        let op = |negated| match (is_product, negated) {
+            (true, true) => Op::Div,
+            (true, false) => Op::Mul,
+            (false, true) => Op::Sub,
+            (false, false) => Op::Add,
         };
         let together = edits.temporary(if code[at].float { Type::FLOAT } else { ty(first) });
         let early = Stmt::binary(
@@ -109,7 +113,8 @@ impl Motion<'_> {
             self.early(second.at, second.index),
         );
         let rest: Operand = code[from].args[varying.index];
-        let new = match varying.negated || is_pointer(first) {
+        let was_last_factor = is_product && varying.index == 1;
+        let new = match varying.negated || was_last_factor || is_pointer(first) {
             true => Stmt::binary(code[at].dest?, together, op(varying.negated), rest),
             false => Stmt::binary(code[at].dest?, rest, op(first.negated), together),
         };
@@ -128,8 +133,8 @@ impl Motion<'_> {
 
     /// A statement's operand that varies in a loop, and the one that does not.
     fn split(&self, at: usize, inner: Loop, negated: bool) -> Option<(Term, Term)> {
-        let subtracts = self.facts.proc.code[at].op == Op::Sub;
-        let [left, right] = [0, 1].map(|index| Term { at, index, negated: negated != (subtracts && index == 1) });
+        let inverts = matches!(self.facts.proc.code[at].op, Op::Sub | Op::Div);
+        let [left, right] = [0, 1].map(|index| Term { at, index, negated: negated != (inverts && index == 1) });
         match [0, 1].map(|index| self.outermost(inner, self.facts.ssa().uses(at)[index].into_iter()).is_some()) {
             [false, true] => Some((left, right)),
             [true, false] => Some((right, left)),
@@ -143,5 +148,16 @@ impl Motion<'_> {
             edits.held_back(at, || "part of it never changes in the loop, but moving that needs --fast-math".into());
         }
         (!rounds).then_some(())
+    }
+}
+
+/// Whether a statement and the one that uses its result are parts of one sum, or of one product.
+fn are_alike(part: &Stmt, whole: &Stmt) -> bool {
+    match (part.op, whole.op) {
+        (Op::Add | Op::Sub, Op::Add | Op::Sub) => part.float == whole.float,
+        (Op::Mul, Op::Mul | Op::Div) => whole.float || !part.float,
+        // An integer quotient has lost its remainder.
+        (Op::Div, Op::Mul | Op::Div) => part.float && whole.float,
+        _ => false,
     }
 }

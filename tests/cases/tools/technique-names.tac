@@ -1,0 +1,17 @@
+// fails: tac-parse | tac-opt --pass code-motion => did you mean `licm`?
+// fails: tac-parse | tac-opt --pass common-subexpression => did you mean `cse`?
+// fails: tac-parse | tac-opt --pass Dead_Code_Elimination => did you mean `dce`?
+// fails: tac-parse | tac-opt --pass constant-folding => did you mean `fold`?
+// fails: tac-parse | tac-opt --pass constant-propogation => did you mean `const-prop`?
+// fails: tac-parse | tac-opt --pass loop-fusion => did you mean `fuse`?
+// fails: tac-parse | tac-opt --pass backward-copy-propagation => did you mean `coalesce`?
+// fails: tac-parse | tac-opt --pass induction-variable => did you mean `iv-strength` or `iv-elim`?
+// fails: tac-parse | tac-opt --pass global-cse => did you mean `cse`?
+// fails: tac-parse | tac-opt --pass peephole => did you mean `tac-peep`?
+// fails: tac-parse | tac-opt --pass machine-idioms => did you mean `tac-peep --pass idioms`?
+// fails: tac-parse | tac-opt --pass register-allocation => did you mean `tac-gen`?
+// fails: tac-parse | tac-opt --pass vectorize => `vectorize`: --list-passes
+// fails: tac-parse | tac-peep --pass strength-reduction => did you mean `strength`?
+// fails: tac-parse | tac-peep --pass code-motion => did you mean `tac-opt --pass licm`?
+// shows: tac-opt --list-passes | grep -i -e common -e invariant -e induction -e backward | cut -d' ' -f1 => coalesce | cse | licm | iv-strength | iv-elim
+x = a + b
