@@ -72,7 +72,11 @@ fn finish_main(header: &Header, proc: &mut Proc, target: Dialect) -> Result<(), 
         change.replace(at, Stmt::new(Op::Return, None, value.filter(|_| target == Dialect::Nju)));
     }
     let end = proc.code.len();
-    results.into_iter().for_each(|print| _ = edits.change(end, String::new).insert_before(end, print));
+    if runs_off_the_end(proc) {
+        for print in results {
+            edits.change(end, String::new).insert_before(end, print);
+        }
+    }
     edits.finish().apply(header, proc);
     proc.result = None;
     Ok(())
