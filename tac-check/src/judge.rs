@@ -7,7 +7,7 @@ use tac_run::{Datum, End, Executable, Inputs, Limit, Limits, Outcome, Probes};
 
 use crate::difference::Difference;
 use crate::pair::Pair;
-use crate::rounding::{NUDGES, is_extreme, nearly, nudged};
+use crate::rounding::{NUDGES, differ_only_in_floats, is_extreme, nearly, nudged};
 
 const MEMORY_MEBIBYTES: usize = 256;
 /// If AFTER alone wraps, on inputs no larger than this, then it is AFTER that breaks the assumption.
@@ -78,6 +78,7 @@ impl<'a> Judge<'a> {
         let (difference, excuse) = match Difference::between(self.pair, &outcomes, |a, b| a == b) {
             None => (None, None),
             Some(_) if is_ruled_out => (None, Some(Excuse::Overflow)),
+            Some(_) if assume.fast_math && self.only_floats_follow_a_wrap(&outcomes) => (None, Some(Excuse::Rounding)),
             Some(_) if assume.fast_math && self.has_floats => {
                 let real = self.beyond_rounding(inputs, &outcomes, steps);
                 let excuse = real.is_none().then_some(Excuse::Rounding);
@@ -95,6 +96,11 @@ impl<'a> Judge<'a> {
         };
         let agrees = is_same && outcomes.iter().all(|outcome| outcome.end.is_normal()) && self.shows(&outcomes[0]);
         Trial { outcomes, difference, excuse, straggler, agrees, is_ruled_out }
+    }
+
+    /// `--fast-math` reads `i * j / 2.5` as a product of real numbers, which does not wrap where `i * j` does.
+    fn only_floats_follow_a_wrap(&self, outcomes: &[Outcome; 2]) -> bool {
+        outcomes[0].overflowed && Difference::between(self.pair, outcomes, differ_only_in_floats).is_none()
     }
 
     /// Whether a run left anything to compare.

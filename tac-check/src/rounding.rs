@@ -15,12 +15,19 @@ pub(crate) const NUDGES: u64 = 6;
 
 /// Whether two results differ only in the last digits of their floats.
 pub(crate) fn nearly(one: &str, other: &str) -> bool {
+    same_but_for_floats(one, other, |a, b| (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()))
+}
+
+/// Whether two results differ only in their floats, by however much.
+pub(crate) fn differ_only_in_floats(one: &str, other: &str) -> bool {
+    same_but_for_floats(one, other, |_, _| true)
+}
+
+fn same_but_for_floats(one: &str, other: &str, are_close: impl Fn(f64, f64) -> bool) -> bool {
     let float = |word: &str| word.parse::<f64>().ok().filter(|_| word.contains(['.', 'e']));
     let words = |text| str::split(text, [' ', ',', '(', ')']);
-    let close = |(a, b)| {
-        a == b || float(a).zip(float(b)).is_some_and(|(a, b)| (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()))
-    };
-    words(one).count() == words(other).count() && words(one).zip(words(other)).all(close)
+    let agree = |(a, b)| a == b || float(a).zip(float(b)).is_some_and(|(a, b)| are_close(a, b));
+    words(one).count() == words(other).count() && words(one).zip(words(other)).all(agree)
 }
 
 /// Whether a float is so large or small that a few operators might take it out of range.

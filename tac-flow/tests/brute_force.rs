@@ -112,6 +112,16 @@ fn lasts(code: &[Statement], starts: &[usize], name: &str) -> BTreeSet<usize> {
     reached(code, starts, |stmt| stmt.writes != Some(name))
 }
 
+fn runs(code: &[Statement], point: usize) -> bool {
+    reached(code, &[0], |_| true).contains(&point)
+}
+
+/// The points that a definition reaches. One that never runs reaches none that does.
+fn reach_of(code: &[Statement], at: usize, name: &str) -> BTreeSet<usize> {
+    let points = lasts(code, &code[at].next, name);
+    if runs(code, at) { points } else { &points - &reached(code, &[0], |_| true) }
+}
+
 fn is_live(code: &[Statement], starts: &[usize], name: &str) -> bool {
     lasts(code, starts, name)
         .iter()
@@ -130,7 +140,7 @@ fn live_at(code: &[Statement], point: usize) -> BTreeSet<String> {
 }
 
 fn reaching_at(code: &[Statement], point: usize) -> BTreeSet<String> {
-    let reaching = definitions(code).filter(|&(at, name)| lasts(code, &code[at].next, name).contains(&point));
+    let reaching = definitions(code).filter(|&(at, name)| reach_of(code, at, name).contains(&point));
     let is_alone = |at| definitions(code).filter(|&(other, _)| other == at).count() == 1;
     reaching.map(|(at, name)| if is_alone(at) { format!("{}", at + 1) } else { format!("{}:{name}", at + 1) }).collect()
 }
@@ -139,7 +149,8 @@ fn reaching_at(code: &[Statement], point: usize) -> BTreeSet<String> {
 fn available_at(code: &[Statement], point: usize) -> BTreeSet<String> {
     let is_available = |(text, inputs): &&(String, Vec<&str>)| {
         let spoils = |stmt: &&Statement| stmt.may_write.iter().chain(&stmt.writes).any(|name| inputs.contains(name));
-        let starts: Vec<_> = code.iter().filter(spoils).flat_map(|stmt| stmt.next.clone()).chain([0]).collect();
+        let counted = (0..code.len()).filter(|&at| runs(code, at) || !runs(code, point)).map(|at| &code[at]);
+        let starts: Vec<_> = counted.filter(spoils).flat_map(|stmt| stmt.next.clone()).chain([0]).collect();
         !reached(code, &starts, |stmt| stmt.computes.as_ref().is_none_or(|(other, _)| other != text)).contains(&point)
     };
     code.iter().filter_map(|stmt| stmt.computes.as_ref()).filter(is_available).map(|(text, _)| text.clone()).collect()
@@ -188,12 +199,14 @@ fn textbook_rounds(cfg: &Cfg, analysis: Analysis, table: &Table) -> Vec<Vec<[BTr
     let backward = analysis == Analysis::Live;
     let (before, after) = if backward { (1, 0) } else { (0, 1) };
     let order: Vec<Block> = if backward { cfg.blocks().rev().collect() } else { cfg.blocks().collect() };
+    let is_reachable = cfg.reachable_from(cfg.entry());
     let (mut rounds, mut changed) = (Vec::new(), true);
     while std::mem::take(&mut changed) {
         for &block in &order {
             let inflow = if backward { cfg.succs(block) } else { cfg.preds(block) };
             let meet = |so_far, set| if analysis == Analysis::Available { &so_far & set } else { &so_far | set };
-            let met = inflow.iter().map(|node| &sets[node.index()][after]).fold(start.clone(), meet);
+            let counts = |node: &&Block| is_reachable[node.index()] || !is_reachable[block.index()];
+            let met = inflow.iter().filter(counts).map(|node| &sets[node.index()][after]).fold(start.clone(), meet);
             let [generates, kills] = table.gen_and_kill(block).map(texts);
             let result = &generates | &(&met - &kills);
             changed |= result != sets[block.index()][after];
@@ -234,14 +247,13 @@ fn chains_agree_with_paths() {
         };
         let uses = code.iter().enumerate().flat_map(|(at, stmt)| stmt.reads.iter().map(move |&name| (at, name)));
         let ud = uses.map(|(at, name)| {
-            let reaches =
-                |&(from, other): &(usize, &str)| other == name && lasts(code, &code[from].next, name).contains(&at);
+            let reaches = |&(from, other): &(usize, &str)| other == name && reach_of(code, from, name).contains(&at);
             let sources = definitions(code).filter(reaches).map(|(from, _)| from).collect();
             (at, name.to_string(), sources, lasts(code, &[0], name).contains(&at))
         });
         assert_eq!(flat(&chains.ud), ud.collect(), "seed {seed}");
         let du = definitions(code).map(|(at, name)| {
-            let points = lasts(code, &code[at].next, name);
+            let points = reach_of(code, at, name);
             let uses = points.iter().copied().filter(|&to| code.get(to).is_some_and(|stmt| stmt.reads.contains(&name)));
             (at, name.to_string(), uses.collect(), points.contains(&code.len()) && LIVE_OUT.contains(&name))
         });

@@ -77,7 +77,8 @@ impl Problem {
 
     /// The nodes whose sets flow into a node. Code that never runs adds nothing to code that does.
     fn sources<'a>(&'a self, graph: &'a Graph, node: Block) -> impl Iterator<Item = Block> + Clone + 'a {
-        let counts = move |source: &Block| self.is_reachable[source.index()] || !self.is_reachable[node.index()];
+        let ignores_dead_code = self.direction == Direction::Forward && self.is_reachable[node.index()];
+        let counts = move |source: &Block| self.is_reachable[source.index()] || !ignores_dead_code;
         graph.preds(node).iter().copied().filter(counts)
     }
 
