@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tac_ir::{
-    Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, VarInfo, is_temporary_or_register,
+    Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, Type, VarInfo,
+    is_temporary_or_register,
 };
 use tac_run::Reach;
 
@@ -122,7 +123,14 @@ impl Pair {
         if !self.pointers.contains(name) {
             return Vec::new();
         }
-        self.targets.iter().map(|target| self.object_number(target)).collect()
+        let targets = self.targets.iter().filter(|target| self.may_point_to(name, target));
+        targets.map(|target| self.object_number(target)).collect()
+    }
+
+    /// An input that is declared as `float *p` points only to floats.
+    pub(crate) fn may_point_to(&self, pointer: &Name, target: &Name) -> bool {
+        let type_of = |name: &Name| self.globals.get(name).map(|global| global.info().ty);
+        type_of(pointer) != Some(Type::FLOAT_POINTER) || type_of(target) == Some(Type::FLOAT)
     }
 
     /// What the missing code of both programs can reach, if there is any.
@@ -139,10 +147,12 @@ impl Pair {
 
     fn add_pointer(&mut self, pointer: Name) {
         if self.pointers.is_empty() {
+            let wants_floats = globals(&self.programs[0]).into_iter().any(|(_, info)| info.ty == Type::FLOAT_POINTER);
+            let ty = if wants_floats { Type::FLOAT } else { Type::INT };
             let header = &mut self.programs[0].header;
             header.globals.declare(
                 self.outside.clone(),
-                VarInfo { kind: Kind::Array, scope: Scope::Global, ..VarInfo::default() },
+                VarInfo { ty, kind: Kind::Array, scope: Scope::Global, ..VarInfo::default() },
             );
             if !header.live_out.is_empty() && !header.live_out_given {
                 header.live_out.insert(self.outside.clone());

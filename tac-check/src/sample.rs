@@ -159,7 +159,7 @@ impl<'a> Sampler<'a> {
     fn content(&self, serial: u64, rng: &mut Rng, name: &Name, float: bool) -> Datum {
         if self.pair.pointers.contains(name) && (serial < ORDINARY || rng.u8(..8) > 0) {
             let any = rng.choice(&self.pair.targets).filter(|_| serial >= ORDINARY && rng.bool());
-            let target = any.unwrap_or(&self.pair.outside);
+            let target = any.filter(|target| self.pair.may_point_to(name, target)).unwrap_or(&self.pair.outside);
             let is_array = self.pair.globals[target].info().kind == Kind::Array;
             let subscripts = is_array.then(|| rng.i64(0..if serial < ORDINARY { 100 } else { 3 }));
             return Datum::Address(Place::cell(target, Vec::from_iter(subscripts)));

@@ -7,8 +7,8 @@ use tac_blocks::Cfg;
 use tac_dom::{Dominators, Loops};
 use tac_flow::{Effects, Exposure};
 use tac_ir::{
-    Dialect, EntityRef, Fault, Kind, Mode, Notation, Op, Proc, Program, Scope, Stmt, Thunk, Var, gather_arguments,
-    is_temporary, verify,
+    Dialect, EntityRef, Fault, Kind, Mode, Notation, Op, Proc, Program, Scope, Stmt, Thunk, Type, Var,
+    gather_arguments, is_temporary, verify,
 };
 
 use crate::body::{Body, Piece};
@@ -45,6 +45,7 @@ pub fn generate(mut program: Program, target: Target, mut explanation: Option<&m
         let mut generator = Generator {
             exposure: Exposure::new(&program.header, &effects, proc),
             memory_is_integral: effects.memory_is_integral(),
+            float_pointers: float_pointers(proc),
             runs_thunks: proc.params.iter().any(|&formal| proc.vars[formal].scope == Scope::Param(Mode::Name)),
             thunk_temporaries: thunk_temporaries(proc),
             registers: target.registers.min(MOST_REGISTERS) as usize,
@@ -65,12 +66,52 @@ pub fn generate(mut program: Program, target: Target, mut explanation: Option<&m
     Ok(program)
 }
 
+/// The variables that are declared as `float *p`, and the temporaries whose one assignment steps on from such a pointer.
+fn float_pointers(proc: &Proc) -> FxHashSet<Var> {
+    let mut pointers: FxHashSet<Var> =
+        proc.vars.iter().filter(|&var| proc.vars[var].ty == Type::FLOAT_POINTER).collect();
+    if pointers.is_empty() {
+        return pointers;
+    }
+    // Taking an address counts twice, since anything may then be assigned.
+    let mut assignments = vec![0; proc.vars.len()];
+    for outer in &proc.code {
+        outer.visit(&mut |stmt| {
+            for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
+                if let (Some(var), tac_ir::Role::Location) = (arg.var(), role) {
+                    assignments[var.index()] += 2;
+                }
+            }
+            if let Some(dest) = stmt.dest {
+                assignments[dest.index()] += 1;
+            }
+        });
+    }
+    for stmt in &proc.code {
+        let Some(dest) = stmt.dest else { continue };
+        let sources = match stmt.op {
+            Op::Copy | Op::Add => &stmt.args[..],
+            Op::Sub => &stmt.args[..1],
+            Op::Addr if stmt.args.len() > 1 => &stmt.args[..1],
+            _ => continue,
+        };
+        let is_temporary = proc.vars[dest].scope == Scope::Local && is_temporary(proc.vars.name(dest));
+        let steps_on = sources.iter().filter_map(|source| source.var()).any(|source| pointers.contains(&source));
+        if is_temporary && assignments[dest.index()] == 1 && steps_on {
+            pointers.insert(dest);
+        }
+    }
+    pointers
+}
+
 /// What the phases know about the procedure in hand.
 pub(crate) struct Generator<'a> {
     pub frame: Frame<'a>,
     pub exposure: Exposure,
     /// Whether a load through a pointer is sure to give an integer.
     pub memory_is_integral: bool,
+    /// The variables through which a load is sure to give a float.
+    pub float_pointers: FxHashSet<Var>,
     /// Whether the procedure has a formal by name, whose actual may touch any global.
     pub runs_thunks: bool,
     pub thunk_temporaries: FxHashSet<Var>,

@@ -26,12 +26,13 @@ pub(crate) struct Selector<'g, 'a> {
     virtual_of: FxHashMap<Var, Virtual>,
     /// The source line of the statement in hand.
     line: u32,
+    extra: Option<tac_ir::Extra>,
 }
 
 impl<'g, 'a> Selector<'g, 'a> {
     pub(crate) fn new(generator: &'g mut Generator<'a>) -> Self {
         let (pieces, edges, virtuals, virtual_of) = Default::default();
-        Self { generator, pieces, edges, virtuals, virtual_of, line: 0 }
+        Self { generator, pieces, edges, virtuals, virtual_of, line: 0, extra: None }
     }
 
     /// Starts a piece, which takes the instructions to come.
@@ -61,6 +62,7 @@ impl<'g, 'a> Selector<'g, 'a> {
     /// Selects the instructions for the statement at a position.
     pub(crate) fn statement(&mut self, mut stmt: Stmt, at: usize) -> Result<(), Fault> {
         (self.line, stmt.number) = (stmt.line, None);
+        self.extra = stmt.extra.take();
         let stepped = stmt.auto.zip(stmt.defs().next());
         if let Some((auto, stepped)) = stepped {
             return self.without_auto(stmt, auto, stepped);
@@ -89,7 +91,8 @@ impl<'g, 'a> Selector<'g, 'a> {
         self.generator.frame.proc
     }
 
-    fn emit(&mut self, stmt: Stmt) {
+    fn emit(&mut self, mut stmt: Stmt) {
+        stmt.extra.clone_from(&self.extra);
         let leaves = matches!(stmt.op, Op::Return | Op::Halt)
             || stmt.labels().any(|label| self.proc().labels.position(label).is_none());
         let piece = self.pieces.last_mut().expect("an open piece");
@@ -244,6 +247,7 @@ impl<'g, 'a> Selector<'g, 'a> {
             _ if stmt.op == Op::Addr => Some(false),
             Some(array) if self.kind(base) == Some(Kind::Array) => Some(self.proc().vars[array].ty.is_float()),
             _ if self.generator.frame.header.dialect == Dialect::Bril => Some(self.proc().vars[dest].ty.is_float()),
+            Some(pointer) if self.generator.float_pointers.contains(&pointer) => Some(true),
             _ => self.generator.memory_is_integral.then_some(false),
         };
         if stmt.op == Op::Load || stmt.args.len() > 1 {

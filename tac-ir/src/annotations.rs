@@ -12,6 +12,18 @@ use crate::Name;
 
 pub(crate) type Keys = IndexMap<Name, Box<RawValue>, FxBuildHasher>;
 
+/// The keys that analyses may add to a procedure, beside `blocks`. A reader refuses any other.
+pub(crate) const PROCEDURE_KEYS: &[&str] = &[
+    "loops",
+    "back_edges",
+    "reducible",
+    "live_rounds",
+    "reaching_rounds",
+    "available_rounds",
+    "chains",
+    "interference",
+];
+
 /// The keys that analyses have added to a procedure's JSON object, and to those of its blocks.
 #[derive(Clone, Debug, Default)]
 pub struct Annotations {
@@ -35,6 +47,7 @@ impl Annotations {
 
     /// Sets a key of the procedure.
     pub fn set(&mut self, key: &'static str, value: impl Serialize) {
+        debug_assert!(PROCEDURE_KEYS.contains(&key), "the next tool would refuse `{key}`");
         self.others.insert(Name::new_static(key), raw(value));
     }
 

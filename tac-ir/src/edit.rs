@@ -287,6 +287,9 @@ impl Patch {
         for edit in &mut self.edits {
             if let Some(Item::Stmt(stmt)) = &mut edit.item {
                 stmt.visit_mut(&mut |stmt| proc.settle(stmt));
+                if edit.side == Side::Instead && stmt.extra.is_none() {
+                    stmt.extra.clone_from(&proc.code[edit.at as usize].extra);
+                }
             }
         }
         if self.explain {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::{Annotations, EntityRef, Kind, Name, Op, Operand, PrimaryMap, Stmt, Type, Var, Vars, handle};
+use crate::{Annotations, EntityRef, Extra, Kind, Name, Op, Operand, PrimaryMap, Stmt, Type, Var, Vars, handle};
 
 handle! {
     /// A label of one procedure: an index into its [`Labels`].
@@ -42,6 +42,8 @@ pub struct Proc {
     pub graph: Option<BareGraph>,
     /// What earlier filters found out about it.
     pub annotations: Annotations,
+    /// What a user's script has attached to it.
+    pub extra: Option<Extra>,
 }
 
 impl Proc {

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Op, Operand, Proc, Step, Type, Vars};
+use crate::{Extra, Name, Op, Operand, Proc, Step, Type, Vars};
 
 /// A program in three-address code.
 #[derive(Clone, Debug, Default)]
@@ -74,6 +74,8 @@ pub struct Header {
     /// The names that procedures share, with one another and with code that is not in the listing. Main's other names
     /// are inputs too, but no other code can see them.
     pub globals: Vars,
+    /// What a user's script has attached to the program.
+    pub extra: Option<Extra>,
 }
 
 impl Header {
@@ -158,7 +160,6 @@ pub struct Assumptions {
     /// Floats behave as reals.
     pub fast_math: bool,
     /// Code that is not in the listing touches only what it is given.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub isolated_calls: bool,
     /// How an array with several subscripts lies in memory.
     pub layout: Layout,

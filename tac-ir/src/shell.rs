@@ -47,6 +47,11 @@ pub fn read_text(file: Option<&Path>) -> Result<String, Fault> {
     if file.is_none() && io::stdin().is_terminal() {
         let _ = writeln!(io::stderr(), "reading from the terminal: end with Ctrl-D, or name a file (see --help)");
     }
+    let too_large = || Fault::Input(format!("{name} is too large: the limit is {} GiB", INPUT_LIMIT >> 30));
+    // A file is refused by its size, unread. A pipe has none.
+    if std::fs::metadata(file.unwrap_or(Path::new("/dev/stdin"))).is_ok_and(|known| known.len() >= INPUT_LIMIT) {
+        return Err(too_large());
+    }
     let mut bytes = Vec::new();
     match file {
         Some(path) => std::fs::File::open(path).and_then(|file| file.take(INPUT_LIMIT).read_to_end(&mut bytes)),
@@ -54,7 +59,7 @@ pub fn read_text(file: Option<&Path>) -> Result<String, Fault> {
     }
     .map_err(|error| Fault::Input(format!("cannot read {name}: {error}")))?;
     if bytes.len() as u64 == INPUT_LIMIT {
-        return Err(Fault::Input(format!("{name} is too large: the limit is {} GiB", INPUT_LIMIT >> 30)));
+        return Err(too_large());
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if let Some(bad) = text.find(if malformed { char::REPLACEMENT_CHARACTER } else { '\0' }) {

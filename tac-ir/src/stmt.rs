@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Label, Name, Op, Text, Var};
+use crate::{Extra, Label, Name, Op, Text, Var};
 
 /// The name of the opaque statement that stands where a listing leaves code out.
 pub const DOTS: &str = "...";
+
+/// How deep arguments by name may nest. Walks through them recurse.
+pub const THUNK_DEPTH: usize = 200;
 
 /// A float that is equal only to one with the same bits, so that `0.0` and `-0.0` stay apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -188,6 +191,8 @@ pub struct Stmt {
     pub line: u32,
     /// Its number in a numbered listing.
     pub number: Option<u32>,
+    /// What a user's script has attached to it.
+    pub extra: Option<Extra>,
     call: Option<Box<Call>>,
 }
 
@@ -197,7 +202,20 @@ impl Stmt {
     pub fn new(op: Op, dest: Option<Var>, args: impl IntoIterator<Item = Operand>) -> Self {
         let (args, test) = (args.into_iter().collect(), Test::default());
         let (target, otherwise) = (None, None);
-        Self { op, float: false, dest, args, test, target, otherwise, auto: None, line: 0, number: None, call: None }
+        Self {
+            op,
+            float: false,
+            dest,
+            args,
+            test,
+            target,
+            otherwise,
+            auto: None,
+            line: 0,
+            number: None,
+            extra: None,
+            call: None,
+        }
     }
 
     /// `dest = source`

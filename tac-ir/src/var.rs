@@ -18,7 +18,7 @@ handle! {
     pub Var
 }
 
-/// A static type. Outside Bril an address has the type [`Type::INT`].
+/// A static type. Outside Bril an address has the type [`Type::INT`], unless it is declared to point to floats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Type {
@@ -39,6 +39,9 @@ impl Type {
     pub const CHAR: Self = Self { base: 3, pointers: 0 };
     /// A string, which can only be copied and printed.
     pub const STRING: Self = Self { base: 4, pointers: 0 };
+
+    /// What `float *p` declares: an address whose cells are floats.
+    pub const FLOAT_POINTER: Self = Self { base: 1, pointers: 1 };
 
     /// Whether this is [`Type::FLOAT`].
     #[inline]

@@ -48,7 +48,7 @@ pub fn parse(text: &str) -> Result<Program, Fault> {
 
 /// As [`parse`], with settings.
 pub fn parse_with(text: &str, settings: &Settings) -> Result<Program, Fault> {
-    let (program, messages) = read(&Source::new("input", text), settings, false);
+    let (program, messages) = read("input", text, settings, false);
     program.ok_or(Fault::Input(messages))
 }
 
@@ -69,7 +69,15 @@ pub fn is_keyword(word: &str) -> bool {
 }
 
 /// The program, unless there are errors, and the messages for the user.
-fn read(source: &Source, settings: &Settings, colour: bool) -> (Option<Program>, String) {
+fn read(name: &str, text: &str, settings: &Settings, colour: bool) -> (Option<Program>, String) {
+    // The IR itself passes through, so that a script need not know whether a file has been parsed.
+    if settings.from.is_none() && tac_ir::json::is_ir(text) {
+        return match tac_ir::json::read(text) {
+            Ok(program) => (Some(program), String::new()),
+            Err(fault) => (None, format!("error: {fault}\n")),
+        };
+    }
+    let source = &Source::new(name, text);
     let mut diagnostics = Diagnostics::new(source);
     let mut program = readers::read(source, settings, &mut diagnostics);
     if !diagnostics.has_errors() {
@@ -116,7 +124,7 @@ pub fn main() -> ExitCode {
         let text = shell::read_text(options.file.as_deref())?;
         let name = options.file.filter(|path| path != "-").map_or("stdin".into(), |path| path.display().to_string());
         let settings = Settings { from: options.from, passing: options.passing, aliases: options.alias };
-        let (program, messages) = read(&Source::new(&name, &text), &settings, true);
+        let (program, messages) = read(&name, &text, &settings, true);
         // This stream drops the colours unless it is a terminal that wants them. Nobody is left to tell if it is closed.
         let _ = anstream::stderr().write_all(messages.as_bytes());
         let mut program = program.ok_or(Fault::Reported(1))?;

@@ -1,13 +1,16 @@
 //! The IR as JSON. `docs/json.md` describes the format.
 //!
 //! `statement` holds the shape of one statement, and `declaration` that of a variable; `read` and `write` convert.
+//! `mistakes` and `stale` deal with what a user's own filter may have done on the way.
 
 mod declaration;
+mod mistakes;
 mod read;
+mod stale;
 mod statement;
 mod write;
 
-pub use read::read;
+pub use read::{is_ir, read};
 pub use write::write;
 
 /// The format version, which stands under the key `tac`.

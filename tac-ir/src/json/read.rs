@@ -7,15 +7,33 @@ use rustc_hash::FxHashSet;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::VERSION;
 use super::declaration::Declaration;
 use super::statement::{Argument, Statement, Tagged};
-use crate::{Actual, Assumptions, Dialect, Fault, Header, Kind, Name, Notation, Note, Op, Operand, Operands, Proc};
-use crate::{Program, Scope, Step, Stmt, Test, Thunk, Var, Vars, verify};
+use super::{VERSION, mistakes, stale};
+use crate::annotations::PROCEDURE_KEYS;
+use crate::{Actual, Assumptions, Dialect, EntityRef, Extra, Fault, Header, Kind, Layout, Name, Notation, Note, Op};
+use crate::{Operand, Operands, Proc, Program, Scope, Step, Stmt, THUNK_DEPTH, Test, Thunk, Var, Vars, verify};
+
+/// Each thunk is five levels of JSON, and the rest of a document a few more.
+const DEPTH_LIMIT: usize = 5 * THUNK_DEPTH + 20;
+
+/// Whether a text is meant as the IR: it is a JSON object with the key `tac`.
+pub fn is_ir(text: &str) -> bool {
+    serde_json::from_str::<Versioned>(text).is_ok_and(|versioned| versioned.tac.is_some())
+}
 
 /// Reads and verifies a program.
 pub fn read(text: &str) -> Result<Program, Fault> {
-    let document: Document = serde_json::from_str(text).map_err(|error| {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    // The library's own limit is too low for arguments by name, which alone nest.
+    if text.contains("\"thunk\"") {
+        if depth(text) > DEPTH_LIMIT {
+            return Err(Fault::Input(format!("the IR nests too deep: the limit is {THUNK_DEPTH} thunks")));
+        }
+        deserializer.disable_recursion_limit();
+    }
+    let document = Document::deserialize(&mut deserializer).and_then(|document| deserializer.end().map(|()| document));
+    let document = document.map_err(|error| {
         // A later format may fail in any way, and its version is the better explanation.
         let versioned = serde_json::from_str::<Versioned>(text);
         Fault::Input(match versioned {
@@ -26,7 +44,27 @@ pub fn read(text: &str) -> Result<Program, Fault> {
             _ => format!("the IR is malformed: {:.400}", error.to_string()),
         })
     })?;
-    document.into_program()
+    let mut program = document.into_program()?;
+    stale::record_outside_change(&mut program);
+    Ok(program)
+}
+
+/// How deep the brackets of a JSON text nest.
+fn depth(text: &str) -> usize {
+    let (mut depth, mut deepest) = (0usize, 0);
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    for byte in text.bytes() {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            b'[' | b'{' if !is_in_string => depth += 1,
+            b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 fn unknown_version(version: u32) -> String {
@@ -49,16 +87,25 @@ struct Document {
     #[serde(default)]
     notation: Notation,
     #[serde(default)]
-    assume: Assumptions,
+    assume: Assumed,
     #[serde(default)]
     live_out: BTreeSet<Name>,
-    #[serde(default)]
-    live_out_given: bool,
+    live_out_given: Option<bool>,
     #[serde(default)]
     globals: Vec<Declaration>,
+    extra: Option<Extra>,
     procs: Vec<Unresolved>,
     #[serde(default)]
     steps: Vec<RecordedStep>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Assumed {
+    no_overflow: bool,
+    fast_math: bool,
+    isolated_calls: Option<bool>,
+    layout: Layout,
 }
 
 #[derive(Deserialize)]
@@ -72,7 +119,12 @@ struct RecordedStep {
 
 impl Document {
     fn into_program(self) -> Result<Program, Fault> {
-        let Self { dialect, origin, registers, notation, assume, live_out, live_out_given, .. } = self;
+        let Self { dialect, origin, registers, notation, live_out, extra, .. } = self;
+        let Assumed { no_overflow, fast_math, isolated_calls, layout } = self.assume;
+        // The first release always wrote the one key, and never the other.
+        let is_from_first_release = self.live_out_given.is_some() && isolated_calls.is_none();
+        let assume = Assumptions { no_overflow, fast_math, isolated_calls: isolated_calls.unwrap_or(false), layout };
+        let live_out_given = self.live_out_given.unwrap_or(false);
         if self.tac != VERSION {
             return Err(Fault::Input(unknown_version(self.tac)));
         }
@@ -80,12 +132,14 @@ impl Document {
         for global in self.globals {
             global.enter(&mut globals, Scope::Global);
         }
-        let procs = self.procs.into_iter().map(|proc| proc.resolve(&globals)).collect();
+        let (procs, is_declared): (Vec<_>, Vec<_>) = self.procs.into_iter().map(|proc| proc.resolve(&globals)).unzip();
         let steps = self.steps.into_iter().map(|RecordedStep { pass, summary, notes, program }| {
             Ok::<_, Fault>(Step { pass, summary, notes, program: program.into_program()? })
         });
-        let header = Header { dialect, origin, registers, notation, assume, live_out, live_out_given, globals };
-        let program = Program { header, procs, steps: steps.collect::<Result<_, _>>()? };
+        let header = Header { dialect, origin, registers, notation, assume, live_out, live_out_given, globals, extra };
+        let mut program = Program { header, procs, steps: steps.collect::<Result<_, _>>()? };
+        mistakes::check(&program, &is_declared, is_from_first_release)?;
+        program.procs.iter_mut().for_each(Proc::settle_all);
         verify(&program)?;
         Ok(program)
     }
@@ -99,15 +153,19 @@ struct Unresolved {
 }
 
 impl Unresolved {
-    fn resolve(self, globals: &Vars) -> Proc {
+    /// The procedure, and for each variable whether a declaration describes it.
+    fn resolve(self, globals: &Vars) -> (Proc, Vec<bool>) {
         let Self { mut proc, declared } = self;
-        for var in proc.vars.iter().filter(|var| !declared.contains(var)) {
-            if let Some(global) = globals.get(proc.vars.name(var)) {
+        let mut is_declared = vec![false; proc.vars.len()];
+        for var in proc.vars.iter() {
+            if declared.contains(&var) {
+                is_declared[var.index()] = true;
+            } else if let Some(global) = globals.get(proc.vars.name(var)) {
                 proc.vars[var] = globals[global].clone();
+                is_declared[var.index()] = true;
             }
         }
-        proc.settle_all();
-        proc
+        (proc, is_declared)
     }
 
     fn declare(&mut self, declaration: Declaration, scope: Scope) -> Result<Var, String> {
@@ -153,7 +211,17 @@ impl<'de> Visitor<'de> for Unresolved {
                     }
                 }
                 "blocks" => self.proc.annotations.blocks = map.next_value()?,
-                _ => drop(self.proc.annotations.others.insert(key, map.next_value()?)),
+                "extra" => self.proc.extra = map.next_value()?,
+                known if PROCEDURE_KEYS.contains(&known) => {
+                    self.proc.annotations.others.insert(key, map.next_value()?);
+                }
+                _ => {
+                    return Err(de::Error::custom(format!(
+                        "{} has the unknown key `{key:.40}`: the keys are name, code, params, result, locals, \
+                         end_labels and line, and a script's own data go under `extra`",
+                        title(&self.proc)
+                    )));
+                }
             }
         }
         if let Some(missing) = ["name", "code"].into_iter().find(|&key| !seen.contains(key)) {
@@ -162,6 +230,11 @@ impl<'de> Visitor<'de> for Unresolved {
         Code(&mut self.proc).place(&end_labels).map_err(de::Error::custom)?;
         Ok(self)
     }
+}
+
+/// How a message calls a procedure, whose name may be still to come.
+fn title(proc: &Proc) -> String {
+    if proc.name.is_empty() { "a procedure".into() } else { format!("`{}`", proc.name) }
 }
 
 /// Adds statements to a procedure.
@@ -183,11 +256,21 @@ impl<'de> Visitor<'de> for Code<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut code: A) -> Result<(), A::Error> {
-        while let Some(statement) = code.next_element::<Statement>()? {
-            let stmt = self.place(&statement.labels).and_then(|()| self.stmt(&statement)).map_err(de::Error::custom)?;
-            self.0.code.push(stmt);
+        loop {
+            let stmt = match code.next_element::<Statement>() {
+                Ok(None) => return Ok(()),
+                Ok(Some(statement)) => self.place(&statement.labels).and_then(|()| self.stmt(&statement)),
+                Err(error) => Err(error.to_string()),
+            };
+            match stmt {
+                Ok(stmt) => self.0.code.push(stmt),
+                // Such JSON is often one line, so a position in the text says little.
+                Err(message) => {
+                    let number = self.0.code.len() + 1;
+                    return Err(de::Error::custom(format!("statement {number} of {}: {message}", title(self.0))));
+                }
+            }
         }
-        Ok(())
     }
 }
 
@@ -223,6 +306,7 @@ impl Code<'_> {
         stmt.otherwise = json.otherwise.as_ref().map(|name| self.0.labels.intern(&name.0));
         stmt.test = Test { relation: json.test, negated: json.negated };
         (stmt.float, stmt.auto, stmt.number, stmt.line) = (json.ty.is_float(), json.auto, json.number, json.line);
+        stmt.extra.clone_from(&json.extra);
         Ok(stmt)
     }
 

@@ -8,7 +8,7 @@ use serde::de::{self, MapAccess, Visitor, value::MapAccessDeserializer};
 use serde::{Deserialize, Deserializer};
 use smallvec::SmallVec;
 
-use crate::{Auto, Name, Op, Operand, Type};
+use crate::{Auto, Extra, Name, Op, Operand, Type};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +40,8 @@ pub(super) struct Statement<'a> {
     pub number: Option<u32>,
     #[serde(default)]
     pub line: u32,
+    #[serde(default)]
+    pub extra: Option<Extra>,
 }
 
 /// A string, which is not copied unless it has escapes.
@@ -107,17 +109,26 @@ impl<'de: 'a, 'a> Visitor<'de> for ArgumentVisitor<'a> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
-        value
-            .is_finite()
-            .then(|| Argument::Constant(value.into()))
-            .ok_or_else(|| E::custom("a constant must be finite"))
+        // JSON readers and `jq` make a float of any integer that is this large.
+        if value.abs() >= (1u64 << 53) as f64 {
+            return Err(E::custom(format!(
+                "{value:e} is too large for a bare number: write {{\"int\": \"…\"}} if it fits in 64 bits, \
+                 or {{\"float\": \"…\"}}"
+            )));
+        }
+        Ok(Argument::Constant(value.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        let no_number = |text: &str| de::Error::custom(format!("`{text:.40}` is no number of that type"));
         match Tagged::deserialize(MapAccessDeserializer::new(map))? {
-            Tagged::Int(text) => self.visit_i64(text.parse().map_err(|_| no_number(&text))?),
-            Tagged::Float(text) => self.visit_f64(text.parse().map_err(|_| no_number(&text))?),
+            Tagged::Int(text) => match text.parse() {
+                Ok(value) => self.visit_i64(value),
+                Err(_) => Err(de::Error::custom(format!("`{text:.40}` is no integer that fits in 64 bits"))),
+            },
+            Tagged::Float(text) => match text.parse::<f64>() {
+                Ok(value) if value.is_finite() => Ok(Argument::Constant(value.into())),
+                _ => Err(de::Error::custom(format!("`{text:.40}` is no finite float"))),
+            },
             Tagged::Char(value) => Ok(Argument::Constant(Operand::Char(value))),
             tagged => Ok(Argument::Tagged(Box::new(tagged))),
         }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::VERSION;
 use super::declaration::Declaration;
+use super::{VERSION, mistakes};
 use crate::{Actual, EntityRef, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, VarInfo};
 
 /// Writes a program as JSON.
@@ -21,7 +21,9 @@ pub fn write(program: &Program, out: &mut impl Write) -> io::Result<()> {
     key(out, "live_out", &header.live_out)?;
     key(out, "live_out_given", header.live_out_given)?;
     key(out, "globals", header.globals.iter().map(|var| Declaration::of(&header.globals, var)).collect::<Vec<_>>())?;
-    lines(out, "procs", &program.procs, |out, proc| write_proc(header, proc, out))?;
+    optional(out, ",\"extra\":", header.extra.as_ref())?;
+    let float_results = mistakes::float_results(program);
+    lines(out, "procs", &program.procs, |out, proc| write_proc(header, proc, &float_results, out))?;
     if !program.steps.is_empty() {
         lines(out, "steps", &program.steps, |out, step| {
             write!(out, "{{\"pass\":{}", serde_json::to_string(&step.pass)?)?;
@@ -35,24 +37,30 @@ pub fn write(program: &Program, out: &mut impl Write) -> io::Result<()> {
     out.write_all(b"}\n")
 }
 
-fn write_proc<W: Write>(header: &Header, proc: &Proc, out: &mut W) -> io::Result<()> {
+fn write_proc<W: Write>(
+    header: &Header,
+    proc: &Proc,
+    float_results: &mistakes::FloatResults,
+    out: &mut W,
+) -> io::Result<()> {
     out.write_all(b"{\"name\":")?;
     value(out, &proc.name)?;
     key(out, "line", proc.line)?;
     key(out, "params", proc.params.iter().map(|&param| Declaration::of(&proc.vars, param)).collect::<Vec<_>>())?;
     proc.result.iter().try_for_each(|result| key(out, "result", result))?;
     let mentioned = proc.mentioned_vars();
+    let is_suspect = mistakes::would_be_suspect(proc, float_results);
     let locals = proc.vars.iter().filter(|&var| {
         let (info, name) = (&proc.vars[var], proc.vars.name(var));
-        let implied = info.ty == Type::INT && info.kind == Kind::Slot
+        let is_implied = info.ty == Type::INT && info.kind == Kind::Slot
             || *info == VarInfo::default() && header.globals.get(name).is_none();
-        info.scope == Scope::Local
-            && !implied
-            && (mentioned[var.index()] || proc.is_main() && header.live_out.contains(name))
+        let is_needed = mentioned[var.index()] || proc.is_main() && header.live_out.contains(name);
+        info.scope == Scope::Local && is_needed && (!is_implied || is_suspect[var.index()])
     });
     let mut locals: Vec<_> = locals.map(|var| Declaration::of(&proc.vars, var)).collect();
     locals.sort_by(|a, b| a.name.cmp(&b.name));
     key(out, "locals", locals)?;
+    optional(out, ",\"extra\":", proc.extra.as_ref())?;
     let (mut code, labels) = (Code::new(proc), proc.labels.in_order());
     let mut waiting = &labels[..];
     let mut labels_at = |at| {
@@ -109,6 +117,7 @@ impl<'a> Code<'a> {
         optional(out, ",\"else\":", stmt.otherwise.map(|label| proc.labels.name(label)))?;
         optional(out, ",\"number\":", stmt.number)?;
         optional(out, ",\"line\":", Some(stmt.line).filter(|&line| line > 0))?;
+        optional(out, ",\"extra\":", stmt.extra.as_ref())?;
         out.write_all(b"}")
     }
 

@@ -6,6 +6,7 @@
 //! of a listing, and declare only the rest (`needed`).
 
 mod arrays;
+mod fields;
 mod flow;
 mod live_out;
 mod needed;
@@ -198,6 +199,7 @@ pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, dia
     }
     rename_hiding_names(program, source, diagnostics);
     say_what_is_guessed(&conclusions.guessed, diagnostics);
+    fields::check(program, stated, source, diagnostics);
     procedure_names::check(program, stated, source, diagnostics);
     let given = live_out::given(program, stated, source, diagnostics);
     program.header.live_out_given = given.is_some();

@@ -6,7 +6,7 @@ use tac_ir::{
     EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo, check_live_names, is_temporary_or_register,
 };
 
-use super::{Conclusions, Declared, Stated, StatedIn, live_out};
+use super::{Conclusions, Declared, Stated, StatedIn, fields, live_out};
 use crate::spellings::Spellings;
 use crate::text::is_operand_word;
 
@@ -102,10 +102,13 @@ pub fn needed(program: &Program) -> Needed {
         let is_typed_slot = |info: &VarInfo| {
             info.kind == Kind::Slot && info.ty != Type::INT && program.header.dialect == tac_ir::Dialect::Machine
         };
-        for var in vars(index)
-            .filter(|&var| !proc.vars[var].sizes.is_empty() || is_keyword(var) || is_typed_slot(&proc.vars[var]))
-        {
-            declare(&mut stated, index, var);
+        for var in vars(index) {
+            let info = &proc.vars[var];
+            let looks_like_field = fields::record_of(program, proc, proc.vars.name(var)).is_some();
+            let has_more_than_a_type = !info.sizes.is_empty() || info.ty.pointee().is_some();
+            if has_more_than_a_type || is_keyword(var) || is_typed_slot(info) || looks_like_field {
+                declare(&mut stated, index, var);
+            }
         }
     }
     let is_all_integers =
@@ -151,6 +154,14 @@ pub fn needed(program: &Program) -> Needed {
 }
 
 fn declared(info: &VarInfo) -> Declared {
+    if info.ty.pointee().is_some() {
+        return Declared {
+            ty: Some(Type::INT),
+            kind: Some(Kind::Scalar),
+            points_to_float: true,
+            ..Declared::default()
+        };
+    }
     Declared { ty: Some(info.ty), kind: (info.kind == Kind::Array).then_some(Kind::Array), ..Declared::default() }
 }
 

@@ -30,8 +30,11 @@ struct Inference<'a> {
     facts: Implications,
     kinds: &'a [Kind],
     is_declared: Vec<bool>,
+    /// Whether it is declared, and not as a float.
+    is_declared_otherwise: Vec<bool>,
     is_bound: Vec<bool>,
-    /// Stands for every cell, as the holder of an address.
+    /// Stands for every cell, as the holder of an address. It counts as a float if a pointer to floats may point to
+    /// a declared integer, and then no declaration of such a pointer is believed.
     memory: Place,
 }
 
@@ -39,14 +42,22 @@ struct Inference<'a> {
 pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type> {
     let mut types = vec![Type::INT; scopes.len()];
     let (is_declared, is_bound) = (vec![false; scopes.len()], vec![false; scopes.len()]);
-    let mut this =
-        Inference { facts: Implications::default(), kinds, is_declared, is_bound, memory: Place::new(scopes.len()) };
+    let mut this = Inference {
+        facts: Implications::default(),
+        kinds,
+        is_declared_otherwise: is_declared.clone(),
+        is_declared,
+        is_bound,
+        memory: Place::new(scopes.len()),
+    };
     for (&place, declared) in &scopes.declared {
         this.is_declared[place.index()] = declared.ty.is_some();
+        this.is_declared_otherwise[place.index()] = declared.ty.is_some_and(|ty| !ty.is_float());
         let known = [
             (Fact::Float, declared.ty == Some(Type::FLOAT)),
             (Fact::String, declared.ty == Some(Type::STRING)),
             (Fact::LoadsFloat, declared.points_to_float),
+            (Fact::StoresFloat, declared.points_to_float),
         ];
         known.into_iter().filter(|&(_, holds)| holds).for_each(|(known, _)| this.facts.assume(fact(known, place)));
     }
@@ -61,6 +72,7 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
         this.points_to(array, array);
     }
     flow::each(procs, scopes, |flow| this.follow(flow));
+    let mixes_types = fact(Fact::Float, this.memory);
     let holds = this.facts.solve(FACTS * (scopes.len() + 1));
     for (at, ty) in types.iter_mut().enumerate() {
         let known = [(Fact::String, Type::STRING), (Fact::Float, Type::FLOAT)];
@@ -69,6 +81,9 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
     // Bril's truth values and characters spread nowhere: they only say how a value is read and printed.
     for (place, declared) in &scopes.declared {
         types[place.index()] = declared.ty.unwrap_or(types[place.index()]);
+        if declared.points_to_float && !holds[mixes_types] {
+            types[place.index()] = Type::FLOAT_POINTER;
+        }
     }
     types
 }
@@ -164,6 +179,9 @@ impl Inference<'_> {
     fn points_to(&mut self, pointer: Place, object: Place) {
         self.facts.add(fact(Fact::Float, object), fact(Fact::LoadsFloat, pointer));
         self.assigns_float(Some(fact(Fact::StoresFloat, pointer)), object);
+        if self.is_declared_otherwise[object.index()] {
+            self.facts.add(fact(Fact::StoresFloat, pointer), fact(Fact::Float, self.memory));
+        }
     }
 
     fn moves_address(&mut self, from: Value, to: Place) {

@@ -53,7 +53,7 @@ impl<'a> Reader<'a, '_> {
             ty: if is_pointer { Some(Type::INT) } else { ty },
             kind: if bounds.is_empty() { is_pointer.then_some(Kind::Scalar) } else { Some(Kind::Array) },
             sizes: sizes.into_iter().collect::<Option<_>>().unwrap_or_default(),
-            points_to_float: is_pointer && ty == Some(Type::FLOAT),
+            points_to_float: tree.all(Rule::pointer).count() == 1 && bounds.is_empty() && ty == Some(Type::FLOAT),
         };
         Ok(Declaration { declared, ..Declaration::of(name.text) })
     }

@@ -33,6 +33,35 @@ pub(crate) fn unfilled(place: &str) -> Mistake<'_> {
     Mistake::new(place, "this jump has no target").help("fill in the label or the statement number that it goes to")
 }
 
+/// Refuses `p->next`. The same arrow assigns in `a + b -> c` and jumps in `if c -> L`, but there it stands apart, in a
+/// statement that has no other assignment.
+pub(super) fn field_through_pointer<'a>(tokens: &[Token<'a>]) -> Option<Mistake<'a>> {
+    use Class::*;
+    let arrow = tokens.iter().position(|token| token.class == Into && token.text == "->")?;
+    let (record, field) = (tokens[arrow.checked_sub(1)?], tokens.get(arrow + 1)?);
+    if !field.class.is_word() || !(record.class.is_word() || matches!(record.class, Close | CloseSquare)) {
+        return None;
+    }
+    let ends_statement = |token: &Token| token.class == Semicolon;
+    let start = tokens[..arrow].iter().rposition(ends_statement).map_or(0, |end| end + 1);
+    let statement = tokens[start..].split(ends_statement).next()?;
+    let has = |classes: &[Class]| statement.iter().any(|token| classes.contains(&token.class));
+    let touches = |left: &str, right: &str| left.as_bytes().as_ptr_range().end == right.as_ptr();
+    let is_tight = touches(record.text, tokens[arrow].text) && touches(tokens[arrow].text, field.text);
+    let is_field = if has(&[Proc, BeginProc]) || record.class == Goto {
+        false
+    } else if has(&[If, IfFalse, JumpZero]) {
+        is_tight && (tokens.len() > arrow + 2 || arrow == start + 2)
+    } else {
+        has(&[Equals, Becomes, Arrow, Update, Step])
+            || (is_tight && has(&[Print, Return, Param, Arg, Call, Read, While]))
+    };
+    is_field.then(|| {
+        Mistake::new(field.text, format!("`{}` is a field, and records are not read", field.text))
+            .help("give each field an offset, as in `p[0]` and `p[1]`")
+    })
+}
+
 /// The keyword that a plain name is a slip for.
 pub(super) fn slip(token: &Token) -> Option<&'static str> {
     nearest(token.text, keywords()).filter(|_| token.class == Class::Name)

@@ -183,6 +183,9 @@ impl<'a, 'd> Reader<'a, 'd> {
     /// Reads the current tokens. The error is empty if the grammar refuses them, as finding out why takes time.
     fn statements(&mut self, line: &'a str) -> Result<(), Option<Mistake<'a>>> {
         self.own.hide(&mut self.tokens);
+        if let Some(mistake) = mistakes::field_through_pointer(&self.tokens) {
+            return Err(Some(mistake));
+        }
         let tree = self.parse(Rule::line)?;
         self.equals.observe(&self.tokens, &tree);
         let in_margin = |piece: &&Tree| matches!(piece.rule, Rule::claim | Rule::number | Rule::label | Rule::tag);
@@ -196,15 +199,18 @@ impl<'a, 'd> Reader<'a, 'd> {
     fn parse(&mut self, rule: Rule) -> Result<std::rc::Rc<Tree>, Option<Mistake<'a>>> {
         if self.tokens.len() > DEPTH_LIMIT {
             // The grammar recurses on brackets, so their depth is bounded first.
-            let mut depth = 0;
+            // The braces of a thunk lie inside those of a call, and are counted apart.
+            let (mut brackets, mut braces) = (0, 0);
             for token in &self.tokens {
                 match token.class {
                     Class::Question if rule == Rule::machine_line => {}
-                    Class::Open | Class::OpenSquare | Class::OpenCurly | Class::Question => depth += 1,
-                    Class::Close | Class::CloseSquare | Class::CloseCurly => depth -= usize::from(depth > 0),
+                    Class::Open | Class::OpenSquare | Class::Question => brackets += 1,
+                    Class::Close | Class::CloseSquare => brackets -= usize::from(brackets > 0),
+                    Class::OpenCurly => braces += 1,
+                    Class::CloseCurly => braces -= usize::from(braces > 0),
                     _ => {}
                 }
-                if depth > DEPTH_LIMIT {
+                if brackets.max(braces) > DEPTH_LIMIT {
                     return Err(Some(expressions::too_deep(token.text)));
                 }
             }

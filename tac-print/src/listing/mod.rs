@@ -65,7 +65,11 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
 fn heading(proc: &Proc, index: usize, needed: &Needed) -> String {
     let formal = |param: &Var| {
         let info = &proc.vars[*param];
-        let ty = if needed.own[index].contains(param) { format!("{} ", info.ty) } else { String::new() };
+        let ty = match info.ty.pointee() {
+            _ if !needed.own[index].contains(param) => String::new(),
+            Some(cell) => format!("{cell} *"),
+            None => format!("{} ", info.ty),
+        };
         format!("{}{ty}{}", info.scope.mode_word(), proc.vars.name(*param))
     };
     let result = proc.result.filter(|_| needed.results[index]).map(|ty| format!(": {ty}")).unwrap_or_default();
@@ -74,11 +78,13 @@ fn heading(proc: &Proc, index: usize, needed: &Needed) -> String {
 
 /// A line for each type: `int g, a[100]`.
 fn declare<'a>(vars: impl Iterator<Item = (&'a str, &'a VarInfo)>, needed: &Needed, indent: &str, text: &mut String) {
-    let mut vars: Vec<_> = vars.map(|(name, info)| (info.ty.to_string(), name, info)).collect();
+    let mut vars: Vec<_> =
+        vars.map(|(name, info)| (info.ty.pointee().unwrap_or(info.ty).to_string(), name, info)).collect();
     vars.sort_by(|one, other| other.0.cmp(&one.0));
     for group in vars.chunk_by(|one, other| one.0 == other.0) {
         let declarator = |(_, name, info): &(String, &str, &VarInfo)| match info.kind {
             Kind::Array => format!("{name}[{}]", crate::document::commas(&info.sizes)),
+            _ if info.ty.pointee().is_some() => format!("*{name}"),
             _ if info.ty == tac_ir::Type::INT && needed.pointers.contains(*name) => format!("*{name}"),
             _ => (*name).into(),
         };

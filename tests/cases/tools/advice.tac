@@ -5,7 +5,7 @@
 // shows: tac-parse | tac-opt --pass fuse --explain 2>&1 >/dev/null | grep 'found nothing' => fuse: found nothing to change
 // shows: tac-parse | tac-opt --explain 2>&1 >/dev/null | grep -c 'found nothing' => 0
 // shows: tac-parse | tac-peep --explain 2>&1 >/dev/null | grep -c 'found nothing' => 0
-// shows: tac-parse | tac-opt --pass cse --explain 2>/dev/null | grep -c isolated => 0
+// shows: tac-parse | tac-opt --pass cse --explain 2>/dev/null | grep -c '"isolated_calls":true' => 0
 k = 0
 w = v + k
 x = a * b
