@@ -161,15 +161,22 @@ impl<'a> Known<'a> {
 
     fn interval(&self, term: Term) -> ((i64, i64), Option<usize>) {
         let of = |num| self.table.get(&Key::Integer(num)).map_or((ANY, None), |fact| (fact.interval, Some(fact.test)));
+        let dialect = self.facts.header.dialect;
         let num = match term {
             Term::Number(num) => num,
+            Term::Constant(constant) if dialect.is_wide(constant) => return (ANY, None),
             Term::Constant(constant) => return (constant.int().map_or(ANY, |value| (value, value)), None),
         };
         let (own, test) = of(num);
         // A constant term moves the interval of the rest, unless an end of that would wrap.
         let (Some(rest), offset @ (..=-1 | 1..)) = self.facts.numbering().split(num) else { return (own, test) };
         let ((low, high), other) = of(rest);
-        let (low, high) = low.checked_add(offset).zip(high.checked_add(offset)).unwrap_or(ANY);
+        let (least, greatest) = dialect.exact_integers().into_inner();
+        let moved = |end: i64| {
+            dialect.exact(end.clamp(least, greatest).checked_add(offset)?)?;
+            end.checked_add(offset)
+        };
+        let (low, high) = moved(low).zip(moved(high)).unwrap_or(ANY);
         ((own.0.max(low), own.1.min(high)), test.or(other))
     }
 
@@ -177,7 +184,8 @@ impl<'a> Known<'a> {
     pub(crate) fn decide(&self, relation: Option<Op>, float: bool, [left, right]: [Term; 2]) -> Option<Verdict> {
         let (relation, right) = relation.map_or((Op::Ne, ZERO), |relation| (relation, right));
         if let (Term::Constant(left), Term::Constant(right)) = (left, right) {
-            return Some((relation.eval(float, Value::of(left)?, Value::of(right)?).ok()?.is_true(), None));
+            let dialect = self.facts.header.dialect;
+            return Some((relation.eval(float, dialect.value(left)?, dialect.value(right)?).ok()?.is_true(), None));
         }
         let (key, swapped) = pair(left, right, float);
         let fact = self.table.get(&key);

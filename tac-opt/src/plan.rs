@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tac_flow::{Analyses, Effects, Facts};
-use tac_ir::{Dialect, Edits, Fault, Header, Journal, Name, Note, Op, Proc, Program};
+use tac_ir::{Dialect, Edits, Fault, Header, Journal, Name, Note, Op, Operand, Proc, Program};
 
 use crate::checked::Checker;
 use crate::guide::{self, Command};
@@ -295,7 +295,9 @@ impl State {
 }
 
 /// How calls were written. Passes see each call with its arguments, and `param` statements come back afterwards.
+/// So do the constants that are too wide for the dialect: the user's own stay, and new ones are computed.
 struct Written {
+    wide_constants: FxHashSet<Operand>,
     with_params: FxHashSet<Name>,
     originals: Vec<(usize, Proc)>,
 }
@@ -310,11 +312,15 @@ impl Written {
             originals.push((index, proc.clone()));
             tac_ir::gather_arguments(header, proc);
         }
-        Self { with_params: originals.iter().map(|(_, proc)| proc.name.clone()).collect(), originals }
+        let wide_constants = tac_ir::wide_constants(header, procs);
+        Self { wide_constants, with_params: originals.iter().map(|(_, proc)| proc.name.clone()).collect(), originals }
     }
 
     fn spread(&self, program: &mut Program) {
         let Program { header, procs, .. } = program;
+        for proc in procs.iter_mut() {
+            tac_ir::build_wide_constants(header, proc, &self.wide_constants);
+        }
         let wants = |proc: &&mut Proc| header.dialect == Dialect::Nju || self.with_params.contains(&proc.name);
         procs.iter_mut().filter(wants).for_each(|proc| tac_ir::spread_arguments(header, proc));
     }

@@ -26,7 +26,7 @@ use diagnostics::Diagnostics;
 pub use settle::{Needed, needed};
 use source::Source;
 pub use spellings::Alias;
-use spellings::Spellings;
+use spellings::{Class, Spellings};
 use tac_ir::{Fault, Mode, Notation, Proc, Program, shell};
 
 /// How to read a listing.
@@ -64,9 +64,15 @@ pub fn is_name(word: &str, notation: Notation) -> bool {
 
 /// Whether a word means something in the table of spellings, as `min` and `goto` do.
 pub fn is_keyword(word: &str) -> bool {
-    static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| Spellings::new(&[]));
     SPELLINGS.get(word).is_some()
 }
+
+/// Whether a line with this word in it is a statement rather than a row without commas, as with `goto` and `then`.
+pub fn steers_statement(word: &str) -> bool {
+    matches!(SPELLINGS.get(word), Some((Class::Goto | Class::Then, _)))
+}
+
+static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| Spellings::new(&[]));
 
 /// The program, unless there are errors, and the messages for the user.
 fn read(name: &str, text: &str, settings: &Settings, colour: bool) -> (Option<Program>, String) {

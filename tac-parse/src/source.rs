@@ -110,49 +110,73 @@ impl<'a> Source<'a> {
     }
 }
 
+/// U+0085, which ends a line unless it stands between quotation marks.
+const NEXT_LINE: char = '\u{85}';
+
 fn clean(text: &str) -> String {
     let text = text.replace("\r\n", "\n");
     let mut cleaned = String::with_capacity(text.len() + 1);
-    for line in text.split_terminator(['\n', '\r', '\u{85}']) {
-        if !line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with("```") {
-            let line: Cow<str> = if is_nfc(line) { line.into() } else { line.nfc().collect() };
-            clean_line(&line, &mut cleaned);
+    for mut rest in text.split_terminator(['\n', '\r']) {
+        loop {
+            let start = cleaned.len();
+            let is_fence = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with("```");
+            rest = clean_line(rest, &mut cleaned);
+            if is_fence {
+                cleaned.truncate(start);
+            }
+            cleaned.push('\n');
+            if rest.is_empty() {
+                break;
+            }
         }
-        cleaned.push('\n');
     }
     cleaned
 }
 
-fn clean_line(mut rest: &str, cleaned: &mut String) {
-    while let Some(c) = rest.chars().next() {
-        rest = &rest[c.len_utf8()..];
-        match c {
-            '"' | '“' | '”' | '„' => {
-                let length = string_length(rest, if c == '"' { &['"'] } else { &['”', '“', '"'] });
+/// Cleans the code of a line and copies its strings and characters. Gives what follows the line.
+fn clean_line<'a>(mut rest: &'a str, cleaned: &mut String) -> &'a str {
+    loop {
+        let (code, marked) = rest.split_at(rest.find(['"', '“', '”', '„', '\'', NEXT_LINE]).unwrap_or(rest.len()));
+        if is_nfc(code) {
+            code.chars().for_each(|c| clean_char(c, cleaned));
+        } else {
+            code.nfc().for_each(|c| clean_char(c, cleaned));
+        }
+        let Some(mark) = marked.chars().next() else { return marked };
+        rest = &marked[mark.len_utf8()..];
+        match mark {
+            NEXT_LINE => return rest,
+            '\'' => {
+                let is_character = rest.chars().nth(1) == Some('\'');
+                let length = if is_character { rest.ceil_char_boundary(1) + 1 } else { 0 };
+                cleaned.extend(["'", &rest[..length]]);
+                rest = &rest[length..];
+            }
+            _ => {
                 cleaned.push('"');
-                if let Some(length) = length {
+                if let Some(length) = string_length(rest, if mark == '"' { &['"'] } else { &['”', '“', '"'] }) {
                     cleaned.extend([&rest[..length], "\""]);
                     rest = &rest[rest.ceil_char_boundary(length + 1)..];
                 }
             }
-            '\'' if rest.chars().nth(1) == Some('\'') => {
-                let length = rest.ceil_char_boundary(1) + 1;
-                cleaned.extend(["'", &rest[..length]]);
-                rest = &rest[length..];
-            }
-            '\t' => cleaned.push(c),
-            _ if c.is_whitespace() || c == '\x1a' => cleaned.push(' '),
-            _ if c.is_ascii() => cleaned.push(c),
-            // Full-width forms, subscript digits, ligatures and the letters of typeset mathematics.
-            '！'..='～' | '₀'..='₉' | 'ﬀ'..='ﬄ' | 'ℎ' | '𝐀'..='𝟿' => {
-                decompose_compatible(c, |c| cleaned.push(c));
-            }
-            '─'..='╿' if !"│┃║".contains(c) => cleaned.push('-'),
-            _ => match TYPOGRAPHY.iter().find(|(pasted, _)| pasted.contains(c)) {
-                Some((_, meant)) => cleaned.push_str(meant),
-                None => cleaned.push(c),
-            },
         }
+    }
+}
+
+fn clean_char(c: char, cleaned: &mut String) {
+    match c {
+        '\t' => cleaned.push(c),
+        _ if c.is_whitespace() || c == '\x1a' => cleaned.push(' '),
+        _ if c.is_ascii() => cleaned.push(c),
+        // Full-width forms, subscript digits, ligatures and the letters of typeset mathematics.
+        '！'..='～' | '₀'..='₉' | 'ﬀ'..='ﬄ' | 'ℎ' | '𝐀'..='𝟿' => {
+            decompose_compatible(c, |c| cleaned.push(c));
+        }
+        '─'..='╿' if !"│┃║".contains(c) => cleaned.push('-'),
+        _ => match TYPOGRAPHY.iter().find(|(pasted, _)| pasted.contains(c)) {
+            Some((_, meant)) => cleaned.push_str(meant),
+            None => cleaned.push(c),
+        },
     }
 }
 

@@ -35,6 +35,9 @@ pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins
             // Every Bril instruction costs the same, so only sparing a `const` gains anything.
             continue;
         }
+        if has_wide_constant(header.dialect, &stmt.args, &outcome) {
+            continue;
+        }
         let simpler = match stmt.dest {
             Some(dest) => assignment(header, proc, stmt, dest, outcome),
             None => branch(header, stmt, outcome),
@@ -71,6 +74,17 @@ fn has_constant(outcome: &Outcome) -> bool {
     matches!(outcome, Outcome::Operation(_, args) if args.iter().any(|arg| arg.var().is_none()))
 }
 
+/// Whether a law would take or give an integer on which the dialect's interpreters disagree.
+fn has_wide_constant(dialect: Dialect, given: &[Operand], outcome: &Outcome) -> bool {
+    let is_wide = |&operand: &Operand| dialect.is_wide(operand);
+    let gives_one = match outcome {
+        Outcome::Operation(_, args) => args.iter().any(is_wide),
+        Outcome::Constant(Value::Int(integer)) => dialect.exact(*integer).is_none(),
+        _ => false,
+    };
+    gives_one || given.iter().any(is_wide)
+}
+
 fn assignment(header: &Header, proc: &Proc, old: &Stmt, dest: Var, outcome: Outcome) -> Option<Simpler> {
     let is_register = |var: Var| proc.vars[var].kind == Kind::Register;
     if header.dialect == Dialect::Machine && !is_register(dest) {
@@ -104,7 +118,9 @@ fn assignment(header: &Header, proc: &Proc, old: &Stmt, dest: Var, outcome: Outc
 fn tidy(header: &Header, op: Op, mut args: Operands) -> (Op, Operands) {
     match (op, args.get(1).and_then(|arg| arg.int())) {
         (Op::Add | Op::Sub, Some(0)) | (Op::Mul, Some(1)) => (Op::Copy, args[..1].into()),
-        (Op::Add | Op::Sub, Some(step)) if (-i64::MAX..0).contains(&step) && header.dialect != Dialect::Bril => {
+        (Op::Add | Op::Sub, Some(step))
+            if (-header.dialect.exact_integers().end()..0).contains(&step) && header.dialect != Dialect::Bril =>
+        {
             args[1] = (-step).into();
             (if op == Op::Add { Op::Sub } else { Op::Add }, args)
         }

@@ -26,7 +26,9 @@ pub(crate) fn respell_unless<'a>(
             return name.clone();
         }
         let body: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-        let stem = if starts_well(&body) { body } else { format!("_{body}") };
+        let stems = [body.clone(), format!("_{body}"), body.trim_start_matches('_').into()];
+        let can_be_numbered = |stem: &String| starts_well(stem) && is_fine(&format!("{stem}_2"));
+        let stem = stems.into_iter().find(can_be_numbered).unwrap_or_else(|| format!("v{body}"));
         let (mut fresh, serial) = (Name::from(&stem), serials.entry(stem.clone()).or_insert(1));
         while !is_fine(&fresh) || !taken.insert(fresh.clone()) {
             *serial += 1;

@@ -47,8 +47,25 @@ fn write_bril_float(value: f64, f: &mut Formatter) -> fmt::Result {
     if value.is_infinite() {
         f.write_str(if value > 0.0 { "Infinity" } else { "-Infinity" })
     } else if value != 0.0 && value.abs().log10().abs() >= 10.0 {
-        f.write_str(&format!("{value:.17e}").replace('e', if value.abs() > 1.0 { "e+" } else { "e" }))
+        let text = rounded(|decimals| format!("{value:.decimals$e}"));
+        f.write_str(&text.replace('e', if value.abs() > 1.0 { "e+" } else { "e" }))
     } else {
-        write!(f, "{value:.17}")
+        f.write_str(&rounded(|decimals| format!("{value:.decimals$}")))
     }
+}
+
+/// A number with 17 decimals, given a way to write it with any count of them. JavaScript, in which Bril's interpreter
+/// is written, rounds a tie away from zero, and Rust to an even digit. A binary fraction ends in 25 or in 75, so the
+/// two differ only on an exact 25.
+fn rounded(with_decimals: impl Fn(usize) -> String) -> String {
+    /// No double has more decimals than this.
+    const ALL: usize = 1074;
+    let longer = with_decimals(18);
+    let (digits, exponent) = longer.split_at(longer.find('e').unwrap_or(longer.len()));
+    if let Some(start) = digits.strip_suffix("25")
+        && with_decimals(ALL) == format!("{digits}{}{exponent}", "0".repeat(ALL - 18))
+    {
+        return format!("{start}3{exponent}");
+    }
+    with_decimals(17)
 }

@@ -174,7 +174,11 @@ impl Machine<'_, '_> {
                 return Ok(None);
             }
             Rare::Alloc { dest, length, ref name } => {
-                let source = Source::Heap(name.clone(), self.integer(length)?);
+                let length = self.integer(length)?;
+                if length <= 0 {
+                    return Err(Stop::trap(format!("`alloc` needs at least one cell, and was asked for {length}")));
+                }
+                let source = Source::Heap(name.clone(), length);
                 (dest, self.memory.create(source, Holds::Anything)?.into())
             }
             Rare::Free(pointer) => {

@@ -2,12 +2,16 @@
 //!
 //! `pipelines` chooses the ways, `subject` says what "the same" is, and `shrink` makes a failure small.
 //! `PROGRAMS` and `SEED` in the environment say how many programs to try, and from which on. `fuzz` damages
-//! such programs, as many as `MUTANTS` says.
+//! such programs, as many as `MUTANTS` says. `awkward` gives them names and strings that are hard to write down, `schema`
+//! checks their JSON, and `nanjing` runs them as the course's simulators would.
 
+mod awkward;
 mod fuzz;
+mod nanjing;
 #[path = "../support/pipeline.rs"]
 mod pipeline;
 mod pipelines;
+mod schema;
 mod shrink;
 mod subject;
 

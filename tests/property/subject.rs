@@ -96,7 +96,14 @@ impl Subject {
             return Ok(false);
         }
         match crate::pipeline::apply(pipeline, &self.program) {
-            Ok(changed) => changed.map_or(Ok(false), |changed| self.compare(&changed).map(|()| true)),
+            Ok(None) => Ok(false),
+            Ok(Some(changed)) => {
+                // The schema is slow to check, so a lone pass goes without: the levels run them all.
+                if pipeline.contains(" | ") || !pipeline.contains("--pass") {
+                    crate::schema::check(&changed).map_err(|details| Failure { kind: "its JSON is wrong", details })?;
+                }
+                self.compare(&changed).map(|()| true)
+            }
             Err(details) if self.may_refuse(pipeline, &details) => Ok(false),
             Err(details) => Err(Failure { kind: "a tool failed", details }),
         }

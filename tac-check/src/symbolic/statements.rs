@@ -70,6 +70,9 @@ impl<'a> Executor<'a> {
                 let odd = [length.is_address(self.terms), length.is(self.terms, Tag::Text)];
                 let (odd, length) = (self.terms.any(odd), length.as_int(self.terms));
                 state.trap_if(self.terms, odd);
+                let one = self.terms.int(1);
+                let is_empty = self.terms.less(length, one);
+                state.trap_if(self.terms, is_empty);
                 self.create(Holds::Anything, Origin::Heap(length), None, state);
                 return Some(Symbolic::address(self.terms, self.next_object));
             }

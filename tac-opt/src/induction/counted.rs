@@ -105,6 +105,8 @@ impl Counted {
     /// How many tests stay in the loop before one leaves it, if that is a constant and the counter does not wrap.
     pub(crate) fn passes(&self, facts: &Facts) -> Option<u64> {
         let (first, bound) = (self.first(facts)?.as_constant()?, self.bound.clone().expanded(facts).as_constant()?);
+        let dialect = facts.header.dialect;
+        let (first, bound) = (dialect.exact(first)?, dialect.exact(bound)?);
         let step = i128::from(self.counter.step);
         let distance = (i128::from(bound) - i128::from(first)) * step.signum();
         let passes = match self.relation {
@@ -112,7 +114,8 @@ impl Counted {
             Op::Lt | Op::Gt => (distance + step.abs() - 1).div_euclid(step.abs()).max(0),
             _ => (distance.div_euclid(step.abs()) + 1).max(0),
         };
-        i64::try_from(i128::from(first) + passes * step).ok().and(u64::try_from(passes).ok())
+        dialect.exact(i64::try_from(i128::from(first) + passes * step).ok()?)?;
+        u64::try_from(passes).ok()
     }
 
     /// Whether the test is sure to fail at last. With `i <= n` it never does if `n` is the greatest integer, and with

@@ -170,13 +170,13 @@ impl<'a> Solver<'a> {
     #[inline]
     fn evaluate(&mut self, at: usize) {
         let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let result = facts.ssa().def_at(at);
+        let (result, dialect) = (facts.ssa().def_at(at), facts.header.dialect);
         if result.map_or(stmt.op != Op::Branch, |result| self.values[result.index()] == Lattice::Varying) {
             return;
         }
         let operands = match (stmt.op.is_operator() || stmt.op == Op::Branch) && !facts.is_volatile(stmt) {
             true => match (self.operand(at, 0), self.operand(at, stmt.args.len() - 1)) {
-                (Lattice::Constant(left), Lattice::Constant(right)) => Value::of(left).zip(Value::of(right)),
+                (Lattice::Constant(left), Lattice::Constant(right)) => dialect.value(left).zip(dialect.value(right)),
                 (Lattice::Varying, _) | (_, Lattice::Varying) => None,
                 _ => return,
             },
@@ -184,7 +184,7 @@ impl<'a> Solver<'a> {
         };
         if let Some((result, dest)) = result.zip(stmt.dest) {
             let value = operands.and_then(|(left, right)| {
-                stmt.op.eval(stmt.float, left, right).ok()?.constant(facts.proc.vars[dest].ty)
+                dialect.constant(stmt.op.eval(stmt.float, left, right).ok()?, facts.proc.vars[dest].ty)
             });
             self.meet(result, value.map_or(Lattice::Varying, Lattice::Constant));
         } else {

@@ -9,20 +9,21 @@
 //! Turning variables into constants is `const-prop`'s job.
 
 use tac_flow::Facts;
-use tac_ir::{Edits, Op, Stmt, Value};
+use tac_ir::{Edits, Op, Stmt};
 
 use crate::settings::Settings;
 
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
+    let dialect = facts.header.dialect;
     for (at, stmt) in facts.proc.code.iter().enumerate() {
-        let constant = |operand: Option<&_>| Value::of(*operand?);
+        let constant = |operand: Option<&_>| dialect.value(*operand?);
         let Some((left, right)) = constant(stmt.args.first()).zip(constant(stmt.args.last())) else { continue };
         match (stmt.op, stmt.dest) {
             (Op::Branch, _) => decide(edits, at, stmt, stmt.test.jumps(stmt.float, left, right), |verdict| {
                 format!("the test {verdict}")
             }),
             (op, Some(dest)) if op.is_operator() && op != Op::Copy => {
-                match op.eval(stmt.float, left, right).map(|value| value.constant(facts.proc.vars[dest].ty)) {
+                match op.eval(stmt.float, left, right).map(|value| dialect.constant(value, facts.proc.vars[dest].ty)) {
                     Ok(Some(value)) => {
                         _ = edits
                             .change(at, || "the operands are constants".into())

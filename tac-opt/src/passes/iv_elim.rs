@@ -213,7 +213,8 @@ impl<'a> Pair<'a> {
     fn is_seen_to_wrap(&self, bound: &Affine) -> bool {
         let bound = bound.clone().expanded(self.facts).as_constant();
         let ends = [self.own_start, bound, bound.map(|bound| bound.saturating_add(self.gain))];
-        let partner = |own: i64| own.checked_mul(self.ratio)?.checked_add(self.rest.constant);
+        let partner =
+            |own: i64| self.facts.header.dialect.exact(own.checked_mul(self.ratio)?.checked_add(self.rest.constant)?);
         ends.into_iter().flatten().any(|own| partner(own).is_none())
     }
 
@@ -233,6 +234,7 @@ impl<'a> Pair<'a> {
     fn last_tested(&self, test: Comparison) -> Option<(bool, Affine)> {
         let (counted, passes) = constant_count(self.facts, self.l, test.at)?;
         let travel = i64::try_from(passes).ok()?.checked_mul(counted.counter.step)?.checked_mul(self.ratio)?;
+        self.facts.header.dialect.exact(travel)?;
         let before = self.rest_at(test.at).plus(-1, &self.rest).plus(self.ratio, &counted.offset.into());
         Some((counted.jumps_to_stay, self.start.clone().plus(1, &before).plus(1, &travel.into())))
     }

@@ -83,6 +83,7 @@ fn uses(facts: &Facts, start: Val) -> Option<Uses> {
                 (Op::Sub, &[_, Operand::Int(distance)]) => distance.wrapping_neg(),
                 _ => return None,
             };
+            facts.header.dialect.exact(offset.wrapping_add(distance))?;
             if stmt.cell().is_some() {
                 uses.cells.entry(offset.wrapping_add(distance)).or_default().push(at);
                 continue;

@@ -114,14 +114,15 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
 }
 
 fn compute(facts: &Facts, known: &Known, stmt: &Stmt, operands: [Term; 2]) -> Option<Term> {
+    let dialect = facts.header.dialect;
     let value = match (stmt.op, operands) {
         (Op::Copy, [source, _]) => return Some(source),
         (op, [Term::Constant(left), Term::Constant(right)]) => {
-            op.eval(stmt.float, Value::of(left)?, Value::of(right)?).ok()?
+            op.eval(stmt.float, dialect.value(left)?, dialect.value(right)?).ok()?
         }
         (Op::Not, _) => Value::Int((!known.decide(None, stmt.float, operands)?.0).into()),
         (op, _) if op.is_relation() => Value::Int(known.decide(Some(op), stmt.float, operands)?.0.into()),
         _ => return None,
     };
-    value.constant(facts.proc.vars[stmt.dest?].ty).map(constant)
+    dialect.constant(value, facts.proc.vars[stmt.dest?].ty).map(constant)
 }

@@ -123,22 +123,28 @@ fn with_remainder(
         relation => relation,
     };
     // The last copy's test sees the counter plus `ahead`. That moves to the bound's side, so that it cannot wrap.
-    let ahead = counter.step.checked_mul(copies as i64 - 1)?.checked_add(offset)?;
+    let dialect = facts.header.dialect;
+    let ahead = dialect.exact(counter.step.checked_mul(copies as i64 - 1)?.checked_add(offset)?)?;
     (offset.signum() != -counter.step.signum() && ahead != i64::MIN).then_some(())?;
     let (fails, [again, bottom, rest]) = (relation.negation(false)?, [(); 3].map(|()| edits.label()));
     let (mut code, limit) = (Vec::new(), counted.bound.clone().plus(-1, &ahead.into()));
-    let start = counter.start.and_then(|start| Affine::from(start).expanded(facts).as_constant());
+    let start = counter.start.and_then(|start| dialect.exact(Affine::from(start).expanded(facts).as_constant()?));
     let limit = if let Some(bound) = counted.bound.as_constant() {
-        let limit = Operand::Int(bound.checked_sub(ahead)?);
+        let limit = Operand::Int(dialect.exact(dialect.exact(bound)?.checked_sub(ahead)?)?);
         code.push(Counted::branch(fails, [counter.var.into(), limit], rest));
         limit
     } else {
         let bound = counted.bound.compute(facts, edits, &mut code);
         // The limit must not wrap either. If the start is known, the first look ahead shows that it does not.
-        let extreme = if counter.step > 0 { i64::MIN } else { i64::MAX };
+        let (least, greatest) = dialect.exact_integers().into_inner();
+        let extreme = if counter.step > 0 { least } else { greatest };
         let lowest = start.or(facts.header.assume.no_overflow.then_some(extreme));
         if let Some(lowest) = lowest {
-            code.push(Counted::branch(fails.mirror()?, [bound, lowest.checked_add(ahead)?.into()], rest));
+            code.push(Counted::branch(
+                fails.mirror()?,
+                [bound, dialect.exact(lowest.checked_add(ahead)?)?.into()],
+                rest,
+            ));
         }
         let limit = limit.compute(facts, edits, &mut code);
         // This test serves for addresses too, which numbers do not order. `--no-overflow` would fold it away.

@@ -200,7 +200,7 @@ impl<'a> Importer<'a, '_> {
         };
         let ty = self.proc.vars[dest].ty;
         let (word, value) = match (literal, ty) {
-            (Literal::Number(text), Type::INT) => (*text, text.parse().ok().map(Operand::Int)),
+            (Literal::Number(text), Type::INT) => (*text, integer(text).map(Operand::Int)),
             (Literal::Number(text), Type::FLOAT) => {
                 (*text, text.parse().ok().filter(|x: &f64| x.is_finite()).map(Operand::from))
             }
@@ -239,6 +239,16 @@ impl<'a> Importer<'a, '_> {
             None
         })
     }
+}
+
+/// JSON has one kind of number, so `1.0` and `1e3` are integers as well.
+fn integer(text: &str) -> Option<i64> {
+    if !text.contains(['.', 'e', 'E']) {
+        return text.parse().ok();
+    }
+    let number: f64 = text.parse().ok()?;
+    let limit = -(i64::MIN as f64);
+    (number.fract() == 0.0 && (-limit..limit).contains(&number)).then_some(number as i64)
 }
 
 fn operation(written: &str) -> Option<(&'static str, Op)> {

@@ -181,6 +181,11 @@ impl<'a> Emitter<'a, '_, '_> {
             (_, Node::Name(_)) | (Mode::Ref, Node::Cell(..)) => self.location(expr),
             // The caller's way to say "by reference" to a formal that already is.
             (Mode::Ref, Node::Address(place)) => self.location(place),
+            // Braces ask for a name's value, which gets a location of its own.
+            (Mode::Ref, Node::Thunk(..)) => {
+                let result = self.thunk_steps(expr);
+                Argument::Value(self.operand(result))
+            }
             (Mode::Ref, _) | (_, Node::Int(_) | Node::Float(_) | Node::Char(_) | Node::Text(_)) => {
                 Argument::Value(self.operand(expr))
             }

@@ -74,5 +74,6 @@ pub(super) fn given(
 /// The names in a comment's list.
 pub(crate) fn names_in(list: &str) -> impl Iterator<Item = Name> {
     let words = list.split([',', ' ', '\t', '{', '}']);
-    words.filter(|word| !["", "*/", "none", "∅"].contains(word)).map(Name::from)
+    let is_name = |word: &&str| !["", "*/", "∅"].contains(word) && (*word != "none" || list.contains(','));
+    words.filter(is_name).map(Name::from)
 }

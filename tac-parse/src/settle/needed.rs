@@ -7,7 +7,7 @@ use tac_ir::{
 };
 
 use super::{Conclusions, Declared, Stated, StatedIn, fields, live_out};
-use crate::spellings::Spellings;
+use crate::spellings::{Class, Spellings};
 use crate::text::is_operand_word;
 
 /// What a listing of a program has to say beside its statements.
@@ -98,7 +98,10 @@ pub fn needed(program: &Program) -> Needed {
     };
     for (index, proc) in procs.iter().enumerate() {
         // A variable called `input` or `true` is a keyword unless the listing says otherwise.
-        let is_keyword = |var| spellings.get(proc.vars.name(var)).is_some_and(|(class, _)| is_operand_word(class));
+        // And `f(void)` has no parameter.
+        let is_keyword = |var| {
+            spellings.get(proc.vars.name(var)).is_some_and(|(class, _)| is_operand_word(class) || class == Class::Void)
+        };
         let is_typed_slot = |info: &VarInfo| {
             info.kind == Kind::Slot && info.ty != Type::INT && program.header.dialect == tac_ir::Dialect::Machine
         };

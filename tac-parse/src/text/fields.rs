@@ -12,7 +12,7 @@ struct Grammar;
 /// What stands in a field that is not used.
 pub(crate) fn is_blank(field: &str) -> bool {
     field.bytes().all(|byte| b"_-".contains(&byte))
-        || ["null", "none", "nil", "(null)", "/", "\"\""].iter().any(|blank| field.eq_ignore_ascii_case(blank))
+        || ["null", "none", "nil", "(null)", "/"].iter().any(|blank| field.eq_ignore_ascii_case(blank))
 }
 
 #[derive(Default)]
@@ -95,6 +95,10 @@ impl Columns {
         let words = line.split(|c: char| !c.is_alphanumeric() && c != '#').filter(|word| !word.is_empty());
         let mut columns: Vec<(Column, u16)> = Vec::new();
         let mut words = words.take(32).peekable();
+        // A row may have operands that spell the titles, but it shows itself by its number.
+        if words.peek().is_some_and(|word| number(word).is_some()) {
+            return None;
+        }
         while let Some(word) = words.next() {
             let number = words.next_if(|next| next.parse::<u32>().is_ok());
             let is_second = number == Some("2") || word.ends_with('2') || word.eq_ignore_ascii_case("right");
@@ -112,7 +116,7 @@ impl Columns {
         let count = |kind| columns.iter().filter(|column| column.0 == kind).count();
         (count(Column::Operator) == 1
             && count(Column::Operand) + count(Column::SecondOperand) == 2
-            && !line.contains(['=', '+', '*']))
+            && !line.contains(['=', '+', '*', '"']))
         .then_some(Self(columns))
     }
 

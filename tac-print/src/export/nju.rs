@@ -1,7 +1,10 @@
 //! The Nanjing IR.
 //!
-//! Its labels are global, every call has a destination and every function ends in `RETURN`. The pieces into which the
-//! reader split a line with `*p` or `&x` in it are put together again.
+//! What is written suits both of the course's simulators. The one in Python has one table of variables, and one of labels
+//! and functions. The one in C++ wants a function above its calls, and only an operand after `*p :=`.
+//!
+//! Every call has a destination and every function ends in `RETURN`. An operand `*p` or `&x`, which the reader gave a
+//! statement of its own, is put back in its line.
 
 use std::fmt::Write;
 
@@ -13,23 +16,41 @@ use tac_ir::{
 
 use super::close::runs_off_the_end;
 use super::refuse::refusal;
-use crate::names::respell;
+use crate::names::respell_unless;
+
+const KEYWORDS: [&str; 11] =
+    ["FUNCTION", "LABEL", "GOTO", "IF", "DEC", "PARAM", "ARG", "CALL", "READ", "WRITE", "RETURN"];
 
 /// The program in the Nanjing IR.
 pub(crate) fn nju(program: &Program) -> Result<String, Fault> {
     let unit = if program.header.dialect == Dialect::Nju { 1 } else { 4 };
     let Program { header, mut procs, .. } = super::translate(program, Dialect::Nju)?;
     procs.iter_mut().for_each(|proc| legalize(&header, proc));
-    let proc_names = procs.iter().map(|proc| &proc.name);
-    let functions = proc_names.clone().zip(respell(proc_names, "$")).collect();
+    let procs = callees_first(&procs);
     let placed: Vec<_> = procs.iter().map(|proc| proc.labels.in_order()).collect();
-    let label_names =
-        procs.iter().zip(&placed).flat_map(|(proc, placed)| placed.iter().map(|&(_, label)| proc.labels.name(label)));
-    let mut label_names = respell(label_names, "$").into_iter();
+    let shown: Vec<_> = procs.iter().map(|proc| shown_vars(proc)).collect();
+
+    // The first to have a name keeps it, so the functions go ahead of the labels. Only a function can be `main`.
+    let main = Name::from("main");
+    let mut places: Vec<_> = procs.iter().map(|proc| &proc.name).collect();
+    places.push(&main);
+    let mut vars = Vec::new();
+    for (index, proc) in procs.iter().enumerate() {
+        places.extend(placed[index].iter().map(|&(_, label)| proc.labels.name(label)));
+        vars.extend(shown[index].iter().map(|&var| proc.vars.name(var)));
+    }
+    let mut place_names = respell_unless(places.into_iter(), |name| is_name(name) && name != "MAIN").into_iter();
+    let mut var_names = respell_unless(vars.into_iter(), is_name).into_iter();
+    let functions = procs.iter().map(|proc| &proc.name).zip(&mut place_names).collect();
+    let mut label_names = place_names.skip(1);
+
     let mut text = String::new();
-    for (proc, placed) in procs.iter().zip(&placed) {
+    for ((proc, placed), shown) in procs.into_iter().zip(&placed).zip(shown) {
         let labels = placed.iter().map(|&(_, label)| label).zip(&mut label_names).collect();
-        let vars = respell(proc.vars.iter().collect::<Vec<_>>().iter().map(|&var| proc.vars.name(var)), "$");
+        let mut vars = vec![Name::default(); proc.vars.len()];
+        for (var, name) in shown.into_iter().zip(&mut var_names) {
+            vars[var.index()] = name;
+        }
         let mut writer = Writer { proc, functions: &functions, labels, vars, folded: FxHashMap::default() };
         text += if text.is_empty() { "" } else { "\n" };
         writer
@@ -37,6 +58,39 @@ pub(crate) fn nju(program: &Program) -> Result<String, Fault> {
             .map_err(|stmt| refusal(&header, proc, stmt, Dialect::Nju, "it has no such statement"))?;
     }
     Ok(text)
+}
+
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(name))
+}
+
+fn shown_vars(proc: &Proc) -> Vec<Var> {
+    let is_mentioned = proc.mentioned_vars();
+    proc.vars.iter().filter(|&var| is_mentioned[var.index()] && proc.vars[var].kind != Kind::Slot).collect()
+}
+
+/// Each function below those that it calls, as far as recursion allows, and main last. Otherwise they keep their order.
+fn callees_first(procs: &[Proc]) -> Vec<&Proc> {
+    let others = procs.iter().filter(|proc| !proc.is_main());
+    let mut unvisited: FxHashMap<_, _> = others.clone().map(|proc| (&proc.name, proc)).collect();
+    let mut order = Vec::new();
+    for root in others {
+        let Some(root) = unvisited.remove(&root.name) else { continue };
+        let mut path = vec![(root, root.code.iter())];
+        while let Some((proc, rest)) = path.last_mut() {
+            match rest.find_map(|stmt| unvisited.remove(stmt.callee()?)) {
+                Some(callee) => path.push((callee, callee.code.iter())),
+                None => {
+                    order.push(*proc);
+                    path.pop();
+                }
+            }
+        }
+    }
+    order.extend(procs.iter().find(|proc| proc.is_main()));
+    order
 }
 
 /// Leaves only statements that have a line of their own.
@@ -61,6 +115,11 @@ fn legalize(header: &Header, proc: &mut Proc) {
                 stmt.args[0] = address.into();
             }
             _ => {}
+        }
+        if let Some(&[address @ Operand::Int(_)]) = stmt.cell() {
+            let pointer = edits.temporary(Type::INT);
+            before = Some(Stmt::copy(pointer, address));
+            stmt.args[0] = pointer.into();
         }
         let mut change = edits.change(at, String::new);
         before.map(|address| change.insert_before(at, address));
@@ -107,28 +166,24 @@ impl<'a> Writer<'a> {
             .for_each(|var| mentions[var.index()] += 1);
         for array in proc.vars.iter().filter(|&var| proc.vars[var].kind == Kind::Array && mentions[var.index()] > 0) {
             let bytes = proc.vars[array].sizes.first().map_or(4, |size| size.saturating_mul(unit));
+            let bytes = bytes.max(1).checked_next_multiple_of(4).unwrap_or(bytes);
             let _ = writeln!(text, "DEC {} {bytes}", self.vars[array.index()]);
         }
         let mut labels = labels.iter().peekable();
-        let mut stored = None;
         for at in 0..=proc.code.len() {
             while let Some((_, label)) = labels.next_if(|(position, _)| *position == at) {
                 let _ = writeln!(text, "LABEL {} :", self.labels[label]);
             }
-            let Some(stmt) = proc.code.get(at).filter(|_| stored.take().is_none()) else { continue };
+            let Some(stmt) = proc.code.get(at) else { continue };
             let end = labels.peek().map_or(proc.code.len(), |&&(position, _)| position);
-            let user = self.user(at, end).filter(|_| stmt.dest.is_some_and(|dest| mentions[dest.index()] == 2));
-            let dest = match (stmt.dest, user.map(|user| (user - at, &proc.code[user]))) {
-                (Some(dest), Some(_)) if matches!(stmt.op, Op::Load | Op::Addr) => {
-                    self.folded.insert(dest, self.value(stmt).ok_or(stmt)?);
-                    continue;
-                }
-                (_, Some((1, store))) if store.op == Op::Store && stmt.op != Op::Copy => {
-                    stored = Some(());
-                    self.cell(store.args[0])
-                }
-                (dest, _) => dest.map(|dest| self.operand(dest.into())),
-            };
+            if let (Op::Load | Op::Addr, Some(dest)) = (stmt.op, stmt.dest)
+                && mentions[dest.index()] == 2
+                && self.user(at, end).is_some()
+            {
+                self.folded.insert(dest, self.value(stmt).ok_or(stmt)?);
+                continue;
+            }
+            let dest = stmt.dest.map(|dest| self.operand(dest.into()));
             let _ = writeln!(text, "{}", self.stmt(stmt, dest).ok_or(stmt)?);
         }
         Ok(())

@@ -121,7 +121,7 @@ fn constants_leave_a_recursion() {
 
 #[test]
 fn nju_comes_back_as_it_was() {
-    let text = "FUNCTION f :\nPARAM p\nPARAM k\n*p := *p - k\nRETURN *p\n\nFUNCTION main :\nDEC v 8\nREAD v\nq := &v + #4\n\
+    let text = "FUNCTION f :\nPARAM p\nPARAM k\nt := *p - k\n*p := t\nRETURN *p\n\nFUNCTION main :\nDEC v 8\nREAD v\nq := &v + #4\n\
         *q := #-3\nARG *q\nARG &v\nx := CALL f\nIF x > *q GOTO l\nWRITE #0\nLABEL l :\nWRITE v\nRETURN #0\n";
     assert_eq!(run(text, &[4]).0, "7\n");
     assert_eq!(nju(&parse(text)).unwrap(), text);

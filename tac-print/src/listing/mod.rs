@@ -11,7 +11,8 @@ mod rows;
 
 use std::fmt::Write;
 
-use tac_ir::{Dialect, Fault, Kind, Notation, Proc, Program, Scope, Show, Stmt, Var, VarInfo};
+use rustc_hash::FxHashSet;
+use tac_ir::{Dialect, Fault, Kind, Name, Notation, Proc, Program, Scope, Show, Stmt, Var, VarInfo};
 use tac_parse::Needed;
 
 pub(crate) use self::graph::graph;
@@ -29,13 +30,19 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
     }
     if needed.live_out {
         let names: Vec<_> = header.live_out.iter().map(|name| name.as_str()).collect();
-        text += &format!("// live-out: {}\n", if names.is_empty() { "none".into() } else { names.join(", ") });
+        text += &match names[..] {
+            [] => "// live-out: none\n".into(),
+            // In a list with a comma, `none` is a name.
+            ["none"] => "// live-out: none,\n".into(),
+            _ => format!("// live-out: {}\n", names.join(", ")),
+        };
     }
     if !needed.private.is_empty() {
         text += &format!("// private: {}\n", crate::document::commas(&needed.private));
     }
     declare(needed.top.iter().map(|(name, info)| (name.as_str(), info)), &needed, "", &mut text);
     let mut table = rows::Table::new(&program, notation, &needed);
+    let defined = program.procs.iter().map(|proc| &proc.name).collect();
     for (index, proc) in program.procs.iter().enumerate() {
         let is_bare = proc.line == 0 && proc.params.is_empty() && !needed.results[index];
         let has_header = !proc.is_main() || !is_bare || proc.code.is_empty() && program.procs.len() > 1;
@@ -48,7 +55,7 @@ pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fau
         declare(locals.map(|&var| (proc.vars.name(var).as_str(), &proc.vars[var])), &needed, indent, &mut text);
         match notation {
             Notation::Quads | Notation::Triples => table.write(index, indent, &mut text),
-            _ => statements(&program, proc, notation, indent, &mut text),
+            _ => statements(&defined, proc, notation, indent, &mut text),
         }
         text += if has_header { "}\n" } else { "" };
     }
@@ -92,7 +99,7 @@ fn declare<'a>(vars: impl Iterator<Item = (&'a str, &'a VarInfo)>, needed: &Need
     }
 }
 
-fn statements(program: &Program, proc: &Proc, notation: Notation, indent: &str, text: &mut String) {
+fn statements(defined: &FxHashSet<&Name>, proc: &Proc, notation: Notation, indent: &str, text: &mut String) {
     let show = Show::in_notation(notation, proc);
     let mut labels = proc.labels.in_order().into_iter().filter(|_| !show.jumps_by_number()).peekable();
     for at in 0..=proc.code.len() {
@@ -110,7 +117,7 @@ fn statements(program: &Program, proc: &Proc, notation: Notation, indent: &str, 
         if show.jumps_by_number() {
             let _ = write!(text, "({}) ", proc.number(at));
         }
-        let _ = match stmt.dest.filter(|_| notation != Notation::Machine && calls_keyword(program, proc, stmt)) {
+        let _ = match stmt.dest.filter(|_| notation != Notation::Machine && calls_keyword(defined, proc, stmt)) {
             Some(dest) => writeln!(text, "{} = call {}", show.operand(dest.into()), show.expression(stmt)),
             None => writeln!(text, "{}{}", show.stmt(stmt), if is_title || is_margin { ";" } else { "" }),
         };
@@ -118,8 +125,8 @@ fn statements(program: &Program, proc: &Proc, notation: Notation, indent: &str, 
 }
 
 /// Whether a statement calls an undefined procedure such as `min`, which only `call` keeps from being the built-in.
-fn calls_keyword(program: &Program, proc: &Proc, stmt: &Stmt) -> bool {
+fn calls_keyword(defined: &FxHashSet<&Name>, proc: &Proc, stmt: &Stmt) -> bool {
     let is_keyword = |callee: &&tac_ir::Name| tac_parse::is_keyword(callee);
-    stmt.callee().filter(is_keyword).is_some_and(|callee| program.procs.iter().all(|proc| proc.name != *callee))
+    stmt.callee().filter(is_keyword).is_some_and(|callee| !defined.contains(callee))
         && stmt.uses().all(|var| proc.vars[var].kind != Kind::Slot)
 }

@@ -5,6 +5,15 @@ use tac_ir::{
     gather_arguments, spread_arguments,
 };
 
+/// Whether it has only what a listing can say. JSON from a user's own pass may have any operation in any dialect.
+pub(super) fn is_plain(program: &Program) -> bool {
+    let mut is_plain = true;
+    for outer in program.procs.iter().flat_map(|proc| &proc.code) {
+        outer.visit(&mut |stmt| is_plain &= Dialect::Plain.has(stmt.op));
+    }
+    is_plain
+}
+
 pub(super) fn translate(program: &mut Program) -> Result<(), Fault> {
     let has_floats = program.has_floats();
     let Program { header, procs, .. } = program;

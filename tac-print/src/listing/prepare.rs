@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{
     Actual, Dialect, Edits, EntityRef, Fault, Form, Header, Kind, Labels, Mode, Name, Notation, Op, Operand, Operands,
-    Proc, Program, Scope, Stmt, Thunk, Var, Vars, gather_arguments, is_temporary,
+    Proc, Program, Scope, Stmt, Thunk, Var, VarInfo, gather_arguments, is_temporary, is_temporary_or_register,
 };
 
 use super::plain;
@@ -16,12 +16,15 @@ pub(super) fn prepare(program: &Program, notation: Notation) -> Result<Program, 
     match (program.header.dialect, notation) {
         (Dialect::Machine, Notation::Machine) => {}
         (_, Notation::Machine) => program = tac_gen::generate(program, tac_gen::Target::default(), None)?,
-        (Dialect::Plain, _) => {}
+        (Dialect::Plain, _) if plain::is_plain(&program) => {}
         _ => plain::translate(&mut program)?,
     }
     program.header.notation = read_in;
     rename_procedures(&mut program, notation);
+    rename_variables(&mut program, notation);
     let Program { header, procs, .. } = &mut program;
+    let has_references = procs.iter().flat_map(|proc| proc.vars.iter().map(|var| &proc.vars[var])).any(is_reference);
+    let shows_locations = procs.iter().any(takes_address_of_reference);
     let modes = |proc: &Proc| proc.params.iter().map(|&param| proc.vars[param].scope).collect();
     let modes: Modes = procs.iter().map(|proc| (proc.name.clone(), modes(proc))).collect();
     let called: FxHashSet<_> = procs.iter().flat_map(|proc| &proc.code).filter_map(Stmt::callee).cloned().collect();
@@ -35,9 +38,11 @@ pub(super) fn prepare(program: &Program, notation: Notation) -> Result<Program, 
             if !params_are_in_order(proc, &modes) {
                 gather_arguments(header, proc);
             }
-            protect_arguments(header, proc, &modes);
+            if has_references {
+                protect_arguments(header, proc, &modes, shows_locations);
+            }
         }
-        rename_within(proc, &called, notation);
+        rename_labels(proc, &called, notation);
     }
     if notation == Notation::Numbered {
         number(procs);
@@ -68,8 +73,10 @@ fn rename_procedures(program: &mut Program, notation: Notation) {
             calls_main |= stmt.callee().is_some_and(|callee| callee == "main") && program.header.main_is_global();
         });
     }
-    let is_fine =
-        |name: &str| tac_parse::is_name(name, notation) && !built_ins.contains(name) && !(calls_main && name == "main");
+    let is_fine = |name: &str| match name {
+        "main" => !calls_main,
+        _ => tac_parse::is_name(name, notation) && !built_ins.contains(name) && !looks_like_main(name),
+    };
     let old: Vec<_> = program.procs.iter().map(|proc| proc.name.clone()).collect();
     let new = respell_unless(old.iter(), is_fine);
     if new == old {
@@ -104,22 +111,41 @@ fn rename_procedures(program: &mut Program, notation: Notation) {
     program.procs.extend(starter);
 }
 
-/// Renames the variables and labels that cannot be read, and the labels that would open a procedure.
-fn rename_within(proc: &mut Proc, called: &FxHashSet<Name>, notation: Notation) {
-    let is_hidden =
-        |name: &str| proc.vars.get(name).is_some_and(|var| matches!(proc.vars[var].kind, Kind::Slot | Kind::Register));
-    let is_fine = |name: &str| tac_parse::is_name(name, notation) || is_hidden(name);
-    if !proc.vars.iter().all(|var| is_fine(proc.vars.name(var))) {
-        let (old, mut vars): (Vec<_>, _) = (proc.vars.iter().map(|var| proc.vars.name(var)).collect(), Vars::default());
-        for (var, name) in proc.vars.iter().zip(respell_unless(old.into_iter(), is_fine)) {
-            vars.declare(name, proc.vars[var].clone());
-        }
-        proc.vars = vars;
+fn looks_like_main(name: &str) -> bool {
+    name.trim_matches(['_', '@', '.', '$']).eq_ignore_ascii_case("main")
+}
+
+/// Renames the variables that cannot be read. A name changes alike everywhere, as it may be a global's or a live one.
+fn rename_variables(program: &mut Program, notation: Notation) {
+    let Program { header, procs, .. } = program;
+    let is_shown = |info: &VarInfo| !matches!(info.kind, Kind::Slot | Kind::Register);
+    let is_fine = |name: &str| tac_parse::is_name(name, notation);
+    let mut names = header.live_out.clone();
+    for vars in procs.iter().map(|proc| &proc.vars).chain([&header.globals]) {
+        names.extend(vars.iter().filter(|&var| is_shown(&vars[var])).map(|var| vars.name(var).clone()));
     }
+    if names.iter().all(|name| is_fine(name)) {
+        return;
+    }
+    let renamed: FxHashMap<_, _> = names.iter().zip(respell_unless(names.iter(), is_fine)).collect();
+    for vars in procs.iter_mut().map(|proc| &mut proc.vars).chain([&mut header.globals]) {
+        let old = std::mem::take(vars);
+        for var in old.iter() {
+            let name = if is_shown(&old[var]) { &renamed[old.name(var)] } else { old.name(var) };
+            vars.declare(name.clone(), old[var].clone());
+        }
+    }
+    header.live_out = header.live_out.iter().map(|name| renamed[name].clone()).collect();
+}
+
+/// Renames the labels that cannot be read, or that would open a procedure.
+fn rename_labels(proc: &mut Proc, called: &FxHashSet<Name>, notation: Notation) {
     let is_fine = |name: &str| {
-        let opens = called.contains(name) || name.trim_matches(['_', '@', '.', '$']).eq_ignore_ascii_case("main");
+        let opens = called.contains(name) || looks_like_main(name);
         // In a row, a comparison's result is a label if there is one of that name.
         let clashes = notation == Notation::Quads && proc.vars.get(name).is_some();
+        let looks_like_register = name.starts_with(['$', '%']) || is_temporary_or_register(name) && !is_temporary(name);
+        let clashes = clashes || notation == Notation::Machine && looks_like_register;
         tac_parse::is_name(name.strip_prefix('.').unwrap_or(name), notation) && !opens && !clashes
     };
     let (old, mut labels): (Vec<_>, _) =
@@ -147,17 +173,34 @@ fn params_are_in_order(proc: &Proc, modes: &Modes) -> bool {
     })
 }
 
-/// In a listing, a name that is passed by reference is its location, and a cell that is passed by name is found anew at
-/// each use. So where a call passes only a value or a fixed cell, a temporary stands in.
-fn protect_arguments(header: &Header, proc: &mut Proc, modes: &Modes) {
-    if modes.values().flatten().all(|&mode| mode == Scope::Param(Mode::Value)) {
-        return;
+fn is_reference(info: &VarInfo) -> bool {
+    matches!(info.scope, Scope::Param(Mode::Ref | Mode::Name))
+}
+
+/// Whether it could reach the cells beside an argument, or tell the location of one call's from that of the next.
+fn takes_address_of_reference(proc: &Proc) -> bool {
+    let mut found = false;
+    for outer in &proc.code {
+        outer.visit(&mut |stmt| found |= stmt.op == Op::Addr && stmt.uses().any(|var| is_reference(&proc.vars[var])));
     }
+    found
+}
+
+/// In a listing, a name that is passed by reference is its location, and a cell that is passed by name is found anew at
+/// each use. So where a call passes only a value or a fixed cell, a temporary stands in. A temporary is the same place
+/// at every call, though, so if the program `shows_locations`, a value is written in braces: `f({t1})`.
+fn protect_arguments(header: &Header, proc: &mut Proc, modes: &Modes, shows_locations: bool) {
     let mut mentions = vec![0; proc.vars.len()];
     proc.code.iter().for_each(|stmt| stmt.visit_vars(&mut |var| mentions[var.index()] += 1));
     let starts: FxHashSet<_> = proc.labels.in_order().into_iter().map(|(at, _)| at).collect();
-    let mut guard =
-        Guard { proc, modes, edits: Edits::new(header, proc, false), mentions, fresh: FxHashSet::default() };
+    let mut guard = Guard {
+        proc,
+        modes,
+        shows_locations,
+        edits: Edits::new(header, proc, false),
+        mentions,
+        fresh: FxHashSet::default(),
+    };
     for (at, stmt) in proc.code.iter().enumerate() {
         if starts.contains(&at) {
             guard.fresh.clear();
@@ -179,6 +222,7 @@ fn protect_arguments(header: &Header, proc: &mut Proc, modes: &Modes) {
 struct Guard<'a> {
     proc: &'a Proc,
     modes: &'a Modes,
+    shows_locations: bool,
     edits: Edits<'a>,
     mentions: Vec<u32>,
     /// The variables that the current block has assigned.
@@ -193,6 +237,12 @@ impl Guard<'_> {
         let mut parts: Vec<(Operands, Option<Thunk>)> = Vec::new();
         for (index, actual) in stmt.actuals().enumerate() {
             parts.push(match (actual, modes.get(index)) {
+                (Actual::Value(Operand::Var(var)), Some(Scope::Param(Mode::Ref)))
+                    if self.shows_locations && self.proc.vars[var].kind == Kind::Scalar =>
+                {
+                    let result = [var.into()].into_iter().collect();
+                    (Operands::new(), Some(Thunk { code: Vec::new(), result, is_cell: false }))
+                }
                 (Actual::Value(value), Some(Scope::Param(Mode::Ref | Mode::Name))) => {
                     ([self.held(value, code)].into_iter().collect(), None)
                 }

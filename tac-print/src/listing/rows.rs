@@ -29,6 +29,8 @@ pub(super) struct Table<'a> {
     needed: &'a Needed,
     /// The names that any procedure subscripts.
     bases: FxHashSet<&'a tac_ir::Name>,
+    /// The names that are declared at top level.
+    declared: FxHashSet<&'a tac_ir::Name>,
     is_triples: bool,
     has_floats: bool,
     /// The number of the next row, unless the rows go without numbers.
@@ -48,7 +50,8 @@ impl<'a> Table<'a> {
             .procs
             .iter()
             .flat_map(|proc| proc.code.iter().filter_map(|stmt| Some(proc.vars.name(stmt.cell()?[0].var()?))));
-        Self { program, needed, bases: bases.collect(), is_triples, has_floats: program.has_floats(), next }
+        let declared = needed.top.iter().map(|(name, _)| name).collect();
+        Self { program, needed, declared, bases: bases.collect(), is_triples, has_floats: program.has_floats(), next }
     }
 
     pub(super) fn write(&mut self, index: usize, indent: &str, text: &mut String) {
@@ -93,6 +96,11 @@ impl<'a> Table<'a> {
                     });
                 let fields: Vec<_> = fields.collect();
                 let _ = match (self.is_triples, self.next) {
+                    // With only spaces around it, a name such as `goto` would make the row a statement.
+                    (true, _) if fields[1..].iter().any(|field| tac_parse::steers_statement(field)) => {
+                        let blank = if fields.len() < 3 { ", _" } else { "" };
+                        writeln!(text, "{indent}({number}) ({}{blank})", fields.join(", "))
+                    }
                     (true, _) => writeln!(text, "{indent}({number}) {}", fields.join(" ")),
                     (false, Some(_)) => writeln!(text, "{indent}{number} ({})", fields.join(", ")),
                     (false, None) => writeln!(text, "{indent}({})", fields.join(", ")),
@@ -120,11 +128,10 @@ impl<'a> Table<'a> {
         }
         let cfg = tac_blocks::Cfg::new(proc);
         named.extend(tac_flow::read_before_set(proc, &cfg, &tac_dom::Dominators::new(&cfg, cfg.entry())));
-        let declared: FxHashSet<_> = self.needed.top.iter().map(|(name, _)| name).collect();
         let keeps_live_out = !self.needed.live_out && header.notation == Notation::Triples;
         computed.retain(|&var| {
             let name = proc.vars.name(var);
-            let is_known = declared.contains(name) || header.live_out.contains(name) && !keeps_live_out;
+            let is_known = self.declared.contains(name) || header.live_out.contains(name) && !keeps_live_out;
             proc.vars[var].scope == Scope::Local && is_temporary(name) && !is_known && !named.contains(&var)
         });
         computed

@@ -1,0 +1,219 @@
+//! Names and strings that are hard to write down: in every notation, the program still reads back as itself.
+
+use fastrand::Rng;
+use tac_generator::Flavour;
+use tac_ir::{Kind, Labels, Name, Program, Stmt, Value};
+use tac_run::{Executable, Inputs, Limits};
+
+use crate::{pipeline, schema, setting};
+
+const QUICK: u64 = 300;
+const LISTINGS: [&str; 5] = ["tac", "numbered", "quads", "triples", "machine"];
+
+/// A word of each class in the table of spellings, the words of the other notations, and names with a look of their own.
+const NAMES: &str = "x add and mod minus neg not abs min true false copy id load store addr to_int to_float goto br \
+    go label if ifFalse jnz jz jlt is then else elif fi while do for to downto step repeat until done break continue \
+    begin end switch phi call param arg formal pop return ret halt exit nop read in input read_float print out proc \
+    begin_func enter end_func program params returns value ref name var let const global array of int float string void \
+    block basic j b sys index ld null none nil _ __ _x op arg1 result alloc free FUNCTION LABEL GOTO IF DEC READ CALL \
+    MAIN Main main_ B1 R1 r1 L1 t1 cc entry é $x %x @x a.b a' _1 e1 inf nan ptr";
+
+const STRINGS: &[&str] = &[
+    "",
+    " ",
+    "_",
+    "-",
+    "null",
+    ",",
+    "a, b",
+    "(",
+    ")",
+    "(1)",
+    "[",
+    "}",
+    "|",
+    "a | b | c | d",
+    "\"",
+    "'",
+    "'a'",
+    "\\",
+    "\\n",
+    "\n",
+    "\r",
+    "\t",
+    "\0",
+    "//",
+    "/*",
+    "*/",
+    "# a",
+    ";",
+    "goto",
+    "a goto b",
+    "L:",
+    "```",
+    "“a”",
+    "\u{85}",
+    "\u{212b}",
+    "e\u{301}",
+    "\u{a0}",
+    "\u{2028}",
+    "≤",
+    "%d",
+    "op arg1 arg2 result",
+    "@main {",
+    "FUNCTION main :",
+    "digraph {",
+];
+
+/// Every statement, with `NAME` wherever a scalar can stand.
+const SCALAR: &str = "read NAME\ny = NAME\nNAME = y + NAME\ny = NAME - 1\nw = -NAME\nw = w * NAME\nprint NAME\n\
+    add = w\nw = add - NAME\nw = add xor NAME\n\
+    print NAME, w, NAME\nif NAME goto L7\nprint 0\nL7: if NAME < y goto L8\nifFalse NAME goto L8\nif y > NAME goto L8\n\
+    A[NAME] = NAME\nNAME = A[NAME]\np = &NAME\n*p = 4\nNAME = f(NAME)\nNAME = abs(NAME)\nprint NAME\nL8: return NAME\n\
+    proc f(NAME) {\nNAME = NAME + 1\nreturn NAME\n}\n";
+const GLOBAL: &str = "int NAME\nproc f() {\nNAME = NAME + 1\n}\nNAME = 1\ncall f()\nprint NAME\n";
+const FLOAT: &str = "float NAME\nread NAME\nNAME = NAME / 2\nprint NAME\n";
+const ARRAY: &str = "int NAME[4]\nread i\nNAME[i] = 2\ny = NAME[i]\np = &NAME[i]\n*p = y + 1\nprint NAME[i]\n";
+const POINTER: &str = "read y\nNAME = &y\n*NAME = 2\nw = *NAME\nprint w\n";
+const PROCEDURE: &str = "proc NAME(a) {\nprint a\nreturn a\n}\nread y\ny = NAME(y)\ncall NAME(y)\nprint y\n";
+const LABEL: &str = "read y\nNAME: y = y - 1\nprint y\nif y > 0 goto NAME\nif y < -1 goto L8\ny = -5\ngoto NAME\nL8:\n";
+const PORTABLE: &str = "proc NAME(a) {\nNAME = a + 1\nreturn NAME\n}\nread NAME\n\
+    L8: NAME = NAME(NAME)\nprint NAME\nif NAME < 9 goto L8\n";
+
+/// The same program, with another name for its variables, labels and procedures of one name.
+fn rename(program: &mut Program, old: &str, new: &str) {
+    let Program { header, procs, .. } = program;
+    for vars in procs.iter_mut().map(|proc| &mut proc.vars).chain([&mut header.globals]) {
+        if let Some(var) = vars.get(old) {
+            vars.rename(var, new.into());
+        }
+    }
+    if header.live_out.remove(old) {
+        header.live_out.insert(new.into());
+    }
+    let renamed = |name: &Name| if name == old { new.into() } else { name.clone() };
+    for proc in procs {
+        proc.name = renamed(&proc.name);
+        let mut labels = Labels::default();
+        for label in proc.labels.iter() {
+            let new = labels.intern(&renamed(proc.labels.name(label)));
+            labels.place(new, proc.labels.position(label));
+        }
+        proc.labels = labels;
+        for outer in &mut proc.code {
+            outer.visit_mut(&mut |stmt| {
+                if stmt.callee().is_some_and(|callee| callee == old) {
+                    *stmt = Stmt::call(stmt.dest, new.into(), stmt.actuals()).at_line(stmt.line);
+                }
+            });
+        }
+    }
+}
+
+/// What a run prints, and how many names count at its end. Nothing, if it does not end well.
+fn behaviour(program: &Program) -> Option<(String, usize)> {
+    let inputs = Inputs { values: vec![Value::Int(3); 30], ..Inputs::default() };
+    let outcome = Executable::new(program).ok()?.run(&inputs, Limits::steps(100_000));
+    outcome.end.is_normal().then_some((outcome.output, program.header.live_out.len()))
+}
+
+/// Prints what goes wrong on the way through each format, and counts it.
+fn failures(program: &Program, formats: &[&str], what: &str) -> usize {
+    schema::check(program).unwrap_or_else(|error| panic!("{what}: {error}"));
+    let expected = behaviour(program);
+    let fails = |format: &&&str| {
+        let problem = match pipeline::apply(&format!("tac-print --to {format} | tac-parse"), program) {
+            Ok(Some(again)) if behaviour(&again) == expected => return false,
+            Ok(again) => format!("{:?} became {:?}", expected, again.as_ref().and_then(behaviour)),
+            Err(error) => error,
+        };
+        println!("{what} --to {format}: {}", problem.lines().take(4).collect::<Vec<_>>().join(" "));
+        let format = clap::ValueEnum::from_str(format, false).ok();
+        println!("{}", tac_print::write(program, format).unwrap_or_default());
+        true
+    };
+    formats.iter().filter(fails).count()
+}
+
+#[test]
+fn every_awkward_name_reads_back_in_every_place() {
+    let places = [
+        ("scalar", SCALAR, &LISTINGS[..]),
+        ("global", GLOBAL, &LISTINGS),
+        ("float", FLOAT, &LISTINGS),
+        ("array", ARRAY, &LISTINGS),
+        ("pointer", POINTER, &LISTINGS),
+        ("procedure", PROCEDURE, &LISTINGS),
+        ("label", LABEL, &LISTINGS),
+        ("live name", "// live-out: NAME\nNAME = 1\ny = 2\n", &LISTINGS),
+        ("portable", PORTABLE, &["bril", "bril-json", "nju"]),
+    ];
+    let mut count = 0;
+    for (place, listing, formats) in places {
+        let plain = tac_parse::parse(listing).unwrap();
+        assert!(behaviour(&plain).is_some(), "{place}");
+        for name in NAMES.split(' ').filter(|name| !has_name(&plain, name)) {
+            let mut program = plain.clone();
+            rename(&mut program, "NAME", name);
+            count += failures(&program, formats, &format!("the {place} `{name}`"));
+        }
+    }
+    assert_eq!(count, 0);
+}
+
+fn has_name(program: &Program, name: &str) -> bool {
+    let has =
+        |proc: &tac_ir::Proc| proc.name == name || proc.vars.get(name).is_some() || proc.labels.get(name).is_some();
+    program.procs.iter().any(has)
+}
+
+#[test]
+fn every_awkward_string_reads_back() {
+    let plain =
+        tac_parse::parse("print \"a\"\ns = \"a\"\nprint \"a\", s, \"a\"\ncall g(\"a\", 1)\nprint 1, \"a\"\n").unwrap();
+    let mut count = 0;
+    for &string in STRINGS {
+        let mut program = plain.clone();
+        program.procs[0].texts.values_mut().for_each(|text| *text = string.into());
+        count += failures(&program, &LISTINGS, &format!("{string:?}"));
+    }
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn random_programs_read_back_with_awkward_names_and_strings() {
+    let (first, programs) = (setting("SEED").unwrap_or(0), setting("PROGRAMS").unwrap_or(QUICK));
+    let names: Vec<_> = NAMES.split(' ').collect();
+    let (mut tried, mut count) = (0, 0);
+    for seed in first..first + programs {
+        let formats: &[_] = match Flavour::of(seed) {
+            Flavour::Bril => &["bril", "bril-json"],
+            Flavour::Nju => &["nju"],
+            _ => &LISTINGS,
+        };
+        let Ok(mut program) = tac_parse::parse(&tac_generator::listing(Flavour::of(seed), seed)) else { continue };
+        // Whether missing code can reach a name goes by its spelling, and an address prints as its name.
+        if program.has_missing_code() || behaviour(&program).is_none_or(|(output, _)| output.contains('&')) {
+            continue;
+        }
+        let rng = &mut Rng::with_seed(seed);
+        let mut old = Vec::new();
+        for proc in &mut program.procs {
+            proc.texts.values_mut().for_each(|text| *text = STRINGS[rng.usize(..STRINGS.len())].into());
+            let vars = proc.vars.iter().filter(|&var| proc.vars[var].kind != Kind::Slot);
+            old.extend(vars.map(|var| proc.vars.name(var).clone()));
+            old.extend(proc.labels.iter().map(|label| proc.labels.name(label).clone()));
+            old.extend((!proc.is_main()).then(|| proc.name.clone()));
+        }
+        for name in old {
+            let new = names[rng.usize(..names.len())];
+            if !has_name(&program, new) {
+                rename(&mut program, &name, new);
+            }
+        }
+        tried += 1;
+        count += failures(&program, formats, &format!("SEED={seed} PROGRAMS=1"));
+    }
+    assert_eq!(count, 0);
+    assert!(programs < QUICK || tried > programs / 4, "only {tried} programs could be tried");
+}
