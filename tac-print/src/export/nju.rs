@@ -170,20 +170,28 @@ impl<'a> Writer<'a> {
             let _ = writeln!(text, "DEC {} {bytes}", self.vars[array.index()]);
         }
         let mut labels = labels.iter().peekable();
+        let mut merged_store = None;
         for at in 0..=proc.code.len() {
             while let Some((_, label)) = labels.next_if(|(position, _)| *position == at) {
                 let _ = writeln!(text, "LABEL {} :", self.labels[label]);
             }
-            let Some(stmt) = proc.code.get(at) else { continue };
+            let Some(stmt) = proc.code.get(at).filter(|_| merged_store != Some(at)) else { continue };
             let end = labels.peek().map_or(proc.code.len(), |&&(position, _)| position);
-            if let (Op::Load | Op::Addr, Some(dest)) = (stmt.op, stmt.dest)
-                && mentions[dest.index()] == 2
-                && self.user(at, end).is_some()
+            let mut dest = stmt.dest.map(|dest| self.operand(dest.into()));
+            if let Some(result) = stmt.dest.filter(|result| mentions[result.index()] == 2)
+                && let Some(user) = self.user(at, end)
             {
-                self.folded.insert(dest, self.value(stmt).ok_or(stmt)?);
-                continue;
+                if matches!(stmt.op, Op::Load | Op::Addr) {
+                    self.folded.insert(result, self.value(stmt).ok_or(stmt)?);
+                    continue;
+                }
+                // An array's first cell has a name, so unlike `*p` it can take the result of any statement.
+                let store = &proc.code[user];
+                if user == at + 1 && store.op == Op::Store && self.is_array(store.args[0]) {
+                    dest = self.cell(store.args[0]);
+                    merged_store = Some(user);
+                }
             }
-            let dest = stmt.dest.map(|dest| self.operand(dest.into()));
             let _ = writeln!(text, "{}", self.stmt(stmt, dest).ok_or(stmt)?);
         }
         Ok(())
@@ -236,6 +244,10 @@ impl<'a> Writer<'a> {
             (Op::Call, _) => format!("CALL {}", self.functions.get(stmt.callee()?)?),
             _ => return None,
         })
+    }
+
+    fn is_array(&self, operand: Operand) -> bool {
+        operand.var().is_some_and(|var| self.proc.vars[var].kind == Kind::Array)
     }
 
     /// An array's name alone is its first cell.
