@@ -7,7 +7,7 @@ use graphviz_rust::printer::{DotPrinter, PrinterContext};
 
 use crate::label::Label;
 
-/// Attributes whose values are ours. A user's text goes into a [`Label`].
+/// Attributes whose values are ours. A user's text goes into a [`Label`], or through [`crate::label::attribute`].
 pub(crate) type Style<'a> = &'a [(&'a str, &'a str)];
 
 pub(crate) const INK: &str = "#1f2933";

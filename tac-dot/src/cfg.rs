@@ -5,7 +5,7 @@ use tac_dom::{Dominators, Loops};
 use tac_ir::{EntityRef, Header, Proc, Show};
 
 use crate::canvas::{BACK, Canvas, FAINT, GREYED, INK, MONO, ROUND, SANS, Style, TERMINAL, TINT};
-use crate::label::Label;
+use crate::label::{Label, attribute};
 use crate::sets::Sets;
 
 /// The shade of a loop at each depth. Deeper loops get no box of their own.
@@ -35,7 +35,8 @@ pub(crate) fn draw(canvas: &mut Canvas, header: &Header, proc: &Proc, cfg: &Cfg,
     let graph = FlowGraph { proc, show: Show::new(header, proc), cfg, sets, dominators, loops, labels, shows_numbers };
 
     for end in [graph.cfg.entry(), graph.cfg.exit()] {
-        canvas.node(graph.key(end), Label::text(graph.cfg.name(end)), &[TERMINAL]);
+        let name = graph.cfg.name(end);
+        canvas.node(graph.key(end), Label::text(&name), &[TERMINAL, &[("tac_block", &name)]]);
     }
     canvas.nodes(&[if proc.graph.is_some() { ROUND } else { &[("shape", "plain"), ("fontname", MONO)] }]);
     graph.draw_blocks(canvas);
@@ -79,7 +80,8 @@ impl FlowGraph<'_> {
     fn draw_block(&self, canvas: &mut Canvas, block: Block) {
         let greyed = self.is_greyed(block);
         let label = if self.proc.graph.is_some() { Label::text(self.cfg.name(block)) } else { self.table(block) };
-        canvas.node(self.key(block), label, &[if greyed { GREYED } else { &[] }]);
+        let name = attribute(&self.cfg.name(block));
+        canvas.node(self.key(block), label, &[if greyed { GREYED } else { &[] }, &[("tac_block", &name)]]);
     }
 
     /// A block's name and labels, above its statements.

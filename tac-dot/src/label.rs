@@ -67,6 +67,23 @@ impl Display for Label {
     }
 }
 
+/// A name as the value of an attribute, from which `tac-parse` gets it back. DOT's own escapes cannot write every
+/// name, so an awkward character is `%` and two hexadecimal digits.
+pub(crate) fn attribute(name: &str) -> String {
+    let mut value = String::new();
+    for (count, c) in name.chars().enumerate() {
+        if count > 0 && count % LINE == 0 {
+            value.push_str("\\\n");
+        }
+        if c.is_ascii_control() || matches!(c, '%' | '"' | '\\') {
+            value += &format!("%{:02X}", u32::from(c));
+        } else {
+            value.push(c);
+        }
+    }
+    value
+}
+
 /// `swap(ref x, ref y)`
 pub(crate) fn signature(proc: &Proc) -> Label {
     let formal = |&param| {

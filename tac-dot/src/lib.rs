@@ -2,7 +2,8 @@
 //!
 //! `canvas` builds a DOT graph and `label` is the one place where a user's text is escaped. Each picture has a file:
 //! `cfg` (with `sets`), `dom`, `dag`, `calls` and `interference`. No picture relies on colour alone, so all of them
-//! survive a greyscale printer.
+//! survive a greyscale printer. Graphviz ignores the attributes that start with `tac_`: they let `tac-parse` read a flow
+//! graph back.
 
 mod calls;
 mod canvas;
@@ -76,7 +77,7 @@ pub fn command() -> clap::Command {
 pub fn draw(program: &Program, picture: Picture, only: Option<&str>) -> Result<String, Fault> {
     let only = only.map(|name| find(program, name)).transpose()?;
     let (header, effects, budget) = (&program.header, LazyCell::new(|| Effects::new(program)), Budget::default());
-    let canvas = match picture {
+    let mut canvas = match picture {
         Picture::Cfg => each_proc(program, only, |canvas, proc| {
             let cfg = tac_blocks::Cfg::new(proc);
             let sets = sets::Sets::new(header, || &effects, proc, &cfg, &budget)?;
@@ -88,6 +89,8 @@ pub fn draw(program: &Program, picture: Picture, only: Option<&str>) -> Result<S
         Picture::Calls => calls::draw(program, only),
         Picture::Interference => interference::draw(program, only)?,
     };
+    let kind = clap::ValueEnum::to_possible_value(&picture).expect("every picture has a name");
+    canvas.graph(None, &[&[("tac_picture", kind.get_name())]]);
     Ok(canvas.into_dot())
 }
 
@@ -104,6 +107,7 @@ fn each_proc(
         let is_alone = program.procs.len() == 1 && proc.is_main();
         canvas.scope(format_args!("p{index}"));
         canvas.open_frame("proc", (!is_alone).then(|| label::signature(proc)));
+        canvas.graph(None, &[&[("tac_proc", &label::attribute(&proc.name))]]);
         draw(&mut canvas, proc)?;
         canvas.close();
     }

@@ -10,10 +10,10 @@ use crate::{Diagnostics, Settings, Source, bril, dot, nju, text};
 /// most distinctive come first. Each looks at a bounded number of lines, as every file pays for it.
 type Recogniser = fn(&Source, &Settings) -> bool;
 const READERS: &[(&str, Notation, Recogniser)] = &[
+    ("dot", Notation::Dot, dot::recognises),
     ("bril-json", Notation::BrilJson, bril::json::recognises),
     ("bril", Notation::Bril, bril::text::recognises),
     ("nju", Notation::Nju, nju::recognises),
-    ("dot", Notation::Dot, dot::recognises),
     ("machine", Notation::Machine, mnemonics::recognises),
     ("triples", Notation::Triples, |source, settings| rows::recognise(source, settings) == Some(Notation::Triples)),
     ("quads", Notation::Quads, |source, settings| rows::recognise(source, settings).is_some()),

@@ -43,15 +43,18 @@ const TYPOGRAPHY: &[(&str, &str)] = &[
 pub(crate) struct Source<'a> {
     /// The file's name, for messages.
     pub name: &'a str,
+    /// The text before it was cleaned, for a notation whose names may hold any character.
+    pub written: &'a str,
     text: Cow<'a, str>,
     line_starts: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn new(name: &'a str, text: &'a str) -> Self {
+    pub(crate) fn new(name: &'a str, written: &'a str) -> Self {
+        let text = written;
         let is_clean = text.bytes().fold(true, |all, byte| all & !matches!(byte, b'\r' | 0x0c | 0x1a | b'`' | 0x80..));
         let text = if is_clean { text.into() } else { clean(text).into() };
-        Self { name, text, line_starts: OnceCell::new() }
+        Self { name, written, text, line_starts: OnceCell::new() }
     }
 
     /// The whole text. Its lines end in `\n`, its punctuation is ASCII, and its code fences are blank.
@@ -95,6 +98,17 @@ impl<'a> Source<'a> {
     /// Where a slice of the text starts. Any other string is nowhere.
     pub(crate) fn offset(&self, slice: &str) -> Option<usize> {
         (slice.as_ptr() as usize).checked_sub(self.text.as_ptr() as usize).filter(|&at| at <= self.text.len())
+    }
+
+    /// Where a slice of the written text is in the cleaned one: the same words if they did not move, else their line.
+    pub(crate) fn cleaned(&self, slice: &str) -> &str {
+        let start = slice.as_ptr() as usize - self.written.as_ptr() as usize;
+        let before = &self.written[..start];
+        let number = (1 + before.matches(['\n', '\r', '\u{85}']).count() - before.matches("\r\n").count()) as u32;
+        match self.text.get(start..start + slice.len()) {
+            Some(same) if same == slice && self.line_at(start).0 == number => same,
+            _ => self.line(number),
+        }
     }
 
     /// The number of the line that holds an offset, and the offset where that line starts.

@@ -88,7 +88,7 @@ fn report(program: &Program, format: Option<Format>, has_pictures: bool) -> Resu
 pub(crate) fn listing_in(program: &Program, format: Option<Format>) -> Result<String, Fault> {
     let notation = format.and_then(Format::notation).unwrap_or(program.header.notation);
     match (notation, program.procs.iter().find_map(|proc| proc.graph.as_ref())) {
-        (Notation::Dot, Some(graph)) => Ok(listing::graph(graph)),
+        (Notation::Dot, Some(_)) => Ok(program.procs.iter().filter_map(listing::graph).collect()),
         (Notation::Dot, None) => listing::write(program, Notation::Tac),
         (Notation::Nju, _) => export::nju(program),
         (Notation::Bril, _) => export::bril(program),
