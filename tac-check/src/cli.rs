@@ -26,7 +26,8 @@ struct Options {
     assume: shell::Assume,
 }
 
-const EXAMPLES: &str = "Exit status: 0 if proved or no difference found, 1 if different, 2 for no verdict or trouble.
+const EXAMPLES: &str = "Exit status:
+  0 proved or no difference found, 1 different, 2 no verdict or trouble
 
 Examples:
   tac-check <(tac-parse before.tac) <(tac-parse after.tac)

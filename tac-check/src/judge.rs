@@ -68,7 +68,9 @@ impl<'a> Judge<'a> {
         limits.memory = MEMORY_MEBIBYTES;
         let outcome = executable.run(inputs, limits);
         let handled = inputs.set.len() + outcome.state.len() + outcome.blank_reads.len() + outcome.sights.len();
-        self.spent.set(self.spent() + outcome.steps + 30 * handled as u64 + outcome.output.len() as u64);
+        self.spent.set(
+            self.spent() + outcome.steps + 30 * handled as u64 + (outcome.output.len() + inputs.values.len()) as u64,
+        );
         outcome
     }
 
@@ -141,7 +143,7 @@ fn wrapped(inputs: &Inputs, [before, after]: &[Outcome; 2]) -> bool {
     before.overflowed || (after.overflowed && numbers(inputs).any(is_large))
 }
 
-fn numbers(inputs: &Inputs) -> impl Iterator<Item = Value> {
+pub(crate) fn numbers(inputs: &Inputs) -> impl Iterator<Item = Value> {
     let data = inputs.set.iter().map(|(_, datum)| datum).chain(inputs.effects.iter().map(|effect| &effect.value));
     data.filter_map(number).chain(inputs.values.iter().copied())
 }

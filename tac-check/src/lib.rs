@@ -84,9 +84,10 @@ pub fn check(before: &Program, after: &Program, effort: &Effort, progress: &mut 
         return Ok(Report::no_verdict(&pair, &Search::default(), reason.into()));
     }
     let judge = Judge::new(&pair)?;
-    let (mut found, proof) = examine(&judge, pair.assume, effort, progress);
+    let mut time_left = effort.timeout;
+    let (mut found, proof) = examine(&judge, pair.assume, effort, &mut time_left, progress);
     let report = match proof {
-        Proof::Refuted(witness) => return Ok(explain(&judge, &found, witness, effort, progress)),
+        Proof::Refuted(witness) => return Ok(explain(&judge, &found, witness, effort, time_left, progress)),
         Proof::Proved => Report::proved(&pair, &found),
         Proof::None(obstacle) => {
             for (side, straggler) in found.stragglers.iter_mut().enumerate() {
@@ -100,15 +101,28 @@ pub fn check(before: &Program, after: &Program, effort: &Effort, progress: &mut 
 }
 
 /// Searches, and if that finds nothing, tries a proof.
-fn examine(judge: &Judge, assume: Assumptions, effort: &Effort, progress: &mut Progress) -> (Search, Proof) {
+fn examine(
+    judge: &Judge,
+    assume: Assumptions,
+    effort: &Effort,
+    time_left: &mut Duration,
+    progress: &mut Progress,
+) -> (Search, Proof) {
     let mut found = search(judge, assume, effort, progress);
     let witness = found.witness.take();
-    let proof = witness.map_or_else(|| prove(judge, assume, effort, &mut found, progress), Proof::Refuted);
+    let proof = witness.map_or_else(|| prove(judge, assume, effort, time_left, &mut found, progress), Proof::Refuted);
     (found, proof)
 }
 
 /// Reports a difference. If an assumption would rule it out, it looks for one that none does, which is easier to follow.
-fn explain(judge: &Judge, found: &Search, mut witness: Witness, effort: &Effort, progress: &mut Progress) -> Report {
+fn explain(
+    judge: &Judge,
+    found: &Search,
+    mut witness: Witness,
+    effort: &Effort,
+    mut time_left: Duration,
+    progress: &mut Progress,
+) -> Report {
     let mut assume = judge.pair.assume;
     let (mut wider, mut excuses, mut is_proved) = (assume, Vec::new(), false);
     let all = Assumptions { no_overflow: true, fast_math: true, ..assume };
@@ -124,7 +138,7 @@ fn explain(judge: &Judge, found: &Search, mut witness: Witness, effort: &Effort,
         excuses.push(excuse);
         wider.no_overflow |= excuse == Excuse::Overflow;
         wider.fast_math |= excuse == Excuse::Rounding;
-        match examine(judge, wider, effort, progress).1 {
+        match examine(judge, wider, effort, &mut time_left, progress).1 {
             Proof::Refuted(other) => (witness, assume) = (other, wider),
             proof => {
                 is_proved = matches!(proof, Proof::Proved);

@@ -1,6 +1,7 @@
 //! The proof: no input makes the programs differ, and no run goes further than the formula follows it.
 
 use std::io;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use tac_ir::Assumptions;
@@ -20,8 +21,12 @@ const FIRST_TURN: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Obstacle {
     NotAsked,
-    NoSolver(String),
+    /// Z3 is missing, crashed or gave up. This says which.
+    Solver(String),
+    /// The time ran out while Z3 was at work.
     Timeout,
+    /// The time ran out before there was a formula to give it.
+    NoFormula,
     /// Some run goes where the formula does not follow. The programs agree on those that stay within these rounds.
     Gap(Gap, Option<u32>),
     /// The formula allows a difference that running does not show, and has these unknowns that a run does not.
@@ -43,7 +48,7 @@ enum Decision {
     Never,
     /// With an input that shows a difference, if one that the solver gave does.
     Sometimes(Option<Witness>),
-    Undecided,
+    Undecided(Obstacle),
 }
 
 struct Prover<'a> {
@@ -55,21 +60,25 @@ struct Prover<'a> {
     search: &'a mut Search,
 }
 
+/// Takes the time that it spends off `time_left`, which all the proofs of one check share.
 pub(crate) fn prove(
     judge: &Judge,
     assume: Assumptions,
     effort: &Effort,
+    time_left: &mut Duration,
     search: &mut Search,
     progress: &mut Progress,
 ) -> Proof {
     if effort.timeout.is_zero() {
         return Proof::None(Obstacle::NotAsked);
     }
-    let mut prover = Prover { judge, assume, effort, deadline: Instant::now() + effort.timeout, progress, search };
-    prover.prove().unwrap_or_else(|error| {
-        Proof::None(Obstacle::NoSolver(match error.kind() {
+    let deadline = Instant::now() + *time_left;
+    let proof = Prover { judge, assume, effort, deadline, progress, search }.prove();
+    *time_left = deadline.saturating_duration_since(Instant::now());
+    proof.unwrap_or_else(|error| {
+        Proof::None(Obstacle::Solver(match error.kind() {
             io::ErrorKind::NotFound => "Z3 is not installed (as by apt-get install z3)".into(),
-            _ => format!("Z3 failed: {:.200}", error.to_string()),
+            _ => format!("Z3 cannot be started: {error}"),
         }))
     })
 }
@@ -81,32 +90,47 @@ impl Prover<'_> {
         let (work, watches_overflow) = (2_000_000 + 100 * steps, self.assume.no_overflow);
         let (most, share) = (self.effort.rounds, self.effort.timeout / 8);
         let (mut rounds, mut clean) = (most.min(1), None);
+        // What stands in the way if the time runs out before the next formula is made.
+        let mut so_far = Obstacle::NoFormula;
         loop {
             self.progress.show(format_args!("following the paths, and each loop for {rounds} rounds"));
-            let mut encoding = encode(self.judge.pair, Bound { rounds, work, watches_overflow });
-            let gap = self.first_gap(&mut encoding, share)?;
-            let gap = match gap {
-                Some((_, Some(witness))) => return Ok(Proof::Refuted(witness)),
-                gap => gap.map(|(gap, _)| gap),
+            let bound = Bound { rounds, work, watches_overflow };
+            let Some(encoding) = encode(self.judge.pair, bound, self.deadline) else { return Ok(Proof::None(so_far)) };
+            let (gap, doubt) = match self.first_gap(&encoding, share)? {
+                Some((_, Decision::Sometimes(Some(witness)))) => return Ok(Proof::Refuted(witness)),
+                Some((gap, Decision::Undecided(obstacle))) => (Some(gap), Some(obstacle)),
+                Some((gap, _)) => (Some(gap), None),
+                None => (None, None),
             };
             // Where there is a gap there will be no proof, so the look for a counterexample is short.
             let limit = if gap.is_some() { share } else { self.effort.timeout };
             let decision = self.decide(&encoding.terms, encoding.differs, limit)?;
             let agree = matches!(decision, Decision::Never);
             clean = if agree { Some(rounds) } else { clean };
+            // A gap is not to blame if Z3 failed, or has answered nothing at all.
+            let fault = match (&decision, doubt) {
+                (_, Some(failure @ Obstacle::Solver(_))) => Some(failure),
+                (Decision::Undecided(failure @ Obstacle::Solver(_)), _) => Some(failure.clone()),
+                (Decision::Undecided(_), Some(timeout)) => Some(timeout),
+                _ => None,
+            };
             let obstacle = match (decision, gap) {
                 (Decision::Sometimes(Some(witness)), _) => return Ok(Proof::Refuted(witness)),
-                (_, Some(Gap::Loop | Gap::Recursion)) if rounds < most && Instant::now() < self.deadline => {
-                    rounds = most.min(rounds.saturating_mul(4));
-                    continue;
+                (_, Some(gap)) => {
+                    let has_failed = matches!(fault, Some(Obstacle::Solver(_)));
+                    so_far = fault.filter(|_| has_failed || clean.is_none()).unwrap_or(Obstacle::Gap(gap, clean));
+                    if matches!(gap, Gap::Loop | Gap::Recursion) && rounds < most && !has_failed {
+                        rounds = most.min(rounds.saturating_mul(4));
+                        continue;
+                    }
+                    so_far
                 }
-                (_, Some(gap)) => Obstacle::Gap(gap, clean),
-                (Decision::Undecided, _) => Obstacle::Timeout,
+                (Decision::Undecided(obstacle), _) => obstacle,
                 (Decision::Sometimes(None), _) => unconfirmed(&encoding.terms, encoding.differs),
                 (Decision::Never, _) if self.search.allowed_agreements > 0 => return Ok(Proof::Proved),
                 (Decision::Never, _) => match self.decide(&encoding.terms, encoding.ends_normally, share)? {
                     Decision::Never => Obstacle::Vacuous,
-                    Decision::Undecided => Obstacle::Timeout,
+                    Decision::Undecided(obstacle) => obstacle,
                     Decision::Sometimes(_) => return Ok(Proof::Proved),
                 },
             };
@@ -115,12 +139,11 @@ impl Prover<'_> {
     }
 
     /// The first gap that cannot be ruled out. A run that comes to it is worth trying too.
-    fn first_gap(&mut self, encoding: &mut Encoding, limit: Duration) -> io::Result<Option<(Gap, Option<Witness>)>> {
+    fn first_gap(&mut self, encoding: &Encoding, limit: Duration) -> io::Result<Option<(Gap, Decision)>> {
         for &(gap, reached) in &encoding.gaps {
             match self.decide(&encoding.terms, reached, limit)? {
                 Decision::Never => {}
-                Decision::Sometimes(witness) => return Ok(Some((gap, witness))),
-                Decision::Undecided => return Ok(Some((gap, None))),
+                decision => return Ok(Some((gap, decision))),
             }
         }
         Ok(None)
@@ -133,28 +156,37 @@ impl Prover<'_> {
         }
         let (deadline, mut turn) = (self.deadline.min(Instant::now() + limit), FIRST_TURN);
         let mut scripts = Vec::new();
+        // The exact script, unless real numbers are what is meant.
+        let mut exact = None;
         for theory in theories(self.assume.fast_math) {
-            let script = Script::new(terms, formula, theory);
+            if Instant::now() >= self.deadline {
+                return Ok(Decision::Undecided(Obstacle::Timeout));
+            }
+            let script = Rc::new(Script::new(terms, formula, theory));
+            if theory == Theory(Integers::Bits, Floats::Ieee) {
+                exact = Some(script.clone());
+            }
             if !scripts.contains(&script) {
                 scripts.push(script);
             }
         }
-        let exact = Script::new(terms, formula, Theory(Integers::Bits, Floats::Ieee));
+        let mut failure = None;
         while !scripts.is_empty() {
             let is_last = scripts.len() == 1;
             for script in std::mem::take(&mut scripts) {
                 let left = deadline.saturating_duration_since(Instant::now());
                 if left.is_zero() {
-                    return Ok(Decision::Undecided);
+                    return Ok(Decision::Undecided(Obstacle::Timeout));
                 }
                 self.progress.show(format_args!("asking Z3, for at most {} s more", left.as_secs() + 1));
                 match solve(terms, &script, if is_last { left } else { turn.min(left) })? {
                     Answer::Never => return Ok(Decision::Never),
-                    Answer::Undecided if is_last => return Ok(Decision::Undecided),
-                    Answer::Undecided => scripts.push(script),
+                    Answer::OutOfTime => scripts.push(script),
+                    // Another theory may still do, but this one would only fail again.
+                    Answer::Failed(what) => failure = Some(Obstacle::Solver(what)),
                     Answer::Sometimes(model) => {
                         let witness = self.confirm(terms, &model);
-                        if witness.is_some() || (script == exact && !self.assume.fast_math) {
+                        if witness.is_some() || Some(script) == exact {
                             return Ok(Decision::Sometimes(witness));
                         }
                     }
@@ -162,7 +194,7 @@ impl Prover<'_> {
             }
             turn = turn.saturating_mul(4);
         }
-        Ok(Decision::Sometimes(None))
+        Ok(failure.map_or(Decision::Sometimes(None), Decision::Undecided))
     }
 
     /// Runs the programs on what a model describes.

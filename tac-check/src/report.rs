@@ -342,7 +342,10 @@ fn quoted(word: &str) -> String {
 fn why_no_proof(obstacle: &Obstacle, effort: &Effort) -> String {
     match obstacle {
         Obstacle::NotAsked => "none was asked for (--timeout 0)".into(),
-        Obstacle::NoSolver(message) => message.clone(),
+        Obstacle::Solver(message) => message.clone(),
+        Obstacle::NoFormula => {
+            format!("the paths could not be followed in {} s (--timeout)", effort.timeout.as_secs_f64())
+        }
         Obstacle::Timeout => format!("Z3 found no answer in {} s (--timeout)", effort.timeout.as_secs_f64()),
         Obstacle::Vacuous => "on every input BEFORE traps or shows nothing, or an assumption fails".into(),
         Obstacle::Gap(gap, clean) => {

@@ -51,6 +51,11 @@ pub(crate) struct Sampler<'a> {
     reads: Vec<bool>,
 }
 
+/// How far a number is from zero, in whole steps.
+pub(crate) fn magnitude(number: Value) -> u64 {
+    if let Value::Int(whole) = number.convert(false) { whole.unsigned_abs() } else { 0 }
+}
+
 impl<'a> Sampler<'a> {
     pub(crate) fn new(pair: &'a Pair, seed: u64) -> Self {
         let (mut constants, mut reads) = (BTreeSet::from([Operand::Int(0)]), Vec::new());
@@ -61,6 +66,11 @@ impl<'a> Sampler<'a> {
         let main = pair.programs[0].main().expect("a program that can be run");
         let parameters = main.params.iter().map(|&param| main.vars[param].ty).collect();
         Self { pair, seed, constants: constants.into_iter().filter_map(Value::of).collect(), parameters, reads }
+    }
+
+    /// The largest number that is tried for being near a constant of the programs.
+    pub(crate) fn largest_constant(&self) -> u64 {
+        self.constants.iter().map(|&constant| magnitude(constant)).max().unwrap_or(0).saturating_add(1)
     }
 
     /// The input with this serial number, before any cell is set.

@@ -1,20 +1,27 @@
 //! The search for a difference: both programs run on the same seeded inputs.
+//!
+//! Many inputs make a loop all but endless, so each first gets only a few steps. Those that need more are put off, and
+//! then get more in rounds, the most promising first. The work is counted in steps, so a verdict never depends on time.
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use tac_ir::Assumptions;
-use tac_run::{End, Inputs};
+use tac_run::{End, Inputs, Limit};
 
 use crate::difference::Site;
-use crate::judge::{Excuse, Judge, Trial, is_cut_off};
-use crate::sample::{ORDINARY, Sampler};
+use crate::judge::{Excuse, Judge, Trial, is_cut_off, numbers};
+use crate::sample::{ORDINARY, Sampler, magnitude};
 use crate::{Effort, Progress};
 
 /// The steps that any run gets.
 const FEW_STEPS: u64 = 10_000;
 /// How often an input has the cells that it touched filled in, and is run again.
 const FILLINGS: usize = 3;
-/// The whole search may cost as much as this many runs to the limit.
+/// Each half of the search may cost as much as this many runs to the limit.
 const LONG_RUNS: u64 = 10;
+/// Each round gives the inputs that were put off this many times the steps of the round before.
+const GROWTH: u64 = 8;
 
 /// What was tried, counted in inputs.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -52,64 +59,183 @@ pub(crate) struct Search {
     pub allowed_agreements: u64,
 }
 
+/// An input that needed more steps than it got.
+struct Unfinished {
+    serial: u64,
+    /// The steps that were not enough.
+    steps: u64,
+    /// If one program ended, they have parted ways already.
+    both_go_on: bool,
+    /// Its largest number. Small ones make short loops.
+    size: u64,
+}
+
+struct Searcher<'a> {
+    judge: &'a Judge<'a>,
+    assume: Assumptions,
+    effort: &'a Effort,
+    sampler: Sampler<'a>,
+    found: Search,
+    /// That BEFORE never ends tells against AFTER only if BEFORE ends on some other input.
+    endless: Option<Witness>,
+}
+
 pub(crate) fn search(judge: &Judge, assume: Assumptions, effort: &Effort, progress: &mut Progress) -> Search {
-    let (sampler, mut found) = (Sampler::new(judge.pair, effort.seed), Search::default());
-    let budget = judge.spent().saturating_add(effort.max_steps.max(FEW_STEPS * 10).saturating_mul(LONG_RUNS));
-    // Many inputs make a loop all but endless, so only a few may run to the full limit in vain: some where both
-    // programs go on, and some where BEFORE does. Where AFTER alone does, the verdict depends on it.
-    let (mut both_go_on, mut before_goes_on) = (1, 2);
-    // That BEFORE never ends tells against AFTER only if BEFORE ends on some other input.
-    let mut endless = None;
-    for serial in (0..effort.inputs).take_while(|_| judge.spent() < budget) {
-        progress.show(format_args!("trying input {} of {}", serial + 1, effort.inputs));
-        let usual = found.steps.iter().flatten().max().map_or(0, |&steps| steps);
-        let mut steps = effort.max_steps.min(FEW_STEPS + 4 * usual);
-        let mut inputs = sampler.start(serial);
-        let mut trial = judge.trial(&inputs, steps, assume);
-        for _ in 0..FILLINGS {
-            if trial.difference.is_some() || !sampler.extend(serial, &mut inputs, &trial.outcomes) {
+    let sampler = Sampler::new(judge.pair, effort.seed);
+    let mut searcher = Searcher { judge, assume, effort, sampler, found: Search::default(), endless: None };
+    let unfinished = searcher.try_each_briefly(progress);
+    searcher.try_for_longer(unfinished, progress);
+    let mut found = searcher.found;
+    if found.witness.is_none() && found.has_compared() {
+        found.witness = searcher.endless;
+    }
+    found
+}
+
+impl Searcher<'_> {
+    /// What the judge will have spent when a half of the search that starts now has to end.
+    fn budget(&self) -> u64 {
+        self.judge.spent().saturating_add(self.effort.max_steps.max(FEW_STEPS * 10).saturating_mul(LONG_RUNS))
+    }
+
+    /// Gives the inputs that are worth more steps.
+    fn try_each_briefly(&mut self, progress: &mut Progress) -> Vec<Unfinished> {
+        let (budget, max_steps) = (self.budget(), self.effort.max_steps);
+        // No loop can count to a larger number, and the programs name none.
+        let largest = max_steps.max(self.sampler.largest_constant());
+        // A few may run to the full limit in vain: some where both programs go on, and some where BEFORE does.
+        let (mut both_go_on, mut before_goes_on) = (1, 2);
+        let (mut unfinished, mut seen) = (Vec::new(), BTreeSet::new());
+        for serial in 0..self.effort.inputs {
+            if self.found.witness.is_some() || self.judge.spent() >= budget {
                 break;
             }
-            trial = judge.trial(&inputs, steps, assume);
-        }
-        let has_patience = match trial.straggler {
-            Some(0) => before_goes_on > 0,
-            Some(_) => found.stragglers[1].is_none(),
-            None => both_go_on > 0 && trial.outcomes.iter().any(is_cut_off),
-        };
-        if trial.difference.is_none() && has_patience {
+            progress.show(format_args!("trying input {} of {}", serial + 1, self.effort.inputs));
+            let usual = self.found.steps.iter().flatten().max().map_or(0, |&steps| steps);
+            let mut steps = max_steps.min(FEW_STEPS + 4 * usual);
+            let (mut inputs, mut trial) = self.run(serial, steps);
             let first = trial.straggler;
-            steps = effort.max_steps;
-            trial = judge.trial(&inputs, steps, assume);
-            let was_in_vain = u32::from(trial.outcomes.iter().any(is_cut_off));
-            match first {
-                Some(0) => before_goes_on -= was_in_vain,
-                Some(_) => {}
-                None => both_go_on -= was_in_vain,
+            let has_patience = match first {
+                Some(0) => before_goes_on > 0,
+                Some(_) => self.verdict_waits_for(&trial),
+                None => both_go_on > 0 && trial.outcomes.iter().any(is_cut_off),
+            };
+            if trial.difference.is_none() && has_patience {
+                steps = max_steps;
+                trial = self.judge.trial(&inputs, steps, self.assume);
+                let was_in_vain = u32::from(trial.outcomes.iter().any(is_cut_off));
+                match first {
+                    Some(0) => before_goes_on -= was_in_vain,
+                    Some(_) => {}
+                    None => both_go_on -= was_in_vain,
+                }
+                self.note_straggler(&inputs, &trial);
             }
-            // That BEFORE is somewhat slower is no news.
-            if let Some(side) = trial.straggler.filter(|&side| side == 1 || trial.outcomes[1].steps < steps / 100) {
-                found.stragglers[side].get_or_insert_with(|| inputs.clone());
+            let [read, also_read] = trial.outcomes.each_ref().map(|outcome| outcome.values_read);
+            let (goes_on, both_go_on) = (needs_more_steps(&trial), trial.straggler.is_none());
+            let is_stopped = self.record(serial, inputs.clone(), steps, trial);
+            inputs.values.truncate(read.max(also_read));
+            let size = numbers(&inputs).map(magnitude).max().unwrap_or(0);
+            if goes_on && is_stopped && size <= largest && seen.insert(inputs.arguments()) {
+                unfinished.push(Unfinished { serial, steps, both_go_on, size });
             }
         }
+        unfinished
+    }
+
+    /// Each round may spend the steps of one full run on inputs that still do not end.
+    fn try_for_longer(&mut self, mut unfinished: Vec<Unfinished>, progress: &mut Progress) {
+        let (budget, max_steps) = (self.budget(), self.effort.max_steps);
+        let mut steps = FEW_STEPS;
+        while steps < max_steps {
+            steps = max_steps.min(steps.saturating_mul(GROWTH));
+            unfinished.sort_by_key(|input| (input.both_go_on, input.size));
+            let mut wasted = 0;
+            unfinished.retain_mut(|input| {
+                let spent = self.judge.spent();
+                if self.found.witness.is_some() || spent >= budget || wasted >= max_steps || input.steps >= steps {
+                    return true;
+                }
+                progress.show(format_args!("trying input {} again, for {steps} steps", input.serial + 1));
+                let goes_on = self.try_again(input, steps);
+                if goes_on {
+                    wasted += self.judge.spent() - spent;
+                }
+                goes_on
+            });
+        }
+    }
+
+    /// Says whether the input needs still more steps.
+    fn try_again(&mut self, input: &mut Unfinished, steps: u64) -> bool {
+        input.steps = steps;
+        let (inputs, mut trial) = self.run(input.serial, steps);
+        if trial.difference.is_none() && self.verdict_waits_for(&trial) {
+            input.steps = self.effort.max_steps;
+            trial = self.judge.trial(&inputs, input.steps, self.assume);
+            self.note_straggler(&inputs, &trial);
+        }
+        if needs_more_steps(&trial) {
+            input.both_go_on = trial.straggler.is_none();
+            return true;
+        }
+        // It was counted as stopped.
+        self.found.tally.inputs -= 1;
+        self.found.tally.stopped -= 1;
+        self.record(input.serial, inputs, input.steps, trial);
+        false
+    }
+
+    /// Runs the input with this serial number, and fills in what the programs find missing from it.
+    fn run(&self, serial: u64, steps: u64) -> (Inputs, Trial) {
+        let mut inputs = self.sampler.start(serial);
+        let mut trial = self.judge.trial(&inputs, steps, self.assume);
+        for _ in 0..FILLINGS {
+            if trial.difference.is_some() || !self.sampler.extend(serial, &mut inputs, &trial.outcomes) {
+                break;
+            }
+            trial = self.judge.trial(&inputs, steps, self.assume);
+        }
+        (inputs, trial)
+    }
+
+    /// Where AFTER alone goes on, the verdict depends on whether it ends within the full limit.
+    fn verdict_waits_for(&self, trial: &Trial) -> bool {
+        trial.straggler == Some(1) && self.found.stragglers[1].is_none()
+    }
+
+    /// Notes a program that alone reached the full limit. That BEFORE is somewhat slower is no news.
+    fn note_straggler(&mut self, inputs: &Inputs, trial: &Trial) {
+        let Some(side) = trial.straggler else { return };
+        if side == 1 || trial.outcomes[1].steps < self.effort.max_steps / 100 {
+            self.found.stragglers[side].get_or_insert_with(|| inputs.clone());
+        }
+    }
+
+    /// Counts a trial, and says whether it was counted as stopped.
+    fn record(&mut self, serial: u64, mut inputs: Inputs, steps: u64, mut trial: Trial) -> bool {
         let [read, also_read] = trial.outcomes.each_ref().map(|outcome| outcome.values_read);
         if trial.difference.is_none() && read < also_read && trial.outcomes[0].end.is_normal() {
             inputs.values.truncate(read);
-            trial = judge.trial(&inputs, steps, assume);
+            trial = self.judge.trial(&inputs, steps, self.assume);
         }
         if trial.difference.take_if(|difference| difference.site == Site::Endless(0)).is_some() {
-            endless.get_or_insert_with(|| Witness { inputs: inputs.clone(), steps });
+            self.endless.get_or_insert_with(|| Witness { inputs: inputs.clone(), steps });
         }
-        found.count(serial, &trial);
+        let stopped = self.found.tally.stopped;
+        self.found.count(serial, &trial);
         if trial.difference.is_some() {
-            found.witness = Some(Witness { inputs, steps });
-            break;
+            self.found.witness = Some(Witness { inputs, steps });
         }
+        self.found.tally.stopped > stopped
     }
-    if found.witness.is_none() && found.has_compared() {
-        found.witness = endless;
-    }
-    found
+}
+
+/// Whether a trial showed nothing yet, and only for want of steps.
+fn needs_more_steps(trial: &Trial) -> bool {
+    let is_settled =
+        trial.difference.is_some() || trial.excuse.is_some() || matches!(trial.outcomes[0].end, End::Trapped(_));
+    !is_settled && trial.outcomes.iter().any(|outcome| matches!(outcome.end, End::Stopped(Limit::Steps, _)))
 }
 
 impl Search {

@@ -2,13 +2,17 @@
 //!
 //! A formula is a DAG in which equal terms are one node, as in value numbering. `logic`, `integers` and `floats` build
 //! terms in a normal form, so that most correct rewrites give the very same node and leave nothing to decide. `smt`
-//! spells what is left in SMT-LIB, and `z3` asks.
+//! spells what is left in SMT-LIB, and `z3` asks a `process` and reads its `reply`.
 
 mod floats;
 mod integers;
 mod logic;
+mod process;
+mod reply;
 mod smt;
 mod z3;
+
+use std::time::Instant;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -92,9 +96,19 @@ pub(crate) struct Terms {
     bounds: Vec<(i64, i64)>,
     /// How many terms were asked for, new or not: the measure of work done.
     pub work: u64,
+    /// After this time the work is cut short, and the terms mean nothing.
+    deadline: Option<Instant>,
 }
 
 impl Terms {
+    pub(crate) fn until(deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..Self::default() }
+    }
+
+    pub(crate) fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     fn make(&mut self, head: Head, args: &[Term], sort: Sort) -> Term {
         self.work += 1;
         let (index, is_new) = self.nodes.insert_full(Node { head, args: args.into(), sort });

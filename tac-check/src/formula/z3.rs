@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::time::Duration;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
-use easy_smt::{Context, ContextBuilder, Response, SExpr, SExprData};
 use tac_ir::Value;
 
-use super::{Script, Sort, Term, Terms};
+use super::process::{Process, Silence};
+use super::{Script, Term, Terms, reply};
 
 const MEMORY_MEGABYTES: u32 = 2048;
+/// How long Z3 gets to say why it gave up.
+const TIME_FOR_A_REASON: Duration = Duration::from_millis(300);
 
 /// The values of the unknowns, and of their operands. A truth value is 1 or 0.
 pub(crate) type Model = BTreeMap<Term, Value>;
@@ -19,63 +22,110 @@ pub(crate) type Model = BTreeMap<Term, Value>;
 pub(crate) enum Answer {
     Never,
     Sometimes(Model),
-    Undecided,
+    /// More time may bring an answer.
+    OutOfTime,
+    /// More time will not. This says what happened.
+    Failed(String),
 }
 
-/// Fails if Z3 cannot be started, or refuses the formula.
+/// Fails only if Z3 cannot be started.
 pub(crate) fn solve(terms: &Terms, script: &Script, limit: Duration) -> io::Result<Answer> {
-    // Z3 looks at the first limit only now and then. At the second it ends itself.
-    let limits = [format!("-t:{}", limit.as_millis().max(1)), format!("-T:{}", limit.as_secs() + 2)];
-    let args = ["-smt2".into(), "-in".into(), format!("-memory:{MEMORY_MEGABYTES}")].into_iter().chain(limits);
-    let mut z3 = ContextBuilder::new().solver("z3").solver_args(args).build()?;
-    match state(&mut z3, script) {
-        Err(error) if error.to_string().contains("(error") => return Err(error),
-        // It met a limit, and ended.
-        Err(_) => return Ok(Answer::Undecided),
-        Ok(()) => {}
-    }
-    Ok(match z3.check() {
-        Ok(Response::Unsat) => Answer::Never,
-        Ok(Response::Sat) => model(&mut z3, terms, script).map_or(Answer::Undecided, Answer::Sometimes),
-        Ok(Response::Unknown) | Err(_) => Answer::Undecided,
-    })
+    let deadline = Instant::now() + limit;
+    let mut command = Command::new("z3");
+    command.args(["-smt2", "-in", &format!("-memory:{MEMORY_MEGABYTES}")]);
+    // Z3 is killed at the deadline. Its own, later limit ends it if we are killed first.
+    command.arg(format!("-T:{}", limit.as_secs() + 2));
+    let mut z3 = Z3 { process: Process::start(command)?, deadline, last_words: String::new() };
+    Ok(z3.ask(terms, script).unwrap_or_else(|no_answer| no_answer))
 }
 
-fn state(z3: &mut Context, script: &Script) -> io::Result<()> {
-    for (name, (operands, result)) in &script.functions {
-        z3.declare_fun(name, operands.iter().map(|&sort| z3.atom(sort)).collect(), z3.atom(*result))?;
-    }
-    z3.assert(z3.atom(&script.assertion))
+struct Z3 {
+    process: Process,
+    deadline: Instant,
+    /// The last line that it wrote, which may explain a crash.
+    last_words: String,
 }
 
-fn model(z3: &mut Context, terms: &Terms, script: &Script) -> io::Result<Model> {
-    let values = z3.get_value(script.watched.values().map(|name| z3.atom(name)).collect())?;
-    let values = script.watched.keys().zip(values).filter_map(|(&term, (_, value))| {
-        let int = || z3.get_u64(value).map(|bits| bits as i64).or_else(|| z3.get_i128(value)?.try_into().ok());
-        let value = match terms.node(term).sort {
-            Sort::Bool => Value::Int((z3.get_atom(value)? == "true").into()),
-            Sort::Int => Value::Int(int()?),
-            Sort::Float => Value::Float(float(z3, value)?),
-        };
-        Some((term, value))
-    });
-    Ok(values.collect())
-}
-
-/// A float as any theory gives it: as its bits, its three fields, its name, or a fraction.
-fn float(z3: &Context, value: SExpr) -> Option<f64> {
-    match z3.get(value) {
-        SExprData::Atom(bits) if bits.starts_with('#') => z3.get_u64(value).map(f64::from_bits),
-        SExprData::List(&[head, sign, exponent, fraction]) if z3.get_atom(head) == Some("fp") => {
-            Some(f64::from_bits(z3.get_u64(sign)? << 63 | z3.get_u64(exponent)? << 52 | z3.get_u64(fraction)?))
+impl Z3 {
+    fn ask(&mut self, terms: &Terms, script: &Script) -> Result<Answer, Answer> {
+        let mut question = String::from("(set-option :produce-models true)\n");
+        for (name, (operands, result)) in &script.functions {
+            question += &format!("(declare-fun {name} ({}) {result})\n", operands.join(" "));
         }
-        SExprData::List(&[_, name, _, _]) => match z3.get_atom(name)? {
-            "+zero" => Some(0.0),
-            "-zero" => Some(-0.0),
-            "+oo" => Some(f64::INFINITY),
-            "-oo" => Some(f64::NEG_INFINITY),
-            _ => Some(f64::NAN),
-        },
-        _ => z3.get_f64(value),
+        question.extend(["(assert ", &script.assertion, ")\n(check-sat)\n"]);
+        self.process.send(question);
+        loop {
+            match self.line()?.trim() {
+                "unsat" => return Ok(Answer::Never),
+                "sat" => return self.model(terms, script).map(Answer::Sometimes),
+                "unknown" => return Err(self.gave_up()),
+                // A warning.
+                _ => {}
+            }
+        }
+    }
+
+    fn model(&mut self, terms: &Terms, script: &Script) -> Result<Model, Answer> {
+        let mut model = Model::new();
+        // SMT-LIB has no `get-value` of nothing.
+        if script.watched.is_empty() {
+            return Ok(model);
+        }
+        let names: Vec<_> = script.watched.values().map(String::as_str).collect();
+        self.process.send(format!("(get-value ({}))\n", names.join(" ")));
+        let list = self.list()?;
+        let values = reply::values(&list);
+        if values.len() != names.len() {
+            return Err(Answer::Failed(format!("Z3 failed: its reply to get-value is {:.200}", list.trim())));
+        }
+        for (&term, words) in script.watched.keys().zip(values) {
+            if let Some(value) = reply::value(&words, terms.node(term).sort) {
+                model.insert(term, value);
+            }
+        }
+        Ok(model)
+    }
+
+    fn gave_up(&mut self) -> Answer {
+        self.process.send("(get-info :reason-unknown)\n".into());
+        self.deadline = self.deadline.min(Instant::now() + TIME_FOR_A_REASON);
+        let list = self.list().unwrap_or_default();
+        Answer::Failed(match list.split('"').nth(1).filter(|reason| !reason.is_empty()) {
+            Some(reason) => format!("Z3 answered `unknown`: {reason:.200}"),
+            None => "Z3 answered `unknown`".into(),
+        })
+    }
+
+    /// A reply, which goes on until its parentheses balance.
+    fn list(&mut self) -> Result<String, Answer> {
+        let mut list = String::new();
+        let (mut opened, mut closed) = (0, 0);
+        loop {
+            let line = self.line()?;
+            opened += line.matches('(').count();
+            closed += line.matches(')').count();
+            list.extend([&line, " "]);
+            if closed >= opened {
+                return Ok(list);
+            }
+        }
+    }
+
+    /// After an error Z3 goes on without the command that it refused, so no later answer can be trusted.
+    fn line(&mut self) -> Result<String, Answer> {
+        match self.process.line(self.deadline) {
+            Ok(line) if line.trim_start().starts_with("(error") => {
+                Err(Answer::Failed(format!("Z3 failed: {:.200}", line.trim())))
+            }
+            Ok(line) => {
+                self.last_words = format!(": {:.200}", line.trim());
+                Ok(line)
+            }
+            Err(Silence::Late) => Err(Answer::OutOfTime),
+            Err(Silence::Closed) => {
+                let ending = self.process.ending();
+                Err(Answer::Failed(format!("Z3 ended without an answer ({ending}){}", self.last_words)))
+            }
+        }
     }
 }

@@ -138,7 +138,7 @@ impl<'a> Executor<'a> {
     }
 
     pub(super) fn is_too_large(&self) -> bool {
-        self.terms.work > self.work_limit || self.terms.len() > MOST_TERMS
+        self.terms.work > self.work_limit || self.terms.len() > MOST_TERMS || self.terms.is_late()
     }
 
     /// Ends the run, on the paths of a state.

@@ -140,6 +140,10 @@ impl Cells {
             let untouched = terms.is(self.handed, -1);
             value = Symbolic::ite(terms, untouched, value, left);
         }
+        // A merge or a comparison loads every cell, and each load looks at all the others.
+        if self.written.len() > 1 && terms.is_late() {
+            return value;
+        }
         let others = self.written.iter().filter(|(group, _)| **group != own && group.len() == own.len());
         for (cell, &written) in others.flat_map(|(_, cells)| cells) {
             let same = same_cell(terms, cell, subscripts);

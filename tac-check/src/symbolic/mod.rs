@@ -16,6 +16,7 @@ mod statements;
 mod value;
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use indexmap::IndexSet;
 use tac_ir::{Kind, Name};
@@ -60,8 +61,9 @@ struct Ending {
     domain: Vec<Term>,
 }
 
-pub(crate) fn encode(pair: &Pair, bound: Bound) -> Encoding {
-    let (mut terms, mut texts) = (Terms::default(), IndexSet::new());
+/// There is none if the deadline comes first.
+pub(crate) fn encode(pair: &Pair, bound: Bound, deadline: Instant) -> Option<Encoding> {
+    let (mut terms, mut texts) = (Terms::until(deadline), IndexSet::new());
     let endings = [0, 1].map(|side| {
         let (executor, state) = Executor::run(&mut terms, &mut texts, pair, side, bound);
         let slot = |name| if let Home::Slot(slot) = executor.globals[name] { Some(slot) } else { None };
@@ -72,6 +74,9 @@ pub(crate) fn encode(pair: &Pair, bound: Bound) -> Encoding {
             domain: executor.domain,
         }
     });
+    if terms.is_late() {
+        return None;
+    }
     let [before, after] = [&endings[0].state, &endings[1].state];
     let is_large = some_input_is_large(&mut terms, after.wrapped);
     let excused = terms.and(after.wrapped, is_large);
@@ -91,12 +96,13 @@ pub(crate) fn encode(pair: &Pair, bound: Bound) -> Encoding {
     ];
     let shows_nothing = terms.all(shows_nothing);
     let is_in_vain = terms.or(before.trapped, shows_nothing);
-    Encoding {
+    let encoding = Encoding {
         differs: terms.and(followed, differs),
         gaps: gaps.into(),
         ends_normally: terms.unless(followed, is_in_vain),
         terms,
-    }
+    };
+    (!encoding.terms.is_late()).then_some(encoding)
 }
 
 /// Whether one of the inputs that a formula depends on is beyond [`MODEST`].

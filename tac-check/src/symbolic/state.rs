@@ -128,13 +128,20 @@ impl State {
     pub(crate) fn merge(terms: &mut Terms, objects: &BTreeMap<i64, Object>, mut states: Vec<Self>) -> Option<Self> {
         // Neighbours in this order parted most recently, so the choices nest as the branches did.
         states.sort_by(|a, b| a.path.cmp(&b.path));
-        while states.len() > 1 {
-            let at = (1..states.len()).max_by_key(|&at| states[at - 1].shared_path(&states[at]))?;
-            terms.work += states.len() as u64;
-            let other = states.remove(at);
-            states[at - 1].absorb(terms, objects, other);
+        let mut merged = states.pop()?;
+        // The states to the right of `merged`, the nearest on top. Each waits for those that parted later than it did.
+        let mut waiting: Vec<Self> = Vec::new();
+        while !terms.is_late() {
+            let with_left = states.last().map(|left| left.shared_path(&merged));
+            if let Some(right) = waiting.pop_if(|right| Some(merged.shared_path(right)) >= with_left) {
+                merged.absorb(terms, objects, right);
+            } else if let Some(left) = states.pop() {
+                waiting.push(std::mem::replace(&mut merged, left));
+            } else {
+                break;
+            }
         }
-        states.pop()
+        Some(merged)
     }
 
     fn shared_path(&self, other: &Self) -> usize {
