@@ -102,3 +102,9 @@ fn the_schema_describes_real_output() {
     let wrong = r#"{"tac": 1, "procs": [{"name": "main", "code": [{"op": "plus"}]}]}"#;
     assert!(schemas.validate(&json(wrong), schema).is_err());
 }
+
+#[test]
+fn the_exit_status_has_its_own_section_in_the_man_page() {
+    let page = output("tac-check --man", "");
+    assert!(page.contains(".SH \"EXIT STATUS\"\n.nf\n0 proved"), "{page}");
+}

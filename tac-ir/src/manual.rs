@@ -46,12 +46,15 @@ fn man_page(command: &Command) -> io::Result<Vec<u8>> {
 
     // The end of the help is laid out already, and its headings become sections.
     let mut roff = Roff::new();
-    roff.control("nf", []);
-    for line in command.get_after_help().map(ToString::to_string).unwrap_or_default().lines() {
-        match line.strip_suffix(':').filter(|_| !line.starts_with(' ')) {
-            Some(heading) => roff.control("SH", [heading.to_uppercase().as_str()]).control("nf", []),
-            None => roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]),
-        };
+    let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    for paragraph in help.split("\n\n").filter(|paragraph| !paragraph.is_empty()) {
+        // Text without a heading would seem to belong to the last option, or to the section before it.
+        let headed = paragraph.split_once(":\n").filter(|(heading, _)| !heading.contains('\n'));
+        let (heading, text) = headed.unwrap_or(("Notes", paragraph));
+        roff.control("SH", [heading.to_uppercase().as_str()]).control("nf", []);
+        for line in text.lines() {
+            roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]);
+        }
     }
     let others = TOOLS.iter().map(|tool| format!("tac-{tool}")).filter(|tool| tool != command.get_name());
     let others: Vec<_> = others.map(|tool| tool + "(1)").collect();

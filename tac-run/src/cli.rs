@@ -90,6 +90,7 @@ fn run(options: Options, out: &mut shell::Output) -> Result<(), Fault> {
         addressed: settings::addressed(&inputs),
         missing_code: watches_calls.then(|| settings::reach(&program, options.exposed.as_deref(), &inputs)),
         shows_calls: options.show_calls,
+        self_assignments: options.state,
         is_command: true,
         ..Probes::default()
     };

@@ -143,6 +143,12 @@ pub(crate) enum Rare {
         arguments: Option<Vec<(Slot, Type)>>,
         result: Option<Holds>,
     },
+    /// A store of a value that was loaded from `source`. It leaves a cell unwritten if it only puts its 0 back.
+    StoreLoaded {
+        cell: Cell,
+        value: Slot,
+        source: Cell,
+    },
     /// A store that memory takes note of, for missing code to see.
     Store {
         cell: Cell,

@@ -19,6 +19,8 @@ use crate::{Datum, End, Inputs, Limit, Limits, Outcome, Place, Reach};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Probes {
+    /// Leave a cell out of the final state if it was only assigned to itself.
+    pub self_assignments: bool,
     /// Fill in [`Outcome::profile`].
     pub profile: bool,
     /// Fill in [`Outcome::overflowed`].

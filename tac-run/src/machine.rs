@@ -157,6 +157,13 @@ impl Machine<'_, '_> {
                 let (address, value) = (self.slots().address(cell)?, self.slots().get(value)?);
                 return self.memory.store(address, value).map(|()| None);
             }
+            Rare::StoreLoaded { cell, value, source } => {
+                let (address, value) = (self.slots().address(cell)?, self.slots().get(value)?);
+                if address != self.slots().address(source)? || !self.memory.is_blank_as(address, value) {
+                    self.memory.store(address, value)?;
+                }
+                return Ok(None);
+            }
             Rare::Round => return self.go_round().map(|()| None),
             Rare::Read { dest, holds, ref name } => {
                 let missing = || Stop::trap(format!("there is no input left for `{name}`: give values after `--`"));

@@ -235,6 +235,16 @@ impl Memory {
         self.charge(after)
     }
 
+    /// Whether a cell is unwritten, and reads as this value.
+    pub(crate) fn is_blank_as(&self, address: Address, value: Value) -> bool {
+        let is_zero = match value {
+            Value::Float(float) => float.to_bits() == 0,
+            _ => value == Value::Int(0),
+        };
+        let is_blank = |object: &Object| object.length().is_none() && object.get(address.offset).is_none();
+        is_zero && self.find(address.object).is_some_and(is_blank)
+    }
+
     fn note_write(&mut self, address: Address) {
         let (Some(whole), Some(object)) = (self.whole(address), self.find(address.object)) else { return };
         let old = object.get(address.offset).unwrap_or(object.holds.convert(Value::Int(0)));

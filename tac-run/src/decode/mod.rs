@@ -5,6 +5,7 @@
 
 mod calls;
 mod operands;
+mod self_assignment;
 mod statements;
 
 use rustc_hash::FxHashMap;
@@ -47,6 +48,7 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
         steps: 0,
         mark: None,
         jumps: Vec::new(),
+        loaded_from: FxHashMap::default(),
     };
     decoder.start(main);
     (0..program.procs.len()).for_each(|index| decoder.procedure(index));
@@ -95,6 +97,8 @@ struct Decoder<'a, 'p> {
     mark: Option<Slot>,
     /// The instructions that go to labels: one if their test holds, and perhaps another if not.
     jumps: Vec<(u32, Label, Option<Label>)>,
+    /// For each variable that this block has loaded, the cell that it came from.
+    loaded_from: FxHashMap<tac_ir::Var, crate::code::Cell>,
 }
 
 impl Decoder<'_, '_> {
@@ -125,6 +129,9 @@ impl Decoder<'_, '_> {
             if block == at && self.steps > 0 {
                 self.emit(Action::Jump(self.here() + 1));
             }
+            if block == at {
+                self.loaded_from = FxHashMap::default();
+            }
             starts.push(self.here());
             if self.probes.cycles && is_loop_head[at] {
                 self.origin.stmt = proc.code.get(at);
@@ -137,6 +144,9 @@ impl Decoder<'_, '_> {
                     (self.steps, self.origin.stmt) = (self.steps + 1, Some(&proc.code[at]))
                 }
                 _ => {}
+            }
+            if let Some(stmt) = proc.code.get(at) {
+                self.follow_loaded_values(stmt);
             }
         }
         self.origin.stmt = None;

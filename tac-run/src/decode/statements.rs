@@ -95,11 +95,19 @@ impl<'a> Decoder<'a, '_> {
         if self.probes.profile {
             self.rare(Rare::Touch(cell));
         }
+        // The code of a thunk runs apart from the block that it stands in.
+        let is_own_code = self.proc.code.as_ptr_range().contains(&std::ptr::from_ref(stmt));
         if let Some(dest) = stmt.dest {
             let holds = self.home(dest).holds;
+            if is_own_code {
+                self.note_load(dest, cell);
+            }
             self.compute(dest, holds, |this, dest| this.emit(Action::Load { dest, cell, holds }));
         } else {
-            self.store(cell, value[0].slot);
+            match self.source_cell(stmt).filter(|_| is_own_code) {
+                Some(source) => self.rare(Rare::StoreLoaded { cell, value: value[0].slot, source }),
+                None => self.store(cell, value[0].slot),
+            }
             self.trace(|| Remark::Wrote(None, cell));
         }
         // A load into the register that it steps leaves there what it loaded.
