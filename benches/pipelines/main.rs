@@ -68,11 +68,13 @@ fn scale() {
 }
 
 fn shapes() {
-    let titles = STAGES.map(|stage| format!("`{}`", stage.replace('|', "\\|")));
+    let stages: Vec<_> = STAGES.into_iter().chain(["tac-print"]).collect();
+    let titles: Vec<_> = stages.iter().map(|stage| format!("`{}`", stage.replace('|', "\\|"))).collect();
     header(&["shape"].into_iter().chain(titles.iter().map(String::as_str)).collect::<Vec<_>>());
     for (name, size, listing) in shapes::SHAPES {
         save("in.tac", &listing(*size));
-        let times = STAGES.map(|stage| format!("{:.2} s", cost(&format!("tac-parse in.tac | {stage}"), 1).seconds));
+        let time = |stage| format!("{:.2} s", cost(&format!("tac-parse in.tac | {stage}"), 1).seconds);
+        let times: Vec<_> = stages.iter().map(time).collect();
         println!("| {size} {name} | {} |", times.join(" | "));
     }
 }

@@ -14,6 +14,14 @@ pub const SHAPES: &[Shape] = &[
     ("copies in a chain", 100_000, copies),
     ("stores to one array", 100_000, stores),
     ("calls in a chain", 10_000, calls),
+    ("arguments by name that double", 64, doubling),
+    ("exits, each with a live name", 10_000, returns),
+    ("names live at one label", 10_000, crowded_join),
+    ("stores that a test guards", 10_000, guarded_stores),
+    ("cases that fall through", 10_000, cases),
+    ("random jumps", 10_000, random_jumps),
+    ("names between undefined calls", 10_000, missing_calls),
+    ("procedures, each with a global", 10_000, globals),
 ];
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -62,4 +70,44 @@ fn stores(count: usize) -> String {
 fn calls(depth: usize) -> String {
     let link = |k| format!("proc f{k}(x) {{\ny = f{0}(x)\nz = f{0}(y)\nreturn z\n}}", k + 1);
     format!("{}proc f{depth}(x) {{\nreturn x * 3\n}}\nread n\nprint f0(n)\n", lines(depth, link))
+}
+
+fn doubling(depth: usize) -> String {
+    let link = |k| format!("proc f{}(name a) {{ return f{k}(a + a) }}", k + 1);
+    format!("proc f0(name a) {{ return a + a }}\n{}print f{depth}(x)\n", lines(depth, link))
+}
+
+fn returns(count: usize) -> String {
+    lines(count, |k| format!("x{k} = a + {k}\nif x{k} > b goto L{k}\nreturn\nL{k}:"))
+}
+
+fn crowded_join(count: usize) -> String {
+    let jumps = lines(count, |k| format!("x{k} = a + {k}\nif x{k} > b goto Out"));
+    format!("{jumps}Out:\n{}", lines(count, |k| format!("print x{k}")))
+}
+
+fn guarded_stores(count: usize) -> String {
+    lines(count, |k| format!("p = &x{k}\nif c > {k} goto L{k}\n*p = *q + {k}\nL{k}: y = y + x{k}"))
+}
+
+fn cases(count: usize) -> String {
+    lines(count, |k| format!("if c == {k} goto L{k}")) + &lines(count, |k| format!("L{k}: x{k} = a + {k}"))
+}
+
+/// The flow graph is irreducible.
+fn random_jumps(count: usize) -> String {
+    lines(count, |k| {
+        let mut rng = fastrand::Rng::with_seed(k as u64);
+        let [dest, source, tested] = [(); 3].map(|()| rng.usize(..20));
+        format!("L{k}: x{dest} = x{source} + {k}\nif x{tested} > b goto L{}", rng.usize(..count))
+    })
+}
+
+fn missing_calls(count: usize) -> String {
+    lines(count, |k| format!("x{k} = a + {k}\ncall f()\nif x{k} > b goto L{k}\ny = y + x{k}\nL{k}:"))
+}
+
+fn globals(count: usize) -> String {
+    let procedures = lines(count, |k| format!("int g{k}\nproc f{k}(x) {{\ng{k} = g{k} + x\n}}"));
+    procedures + &lines(count, |k| format!("call f{k}(a)\nprint g{k}"))
 }

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 pub use dominators::Dominators;
 pub use frequency::Frequencies;
-pub use frontiers::frontiers;
+pub use frontiers::{frontiers, frontiers_within};
 pub use loops::{Loop, Loops};
 use tac_blocks::{Block, Cfg};
 use tac_ir::{Name, Proc, shell};

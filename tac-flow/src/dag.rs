@@ -181,7 +181,12 @@ impl<'a> Builder<'a> {
     }
 
     fn operand(&mut self, operand: Operand, role: Role) -> usize {
+        let is_by_name = |var: Var| self.proc.vars[var].scope == Scope::Param(Mode::Name);
         let value = match operand {
+            // The location of a formal by name is found anew at each use, so no two share a node.
+            Operand::Var(var) if role == Role::Location && is_by_name(var) => {
+                return self.make(DagValue::Location(var), SmallVec::new());
+            }
             Operand::Var(var) if role == Role::Location => DagValue::Location(var),
             // An array stands for its address, which no store changes.
             Operand::Var(var) if self.proc.vars[var].kind == Kind::Array => DagValue::Held(var, 0),

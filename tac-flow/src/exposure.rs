@@ -92,6 +92,7 @@ const GLOBAL: u8 = 1;
 const IN_MEMORY: u8 = 2;
 const BOUND: u8 = 4;
 const LIVE_OUT: u8 = 8;
+const TANGLED: u8 = 16;
 
 /// How each variable of one procedure can be reached.
 #[derive(Clone, Debug)]
@@ -138,10 +139,15 @@ impl Exposure {
         found
     }
 
-    /// Whether only the statements that name it can read or change it.
+    /// Records that the SSA overlay cannot list a variable's uses, so that anything has to be taken to read it.
+    pub(crate) fn tangle(&mut self, var: Var) {
+        self.flags[var.index()] |= TANGLED;
+    }
+
+    /// Whether only the statements that name it can read or change it, and the overlay lists them all.
     #[inline]
     pub fn is_private(&self, var: Var) -> bool {
-        self.flags[var.index()] & (GLOBAL | IN_MEMORY) == 0
+        self.flags[var.index()] & (GLOBAL | IN_MEMORY | TANGLED) == 0
     }
 
     /// Whether a pointer may reach it.
@@ -180,6 +186,9 @@ impl Exposure {
 
     /// Whether a statement may read a variable, or an array's cells, without naming it.
     pub fn may_read(&self, effects: &Effects, proc: &Proc, stmt: &Stmt, var: Var) -> bool {
+        if self.flags[var.index()] & TANGLED != 0 {
+            return true;
+        }
         let hidden = effects.hidden(proc, stmt);
         let cell = stmt.cell().filter(|_| stmt.op == Op::Load);
         let named = stmt.uses().filter(|&used| stmt.op != Op::Store || is_pointer(proc, used.into()));

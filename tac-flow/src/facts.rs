@@ -21,7 +21,7 @@ pub struct Analyses {
 struct OfFlow {
     cfg: OnceCell<Cfg>,
     dominators: OnceCell<Dominators>,
-    frontiers: OnceCell<Lists<Block, Block>>,
+    frontiers: OnceCell<Option<Lists<Block, Block>>>,
     loops: OnceCell<Loops>,
     frequencies: OnceCell<Frequencies>,
 }
@@ -93,8 +93,11 @@ impl<'a> Facts<'a> {
         self.analyses.flow.dominators.get_or_init(|| Dominators::new(self.cfg(), self.cfg().entry()))
     }
 
-    pub(crate) fn frontiers(&self) -> &'a Lists<Block, Block> {
-        self.analyses.flow.frontiers.get_or_init(|| tac_dom::frontiers(self.cfg(), self.dominators()))
+    /// The dominance frontiers, unless they are out of proportion to the flow graph.
+    pub(crate) fn frontiers(&self) -> Option<&'a Lists<Block, Block>> {
+        let most = 20_000 + 32 * self.cfg().size();
+        let find = || tac_dom::frontiers_within(self.cfg(), self.dominators(), most);
+        self.analyses.flow.frontiers.get_or_init(find).as_ref()
     }
 
     /// The natural loops.
@@ -112,13 +115,25 @@ impl<'a> Facts<'a> {
     /// Which variables other code can reach.
     #[inline]
     pub fn exposure(&self) -> &'a Exposure {
-        self.analyses.values.exposure.get_or_init(|| Exposure::new(self.header, self.effects, self.proc))
+        self.analyses.values.exposure.get_or_init(|| self.find_exposure())
+    }
+
+    fn find_exposure(&self) -> Exposure {
+        let mut exposure = Exposure::new(self.header, self.effects, self.proc);
+        if Ssa::may_tangle(self) {
+            let ssa = self.analyses.values.ssa.get_or_init(|| Ssa::new(self, &exposure));
+            for var in self.proc.vars.iter().filter(|&var| ssa.is_tangled(var)) {
+                exposure.tangle(var);
+            }
+        }
+        exposure
     }
 
     /// The value of each use and definition.
     #[inline]
     pub fn ssa(&self) -> &'a Ssa {
-        self.analyses.values.ssa.get_or_init(|| Ssa::new(self))
+        let exposure = self.exposure();
+        self.analyses.values.ssa.get_or_init(|| Ssa::new(self, exposure))
     }
 
     /// The uses of each value.

@@ -31,7 +31,7 @@ pub(crate) fn follows_wild_pointer(program: &Program, calls: &CallGraph) -> bool
     let origins = graph.solve();
     graph.followed.iter().any(|pointer| {
         let origin = origins[pointer.index()];
-        origin.outside || !origin.own_address
+        origin.outside || !origin.own_address || (origin.has_input && origin.cancels)
     })
 }
 
@@ -66,27 +66,34 @@ struct Origin {
     number: bool,
     /// From the input or from missing code, either of which may give the address of anything.
     outside: bool,
+    /// From a sum with such a value among its terms, if only as the offset.
+    has_input: bool,
+    /// From a sum that takes an address away again. In `&x + (p - &x)`, what seemed an offset is all that is left.
+    cancels: bool,
 }
 
 impl Origin {
-    const OWN_ADDRESS: Self = Self { own_address: true, number: false, outside: false };
-    const NUMBER: Self = Self { own_address: false, number: true, outside: false };
-    const OUTSIDE: Self = Self { own_address: false, number: true, outside: true };
+    const NOWHERE: Self = Self { own_address: false, number: false, outside: false, has_input: false, cancels: false };
+    const OWN_ADDRESS: Self = Self { own_address: true, ..Self::NOWHERE };
+    const NUMBER: Self = Self { number: true, ..Self::NOWHERE };
+    const OUTSIDE: Self = Self { outside: true, has_input: true, ..Self::NUMBER };
 
     fn or(self, other: Self) -> Self {
         Self {
             own_address: self.own_address || other.own_address,
             number: self.number || other.number,
             outside: self.outside || other.outside,
+            has_input: self.has_input || other.has_input,
+            cancels: self.cancels || other.cancels,
         }
     }
 
     /// In `a + i`, an input is only the offset if the other term is sure to be an address of the program's own.
     fn of_sum(left: Self, right: Self) -> Self {
         Self {
-            own_address: left.own_address || right.own_address,
             number: left.number && right.number,
             outside: (left.outside && right.number) || (right.outside && left.number),
+            ..left.or(right)
         }
     }
 
@@ -95,10 +102,17 @@ impl Origin {
             Op::Copy | Op::Arg | Op::Inc | Op::Dec => left,
             Op::Add => Self::of_sum(left, right),
             // The distance between two addresses is a number.
-            Op::Sub if right.own_address => Self::of_sum(left, right).or(left).or(Self::NUMBER),
+            Op::Sub if right.own_address => {
+                Self::of_sum(left, right).or(left).or(Self { cancels: true, ..Self::NUMBER })
+            }
             Op::Sub => Self::of_sum(left, right),
-            // `p * 1` and `p << 0` are still `p`.
-            Op::Mul | Op::Shl | Op::Neg | Op::Convert if left.outside || right.outside => Self::OUTSIDE,
+            // `p * 1` and `p << 0` are still `p`. All other operators give a plain number.
+            Op::Mul | Op::Shl | Op::Neg | Op::Convert => {
+                let both = left.or(right);
+                let scaled =
+                    Self { has_input: both.has_input, cancels: both.cancels || both.own_address, ..Self::NUMBER };
+                if both.outside { scaled.or(Self::OUTSIDE) } else { scaled }
+            }
             _ => Self::NUMBER,
         }
     }
@@ -166,7 +180,7 @@ impl<'a> FlowGraph<'a> {
     }
 
     /// What the callers of a library pass: the address of something of theirs, or a number.
-    const FROM_CALLER: Origin = Origin { own_address: true, number: true, outside: false };
+    const FROM_CALLER: Origin = Origin { own_address: true, ..Origin::NUMBER };
 
     fn add_first_values_of_globals(&mut self, globals: &[Node]) {
         let Some(main) = self.program.main() else {

@@ -46,7 +46,9 @@ impl Subject {
         let run = |_| {
             let mut inputs = tac_generator::inputs(Flavour::of(seed), rng.u64(..));
             // A pointer that is subscripted and never assigned is an array, whose cells are meant to hold numbers.
-            inputs.set.retain(|(place, datum)| !(matches!(datum, tac_run::Datum::Address(_)) && is_array(&place.name)));
+            let is_whole_array =
+                |place: &tac_run::Place| *place == tac_run::Place::variable(&place.name) && is_array(&place.name);
+            inputs.set.retain(|(place, datum)| !(matches!(datum, tac_run::Datum::Address(_)) && is_whole_array(place)));
             // A name that main lacks is free for a pass to use, so missing code must not be led to it.
             let data = inputs.set.iter_mut().map(|(_, datum)| datum);
             for datum in data.chain(inputs.effects.iter_mut().map(|effect| &mut effect.value)) {

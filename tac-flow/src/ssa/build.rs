@@ -6,20 +6,20 @@ use tac_blocks::{Block, Lists};
 use tac_ir::{Effect, EntityRef, Kind, Op, Stmt, Var};
 
 use super::{BlockInfo, Def, Info, Place, Point, Ssa, Val, flag};
-use crate::Facts;
+use crate::{Exposure, Facts};
 
 /// A statement changes a place. It is `exact` if the place then holds the statement's result.
 #[derive(Clone, Copy)]
-struct Write {
-    at: u32,
-    place: Place,
+pub(super) struct Write {
+    pub(super) at: u32,
+    pub(super) place: Place,
     exact: bool,
 }
 
 impl Ssa {
-    pub(crate) fn new(facts: &Facts) -> Self {
+    pub(crate) fn new(facts: &Facts, exposure: &Exposure) -> Self {
         let (cfg, dominators, code) = (facts.cfg(), facts.dominators(), &facts.proc.code);
-        let flags = flags(facts);
+        let flags = flags(facts, exposure);
         let entry = |place| Info { place: Place::new(place), def: Def::Entry, block: cfg.entry(), since: Point(0) };
         let mut operands = 0;
         let span = |stmt: &Stmt| {
@@ -40,11 +40,12 @@ impl Ssa {
             before: vec![Point(0); code.len()],
             blocks: vec![BlockInfo::default(); cfg.size()],
             preds: Lists::new(cfg.size(), edges.map(|(from, to)| (to, from))),
+            incoming: Vec::new(),
             timelines: Lists::new(0, std::iter::empty()),
             clobbers: FxHashMap::default(),
         };
-        let writes = ssa.writes(facts);
-        ssa.find_singles(facts, &writes);
+        let writes = ssa.writes(facts, exposure);
+        ssa.find_singles(facts, exposure, &writes);
         let phis = ssa.place_phis(facts, &writes);
         ssa.rename(facts, &writes, &phis);
         ssa
@@ -58,8 +59,8 @@ impl Ssa {
     }
 
     /// Every write, in the order of [`Facts::statements`].
-    fn writes(&self, facts: &Facts) -> Vec<Write> {
-        let (exposure, mut writes) = (facts.exposure(), Vec::with_capacity(facts.proc.code.len()));
+    fn writes(&self, facts: &Facts, exposure: &Exposure) -> Vec<Write> {
+        let mut writes = Vec::with_capacity(facts.proc.code.len());
         for (at, stmt) in facts.statements() {
             let mut write = |place, exact| writes.push(Write { at: at as u32, place, exact });
             let mut epochs = 0;
@@ -92,7 +93,7 @@ impl Ssa {
     }
 
     /// Most names are temporaries that are set once and then used, and phis for those would be wasted.
-    fn find_singles(&mut self, facts: &Facts, writes: &[Write]) {
+    fn find_singles(&mut self, facts: &Facts, exposure: &Exposure, writes: &[Write]) {
         const NEVER: u32 = u32::MAX;
         let mut only = vec![NEVER; self.flags.len()];
         for &Write { at, place, .. } in writes {
@@ -100,7 +101,7 @@ impl Ssa {
             let is_private = *flags == 0 && place.index() < facts.proc.vars.len();
             only[place.index()] = at;
             *flags &= !flag::SINGLE;
-            if is_first && is_private && !facts.exposure().is_live_out(Var::new(place.index())) {
+            if is_first && is_private && !exposure.is_live_out(Var::new(place.index())) {
                 *flags |= flag::SINGLE;
             }
         }
@@ -113,30 +114,6 @@ impl Ssa {
         }
     }
 
-    /// For each block, the places that need a phi there.
-    fn place_phis(&self, facts: &Facts, writes: &[Write]) -> Lists<Block, Place> {
-        let (cfg, frontiers) = (facts.cfg(), facts.frontiers());
-        let joined = writes.iter().filter(|write| self.flags[write.place.index()] & flag::SINGLE == 0);
-        let written_in =
-            Lists::new(self.flags.len(), joined.map(|write| (write.place, cfg.block_of(write.at as usize))));
-        let (mut has_phi, mut visited) = (vec![None; cfg.size()], vec![None; cfg.size()]);
-        let (mut phis, mut pending) = (Vec::with_capacity(writes.len()), Vec::with_capacity(cfg.size()));
-        for place in (0..self.flags.len()).map(Place::new) {
-            pending.extend_from_slice(&written_in[place]);
-            while let Some(block) = pending.pop() {
-                if visited[block.index()].replace(place) != Some(place) {
-                    for &join in &frontiers[block] {
-                        if has_phi[join.index()].replace(place) != Some(place) {
-                            phis.push((join, place));
-                            pending.push(join);
-                        }
-                    }
-                }
-            }
-        }
-        Lists::new(cfg.size(), phis.iter().copied())
-    }
-
     fn rename(&mut self, facts: &Facts, writes: &[Write], phis: &Lists<Block, Place>) {
         let (cfg, dominators) = (facts.cfg(), facts.dominators());
         let mut walk = Walk {
@@ -145,6 +122,12 @@ impl Ssa {
             events: Vec::with_capacity(4 * writes.len()),
             now: Point(0),
         };
+        let mut arguments = 0;
+        for block in cfg.nodes() {
+            self.blocks[block.index()].incoming = arguments;
+            arguments += phis[block].len() * self.preds[block].len();
+        }
+        self.incoming = vec![Val::new(0); arguments];
         let (mut path, mut writes) = (Vec::<(Block, usize)>::with_capacity(32), writes.iter().peekable());
         for &block in dominators.preorder() {
             while let Some((_, height)) = path.pop_if(|(above, _)| Some(*above) != dominators.idom(block)) {
@@ -155,7 +138,7 @@ impl Ssa {
             for &place in &phis[block] {
                 self.define(&mut walk, place, Def::Phi(block), block);
             }
-            let phis = (first_phi, self.values.len() as u32);
+            let own_phis = (first_phi, self.values.len() as u32);
             for at in cfg.range(block) {
                 self.before[at] = walk.now;
                 self.read_operands(facts, &walk, at);
@@ -166,10 +149,26 @@ impl Ssa {
                     self.defs[at] = self.defs[at].or(write.exact.then_some(value));
                 }
             }
-            self.blocks[block.index()] = BlockInfo { start, end: walk.now, phis };
+            let incoming = self.blocks[block.index()].incoming;
+            self.blocks[block.index()] = BlockInfo { start, end: walk.now, phis: own_phis, incoming };
+            for &succ in cfg.succs(block) {
+                self.fill_arguments(&walk, (block, succ), &phis[succ]);
+            }
             walk.now.0 += 1;
         }
         self.timelines = Lists::new(self.flags.len(), walk.events.iter().copied());
+    }
+
+    /// Records what an edge brings to the phis of these places.
+    fn fill_arguments(&mut self, walk: &Walk, (pred, join): (Block, Block), places: &[Place]) {
+        if places.is_empty() {
+            return;
+        }
+        let first = self.blocks[join.index()].incoming + self.pred_index(pred, join);
+        let ways = self.preds[join].len();
+        for (index, &place) in places.iter().enumerate() {
+            self.incoming[first + index * ways] = self.latest(place, |place| walk.current[place.index()]);
+        }
     }
 
     #[inline]
@@ -212,8 +211,7 @@ impl Ssa {
     }
 }
 
-fn flags(facts: &Facts) -> Vec<u8> {
-    let exposure = facts.exposure();
+fn flags(facts: &Facts, exposure: &Exposure) -> Vec<u8> {
     let of = |var| {
         let when = |holds, flag| if holds { flag } else { 0 };
         when(exposure.in_memory(var), flag::POINTER_WRITES)

@@ -8,9 +8,10 @@
 //! *memory*. A call or a store through a pointer does not define each name that it might change. It starts an *epoch*,
 //! and a name that is exposed to it is *clobbered* wherever the epoch is later than its own definition.
 //!
-//! `build` makes the tables, `revise` keeps them through small edits, and `users` turns them round.
+//! `build` and `phis` make the tables, `revise` keeps them through small edits, and `users` turns them round.
 
 mod build;
+mod phis;
 mod revise;
 mod users;
 
@@ -56,7 +57,7 @@ struct Info {
     since: Point,
 }
 
-/// What changes a place besides its own definitions. The first three are also places, after the variables.
+/// What changes a place besides its own definitions. The first four are also places, after the variables.
 mod flag {
     /// A write through a pointer or a `ref` formal.
     pub(super) const POINTER_WRITES: u8 = 1;
@@ -64,10 +65,12 @@ mod flag {
     pub(super) const GLOBAL_WRITES: u8 = 2;
     /// Any write to something that a pointer may reach.
     pub(super) const MEMORY: u8 = 4;
-    pub(super) const EPOCHS: [u8; 3] = [POINTER_WRITES, GLOBAL_WRITES, MEMORY];
+    /// A join of the definitions of any variable that has no phis of its own.
+    pub(super) const TANGLED: u8 = 8;
+    pub(super) const EPOCHS: [u8; 4] = [POINTER_WRITES, GLOBAL_WRITES, MEMORY, TANGLED];
     /// It is assigned once, before all its uses, so it has no phis.
-    pub(super) const SINGLE: u8 = 8;
-    pub(super) const ARRAY: u8 = 16;
+    pub(super) const SINGLE: u8 = 16;
+    pub(super) const ARRAY: u8 = 32;
 }
 
 /// The SSA form of a procedure. Unreachable statements have no values.
@@ -82,6 +85,8 @@ pub struct Ssa {
     before: Vec<Point>,
     blocks: Vec<BlockInfo>,
     preds: Lists<Block, Block>,
+    /// Phi by phi, what each predecessor brings: the place's own value, or the epoch that clobbers it.
+    incoming: Vec<Val>,
     timelines: Lists<Place, (Point, Val)>,
     clobbers: FxHashMap<(Place, Val), Val>,
 }
@@ -91,6 +96,8 @@ struct BlockInfo {
     start: Point,
     end: Point,
     phis: (u32, u32),
+    /// Where the arguments of its phis start in `incoming`.
+    incoming: usize,
 }
 
 impl Ssa {
@@ -178,7 +185,29 @@ impl Ssa {
     /// What comes into a phi from each reachable predecessor. `None` is a clobbered value that nothing else sees.
     #[inline]
     pub fn args(&self, phi: Val) -> impl Iterator<Item = (Block, Option<Val>)> + Clone {
-        self.preds(self.block(phi)).iter().map(move |&pred| (pred, self.version(phi, self.end_of(pred))))
+        let place = self.values[phi.index()].place;
+        let ways = self.preds(self.block(phi)).iter().zip(self.incoming(phi));
+        ways.map(move |(&pred, &latest)| (pred, self.value_of(place, latest)))
+    }
+
+    /// What comes into a phi from one reachable predecessor.
+    #[inline]
+    pub fn arg(&self, phi: Val, pred: Block) -> Option<Val> {
+        let Info { place, block, .. } = self.values[phi.index()];
+        self.value_of(place, self.incoming(phi)[self.pred_index(pred, block)])
+    }
+
+    #[inline]
+    fn incoming(&self, phi: Val) -> &[Val] {
+        let block = self.block(phi);
+        let BlockInfo { phis: (first_phi, _), incoming, .. } = self.blocks[block.index()];
+        let ways = self.preds[block].len();
+        &self.incoming[incoming + (phi.index() - first_phi as usize) * ways..][..ways]
+    }
+
+    #[inline]
+    fn pred_index(&self, pred: Block, block: Block) -> usize {
+        self.preds[block].binary_search(&pred).expect("a reachable predecessor, and those are in order")
     }
 
     /// The point straight before a reachable statement.
@@ -227,6 +256,12 @@ impl Ssa {
             let passed = timeline.partition_point(|&(since, _)| since <= point);
             passed.checked_sub(1).map_or(Val::new(place.index()), |last| timeline[last].1)
         });
+        self.value_of(place, latest)
+    }
+
+    /// What a place holds, given the latest of its own value and the epochs that clobber it.
+    #[inline]
+    fn value_of(&self, place: Place, latest: Val) -> Option<Val> {
         match self.values[latest.index()] {
             Info { def: Def::Entry, .. } if self.flags[place.index()] & flag::SINGLE != 0 => None,
             info if info.place == place => Some(latest),
@@ -244,7 +279,7 @@ impl Ssa {
     #[inline]
     fn latest(&self, place: Place, current: impl Fn(Place) -> Val) -> Val {
         let (flags, mut latest) = (self.flags[place.index()], current(place));
-        if flags & (flag::POINTER_WRITES | flag::GLOBAL_WRITES | flag::MEMORY) != 0 {
+        if flags & (flag::POINTER_WRITES | flag::GLOBAL_WRITES | flag::MEMORY | flag::TANGLED) != 0 {
             for epoch in flag::EPOCHS.into_iter().filter(|epoch| flags & epoch != 0) {
                 let began = current(self.epoch(epoch));
                 latest = if self.since(began) > self.since(latest) { began } else { latest };

@@ -54,6 +54,8 @@ impl Users {
         let (ssa, vars) = (facts.ssa(), &facts.proc.vars);
         let locals = vars.iter().filter(|&var| vars[var].scope == Scope::Local);
         let mut pending: Vec<_> = locals.map(|var| ssa.entry(var)).collect();
+        // A tangled variable has no phis to follow.
+        pending.extend((0..ssa.count()).map(Val::new).filter(|&value| matches!(ssa.def(value), Def::Clobber(_))));
         self.may_be_unset = vec![false; ssa.count()];
         while let Some(value) = pending.pop() {
             if !std::mem::replace(&mut self.may_be_unset[value.index()], true) {

@@ -106,10 +106,7 @@ impl<'a> Solver<'a> {
             } else if let Some((from, to)) = self.opened.pop() {
                 for phi in ssa.phis(to) {
                     if self.values[phi.index()] != Lattice::Varying && !users[phi].is_empty() {
-                        self.meet(
-                            phi,
-                            ssa.version(phi, ssa.end_of(from)).map_or(Lattice::Varying, |arg| self.values[arg.index()]),
-                        );
+                        self.meet(phi, ssa.arg(phi, from).map_or(Lattice::Varying, |arg| self.values[arg.index()]));
                     }
                 }
                 self.reach(to);

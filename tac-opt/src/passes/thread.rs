@@ -85,7 +85,7 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
         false => Some(known.value(value)),
     };
     for (index, &block) in path.iter().enumerate() {
-        let incoming = |phi| ssa.version(phi, ssa.end_of(from)).and_then(|arg| term(&defined, arg, &path[..index]));
+        let incoming = |phi| ssa.arg(phi, from).and_then(|arg| term(&defined, arg, &path[..index]));
         let phis: Vec<_> = ssa
             .phis(block)
             .filter(|&phi| !facts.users()[phi].is_empty())

@@ -4,6 +4,16 @@ use crate::spell::Condition;
 use crate::{Flavour, Generator};
 
 impl Generator {
+    /// So many names and jumps to one label that the SSA overlay has no phis left for the names that follow.
+    pub(crate) fn crowd(&mut self) {
+        let join = self.fresh('L');
+        for index in 0..160 {
+            self.line(format!("w{index} = w{index} + 1"));
+            self.line(format!("if z == {} goto {join}", 1000 + index));
+        }
+        self.scope.pending.push(join);
+    }
+
     /// Often one that was tested before, or nearly that.
     pub(crate) fn condition(&mut self) -> Condition {
         let relation = self.word("< <= > >= == !=");

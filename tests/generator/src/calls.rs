@@ -4,6 +4,7 @@ use tac_ir::Mode;
 
 use crate::Flavour::{Bril, Nju};
 use crate::Generator;
+use crate::locations::MOVING_CELL;
 use crate::memory::Cell;
 use crate::procedures::Signature;
 use crate::spell::type_of;
@@ -57,6 +58,7 @@ impl Generator {
                     3 => self.expression(1),
                     4 => self.value(),
                     5 if *mode == Mode::Name => self.call_in_thunk(),
+                    6 | 7 if *mode == Mode::Name => MOVING_CELL.into(),
                     _ => self.target(),
                 },
             };

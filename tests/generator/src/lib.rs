@@ -2,8 +2,8 @@
 //!
 //! A program is a listing, made of the *shapes* in `shapes`: one for each thing that passes look for, with the near
 //! misses that they must leave alone. Each program favours a few shapes and has few names, so that shapes collide.
-//! `values`, `memory`, `branches`, `loops`, `calls` and `sharing` write them, `procedures` puts them in procedures, and `spell`
-//! knows the notations. `inputs` chooses what to run a program on.
+//! `values`, `memory`, `branches`, `loops`, `calls`, `locations`, `structured` and `sharing` write them, `procedures`
+//! puts them in procedures, and `spell` knows the notations. `inputs` chooses what to run a program on.
 //!
 //! A name's first letter gives its use:
 //!
@@ -16,18 +16,21 @@
 //! | `n m`, `z` | small inputs, and one that is near a limit |
 //! | `A B`, `F`, `M`, `S` | arrays: of integers, of floats, with two subscripts, with constant subscripts |
 //! | `p q`, `r` | pointers to integers, and to floats |
+//! | `o`, `I`, `l` | inputs: an address, an array that holds one, and an offset of 0 |
 //! | `e`, `v y` | an integer that all procedures share, and two that each has for itself, all undeclared |
 //! | `u` | Bril's truth values |
 
 mod branches;
 mod calls;
 mod inputs;
+mod locations;
 mod loops;
 mod memory;
 mod procedures;
 mod shapes;
 mod sharing;
 mod spell;
+mod structured;
 mod values;
 
 use fastrand::Rng;

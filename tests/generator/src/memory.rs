@@ -234,7 +234,7 @@ impl Generator {
     }
 
     /// A plain loop over a range of constants.
-    fn sweep(&mut self, from: &str, to: &str, body: impl FnOnce(&mut Self, &str)) {
+    pub(crate) fn sweep(&mut self, from: &str, to: &str, body: impl FnOnce(&mut Self, &str)) {
         debug_assert!(is_constant(from) && is_constant(to));
         let (index, top) = (self.fresh('t'), self.fresh('L'));
         self.assign(&index, from);

@@ -5,6 +5,7 @@ use tac_ir::Mode;
 use crate::Flavour::{Bril, Fragment, Nju, Portable};
 use crate::Generator;
 use crate::memory::Cell;
+use crate::sharing::MAIN;
 use crate::spell::{Condition, type_of};
 use crate::values::Expression;
 
@@ -119,7 +120,15 @@ impl Generator {
             ints,
             ..Scope::default()
         };
+        let is_alone = self.flavour.is_full() && self.signatures.is_empty() && !self.shares_names;
+        let is_proc_main = is_alone && self.chance(30);
+        if is_proc_main {
+            self.margin(MAIN);
+        }
         let formals = self.header(signature.as_ref());
+        if self.flavour.is_full() && index.is_none() && self.chance(2) {
+            self.crowd();
+        }
         self.introduce_names();
         self.prologue(&formals);
         if signature.as_ref().is_some_and(|signature| signature.is_recursive) {
@@ -135,7 +144,7 @@ impl Generator {
             self.shape();
         }
         if index.is_none() && !self.signatures.is_empty() {
-            self.call();
+            if self.flavour.is_full() && self.chance(30) { self.call_in_loop() } else { self.call() }
         }
         std::mem::take(&mut self.scope.pending).iter().for_each(|label| self.label(label));
         match signature {
@@ -143,7 +152,7 @@ impl Generator {
             None if self.flavour == Fragment => {}
             _ => self.finish(),
         }
-        if self.flavour == Bril || (self.flavour != Nju && index.is_some()) {
+        if is_proc_main || self.flavour == Bril || (self.flavour != Nju && index.is_some()) {
             self.margin("}");
         }
     }

@@ -15,7 +15,7 @@ enum Needs {
 struct Shape(fn(&mut Generator), u32, Needs);
 
 /// The first so many shapes hold no others.
-const SIMPLE: usize = 18;
+const SIMPLE: usize = 22;
 
 const SHAPES: &[Shape] = &[
     Shape(Generator::compute, 12, Needs::Nothing),
@@ -36,6 +36,11 @@ const SHAPES: &[Shape] = &[
     Shape(Generator::missing_code, 3, Needs::Core),
     Shape(Generator::use_names, 3, Needs::Core),
     Shape(Generator::compound, 2, Needs::Core),
+    Shape(Generator::locate_twice, 3, Needs::Core),
+    Shape(Generator::count_beside, 3, Needs::Core),
+    Shape(Generator::input_pointer, 1, Needs::Core),
+    Shape(Generator::reuse_for_float, 1, Needs::Core),
+    Shape(Generator::for_loop, 2, Needs::Core),
     Shape(Generator::conditional, 8, Needs::Nothing),
     Shape(Generator::flag, 2, Needs::Nothing),
     Shape(Generator::counted_loop, 6, Needs::Nothing),

@@ -5,19 +5,25 @@
 use crate::Generator;
 
 /// The generator's names that are no temporaries.
-const NAMES: &str = "a b c d x w f g h i j k s n m z e v y p q r A B F M S P";
+const NAMES: &str = "a b c d x w f g h i j k s n m z e v y p q r o l A B F M S P I";
+/// How a main begins that is a procedure. What it declares is its own.
+pub(crate) const MAIN: &str = "proc main() {\n    int d, x";
 /// Starts a comment that holds a declaration which the listing should not need.
 const MEANT: &str = "// meant: ";
 
-/// The names that the missing code of a listing may read and change: those that stand outside every procedure.
+/// The names that the missing code of a listing may read and change: those that stand outside every procedure,
+/// and those that `proc main` does not declare.
 pub fn exposed(listing: &str) -> Vec<&'static str> {
     let (mut words, mut is_inside) = (Vec::new(), false);
     for line in listing.lines() {
-        is_inside |= line.starts_with("proc ");
+        is_inside |= line.starts_with("proc ") && !line.starts_with("proc main");
         if !is_inside && !line.contains(MEANT) {
             words.extend(line.split(|c: char| !c.is_alphanumeric() && c != '.'));
         }
         is_inside &= line != "}";
+    }
+    if listing.contains(MAIN) {
+        words.retain(|word| !["d", "x", "S"].contains(word));
     }
     NAMES.split(' ').filter(|name| words.contains(name)).collect()
 }

@@ -7,20 +7,22 @@
 //! call inc(a)
 //! ```
 //!
-//! Callees are done before their callers, and all draw on one budget. `body` makes the copy, and `worth` says where a
-//! level wants one. The copies of the arguments are left to `copy-prop`, and a procedure that has lost its last call to
-//! `dead-procs`.
+//! Callees are done before their callers, and all draw on one budget. `body` makes the copy, `fresh` says where none
+//! will do, and `worth` where a level wants one. The copies of the arguments are left to `copy-prop`, and a procedure
+//! that has lost its last call to `dead-procs`.
 
 mod body;
+mod fresh;
 mod worth;
 
 use body::Body;
+use fresh::Needs;
 use rustc_hash::FxHashMap;
 use tac_blocks::Cfg;
 use tac_dom::Dominators;
 use tac_flow::{Effects, read_before_set};
 use tac_ir::{Dialect, Edits, Header, Kind, Name, Note, Op, Proc, Program, Role, Scope, Stmt, Var, Vars};
-use worth::{Budget, Site, may_repeat};
+use worth::{Budget, Site, Size, may_repeat};
 
 use crate::settings::Settings;
 
@@ -34,6 +36,8 @@ pub(crate) fn run(
     let mut budget = Budget::new(program, calls, settings);
     let has_missing_code = program.has_missing_code();
     let Program { header, procs, .. } = program;
+    // What has been found out about each callee, as it now stands.
+    let mut measured: FxHashMap<usize, (Needs, Size)> = FxHashMap::default();
     for &caller in calls.bottom_up().iter().flatten().filter(|&&caller| calls.callees(caller).next().is_some()) {
         let (proc, repeats) = (&procs[caller], may_repeat(&procs[caller]));
         let mut edits = Edits::new(header, proc, notes.is_some());
@@ -51,7 +55,10 @@ pub(crate) fn run(
                 break;
             }
             let seen = || has_missing_code.then(|| seen_by_missing_code(proc, &procs[callee])).flatten();
-            match obstacle(header, procs, &site).or_else(seen).map_or_else(|| budget.spend(procs, &site), Err) {
+            let measure = || (Needs::of(procs, calls, &procs[callee]), Size::of(&procs[callee]));
+            let (needs, size) = measured.entry(callee).or_insert_with(measure);
+            let obstacle = needs.obstacle(&procs[callee], &site, proc.is_main() && header.main_is_global());
+            match obstacle.or_else(seen).map_or_else(|| budget.spend(procs, &site, size), Err) {
                 Ok(reason) => sites.push((at, callee, reason)),
                 Err(reason) => edits.held_back(at, || format!("`{}` {reason}", procs[callee].name)),
             }
@@ -81,19 +88,10 @@ pub(crate) fn run(
         }
         let made = edits.finish().apply(header, &mut procs[caller]);
         notes.iter_mut().for_each(|notes| notes.extend_from_slice(&made));
+        measured.remove(&caller);
         changed = true;
     }
     changed
-}
-
-/// Why a copy of the callee would not do what the call does.
-fn obstacle(header: &Header, procs: &[Proc], site: &Site) -> Option<&'static str> {
-    let callee = &procs[site.callee];
-    // No statement clears an array, so the caller's has to be as new as the callee's was. Main's are its input.
-    let may_be_used = site.repeats || (procs[site.caller].is_main() && header.main_is_global());
-    let is_own_array = |var: Var| callee.vars[var].kind == Kind::Array && callee.vars[var].scope == Scope::Local;
-    (may_be_used && callee.vars.iter().any(is_own_array))
-        .then_some("has an array of its own, which every call finds empty")
 }
 
 /// Missing code may be handed a variable, keep it, and tell it from others. A copy would give it another name and life.

@@ -1,7 +1,7 @@
 //! Which calls are worth inlining, and the budget that keeps a program from growing without end.
 
 use tac_flow::CallGraph;
-use tac_ir::{Proc, Program, Stmt};
+use tac_ir::{Actual, EntityRef, Proc, Program, Stmt};
 
 use crate::settings::{Goal, Settings};
 
@@ -12,6 +12,44 @@ pub(super) struct Site<'a> {
     pub call: &'a Stmt,
     /// Whether it may be in a loop.
     pub repeats: bool,
+}
+
+/// How long a callee is, with the code of the arguments that it passes by name.
+pub(super) struct Size {
+    statements: usize,
+    /// How often it mentions each formal.
+    mentions: Vec<usize>,
+}
+
+impl Size {
+    pub(super) fn of(callee: &Proc) -> Self {
+        let mut mentions = vec![0; callee.vars.len()];
+        for stmt in &callee.code {
+            stmt.visit_vars(&mut |var| mentions[var.index()] += 1);
+        }
+        let mentions = callee.params.iter().map(|formal| mentions[formal.index()]).collect();
+        Self { statements: length(&callee.code), mentions }
+    }
+
+    /// What a copy gains from a call's arguments by name: each is written out at every mention of its formal.
+    fn of_arguments(&self, call: &Stmt) -> usize {
+        let mut size = 0;
+        for (actual, mentions) in call.actuals().zip(&self.mentions) {
+            if let Actual::Thunk(thunk) = actual {
+                size += mentions * length(&thunk.code);
+            }
+        }
+        size
+    }
+}
+
+/// The number of statements, those in thunks too.
+fn length(code: &[Stmt]) -> usize {
+    let mut length = 0;
+    for stmt in code {
+        stmt.visit(&mut |_| length += 1);
+    }
+    length
 }
 
 /// The largest callees that a goal inlines, in statements.
@@ -67,18 +105,20 @@ impl<'a> Budget<'a> {
                 });
             }
         }
-        let size: usize = program.procs.iter().map(|proc| proc.code.len()).sum();
+        let size: usize = program.procs.iter().map(|proc| length(&proc.code)).sum();
         let room = if settings.goal == Goal::Named { 8 * size + 1000 } else { settings.room };
         let reserve = if settings.goal == Goal::Named { 0 } else { room / 3 };
         Self { calls, goal: settings.goal, room, reserve, effort: room + 4 * size + 10_000, sites, is_hot }
     }
 
     /// Takes what a call costs from the budget. Either way it gives the reason, to follow the callee's name.
-    pub(super) fn spend(&mut self, procs: &[Proc], site: &Site) -> Result<&'static str, &'static str> {
+    pub(super) fn spend(&mut self, procs: &[Proc], site: &Site, size: &Size) -> Result<&'static str, &'static str> {
         let (largest, callee) = (Largest::of(self.goal), &procs[site.callee]);
-        let (size, is_hot) = (callee.code.len(), site.repeats || self.is_hot[site.caller]);
+        let arguments = size.of_arguments(site.call);
+        let size = size.statements + arguments;
+        let is_hot = site.repeats || self.is_hot[site.caller];
         let is_only = self.sites[site.callee] == 1;
-        let growth = if is_only { 0 } else { size.saturating_sub(2) };
+        let growth = if is_only { arguments } else { size.saturating_sub(2) };
         let reason = match self.calls.is_recursive(site.callee) {
             true if self.calls.same_group(site.caller, site.callee) && self.may_unfold(procs, site) => {
                 "is recursive, and one level of it saves every other call"
