@@ -1,5 +1,3 @@
-use tac_tools as _;
-
 fn main() -> std::process::ExitCode {
-    tac_dom::main()
+    tac_tools::shell::run(tac_tools::tools::dom)
 }

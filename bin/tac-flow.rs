@@ -1,5 +1,3 @@
-use tac_tools as _;
-
 fn main() -> std::process::ExitCode {
-    tac_flow::main()
+    tac_tools::shell::run(tac_tools::tools::flow)
 }

@@ -6,19 +6,18 @@ mod cfg;
 mod graph;
 mod leaders;
 
-use std::process::ExitCode;
-
 pub use cfg::Cfg;
 pub use graph::{Block, Graph, Lists};
 pub use leaders::{Leader, leaders};
-use tac_ir::{Proc, shell};
+use tac_command::Host;
+use tac_ir::{Fault, Proc};
 
 /// Split three-address code into basic blocks, and join them into a flow graph
 #[derive(clap::Parser)]
 #[command(name = "tac-blocks", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -26,12 +25,10 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-blocks | jq '.procs[0].blocks | length'";
 
 /// The `tac-blocks` command.
-pub fn main() -> ExitCode {
-    shell::run(|options: Options, out| {
-        let mut program = options.input.load()?;
-        program.procs.iter_mut().for_each(|proc| annotate(proc, &Cfg::new(proc)));
-        shell::emit(program, out)
-    })
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
+    let mut program = options.input.load(host)?;
+    program.procs.iter_mut().for_each(|proc| annotate(proc, &Cfg::new(proc)));
+    host.write_program(program)
 }
 
 /// Adds `blocks` to a procedure's JSON. The blocks of a bare graph have no `first` and `last`.

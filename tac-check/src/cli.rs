@@ -1,18 +1,17 @@
 //! The `tac-check` command.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
-use clap::CommandFactory;
-use tac_ir::{Fault, Program, shell};
+use tac_command::Host;
+use tac_ir::{Fault, Program};
 
 use crate::{Effort, Progress, Verdict, check};
 
 /// Tell whether two programs mean the same: proved, no difference found, different, or no verdict
 #[derive(clap::Parser)]
 #[command(name = "tac-check", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// The original's IR, as tac-parse writes it, or - for stdin. Its live names and assumptions are the ones that count
     before: PathBuf,
     /// The IR that is to mean the same, or - for stdin
@@ -23,7 +22,7 @@ struct Options {
     #[command(flatten)]
     effort: Effort,
     #[command(flatten)]
-    assume: shell::Assume,
+    assume: tac_command::Assume,
 }
 
 const EXAMPLES: &str = "Exit status:
@@ -35,40 +34,35 @@ Examples:
   tac-check --json --no-overflow before.json after.json | jq -r .verdict";
 
 /// The `tac-check` command.
-pub fn main() -> ExitCode {
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     // As with `diff`, status 1 means "different", so any other fault has to be 2.
-    shell::run(|options, out| match run(options, out) {
+    match compare(options, host) {
         Ok(Verdict::Different) => Err(Fault::Reported(1)),
         Ok(Verdict::NoVerdict) => Err(Fault::Reported(2)),
         Ok(Verdict::Proved | Verdict::NoDifferenceFound) => Ok(()),
         Err(fault) => Err(Fault::Usage(fault.to_string())),
-    })
+    }
 }
 
-/// The command line of `tac-check`.
-pub fn command() -> clap::Command {
-    Options::command()
-}
-
-fn run(options: Options, out: &mut shell::Output) -> Result<Verdict, Fault> {
+fn compare(options: Options, host: &mut Host) -> Result<Verdict, Fault> {
     if options.before.as_os_str() == "-" && options.after.as_os_str() == "-" {
         return Err(Fault::Usage("only one of BEFORE and AFTER can come from stdin".into()));
     }
-    let (mut before, after) = (load("BEFORE", &options.before)?, load("AFTER", &options.after)?);
-    options.assume.apply(&mut before)?;
+    let (mut before, after) = (load("BEFORE", &options.before, host)?, load("AFTER", &options.after, host)?);
+    options.assume.apply(&mut before, host)?;
     let report = check(&before, &after, &options.effort, &mut Progress::on_terminal("tac-check"))?;
     let text =
         if options.json { serde_json::to_string(&report).expect("a report is plain data") } else { report.to_string() };
     // Whoever takes the report from a pipe or throws it away still learns why the status is 2.
-    if report.verdict() == Verdict::NoVerdict && !io::stdout().is_terminal() {
-        let _ = writeln!(io::stderr(), "tac-check: no verdict: {}", report.summary());
+    if report.verdict() == Verdict::NoVerdict && !host.terminal.shows_output {
+        let _ = writeln!(host.messages, "tac-check: no verdict: {}", report.summary());
     }
-    match writeln!(out, "{text}").and_then(|()| out.flush()) {
+    match writeln!(host.output, "{text}").and_then(|()| host.output.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(report.verdict()),
     }
 }
 
-fn load(side: &str, file: &Path) -> Result<Program, Fault> {
-    shell::read_program(Some(file)).map_err(|fault| Fault::Input(format!("{side}: {fault}")))
+fn load(side: &str, file: &Path, host: &Host) -> Result<Program, Fault> {
+    host.read_program(Some(file)).map_err(|fault| Fault::Input(format!("{side}: {fault}")))
 }

@@ -26,7 +26,7 @@ mod symbolic;
 
 use std::time::Duration;
 
-pub use cli::{command, main};
+pub use cli::{Options, run};
 pub use progress::Progress;
 pub use report::{Report, Verdict};
 use tac_ir::{Assumptions, Fault, Program};

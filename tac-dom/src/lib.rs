@@ -7,21 +7,20 @@ mod frequency;
 mod frontiers;
 mod loops;
 
-use std::process::ExitCode;
-
 pub use dominators::Dominators;
 pub use frequency::Frequencies;
 pub use frontiers::{frontiers, frontiers_within};
 pub use loops::{Loop, Loops};
 use tac_blocks::{Block, Cfg};
-use tac_ir::{Name, Proc, shell};
+use tac_command::Host;
+use tac_ir::{Fault, Name, Proc};
 
 /// Find dominators, dominance frontiers, back edges and natural loops
 #[derive(clap::Parser)]
 #[command(name = "tac-dom", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -30,12 +29,10 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-dom | jq -c '.procs[0].loops[]'";
 
 /// The `tac-dom` command.
-pub fn main() -> ExitCode {
-    shell::run(|options: Options, out| {
-        let mut program = options.input.load()?;
-        program.procs.iter_mut().for_each(annotate);
-        shell::emit(program, out)
-    })
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
+    let mut program = options.input.load(host)?;
+    program.procs.iter_mut().for_each(annotate);
+    host.write_program(program)
 }
 
 #[derive(serde::Serialize)]

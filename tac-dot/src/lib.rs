@@ -15,12 +15,11 @@ mod label;
 mod sets;
 
 use std::cell::LazyCell;
-use std::io::Write;
-use std::process::ExitCode;
 
+use tac_command::Host;
 use tac_flow::Effects;
 use tac_flow::tables::Budget;
-use tac_ir::{Fault, Proc, Program, shell};
+use tac_ir::{Fault, Proc, Program};
 
 use crate::canvas::Canvas;
 
@@ -43,7 +42,7 @@ pub enum Picture {
 /// Draw three-address code, as DOT for Graphviz
 #[derive(clap::Parser)]
 #[command(name = "tac-dot", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// What to draw
     #[arg(long, default_value = "cfg")]
     graph: Picture,
@@ -51,7 +50,7 @@ struct Options {
     #[arg(long, value_name = "NAME")]
     proc: Option<String>,
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -61,16 +60,9 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-dot --graph dag | dot -Tpng > dags.png";
 
 /// The `tac-dot` command.
-pub fn main() -> ExitCode {
-    shell::run(|options: Options, out| {
-        let dot = draw(&options.input.load()?, options.graph, options.proc.as_deref())?;
-        Ok(out.write_all(dot.as_bytes())?)
-    })
-}
-
-/// The command line of `tac-dot`.
-pub fn command() -> clap::Command {
-    <Options as clap::CommandFactory>::command()
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
+    let dot = draw(&options.input.load(host)?, options.graph, options.proc.as_deref())?;
+    Ok(host.output.write_all(dot.as_bytes())?)
 }
 
 /// The DOT text of a picture of a program, or of only one of its procedures.

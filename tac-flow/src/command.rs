@@ -1,8 +1,7 @@
 //! The `tac-flow` command.
 
-use std::process::ExitCode;
-
-use tac_ir::{Fault, shell};
+use tac_command::Host;
+use tac_ir::Fault;
 
 use crate::Effects;
 use crate::annotate::annotate;
@@ -27,7 +26,7 @@ pub(crate) enum Request {
 /// Run data-flow analyses on three-address code
 #[derive(clap::Parser)]
 #[command(name = "tac-flow", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// Any of live, reaching, available, chains, next-use and dag
     #[arg(long, value_name = "a,b", value_delimiter = ',', default_value = "live", hide_possible_values = true)]
     analysis: Vec<Request>,
@@ -35,7 +34,7 @@ struct Options {
     #[arg(long)]
     rounds: bool,
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -45,28 +44,21 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-flow | jq -c '.procs[0].blocks[].live.in'";
 
 /// The `tac-flow` command.
-pub fn main() -> ExitCode {
-    shell::run(|mut options: Options, out| {
-        options.analysis.sort();
-        options.analysis.dedup();
-        if options.rounds && options.analysis.iter().all(|&request| request > Request::Available) {
-            return Err(Fault::Usage("--rounds needs --analysis live, reaching or available".into()));
-        }
-        let mut program = options.input.load()?;
-        if program.procs.iter().any(|proc| proc.graph.is_some()) {
-            return Err(Fault::Input(
-                "a bare graph has no statements to analyse: tac-dom gives its dominators and loops".into(),
-            ));
-        }
-        let (effects, budget) = (Effects::new(&program), Budget::default());
-        for proc in &mut program.procs {
-            annotate(&program.header, &effects, proc, &options.analysis, options.rounds, &budget)?;
-        }
-        shell::emit(program, out)
-    })
-}
-
-/// The command line of `tac-flow`.
-pub fn command() -> clap::Command {
-    <Options as clap::CommandFactory>::command()
+pub fn run(mut options: Options, host: &mut Host) -> Result<(), Fault> {
+    options.analysis.sort();
+    options.analysis.dedup();
+    if options.rounds && options.analysis.iter().all(|&request| request > Request::Available) {
+        return Err(Fault::Usage("--rounds needs --analysis live, reaching or available".into()));
+    }
+    let mut program = options.input.load(host)?;
+    if program.procs.iter().any(|proc| proc.graph.is_some()) {
+        return Err(Fault::Input(
+            "a bare graph has no statements to analyse: tac-dom gives its dominators and loops".into(),
+        ));
+    }
+    let (effects, budget) = (Effects::new(&program), Budget::default());
+    for proc in &mut program.procs {
+        annotate(&program.header, &effects, proc, &options.analysis, options.rounds, &budget)?;
+    }
+    host.write_program(program)
 }

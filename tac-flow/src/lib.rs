@@ -20,7 +20,7 @@ mod unset;
 mod wild;
 
 pub use calls::CallGraph;
-pub use command::{command, main};
+pub use command::{Options, run};
 pub use dag::{Dag, DagNode, DagValue};
 pub use effects::{Effects, Globals, Summary};
 pub use exposure::Exposure;

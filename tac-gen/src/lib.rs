@@ -17,12 +17,10 @@ mod select;
 mod tiles;
 mod trees;
 
-use std::io::Write;
-use std::process::ExitCode;
-
 pub use color::{Interference, LiveRange};
 pub use generate::generate;
-use tac_ir::shell;
+use tac_command::Host;
+use tac_ir::Fault;
 
 /// How registers are allocated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -67,14 +65,14 @@ fn register_count(text: &str) -> Result<u32, &'static str> {
 /// Generate code for a register machine: select instructions, and allocate registers
 #[derive(clap::Parser)]
 #[command(name = "tac-gen", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     #[command(flatten)]
     target: Target,
     /// Show on stderr how the allocator works, step by step
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -83,18 +81,10 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-opt | tac-gen --registers 4 | tac-peep | tac-run --profile
   tac-parse f.tac | tac-gen --registers 3 | tac-dot --graph interference | dot -Tsvg > f.svg";
 
-/// The command line of `tac-gen`.
-pub fn command() -> clap::Command {
-    <Options as clap::CommandFactory>::command()
-}
-
 /// The `tac-gen` command.
-pub fn main() -> ExitCode {
-    shell::run(|options: Options, out| {
-        let mut explanation = options.explain.then(String::new);
-        let program = generate(options.input.load()?, options.target, explanation.as_mut())?;
-        // Nobody is left to tell if stderr is closed.
-        let _ = std::io::stderr().write_all(explanation.unwrap_or_default().as_bytes());
-        shell::emit(program, out)
-    })
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
+    let mut explanation = options.explain.then(String::new);
+    let program = generate(options.input.load(host)?, options.target, explanation.as_mut())?;
+    host.say(&explanation.unwrap_or_default());
+    host.write_program(program)
 }

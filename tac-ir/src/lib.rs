@@ -2,7 +2,7 @@
 //!
 //! Read it in this order: `program`, `procedure`, `var` and `stmt` are the data; `op` is the opcode table and `eval`
 //! the meaning of each operator; `text` and `json` write a program down; `verify` lists its invariants; `edit` and
-//! `report` are how a pass changes one and says why; `shell` is the command line around a filter.
+//! `report` are how a pass changes one and says why.
 
 mod annotations;
 mod arguments;
@@ -17,12 +17,10 @@ mod handle;
 mod holds;
 pub mod json;
 mod live_names;
-mod manual;
 mod op;
 mod procedure;
 mod program;
 mod report;
-pub mod shell;
 mod stmt;
 mod text;
 mod var;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -166,7 +165,7 @@ pub struct Assumptions {
 }
 
 /// Which cells of an array are neighbours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
     /// The last subscript varies fastest.

@@ -1,7 +1,6 @@
 //! What passes say about their work: the notes that `--explain` prints, and the steps that `--steps` records.
 
 use std::fmt;
-use std::io::Write;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -77,22 +76,30 @@ pub struct Step {
     pub program: Program,
 }
 
-/// The `--explain` and `--steps` options, and the record that they keep.
-#[derive(Debug, Default, clap::Args)]
+/// The record that `--explain` and `--steps` keep.
+#[derive(Debug, Default)]
 pub struct Journal {
-    /// Say on stderr what changed and why, and what nearly did
-    #[arg(long)]
+    /// Whether to say what changed and why, and what nearly did.
     pub explain: bool,
-    /// Record the program after each pass, for tac-print to show as a worked solution
-    #[arg(long)]
+    /// Whether to record the program after each pass.
     pub steps: bool,
-    #[arg(skip)]
+    /// The lines for the user so far.
+    pub messages: String,
     record: Vec<Step>,
-    #[arg(skip)]
     near_misses: FxHashSet<Note>,
 }
 
 impl Journal {
+    /// An empty journal.
+    pub fn new(explain: bool, steps: bool) -> Self {
+        Self { explain, steps, ..Self::default() }
+    }
+
+    /// Adds a line for the user.
+    pub fn say(&mut self, line: impl fmt::Display) {
+        self.messages += &format!("{line}\n");
+    }
+
     /// Whether passes have to give their reasons.
     pub fn wants_notes(&self) -> bool {
         self.explain || self.steps
@@ -107,8 +114,7 @@ impl Journal {
             self.record.push(Step { pass: "original".into(), summary, notes, program: program.clone() });
         }
         if self.explain {
-            // Nobody is left to tell if stderr is closed.
-            let _ = writeln!(std::io::stderr(), "{}", program.header.observed());
+            self.say(program.header.observed());
         }
     }
 
@@ -118,8 +124,9 @@ impl Journal {
         // A level runs a pass many times, and it holds back for the same reasons each time.
         notes.retain(|note| !note.held_back || self.near_misses.insert(note.clone()));
         if self.explain {
-            let text: String = notes.iter().map(|note| format!("{pass}: {note}\n")).collect();
-            let _ = std::io::stderr().write_all(text.as_bytes());
+            for note in &notes {
+                self.say(format_args!("{pass}: {note}"));
+            }
         }
         if self.steps && notes.iter().any(|note| !note.held_back) {
             self.record.push(Step { pass: pass.into(), summary: summary.into(), notes, program: result() });

@@ -3,7 +3,6 @@
 use std::ops::{Index, IndexMut};
 use std::{fmt, str::FromStr};
 
-use clap::ValueEnum;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -135,7 +134,7 @@ impl Scope {
 }
 
 /// How an argument is passed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// The formal is a copy of the actual.

@@ -19,18 +19,16 @@ mod sure;
 mod table;
 mod words;
 
-use std::io::Write;
-use std::process::ExitCode;
-
 pub use guide::PEEPHOLE_GUIDE;
 pub use plan::Plan;
 pub use table::{Pass, passes};
-use tac_ir::{Journal, shell};
+use tac_command::Host;
+use tac_ir::Fault;
 
 /// Optimize three-address code, with named passes or at a level
 #[derive(clap::Parser)]
 #[command(name = "tac-opt", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// Run these passes, in order, wherever they are legal (repeatable)
     #[arg(long, value_name = "a,b", value_delimiter = ',', conflicts_with = "level")]
     pass: Vec<String>,
@@ -53,9 +51,9 @@ struct Options {
     #[arg(long)]
     time_passes: bool,
     #[command(flatten)]
-    journal: Journal,
+    explain: tac_command::Explain,
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -63,30 +61,26 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-opt --pass cse,copy-prop,dce --explain | tac-print
   tac-parse f.tac | tac-opt -O3 --steps | tac-print --to html > solution.html";
 
-/// The command line of `tac-opt`.
-pub fn command() -> clap::Command {
-    <Options as clap::CommandFactory>::command()
-}
-
 /// The `tac-opt` command.
-pub fn main() -> ExitCode {
-    shell::run(|mut options: Options, out| {
-        if options.list_passes {
-            return Ok(passes().iter().try_for_each(|pass| writeln!(out, "{:12} {}", pass.name(), pass.summary()))?);
-        }
-        let names: Vec<_> = options.pass.iter().map(|name| name.trim()).collect();
-        let mut plan = if names.is_empty() { Plan::level(&options.level)? } else { Plan::passes(&names)? };
-        (plan.local, plan.unroll_factor, plan.time_passes) =
-            (options.local, options.unroll_factor, options.time_passes);
-        plan.check = options.check;
-        let mut program = options.input.load()?;
-        for warning in plan.warnings(&program) {
-            // Nobody is left to tell if stderr is closed.
-            let _ = writeln!(std::io::stderr(), "warning: {warning}");
-        }
-        options.journal.open(&mut program);
-        plan.run(&mut program, &mut options.journal)?;
-        options.journal.close(&mut program);
-        shell::emit(program, out)
-    })
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
+    if options.list_passes {
+        return Ok(passes()
+            .iter()
+            .try_for_each(|pass| writeln!(host.output, "{:12} {}", pass.name(), pass.summary()))?);
+    }
+    let names: Vec<_> = options.pass.iter().map(|name| name.trim()).collect();
+    let mut plan = if names.is_empty() { Plan::level(&options.level)? } else { Plan::passes(&names)? };
+    (plan.local, plan.unroll_factor, plan.time_passes) = (options.local, options.unroll_factor, options.time_passes);
+    plan.check = options.check;
+    let mut program = options.input.load(host)?;
+    for warning in plan.warnings(&program) {
+        host.warn(warning);
+    }
+    let mut journal = options.explain.journal();
+    journal.open(&mut program);
+    let result = plan.run(&mut program, &mut journal);
+    host.say(&journal.messages);
+    result?;
+    journal.close(&mut program);
+    host.write_program(program)
 }

@@ -244,7 +244,7 @@ impl Session<'_> {
         let name = passes()[pass].name();
         let command = Command { local: self.plan.local, unroll_factor: self.plan.unroll_factor, ..Command::opt(name) };
         // Nobody is left to tell if stderr is closed.
-        let _ = writeln!(std::io::stderr(), "{name}: {}", guide::advise(command, program));
+        self.journal.say(format_args!("{name}: {}", guide::advise(command, program)));
     }
 }
 

@@ -16,18 +16,16 @@ mod spellings;
 mod syntax;
 mod text;
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use clap::CommandFactory;
 use diagnostics::Diagnostics;
 pub use settle::{Needed, needed};
 use source::Source;
 pub use spellings::Alias;
 use spellings::{Class, Spellings};
-use tac_ir::{Fault, Mode, Notation, Proc, Program, shell};
+use tac_command::Host;
+use tac_ir::{Fault, Mode, Notation, Proc, Program};
 
 /// How to read a listing.
 #[derive(Clone, Debug, Default)]
@@ -98,20 +96,20 @@ fn read(name: &str, text: &str, settings: &Settings, colour: bool) -> (Option<Pr
 /// Read three-address code, in any notation, into the JSON that the other tools take
 #[derive(clap::Parser)]
 #[command(name = "tac-parse", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// The listing to read [default: stdin]
     file: Option<PathBuf>,
     /// Its notation [default: recognised from the content]
     #[arg(long, value_name = "NOTATION", value_parser = readers::notation_parser())]
     from: Option<Notation>,
     /// How to pass the parameters that state no mode
-    #[arg(long, value_name = "value|ref|name", default_value = "value", hide_possible_values = true)]
+    #[arg(long, value_name = "value|ref|name", default_value = "value", value_parser = tac_command::mode_parser(), hide_possible_values = true)]
     passing: Mode,
     /// Read WORD as this keyword or operator, as in salta=goto (repeatable)
     #[arg(long, value_name = "WORD=KEYWORD")]
     alias: Vec<Alias>,
     #[command(flatten)]
-    assume: shell::Assume,
+    assume: tac_command::Assume,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -119,22 +117,14 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-opt --pass cse | tac-dot | dot -Tsvg > f.svg
   tac-parse --passing name f.tac | tac-run";
 
-/// The command line of `tac-parse`.
-pub fn command() -> clap::Command {
-    Options::command()
-}
-
 /// The `tac-parse` command.
-pub fn main() -> ExitCode {
-    shell::run(|options: Options, out| {
-        let text = shell::read_text(options.file.as_deref())?;
-        let name = options.file.filter(|path| path != "-").map_or("stdin".into(), |path| path.display().to_string());
-        let settings = Settings { from: options.from, passing: options.passing, aliases: options.alias };
-        let (program, messages) = read(&name, &text, &settings, true);
-        // This stream drops the colours unless it is a terminal that wants them. Nobody is left to tell if it is closed.
-        let _ = anstream::stderr().write_all(messages.as_bytes());
-        let mut program = program.ok_or(Fault::Reported(1))?;
-        options.assume.apply(&mut program)?;
-        shell::emit(program, out)
-    })
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
+    let text = host.read_text(options.file.as_deref())?;
+    let name = options.file.filter(|path| path != "-").map_or("stdin".into(), |path| path.display().to_string());
+    let settings = Settings { from: options.from, passing: options.passing, aliases: options.alias };
+    let (program, messages) = read(&name, &text, &settings, host.terminal.colours_messages);
+    host.say(&messages);
+    let mut program = program.ok_or(Fault::Reported(1))?;
+    options.assume.apply(&mut program, host)?;
+    host.write_program(program)
 }

@@ -16,20 +16,18 @@ mod simplify;
 mod unreachable;
 mod window;
 
-use std::io::Write;
-use std::process::ExitCode;
-
 pub use driver::{passes, peephole};
 pub use jumps::jumps;
 pub use matcher::Origins;
 pub use rule::{Family, Flag, Rule, Term, rules};
 pub use simplify::simplify;
-use tac_ir::{Journal, Program, shell};
+use tac_command::Host;
+use tac_ir::{Fault, Program};
 
 /// Improve three-address code or machine code through a window of a few statements
 #[derive(clap::Parser)]
 #[command(name = "tac-peep", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// The passes to run until none finds anything more [default: all]
     #[arg(long = "pass", value_name = "a,b", value_delimiter = ',')]
     passes: Vec<String>,
@@ -37,20 +35,15 @@ struct Options {
     #[arg(long)]
     list_passes: bool,
     #[command(flatten)]
-    journal: Journal,
+    explain: tac_command::Explain,
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-peep --explain | tac-print
   tac-parse f.tac | tac-peep --pass algebra,strength --fast-math | tac-print
   tac-parse f.tac | tac-gen --registers 4 | tac-peep | tac-print";
-
-/// The command line of `tac-peep`.
-pub fn command() -> clap::Command {
-    <Options as clap::CommandFactory>::command()
-}
 
 /// Help with choosing a pass. It has to know the passes of `tac-opt` too, so that crate supplies it.
 #[derive(Clone, Copy, Debug)]
@@ -62,24 +55,24 @@ pub struct Guide {
 }
 
 /// The `tac-peep` command.
-pub fn main(guide: Guide) -> ExitCode {
-    shell::run(|Options { passes: names, list_passes, mut journal, input }, out| {
-        if list_passes {
-            return Ok(passes().try_for_each(|(name, summary)| writeln!(out, "{name:12} {summary}"))?);
+pub fn run(options: Options, host: &mut Host, guide: Guide) -> Result<(), Fault> {
+    let Options { passes: names, list_passes, explain, input } = options;
+    let mut journal = explain.journal();
+    if list_passes {
+        return Ok(passes().try_for_each(|(name, summary)| writeln!(host.output, "{name:12} {summary}"))?);
+    }
+    let names: Vec<_> = names.iter().map(|name| name.trim()).collect();
+    // A wrong name is reported before the tool waits for its input.
+    driver::choose(&names, guide.suggest)?;
+    let mut program = input.load(host)?;
+    journal.open(&mut program);
+    let fired = peephole(&mut program, &names, &mut journal)?;
+    for (name, _) in passes() {
+        if journal.explain && names.contains(&name) && !fired.contains(&name) {
+            journal.say(format_args!("{name}: {}", (guide.advise)(name, &program)));
         }
-        let names: Vec<_> = names.iter().map(|name| name.trim()).collect();
-        // A wrong name is reported before the tool waits for its input.
-        driver::choose(&names, guide.suggest)?;
-        let mut program = input.load()?;
-        journal.open(&mut program);
-        let fired = peephole(&mut program, &names, &mut journal)?;
-        for (name, _) in passes() {
-            if journal.explain && names.contains(&name) && !fired.contains(&name) {
-                // Nobody is left to tell if stderr is closed.
-                let _ = writeln!(std::io::stderr(), "{name}: {}", (guide.advise)(name, &program));
-            }
-        }
-        journal.close(&mut program);
-        shell::emit(program, out)
-    })
+    }
+    host.say(&journal.messages);
+    journal.close(&mut program);
+    host.write_program(program)
 }

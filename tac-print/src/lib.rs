@@ -11,21 +11,19 @@ mod solution;
 mod tables;
 mod writers;
 
-use std::io::Write;
-use std::process::ExitCode;
-
-use tac_ir::shell;
+use tac_command::Host;
+use tac_ir::Fault;
 pub use writers::{Format, write};
 
 /// Write three-address code as a listing, with its tables and steps if it carries any
 #[derive(clap::Parser)]
 #[command(name = "tac-print", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// What to write [default: the notation that was read]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
     #[command(flatten)]
-    input: shell::Input,
+    input: tac_command::Input,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -35,15 +33,8 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-opt --steps | tac-print --to html > solution.html";
 
 /// The `tac-print` command.
-pub fn main() -> ExitCode {
-    shell::run(|options: Options, out| {
-        let program = options.input.load()?;
-        let in_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-        Ok(out.write_all(writers::write_in(&program, options.to, in_colour)?.as_bytes())?)
-    })
-}
-
-/// The command line of `tac-print`.
-pub fn command() -> clap::Command {
-    <Options as clap::CommandFactory>::command()
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
+    let program = options.input.load(host)?;
+    let in_colour = host.terminal.colours_output;
+    Ok(host.output.write_all(writers::write_in(&program, options.to, in_colour)?.as_bytes())?)
 }

@@ -1,11 +1,10 @@
 //! The `tac-run` command.
 
-use std::io::{self, BufWriter, IsTerminal, LineWriter, Write};
+use std::io::{self, BufWriter, LineWriter, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use clap::CommandFactory;
-use tac_ir::{Fault, Program, Type, Value, shell};
+use tac_command::Host;
+use tac_ir::{Fault, Program, Type, Value};
 
 use crate::settings;
 use crate::{Datum, Effect, End, Executable, Inputs, Limits, Outcome, Place, Probes};
@@ -13,7 +12,7 @@ use crate::{Datum, Effect, End, Executable, Inputs, Limits, Outcome, Place, Prob
 /// Run a program, and count what it costs
 #[derive(clap::Parser)]
 #[command(name = "tac-run", version, after_help = EXAMPLES)]
-struct Options {
+pub struct Options {
     /// Start a global or a cell at this value, not at 0: x=3, 'a[4]=7' or 'p=&x'
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(Place, Datum)>,
@@ -48,7 +47,7 @@ struct Options {
     #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory)]
     max_memory: usize,
     #[command(flatten)]
-    program: shell::Input,
+    program: tac_command::Input,
     /// The values for main's parameters, and then for `read`
     #[arg(last = true, value_name = "VALUE", help_heading = "Arguments")]
     values: Vec<String>,
@@ -61,27 +60,18 @@ const EXAMPLES: &str = "Examples:
   tac-parse f.tac | tac-opt | tac-run --profile -- 3 4
   tac-parse --passing name f.tac | tac-run --trace";
 
-/// The `tac-run` command.
-pub fn main() -> ExitCode {
-    shell::run(run)
-}
-
-/// The command line of `tac-run`.
-pub fn command() -> clap::Command {
-    Options::command()
-}
-
 fn setting(text: &str) -> Result<(Place, Datum), String> {
     let (place, datum) = text.split_once('=').ok_or("write NAME=VALUE, as in x=3")?;
     Ok((place.parse()?, datum.parse()?))
 }
 
-fn run(options: Options, out: &mut shell::Output) -> Result<(), Fault> {
+/// The `tac-run` command.
+pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     let misplaced = |file: &&PathBuf| !file.exists() && file.to_str().is_some_and(|word| word.parse::<f64>().is_ok());
     if let Some(value) = options.program.file.as_ref().filter(misplaced) {
         return Err(Fault::Usage(format!("values go after `--`, as in: tac-run -- {}", value.display())));
     }
-    let program = options.program.load()?;
+    let program = options.program.load(host)?;
     let mut inputs = Inputs { values: Vec::new(), set: options.set.clone(), effects: options.effects.clone() };
     let watches_calls = options.show_calls || options.exposed.is_some() || !inputs.effects.is_empty();
     let probes = Probes {
@@ -95,27 +85,28 @@ fn run(options: Options, out: &mut shell::Output) -> Result<(), Fault> {
         ..Probes::default()
     };
     let executable = Executable::with(&program, &probes)?;
-    let mut log = BufWriter::new(io::stderr().lock());
-    settings::check_set(&inputs, &program, &executable, &mut log)?;
+    settings::check_set(&inputs, &program, &executable, &mut host.messages)?;
     settings::check_effects(&inputs, &program)?;
-    inputs.values = values(&options, &program)?;
+    inputs.values = values(&options, &program, host)?;
+    let mut log = BufWriter::new(&mut *host.messages);
+    let out = &mut BufWriter::new(&mut *host.output);
     let limits =
         Limits { steps: options.max_steps.unwrap_or(u64::MAX), depth: options.max_depth, memory: options.max_memory };
     let trace = options.trace.then_some(&mut log as &mut dyn Write);
-    let outcome = match io::stdout().is_terminal() {
-        true => executable.run_into(&inputs, limits, &mut LineWriter::new(io::stdout()), trace.map(|log| log as _))?,
+    let outcome = match host.terminal.shows_output {
+        true => executable.run_into(&inputs, limits, &mut LineWriter::new(&mut *out), trace.map(|log| log as _))?,
         false => executable.run_into(&inputs, limits, out, trace.map(|log| log as _))?,
     };
     if options.state {
         write_state(&outcome, out)?;
     }
     out.flush()?;
-    report(&outcome, &inputs, &program, options.state, &mut log)?;
+    report(&outcome, &inputs, &program, !options.state && host.terminal.shows_output, &mut log)?;
     if outcome.end.is_normal() { Ok(()) } else { Err(Fault::Reported(1)) }
 }
 
 /// The values of the command line, and then those of the file.
-fn values(options: &Options, program: &Program) -> Result<Vec<Value>, Fault> {
+fn values(options: &Options, program: &Program, host: &Host) -> Result<Vec<Value>, Fault> {
     let main = program.main().expect("it is executable");
     let mut types = main.params.iter().map(|&param| main.vars[param].ty);
     let mut values = Vec::new();
@@ -123,7 +114,7 @@ fn values(options: &Options, program: &Program) -> Result<Vec<Value>, Fault> {
         values.push(value(word, types.next()).map_err(Fault::Usage)?);
     }
     if let Some(file) = &options.values_file {
-        for (line, text) in (1..).zip(shell::read_text(Some(file))?.lines()) {
+        for (line, text) in (1..).zip(host.read_text(Some(file))?.lines()) {
             for word in text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()) {
                 let in_file = |message| Fault::Input(format!("{}: {}", file.display(), Fault::at(line, message)));
                 values.push(value(word, types.next()).map_err(in_file)?);
@@ -168,7 +159,7 @@ fn write_state(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// Writes the warnings, the reason for a stop, and last the profile.
-fn report(outcome: &Outcome, inputs: &Inputs, program: &Program, state: bool, log: &mut impl Write) -> io::Result<()> {
+fn report(outcome: &Outcome, inputs: &Inputs, program: &Program, hints_at_state: bool, log: &mut impl Write) -> io::Result<()> {
     for &index in &outcome.idle_effects {
         let effect = &inputs.effects[index];
         writeln!(
@@ -183,7 +174,7 @@ fn report(outcome: &Outcome, inputs: &Inputs, program: &Program, state: bool, lo
             writeln!(log, "warning: the program read none of the {given} values: --set x=3 gives a name its value")?
         }
         _ if read < given => writeln!(log, "warning: the program read only {read} of the {given} values")?,
-        _ if !state && !program.header.live_out.is_empty() && io::stdout().is_terminal() => {
+        _ if hints_at_state && !program.header.live_out.is_empty() => {
             writeln!(log, "note: --state shows the final values of a fragment's variables")?
         }
         _ => {}

@@ -26,7 +26,7 @@ mod shortcuts;
 mod storage;
 mod trace;
 
-pub use cli::{command, main};
+pub use cli::{Options, run};
 pub use effects::{Change, Effect, Reach, Sight};
 pub use executable::{Executable, Probes};
 pub use inputs::{Datum, Inputs, Limits, Place};

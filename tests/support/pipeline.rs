@@ -46,8 +46,7 @@ fn tool(words: &[&str], program: &mut Program, text: &mut String) -> Result<bool
             let level = words.iter().find_map(|word| word.strip_prefix("-O")).unwrap_or("2");
             let mut plan = if passes.is_empty() { Plan::level(level) } else { Plan::passes(&passes) }?;
             (plan.local, plan.unroll_factor) = (words.contains(&"--local"), number("--unroll-factor"));
-            let mut journal = Journal::default();
-            journal.steps = words.contains(&"--steps");
+            let mut journal = Journal::new(false, words.contains(&"--steps"));
             if !plan.run(program, &mut journal)? {
                 return Ok(false);
             }

@@ -1,0 +1,13 @@
+//! The eleven commands, and the two worlds in which they run.
+//!
+//! `tools` composes each command from the libraries. `shell` runs one as a process, with `manual` for its man page and
+//! completions, and `memory` runs one on a string.
+
+mod manual;
+pub mod memory;
+pub mod shell;
+pub mod tools;
+
+/// It is set here, so that a program which uses only the libraries can choose its own.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

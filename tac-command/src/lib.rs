@@ -1,0 +1,11 @@
+//! What every tool's command has in common.
+//!
+//! Each tool's library has one entry, `run(options, host)`. It reads and writes only through the [`Host`] that it is
+//! handed, so the same code serves a shell, a test and a web page. `host` describes that, and `options` has the flags
+//! that all tools share.
+
+mod host;
+mod options;
+
+pub use host::{Host, System, Terminal};
+pub use options::{Assume, Explain, Input, mode_parser};
