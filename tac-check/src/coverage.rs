@@ -83,6 +83,6 @@ fn text(proc: &Proc) -> Vec<String> {
     let show = Show::in_notation(tac_ir::Notation::Tac, proc);
     let formals = proc.params.iter().map(|&param| format!("{} {:?}", proc.vars.name(param), proc.vars[param]));
     let labels = proc.labels.in_order().into_iter().map(|(at, label)| format!("{} {at}", proc.labels.name(label)));
-    let code = proc.code.iter().map(|stmt| format!("{} {}", show.stmt(stmt), stmt.float));
+    let code = proc.code.iter().map(|stmt| format!("{} {}", show.stmt(stmt), stmt.ty.is_float()));
     formals.chain(labels).chain(code).collect()
 }

@@ -55,7 +55,7 @@ impl<'a> Judge<'a> {
     pub(crate) fn new(pair: &'a Pair) -> Result<Self, Fault> {
         let [before, after] = pair.programs.each_ref().map(|program| Executable::with(program, &probes(pair)));
         let mut has_floats = false;
-        pair.visit(&mut |_, stmt| has_floats |= stmt.float);
+        pair.visit(&mut |_, stmt| has_floats |= stmt.ty.is_float());
         Ok(Self { pair, executables: [before?, after?], nudged: OnceCell::new(), has_floats, spent: Cell::new(0) })
     }
 

@@ -42,7 +42,6 @@ use crate::shrink::shrink;
 /// How hard to try.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Effort")]
-#[non_exhaustive]
 pub struct Effort {
     /// Try at most this many inputs
     #[arg(long, value_name = "N", default_value_t = Self::default().inputs)]

@@ -95,7 +95,7 @@ impl Pair {
                         .is_some_and(|base| proc.vars[base].kind != Kind::Array)
             });
         while follows_pointers
-            && before.header.main_is_global()
+            && before.header.meaning().main_is_top_level
             && pair.pointers.len() < MOST_POINTERS
             && let Some(pointer) = next_pointer(&pair)
         {
@@ -223,11 +223,11 @@ fn missing_code(program: &Program) -> Vec<Name> {
 }
 
 pub(crate) fn is_global(program: &Program, proc: &Proc, var: tac_ir::Var) -> bool {
-    proc.vars[var].scope == Scope::Global || (proc.is_main() && program.header.main_is_global())
+    proc.vars[var].scope == Scope::Global || (proc.is_main() && program.header.meaning().main_is_top_level)
 }
 
 fn globals(program: &Program) -> BTreeMap<&Name, &VarInfo> {
-    let main = program.main().filter(|_| program.header.main_is_global());
+    let main = program.main().filter(|_| program.header.meaning().main_is_top_level);
     let tables = [&program.header.globals].into_iter().chain(main.map(|main| &main.vars));
     tables.flat_map(|vars| vars.iter().map(|var| (vars.name(var), &vars[var]))).collect()
 }

@@ -44,11 +44,13 @@ pub(crate) fn nudged(program: &Program, serial: u64, finite: bool) -> Program {
         let [result, gap, verdict] = [Type::FLOAT, Type::FLOAT, Type::INT].map(|ty| edits.temporary(ty));
         for (at, stmt) in proc.code.iter().enumerate() {
             let exact = matches!(stmt.op, Op::Copy | Op::Neg | Op::Abs | Op::Min | Op::Max) || stmt.op.gives_truth();
-            let Some(dest) = stmt.dest.filter(|_| stmt.float && stmt.op.is_operator() && !exact) else { continue };
+            let Some(dest) = stmt.dest.filter(|_| stmt.ty.is_float() && stmt.op.is_operator() && !exact) else {
+                continue;
+            };
             let up = if serial < 2 { serial == 0 } else { rng.bool() };
             let factor = 1.0 + NUDGE * (1.0 + rng.f64()) * if up { 1.0 } else { -1.0 };
             let (mut computed, mut nudge) = (stmt.clone(), Stmt::binary(dest, result, Op::Mul, factor));
-            (computed.dest, nudge.float) = (Some(result), true);
+            (computed.dest, nudge.ty) = (Some(result), Type::FLOAT);
             let mut change = edits.change(at, String::new);
             change.insert_before(at, computed).replace(at, nudge);
             if finite {

@@ -61,7 +61,7 @@ impl<'a> Sampler<'a> {
         let (mut constants, mut reads) = (BTreeSet::from([Operand::Int(0)]), Vec::new());
         pair.visit(&mut |_, stmt| {
             constants.extend(&stmt.args);
-            reads.extend((stmt.op == Op::Read).then_some(stmt.float));
+            reads.extend((stmt.op == Op::Read).then_some(stmt.ty.is_float()));
         });
         let main = pair.programs[0].main().expect("a program that can be run");
         let parameters = main.params.iter().map(|&param| main.vars[param].ty).collect();
@@ -212,7 +212,7 @@ impl<'a> Sampler<'a> {
                 let constant = self.constants[rng.usize(..self.constants.len())].convert(float);
                 let (op, step) =
                     [(Op::Add, 0), (Op::Add, 0), (Op::Add, 1), (Op::Sub, 1), (Op::Mul, -1)][rng.usize(..5)];
-                return op.eval(float, constant, Value::Int(step)).unwrap_or(constant);
+                return op.eval(tac_ir::Type::of_flag(float), constant, Value::Int(step)).unwrap_or(constant);
             }
             (Style::Extreme, true) => return Value::Float(EXTREME_FLOATS[rng.usize(..EXTREME_FLOATS.len())]),
             (Style::Wild, true) => return Value::Float(f64::from_bits(rng.u64(..))),

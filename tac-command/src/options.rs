@@ -66,7 +66,7 @@ impl Assume {
 fn set_live_names(program: &mut Program, names: &[String], host: &mut Host) -> Result<(), Fault> {
     let names: BTreeSet<Name> =
         names.iter().map(|name| Name::from(name.trim())).filter(|name| !name.is_empty()).collect();
-    if !program.header.main_is_global() && !names.is_empty() {
+    if !program.header.meaning().main_is_top_level && !names.is_empty() {
         return Err(Fault::Usage("--live-out does not apply: in Bril and nju only the output counts".into()));
     }
     let present = program.top_level_names().chain(&program.header.live_out);

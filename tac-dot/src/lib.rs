@@ -25,7 +25,6 @@ use crate::canvas::Canvas;
 
 /// What to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
 pub enum Picture {
     /// The flow graph, with whatever tac-dom and tac-flow have added
     Cfg,

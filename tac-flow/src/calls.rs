@@ -84,7 +84,7 @@ impl CallGraph {
 /// For each procedure, whether a top-level variable of its name is read, and never assigned.
 fn passed_as_values(program: &Program, index: &FxHashMap<Name, usize>) -> Vec<bool> {
     let mut is_read = vec![false; program.procs.len()];
-    let main = program.main().filter(|_| program.header.main_is_global());
+    let main = program.main().filter(|_| program.header.meaning().main_is_top_level);
     let names_variable = |name: &Name| {
         program.header.globals.get(name).is_some() || main.is_some_and(|main| main.vars.get(name).is_some())
     };

@@ -23,7 +23,6 @@ use crate::{Effects, Exposure, unnamed};
 
 /// What a node stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum DagValue {
     /// What a variable holds at the start of the block (0), or after something has changed it unseen (1, 2, …).
     Held(Var, u32),
@@ -37,7 +36,6 @@ pub enum DagValue {
 
 /// A node of a [`Dag`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct DagNode {
     /// What it stands for.
     pub value: DagValue,
@@ -201,7 +199,7 @@ impl<'a> Builder<'a> {
 
     fn operation(&mut self, stmt: &Stmt, children: SmallVec<[usize; 2]>) -> Option<usize> {
         let op = stmt.test.relation.unwrap_or(stmt.op);
-        let value = DagValue::Operation(op, stmt.float);
+        let value = DagValue::Operation(op, stmt.ty.is_float());
         Some(match (op, &children[..]) {
             (Op::Copy | Op::Addr, &[same]) => same,
             (Op::Load, _) => {

@@ -3,7 +3,7 @@
 //! *Memory* here is all that a pointer may reach: every variable and array whose address is taken, and Bril's heap.
 
 use smallvec::SmallVec;
-use tac_ir::{Dialect, EntityRef, Header, Mode, Op, Operand, Proc, Program, Scope, Stmt, Var};
+use tac_ir::{EntityRef, Header, Mode, Op, Operand, Proc, Program, Scope, Stmt, Var};
 
 use crate::CallGraph;
 use crate::exposure::{Addresses, is_pointer};
@@ -163,7 +163,7 @@ impl Effects {
             }
         }
         // Any Bril variable may be unset.
-        summary.may_trap |= header.rules() == Dialect::Bril;
+        summary.may_trap |= header.meaning().unset_variables_trap;
         for (at, stmt) in proc.code.iter().enumerate() {
             if let Some(hidden) = self.hidden(proc, stmt) {
                 summary.add(hidden);
@@ -270,6 +270,6 @@ fn may_trap(proc: &Proc, stmt: &Stmt) -> bool {
         (Op::Call, _) => {
             stmt.actuals().any(|actual| matches!(actual, tac_ir::Actual::Cell(&[base, ..]) if is_pointer(proc, base)))
         }
-        (op, _) => op.may_trap(stmt.float),
+        (op, _) => op.may_trap(stmt.ty),
     }
 }

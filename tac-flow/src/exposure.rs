@@ -67,7 +67,7 @@ impl Addresses {
                 });
             }
         }
-        found.wild = header.main_is_global() && follows_wild_pointer(program, calls);
+        found.wild = header.meaning().main_is_top_level && follows_wild_pointer(program, calls);
         if found.wild {
             for global in header.globals.iter() {
                 found.globals[global.index()] |= is_in_reach_of_wild_pointers(&header.globals, global);

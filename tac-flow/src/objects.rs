@@ -1,6 +1,6 @@
 //! Which object an address points into. Arithmetic moves an address, but never to another object.
 
-use tac_ir::{Dialect, EntityRef, Kind, Op, Operand, Scope, Var};
+use tac_ir::{EntityRef, Kind, Op, Operand, Scope, Var};
 
 use crate::{Def, Facts, Val};
 
@@ -29,7 +29,7 @@ impl Object {
         match (self, other) {
             (Named(var), Unknown) | (Unknown, Named(var)) => facts.exposure().in_memory(var),
             (Named(var), Older) | (Older, Named(var)) => {
-                let is_main = facts.proc.is_main() && facts.header.main_is_global();
+                let is_main = facts.proc.is_main() && facts.header.meaning().main_is_top_level;
                 facts.exposure().in_memory(var) && (is_main || facts.proc.vars[var].scope == Scope::Global)
             }
             _ => self == other || self == Unknown || other == Unknown,
@@ -101,7 +101,7 @@ impl Objects {
     /// The object of a statement's first operands taken together: a sum, or a base and its subscripts.
     pub(crate) fn of_sum(&self, facts: &Facts, at: usize, operands: &[Operand]) -> Object {
         let object = |index: usize| self.get(facts.ssa().uses(at)[index]);
-        if facts.header.rules() == Dialect::Bril {
+        if facts.header.meaning().has_typed_pointers {
             let pointer = operands.iter().position(|&operand| facts.proc.type_of(operand).pointee().is_some());
             return pointer.map_or(Object::Unknown, object);
         }

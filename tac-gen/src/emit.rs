@@ -8,8 +8,8 @@ pub(crate) fn emit(mut stmt: Stmt, out: &mut Vec<Stmt>) {
     match (stmt.op, &stmt.args[..]) {
         (Op::Copy, &[source]) if Some(source) == dest => {}
         (Op::Branch, _) => {
-            if stmt.test.negated && stmt.test.relation.is_some_and(|relation| relation.negation(stmt.float).is_some()) {
-                stmt.test = stmt.test.opposite(stmt.float).opposite(stmt.float);
+            if stmt.test.negated && stmt.test.relation.is_some_and(|relation| relation.negation(stmt.ty).is_some()) {
+                stmt.test = stmt.test.opposite(stmt.ty).opposite(stmt.ty);
             }
             let otherwise = stmt.otherwise.take();
             out.push(stmt);

@@ -29,7 +29,7 @@ pub fn generate(mut program: Program, target: Target, mut explanation: Option<&m
     if program.procs.iter().any(|proc| proc.graph.is_some()) {
         return Err(Fault::Input("a bare graph has no statements to generate code for".into()));
     }
-    if program.header.dialect != Dialect::Machine {
+    if !program.header.target().has_registers {
         program.procs.iter_mut().for_each(|proc| gather_arguments(&program.header, proc));
     } else if let Some(obstacle) = fixed_registers(&program) {
         return keep_registers(program, target, obstacle);
@@ -57,7 +57,7 @@ pub fn generate(mut program: Program, target: Target, mut explanation: Option<&m
         generator.procedure(&cfg)?;
     }
     let header = &mut program.header;
-    header.origin = Some(header.rules()).filter(|&rules| rules != Dialect::Machine);
+    header.origin = header.origin.or(Some(header.dialect).filter(|from| !from.target().has_registers));
     (header.dialect, header.notation, header.registers) = (Dialect::Machine, Notation::Machine, Some(target.registers));
     program.steps.clear();
     if cfg!(debug_assertions) {

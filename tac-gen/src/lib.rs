@@ -24,7 +24,6 @@ use tac_ir::Fault;
 
 /// How registers are allocated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
 pub enum Allocator {
     /// Block by block, with register and address descriptors and next uses
     Local,
@@ -35,7 +34,6 @@ pub enum Allocator {
 
 /// The machine to generate code for, and how.
 #[derive(Clone, Copy, Debug, clap::Args)]
-#[non_exhaustive]
 pub struct Target {
     /// How many registers the machine has, at least 2
     #[arg(long, value_name = "K", default_value_t = Target::default().registers, value_parser = register_count)]

@@ -11,8 +11,8 @@
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Graph};
 use tac_ir::{
-    Actual, Auto, Dialect, EntityRef, Fault, Kind, Mode, Op, Operand, Operands, PrimaryMap, Proc, Scope, Stmt, Thunk,
-    Type, Value, Var,
+    Actual, Auto, EntityRef, Fault, Kind, Mode, Op, Operand, Operands, PrimaryMap, Proc, Scope, Stmt, Thunk, Type,
+    Value, Var,
 };
 
 use crate::body::{Body, Piece, Virtual, VirtualInfo, read_late};
@@ -193,7 +193,7 @@ impl<'g, 'a> Selector<'g, 'a> {
         let converts = register.is_some() && !fits;
         let dest = register.map_or(var, Virtual::var);
         let mut last = Stmt::new(if converts { Op::Convert } else { Op::Copy }, Some(dest), [result.into()]);
-        last.float = converts && ty.is_float();
+        last.ty = if converts { ty.arithmetic() } else { Type::INT };
         self.emit(last);
     }
 
@@ -213,7 +213,7 @@ impl<'g, 'a> Selector<'g, 'a> {
             stmt.args.reverse();
         }
         match stmt.dest.filter(|_| stmt.op != Op::Arg) {
-            Some(dest) => self.assign(dest, Some(stmt.float && !stmt.op.gives_truth()), stmt),
+            Some(dest) => self.assign(dest, Some(stmt.ty.is_float() && !stmt.op.gives_truth()), stmt),
             None => self.emit(stmt),
         }
     }
@@ -246,7 +246,7 @@ impl<'g, 'a> Selector<'g, 'a> {
         let gives_float = match base.var() {
             _ if stmt.op == Op::Addr => Some(false),
             Some(array) if self.kind(base) == Some(Kind::Array) => Some(self.proc().vars[array].ty.is_float()),
-            _ if self.generator.frame.header.dialect == Dialect::Bril => Some(self.proc().vars[dest].ty.is_float()),
+            _ if self.generator.frame.header.target().is_strictly_typed => Some(self.proc().vars[dest].ty.is_float()),
             Some(pointer) if self.generator.float_pointers.contains(&pointer) => Some(true),
             _ => self.generator.memory_is_integral.then_some(false),
         };

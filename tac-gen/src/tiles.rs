@@ -33,8 +33,7 @@ fn compare_and_branch(forest: &mut Forest, at: usize) -> Option<()> {
     }
     let branch = &mut forest.code[at];
     branch.test.negated ^= test.op == Op::Not;
-    (branch.test.relation, branch.float, branch.args) =
-        (test.op.is_relation().then_some(test.op), test.float, test.args);
+    (branch.test.relation, branch.ty, branch.args) = (test.op.is_relation().then_some(test.op), test.ty, test.args);
     forest.absorb(at, child);
     Some(())
 }
@@ -51,7 +50,7 @@ fn indexed(forest: &mut Forest, at: usize, registers: usize) -> Option<()> {
     let &[pointer] = forest.code[at].cell()? else { return None };
     let child = forest.child(at, pointer)?;
     let sum = &forest.code[child];
-    let (Op::Add, false, &[one, other]) = (sum.op, sum.float, &sum.args[..]) else { return None };
+    let (Op::Add, false, &[one, other]) = (sum.op, sum.ty.is_float(), &sum.args[..]) else { return None };
     let has_room = forest.code[at].op == Op::Load || registers > 2;
     // Only the operand that is sure to be the address can be the base.
     let (base, index) = [(one, other), (other, one)].into_iter().find(|&(base, index)| {

@@ -8,7 +8,7 @@
 
 use smol_str::format_smolstr;
 
-use crate::{Actual, Dialect, Edits, Effect, EntityRef, Header, Kind, Op, Operand, Proc, Scope, Stmt, Var, VarInfo};
+use crate::{Actual, Edits, Effect, EntityRef, Header, Kind, Op, Operand, Proc, Scope, Stmt, Var, VarInfo};
 
 /// Moves every `param` into its call. Where the value may change on the way, a temporary keeps it.
 pub fn gather_arguments(header: &Header, proc: &mut Proc) {
@@ -97,7 +97,7 @@ pub fn spread_arguments(header: &Header, proc: &mut Proc) {
             let slot = edits.declare(name, VarInfo { ty: proc.type_of(*arg), kind: Kind::Slot, ..VarInfo::default() });
             params.push(Stmt::new(Op::Arg, Some(slot), [std::mem::replace(arg, slot.into())]));
         }
-        if header.dialect == Dialect::Nju {
+        if header.target().pushes_arguments {
             params.reverse();
         }
         let mut change = edits.change(at, String::new);

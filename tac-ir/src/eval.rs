@@ -108,16 +108,16 @@ impl Value {
 }
 
 impl Op {
-    /// What an operator computes, on floats or else on integers. One that takes a single operand ignores `right`.
+    /// What an operator computes, in a type. One that takes a single operand ignores `right`.
     ///
     /// # Panics
     /// If this is no [operator](Op::is_operator), or none for that type. The verifier refuses such a statement.
     #[inline(always)]
-    pub fn eval(self, float: bool, left: Value, right: Value) -> Result<Value, Trap> {
+    pub fn eval(self, ty: Type, left: Value, right: Value) -> Result<Value, Trap> {
         match (left, right) {
             _ if self == Op::Copy => Ok(left),
-            _ if float => Ok(self.on_floats(left.as_float(), right.as_float())),
-            (Value::Int(left), Value::Int(right)) => self.on_ints(left, right).map(Value::Int),
+            _ if ty.is_float() => Ok(self.on_floats(left.as_float(), right.as_float())),
+            (Value::Int(left), Value::Int(right)) => Ok(Value::Int(ty.wrap(self.on_ints(left, right)?))),
             _ => self.on_addresses(left.parts(), right.parts()),
         }
     }
@@ -217,11 +217,63 @@ impl Op {
     }
 }
 
+/// The arithmetic that passes do on constants, such as the step of `4 * i` from that of `i`. It is the evaluator's, so
+/// it wraps where a run in this type would.
+impl Type {
+    /// An integer, cut to this type's width.
+    #[inline(always)]
+    pub fn wrap(self, value: i64) -> i64 {
+        let unused_bits = 64 - self.bits();
+        (value << unused_bits) >> unused_bits
+    }
+
+    /// The integers that it has.
+    pub fn integers(self) -> std::ops::RangeInclusive<i64> {
+        let unused_bits = 64 - self.bits();
+        (i64::MIN >> unused_bits)..=(i64::MAX >> unused_bits)
+    }
+
+    /// `left + right`
+    #[inline]
+    pub fn sum(self, left: i64, right: i64) -> i64 {
+        self.compute(Op::Add, left, right)
+    }
+
+    /// `left - right`
+    #[inline]
+    pub fn difference(self, left: i64, right: i64) -> i64 {
+        self.compute(Op::Sub, left, right)
+    }
+
+    /// `left * right`
+    #[inline]
+    pub fn product(self, left: i64, right: i64) -> i64 {
+        self.compute(Op::Mul, left, right)
+    }
+
+    /// `-value`
+    #[inline]
+    pub fn negation(self, value: i64) -> i64 {
+        self.compute(Op::Neg, value, 0)
+    }
+
+    /// `value << count`
+    #[inline]
+    pub fn shifted_left(self, value: i64, count: i64) -> i64 {
+        self.compute(Op::Shl, value, count)
+    }
+
+    #[inline(always)]
+    fn compute(self, op: Op, left: i64, right: i64) -> i64 {
+        self.wrap(op.on_ints(left, right).expect("these operators never trap"))
+    }
+}
+
 impl Test {
     /// Whether a branch with this test jumps to its target. One that has a single operand ignores `right`.
     #[inline(always)]
-    pub fn jumps(self, float: bool, left: Value, right: Value) -> bool {
-        let verdict = self.relation.map_or(Ok(left), |relation| relation.eval(float, left, right));
+    pub fn jumps(self, ty: Type, left: Value, right: Value) -> bool {
+        let verdict = self.relation.map_or(Ok(left), |relation| relation.eval(ty, left, right));
         verdict.is_ok_and(Value::is_true) != self.negated
     }
 }
@@ -243,7 +295,7 @@ mod tests {
 
     #[test]
     fn integers_wrap_and_truncate() {
-        let eval = |a, op: Op, b| op.eval(false, Int(a), Int(b));
+        let eval = |a, op: Op, b| op.eval(Type::INT, Int(a), Int(b));
         assert_eq!(eval(i64::MIN, Op::Div, -1), Ok(Int(i64::MIN)));
         assert_eq!(eval(-7, Op::Rem, 2), Ok(Int(-1)));
         assert_eq!(eval(1, Op::Shl, 65), Ok(Int(2)));
@@ -261,7 +313,7 @@ mod tests {
 
     #[test]
     fn an_address_keeps_its_object_through_regrouping() {
-        let eval = |a, op: Op, b| op.eval(false, a, b).unwrap();
+        let eval = |a, op: Op, b| op.eval(Type::INT, a, b).unwrap();
         let (p, q) = (Address { object: 3, offset: 8 }, Address { object: 5, offset: 1 });
         assert_eq!(eval(eval(p, Op::Add, q), Op::Sub, q), p);
         assert_eq!(eval(eval(p, Op::Add, Int(4)), Op::Sub, p), Int(4));
@@ -273,18 +325,19 @@ mod tests {
         let ints = [i64::MIN, -3, 0, 1, 2, i64::MAX].map(Int);
         let floats = [f64::NAN, f64::NEG_INFINITY, -0.0, 0.0, 1.5].map(Float);
         for &op in Op::ALL.iter().filter(|op| op.is_operator()) {
-            for (float, values) in [(false, &ints[..]), (true, &floats[..])] {
+            for (ty, values) in [(Type::INT, &ints[..]), (Type::FLOAT, &floats[..])] {
+                let float = ty.is_float();
                 if (float && op.needs_ints()) || (!float && op.needs_floats()) {
                     continue;
                 }
                 for (&a, &b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
-                    let result = op.eval(float, a, b);
-                    assert!(result.is_ok() || op.may_trap(float), "{op:?} traps");
+                    let result = op.eval(ty, a, b);
+                    assert!(result.is_ok() || op.may_trap(ty), "{op:?} traps");
                     if let Some(mirror) = op.mirror() {
-                        assert_eq!(format!("{result:?}"), format!("{:?}", mirror.eval(float, b, a)), "{op:?}");
+                        assert_eq!(format!("{result:?}"), format!("{:?}", mirror.eval(ty, b, a)), "{op:?}");
                     }
-                    if let Some(negation) = op.negation(float) {
-                        assert_ne!(result, negation.eval(float, a, b), "{op:?}");
+                    if let Some(negation) = op.negation(ty) {
+                        assert_ne!(result, negation.eval(ty, a, b), "{op:?}");
                     }
                 }
             }

@@ -1,5 +1,7 @@
 //! The opcode table: what each opcode is called, takes, touches and costs. `eval` says what the operators compute.
 
+use crate::Type;
+
 /// How a statement is written in the core notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -201,8 +203,8 @@ impl Op {
 
     /// Whether some operands make it trap. No operator traps on floats.
     #[inline]
-    pub fn may_trap(self, float: bool) -> bool {
-        self.is(TRAPS) && !(float && self.is_operator())
+    pub fn may_trap(self, ty: Type) -> bool {
+        self.is(TRAPS) && !(ty.is_float() && self.is_operator())
     }
 
     /// Whether it refuses floats.
@@ -232,7 +234,7 @@ impl Op {
     /// Whether it is one of the six comparisons.
     #[inline]
     pub fn is_relation(self) -> bool {
-        self.negation(false).is_some()
+        self.negation(Type::INT).is_some()
     }
 
     /// The operator that gives the same result with its operands exchanged.
@@ -249,11 +251,11 @@ impl Op {
 
     /// The comparison that holds exactly when this one fails. A NaN fails every ordering, so those have none on floats.
     #[inline]
-    pub fn negation(self, float: bool) -> Option<Op> {
+    pub fn negation(self, ty: Type) -> Option<Op> {
         match self {
             Op::Eq => Some(Op::Ne),
             Op::Ne => Some(Op::Eq),
-            _ if float => None,
+            _ if ty.is_float() => None,
             Op::Lt => Some(Op::Ge),
             Op::Le => Some(Op::Gt),
             Op::Gt => Some(Op::Le),

@@ -67,20 +67,25 @@ impl Proc {
         }
     }
 
-    /// Derives [`Stmt::float`] from the operands, and tells a copy from a conversion. An instruction on registers
+    /// Derives [`Stmt::ty`] from the operands, and tells a copy from a conversion. An instruction on registers
     /// states its own type, and is left as it is.
     pub fn settle(&self, stmt: &mut Stmt) {
         if stmt.vars().any(|var| self.vars[var].kind == Kind::Register) {
             return;
         }
-        let from_float = stmt.args.iter().any(|&arg| self.type_of(arg).is_float());
-        let to_float = stmt.dest.is_some_and(|dest| self.vars[dest].ty.is_float());
-        if matches!(stmt.op, Op::Copy | Op::Convert) {
-            stmt.op = if from_float == to_float { Op::Copy } else { Op::Convert };
+        let mut of_operands = Type::INT;
+        for &arg in &stmt.args {
+            of_operands = of_operands.common(self.type_of(arg));
         }
-        stmt.float = match stmt.op {
-            Op::Copy | Op::Convert | Op::Read => to_float,
-            op => op.needs_floats() || (from_float && (op.is_operator() || op == Op::Branch)),
+        let of_dest = stmt.dest.map_or(Type::INT, |dest| self.vars[dest].ty.arithmetic());
+        if matches!(stmt.op, Op::Copy | Op::Convert) {
+            stmt.op = if of_operands == of_dest { Op::Copy } else { Op::Convert };
+        }
+        stmt.ty = match stmt.op {
+            Op::Copy | Op::Convert | Op::Read => of_dest,
+            op if op.needs_floats() => Type::FLOAT,
+            op if op.is_operator() || op == Op::Branch => of_operands,
+            _ => Type::INT,
         };
     }
 
@@ -97,7 +102,7 @@ impl Proc {
         stmt.op.is_operator()
             && stmt.dest.is_some_and(|dest| {
                 let dest = &self.vars[dest];
-                dest.kind != Kind::Register && dest.ty.is_float() != (stmt.float && !stmt.op.gives_truth())
+                dest.kind != Kind::Register && dest.ty.is_float() != (stmt.ty.is_float() && !stmt.op.gives_truth())
             })
     }
 

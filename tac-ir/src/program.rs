@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{Extra, Name, Op, Operand, Proc, Step, Type, Vars};
+use crate::{Dialect, Extra, Meaning, Name, Operand, Proc, Step, Target, Type, Vars};
 
 /// A program in three-address code.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +36,7 @@ impl Program {
                 proc.result.into_iter().chain(proc.vars.iter().map(|var| proc.vars[var].ty)).any(Type::is_float);
             let is_float = |arg: &Operand| matches!(arg, Operand::Float(_));
             for stmt in &proc.code {
-                stmt.visit(&mut |stmt| found |= stmt.float || stmt.args.iter().any(is_float));
+                stmt.visit(&mut |stmt| found |= stmt.ty.is_float() || stmt.args.iter().any(is_float));
             }
             found
         })
@@ -78,50 +78,16 @@ pub struct Header {
 }
 
 impl Header {
-    /// The dialect whose rules a run follows: how values print, and what traps.
-    pub fn rules(&self) -> Dialect {
-        self.origin.unwrap_or(self.dialect)
+    /// What the program means: how values print, and what traps.
+    #[inline]
+    pub fn meaning(&self) -> &'static Meaning {
+        self.origin.unwrap_or(self.dialect).meaning()
     }
 
-    /// Whether main's names start with unknown contents, main runs only once, and it may jump out of the listing.
-    pub fn main_is_global(&self) -> bool {
-        matches!(self.rules(), Dialect::Plain | Dialect::Machine)
-    }
-}
-
-/// A set of operations, with its own rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Dialect {
-    /// The textbook's three-address code.
-    #[default]
-    Plain,
-    /// Bril: strictly typed, with checked memory.
-    Bril,
-    /// The Nanjing University IR: integers and byte addresses.
-    Nju,
-    /// Register code.
-    Machine,
-}
-
-impl Dialect {
-    /// Whether a pass may write this operation.
-    pub fn has(self, op: Op) -> bool {
-        use Op::*;
-        let everywhere =
-            matches!(op, Copy | Add | Sub | Mul | Div | Load | Store | Jump | Branch | Call | Return | Print);
-        match self {
-            Self::Plain => !matches!(op, Inc | Dec | Cmp | Alloc | Free | Chr | Ord),
-            Self::Bril => {
-                everywhere
-                    || matches!(
-                        op,
-                        Eq | Lt | Le | Gt | Ge | Not | LogicalAnd | LogicalOr | Alloc | Free | Chr | Ord | Nop
-                    )
-            }
-            Self::Nju => everywhere || matches!(op, Addr | Arg | Read),
-            Self::Machine => true,
-        }
+    /// What its statements can say.
+    #[inline]
+    pub fn target(&self) -> &'static Target {
+        self.dialect.target()
     }
 }
 

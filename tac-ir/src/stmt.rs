@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Extra, Label, Name, Op, Text, Var};
+use crate::{Extra, Label, Name, Op, Text, Type, Var};
 
 /// The name of the opaque statement that stands where a listing leaves code out.
 pub const DOTS: &str = "...";
@@ -86,8 +86,8 @@ pub struct Test {
 
 impl Test {
     /// The test that jumps exactly when this one does not. With a NaN, "not less" is not "greater or equal".
-    pub fn opposite(self, float: bool) -> Self {
-        match self.relation.and_then(|relation| relation.negation(float)) {
+    pub fn opposite(self, ty: Type) -> Self {
+        match self.relation.and_then(|relation| relation.negation(ty)) {
             Some(relation) if !self.negated => Self { relation: Some(relation), negated: false },
             _ => Self { negated: !self.negated, ..self },
         }
@@ -161,11 +161,19 @@ impl Shape {
     }
 }
 
+/// What a call runs.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Callee {
+    /// The procedure of this name, which the program may leave undefined.
+    Procedure(Name),
+    /// Code that a bare name such as `S1`, or dots, stand for.
+    Opaque(Name),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 struct Call {
-    callee: Name,
+    callee: Callee,
     shapes: Vec<Shape>,
-    bare: bool,
 }
 
 /// One statement. [`Op`] says what each opcode keeps in `dest` and `args`.
@@ -173,8 +181,8 @@ struct Call {
 pub struct Stmt {
     /// What it does.
     pub op: Op,
-    /// Whether it works on floats, to which it first converts its operands. See [`Proc::settle`](crate::Proc::settle).
-    pub float: bool,
+    /// The type that it works on, to which it first converts its operands. See [`Proc::settle`](crate::Proc::settle).
+    pub ty: Type,
     /// The variable that it assigns, after converting the result to that variable's type.
     pub dest: Option<Var>,
     /// Its operands, which it evaluates from left to right.
@@ -204,7 +212,7 @@ impl Stmt {
         let (target, otherwise) = (None, None);
         Self {
             op,
-            float: false,
+            ty: Type::INT,
             dest,
             args,
             test,
@@ -256,13 +264,13 @@ impl Stmt {
             }
             Actual::Thunk(thunk) => Shape::Thunk(thunk.clone()),
         });
-        let call = Some(Box::new(Call { callee, shapes: shapes.collect(), bare: false }));
+        let call = Some(Box::new(Call { callee: Callee::Procedure(callee), shapes: shapes.collect() }));
         Self { call, ..Self::new(Op::Call, dest, args) }
     }
 
     /// A statement such as `S1`, which stands for unknown code: a call that is written as a bare name.
     pub fn opaque(name: Name) -> Self {
-        let call = Call { callee: name, shapes: Vec::new(), bare: true };
+        let call = Call { callee: Callee::Opaque(name), shapes: Vec::new() };
         Self { call: Some(Box::new(call)), ..Self::new(Op::Call, None, []) }
     }
 
@@ -275,17 +283,19 @@ impl Stmt {
     /// The procedure that a call names. If the program does not define it, the call is an observable event.
     #[inline]
     pub fn callee(&self) -> Option<&Name> {
-        self.call.as_ref().map(|call| &call.callee)
+        match &self.call.as_ref()?.callee {
+            Callee::Procedure(name) | Callee::Opaque(name) => Some(name),
+        }
     }
 
     /// Whether this was made by [`Stmt::opaque`].
     pub fn is_opaque(&self) -> bool {
-        self.call.as_ref().is_some_and(|call| call.bare)
+        self.call.as_ref().is_some_and(|call| matches!(call.callee, Callee::Opaque(_)))
     }
 
     /// Whether it is the dots that stand where a listing leaves code out.
     pub fn is_dots(&self) -> bool {
-        self.call.as_ref().is_some_and(|call| call.bare && call.callee == DOTS)
+        self.is_opaque() && self.callee().is_some_and(|name| name == DOTS)
     }
 
     /// A call's arguments, first to last. Those beyond the callee's formals are evaluated and ignored.

@@ -1,13 +1,12 @@
-//! Variables: their interned names, static types and storage.
+//! Variables: their interned names, and where they are stored.
 
 use std::ops::{Index, IndexMut};
-use std::{fmt, str::FromStr};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::{EntityRef, handle};
+use crate::{EntityRef, Type, handle};
 
 /// A name as the user spelled it. Short ones need no allocation.
 pub type Name = smol_str::SmolStr;
@@ -15,84 +14,6 @@ pub type Name = smol_str::SmolStr;
 handle! {
     /// A variable of one procedure: an index into its [`Vars`].
     pub Var
-}
-
-/// A static type. Outside Bril an address has the type [`Type::INT`], unless it is declared to point to floats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Type {
-    base: u8,
-    pointers: u8,
-}
-
-const BASES: [&str; 5] = ["int", "float", "bool", "char", "string"];
-
-impl Type {
-    /// A 64-bit integer.
-    pub const INT: Self = Self { base: 0, pointers: 0 };
-    /// An IEEE double.
-    pub const FLOAT: Self = Self { base: 1, pointers: 0 };
-    /// Bril's truth value: 1 or 0, printed as a word.
-    pub const BOOL: Self = Self { base: 2, pointers: 0 };
-    /// Bril's character: a code point, printed as itself.
-    pub const CHAR: Self = Self { base: 3, pointers: 0 };
-    /// A string, which can only be copied and printed.
-    pub const STRING: Self = Self { base: 4, pointers: 0 };
-
-    /// What `float *p` declares: an address whose cells are floats.
-    pub const FLOAT_POINTER: Self = Self { base: 1, pointers: 1 };
-
-    /// Whether this is [`Type::FLOAT`].
-    #[inline]
-    pub fn is_float(self) -> bool {
-        self == Self::FLOAT
-    }
-
-    /// Bril's `ptr<self>`, unless that nests more than 255 deep.
-    pub fn pointer(self) -> Option<Self> {
-        Some(Self { pointers: self.pointers.checked_add(1)?, ..self })
-    }
-
-    /// What a Bril pointer points to.
-    pub fn pointee(self) -> Option<Self> {
-        Some(Self { pointers: self.pointers.checked_sub(1)?, ..self })
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let depth = self.pointers.into();
-        write!(f, "{}{}{}", "ptr<".repeat(depth), BASES[usize::from(self.base)], ">".repeat(depth))
-    }
-}
-
-impl FromStr for Type {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (mut rest, mut pointers) = (text, 0);
-        while let Some(inner) = rest.strip_prefix("ptr<").and_then(|rest| rest.strip_suffix('>')) {
-            (rest, pointers) = (inner, pointers + 1);
-        }
-        match (BASES.iter().position(|&base| base == rest), u8::try_from(pointers)) {
-            (Some(base), Ok(pointers)) => Ok(Self { base: base as u8, pointers }),
-            _ => Err(format!("`{text:.40}` is no type: the types are {} and ptr<…>", BASES.join(", "))),
-        }
-    }
-}
-
-impl TryFrom<String> for Type {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<Type> for String {
-    fn from(ty: Type) -> Self {
-        ty.to_string()
-    }
 }
 
 /// What a variable is.

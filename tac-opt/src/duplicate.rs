@@ -79,7 +79,7 @@ impl Ending {
                 let mut branch = facts.proc.code[at].clone();
                 let (taken, other) = if Some(taken) == next { (other, taken) } else { (taken, other) };
                 if Some(other) == next && !matches!(self, Self::Branches(_, _, old) if old == other) {
-                    branch.test = branch.test.opposite(branch.float);
+                    branch.test = branch.test.opposite(branch.ty);
                 }
                 (branch.target, branch.otherwise) = (Some(label(taken)), None);
                 (smallvec![branch], other)

@@ -98,12 +98,16 @@ impl<'a> Known<'a> {
                 let stmt = &facts.proc.code[at];
                 match relation {
                     _ if facts.is_volatile(stmt) => {}
-                    Some(relation) => {
-                        self.learn(relation, stmt.float, [0, 1].map(|index| self.operand(at, index)), holds, test)
-                    }
+                    Some(relation) => self.learn(
+                        relation,
+                        stmt.ty.is_float(),
+                        [0, 1].map(|index| self.operand(at, index)),
+                        holds,
+                        test,
+                    ),
                     None => {
                         for index in 0..stmt.args.len() {
-                            self.learn(Op::Ne, stmt.float, [self.operand(at, index), ZERO], holds, test);
+                            self.learn(Op::Ne, stmt.ty.is_float(), [self.operand(at, index), ZERO], holds, test);
                             pending.extend(self.behind(facts.ssa().uses(at)[index], holds));
                         }
                     }
@@ -161,19 +165,19 @@ impl<'a> Known<'a> {
 
     fn interval(&self, term: Term) -> ((i64, i64), Option<usize>) {
         let of = |num| self.table.get(&Key::Integer(num)).map_or((ANY, None), |fact| (fact.interval, Some(fact.test)));
-        let dialect = self.facts.header.dialect;
+        let target = self.facts.header.target();
         let num = match term {
             Term::Number(num) => num,
-            Term::Constant(constant) if dialect.is_wide(constant) => return (ANY, None),
+            Term::Constant(constant) if target.is_wide(constant) => return (ANY, None),
             Term::Constant(constant) => return (constant.int().map_or(ANY, |value| (value, value)), None),
         };
         let (own, test) = of(num);
         // A constant term moves the interval of the rest, unless an end of that would wrap.
         let (Some(rest), offset @ (..=-1 | 1..)) = self.facts.numbering().split(num) else { return (own, test) };
         let ((low, high), other) = of(rest);
-        let (least, greatest) = dialect.exact_integers().into_inner();
+        let (least, greatest) = target.exact_integers.clone().into_inner();
         let moved = |end: i64| {
-            dialect.exact(end.clamp(least, greatest).checked_add(offset)?)?;
+            target.exact(end.clamp(least, greatest).checked_add(offset)?)?;
             end.checked_add(offset)
         };
         let (low, high) = moved(low).zip(moved(high)).unwrap_or(ANY);
@@ -184,8 +188,11 @@ impl<'a> Known<'a> {
     pub(crate) fn decide(&self, relation: Option<Op>, float: bool, [left, right]: [Term; 2]) -> Option<Verdict> {
         let (relation, right) = relation.map_or((Op::Ne, ZERO), |relation| (relation, right));
         if let (Term::Constant(left), Term::Constant(right)) = (left, right) {
-            let dialect = self.facts.header.dialect;
-            return Some((relation.eval(float, dialect.value(left)?, dialect.value(right)?).ok()?.is_true(), None));
+            let target = self.facts.header.target();
+            return Some((
+                relation.eval(tac_ir::Type::of_flag(float), target.value(left)?, target.value(right)?).ok()?.is_true(),
+                None,
+            ));
         }
         let (key, swapped) = pair(left, right, float);
         let fact = self.table.get(&key);

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tac_flow::{Analyses, Effects, Facts};
-use tac_ir::{Dialect, Edits, Fault, Header, Journal, Name, Note, Op, Operand, Proc, Program};
+use tac_ir::{Edits, Fault, Header, Journal, Name, Note, Op, Operand, Proc, Program};
 
 use crate::checked::Checker;
 use crate::guide::{self, Command};
@@ -27,7 +27,6 @@ const ROUNDS: usize = 16;
 
 /// The passes to run, and how.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Plan {
     /// Places in the pass table.
     list: Vec<usize>,
@@ -127,7 +126,7 @@ impl Plan {
     fn refusal(&self, pass: &Pass, program: &Program) -> Option<&'static str> {
         if program.procs.iter().any(|proc| proc.graph.is_some()) {
             Some("has nothing to work on: a bare flow graph has no statements")
-        } else if program.header.dialect == Dialect::Machine && !pass.machine {
+        } else if program.header.target().has_registers && !pass.machine {
             Some("does not work on machine code: optimize before tac-gen, or use tac-peep")
         } else if self.local && !pass.local {
             Some("works across blocks, so --local leaves it out")
@@ -306,7 +305,7 @@ impl Written {
     fn gather(program: &mut Program) -> Self {
         let Program { header, procs, .. } = program;
         let has_params =
-            |proc: &Proc| header.dialect != Dialect::Machine && proc.code.iter().any(|stmt| stmt.op == Op::Arg);
+            |proc: &Proc| !header.target().has_registers && proc.code.iter().any(|stmt| stmt.op == Op::Arg);
         let mut originals = Vec::new();
         for (index, proc) in procs.iter_mut().enumerate().filter(|(_, proc)| has_params(proc)) {
             originals.push((index, proc.clone()));
@@ -321,7 +320,7 @@ impl Written {
         for proc in procs.iter_mut() {
             tac_ir::build_wide_constants(header, proc, &self.wide_constants);
         }
-        let wants = |proc: &&mut Proc| header.dialect == Dialect::Nju || self.with_params.contains(&proc.name);
+        let wants = |proc: &&mut Proc| header.target().pushes_arguments || self.with_params.contains(&proc.name);
         procs.iter_mut().filter(wants).for_each(|proc| tac_ir::spread_arguments(header, proc));
     }
 

@@ -192,7 +192,7 @@ impl Rewrite {
             // The branch is turned round, so that it falls into the code for its old target.
             let (target, otherwise) = (branch.target, branch.otherwise.take());
             let skip = otherwise.filter(|_| other.is_empty()).unwrap_or_else(|| edits.label());
-            (branch.test, branch.target) = (branch.test.opposite(branch.float), Some(skip));
+            (branch.test, branch.target) = (branch.test.opposite(branch.ty), Some(skip));
             put(edits, taken, target);
             if Some(skip) != otherwise {
                 edits.resume(change).insert_after(at, skip);

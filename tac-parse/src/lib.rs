@@ -29,7 +29,6 @@ use tac_ir::{Fault, Mode, Notation, Proc, Program};
 
 /// How to read a listing.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Settings {
     /// Its notation, if that is not to be recognised from the content.
     pub from: Option<Notation>,

@@ -317,7 +317,7 @@ impl<'a> Exprs<'a> {
             _ => {}
         }
         risky |= match node {
-            Node::Binary(op, ..) => op.may_trap(false),
+            Node::Binary(op, ..) => op.may_trap(Type::INT),
             Node::Cell(..) | Node::Step { .. } | Node::Call(..) | Node::Input { .. } | Node::Thunk(..) => true,
             _ => false,
         };

@@ -6,13 +6,13 @@
 //! ADD R2, 1
 //! ```
 
-use tac_ir::{Auto, Dialect, Edits, Op, Operand, Stmt, Var};
+use tac_ir::{Auto, Edits, Op, Operand, Stmt, Var};
 
 use crate::window::Window;
 
 /// The register to which an instruction adds a constant, and that constant.
 fn step(window: &Window, stmt: &Stmt) -> Option<(Var, i64)> {
-    let register = stmt.dest.filter(|&dest| window.is_register(dest) && !stmt.float)?;
+    let register = stmt.dest.filter(|&dest| window.is_register(dest) && !stmt.ty.is_float())?;
     let amount = match (stmt.op, &stmt.args[..]) {
         (Op::Add, &[own, Operand::Int(amount)] | &[Operand::Int(amount), own]) if own == register.into() => amount,
         (Op::Sub, &[own, Operand::Int(amount)]) if own == register.into() => amount.wrapping_neg(),
@@ -60,7 +60,7 @@ pub(crate) fn increments(window: &Window, edits: &mut Edits) {
 /// access, or a decrement before it.
 pub(crate) fn auto_addressing(window: &Window, edits: &mut Edits) {
     let code = &window.proc.code;
-    let mut is_used = vec![false; if window.header.dialect == Dialect::Machine { code.len() } else { 0 }];
+    let mut is_used = vec![false; if window.header.target().has_registers { code.len() } else { 0 }];
     for (at, stmt) in code.iter().enumerate() {
         let (register, auto, access) = match step(window, stmt) {
             Some((register, 1)) => (register, Auto::PostIncrement, nearest_mention(window, window.above(at), register)),

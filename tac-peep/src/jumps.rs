@@ -11,7 +11,7 @@
 //! Jumps that only lead to one another are an endless loop, which stays. What becomes unreachable is left to
 //! `unreachable`.
 
-use tac_ir::{Dialect, Edits, EntityRef, Header, Label, Op, Proc, Show, Stmt};
+use tac_ir::{Edits, EntityRef, Header, Label, Op, Proc, Show, Stmt};
 
 use crate::matcher::runs_thunk;
 
@@ -46,7 +46,7 @@ pub(crate) fn copy_tests(proc: &Proc, edits: &mut Edits) {
 
 fn opposite(branch: &Stmt, target: Label) -> Stmt {
     let mut opposite = branch.clone();
-    (opposite.test, opposite.target, opposite.otherwise) = (branch.test.opposite(branch.float), Some(target), None);
+    (opposite.test, opposite.target, opposite.otherwise) = (branch.test.opposite(branch.ty), Some(target), None);
     opposite
 }
 
@@ -189,7 +189,7 @@ impl<'a> Sweep<'a> {
             _ if ways_meet && else_is_next => self.delete(at, "both ways lead to the same place", edits),
             _ if ways_meet => self.replace(at, Stmt::jump(end), "both ways lead to the same place", edits),
             // Bril's branch always names both ways.
-            Some(_) if self.header.dialect == Dialect::Bril => self.thread(at, edits),
+            Some(_) if self.header.target().branches_name_both_ways => self.thread(at, edits),
             Some(_) if else_is_next => {
                 let mut new = new;
                 new.otherwise = None;

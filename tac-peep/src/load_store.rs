@@ -10,7 +10,7 @@
 //! A transfer leaves its two ends equal until something changes either, and a second one between them does nothing.
 //! The window ends at a label that is jumped to, because control can come there without the first transfer.
 
-use tac_ir::{Dialect, Edits, Effect, EntityRef, Kind, Op, Operand, Stmt, Var};
+use tac_ir::{Edits, Effect, EntityRef, Kind, Op, Operand, Stmt, Var};
 
 use crate::matcher::runs_thunk;
 use crate::window::Window;
@@ -87,7 +87,7 @@ pub(crate) fn redundant(window: &Window, edits: &mut Edits) {
 
 /// Whether reading a place is a load. Three-address code has no registers, so there only a cell counts.
 fn is_memory(window: &Window, place: Place) -> bool {
-    let is_variable = |var| window.header.dialect == Dialect::Machine && !window.is_register(var);
+    let is_variable = |var| window.header.target().has_registers && !window.is_register(var);
     matches!(place, Place::Cell(_)) || place.var().is_some_and(is_variable)
 }
 
@@ -118,7 +118,7 @@ fn is_exact(window: &Window, at: usize, Transfer { to, from }: Transfer) -> bool
     };
     // A formal by `ref` converts to its own type, and what it is bound to may have another.
     let is_plain = |place: Place| is_integral || place.var().is_none_or(|var| !window.exposure.is_bound(var));
-    let takes_any = to.var().is_some_and(|var| window.is_register(var)) || window.header.rules() == Dialect::Bril;
+    let takes_any = to.var().is_some_and(|var| window.is_register(var)) || window.header.meaning().has_typed_pointers;
     is_plain(to) && is_plain(from) && (takes_any || is_float(to).is_some_and(|float| is_float(from) == Some(float)))
 }
 
@@ -147,7 +147,7 @@ fn apart(one: &[Operand], other: &[Operand]) -> bool {
 /// Deletes the transfers of machine code whose value nobody reads. In three-address code that is the job of `dce`.
 pub(crate) fn useless(window: &Window, edits: &mut Edits) {
     let (proc, show) = (window.proc, window.show());
-    if window.header.dialect != Dialect::Machine {
+    if !window.header.target().has_registers {
         return;
     }
     let mut is_read = vec![false; proc.vars.len()];

@@ -154,7 +154,7 @@ impl Subject<'_> {
                     && self.may_stand_for(*letter, operand)
             }
             Term::Apply(op, operands) => self.definition(operand).is_some_and(|stmt| {
-                (stmt.op, stmt.float) == (*op, self.float) && self.all_match(operands, &stmt.args, bound)
+                (stmt.op, stmt.ty.is_float()) == (*op, self.float) && self.all_match(operands, &stmt.args, bound)
             }),
         }
     }
@@ -204,7 +204,7 @@ impl Subject<'_> {
             (Op::Sub, Value::Int(left), Value::Int(right)) => left.checked_sub(right).map(Value::Int),
             (Op::Mul, Value::Int(left), Value::Int(right)) => left.checked_mul(right).map(Value::Int),
             (Op::Neg, Value::Int(value), _) => value.checked_neg().map(Value::Int),
-            _ => op.eval(self.float, left, right).ok(),
+            _ => op.eval(tac_ir::Type::of_flag(self.float), left, right).ok(),
         }
     }
 }

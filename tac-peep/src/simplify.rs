@@ -9,7 +9,7 @@
 //! The laws are in `laws`. This file decides whether the dialect can say what a law gives. A statement that is left
 //! without a use is for `dce`, and one whose operands are all constants is for `fold`.
 
-use tac_ir::{Dialect, Edits, Header, Kind, Op, Operand, Operands, Proc, Stmt, Test, Type, Value, Var};
+use tac_ir::{Edits, Header, Kind, Op, Operand, Operands, Proc, Stmt, Target, Test, Type, Value, Var};
 
 use crate::matcher::{Origins, Outcome, Subject, definition, runs_thunk};
 use crate::rule::Family;
@@ -28,14 +28,14 @@ pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins
         return;
     }
     let mut waiting = None;
-    let subject = Subject { proc, origins, op, float: stmt.float, args: &stmt.args };
+    let subject = Subject { proc, origins, op, float: stmt.ty.is_float(), args: &stmt.args };
     for (rule, outcome) in subject.matches(family) {
         let flag = rule.needs.filter(|flag| !flag.is_given(header.assume));
-        if family == Family::Strength && header.dialect == Dialect::Bril && has_constant(&outcome) {
+        if family == Family::Strength && !header.target().has_constant_operands && has_constant(&outcome) {
             // Every Bril instruction costs the same, so only sparing a `const` gains anything.
             continue;
         }
-        if has_wide_constant(header.dialect, &stmt.args, &outcome) {
+        if has_wide_constant(header.target(), &stmt.args, &outcome) {
             continue;
         }
         let simpler = match stmt.dest {
@@ -57,7 +57,7 @@ pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins
     }
     if let Some((rule, flag)) = waiting {
         edits.held_back(at, || format!("{} only with {}", rule.text.replace("=>", "is"), flag.option()));
-    } else if (family, op, stmt.float) == (Family::Strength, Op::Div, false)
+    } else if (family, op, stmt.ty.is_float()) == (Family::Strength, Op::Div, false)
         && stmt.args[1].int().is_some_and(|divisor| divisor > 1 && divisor.count_ones() == 1)
     {
         edits.held_back(at, || "a division rounds toward zero, and a shift would round a negative number down".into());
@@ -75,11 +75,11 @@ fn has_constant(outcome: &Outcome) -> bool {
 }
 
 /// Whether a law would take or give an integer on which the dialect's interpreters disagree.
-fn has_wide_constant(dialect: Dialect, given: &[Operand], outcome: &Outcome) -> bool {
-    let is_wide = |&operand: &Operand| dialect.is_wide(operand);
+fn has_wide_constant(target: &'static Target, given: &[Operand], outcome: &Outcome) -> bool {
+    let is_wide = |&operand: &Operand| target.is_wide(operand);
     let gives_one = match outcome {
         Outcome::Operation(_, args) => args.iter().any(is_wide),
-        Outcome::Constant(Value::Int(integer)) => dialect.exact(*integer).is_none(),
+        Outcome::Constant(Value::Int(integer)) => target.exact(*integer).is_none(),
         _ => false,
     };
     gives_one || given.iter().any(is_wide)
@@ -87,30 +87,34 @@ fn has_wide_constant(dialect: Dialect, given: &[Operand], outcome: &Outcome) -> 
 
 fn assignment(header: &Header, proc: &Proc, old: &Stmt, dest: Var, outcome: Outcome) -> Option<Simpler> {
     let is_register = |var: Var| proc.vars[var].kind == Kind::Register;
-    if header.dialect == Dialect::Machine && !is_register(dest) {
+    if header.target().has_registers && !is_register(dest) {
         return None;
     }
     let mut new = match outcome {
         Outcome::Constant(value) => {
-            let result = if old.float && !old.op.gives_truth() { Type::FLOAT } else { Type::INT };
+            let result = if old.ty.is_float() && !old.op.gives_truth() { Type::FLOAT } else { Type::INT };
             Stmt::copy(dest, value.constant(if is_register(dest) { result } else { proc.vars[dest].ty })?)
         }
         // The register may hold an integer, which the old instruction converted.
-        Outcome::Variable(var) if old.float && is_register(var) => Stmt::new(Op::Convert, Some(dest), [var.into()]),
+        Outcome::Variable(var) if old.ty.is_float() && is_register(var) => {
+            Stmt::new(Op::Convert, Some(dest), [var.into()])
+        }
         Outcome::Variable(var) if var == dest => return Some(Simpler::Nothing),
         Outcome::Variable(var) => Stmt::copy(dest, var),
         Outcome::Operation(op, args) => {
             let (op, args) = tidy(header, op, args);
             let is_pointer = |&arg: &Operand| proc.type_of(arg).pointee().is_some();
-            if !header.dialect.has(op) || args.iter().skip((op == Op::Add).into()).any(is_pointer) {
+            if !header.target().has(op) || args.iter().skip((op == Op::Add).into()).any(is_pointer) {
                 return None;
             }
             Stmt::new(op, Some(dest), args)
         }
     };
-    new.float = old.float && new.op != Op::Copy;
+    if new.op != Op::Copy {
+        new.ty = old.ty;
+    }
     let overwrites_first = |stmt: &Stmt| stmt.args.len() < 2 || stmt.args[0] == dest.into();
-    let encodable = header.dialect != Dialect::Machine || overwrites_first(&new) || !overwrites_first(old);
+    let encodable = !header.target().has_registers || overwrites_first(&new) || !overwrites_first(old);
     encodable.then_some(Simpler::Stmt(new))
 }
 
@@ -119,7 +123,8 @@ fn tidy(header: &Header, op: Op, mut args: Operands) -> (Op, Operands) {
     match (op, args.get(1).and_then(|arg| arg.int())) {
         (Op::Add | Op::Sub, Some(0)) | (Op::Mul, Some(1)) => (Op::Copy, args[..1].into()),
         (Op::Add | Op::Sub, Some(step))
-            if (-header.dialect.exact_integers().end()..0).contains(&step) && header.dialect != Dialect::Bril =>
+            if (-header.target().exact_integers.clone().end()..0).contains(&step)
+                && header.target().computes_with_addresses =>
         {
             args[1] = (-step).into();
             (if op == Op::Add { Op::Sub } else { Op::Add }, args)
@@ -135,7 +140,7 @@ fn branch(header: &Header, old: &Stmt, outcome: Outcome) -> Option<Simpler> {
             return Some(way.map_or(Simpler::Nothing, |label| Simpler::Stmt(Stmt::jump(label))));
         }
         Outcome::Operation(op, args) if op.is_relation() => (Some(op), false, args),
-        _ if matches!(header.dialect, Dialect::Nju | Dialect::Machine) => return None,
+        _ if !header.target().branches_on_value => return None,
         Outcome::Operation(Op::Not, args) => (None, true, args),
         Outcome::Variable(var) => (None, false, [var.into()][..].into()),
         Outcome::Operation(..) => return None,
@@ -159,12 +164,12 @@ fn test_directly(header: &Header, proc: &Proc, at: usize, origins: &dyn Origins,
     match (test.op, old.otherwise) {
         (Op::Not, Some(_)) => (new.target, new.otherwise) = (old.otherwise, old.target),
         (Op::Not, None) => new.test.negated ^= true,
-        (op, _) if op.is_relation() && header.dialect != Dialect::Bril => {
+        (op, _) if op.is_relation() && header.target().branches_on_comparison => {
             let holds = Test { relation: Some(op), negated: false };
-            new.test = if old.test.negated { holds.opposite(test.float) } else { holds };
+            new.test = if old.test.negated { holds.opposite(test.ty) } else { holds };
         }
         _ => return,
     }
-    (new.args, new.float) = (test.args.clone(), test.float);
+    (new.args, new.ty) = (test.args.clone(), test.ty);
     edits.change(at, || "the branch can make the test itself".into()).replace(at, new);
 }

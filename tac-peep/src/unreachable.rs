@@ -67,7 +67,7 @@ fn verdict(window: &Window, at: usize) -> Option<(bool, Option<usize>)> {
         if runs_thunk(proc, earlier) || branch.uses().any(|var| window.changes(earlier, var)) {
             return None;
         }
-        if earlier.op == Op::Branch && earlier.float == branch.float {
+        if earlier.op == Op::Branch && earlier.ty.is_float() == branch.ty.is_float() {
             let jumped = earlier.target.and_then(|label| proc.labels.position(label)) == Some(here);
             if let Some(jumps) = implied(earlier, jumped, branch) {
                 return Some((jumps, Some(from)));
@@ -80,7 +80,7 @@ fn verdict(window: &Window, at: usize) -> Option<(bool, Option<usize>)> {
 
 fn jumps_if(branch: &Stmt, value_of: impl Fn(Operand) -> Option<Value>) -> Option<bool> {
     let value = |operand: &Operand| Value::of(*operand).or_else(|| value_of(*operand));
-    Some(branch.test.jumps(branch.float, value(branch.args.first()?)?, value(branch.args.last()?)?))
+    Some(branch.test.jumps(branch.ty, value(branch.args.first()?)?, value(branch.args.last()?)?))
 }
 
 /// What a branch does, given what an earlier one on the same variables did.
@@ -93,8 +93,9 @@ fn implied(earlier: &Stmt, jumped: bool, branch: &Stmt) -> Option<bool> {
         return None;
     }
     let constants = earlier.args.iter().chain(&branch.args).filter_map(|&arg| Value::of(arg)).chain([Value::Int(0)]);
-    let mut samples: Vec<_> = constants.flat_map(|constant| neighbours(constant.convert(branch.float))).collect();
-    match branch.float {
+    let mut samples: Vec<_> =
+        constants.flat_map(|constant| neighbours(constant.convert(branch.ty.is_float()))).collect();
+    match branch.ty.is_float() {
         true => samples.push(Value::Float(f64::NAN)),
         false => samples.extend([-1, 1].map(|object| Value::Address { object, offset: 0 })),
     }

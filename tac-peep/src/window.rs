@@ -123,7 +123,7 @@ impl<'a> Window<'a> {
                 },
                 Op::Load => return self.array(&stmt.args).map(|array| proc.vars[array].ty.is_float()),
                 Op::Call => return None,
-                op => return Some(stmt.float && !op.gives_truth()),
+                op => return Some(stmt.ty.is_float() && !op.gives_truth()),
             }
         }
         None

@@ -45,7 +45,7 @@ fn eval(term: &Term, float: bool, values: &BTreeMap<char, Value>) -> Option<Valu
         Term::Number(number) => Some(Int(*number).convert(float)),
         Term::Apply(op, operands) => {
             let left = eval(&operands[0], float, values)?;
-            op.eval(float, left, eval(operands.last()?, float, values)?).ok()
+            op.eval(tac_ir::Type::of_flag(float), left, eval(operands.last()?, float, values)?).ok()
         }
     }
 }

@@ -8,7 +8,6 @@ use crate::{export, listing, solution, tables};
 
 /// What `tac-print` can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-#[non_exhaustive]
 pub enum Format {
     /// The core notation, with labels
     Tac,

@@ -159,7 +159,13 @@ fn write_state(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// Writes the warnings, the reason for a stop, and last the profile.
-fn report(outcome: &Outcome, inputs: &Inputs, program: &Program, hints_at_state: bool, log: &mut impl Write) -> io::Result<()> {
+fn report(
+    outcome: &Outcome,
+    inputs: &Inputs,
+    program: &Program,
+    hints_at_state: bool,
+    log: &mut impl Write,
+) -> io::Result<()> {
     for &index in &outcome.idle_effects {
         let effect = &inputs.effects[index];
         writeln!(
@@ -170,7 +176,7 @@ fn report(outcome: &Outcome, inputs: &Inputs, program: &Program, hints_at_state:
     let (given, read) = (inputs.values.len(), outcome.values_read);
     match &outcome.end {
         End::Trapped(message) | End::Stopped(_, message) => writeln!(log, "tac-run: {message}")?,
-        _ if read == 0 && given > 0 && program.header.main_is_global() => {
+        _ if read == 0 && given > 0 && program.header.meaning().main_is_top_level => {
             writeln!(log, "warning: the program read none of the {given} values: --set x=3 gives a name its value")?
         }
         _ if read < given => writeln!(log, "warning: the program read only {read} of the {given} values")?,

@@ -17,7 +17,6 @@ use crate::{Datum, End, Inputs, Limit, Limits, Outcome, Place, Reach};
 
 /// What to prepare a program for, beyond running. Each slows it down.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Probes {
     /// Leave a cell out of the final state if it was only assigned to itself.
     pub self_assignments: bool,

@@ -2,14 +2,14 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use tac_ir::{Dialect, Name, Type, Value};
+use tac_ir::{FloatFormat, Name, Type, Value};
 
 use crate::Datum;
 use crate::memory::{Address, Memory};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Format<'a> {
-    pub rules: Dialect,
+    pub floats: FloatFormat,
     pub memory: &'a Memory,
     pub texts: &'a [Name],
 }
@@ -37,7 +37,7 @@ impl<'a> Format<'a> {
             (Value::Int(code), Type::CHAR) => {
                 write!(f, "{}", code.try_into().ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER))
             }
-            (Value::Float(value), _) if self.rules == Dialect::Bril => write_bril_float(value, f),
+            (Value::Float(value), _) if self.floats == FloatFormat::SeventeenDecimals => write_bril_float(value, f),
             _ => self.datum(value).fmt(f),
         })
     }

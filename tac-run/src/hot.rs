@@ -47,10 +47,10 @@ impl Slots<'_> {
     fn on_ints(&mut self, op: Op, Three { dest, left, right }: Three) -> Result<(), Stop> {
         match (self.at(left), self.at(right)) {
             (&Value::Int(left), &Value::Int(right)) => {
-                self.set(dest, op.eval(false, Value::Int(left), Value::Int(right))?)
+                self.set(dest, op.eval(tac_ir::Type::INT, Value::Int(left), Value::Int(right))?)
             }
             (&Value::Address { object, offset }, &Value::Int(right)) if op == Op::Add => {
-                self.set(dest, op.eval(false, Value::Address { object, offset }, Value::Int(right))?)
+                self.set(dest, op.eval(tac_ir::Type::INT, Value::Address { object, offset }, Value::Int(right))?)
             }
             _ => self.set(dest, evaluate(op, false, self.get(left)?, self.get(right)?)?),
         }
@@ -61,7 +61,7 @@ impl Slots<'_> {
     fn on_floats(&mut self, op: Op, Three { dest, left, right }: Three) -> Result<(), Stop> {
         match (self.at(left), self.at(right)) {
             (&Value::Float(left), &Value::Float(right)) => {
-                self.set(dest, op.eval(true, Value::Float(left), Value::Float(right))?)
+                self.set(dest, op.eval(tac_ir::Type::FLOAT, Value::Float(left), Value::Float(right))?)
             }
             _ => self.set(dest, evaluate(op, true, self.get(left)?, self.get(right)?)?),
         }
@@ -86,12 +86,12 @@ impl Slots<'_> {
 
 #[inline(never)]
 fn evaluate(op: Op, float: bool, left: Value, right: Value) -> Result<Value, Stop> {
-    Ok(op.eval(float, left, right)?)
+    Ok(op.eval(tac_ir::Type::of_flag(float), left, right)?)
 }
 
 #[inline(never)]
 fn jumps(test: Test, float: bool, left: Value, right: Value) -> bool {
-    test.jumps(float, left, right)
+    test.jumps(tac_ir::Type::of_flag(float), left, right)
 }
 
 #[inline(never)]

@@ -57,7 +57,6 @@ impl FromStr for Place {
 
 /// A value as it is known outside a run. Two floats are equal if they print alike.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Datum {
     /// An integer.
     Int(i64),
@@ -163,7 +162,6 @@ impl Inputs {
 
 /// How far a run may go.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Limits {
     /// The most statements that it runs.
     pub steps: u64,

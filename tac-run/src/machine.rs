@@ -5,7 +5,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use tac_ir::{DOTS, Dialect, Header, Holds, Name, Op, Trap, Type, Value};
+use tac_ir::{DOTS, Header, Holds, Name, Op, Trap, Type, Value};
 
 use crate::code::{Action, Cell, Code, Rare, Slot, Want};
 use crate::cycle::Rounds;
@@ -133,7 +133,7 @@ impl Machine<'_, '_> {
     }
 
     fn check_leaks(&self) -> Result<(), Stop> {
-        match self.memory.leaks().next().filter(|_| self.header.rules() == Dialect::Bril) {
+        match self.memory.leaks().next().filter(|_| self.header.meaning().leaks_trap) {
             Some(name) => Err(Stop::trap(format!("the memory allocated for `{name}` is never freed"))),
             None => Ok(()),
         }
@@ -144,7 +144,7 @@ impl Machine<'_, '_> {
     }
 
     pub(crate) fn format(&self) -> Format<'_> {
-        Format { rules: self.header.rules(), memory: &self.memory, texts: &self.code.storage.texts }
+        Format { floats: self.header.meaning().float_format, memory: &self.memory, texts: &self.code.storage.texts }
     }
 
     fn rare(&mut self, rare: &Rare) -> Result<Option<End>, Stop> {
@@ -278,7 +278,11 @@ impl Machine<'_, '_> {
     fn print(&mut self, open: &str, values: &[(Slot, Type)], between: &str, close: &str) -> Result<Option<End>, Stop> {
         values.iter().try_for_each(|&(slot, _)| self.slots().get(slot).map(drop))?;
         self.tracer.as_mut().map_or(Ok(()), Tracer::flush)?;
-        let format = Format { rules: self.header.rules(), memory: &self.memory, texts: &self.code.storage.texts };
+        let format = Format {
+            floats: self.header.meaning().float_format,
+            memory: &self.memory,
+            texts: &self.code.storage.texts,
+        };
         self.out.write_all(open.as_bytes())?;
         for (index, &(slot, ty)) in values.iter().enumerate() {
             let value = format.value(self.stack[slot.index(self.registers.frame)], ty);

@@ -8,7 +8,6 @@ use crate::{Datum, Place, Profile, Sight};
 
 /// One of the [`Limits`](crate::Limits).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Limit {
     /// On steps.
     Steps,
@@ -45,7 +44,6 @@ impl End {
 
 /// The result of one run.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Outcome {
     /// What it printed, with a line for each undefined call and bare statement.
     pub output: String,

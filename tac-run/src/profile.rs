@@ -19,7 +19,6 @@ const MISS_CYCLES: u64 = 100;
 
 /// What a run cost. It serializes to what `tac-run --profile` prints.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Profile {
     /// How many statements ran.
     pub steps: u64,

@@ -196,7 +196,8 @@ fn quick(action: Action, near: impl Fn(Slot) -> Near) -> Option<Quick> {
         Action::Jump(target) => Quick::Jump(target),
         Action::Branch { test, float: false, left, right, yes, no } => {
             // Each test of integers singles out one of less, equal and greater.
-            let [less, equal, greater] = [-1, 0, 1].map(|sign| test.jumps(false, Value::Int(sign), Value::Int(0)));
+            let [less, equal, greater] =
+                [-1, 0, 1].map(|sign| test.jumps(tac_ir::Type::INT, Value::Int(sign), Value::Int(0)));
             let on_odd_one = if less == greater { equal } else { !equal };
             let (yes, no) = if on_odd_one { (yes, no) } else { (no, yes) };
             let (left, right) = if less == equal { (right, left) } else { (left, right) };

@@ -88,7 +88,7 @@ pub(crate) fn check_set(
     log: &mut impl Write,
 ) -> Result<(), Fault> {
     let set = &inputs.set;
-    if !set.is_empty() && !program.header.main_is_global() {
+    if !set.is_empty() && !program.header.meaning().main_is_top_level {
         return Err(Fault::Usage(
             "--set does not apply: Bril and nju have no globals, so give values after `--`".into(),
         ));

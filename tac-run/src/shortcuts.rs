@@ -10,7 +10,7 @@
 //! Front ends write much of this. All of it rests on *transients*: variables that are assigned once and used only
 //! later in the same block. A profile or a trace takes no shortcut, and the tests compare the two kinds of run.
 
-use tac_ir::{Dialect, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Scope, Var};
+use tac_ir::{EntityRef, Header, Kind, Mode, Op, Operand, Proc, Scope, Var};
 
 /// What becomes of a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Shortcuts {
         let is_set = |var: Var, at: usize| {
             let defs = &mentions[var.index()].defs;
             let earlier = &defs[..defs.partition_point(|&def| def < at)];
-            header.dialect != Dialect::Bril
+            !header.dialect.meaning().unset_variables_trap
                 || proc.vars[var].scope != Scope::Local
                 || earlier
                     .first()

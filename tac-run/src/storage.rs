@@ -49,7 +49,7 @@ impl Storage {
     pub(crate) fn new(program: &Program, probes: &Probes) -> (Self, Vec<Routine>) {
         let (header, addressed) = (&program.header, &probes.addressed);
         let is_fixed = |proc: &Proc, var: Var| {
-            proc.vars[var].scope == Scope::Global || (proc.is_main() && header.main_is_global())
+            proc.vars[var].scope == Scope::Global || (proc.is_main() && header.meaning().main_is_top_level)
         };
         let taken: Vec<_> = program.procs.iter().map(addresses_taken).collect();
         let mut in_memory: FxHashSet<_> = addressed.iter().collect();

@@ -129,7 +129,7 @@ impl Machine<'_, '_> {
                 _ => format!("{} = {}, by value", name(var), self.shown(slot, proc.vars[var].ty)?),
             },
             (Remark::Tested(left, right), Some(stmt)) => {
-                let jumps = stmt.test.jumps(stmt.float, self.slots().get(left)?, self.slots().get(right)?);
+                let jumps = stmt.test.jumps(stmt.ty, self.slots().get(left)?, self.slots().get(right)?);
                 if jumps { "taken" } else { "not taken" }.into()
             }
             _ => return Ok(None),

@@ -119,12 +119,13 @@ impl Subject {
             unset.into_iter().any(|var| main.vars[var].kind == tac_ir::Kind::Scalar)
         };
         let header = &self.program.header;
-        header.main_is_global() && (!header.live_out.is_empty() || self.program.main().is_some_and(has_inputs))
+        header.meaning().main_is_top_level
+            && (!header.live_out.is_empty() || self.program.main().is_some_and(has_inputs))
     }
 
     /// One notation cannot say all that another can.
     fn may_refuse(&self, pipeline: &str, error: &str) -> bool {
-        error.starts_with("tac-print: ") && is_foreign(pipeline) && self.program.header.main_is_global()
+        error.starts_with("tac-print: ") && is_foreign(pipeline) && self.program.header.meaning().main_is_top_level
     }
 
     pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
@@ -173,7 +174,7 @@ impl Subject {
             let report = tac_check::check(&self.program, changed, &effort, &mut tac_check::Progress::default());
             report.is_ok_and(|report| report.verdict() != tac_check::Verdict::Different)
         };
-        let has_floats = self.program.procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.float);
+        let has_floats = self.program.procs.iter().flat_map(|proc| &proc.code).any(|stmt| stmt.ty.is_float());
         (assume.no_overflow && (before.overflowed || after.overflowed))
             || (assume.fast_math && has_floats && only_rounds())
     }

@@ -184,7 +184,7 @@ impl Terms {
     /// Folds an operator on constants, with the evaluator that runs programs.
     fn fold(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {
         let float = self.node(a).sort == Sort::Float;
-        Some(match op.eval(float, self.as_value(a)?, self.as_value(b)?).ok()? {
+        Some(match op.eval(tac_ir::Type::of_flag(float), self.as_value(a)?, self.as_value(b)?).ok()? {
             verdict if op.gives_truth() => self.bool(verdict.is_true()),
             Value::Int(value) => self.int(value),
             Value::Float(value) => self.float(value),

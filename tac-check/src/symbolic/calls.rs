@@ -1,6 +1,6 @@
 //! Calls, and the three ways of passing an argument. Every call is followed into its callee.
 
-use tac_ir::{Actual, Dialect, EntityRef, Holds, Kind, Mode, Op, Proc, Scope, Stmt, Type, Var};
+use tac_ir::{Actual, EntityRef, Holds, Kind, Mode, Op, Proc, Scope, Stmt, Type, Var};
 
 use super::executor::{Executor, Frame, Home, Location};
 use super::memory::{Holding, Origin};
@@ -112,7 +112,7 @@ impl<'a> Executor<'a> {
                 Some(Argument::Binding(home)) => return home,
                 Some(Argument::Value(value)) => value,
                 None if info.kind == Kind::Array => return self.create(holds, Origin::Zero, None, state),
-                None if header.dialect == Dialect::Bril => Symbolic::tagged(self.terms, Tag::Nothing, 0),
+                None if header.dialect.meaning().missing_result_traps => Symbolic::tagged(self.terms, Tag::Nothing, 0),
                 None => holds.zero(self.terms),
             };
             if !taken[var.index()] {
@@ -127,7 +127,8 @@ impl<'a> Executor<'a> {
     /// Sets the result of a procedure that returns, with or without a value.
     pub(super) fn leave(&mut self, proc: &Proc, value: Option<Symbolic>, mut state: State) -> State {
         let holds = Holds::numbers(proc.result.is_some_and(Type::is_float));
-        let owes = proc.result.is_some() && self.program.header.dialect == Dialect::Bril && !proc.is_main();
+        let owes =
+            proc.result.is_some() && self.program.header.dialect.meaning().missing_result_traps && !proc.is_main();
         let fails = self.terms.bool(owes && value.is_none());
         state.trap_if(self.terms, fails);
         state.result = match value {

@@ -113,7 +113,7 @@ impl<'a> Executor<'a> {
     /// The ways that a jump or a branch may go: to a label, or on to the next statement.
     fn ways(&mut self, stmt: &Stmt, values: &[Symbolic], mut state: State) -> Vec<(Option<Label>, State)> {
         let (Some(&left), Some(&right)) = (values.first(), values.last()) else { return vec![(stmt.target, state)] };
-        let (taken, unmodelled) = jumps(self.terms, stmt.test, stmt.float, left, right);
+        let (taken, unmodelled) = jumps(self.terms, stmt.test, stmt.ty.is_float(), left, right);
         state.gap_if(self.terms, Gap::Addresses, unmodelled);
         let not_taken = self.terms.not(taken);
         let is_sure = |condition| self.terms.as_bool(condition) == Some(true) || state.path.contains(&condition);

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use tac_ir::{Dialect, EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Thunk, Value, Var};
+use tac_ir::{EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Thunk, Value, Var};
 
 use super::control::Order;
 use super::memory::{Cells, Holding, Object, Origin, Subscripts};
@@ -143,7 +143,7 @@ impl<'a> Executor<'a> {
 
     /// Ends the run, on the paths of a state.
     pub(super) fn end(&mut self, mut state: State) {
-        if self.program.header.rules() == Dialect::Bril {
+        if self.program.header.meaning().leaks_trap {
             let is_heap = |number: &i64| matches!(self.objects[number].origin, Origin::Heap(_));
             let alive = state.objects.iter().filter(|(number, _)| is_heap(number)).map(|(_, cells)| cells.alive);
             let leaks = self.terms.any(alive);

@@ -47,7 +47,7 @@ fn may_wrap(op: Op, a: Value, b: Value, result: Value) -> bool {
         _ if op.needs_ints() => return false,
         _ => (op, b),
     };
-    let gap = op.eval(true, a, b).and_then(|roomy| Op::Sub.eval(true, roomy, result));
+    let gap = op.eval(tac_ir::Type::FLOAT, a, b).and_then(|roomy| Op::Sub.eval(tac_ir::Type::FLOAT, roomy, result));
     matches!(gap, Ok(Value::Float(gap)) if gap.abs() > 1e18)
 }
 
@@ -82,7 +82,7 @@ impl Claims {
         for (left, right) in pairs {
             let terms = &mut self.terms;
             let computed = compute(terms, op, float, lefts[left], rights[right]);
-            let mut wrong = match op.eval(float, a, b) {
+            let mut wrong = match op.eval(tac_ir::Type::of_flag(float), a, b) {
                 Err(_) => terms.not(computed.traps),
                 Ok(value) => {
                     let expected = constant(terms, value);
@@ -184,7 +184,7 @@ fn conversions_and_branches_agree_with_the_evaluator() {
             claims.wrong.push(converted.differs(terms, expected));
             let test = Test { relation: None, negated: flag };
             let (jumps, _) = jumps(terms, test, false, form, form);
-            claims.wrong.push(if test.jumps(false, value, value) { terms.not(jumps) } else { jumps });
+            claims.wrong.push(if test.jumps(tac_ir::Type::INT, value, value) { terms.not(jumps) } else { jumps });
         }
     }
     if has_z3() {
@@ -203,7 +203,7 @@ fn random_expressions_keep_their_value() {
         for _ in 0..40 {
             let op = rng.choice([Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Rem, Op::Shl, Op::Xor]).unwrap();
             let (a, b) = (pool[rng.usize(pool.len() / 2..pool.len())], pool[rng.usize(..pool.len())]);
-            if let Ok(value) = op.eval(false, a.0, b.0) {
+            if let Ok(value) = op.eval(tac_ir::Type::INT, a.0, b.0) {
                 let terms = &mut claims.terms;
                 let (computed, expected) = (compute(terms, op, false, a.1, b.1).value, constant(terms, value));
                 claims.wrong.push(computed.differs(terms, expected));

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tac_ir::{Auto, Dialect, Holds, Op, Operand, Stmt, Type};
+use tac_ir::{Auto, Holds, Op, Operand, Stmt, Type};
 
 use super::executor::{Executor, Home, Location};
 use super::memory::{Holding, Origin};
@@ -63,7 +63,10 @@ impl<'a> Executor<'a> {
             (Op::Load | Op::Store, _) => return self.touch(stmt, values, state),
             (Op::Read, _) => {
                 return Some(
-                    self.input(if holds == Holds::Anything { Holds::numbers(stmt.float) } else { holds }, state),
+                    self.input(
+                        if holds == Holds::Anything { Holds::numbers(stmt.ty.is_float()) } else { holds },
+                        state,
+                    ),
                 );
             }
             (Op::Alloc, &[length]) => {
@@ -80,7 +83,7 @@ impl<'a> Executor<'a> {
             (Op::Print, _) => self.print(stmt, values, state),
             (Op::Call, _) => return Some(self.call_missing(stmt, values, holds, state)),
             (op, [left, ..]) => {
-                let computed = compute(self.terms, op, stmt.float, *left, values[values.len() - 1]);
+                let computed = compute(self.terms, op, stmt.ty.is_float(), *left, values[values.len() - 1]);
                 state.gap_if(self.terms, Gap::Addresses, computed.unmodelled);
                 state.trap_if(self.terms, computed.traps);
                 if self.bound.watches_overflow {
@@ -158,7 +161,9 @@ impl<'a> Executor<'a> {
             let (from, to) = match self.proc().type_of(arg) {
                 Type::BOOL => (Tag::Int, Tag::Bool),
                 Type::CHAR => (Tag::Int, Tag::Char),
-                _ if self.program.header.rules() == Dialect::Bril => (Tag::Float, Tag::BrilFloat),
+                _ if self.program.header.meaning().float_format == tac_ir::FloatFormat::SeventeenDecimals => {
+                    (Tag::Float, Tag::BrilFloat)
+                }
                 _ => (Tag::Int, Tag::Int),
             };
             let (applies, to) = (value.is(self.terms, from), self.terms.int(to as i64));

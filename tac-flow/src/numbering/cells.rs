@@ -4,7 +4,7 @@
 //! between them may change that cell, and a load that follows a store to its cell is the value that was stored.
 
 use smallvec::SmallVec;
-use tac_ir::{Dialect, Effect, Kind, Op, Type};
+use tac_ir::{Effect, Kind, Op, Type};
 
 use super::{Expr, Making, Num, Numbering, Table};
 use crate::{Def, Facts, Object, Val};
@@ -60,7 +60,7 @@ fn access(table: &mut impl Table, facts: &Facts, at: usize) -> Access {
     };
     let ty = match object {
         Object::Named(var) => Some(proc.vars[var].ty),
-        _ if facts.header.rules() == Dialect::Bril => proc.type_of(cell[0]).pointee(),
+        _ if facts.header.meaning().has_typed_pointers => proc.type_of(cell[0]).pointee(),
         _ => facts.effects.memory_is_integral().then_some(Type::INT),
     };
     Access { address: address(table, facts, at, cell.len()).filter(|_| !facts.is_volatile(stmt)), object, ty }
@@ -184,7 +184,7 @@ impl Numbering {
 
     /// How two cells are related, where the leaves of their addresses have not changed in between.
     pub fn overlap(&self, facts: &Facts, one: Access, other: Access) -> Overlap {
-        let is_typed = facts.header.rules() == Dialect::Bril;
+        let is_typed = facts.header.meaning().has_typed_pointers;
         match one.address.zip(other.address) {
             Some((one, other)) if one == other => Overlap::Always,
             _ if !one.object.may_be(other.object, facts) => Overlap::Never,

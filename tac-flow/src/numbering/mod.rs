@@ -9,7 +9,7 @@ mod cells;
 pub use cells::{Access, Overlap};
 use rustc_hash::FxHashMap;
 use tac_blocks::Block;
-use tac_ir::{Actual, Dialect, EntityRef, Kind, Op, Operand, Stmt, Type, Var, handle};
+use tac_ir::{Actual, EntityRef, Kind, Op, Operand, Stmt, Target, Type, Var, handle};
 
 use crate::{Def, Facts, Ssa, Val};
 
@@ -45,7 +45,7 @@ type Sum = (Option<Num>, i64);
 
 /// The value numbers of a procedure.
 pub struct Numbering {
-    dialect: Dialect,
+    target: &'static Target,
     of_value: Vec<Num>,
     /// The numbers after the leaves, each with the latest of the leaves that it depends on.
     exprs: Vec<(Expr, Option<Val>)>,
@@ -110,7 +110,7 @@ trait Table {
             _ => (Some(self.number(term(op, left, right))?), 0),
         };
         // Two constant terms that are not exact may differ here, and be one on a narrower machine.
-        if self.numbering().dialect.exact(sum.1).is_none() {
+        if self.numbering().target.exact(sum.1).is_none() {
             return self.number(term(op, left, right));
         }
         self.sum(sum)
@@ -158,7 +158,7 @@ impl Numbering {
     pub(crate) fn new(facts: &Facts) -> Self {
         let (ssa, size) = (facts.ssa(), facts.proc.code.len());
         let mut numbering = Self {
-            dialect: facts.header.dialect,
+            target: facts.header.target(),
             of_value: (0..ssa.count()).map(Num::new).collect(),
             exprs: Vec::with_capacity(size),
             table: FxHashMap::with_capacity_and_hasher(size, Default::default()),
@@ -203,7 +203,7 @@ impl Numbering {
             (Op::Call, _) => self.number_call(facts, at, stmt, ty)?,
             (op, args) if op.is_operator() => {
                 let (left, right) = (table.operand(facts, at, 0)?, table.operand(facts, at, args.len() - 1)?);
-                table.apply(op, stmt.float, ty, left, right)?
+                table.apply(op, stmt.ty.is_float(), ty, left, right)?
             }
             _ => return None,
         };

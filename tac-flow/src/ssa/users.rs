@@ -4,7 +4,7 @@
 use std::ops::Index;
 
 use tac_blocks::{Block, Lists};
-use tac_ir::{Dialect, EntityRef, Kind, Scope};
+use tac_ir::{EntityRef, Kind, Scope};
 
 use crate::{Def, Facts, Val};
 
@@ -44,7 +44,7 @@ impl Users {
             }
         }
         let mut users = Self { lists: Lists::new(ssa.count(), pairs.iter().copied()), may_be_unset: Vec::new() };
-        if facts.header.rules() == Dialect::Bril {
+        if facts.header.meaning().unset_variables_trap {
             users.find_unset(facts);
         }
         users

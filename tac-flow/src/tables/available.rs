@@ -20,7 +20,7 @@ pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
     let (mut numbers, mut expressions) = (FxHashMap::default(), Vec::new());
     let mut computed = vec![None; proc.code.len()];
     for (at, stmt) in proc.code.iter().enumerate().filter(|(_, stmt)| is_expression(stmt)) {
-        computed[at] = Some(*numbers.entry((stmt.op, stmt.float, &stmt.args)).or_insert_with(|| {
+        computed[at] = Some(*numbers.entry((stmt.op, stmt.ty.is_float(), &stmt.args)).or_insert_with(|| {
             expressions.push(stmt);
             expressions.len() as u32 - 1
         }));

@@ -8,7 +8,6 @@ use super::{Tables, solver};
 
 /// A use with its definitions, or a definition with its uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Chain {
     /// The position of the statement.
     pub at: usize,
@@ -22,7 +21,6 @@ pub struct Chain {
 
 /// The chains of a procedure, in program order.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Chains {
     /// One for each variable that a statement may read.
     pub ud: Vec<Chain>,

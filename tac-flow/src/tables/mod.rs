@@ -66,7 +66,6 @@ impl Analysis {
 
 /// A member of a set.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Fact {
     /// A variable or an expression.
     Text(Name),

@@ -9,7 +9,6 @@ use super::{Tables, live, solver};
 
 /// What is known of a variable just after a statement.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct NextUse {
     /// The variable.
     pub name: Name,

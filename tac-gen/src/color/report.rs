@@ -15,7 +15,6 @@ use crate::liveness::SURPLUS;
 
 /// A procedure's interference graph before any spill, with the registers that its nodes got in the end.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Interference {
     /// The live ranges.
     pub nodes: Vec<LiveRange>,
@@ -27,7 +26,6 @@ pub struct Interference {
 
 /// A node of the interference graph.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct LiveRange {
     /// Its variable, with a number if that has several ranges. An intermediate result is `%1`, `%2` and so on.
     pub name: Name,

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Dialect, EntityRef, Fault, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Var};
+use crate::{EntityRef, Fault, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Var};
 
 /// For each variable, whether a reader might refuse it without a declaration.
 pub(super) fn would_be_suspect(proc: &Proc, float_results: &FloatResults) -> Vec<bool> {
@@ -46,10 +46,10 @@ fn gives_float(proc: &Proc, stmt: &Stmt, float_results: &FloatResults) -> bool {
             cell.is_some_and(|ty| ty.is_float())
         }
         (Op::Call, _) => stmt.callee().is_some_and(|callee| float_results.contains(callee)),
-        (Op::Convert, _) => stmt.float,
-        (Op::Read, _) => stmt.float,
+        (Op::Convert, _) => stmt.ty.is_float(),
+        (Op::Read, _) => stmt.ty.is_float(),
         (op, args) if op == Op::Arg || (op.is_operator() && !op.gives_truth()) => {
-            stmt.float || op.needs_floats() || args.iter().any(is_float)
+            stmt.ty.is_float() || op.needs_floats() || args.iter().any(is_float)
         }
         _ => false,
     }
@@ -81,7 +81,8 @@ fn odd_names(header: &Header, proc: &Proc, is_declared: &[bool]) -> Vec<bool> {
     if is_odd.contains(&true) {
         let mut excuse = |stmt: &Stmt| {
             if let Some(dest) = stmt.dest {
-                is_odd[dest.index()] &= is_number(proc.vars.name(dest)) && header.rules() != Dialect::Bril;
+                is_odd[dest.index()] &= is_number(proc.vars.name(dest))
+                    && !header.origin.unwrap_or(header.dialect).target().allows_any_name;
             }
         };
         proc.code.iter().for_each(|stmt| stmt.visit(&mut excuse));
@@ -108,7 +109,7 @@ impl Checker<'_> {
                 vars.name(var)
             ));
         }
-        if stmt.float && (stmt.op.is_operator() || stmt.op == Op::Branch) && !self.works_on_floats(stmt) {
+        if stmt.ty.is_float() && (stmt.op.is_operator() || stmt.op == Op::Branch) && !self.works_on_floats(stmt) {
             return Some("its `type` is float, but none of its operands is one".into());
         }
         if let Some(dest) = stmt.dest
@@ -127,12 +128,12 @@ impl Checker<'_> {
     fn works_on_floats(&self, stmt: &Stmt) -> bool {
         let mut settled = stmt.clone();
         self.proc.settle(&mut settled);
-        settled.float || matches!(stmt.op, Op::Copy | Op::Convert)
+        settled.ty.is_float() || matches!(stmt.op, Op::Copy | Op::Convert)
     }
 
     fn truncates(&self, stmt: &Stmt) -> bool {
         // That release did state the type of every operator, and wrote `convert` for a copy that truncates.
-        let is_as_released = self.may_truncate && stmt.op != Op::Copy && (stmt.float || !stmt.op.is_operator());
+        let is_as_released = self.may_truncate && stmt.op != Op::Copy && (stmt.ty.is_float() || !stmt.op.is_operator());
         !is_as_released && gives_float(self.proc, stmt, self.float_results)
     }
 }

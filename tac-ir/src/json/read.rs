@@ -305,7 +305,7 @@ impl Code<'_> {
         stmt.target = json.target.as_ref().map(|name| self.0.labels.intern(&name.0));
         stmt.otherwise = json.otherwise.as_ref().map(|name| self.0.labels.intern(&name.0));
         stmt.test = Test { relation: json.test, negated: json.negated };
-        (stmt.float, stmt.auto, stmt.number, stmt.line) = (json.ty.is_float(), json.auto, json.number, json.line);
+        (stmt.ty, stmt.auto, stmt.number, stmt.line) = (json.ty.arithmetic(), json.auto, json.number, json.line);
         stmt.extra.clone_from(&json.extra);
         Ok(stmt)
     }

@@ -98,7 +98,7 @@ impl<'a> Code<'a> {
             out.write_all(b",\"op\":\"")?;
         }
         out.write_all(stmt.op.name().as_bytes())?;
-        out.write_all(if stmt.float { b"\",\"type\":\"float\"" } else { b"\"" })?;
+        out.write_all(if stmt.ty.is_float() { b"\",\"type\":\"float\"" } else { b"\"" })?;
         if let Some(dest) = stmt.dest {
             out.write_all(b",\"dest\":")?;
             self.operand(out, dest.into())?;

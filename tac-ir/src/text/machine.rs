@@ -13,12 +13,13 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
     let all = |args: &[Operand]| args.iter().map(|&arg| text(arg)).collect::<Vec<_>>();
     let is_register = |arg: Operand| is(Kind::Register, show, arg);
     let is_code = |arg: Operand| is_register(arg) && text(arg) == CONDITION_CODE;
-    let (dest, prefix) = (stmt.dest.map(Operand::Var), if stmt.float && !stmt.op.needs_floats() { "F" } else { "" });
+    let (dest, prefix) =
+        (stmt.dest.map(Operand::Var), if stmt.ty.is_float() && !stmt.op.needs_floats() { "F" } else { "" });
     let own_name = || format!("{prefix}{}", stmt.op.name().to_uppercase());
     let (mnemonic, mut operands): (String, Vec<String>) = match (stmt.op, dest, &stmt.args[..]) {
         (Op::Convert, Some(dest), &[source]) if is_register(dest) => {
             let operands = if dest == source { all(&[dest]) } else { all(&[dest, source]) };
-            (if stmt.float { "ITOF" } else { "FTOI" }.into(), operands)
+            (if stmt.ty.is_float() { "ITOF" } else { "FTOI" }.into(), operands)
         }
         (Op::Copy | Op::Convert, Some(dest), &[source]) => {
             let mnemonic = match (is_register(dest), is_register(source)) {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Actual, Dialect, Fault, Header, Kind, Mode, Op, Operand, Proc, Program, Scope, Show, Stmt, Test, Type};
+use crate::{Actual, Fault, Header, Kind, Mode, Op, Operand, Proc, Program, Scope, Show, Stmt, Test, Type};
 
 /// Fails with the message, unless the condition holds.
 macro_rules! ensure {
@@ -34,7 +34,7 @@ pub fn verify(program: &Program) -> Result<(), Fault> {
                 Fault::at(stmt.line, format!("{message} (statement {} of `{}`)", proc.number(at), proc.name))
             })?;
         }
-        if program.header.dialect == Dialect::Machine {
+        if program.header.target().has_registers {
             machine::verify(&program.header, proc)?;
         }
     }
@@ -54,10 +54,7 @@ impl Verifier<'_> {
         for var in proc.vars.iter() {
             let (name, info) = (proc.vars.name(var), &proc.vars[var]);
             ensure!(!name.is_empty(), "a variable needs a name");
-            ensure!(
-                info.kind != Kind::Register || header.dialect == Dialect::Machine,
-                "only machine code has registers"
-            );
+            ensure!(info.kind != Kind::Register || header.target().has_registers, "only machine code has registers");
             match info.scope {
                 Scope::Local => ensure!(
                     !proc.is_main() || header.globals.get(name).is_none(),
@@ -80,7 +77,7 @@ impl Verifier<'_> {
             ensure!(proc.code.is_empty() && !graph.nodes.is_empty(), "a bare graph has nodes and no code");
             ensure!(graph.edges.iter().all(|&(from, to)| from.max(to) < graph.nodes.len()), "an edge ends at no node");
         }
-        if header.dialect == Dialect::Bril {
+        if header.target().is_strictly_typed {
             self.bril_declarations()?;
         }
         Ok(())
@@ -90,7 +87,7 @@ impl Verifier<'_> {
         self.shape(stmt)?;
         self.types(stmt)?;
         self.jumps(stmt)?;
-        if self.header.dialect == Dialect::Bril {
+        if self.header.target().is_strictly_typed {
             self.bril_types(stmt)?;
         }
         stmt.callee().map_or(Ok(()), |callee| self.call(stmt, callee))
@@ -137,8 +134,8 @@ impl Verifier<'_> {
     fn types(&self, stmt: &Stmt) -> Result<(), String> {
         let Self { proc, .. } = self;
         let symbol = stmt.op.symbol();
-        ensure!(!(stmt.float && stmt.op.needs_ints()), "`{symbol}` works on integers, not floats");
-        ensure!(stmt.float || !stmt.op.needs_floats(), "`{symbol}` works on floats");
+        ensure!(!(stmt.ty.is_float() && stmt.op.needs_ints()), "`{symbol}` works on integers, not floats");
+        ensure!(stmt.ty.is_float() || !stmt.op.needs_floats(), "`{symbol}` works on floats");
         let is_string = |operand: Operand| proc.type_of(operand) == Type::STRING;
         if stmt.args.iter().copied().chain(stmt.dest.map(Operand::Var)).any(is_string) {
             let copied = matches!(stmt.op, Op::Copy | Op::Arg)
@@ -168,7 +165,7 @@ impl Verifier<'_> {
             let fits = proc
                 .labels
                 .position(label)
-                .map_or(proc.is_main() && header.main_is_global(), |at| at <= proc.code.len());
+                .map_or(proc.is_main() && header.meaning().main_is_top_level, |at| at <= proc.code.len());
             ensure!(fits, "the label `{}` is not defined", proc.labels.name(label));
         }
         Ok(())
@@ -176,7 +173,10 @@ impl Verifier<'_> {
 
     fn call(&self, stmt: &Stmt, name: &str) -> Result<(), String> {
         let callee = self.procs.get(name);
-        ensure!(name != "main" || callee.is_none() || !self.header.main_is_global(), "main cannot be called");
+        ensure!(
+            name != "main" || callee.is_none() || !self.header.meaning().main_is_top_level,
+            "main cannot be called"
+        );
         let formals = callee.map_or(&[][..], |callee| &callee.params);
         let given = stmt.actuals().count();
         ensure!(given >= formals.len(), "`{name}` takes {} arguments, and is given {given}", formals.len());

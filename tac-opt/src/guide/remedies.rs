@@ -1,7 +1,7 @@
 //! What a user can do to help a pass: grant an assumption, declare a name, or run other passes first.
 
 use indexmap::IndexSet;
-use tac_ir::{Dialect, Kind, Layout, Name, Op, Proc, Program, Type, is_temporary};
+use tac_ir::{Kind, Layout, Name, Op, Proc, Program, Type, is_temporary};
 
 use super::{Command, Tool};
 
@@ -132,7 +132,7 @@ fn assumed_results(program: &Program) -> IndexSet<Name> {
 /// The names that make a division an integer one, where the author may have thought of real numbers.
 fn dividends(program: &Program) -> IndexSet<Name> {
     let mut names = IndexSet::new();
-    if program.header.dialect != Dialect::Plain {
+    if !program.header.target().has(Op::Convert) || program.header.target().has_registers {
         return names;
     }
     for proc in &program.procs {
@@ -141,7 +141,7 @@ fn dividends(program: &Program) -> IndexSet<Name> {
         for stmt in &proc.code {
             let source = stmt.uses().next().map(|var| sources.get(&var).copied().unwrap_or(var));
             let Some(source) = source else { continue };
-            if stmt.op == Op::Div && !stmt.float {
+            if stmt.op == Op::Div && !stmt.ty.is_float() {
                 names.insert(proc.vars.name(source).clone());
             }
             if let Some(dest) = stmt.dest.filter(|&dest| is_temporary(proc.vars.name(dest))) {

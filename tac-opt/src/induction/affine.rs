@@ -100,7 +100,7 @@ impl Affine {
         let operand = |index| Self::of_operand(facts, at, index);
         let times = |factor: i64, index| Some(Self::default().plus(factor, &operand(index)?));
         match (stmt.op, &stmt.args[..]) {
-            _ if stmt.float || facts.proc.vars[stmt.dest?].ty.is_float() || facts.is_volatile(stmt) => None,
+            _ if stmt.ty.is_float() || facts.proc.vars[stmt.dest?].ty.is_float() || facts.is_volatile(stmt) => None,
             (Op::Copy, _) => operand(0),
             (Op::Neg, _) => times(-1, 0),
             (Op::Add, _) => Some(operand(0)?.plus(1, &operand(1)?)),

@@ -22,7 +22,7 @@ impl Comparison {
         let stmt = &facts.proc.code[at];
         let relation = if stmt.op == Op::Branch { stmt.test.relation.unwrap_or(Op::Ne) } else { stmt.op };
         let comparison = Self { at, relation }.negated_if(stmt.test.negated);
-        (relation.is_relation() && !stmt.float && !facts.is_volatile(stmt)).then_some(comparison)
+        (relation.is_relation() && !stmt.ty.is_float() && !facts.is_volatile(stmt)).then_some(comparison)
     }
 
     /// The comparison that decides a branch, perhaps by way of a variable that the same loop sets.
@@ -41,7 +41,10 @@ impl Comparison {
     }
 
     fn negated_if(self, negated: bool) -> Self {
-        Self { relation: self.relation.negation(false).filter(|_| negated).unwrap_or(self.relation), ..self }
+        Self {
+            relation: self.relation.negation(tac_ir::Type::INT).filter(|_| negated).unwrap_or(self.relation),
+            ..self
+        }
     }
 
     pub(crate) fn side(&self, facts: &Facts, index: usize) -> Option<Affine> {
@@ -105,8 +108,8 @@ impl Counted {
     /// How many tests stay in the loop before one leaves it, if that is a constant and the counter does not wrap.
     pub(crate) fn passes(&self, facts: &Facts) -> Option<u64> {
         let (first, bound) = (self.first(facts)?.as_constant()?, self.bound.clone().expanded(facts).as_constant()?);
-        let dialect = facts.header.dialect;
-        let (first, bound) = (dialect.exact(first)?, dialect.exact(bound)?);
+        let target = facts.header.target();
+        let (first, bound) = (target.exact(first)?, target.exact(bound)?);
         let step = i128::from(self.counter.step);
         let distance = (i128::from(bound) - i128::from(first)) * step.signum();
         let passes = match self.relation {
@@ -114,7 +117,7 @@ impl Counted {
             Op::Lt | Op::Gt => (distance + step.abs() - 1).div_euclid(step.abs()).max(0),
             _ => (distance.div_euclid(step.abs()) + 1).max(0),
         };
-        dialect.exact(i64::try_from(i128::from(first) + passes * step).ok()?)?;
+        target.exact(i64::try_from(i128::from(first) + passes * step).ok()?)?;
         u64::try_from(passes).ok()
     }
 

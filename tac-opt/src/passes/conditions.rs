@@ -27,7 +27,7 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
             }
             let relation = if stmt.op == Op::Branch { stmt.test.relation } else { Some(stmt.op) };
             let operands = [0, stmt.args.len() - 1].map(|index| known.operand(at, index));
-            let Some((holds, test)) = known.decide(relation, stmt.float, operands) else { continue };
+            let Some((holds, test)) = known.decide(relation, stmt.ty.is_float(), operands) else { continue };
             let reason = |verdict: &str| match test {
                 Some(test) => format!("after the test on {}, it {verdict}", words::line(facts, test)),
                 None => format!("it {verdict}"),

@@ -11,7 +11,7 @@
 
 use tac_blocks::Block;
 use tac_flow::{Def, Facts, User, Val};
-use tac_ir::{Dialect, Edits, EntityRef, Kind, Op, Operand, Role, Scope, Value};
+use tac_ir::{Edits, EntityRef, Kind, Op, Operand, Role, Scope, Value};
 
 use crate::settings::Settings;
 use crate::words;
@@ -73,8 +73,8 @@ struct Solver<'a> {
 impl<'a> Solver<'a> {
     fn new(facts: &'a Facts<'a>, settings: &'a Settings) -> Self {
         let (ssa, proc) = (facts.ssa(), facts.proc);
-        let starts_at_zero =
-            facts.header.rules() != Dialect::Bril && !(proc.is_main() && facts.header.main_is_global());
+        let starts_at_zero = !facts.header.meaning().unset_variables_trap
+            && !(proc.is_main() && facts.header.meaning().main_is_top_level);
         let initial = |value| match (ssa.def(value), ssa.var(value).map(|var| &proc.vars[var])) {
             (Def::Stmt(_) | Def::Phi(_), _) => Lattice::Unknown,
             (Def::Entry, Some(var)) if starts_at_zero && (var.scope, var.kind) == (Scope::Local, Kind::Scalar) => {
@@ -167,13 +167,13 @@ impl<'a> Solver<'a> {
     #[inline]
     fn evaluate(&mut self, at: usize) {
         let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let (result, dialect) = (facts.ssa().def_at(at), facts.header.dialect);
+        let (result, target) = (facts.ssa().def_at(at), facts.header.target());
         if result.map_or(stmt.op != Op::Branch, |result| self.values[result.index()] == Lattice::Varying) {
             return;
         }
         let operands = match (stmt.op.is_operator() || stmt.op == Op::Branch) && !facts.is_volatile(stmt) {
             true => match (self.operand(at, 0), self.operand(at, stmt.args.len() - 1)) {
-                (Lattice::Constant(left), Lattice::Constant(right)) => dialect.value(left).zip(dialect.value(right)),
+                (Lattice::Constant(left), Lattice::Constant(right)) => target.value(left).zip(target.value(right)),
                 (Lattice::Varying, _) | (_, Lattice::Varying) => None,
                 _ => return,
             },
@@ -181,14 +181,14 @@ impl<'a> Solver<'a> {
         };
         if let Some((result, dest)) = result.zip(stmt.dest) {
             let value = operands.and_then(|(left, right)| {
-                dialect.constant(stmt.op.eval(stmt.float, left, right).ok()?, facts.proc.vars[dest].ty)
+                target.constant(stmt.op.eval(stmt.ty, left, right).ok()?, facts.proc.vars[dest].ty)
             });
             self.meet(result, value.map_or(Lattice::Varying, Lattice::Constant));
         } else {
             let block = facts.cfg().block_of(at);
             let way = operands.zip(facts.cfg().ways(facts.proc, block)).filter(|_| !self.settings.local);
             let to = way.map(
-                |((left, right), (taken, other))| if stmt.test.jumps(stmt.float, left, right) { taken } else { other },
+                |((left, right), (taken, other))| if stmt.test.jumps(stmt.ty, left, right) { taken } else { other },
             );
             self.open(block, to.map_or(Flow::Everywhere, Flow::To));
         }

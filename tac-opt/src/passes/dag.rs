@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use tac_flow::{Dag, DagValue, Facts, User, Val};
-use tac_ir::{Dialect, Edits, Effect, EntityRef, Kind, Op, Operand, Role, Stmt, Var, is_temporary};
+use tac_ir::{Edits, Effect, EntityRef, Kind, Op, Operand, Role, Stmt, Var, is_temporary};
 
 use super::dce::may_outlive_block;
 use crate::settings::Settings;
@@ -193,7 +193,7 @@ impl Values<'_> {
         match dag.nodes()[node].value {
             DagValue::Constant(constant @ (Operand::Int(_) | Operand::Float(_)))
                 // In Bril a constant operand costs an instruction.
-                if role == Role::Value && facts.header.dialect != Dialect::Bril => return Some(constant),
+                if role == Role::Value && facts.header.target().has_constant_operands => return Some(constant),
             DagValue::Held(leaf, _) if leaf == var && self.holders[node].is_empty() => {
                 self.hold(var, node, at, facts.ssa().uses(at)[index]);
             }

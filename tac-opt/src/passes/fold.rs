@@ -14,16 +14,16 @@ use tac_ir::{Edits, Op, Stmt};
 use crate::settings::Settings;
 
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
-    let dialect = facts.header.dialect;
+    let target = facts.header.target();
     for (at, stmt) in facts.proc.code.iter().enumerate() {
-        let constant = |operand: Option<&_>| dialect.value(*operand?);
+        let constant = |operand: Option<&_>| target.value(*operand?);
         let Some((left, right)) = constant(stmt.args.first()).zip(constant(stmt.args.last())) else { continue };
         match (stmt.op, stmt.dest) {
-            (Op::Branch, _) => decide(edits, at, stmt, stmt.test.jumps(stmt.float, left, right), |verdict| {
-                format!("the test {verdict}")
-            }),
+            (Op::Branch, _) => {
+                decide(edits, at, stmt, stmt.test.jumps(stmt.ty, left, right), |verdict| format!("the test {verdict}"))
+            }
             (op, Some(dest)) if op.is_operator() && op != Op::Copy => {
-                match op.eval(stmt.float, left, right).map(|value| dialect.constant(value, facts.proc.vars[dest].ty)) {
+                match op.eval(stmt.ty, left, right).map(|value| target.constant(value, facts.proc.vars[dest].ty)) {
                     Ok(Some(value)) => {
                         _ = edits
                             .change(at, || "the operands are constants".into())

@@ -171,8 +171,8 @@ impl<'a> Nest<'a> {
         let mentions =
             self.code(self.inner.l).map(|at| &facts.proc.code[at]).filter(|stmt| stmt.vars().any(|named| named == var));
         let gathers = |stmt: &Stmt| {
-            let is_exact =
-                stmt.float == facts.proc.vars[var].ty.is_float() && (!stmt.float || facts.header.assume.fast_math);
+            let is_exact = stmt.ty.is_float() == facts.proc.vars[var].ty.is_float()
+                && (!stmt.ty.is_float() || facts.header.assume.fast_math);
             let op = match (stmt.op, &stmt.args[..]) {
                 (Op::Sub, &[left, right]) if left == own && right != own => Op::Add,
                 (op, &[left, right]) if (left == own) != (right == own) => op,
@@ -200,8 +200,9 @@ impl<'a> Nest<'a> {
         };
         let (outer_test, inner_test) = (tested(outer), tested(inner));
         let may_skip = |of: &Counted| of.offset == 0 && of.passes(facts).is_none_or(|passes| passes == 0);
-        let skips =
-            |of: &Counted, test, to| Counted::branch(of.relation.negation(false).unwrap_or(of.relation), test, to);
+        let skips = |of: &Counted, test, to| {
+            Counted::branch(of.relation.negation(tac_ir::Type::INT).unwrap_or(of.relation), test, to)
+        };
         code.extend(may_skip(outer).then(|| skips(outer, outer_test, exit.label(edits))));
 
         let constant = outer.counter.start.and_then(|start| Affine::from(start).expanded(facts).as_constant());

@@ -12,9 +12,7 @@
 //! `const-prop`. The procedures of a library keep their parameters and results, since their callers are unknown.
 
 use tac_flow::{CallGraph, Effects};
-use tac_ir::{
-    Actual, Dialect, Edits, EntityRef, Mode, Note, Op, Operand, Proc, Program, Role, Scope, Stmt, Type, Value,
-};
+use tac_ir::{Actual, Edits, EntityRef, Mode, Note, Op, Operand, Proc, Program, Role, Scope, Stmt, Type, Value};
 
 use crate::settings::{Goal, Settings};
 
@@ -96,7 +94,8 @@ fn survey(program: &Program, calls: &CallGraph, goal: Goal) -> Vec<Interface> {
         };
         let runs_thunk = |stmt: &Stmt| stmt.op == Op::Return && stmt.args.iter().any(|&arg| is_by_name(proc, arg));
         // The Nanjing IR has no call without a result, and under -Os a constant is shorter returned than assigned.
-        let keeps_result = is_public || program.header.dialect == Dialect::Nju || proc.code.iter().any(runs_thunk);
+        let keeps_result =
+            is_public || program.header.target().always_returns_value || proc.code.iter().any(runs_thunk);
         let returns = constant_result(proc).filter(|_| goal != Goal::Size);
         Interface { formals: vec![formal; proc.params.len()], returns, is_result_needed: keeps_result }
     };

@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::{Facts, User, Val};
-use tac_ir::{Dialect, Edits, Op, Operand, Stmt, Var};
+use tac_ir::{Edits, Op, Operand, Stmt, Var};
 
 use crate::induction::{Affine, Basic, Comparison, Counted, is_invariant};
 use crate::settings::{Goal, Settings};
@@ -70,7 +70,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 /// Whether a statement is a test that could move to any multiple of its counter.
 pub(super) fn can_restate(facts: &Facts, l: Loop, at: usize) -> bool {
     // Bril cannot compare pointers, which is what its derived variables mostly are.
-    facts.header.dialect != Dialect::Bril
+    facts.header.target().computes_with_addresses
         && Comparison::at(facts, at).is_some()
         && (facts.header.assume.no_overflow || constant_count(facts, l, at).is_some())
 }
@@ -214,7 +214,7 @@ impl<'a> Pair<'a> {
         let bound = bound.clone().expanded(self.facts).as_constant();
         let ends = [self.own_start, bound, bound.map(|bound| bound.saturating_add(self.gain))];
         let partner =
-            |own: i64| self.facts.header.dialect.exact(own.checked_mul(self.ratio)?.checked_add(self.rest.constant)?);
+            |own: i64| self.facts.header.target().exact(own.checked_mul(self.ratio)?.checked_add(self.rest.constant)?);
         ends.into_iter().flatten().any(|own| partner(own).is_none())
     }
 
@@ -234,7 +234,7 @@ impl<'a> Pair<'a> {
     fn last_tested(&self, test: Comparison) -> Option<(bool, Affine)> {
         let (counted, passes) = constant_count(self.facts, self.l, test.at)?;
         let travel = i64::try_from(passes).ok()?.checked_mul(counted.counter.step)?.checked_mul(self.ratio)?;
-        self.facts.header.dialect.exact(travel)?;
+        self.facts.header.target().exact(travel)?;
         let before = self.rest_at(test.at).plus(-1, &self.rest).plus(self.ratio, &counted.offset.into());
         Some((counted.jumps_to_stay, self.start.clone().plus(1, &before).plus(1, &travel.into())))
     }

@@ -79,7 +79,7 @@ impl Search<'_> {
             _ => return None,
         };
         let (inner, value) = (facts.loops().innermost(facts.cfg().block_of(at))?, ssa.def_at(at)?);
-        let is_plain = !stmt.float && !facts.proc.vars[stmt.dest?].ty.is_float() && !facts.is_volatile(stmt);
+        let is_plain = !stmt.ty.is_float() && !facts.proc.vars[stmt.dest?].ty.is_float() && !facts.is_volatile(stmt);
         (is_plain && !facts.may_fail(at)).then_some(())?;
         sides.into_iter().find_map(|side| {
             let changing = ssa.uses(at)[side]?;
@@ -125,7 +125,7 @@ impl Family {
         let is_own = |user: &User| matches!(*user, User::Stmt(at) if own.contains(&(at as usize)));
         let is_end = |member: &Derived| !users[member.value].iter().all(is_own);
         let is_power_of_two =
-            |arg: &Operand| arg.int().is_some_and(|int| int.count_ones() == 1) && facts.header.dialect.has(Op::Shl);
+            |arg: &Operand| arg.int().is_some_and(|int| int.count_ones() == 1) && facts.header.target().has(Op::Shl);
         let price = |at: usize, op: Op| match goal {
             Goal::Named => f64::from(matches!(op, Op::Mul | Op::Shl)),
             Goal::Size => 1.0,

@@ -14,7 +14,7 @@
 use tac_blocks::{Block, Lists};
 use tac_dom::Frequencies;
 use tac_flow::Facts;
-use tac_ir::{Dialect, Edits, EntityRef, Item};
+use tac_ir::{Edits, EntityRef, Item};
 
 use crate::duplicate::{Ending, Spot, body};
 use crate::settings::{Goal, Settings};
@@ -50,7 +50,7 @@ impl Saving {
             Ending::Stops => (0.0, [None; 2]),
             Ending::Goes(to) => (frequencies.of(block), [node(to), None]),
             // Bril's branch names both of its ways.
-            Ending::Branches(_, taken, other) if facts.header.dialect == Dialect::Bril => {
+            Ending::Branches(_, taken, other) if facts.header.target().branches_name_both_ways => {
                 (0.0, [node(other), node(taken)])
             }
             Ending::Branches(_, taken, other) => {

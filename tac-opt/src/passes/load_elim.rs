@@ -12,7 +12,7 @@
 //! way to `x`, which may then need no address at all.
 
 use tac_flow::{Facts, Object, Overlap};
-use tac_ir::{Dialect, Edits, Kind, Op, Operand, Stmt, Var};
+use tac_ir::{Edits, Kind, Op, Operand, Stmt, Var};
 
 use crate::overwritten::{Touch, is_overwritten};
 use crate::redundancy::Redundancy;
@@ -76,7 +76,7 @@ fn named(facts: &Facts, at: usize, stmt: &Stmt) -> Option<(usize, Stmt)> {
         (&[Operand::Var(var)], None) if is_scalar(var) && !facts.exposure().is_bound(var) => {
             Stmt::copy(var, stmt.args[1])
         }
-        (cell @ [_, _, ..], dest) if facts.header.dialect == Dialect::Plain => {
+        (cell @ [_, _, ..], dest) if facts.header.target().has_subscripts => {
             ssa.uses(from).iter().flatten().all(|&operand| ssa.holds(operand, ssa.before(at))).then_some(())?;
             Stmt::new(stmt.op, dest, cell.iter().chain(&stmt.args[1..]).copied())
         }

@@ -16,7 +16,7 @@
 
 use tac_blocks::Block;
 use tac_flow::Facts;
-use tac_ir::{Dialect, Edits, Op};
+use tac_ir::{Edits, Op};
 
 use crate::redundancy::{Redundancy, Search};
 use crate::settings::{Goal, Settings};
@@ -77,7 +77,7 @@ fn joins<'a>(facts: &Facts<'a>, at: usize) -> impl Iterator<Item = Block> + use<
 /// A cheap operation is not worth more code, a new jump, or a variable that is carried round a loop.
 fn pays(facts: &Facts, at: usize, missing: &[(Block, Block)], search: &Search) -> bool {
     let (op, join) = (facts.proc.code[at].op, missing[0].1);
-    let is_dear = op == Op::Call || (op.cycles() > Op::Mul.cycles() && facts.header.dialect == Dialect::Plain);
+    let is_dear = op == Op::Call || (op.cycles() > Op::Mul.cycles() && facts.header.target().counts_cycles);
     let enters_loop = |&(from, _): &(Block, Block)| !facts.dominators().dominates(join, from);
     match facts.loops().headed_by(join) {
         Some(_) => missing.iter().all(enters_loop) && (is_dear || op == Op::Load || search.sources == [at]),

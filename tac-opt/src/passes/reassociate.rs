@@ -19,8 +19,9 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let (ssa, numbering) = (facts.ssa(), facts.numbering());
     // For each rest, the first and the latest value that has it. One of the two is likely to be still there.
     let mut bases: Vec<[Option<Val>; 2]> = vec![[None; 2]; numbering.count()];
-    for (at, stmt) in
-        facts.statements().filter(|(_, stmt)| matches!(stmt.op, Op::Add | Op::Sub | Op::Mul | Op::Shl) && !stmt.float)
+    for (at, stmt) in facts
+        .statements()
+        .filter(|(_, stmt)| matches!(stmt.op, Op::Add | Op::Sub | Op::Mul | Op::Shl) && !stmt.ty.is_float())
     {
         let (Some(num), Some(value), Some(dest)) = (numbering.computes(at), ssa.def_at(at), stmt.dest) else {
             continue;

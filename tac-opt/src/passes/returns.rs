@@ -10,13 +10,13 @@
 //! A jump costs what the return did, but `jumps` and `layout` can often make it fall away.
 
 use tac_flow::Facts;
-use tac_ir::{Dialect, Edits, Op, Stmt};
+use tac_ir::{Edits, Op, Stmt};
 
 use crate::settings::Settings;
 
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
     // The Nanjing IR has to write its `RETURN`.
-    if facts.proc.result.is_some() || facts.header.dialect == Dialect::Nju {
+    if facts.proc.result.is_some() || facts.header.target().always_returns_value {
         return;
     }
     let end = facts.proc.code.len();

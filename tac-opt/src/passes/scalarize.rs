@@ -12,7 +12,7 @@
 use std::collections::BTreeMap;
 
 use tac_flow::{Facts, User, Val};
-use tac_ir::{Dialect, Edits, Kind, Op, Operand, Scope, Stmt, Type};
+use tac_ir::{Edits, Kind, Op, Operand, Scope, Stmt, Type};
 
 use crate::settings::Settings;
 use crate::words;
@@ -22,11 +22,11 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
     // The cells of main's arrays are input, and a variable cannot stand for that.
     let arrays =
         proc.vars.iter().filter(|&var| (proc.vars[var].kind, proc.vars[var].scope) == (Kind::Array, Scope::Local));
-    for array in arrays.filter(|_| !(proc.is_main() && header.main_is_global())) {
+    for array in arrays.filter(|_| !(proc.is_main() && header.meaning().main_is_top_level)) {
         replace(facts, edits, facts.ssa().entry(array), proc.vars[array].ty);
     }
     for (at, stmt) in
-        proc.code.iter().enumerate().filter(|(_, stmt)| stmt.op == Op::Alloc && header.dialect == Dialect::Bril)
+        proc.code.iter().enumerate().filter(|(_, stmt)| stmt.op == Op::Alloc && header.meaning().has_typed_pointers)
     {
         if let Some((start, ty)) = facts.ssa().def_at(at).zip(stmt.dest.and_then(|dest| proc.vars[dest].ty.pointee())) {
             replace(facts, edits, start, ty);
@@ -83,7 +83,7 @@ fn uses(facts: &Facts, start: Val) -> Option<Uses> {
                 (Op::Sub, &[_, Operand::Int(distance)]) => distance.wrapping_neg(),
                 _ => return None,
             };
-            facts.header.dialect.exact(offset.wrapping_add(distance))?;
+            facts.header.target().exact(offset.wrapping_add(distance))?;
             if stmt.cell().is_some() {
                 uses.cells.entry(offset.wrapping_add(distance)).or_default().push(at);
                 continue;

@@ -157,7 +157,7 @@ fn tail(facts: &Facts, at: usize, always: Option<Option<Operand>>) -> Result<Tai
 
 /// What a statement does to the result so far, if it is a copy, a sum, a difference or a product.
 fn steps(stmt: &Stmt, result: Option<Operand>, is_other: impl Fn(Operand) -> bool) -> Option<Vec<(Op, Operand)>> {
-    let minus_one = if stmt.float { (-1.0).into() } else { Operand::Int(-1) };
+    let minus_one = if stmt.ty.is_float() { (-1.0).into() } else { Operand::Int(-1) };
     Some(match (stmt.op, &stmt.args[..]) {
         (Op::Copy, &[r]) if Some(r) == result => vec![],
         (Op::Neg, &[r]) if Some(r) == result => vec![(Op::Mul, minus_one)],

@@ -103,7 +103,7 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
             let operands =
                 computes.then(|| operand(0).zip(operand(stmt.args.len() - 1))).flatten().map(<[Term; 2]>::from);
             if stmt.op == Op::Branch && index + 1 == path.len() {
-                return Some(known.decide(stmt.test.relation, stmt.float, operands?)?.0 != stmt.test.negated);
+                return Some(known.decide(stmt.test.relation, stmt.ty.is_float(), operands?)?.0 != stmt.test.negated);
             }
             let result = operands.filter(|_| stmt.op != Op::Branch).and_then(|both| compute(facts, known, stmt, both));
             defined.extend(ssa.def_at(at).map(|value| (value, result)));
@@ -114,15 +114,15 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
 }
 
 fn compute(facts: &Facts, known: &Known, stmt: &Stmt, operands: [Term; 2]) -> Option<Term> {
-    let dialect = facts.header.dialect;
+    let target = facts.header.target();
     let value = match (stmt.op, operands) {
         (Op::Copy, [source, _]) => return Some(source),
         (op, [Term::Constant(left), Term::Constant(right)]) => {
-            op.eval(stmt.float, dialect.value(left)?, dialect.value(right)?).ok()?
+            op.eval(stmt.ty, target.value(left)?, target.value(right)?).ok()?
         }
-        (Op::Not, _) => Value::Int((!known.decide(None, stmt.float, operands)?.0).into()),
-        (op, _) if op.is_relation() => Value::Int(known.decide(Some(op), stmt.float, operands)?.0.into()),
+        (Op::Not, _) => Value::Int((!known.decide(None, stmt.ty.is_float(), operands)?.0).into()),
+        (op, _) if op.is_relation() => Value::Int(known.decide(Some(op), stmt.ty.is_float(), operands)?.0.into()),
         _ => return None,
     };
-    dialect.constant(value, facts.proc.vars[stmt.dest?].ty).map(constant)
+    target.constant(value, facts.proc.vars[stmt.dest?].ty).map(constant)
 }

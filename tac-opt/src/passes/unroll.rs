@@ -123,26 +123,26 @@ fn with_remainder(
         relation => relation,
     };
     // The last copy's test sees the counter plus `ahead`. That moves to the bound's side, so that it cannot wrap.
-    let dialect = facts.header.dialect;
-    let ahead = dialect.exact(counter.step.checked_mul(copies as i64 - 1)?.checked_add(offset)?)?;
+    let target = facts.header.target();
+    let ahead = target.exact(counter.step.checked_mul(copies as i64 - 1)?.checked_add(offset)?)?;
     (offset.signum() != -counter.step.signum() && ahead != i64::MIN).then_some(())?;
-    let (fails, [again, bottom, rest]) = (relation.negation(false)?, [(); 3].map(|()| edits.label()));
+    let (fails, [again, bottom, rest]) = (relation.negation(tac_ir::Type::INT)?, [(); 3].map(|()| edits.label()));
     let (mut code, limit) = (Vec::new(), counted.bound.clone().plus(-1, &ahead.into()));
-    let start = counter.start.and_then(|start| dialect.exact(Affine::from(start).expanded(facts).as_constant()?));
+    let start = counter.start.and_then(|start| target.exact(Affine::from(start).expanded(facts).as_constant()?));
     let limit = if let Some(bound) = counted.bound.as_constant() {
-        let limit = Operand::Int(dialect.exact(dialect.exact(bound)?.checked_sub(ahead)?)?);
+        let limit = Operand::Int(target.exact(target.exact(bound)?.checked_sub(ahead)?)?);
         code.push(Counted::branch(fails, [counter.var.into(), limit], rest));
         limit
     } else {
         let bound = counted.bound.compute(facts, edits, &mut code);
         // The limit must not wrap either. If the start is known, the first look ahead shows that it does not.
-        let (least, greatest) = dialect.exact_integers().into_inner();
+        let (least, greatest) = target.exact_integers.clone().into_inner();
         let extreme = if counter.step > 0 { least } else { greatest };
         let lowest = start.or(facts.header.assume.no_overflow.then_some(extreme));
         if let Some(lowest) = lowest {
             code.push(Counted::branch(
                 fails.mirror()?,
-                [bound, dialect.exact(lowest.checked_add(ahead)?)?.into()],
+                [bound, target.exact(lowest.checked_add(ahead)?)?.into()],
                 rest,
             ));
         }

@@ -133,7 +133,7 @@ pub(super) fn tidy_tests(proc: &mut Proc, made_tests: &[bool]) {
         let Stmt { test, args, .. } = &proc.code[at];
         let float = args.iter().any(|&arg| proc.type_of(arg).is_float());
         if is_made && test.negated {
-            proc.code[at].test = tac_ir::Test { negated: false, ..*test }.opposite(float);
+            proc.code[at].test = tac_ir::Test { negated: false, ..*test }.opposite(tac_ir::Type::of_flag(float));
         }
     }
 }
@@ -212,7 +212,7 @@ impl<'a> Emitter<'a, '_, '_> {
             _ => unreachable!("`structure` leaves only simple statements"),
         }
         if let (Some((float, auto)), Some(last)) = (variant, self.proc.code.last_mut()) {
-            (last.float, last.auto) = (float && last.cell().is_none(), auto);
+            (last.ty, last.auto) = (tac_ir::Type::of_flag(float && last.cell().is_none()), auto);
         }
     }
 

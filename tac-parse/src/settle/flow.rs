@@ -72,7 +72,9 @@ pub(super) fn each(procs: &[Proc], scopes: &Scopes, mut visit: impl FnMut(Flow))
         let mut stmt_flows =
             |stmt: &tac_ir::Stmt| match (stmt.op, stmt.dest.map(|dest| scopes.place(index, dest)), &stmt.args[..]) {
                 // An instruction on registers states its own type.
-                (op, Some(to), _) if stmt.float && !op.gives_truth() && op != Op::Copy && is_register(stmt.dest) => {
+                (op, Some(to), _)
+                    if stmt.ty.is_float() && !op.gives_truth() && op != Op::Copy && is_register(stmt.dest) =>
+                {
                     visit(Flow::Copy { from: Value::Constant(Type::FLOAT), to });
                 }
                 (Op::Convert, ..) if is_register(stmt.dest) => {}

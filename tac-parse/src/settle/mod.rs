@@ -146,7 +146,9 @@ impl Conclusions {
                 constant => matches!(constant, Operand::Float(_)),
             };
             let computes = stmt.op == Op::Branch || stmt.op.is_operator() && !matches!(stmt.op, Op::Copy | Op::Convert);
-            stmt.float |= computes && split.args.iter().any(is_float);
+            if computes && split.args.iter().any(is_float) {
+                stmt.ty = Type::FLOAT;
+            }
         }
     }
 

@@ -12,7 +12,6 @@ use crate::text::is_operand_word;
 
 /// What a listing of a program has to say beside its statements.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Needed {
     /// The names to declare at top level: globals, and main's own.
     pub top: Vec<(Name, VarInfo)>,
@@ -102,9 +101,8 @@ pub fn needed(program: &Program) -> Needed {
         let is_keyword = |var| {
             spellings.get(proc.vars.name(var)).is_some_and(|(class, _)| is_operand_word(class) || class == Class::Void)
         };
-        let is_typed_slot = |info: &VarInfo| {
-            info.kind == Kind::Slot && info.ty != Type::INT && program.header.dialect == tac_ir::Dialect::Machine
-        };
+        let is_typed_slot =
+            |info: &VarInfo| info.kind == Kind::Slot && info.ty != Type::INT && program.header.target().has_registers;
         for var in vars(index) {
             let info = &proc.vars[var];
             let looks_like_field = fields::record_of(program, proc, proc.vars.name(var)).is_some();

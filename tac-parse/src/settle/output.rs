@@ -276,12 +276,12 @@ impl Constants {
         let left = self.of(*stmt.args.first()?)?;
         let right = self.of(*stmt.args.last()?)?;
         let is_float = |&arg: &Operand| proc.type_of(arg).is_float();
-        Some((stmt.float || stmt.op.needs_floats() || stmt.args.iter().any(is_float), left, right))
+        Some((stmt.ty.is_float() || stmt.op.needs_floats() || stmt.args.iter().any(is_float), left, right))
     }
 
     fn jumps(&self, proc: &Proc, branch: &Stmt) -> Option<bool> {
         let (float, left, right) = self.operands(proc, branch)?;
-        Some(branch.test.jumps(float, left, right))
+        Some(branch.test.jumps(tac_ir::Type::of_flag(float), left, right))
     }
 
     fn follow(&mut self, proc: &Proc, stmt: &Stmt, names: &Names) {
@@ -290,7 +290,7 @@ impl Constants {
             _ if names.is_exposed[dest.index()] => None,
             (Op::Copy | Op::Convert | Op::Arg, Some((_, value, _))) => Some(value),
             (op, Some((float, left, right))) if op.is_operator() && !(float && op.needs_ints()) => {
-                op.eval(float, left, right).ok()
+                op.eval(tac_ir::Type::of_flag(float), left, right).ok()
             }
             _ => None,
         };

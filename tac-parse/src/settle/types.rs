@@ -97,7 +97,7 @@ pub(super) fn is_all_integers(procs: &[Proc], stated: &Stated) -> bool {
     let is_other = |arg: &Operand| matches!(arg, Operand::Float(_) | Operand::Text(_));
     for stmt in procs.iter().flat_map(|proc| &proc.code).filter(|stmt| stmt.op != tac_ir::Op::Print) {
         stmt.visit(&mut |stmt| {
-            found |= stmt.float
+            found |= stmt.ty.is_float()
                 || stmt.op.needs_floats()
                 || stmt.args.iter().chain(stmt.thunks().flat_map(|thunk| &thunk.result)).any(is_other);
         });

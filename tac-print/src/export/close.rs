@@ -97,7 +97,8 @@ fn set_locals(header: &Header, proc: &mut Proc) -> Vec<Var> {
     let cfg = Cfg::new(proc);
     let mut unset = read_before_set(proc, &cfg, &Dominators::new(&cfg, cfg.entry()));
     unset.retain(|&var| proc.vars[var].scope == Scope::Local && proc.vars[var].kind == Kind::Scalar);
-    let inputs = if proc.is_main() && header.main_is_global() { std::mem::take(&mut unset) } else { Vec::new() };
+    let inputs =
+        if proc.is_main() && header.meaning().main_is_top_level { std::mem::take(&mut unset) } else { Vec::new() };
     let mut edits = Edits::new(header, proc, false);
     unset.into_iter().for_each(|var| _ = edits.change(0, String::new).insert_above(0, Stmt::copy(var, 0)));
     if proc.result.is_some() {

@@ -67,7 +67,7 @@ struct Expander<'a> {
 impl Expander<'_> {
     fn stmt(&mut self, mut stmt: Stmt) -> Result<(), String> {
         self.convert_operands(&mut stmt)?;
-        let zero = if stmt.float { 0.0.into() } else { 0.into() };
+        let zero = if stmt.ty.is_float() { 0.0.into() } else { 0.into() };
         let is_truth = |operand| self.target == Dialect::Bril && self.proc.type_of(operand) == Type::BOOL;
         let (yes, no) = (1.into(), 0.into());
         match (stmt.op, stmt.dest, &stmt.args.clone()[..]) {
@@ -91,9 +91,9 @@ impl Expander<'_> {
                 self.emit(stmt);
                 self.emit(Stmt::copy(x, self.convert(no, self.proc.vars[x].ty.is_float())?));
             }
-            (Op::Neg, Some(x), &[a]) if stmt.float => self.emit(Stmt::binary(x, a, Op::Mul, -1.0)),
+            (Op::Neg, Some(x), &[a]) if stmt.ty.is_float() => self.emit(Stmt::binary(x, a, Op::Mul, -1.0)),
             (Op::Neg, Some(x), &[a]) => self.emit(Stmt::binary(x, 0, Op::Sub, a)),
-            (Op::Rem, Some(x), &[a, b]) if !stmt.float => {
+            (Op::Rem, Some(x), &[a, b]) if !stmt.ty.is_float() => {
                 let quotient = self.compute(a, Op::Div, b);
                 let multiple = self.compute(quotient, Op::Mul, b);
                 self.emit(Stmt::binary(x, a, Op::Sub, multiple));
@@ -108,15 +108,19 @@ impl Expander<'_> {
             (Op::Not, Some(x), &[a]) => self.select(x, &[(a, Op::Eq, zero)], yes, no),
             (Op::LogicalAnd, Some(x), &[a, b]) => self.select(x, &[(a, Op::Eq, zero), (b, Op::Eq, zero)], no, yes),
             (Op::LogicalOr, Some(x), &[a, b]) => self.select(x, &[(a, Op::Ne, zero), (b, Op::Ne, zero)], yes, no),
-            (Op::Min, Some(x), &[a, b]) if !stmt.float => self.select(x, &[(a, Op::Lt, b)], a, b),
-            (Op::Max, Some(x), &[a, b]) if !stmt.float => self.select(x, &[(a, Op::Gt, b)], a, b),
-            (Op::Abs, Some(x), &[a]) if !stmt.float => {
+            (Op::Min, Some(x), &[a, b]) if !stmt.ty.is_float() => self.select(x, &[(a, Op::Lt, b)], a, b),
+            (Op::Max, Some(x), &[a, b]) if !stmt.ty.is_float() => self.select(x, &[(a, Op::Gt, b)], a, b),
+            (Op::Abs, Some(x), &[a]) if !stmt.ty.is_float() => {
                 let negated = self.compute(zero, Op::Sub, a);
                 self.select(x, &[(a, Op::Lt, zero)], negated, a);
             }
-            (op, ..) if self.target.has(op) => self.emit(stmt),
+            (op, ..) if self.target.target().has(op) => self.emit(stmt),
             (op, ..) => {
-                return Err(format!("it has no `{}`{}", op.symbol(), if stmt.float { " on floats" } else { "" }));
+                return Err(format!(
+                    "it has no `{}`{}",
+                    op.symbol(),
+                    if stmt.ty.is_float() { " on floats" } else { "" }
+                ));
             }
         }
         Ok(())
@@ -138,7 +142,7 @@ impl Expander<'_> {
                 (_, Some((params, _))) => params[index].is_float(),
                 (Op::Return, _) => self.proc.result.is_some_and(Type::is_float),
                 (Op::Print, _) => continue,
-                _ => stmt.float,
+                _ => stmt.ty.is_float(),
             };
             *arg = self.convert(*arg, float)?;
         }

@@ -220,7 +220,7 @@ impl<'a> Writer<'a> {
             (Op::Jump, _) => format!("GOTO {}", target?),
             (Op::Branch, &[left, right]) => {
                 let relation =
-                    if stmt.test.negated { stmt.test.relation?.negation(false)? } else { stmt.test.relation? };
+                    if stmt.test.negated { stmt.test.relation?.negation(Type::INT)? } else { stmt.test.relation? };
                 format!("IF {} {} {} GOTO {}", self.operand(left), relation.symbol(), self.operand(right), target?)
             }
             (Op::Arg, &[value]) => format!("ARG {}", self.operand(value)),

@@ -64,7 +64,7 @@ fn obstacle(header: &Header, proc: &Proc, stmt: &Stmt, target: Dialect) -> Optio
         (Dialect::Bril, _) if uses_memory => "its memory is bounded and starts unset, unlike these cells",
         (Dialect::Bril, Op::Print) if has(Type::FLOAT) => "it prints a float in another form",
         (Dialect::Bril, _) => return None,
-        _ if has(Type::FLOAT) || stmt.float => "it has no floats",
+        _ if has(Type::FLOAT) || stmt.ty.is_float() => "it has no floats",
         _ if uses_memory && header.dialect == Dialect::Bril => "it has no heap",
         _ if uses_memory && (passes_array || !stmt.cell().is_some_and(is_vector)) => {
             "its addresses count bytes, so only `a[i]` on an array declared as in `int a[10]` carries over"

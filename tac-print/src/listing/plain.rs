@@ -9,7 +9,7 @@ use tac_ir::{
 pub(super) fn is_plain(program: &Program) -> bool {
     let mut is_plain = true;
     for outer in program.procs.iter().flat_map(|proc| &proc.code) {
-        outer.visit(&mut |stmt| is_plain &= Dialect::Plain.has(stmt.op));
+        outer.visit(&mut |stmt| is_plain &= Dialect::Plain.target().has(stmt.op));
     }
     is_plain
 }
@@ -59,7 +59,9 @@ fn obstacle(header: &Header, proc: &Proc, stmt: &Stmt, has_floats: bool) -> Opti
             Some("a variable has one type, and a register has none")
         }
         Op::Alloc | Op::Free => Some("it has no heap"),
-        Op::Print if has(Type::FLOAT) && header.rules() == Dialect::Bril => Some("it prints a float in another form"),
+        Op::Print if has(Type::FLOAT) && header.meaning().float_format != tac_ir::FloatFormat::Shortest => {
+            Some("it prints a float in another form")
+        }
         Op::Print if prints_char => Some("it prints a character as its code"),
         _ => None,
     }

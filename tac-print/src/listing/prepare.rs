@@ -70,7 +70,8 @@ fn rename_procedures(program: &mut Program, notation: Notation) {
     for stmt in program.procs.iter().flat_map(|proc| &proc.code) {
         stmt.visit(&mut |stmt| {
             built_ins.extend((stmt.op.form() == Form::Function).then(|| stmt.op.symbol()));
-            calls_main |= stmt.callee().is_some_and(|callee| callee == "main") && program.header.main_is_global();
+            calls_main |=
+                stmt.callee().is_some_and(|callee| callee == "main") && program.header.meaning().main_is_top_level;
         });
     }
     let is_fine = |name: &str| match name {

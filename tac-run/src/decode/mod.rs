@@ -9,7 +9,7 @@ mod self_assignment;
 mod statements;
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Dialect, EntityRef, Holds, Label, Mode, Name, Op, Proc, Program, Scope, Value};
+use tac_ir::{EntityRef, Holds, Label, Mode, Name, Op, Proc, Program, Scope, Value};
 
 use crate::Probes;
 use crate::code::{Action, Code, Instruction, Origin, Rare, Routine, Slot, UNSET};
@@ -29,9 +29,9 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
         arguments: Vec::new(),
         routines,
         start: 0,
-        fixed_frame: program.header.main_is_global().then_some(main),
+        fixed_frame: program.header.meaning().main_is_top_level.then_some(main),
         // Generated machine code may save a variable that is not set yet, so only Bril itself is strict.
-        blank: if program.header.dialect == Dialect::Bril { UNSET } else { Value::Int(0) },
+        blank: if program.header.dialect.meaning().unset_variables_trap { UNSET } else { Value::Int(0) },
         storage,
         thunks: FxHashMap::default(),
     };
@@ -174,7 +174,7 @@ impl Decoder<'_, '_> {
                 && self.code.fixed_frame != Some(self.origin.proc);
             let is_local_float = is_own && info.scope == Scope::Local && home.holds == Holds::Floats;
             let is_transient = self.code.storage.shortcuts[self.origin.proc].is_transient[var.index()];
-            if is_local_float && !is_transient && self.program.header.dialect != Dialect::Bril {
+            if is_local_float && !is_transient && !self.program.header.dialect.meaning().unset_variables_trap {
                 let source = self.constant(0.0.into());
                 self.emit(Action::Copy { dest: home.slot, source });
             }
@@ -191,7 +191,7 @@ impl Decoder<'_, '_> {
         let result = self.proc.result.map(|ty| Holds::numbers(ty.is_float()));
         let slot = match (value, result) {
             (Some(value), Some(holds)) => self.converted(value, holds),
-            (_, Some(_)) if self.program.header.dialect == Dialect::Bril && !self.proc.is_main() => {
+            (_, Some(_)) if self.program.header.dialect.meaning().missing_result_traps && !self.proc.is_main() => {
                 return self.rare(Rare::NoResult);
             }
             _ if self.proc.is_main() => return self.leave_main(),

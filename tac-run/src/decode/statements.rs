@@ -1,6 +1,6 @@
 //! The instructions for each kind of statement.
 
-use tac_ir::{Auto, Dialect, Holds, Kind, Op, Operand, Stmt, Test, Type};
+use tac_ir::{Auto, Holds, Kind, Op, Operand, Stmt, Test, Type};
 
 use super::{Decoder, Typed};
 use crate::code::{Action, Cell, Rare, Slot, Three, Want};
@@ -29,7 +29,7 @@ impl<'a> Decoder<'a, '_> {
     /// What a statement counts as in a profile: the machine's `LOAD R1, x` and `STORE x, R1` touch memory.
     fn kind(&self, stmt: &Stmt) -> Op {
         let kind = |operand: Option<_>| operand.map(|var| self.proc.vars[var].kind);
-        if stmt.op != Op::Copy || self.program.header.dialect != Dialect::Machine {
+        if stmt.op != Op::Copy || !self.program.header.target().has_registers {
             return stmt.op;
         }
         match (kind(stmt.dest), kind(stmt.args[0].var())) {
@@ -50,7 +50,8 @@ impl<'a> Decoder<'a, '_> {
             (Op::Load | Op::Store, _) => self.access(stmt, values),
             (Op::Read, Some(var)) => {
                 let holds = Some(self.home(var).holds).filter(|&holds| holds != Holds::Anything);
-                let (holds, name) = (holds.unwrap_or(Holds::numbers(stmt.float)), self.proc.vars.name(var).clone());
+                let (holds, name) =
+                    (holds.unwrap_or(Holds::numbers(stmt.ty.is_float())), self.proc.vars.name(var).clone());
                 self.compute(var, holds, |this, dest| this.rare(Rare::Read { dest, holds, name }));
             }
             (Op::Alloc, Some(var)) => {
@@ -58,14 +59,14 @@ impl<'a> Decoder<'a, '_> {
                 self.compute(var, Holds::Ints, |this, dest| this.rare(Rare::Alloc { dest, length: left, name }));
             }
             (op, Some(dest)) => {
-                if self.probes.overflow && !stmt.float {
+                if self.probes.overflow && !stmt.ty.is_float() {
                     self.rare(Rare::Watch(op, left, right));
                 }
-                self.compute(dest, Holds::numbers(stmt.float && !op.gives_truth()), |this, dest| {
-                    this.emit(operator(op, stmt.float, Three { dest, left, right }));
+                self.compute(dest, Holds::numbers(stmt.ty.is_float() && !op.gives_truth()), |this, dest| {
+                    this.emit(operator(op, stmt.ty.is_float(), Three { dest, left, right }));
                 });
             }
-            (Op::Jump | Op::Branch, _) => self.jump(stmt, stmt.test, stmt.float, left, right),
+            (Op::Jump | Op::Branch, _) => self.jump(stmt, stmt.test, stmt.ty.is_float(), left, right),
             (Op::Return, _) => self.leave(values.first().copied()),
             (Op::Print, _) => self.rare(Rare::Print(self.with_types(stmt, values))),
             (Op::Free, _) => self.rare(Rare::Free(left)),
@@ -121,7 +122,7 @@ impl<'a> Decoder<'a, '_> {
         (self.origin.stmt, self.scratch_used, self.steps) = (Some(comparison), 0, self.steps + 2);
         let values = self.read_all(&comparison.args);
         let test = Test { relation: Some(comparison.op), ..branch.test };
-        self.jump(branch, test, comparison.float, values[0].slot, values[1].slot);
+        self.jump(branch, test, comparison.ty.is_float(), values[0].slot, values[1].slot);
     }
 
     fn jump(&mut self, stmt: &Stmt, test: Test, float: bool, left: Slot, mut right: Slot) {

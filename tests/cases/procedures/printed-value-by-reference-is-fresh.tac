@@ -1,5 +1,5 @@
 // An expression that is passed by reference gets a new location at each call, in a printed listing as well.
-// shows: tac-parse | tac-run => 0 | 0 | 0
+// run: => 0 | 0 | 0
 // shows: tac-parse | tac-print | grep -c 'f({t[0-9]*})' => 1
 // shows: tac-parse | tac-print | tac-parse | tac-print | tac-parse | tac-run => 0 | 0 | 0
 // shows: tac-parse | tac-print --to quads | tac-parse | tac-run => 0 | 0 | 0

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use tac_blocks::Cfg;
 use tac_dom::Dominators;
 use tac_flow::{Effects, read_before_set};
-use tac_ir::{Dialect, Edits, Header, Kind, Name, Note, Op, Proc, Program, Role, Scope, Stmt, Var, Vars};
+use tac_ir::{Edits, Header, Kind, Name, Note, Op, Proc, Program, Role, Scope, Stmt, Var, Vars};
 use worth::{Budget, Site, Size, may_repeat};
 
 use crate::settings::Settings;
@@ -57,7 +57,7 @@ pub(crate) fn run(
             let seen = || has_missing_code.then(|| seen_by_missing_code(proc, &procs[callee])).flatten();
             let measure = || (Needs::of(procs, calls, &procs[callee]), Size::of(&procs[callee]));
             let (needs, size) = measured.entry(callee).or_insert_with(measure);
-            let obstacle = needs.obstacle(&procs[callee], &site, proc.is_main() && header.main_is_global());
+            let obstacle = needs.obstacle(&procs[callee], &site, proc.is_main() && header.meaning().main_is_top_level);
             match obstacle.or_else(seen).map_or_else(|| budget.spend(procs, &site, size), Err) {
                 Ok(reason) => sites.push((at, callee, reason)),
                 Err(reason) => edits.held_back(at, || format!("`{}` {reason}", procs[callee].name)),
@@ -127,7 +127,7 @@ fn addressed_locals(proc: &Proc) -> Vec<Var> {
 
 /// The locals that count on starting at 0. Bril's start unset.
 pub(crate) fn unset_locals(header: &Header, proc: &Proc) -> Vec<Var> {
-    if header.dialect == Dialect::Bril {
+    if header.meaning().unset_variables_trap {
         return Vec::new();
     }
     let cfg = Cfg::new(proc);

@@ -35,7 +35,9 @@ impl Motion<'_> {
         let stmt = &self.facts.proc.code[at];
         if self.settings.goal != Goal::Size && !self.facts.proc.converts_result(stmt) {
             match stmt.op {
-                Op::Div if stmt.float => self.gather(edits, at, inner).or_else(|| self.reciprocal(edits, at, inner)),
+                Op::Div if stmt.ty.is_float() => {
+                    self.gather(edits, at, inner).or_else(|| self.reciprocal(edits, at, inner))
+                }
                 Op::Add | Op::Sub | Op::Mul => self.gather(edits, at, inner),
                 _ => None,
             };
@@ -95,7 +97,7 @@ impl Motion<'_> {
             return None;
         }
         // Two integers in a float expression must not be combined as integers.
-        if code[at].float && !ty(first).is_float() && !ty(second).is_float() {
+        if code[at].ty.is_float() && !ty(first).is_float() && !ty(second).is_float() {
             return None;
         }
         self.may_regroup(edits, at)?;
@@ -105,7 +107,7 @@ impl Motion<'_> {
             (false, true) => Op::Sub,
             (false, false) => Op::Add,
         };
-        let together = edits.temporary(if code[at].float { Type::FLOAT } else { ty(first) });
+        let together = edits.temporary(if code[at].ty.is_float() { Type::FLOAT } else { ty(first) });
         let early = Stmt::binary(
             together,
             self.early(first.at, first.index),
@@ -143,7 +145,7 @@ impl Motion<'_> {
     }
 
     fn may_regroup(&self, edits: &mut Edits, at: usize) -> Option<()> {
-        let rounds = self.facts.proc.code[at].float && !self.facts.header.assume.fast_math;
+        let rounds = self.facts.proc.code[at].ty.is_float() && !self.facts.header.assume.fast_math;
         if rounds {
             edits.held_back(at, || "part of it never changes in the loop, but moving that needs --fast-math".into());
         }
@@ -154,10 +156,10 @@ impl Motion<'_> {
 /// Whether a statement and the one that uses its result are parts of one sum, or of one product.
 fn are_alike(part: &Stmt, whole: &Stmt) -> bool {
     match (part.op, whole.op) {
-        (Op::Add | Op::Sub, Op::Add | Op::Sub) => part.float == whole.float,
-        (Op::Mul, Op::Mul | Op::Div) => whole.float || !part.float,
+        (Op::Add | Op::Sub, Op::Add | Op::Sub) => part.ty.is_float() == whole.ty.is_float(),
+        (Op::Mul, Op::Mul | Op::Div) => whole.ty.is_float() || !part.ty.is_float(),
         // An integer quotient has lost its remainder.
-        (Op::Div, Op::Mul | Op::Div) => part.float && whole.float,
+        (Op::Div, Op::Mul | Op::Div) => part.ty.is_float() && whole.ty.is_float(),
         _ => false,
     }
 }
