@@ -7,10 +7,18 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-const TOOLS: [&str; 11] = ["parse", "blocks", "dom", "flow", "opt", "peep", "gen", "dot", "print", "run", "check"];
+const TOOLS: [&str; 11] = [
+    "parse", "blocks", "dom", "flow", "opt", "peep", "gen", "dot", "print", "run", "check",
+];
 
 pub(crate) fn add_flags(command: Command) -> Command {
-    let flag = |name| Arg::new(name).long(name).exclusive(true).help_heading(None).display_order(998);
+    let flag = |name| {
+        Arg::new(name)
+            .long(name)
+            .exclusive(true)
+            .help_heading(None)
+            .display_order(998)
+    };
     let shells = "Print completions for bash, zsh, fish, elvish or powershell";
     command
         .arg(
@@ -20,14 +28,26 @@ pub(crate) fn add_flags(command: Command) -> Command {
                 .hide_possible_values(true)
                 .help(shells),
         )
-        .arg(flag("man").action(ArgAction::SetTrue).help("Print the man page"))
+        .arg(
+            flag("man")
+                .action(ArgAction::SetTrue)
+                .help("Print the man page"),
+        )
         // clap's long help takes three lines for each flag, and would not fit a screen.
         .disable_help_flag(true)
-        .arg(flag("help").short('h').action(ArgAction::HelpShort).help("Print help"))
+        .arg(
+            flag("help")
+                .short('h')
+                .action(ArgAction::HelpShort)
+                .help("Print help"),
+        )
 }
 
 /// The man page or the completions, if one of them is asked for.
-pub(crate) fn requested(matches: &ArgMatches, command: &mut Command) -> Option<io::Result<Vec<u8>>> {
+pub(crate) fn requested(
+    matches: &ArgMatches,
+    command: &mut Command,
+) -> Option<io::Result<Vec<u8>>> {
     if let Some(&shell) = matches.get_one::<Shell>("completions") {
         let (name, mut script) = (command.get_name().to_owned(), Vec::new());
         clap_complete::generate(shell, command, name, &mut script);
@@ -37,7 +57,10 @@ pub(crate) fn requested(matches: &ArgMatches, command: &mut Command) -> Option<i
 }
 
 fn man_page(command: &Command) -> io::Result<Vec<u8>> {
-    let (man, mut page) = (Man::new(command.clone()).manual("Three-address code tools"), Vec::new());
+    let (man, mut page) = (
+        Man::new(command.clone()).manual("Three-address code tools"),
+        Vec::new(),
+    );
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
     man.render_synopsis_section(&mut page)?;
@@ -46,17 +69,26 @@ fn man_page(command: &Command) -> io::Result<Vec<u8>> {
 
     // The end of the help is laid out already, and its headings become sections.
     let mut roff = Roff::new();
-    let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let help = command
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default();
     for paragraph in help.split("\n\n").filter(|paragraph| !paragraph.is_empty()) {
         // Text without a heading would seem to belong to the last option, or to the section before it.
-        let headed = paragraph.split_once(":\n").filter(|(heading, _)| !heading.contains('\n'));
+        let headed = paragraph
+            .split_once(":\n")
+            .filter(|(heading, _)| !heading.contains('\n'));
         let (heading, text) = headed.unwrap_or(("Notes", paragraph));
-        roff.control("SH", [heading.to_uppercase().as_str()]).control("nf", []);
+        roff.control("SH", [heading.to_uppercase().as_str()])
+            .control("nf", []);
         for line in text.lines() {
             roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]);
         }
     }
-    let others = TOOLS.iter().map(|tool| format!("tac-{tool}")).filter(|tool| tool != command.get_name());
+    let others = TOOLS
+        .iter()
+        .map(|tool| format!("tac-{tool}"))
+        .filter(|tool| tool != command.get_name());
     let others: Vec<_> = others.map(|tool| tool + "(1)").collect();
     roff.control("fi", [])
         .control("SH", ["SEE ALSO"])

@@ -21,7 +21,11 @@ pub struct Finished {
 /// Runs a command line such as `["tac-opt", "--pass", "cse"]`. `files` has the name and the text of each file that it
 /// may read.
 pub fn run(words: &[&str], input: &str, files: &[(&str, &str)]) -> Finished {
-    let job = Job { words, input, files };
+    let job = Job {
+        words,
+        input,
+        files,
+    };
     match words.first().copied().unwrap_or_default() {
         "tac-parse" => job.run(tools::parse),
         "tac-blocks" => job.run(tools::blocks),
@@ -34,7 +38,11 @@ pub fn run(words: &[&str], input: &str, files: &[(&str, &str)]) -> Finished {
         "tac-print" => job.run(tools::print),
         "tac-run" => job.run(tools::run),
         "tac-check" => job.run(tools::check),
-        other => Finished { status: 127, output: String::new(), messages: format!("there is no tool `{other}`\n") },
+        other => Finished {
+            status: 127,
+            output: String::new(),
+            messages: format!("there is no tool `{other}`\n"),
+        },
     }
 }
 
@@ -45,13 +53,25 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn run<Options: clap::Parser>(&self, tool: fn(Options, &mut Host) -> Result<(), Fault>) -> Finished {
+    fn run<Options: clap::Parser>(
+        &self,
+        tool: fn(Options, &mut Host) -> Result<(), Fault>,
+    ) -> Finished {
         let options = match Options::try_parse_from(self.words) {
             Ok(options) => options,
             Err(error) if error.use_stderr() => {
-                return Finished { status: 2, output: String::new(), messages: error.to_string() };
+                return Finished {
+                    status: 2,
+                    output: String::new(),
+                    messages: error.to_string(),
+                };
             }
-            Err(help) => return Finished { output: help.to_string(), ..Finished::default() },
+            Err(help) => {
+                return Finished {
+                    output: help.to_string(),
+                    ..Finished::default()
+                };
+            }
         };
         let mut output = Vec::new();
         let mut messages = Vec::new();
@@ -73,10 +93,15 @@ impl Job<'_> {
     }
 
     fn read(&self, file: Option<&Path>) -> Result<String, Fault> {
-        let Some(path) = file else { return Ok(self.input.into()) };
+        let Some(path) = file else {
+            return Ok(self.input.into());
+        };
         match self.files.iter().find(|(name, _)| path == Path::new(name)) {
             Some((_, text)) => Ok(text.to_string()),
-            None => Err(Fault::Input(format!("cannot read {}: there is no such file", path.display()))),
+            None => Err(Fault::Input(format!(
+                "cannot read {}: there is no such file",
+                path.display()
+            ))),
         }
     }
 }

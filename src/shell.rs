@@ -26,9 +26,11 @@ pub fn run<Options: clap::Parser>(tool: fn(Options, &mut Host) -> Result<(), Fau
     let mut matches = command.get_matches_mut();
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let result = if let Some(text) = manual::requested(&matches, &mut command) {
-        text.and_then(|text| output.write_all(&text)).map_err(Fault::from)
+        text.and_then(|text| output.write_all(&text))
+            .map_err(Fault::from)
     } else {
-        let options = Options::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
+        let options =
+            Options::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
         let progress = Progress::new(command.get_name());
         let mut host = Host {
             files: &read_text,
@@ -61,27 +63,44 @@ fn read_text(file: Option<&Path>) -> Result<String, Fault> {
     let name = file.map_or("stdin".into(), |path| path.display().to_string());
     let bytes = read_bytes(file, &name)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let sign_of_trouble = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
+    let sign_of_trouble = if is_malformed {
+        char::REPLACEMENT_CHARACTER
+    } else {
+        '\0'
+    };
     if let Some(bad) = text.find(sign_of_trouble) {
         let line = text[..bad].matches('\n').count() as u32 + 1;
-        return Err(Fault::at(line, format!("{name} is not text in UTF-8: if it is a listing, save it as UTF-8")));
+        return Err(Fault::at(
+            line,
+            format!("{name} is not text in UTF-8: if it is a listing, save it as UTF-8"),
+        ));
     }
     Ok(text.into_owned())
 }
 
 fn read_bytes(file: Option<&Path>, name: &str) -> Result<Vec<u8>, Fault> {
-    let too_large = || Fault::Input(format!("{name} is too large: the limit is {} GiB", INPUT_LIMIT >> 30));
+    let too_large = || {
+        Fault::Input(format!(
+            "{name} is too large: the limit is {} GiB",
+            INPUT_LIMIT >> 30
+        ))
+    };
     // A file is refused by its size, unread. A pipe has none.
     let metadata = std::fs::metadata(file.unwrap_or(Path::new("/dev/stdin")));
     if metadata.is_ok_and(|metadata| metadata.len() >= INPUT_LIMIT) {
         return Err(too_large());
     }
     if file.is_none() && io::stdin().is_terminal() {
-        let _ = writeln!(io::stderr(), "reading from the terminal: end with Ctrl-D, or name a file (see --help)");
+        let _ = writeln!(
+            io::stderr(),
+            "reading from the terminal: end with Ctrl-D, or name a file (see --help)"
+        );
     }
     let mut bytes = Vec::new();
     let read = match file {
-        Some(path) => File::open(path).and_then(|file| file.take(INPUT_LIMIT).read_to_end(&mut bytes)),
+        Some(path) => {
+            File::open(path).and_then(|file| file.take(INPUT_LIMIT).read_to_end(&mut bytes))
+        }
         None => io::stdin().take(INPUT_LIMIT).read_to_end(&mut bytes),
     };
     match read {
@@ -100,7 +119,11 @@ struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     fn new(name: &'a str) -> Self {
-        Self { name, start: Instant::now(), spinner: RefCell::new(None) }
+        Self {
+            name,
+            start: Instant::now(),
+            spinner: RefCell::new(None),
+        }
     }
 
     fn show(&self, activity: Option<&str>) {
@@ -112,7 +135,9 @@ impl<'a> Progress<'a> {
             return;
         };
         if self.start.elapsed() >= PATIENCE {
-            spinner.get_or_insert_with(ProgressBar::new_spinner).set_message(format!("{}: {activity}", self.name));
+            spinner
+                .get_or_insert_with(ProgressBar::new_spinner)
+                .set_message(format!("{}: {activity}", self.name));
         }
     }
 }

@@ -64,7 +64,9 @@ pub(crate) fn conclude(name: &str, result: Result<(), Fault>) -> (u8, String) {
     match result {
         Ok(()) => (0, String::new()),
         // The reader of the output has seen enough, as `head` does.
-        Err(Fault::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => (0, String::new()),
+        Err(Fault::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+            (0, String::new())
+        }
         Err(Fault::Reported(status)) => (status, String::new()),
         Err(fault @ Fault::Usage(_)) => (2, format!("{name}: {fault}\n")),
         Err(fault) => (1, format!("{name}: {fault}\n")),

@@ -32,8 +32,15 @@ fn main() -> ExitCode {
     let root = Path::new(shell::ROOT).join("tests/cases");
     let trial = |path: &Path| {
         let text = String::from_utf8_lossy(&std::fs::read(path).expect("a case file")).into_owned();
-        let name = path.strip_prefix(&root).expect("it was found there").display().to_string();
-        let scripts: Vec<_> = KINDS.iter().flat_map(|kind| expectations(&text, kind)).collect();
+        let name = path
+            .strip_prefix(&root)
+            .expect("it was found there")
+            .display()
+            .to_string();
+        let scripts: Vec<_> = KINDS
+            .iter()
+            .flat_map(|kind| expectations(&text, kind))
+            .collect();
         shell::trial(name, &scripts.join("\n"), move || check(&text))
     };
     let trials = shell::files(&root).iter().map(|path| trial(path)).collect();
@@ -42,39 +49,62 @@ fn main() -> ExitCode {
 
 /// What follows `// kind:`, or `# kind:` in the notations that have such comments.
 fn expectations<'a>(text: &'a str, kind: &'a str) -> impl Iterator<Item = &'a str> {
-    let comments = text.lines().filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")));
+    let comments = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")));
     comments.filter_map(move |comment| comment.strip_prefix(kind)?.strip_prefix(':'))
 }
 
 fn sides(expectation: &str) -> Result<(&str, &str), String> {
-    let (left, right) = expectation.rsplit_once("=>").ok_or_else(|| format!("`=>` is missing from: {expectation}"))?;
+    let (left, right) = expectation
+        .rsplit_once("=>")
+        .ok_or_else(|| format!("`=>` is missing from: {expectation}"))?;
     Ok((left.trim(), right.trim()))
 }
 
 /// Output in the form of an expectation. Blank lines, comments and indentation do not count.
 fn joined(output: &str) -> String {
-    let lines = output.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let lines = output
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
     lines.collect::<Vec<_>>().join(" | ")
 }
 
 fn expect(what: &str, output: &str, wanted: &str) -> Result<(), String> {
     let found = joined(output);
-    if found == wanted { Ok(()) } else { Err(format!("{what}\n  wanted: {wanted}\n   found: {found}")) }
+    if found == wanted {
+        Ok(())
+    } else {
+        Err(format!("{what}\n  wanted: {wanted}\n   found: {found}"))
+    }
 }
 
 fn check(text: &str) -> Result<(), String> {
-    if KINDS.iter().all(|kind| expectations(text, kind).next().is_none()) {
+    if KINDS
+        .iter()
+        .all(|kind| expectations(text, kind).next().is_none())
+    {
         return Err("the file expects nothing".into());
     }
-    let case =
-        Case { text, folder: shell::scratch(), runs: expectations(text, "run").map(sides).collect::<Result<_, _>>()? };
+    let case = Case {
+        text,
+        folder: shell::scratch(),
+        runs: expectations(text, "run")
+            .map(sides)
+            .collect::<Result<_, _>>()?,
+    };
     for expectation in expectations(text, "shows") {
         let (pipeline, wanted) = sides(expectation)?;
         expect(pipeline, &case.succeed(pipeline, text)?.stdout, wanted)?;
     }
     expectations(text, "fails").try_for_each(|expectation| case.fails(expectation))?;
     expectations(text, "gain").try_for_each(|expectation| case.gain(expectation))?;
-    if case.runs.is_empty() { Ok(()) } else { case.runs_alike() }
+    if case.runs.is_empty() {
+        Ok(())
+    } else {
+        case.runs_alike()
+    }
 }
 
 struct Case<'a> {
@@ -85,11 +115,22 @@ struct Case<'a> {
 
 impl Case<'_> {
     /// Runs a pipeline, and gives the tools that failed too. None may ever panic or be killed.
-    fn attempt(&self, pipeline: &str, stdin: &str) -> Result<(shell::Written, Vec<String>), String> {
+    fn attempt(
+        &self,
+        pipeline: &str,
+        stdin: &str,
+    ) -> Result<(shell::Written, Vec<String>), String> {
         let written = shell::bash(&format!("{GUARD}{pipeline}"), stdin, self.folder.path())?;
-        let failures: Vec<_> =
-            written.stderr.lines().filter_map(|line| line.strip_prefix("STATUS ")).map(String::from).collect();
-        match failures.iter().all(|failure| failure.starts_with("1 ") || failure.starts_with("2 ")) {
+        let failures: Vec<_> = written
+            .stderr
+            .lines()
+            .filter_map(|line| line.strip_prefix("STATUS "))
+            .map(String::from)
+            .collect();
+        match failures
+            .iter()
+            .all(|failure| failure.starts_with("1 ") || failure.starts_with("2 "))
+        {
             true => Ok((written, failures)),
             false => Err(format!("{pipeline}\n{}", written.stderr)),
         }
@@ -109,29 +150,49 @@ impl Case<'_> {
         match self.attempt(pipeline, self.text)? {
             (_, failures) if failures.is_empty() => Err(format!("{pipeline}\n  no tool failed")),
             (written, _) if written.stderr.contains(wanted) => Ok(()),
-            (written, _) => Err(format!("{pipeline}\n  wanted: {wanted}\n   found: {}", written.stderr)),
+            (written, _) => Err(format!(
+                "{pipeline}\n  wanted: {wanted}\n   found: {}",
+                written.stderr
+            )),
         }
     }
 
     fn gain(&self, expectation: &str) -> Result<(), String> {
         let malformed = || format!("write `PIPELINE ; INPUTS ; KIND <= N`, not: {expectation}");
-        let [bound, inputs, pipeline] = expectation.rsplitn(3, ';').map(str::trim).collect::<Vec<_>>()[..] else {
+        let [bound, inputs, pipeline] = expectation
+            .rsplitn(3, ';')
+            .map(str::trim)
+            .collect::<Vec<_>>()[..]
+        else {
             return Err(malformed());
         };
         let (kind, most) = bound.split_once(" <= ").ok_or_else(malformed)?;
         let most: u64 = most.parse().map_err(|_| malformed())?;
         let count = |stage: &str| {
-            let written = self.succeed(&format!("tac-parse | {stage} | tac-run --profile -- {inputs}"), self.text)?;
+            let written = self.succeed(
+                &format!("tac-parse | {stage} | tac-run --profile -- {inputs}"),
+                self.text,
+            )?;
             let profile = written.stderr.lines().last().unwrap_or_default();
-            let profile: serde_json::Value = serde_json::from_str(profile).map_err(|error| error.to_string())?;
-            Ok::<_, String>(profile[kind].as_u64().or(profile["ops"][kind].as_u64()).unwrap_or(0))
+            let profile: serde_json::Value =
+                serde_json::from_str(profile).map_err(|error| error.to_string())?;
+            Ok::<_, String>(
+                profile[kind]
+                    .as_u64()
+                    .or(profile["ops"][kind].as_u64())
+                    .unwrap_or(0),
+            )
         };
         let (before, after) = (count("cat")?, count(pipeline)?);
         if before <= most && !pipeline.contains("tac-gen") {
-            return Err(format!("{pipeline}\n  there is nothing to gain: only {before} {kind} before it"));
+            return Err(format!(
+                "{pipeline}\n  there is nothing to gain: only {before} {kind} before it"
+            ));
         }
         if after > most {
-            return Err(format!("{pipeline}\n  leaves {after} {kind}, not at most {most}"));
+            return Err(format!(
+                "{pipeline}\n  leaves {after} {kind}, not at most {most}"
+            ));
         }
         self.runs_after(pipeline)
     }
@@ -139,8 +200,13 @@ impl Case<'_> {
     /// Checks the `run` lines through the binaries.
     fn runs_after(&self, pipeline: &str) -> Result<(), String> {
         self.runs.iter().try_for_each(|(inputs, wanted)| {
-            let pipeline = format!("tac-parse | {pipeline} | tac-run --max-steps {MOST_STEPS} -- {inputs}");
-            expect(&pipeline, &self.succeed(&pipeline, self.text)?.stdout, wanted)
+            let pipeline =
+                format!("tac-parse | {pipeline} | tac-run --max-steps {MOST_STEPS} -- {inputs}");
+            expect(
+                &pipeline,
+                &self.succeed(&pipeline, self.text)?.stdout,
+                wanted,
+            )
         })
     }
 
@@ -150,20 +216,36 @@ impl Case<'_> {
         self.runs_after("tac-opt -O3 --steps")?;
         let program = tac_parse::parse(self.text).map_err(|fault| fault.to_string())?;
         let mut pipelines = pipeline::optimizers();
-        pipelines.extend(["tac-print | tac-parse", "tac-opt -O3 | tac-print | tac-parse"].map(String::from));
+        pipelines.extend(
+            [
+                "tac-print | tac-parse",
+                "tac-opt -O3 | tac-print | tac-parse",
+            ]
+            .map(String::from),
+        );
         match program.header.dialect {
             tac_ir::Dialect::Machine => pipelines.retain(|pipeline| !pipeline.contains("--pass")),
             _ => {
-                pipelines.extend(pipeline::generators().iter().map(|generator| format!("{generator} | tac-peep")));
-                pipelines.push("tac-opt | tac-gen --registers 5 | tac-peep | tac-print | tac-parse".into());
+                pipelines.extend(
+                    pipeline::generators()
+                        .iter()
+                        .map(|generator| format!("{generator} | tac-peep")),
+                );
+                pipelines.push(
+                    "tac-opt | tac-gen --registers 5 | tac-peep | tac-print | tac-parse".into(),
+                );
             }
         }
         for pipeline in pipelines {
-            let changed =
-                pipeline::apply(&pipeline, &program).map_err(|error| format!("tac-parse | {pipeline}\n  {error}"))?;
+            let changed = pipeline::apply(&pipeline, &program)
+                .map_err(|error| format!("tac-parse | {pipeline}\n  {error}"))?;
             let Some(changed) = changed else { continue };
             for (inputs, wanted) in &self.runs {
-                expect(&format!("tac-parse | {pipeline} | tac-run -- {inputs}"), &output(&changed, inputs)?, wanted)?;
+                expect(
+                    &format!("tac-parse | {pipeline} | tac-run -- {inputs}"),
+                    &output(&changed, inputs)?,
+                    wanted,
+                )?;
             }
         }
         Ok(())
@@ -175,9 +257,23 @@ fn output(program: &Program, inputs: &str) -> Result<String, String> {
     let value = |word: &str| match word.parse() {
         Ok(tac_run::Datum::Int(value)) => Value::Int(value),
         Ok(tac_run::Datum::Float(value)) => Value::Float(value),
-        _ => Value::Int(word.trim_matches('\'').chars().next().map_or(0, |character| u32::from(character).into())),
+        _ => Value::Int(
+            word.trim_matches('\'')
+                .chars()
+                .next()
+                .map_or(0, |character| u32::from(character).into()),
+        ),
     };
-    let inputs = Inputs { values: inputs.split_whitespace().map(value).collect(), ..Inputs::default() };
-    let outcome = Executable::new(program).map_err(|fault| fault.to_string())?.run(&inputs, Limits::steps(MOST_STEPS));
-    Ok(if outcome.end.is_normal() { outcome.output } else { format!("{}{:?}", outcome.output, outcome.end) })
+    let inputs = Inputs {
+        values: inputs.split_whitespace().map(value).collect(),
+        ..Inputs::default()
+    };
+    let outcome = Executable::new(program)
+        .map_err(|fault| fault.to_string())?
+        .run(&inputs, Limits::steps(MOST_STEPS));
+    Ok(if outcome.end.is_normal() {
+        outcome.output
+    } else {
+        format!("{}{:?}", outcome.output, outcome.end)
+    })
 }

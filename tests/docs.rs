@@ -16,15 +16,29 @@ const SEPARATOR: &str = "\nlast=$?; printf '\\036'; (exit $last)\n";
 
 fn main() -> ExitCode {
     let root = Path::new(shell::ROOT);
-    let pages = [root.join("README.md")].into_iter().chain(shell::files(&root.join("docs")));
-    let trials = pages.filter(|path| path.extension().is_some_and(|kind| kind == "md")).filter_map(|path| {
-        let text = std::fs::read_to_string(&path).expect("a page");
-        let lines: Vec<_> = text.lines().collect();
-        let shown = |example: &Example| format!("{}\n{}\n", example.command, lines[example.output.clone()].join("\n"));
-        let scripts: String = blocks(&lines).iter().flatten().map(shown).collect();
-        let name = path.strip_prefix(root).expect("it was found there").display().to_string();
-        (!scripts.is_empty()).then(|| shell::trial(name, &scripts, move || check(&path, &text)))
-    });
+    let pages = [root.join("README.md")]
+        .into_iter()
+        .chain(shell::files(&root.join("docs")));
+    let trials = pages
+        .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
+        .filter_map(|path| {
+            let text = std::fs::read_to_string(&path).expect("a page");
+            let lines: Vec<_> = text.lines().collect();
+            let shown = |example: &Example| {
+                format!(
+                    "{}\n{}\n",
+                    example.command,
+                    lines[example.output.clone()].join("\n")
+                )
+            };
+            let scripts: String = blocks(&lines).iter().flatten().map(shown).collect();
+            let name = path
+                .strip_prefix(root)
+                .expect("it was found there")
+                .display()
+                .to_string();
+            (!scripts.is_empty()).then(|| shell::trial(name, &scripts, move || check(&path, &text)))
+        });
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.collect()).exit_code()
 }
 
@@ -42,20 +56,38 @@ fn blocks(lines: &[&str]) -> Vec<Vec<Example>> {
 fn examples(lines: &[&str], mut at: usize) -> Vec<Example> {
     let mut examples = Vec::new();
     while lines[at] != "```" {
-        assert!(lines[at].starts_with("$ "), "line {}: a console block starts with `$ `", at + 1);
+        assert!(
+            lines[at].starts_with("$ "),
+            "line {}: a console block starts with `$ `",
+            at + 1
+        );
         let first = at;
         while lines[at].ends_with(['\\', '|']) {
             at += 1;
         }
-        if let Some((_, rest)) =
-            lines[first..=at].join("\n").split_once("<<").filter(|(_, rest)| is_here_document(rest))
+        if let Some((_, rest)) = lines[first..=at]
+            .join("\n")
+            .split_once("<<")
+            .filter(|(_, rest)| is_here_document(rest))
         {
-            let end = rest.split_whitespace().next().unwrap_or_default().trim_matches(['\'', '"']);
-            at += lines[at..].iter().position(|&line| line == end).expect("a here-document ends");
+            let end = rest
+                .split_whitespace()
+                .next()
+                .unwrap_or_default()
+                .trim_matches(['\'', '"']);
+            at += lines[at..]
+                .iter()
+                .position(|&line| line == end)
+                .expect("a here-document ends");
         }
-        let length =
-            lines[at + 1..].iter().position(|line| line.starts_with("$ ") || *line == "```").expect("a block ends");
-        examples.push(Example { command: lines[first..=at].join("\n")[2..].into(), output: at + 1..at + 1 + length });
+        let length = lines[at + 1..]
+            .iter()
+            .position(|line| line.starts_with("$ ") || *line == "```")
+            .expect("a block ends");
+        examples.push(Example {
+            command: lines[first..=at].join("\n")[2..].into(),
+            output: at + 1..at + 1 + length,
+        });
         at += 1 + length;
     }
     examples
@@ -63,7 +95,10 @@ fn examples(lines: &[&str], mut at: usize) -> Vec<Example> {
 
 /// Tells `<<EOF` from a shift in a listing, and from `<<<`.
 fn is_here_document(after: &str) -> bool {
-    after.trim_start().trim_start_matches(['\'', '"']).starts_with(|c: char| c.is_ascii_uppercase())
+    after
+        .trim_start()
+        .trim_start_matches(['\'', '"'])
+        .starts_with(|c: char| c.is_ascii_uppercase())
 }
 
 fn matches(wanted: &[&str], found: &[&str]) -> bool {
@@ -71,7 +106,9 @@ fn matches(wanted: &[&str], found: &[&str]) -> bool {
         ([first, rest @ ..], _) if first.trim() == "..." => {
             (0..=found.len()).any(|skipped| matches(rest, &found[skipped..]))
         }
-        ([one, wanted @ ..], [other, found @ ..]) => one.trim_end() == other.trim_end() && matches(wanted, found),
+        ([one, wanted @ ..], [other, found @ ..]) => {
+            one.trim_end() == other.trim_end() && matches(wanted, found)
+        }
         _ => wanted.iter().chain(found).all(|line| line.is_empty()),
     }
 }
@@ -80,31 +117,51 @@ fn check(path: &Path, text: &str) -> Result<(), String> {
     let (lines, folder) = (text.lines().collect::<Vec<_>>(), shell::scratch());
     let mut wrong = Vec::new();
     for block in blocks(&lines) {
-        let script: String = block.iter().map(|example| example.command.clone() + SEPARATOR).collect();
+        let script: String = block
+            .iter()
+            .map(|example| example.command.clone() + SEPARATOR)
+            .collect();
         let written = shell::bash(&format!("exec 2>&1\n{script}"), "", folder.path())?;
         let outputs: Vec<_> = written.stdout.split('\u{1e}').collect();
         if outputs.len() != block.len() + 1 {
-            return Err(format!("the shell gave up on:\n{script}{}{}", written.stdout, written.stderr));
+            return Err(format!(
+                "the shell gave up on:\n{script}{}{}",
+                written.stdout, written.stderr
+            ));
         }
         for (example, output) in block.into_iter().zip(outputs) {
-            if !matches(&lines[example.output.clone()], &output.lines().collect::<Vec<_>>()) {
+            if !matches(
+                &lines[example.output.clone()],
+                &output.lines().collect::<Vec<_>>(),
+            ) {
                 wrong.push((example, output.to_string()));
             }
         }
     }
     if std::env::var_os("BLESS").is_some() {
         let mut lines = lines;
-        wrong
-            .iter()
-            .rev()
-            .for_each(|(example, output)| _ = lines.splice(example.output.clone(), output.lines().map(str::trim_end)));
+        wrong.iter().rev().for_each(|(example, output)| {
+            _ = lines.splice(example.output.clone(), output.lines().map(str::trim_end))
+        });
         return std::fs::write(path, lines.join("\n") + "\n").map_err(|error| error.to_string());
     }
     let report = |(example, output): &(Example, String)| {
-        let wanted: String = lines[example.output.clone()].iter().map(|line| format!("{line}\n")).collect();
-        let difference =
-            similar::TextDiff::from_lines(&wanted, output).unified_diff().header("page", "tools").to_string();
-        format!("line {}: $ {}\n{difference}", example.output.start, example.command)
+        let wanted: String = lines[example.output.clone()]
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect();
+        let difference = similar::TextDiff::from_lines(&wanted, output)
+            .unified_diff()
+            .header("page", "tools")
+            .to_string();
+        format!(
+            "line {}: $ {}\n{difference}",
+            example.output.start, example.command
+        )
     };
-    if wrong.is_empty() { Ok(()) } else { Err(wrong.iter().map(report).collect()) }
+    if wrong.is_empty() {
+        Ok(())
+    } else {
+        Err(wrong.iter().map(report).collect())
+    }
 }

@@ -24,10 +24,16 @@ const WRITTEN: &[&str] = &[
 
 fn main() -> ExitCode {
     let trials = vec![
-        shell::trial("written".into(), "-Tplain", || agree(WRITTEN.iter().map(|&text| text.into()).collect())),
-        shell::trial("random".into(), "-Tplain", || agree((0..300).map(random_graph).collect())),
+        shell::trial("written".into(), "-Tplain", || {
+            agree(WRITTEN.iter().map(|&text| text.into()).collect())
+        }),
+        shell::trial("random".into(), "-Tplain", || {
+            agree((0..300).map(random_graph).collect())
+        }),
         shell::trial("pictures".into(), "", || read_back("cat")),
-        shell::trial("pictures laid out".into(), "-Tplain", || read_back("dot -Tdot")),
+        shell::trial("pictures laid out".into(), "-Tplain", || {
+            read_back("dot -Tdot")
+        }),
     ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
 }
@@ -35,9 +41,15 @@ fn main() -> ExitCode {
 /// The JSON values that a script writes.
 fn run(script: &str, stdin: &str) -> Result<Vec<Value>, String> {
     let written = shell::bash(script, stdin, shell::scratch().path())?;
-    let values: Vec<_> =
-        serde_json::Deserializer::from_str(&written.stdout).into_iter().map_while(Result::ok).collect();
-    if values.is_empty() { Err(format!("{script}\n{}", written.stderr)) } else { Ok(values) }
+    let values: Vec<_> = serde_json::Deserializer::from_str(&written.stdout)
+        .into_iter()
+        .map_while(Result::ok)
+        .collect();
+    if values.is_empty() {
+        Err(format!("{script}\n{}", written.stderr))
+    } else {
+        Ok(values)
+    }
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -58,16 +70,28 @@ fn agree(texts: Vec<String>) -> Result<(), String> {
 }
 
 fn our_graph(graph: &Value) -> Graph {
-    let name = |end: &Value| end.as_u64().map_or(end, |index| &graph["nodes"][index as usize]).to_string();
-    let edges = list(&graph["edges"]).iter().map(|edge| (name(&edge[0]), name(&edge[1])));
-    (list(&graph["nodes"]).iter().map(Value::to_string).collect(), edges.collect())
+    let name = |end: &Value| {
+        end.as_u64()
+            .map_or(end, |index| &graph["nodes"][index as usize])
+            .to_string()
+    };
+    let edges = list(&graph["edges"])
+        .iter()
+        .map(|edge| (name(&edge[0]), name(&edge[1])));
+    (
+        list(&graph["nodes"]).iter().map(Value::to_string).collect(),
+        edges.collect(),
+    )
 }
 
 fn their_graph(graph: &Value) -> Graph {
     let objects = list(&graph["objects"]);
     let name = |index: &Value| objects[index.as_u64().unwrap() as usize]["name"].to_string();
     let mut edges = BTreeSet::new();
-    for edge in list(&graph["edges"]).iter().filter(|edge| edge["style"] != "invis") {
+    for edge in list(&graph["edges"])
+        .iter()
+        .filter(|edge| edge["style"] != "invis")
+    {
         let (tail, head) = (name(&edge["tail"]), name(&edge["head"]));
         if edge["dir"] == "back" || edge["dir"] == "both" {
             edges.insert((head.clone(), tail.clone()));
@@ -77,7 +101,10 @@ fn their_graph(graph: &Value) -> Graph {
         }
     }
     let nodes = &objects[graph["_subgraph_cnt"].as_u64().unwrap() as usize..];
-    (nodes.iter().map(|node| node["name"].to_string()).collect(), edges)
+    (
+        nodes.iter().map(|node| node["name"].to_string()).collect(),
+        edges,
+    )
 }
 
 fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
@@ -86,28 +113,63 @@ fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
 
 fn random_graph(seed: u64) -> String {
     let rng = &mut Rng::with_seed(seed);
-    format!("{} {{ first {} }}", pick(rng, &["digraph", "strict DIGRAPH g", "Digraph 1"]), statements(rng, 0))
+    format!(
+        "{} {{ first {} }}",
+        pick(rng, &["digraph", "strict DIGRAPH g", "Digraph 1"]),
+        statements(rng, 0)
+    )
 }
 
 fn statements(rng: &mut Rng, depth: u32) -> String {
     let mut text = String::new();
     for _ in 0..rng.u32(0..5) {
         if rng.u8(..6) == 0 {
-            text += pick(rng, &["NODE [shape=box]", "Edge [color=red]", "graph []", "label = \"a -> z\""]);
+            text += pick(
+                rng,
+                &[
+                    "NODE [shape=box]",
+                    "Edge [color=red]",
+                    "graph []",
+                    "label = \"a -> z\"",
+                ],
+            );
         } else {
             let ends: Vec<_> = (0..rng.u32(1..4)).map(|_| end(rng, depth)).collect();
             text += &ends.join(pick(rng, &["->", " -> ", "\n->/* } */"]));
-            text +=
-                pick(rng, &["", "", " [label=<<i>]</i>>]", "[color=red;][a=\"]\",b=1]", "[style=invis]", "[dir=back]"]);
+            text += pick(
+                rng,
+                &[
+                    "",
+                    "",
+                    " [label=<<i>]</i>>]",
+                    "[color=red;][a=\"]\",b=1]",
+                    "[style=invis]",
+                    "[dir=back]",
+                ],
+            );
         }
-        text += pick(rng, &[" ", ";", "\n", "\r\n", " // y -> z\n", "\n# z\n", " /* \" */ "]);
+        text += pick(
+            rng,
+            &[
+                " ",
+                ";",
+                "\n",
+                "\r\n",
+                " // y -> z\n",
+                "\n# z\n",
+                " /* \" */ ",
+            ],
+        );
     }
     text
 }
 
 fn end(rng: &mut Rng, depth: u32) -> String {
     if depth < 3 && rng.u8(..4) == 0 {
-        let opening = pick(rng, &["", "subgraph", "subgraph s", "SubGraph \"s\"", "subgraph t"]);
+        let opening = pick(
+            rng,
+            &["", "subgraph", "subgraph s", "SubGraph \"s\"", "subgraph t"],
+        );
         return format!("{opening}{{{}}}", statements(rng, depth + 1));
     }
     let names = [
@@ -126,8 +188,17 @@ fn end(rng: &mut Rng, depth: u32) -> String {
         "edges",
         "_",
     ];
-    let node = |_| format!("{}{}", pick(rng, &names), pick(rng, &["", "", "", ":n", ":p:sw", " : \"q\""]));
-    (0..1 + depth as usize % 2).map(node).collect::<Vec<_>>().join(",")
+    let node = |_| {
+        format!(
+            "{}{}",
+            pick(rng, &names),
+            pick(rng, &["", "", "", ":n", ":p:sw", " : \"q\""])
+        )
+    };
+    (0..1 + depth as usize % 2)
+        .map(node)
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// Each block of each procedure, with its successors.
@@ -153,11 +224,19 @@ fn read_back(filter: &str) -> Result<(), String> {
         let expected = blocks(&run("tac-parse | tac-blocks", listing)?[0]);
         assert!(expected.len() >= 3);
         for analysis in ["cat", "tac-dom"] {
-            let script =
-                format!("tac-parse | {analysis} | tac-dot | {filter} | tac-parse | tac-print | tac-parse | tac-blocks");
-            let script =
-                if listing.starts_with("digraph") { script.replace("| tac-print | tac-parse ", "") } else { script };
-            assert_eq!(blocks(&run(&script, listing)?[0]), expected, "{script}\n{listing}");
+            let script = format!(
+                "tac-parse | {analysis} | tac-dot | {filter} | tac-parse | tac-print | tac-parse | tac-blocks"
+            );
+            let script = if listing.starts_with("digraph") {
+                script.replace("| tac-print | tac-parse ", "")
+            } else {
+                script
+            };
+            assert_eq!(
+                blocks(&run(&script, listing)?[0]),
+                expected,
+                "{script}\n{listing}"
+            );
         }
     }
     Ok(())

@@ -6,7 +6,9 @@ mod shell;
 
 use std::path::Path;
 
-const TOOLS: [&str; 11] = ["parse", "blocks", "dom", "flow", "opt", "peep", "gen", "dot", "print", "run", "check"];
+const TOOLS: [&str; 11] = [
+    "parse", "blocks", "dom", "flow", "opt", "peep", "gen", "dot", "print", "run", "check",
+];
 
 fn files(folder: &str) -> Vec<std::path::PathBuf> {
     shell::files(&Path::new(shell::ROOT).join(folder))
@@ -14,35 +16,60 @@ fn files(folder: &str) -> Vec<std::path::PathBuf> {
 
 /// What a script that has to succeed writes.
 fn output(script: &str, stdin: &str) -> String {
-    let written =
-        shell::bash(&format!("set -o pipefail; {script} && echo OK"), stdin, shell::scratch().path()).unwrap();
-    written.stdout.strip_suffix("OK\n").unwrap_or_else(|| panic!("{script}\n{}", written.stderr)).into()
+    let written = shell::bash(
+        &format!("set -o pipefail; {script} && echo OK"),
+        stdin,
+        shell::scratch().path(),
+    )
+    .unwrap();
+    written
+        .stdout
+        .strip_suffix("OK\n")
+        .unwrap_or_else(|| panic!("{script}\n{}", written.stderr))
+        .into()
 }
 
 #[test]
 fn every_tool_has_the_same_manners() {
     for tool in TOOLS.map(|tool| format!("tac-{tool}")) {
         let help = output(&format!("{tool} --help"), "");
-        assert!(help.lines().count() <= 50 && help.contains("Examples:") && !help.contains('\u{1b}'), "{help}");
-        assert_eq!(output(&format!("{tool} --version"), ""), format!("{tool} {}\n", env!("CARGO_PKG_VERSION")));
+        assert!(
+            help.lines().count() <= 50 && help.contains("Examples:") && !help.contains('\u{1b}'),
+            "{help}"
+        );
+        assert_eq!(
+            output(&format!("{tool} --version"), ""),
+            format!("{tool} {}\n", env!("CARGO_PKG_VERSION"))
+        );
         assert!(output(&format!("{tool} --man"), "").contains(&format!(".TH {tool} 1")));
         assert!(output(&format!("{tool} --completions bash"), "").contains("--no-overflow"));
-        assert_eq!(output(&format!("{{ {tool} --no-such-flag; echo $?; }}"), ""), "2\n");
+        assert_eq!(
+            output(&format!("{{ {tool} --no-such-flag; echo $?; }}"), ""),
+            "2\n"
+        );
     }
 }
 
 #[test]
 fn a_listing_reads_the_same_however_it_is_saved() {
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     let folder = shell::scratch();
     let read = |bytes: &[u8]| {
         std::fs::write(folder.path().join("saved"), bytes).unwrap();
-        shell::bash("tac-parse saved | tac-print", "", folder.path()).unwrap().stdout
+        shell::bash("tac-parse saved | tac-print", "", folder.path())
+            .unwrap()
+            .stdout
     };
     for path in files("tests/cases/notations") {
         let text = std::fs::read_to_string(&path).unwrap();
-        let code = text.lines().filter(|line| !line.starts_with("// ") && !line.starts_with("# "));
+        let code = text
+            .lines()
+            .filter(|line| !line.starts_with("// ") && !line.starts_with("# "));
         let text: String = code.flat_map(|line| [line, "\n"]).collect();
         let clean = read(text.as_bytes());
         let ways: [(_, Vec<u8>); 10] = [
@@ -51,7 +78,10 @@ fn a_listing_reads_the_same_however_it_is_saved() {
             ("no-break spaces", text.replace(' ', "\u{a0}").into()),
             ("no last line break", text.trim_end().into()),
             ("blank lines", text.replace('\n', " \n\n").into()),
-            ("a title", format!("Exercise two\n============\n{text}").into()),
+            (
+                "a title",
+                format!("Exercise two\n============\n{text}").into(),
+            ),
             ("a code fence", format!("```\n{text}```\n").into()),
             ("a byte-order mark", format!("\u{feff}{text}").into()),
             ("UTF-16LE", utf16(&text, u16::to_le_bytes)),
@@ -66,14 +96,22 @@ fn a_listing_reads_the_same_however_it_is_saved() {
 /// These files are never written again: they are what format 1 is.
 #[test]
 fn format_1_still_loads_and_runs() {
-    let fixtures: Vec<_> =
-        files("tests/format-1").into_iter().filter(|path| path.extension().unwrap() == "json").collect();
+    let fixtures: Vec<_> = files("tests/format-1")
+        .into_iter()
+        .filter(|path| path.extension().unwrap() == "json")
+        .collect();
     assert!(fixtures.len() >= 6);
     for path in fixtures {
-        let [ir, expected] = [&path, &path.with_extension("out")].map(|path| std::fs::read_to_string(path).unwrap());
+        let [ir, expected] =
+            [&path, &path.with_extension("out")].map(|path| std::fs::read_to_string(path).unwrap());
         let (command, expected) = expected.split_once('\n').unwrap();
         for first in ["cat", "tac-opt -O0", "tac-opt -O3"] {
-            assert_eq!(output(&format!("{first} | {command}"), &ir), expected, "{} after {first}", path.display());
+            assert_eq!(
+                output(&format!("{first} | {command}"), &ir),
+                expected,
+                "{} after {first}",
+                path.display()
+            );
         }
     }
 }
@@ -82,10 +120,16 @@ fn format_1_still_loads_and_runs() {
 fn the_schema_describes_real_output() {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    compiler.add_resource("urn:ir", json(include_str!("../docs/ir.schema.json"))).unwrap();
+    compiler
+        .add_resource("urn:ir", json(include_str!("../docs/ir.schema.json")))
+        .unwrap();
     let schema = compiler.compile("urn:ir", &mut schemas).unwrap();
-    let analyses = "tac-dom | tac-flow --rounds --analysis live,reaching,available,chains,next-use,dag";
-    for path in files("tests/format-1").into_iter().filter(|path| path.extension().unwrap() == "json") {
+    let analyses =
+        "tac-dom | tac-flow --rounds --analysis live,reaching,available,chains,next-use,dag";
+    for path in files("tests/format-1")
+        .into_iter()
+        .filter(|path| path.extension().unwrap() == "json")
+    {
         let ir = std::fs::read_to_string(&path).unwrap();
         let mut pipelines = vec!["cat", "tac-blocks", "tac-dom", "tac-opt -O3 --steps"];
         pipelines.extend((!ir.contains("\"graph\":")).then_some(analyses));
@@ -106,5 +150,8 @@ fn the_schema_describes_real_output() {
 #[test]
 fn the_exit_status_has_its_own_section_in_the_man_page() {
     let page = output("tac-check --man", "");
-    assert!(page.contains(".SH \"EXIT STATUS\"\n.nf\n0 proved"), "{page}");
+    assert!(
+        page.contains(".SH \"EXIT STATUS\"\n.nf\n0 proved"),
+        "{page}"
+    );
 }

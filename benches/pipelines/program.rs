@@ -33,7 +33,11 @@ pub type Body = Vec<Stmt>;
 pub fn generate(statements: usize, each: usize, seed: u64) -> Vec<Body> {
     let (mut rng, mut bodies, mut made) = (Rng::with_seed(seed), Vec::new(), 0);
     while made < statements {
-        let mut writer = Writer { rng: rng.fork(), names: vec!["seed".into()], ..Writer::default() };
+        let mut writer = Writer {
+            rng: rng.fork(),
+            names: vec!["seed".into()],
+            ..Writer::default()
+        };
         let mut body = vec![Stmt::Assign("total".into(), name("seed"))];
         while writer.size < each {
             writer.paragraph(&mut body);
@@ -63,14 +67,24 @@ impl Writer {
     fn paragraph(&mut self, body: &mut Body) {
         let first = self.names.len();
         for _ in 0..3 {
-            let value = if self.rng.u8(..3) == 0 { name("total") } else { self.leaf() };
+            let value = if self.rng.u8(..3) == 0 {
+                name("total")
+            } else {
+                self.leaf()
+            };
             self.names.push(format!("x{}", self.names.len()));
-            body.push(Stmt::Assign(self.names[self.names.len() - 1].clone(), value));
+            body.push(Stmt::Assign(
+                self.names[self.names.len() - 1].clone(),
+                value,
+            ));
         }
         body.extend(self.block(4, 0));
         for index in first..first + 2 {
             let scaled = self.binary(name("total"), "*", Expr::Number(37));
-            body.push(Stmt::Assign("total".into(), self.binary(scaled, "+", name(&self.names[index].clone()))));
+            body.push(Stmt::Assign(
+                "total".into(),
+                self.binary(scaled, "+", name(&self.names[index].clone())),
+            ));
         }
         self.size += 5;
     }
@@ -93,7 +107,12 @@ impl Writer {
             }
             2 if depth < 3 => {
                 self.size += 1;
-                Stmt::IfLess(name(&self.variable()), self.leaf(), self.block(1, depth + 1), self.block(1, depth + 1))
+                Stmt::IfLess(
+                    name(&self.variable()),
+                    self.leaf(),
+                    self.block(1, depth + 1),
+                    self.block(1, depth + 1),
+                )
             }
             3 | 4 => Stmt::Store(self.array(), self.subscript(), self.formula()),
             _ => Stmt::Assign(self.variable(), self.formula()),
@@ -102,7 +121,11 @@ impl Writer {
 
     fn formula(&mut self) -> Expr {
         let left = self.term();
-        let right = if self.rng.u8(..4) == 0 { left.clone() } else { self.term() };
+        let right = if self.rng.u8(..4) == 0 {
+            left.clone()
+        } else {
+            self.term()
+        };
         self.operate(left, right)
     }
 
@@ -147,7 +170,10 @@ impl Writer {
     }
 
     fn variable(&mut self) -> String {
-        self.names[self.rng.usize(self.names.len().saturating_sub(6)..self.names.len())].clone()
+        self.names[self
+            .rng
+            .usize(self.names.len().saturating_sub(6)..self.names.len())]
+        .clone()
     }
 
     fn array(&mut self) -> &'static str {

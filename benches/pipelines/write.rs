@@ -21,18 +21,36 @@ pub fn listing(bodies: &[Body], language: Language) -> String {
         })
         .collect();
     for (index, body) in bodies.iter().enumerate() {
-        let mut writer = Writer { language, lines: Vec::new(), assigned: BTreeSet::from(["seed"]) };
+        let mut writer = Writer {
+            language,
+            lines: Vec::new(),
+            assigned: BTreeSet::from(["seed"]),
+        };
         writer.block(body);
         let total = writer.read("total");
         let (head, end) = match language {
-            Language::Tac => (format!("proc part{index}(seed) {{"), format!("return {total}")),
+            Language::Tac => (
+                format!("proc part{index}(seed) {{"),
+                format!("return {total}"),
+            ),
             Language::Llvm => {
-                let slots: String = writer.assigned.iter().map(|name| format!("%{name} = alloca i64\n")).collect();
-                let head = format!("define i64 @part{index}(i64 %given) {{\n{slots}store i64 %given, ptr %seed");
+                let slots: String = writer
+                    .assigned
+                    .iter()
+                    .map(|name| format!("%{name} = alloca i64\n"))
+                    .collect();
+                let head = format!(
+                    "define i64 @part{index}(i64 %given) {{\n{slots}store i64 %given, ptr %seed"
+                );
                 (head, format!("ret i64 {total}"))
             }
         };
-        lines.extend([head].into_iter().chain(writer.lines).chain([end, "}".into()]));
+        lines.extend(
+            [head]
+                .into_iter()
+                .chain(writer.lines)
+                .chain([end, "}".into()]),
+        );
     }
     let calls = 2 * bodies.len();
     match language {
@@ -43,9 +61,13 @@ pub fn listing(bodies: &[Body], language: Language) -> String {
         }
         Language::Llvm => {
             lines.push("define i64 @whole(i64 %sum0) {".into());
-            lines.extend(
-                (0..calls).map(|call| format!("%sum{} = call i64 @part{}(i64 %sum{call})", call + 1, call / 2)),
-            );
+            lines.extend((0..calls).map(|call| {
+                format!(
+                    "%sum{} = call i64 @part{}(i64 %sum{call})",
+                    call + 1,
+                    call / 2
+                )
+            }));
             lines.push(format!("ret i64 %sum{calls}\n}}\n"));
         }
     }
@@ -64,12 +86,16 @@ impl<'a> Writer<'a> {
     }
 
     fn statement(&mut self, stmt: &'a Stmt) {
-        let [top, other, end] = ["top", "other", "end"].map(|role| format!("{role}{}", self.lines.len()));
+        let [top, other, end] =
+            ["top", "other", "end"].map(|role| format!("{role}{}", self.lines.len()));
         match stmt {
             Stmt::Assign(name, value) => self.assign(name, value),
             Stmt::Store(array, subscript, value) => {
                 let (cell, value) = (self.cell(array, subscript), self.value(value));
-                self.emit(format!("{cell} = {value}"), format!("store i64 {value}, ptr {cell}"));
+                self.emit(
+                    format!("{cell} = {value}"),
+                    format!("store i64 {value}, ptr {cell}"),
+                );
             }
             Stmt::IfLess(left, right, then, otherwise) => {
                 let (left, right) = (self.value(left), self.value(right));
@@ -86,7 +112,14 @@ impl<'a> Writer<'a> {
                 let count = self.read(counter);
                 self.unless_less(&count, &bound, &end);
                 self.block(body);
-                self.assign(counter, &Expr::Binary(Expr::Name(counter.clone()).into(), "+", Expr::Number(1).into()));
+                self.assign(
+                    counter,
+                    &Expr::Binary(
+                        Expr::Name(counter.clone()).into(),
+                        "+",
+                        Expr::Number(1).into(),
+                    ),
+                );
                 self.jump_and_label(&top, &end);
             }
         }
@@ -95,7 +128,10 @@ impl<'a> Writer<'a> {
     fn assign(&mut self, name: &'a str, value: &Expr) {
         let value = self.value(value);
         self.assigned.insert(name);
-        self.emit(format!("{name} = {value}"), format!("store i64 {value}, ptr %{name}"));
+        self.emit(
+            format!("{name} = {value}"),
+            format!("store i64 {value}, ptr %{name}"),
+        );
     }
 
     fn value(&mut self, expr: &Expr) -> String {
@@ -108,22 +144,41 @@ impl<'a> Writer<'a> {
             }
             Expr::Binary(left, op, right) => {
                 let (left, right) = (self.value(left), self.value(right));
-                let words = [("+", "add"), ("-", "sub"), ("*", "mul"), ("&", "and"), ("|", "or")];
-                let (_, word) = words.iter().find(|(sign, _)| sign == op).expect("a known operator");
-                self.compute(&format!("{left} {op} {right}"), &format!("{word} i64 {left}, {right}"))
+                let words = [
+                    ("+", "add"),
+                    ("-", "sub"),
+                    ("*", "mul"),
+                    ("&", "and"),
+                    ("|", "or"),
+                ];
+                let (_, word) = words
+                    .iter()
+                    .find(|(sign, _)| sign == op)
+                    .expect("a known operator");
+                self.compute(
+                    &format!("{left} {op} {right}"),
+                    &format!("{word} i64 {left}, {right}"),
+                )
             }
         }
     }
 
     fn read(&mut self, name: &str) -> String {
-        if self.language == Language::Tac { name.into() } else { self.compute("", &format!("load i64, ptr %{name}")) }
+        if self.language == Language::Tac {
+            name.into()
+        } else {
+            self.compute("", &format!("load i64, ptr %{name}"))
+        }
     }
 
     fn cell(&mut self, array: &str, subscript: &Expr) -> String {
         let subscript = self.value(subscript);
         match self.language {
             Language::Tac => format!("{array}[{subscript}]"),
-            Language::Llvm => self.compute("", &format!("getelementptr inbounds i64, ptr @{array}, i64 {subscript}")),
+            Language::Llvm => self.compute(
+                "",
+                &format!("getelementptr inbounds i64, ptr @{array}, i64 {subscript}"),
+            ),
         }
     }
 
@@ -142,17 +197,32 @@ impl<'a> Writer<'a> {
     }
 
     fn jump_and_label(&mut self, target: &str, label: &str) {
-        self.emit(format!("goto {target}\n{label}:"), format!("br label %{target}\n{label}:"));
+        self.emit(
+            format!("goto {target}\n{label}:"),
+            format!("br label %{target}\n{label}:"),
+        );
     }
 
     /// Gives the temporary that holds the result.
     fn compute(&mut self, tac: &str, llvm: &str) -> String {
-        let result = format!("{}t{}", if self.language == Language::Llvm { "%" } else { "" }, self.lines.len());
+        let result = format!(
+            "{}t{}",
+            if self.language == Language::Llvm {
+                "%"
+            } else {
+                ""
+            },
+            self.lines.len()
+        );
         self.emit(format!("{result} = {tac}"), format!("{result} = {llvm}"));
         result
     }
 
     fn emit(&mut self, tac: String, llvm: String) {
-        self.lines.push(if self.language == Language::Tac { tac } else { llvm });
+        self.lines.push(if self.language == Language::Tac {
+            tac
+        } else {
+            llvm
+        });
     }
 }

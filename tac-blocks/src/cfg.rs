@@ -36,12 +36,25 @@ impl Cfg {
         for block in (1..exit.index()).map(Block::new) {
             let end = starts[block.index() + 1] as usize;
             let last = &proc.code[end - 1];
-            let jumps = last.labels().map(|label| proc.labels.position(label).map_or(exit, |at| block_of[at]));
+            let jumps = last
+                .labels()
+                .map(|label| proc.labels.position(label).map_or(exit, |at| block_of[at]));
             let falls = last.falls_through().then(|| block_of[end]);
             let leaves = matches!(last.op, Op::Return | Op::Halt).then_some(exit);
-            edges.extend(falls.into_iter().chain(jumps).chain(leaves).map(|succ| (block, succ)));
+            edges.extend(
+                falls
+                    .into_iter()
+                    .chain(jumps)
+                    .chain(leaves)
+                    .map(|succ| (block, succ)),
+            );
         }
-        Self { graph: Graph::new(exit.index() + 1, edges), starts, block_of, names: Vec::new() }
+        Self {
+            graph: Graph::new(exit.index() + 1, edges),
+            starts,
+            block_of,
+            names: Vec::new(),
+        }
     }
 
     /// Control enters a bare graph at its first node, and leaves from those without successors. If the graph has its
@@ -55,10 +68,13 @@ impl Cfg {
         }
         let is_named = |node: usize, name: &str| bare.nodes[node].eq_ignore_ascii_case(name);
         let has_own_entry = is_named(0, "entry") && !has_preds[0] && has_succs[0];
-        let own_exit = (1..bare.nodes.len()).find(|&node| is_named(node, "exit") && !has_succs[node]);
+        let own_exit =
+            (1..bare.nodes.len()).find(|&node| is_named(node, "exit") && !has_succs[node]);
 
         let entry = Block::new(0);
-        let exit = Block::new(1 + bare.nodes.len() - usize::from(has_own_entry) - usize::from(own_exit.is_some()));
+        let exit = Block::new(
+            1 + bare.nodes.len() - usize::from(has_own_entry) - usize::from(own_exit.is_some()),
+        );
         let mut names = Vec::new();
         let mut block_of_node = Vec::new();
         let mut edges = Vec::new();
@@ -83,7 +99,12 @@ impl Cfg {
             edges.push((block_of_node[from], block_of_node[to]));
         }
         let size = exit.index() + 1;
-        Self { graph: Graph::new(size, edges), starts: vec![0; size + 1], block_of: vec![exit], names }
+        Self {
+            graph: Graph::new(size, edges),
+            starts: vec![0; size + 1],
+            block_of: vec![exit],
+            names,
+        }
     }
 
     /// The node before the first block.
@@ -99,7 +120,9 @@ impl Cfg {
     }
 
     /// The basic blocks, in program order.
-    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone + use<> {
+    pub fn blocks(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone + use<> {
         (1..self.size() - 1).map(Block::new)
     }
 
@@ -118,7 +141,9 @@ impl Cfg {
     /// The node that a jump to this label goes to.
     #[inline]
     pub fn target(&self, proc: &Proc, label: Label) -> Block {
-        proc.labels.position(label).map_or(self.exit(), |at| self.block_of(at))
+        proc.labels
+            .position(label)
+            .map_or(self.exit(), |at| self.block_of(at))
     }
 
     /// Where the branch that ends a block goes when it jumps to its target, and where it goes otherwise.
@@ -126,7 +151,9 @@ impl Cfg {
     pub fn ways(&self, proc: &Proc, block: Block) -> Option<(Block, Block)> {
         let at = self.range(block).next_back()?;
         let branch = Some(&proc.code[at]).filter(|last| last.op == Op::Branch)?;
-        let otherwise = branch.otherwise.map_or(self.block_of(at + 1), |label| self.target(proc, label));
+        let otherwise = branch
+            .otherwise
+            .map_or(self.block_of(at + 1), |label| self.target(proc, label));
         Some((self.target(proc, branch.target?), otherwise))
     }
 
@@ -135,7 +162,11 @@ impl Cfg {
         match node.index() {
             0 => "ENTRY".into(),
             _ if node == self.exit() => "EXIT".into(),
-            number => self.names.get(number - 1).cloned().unwrap_or_else(|| format!("B{number}").into()),
+            number => self
+                .names
+                .get(number - 1)
+                .cloned()
+                .unwrap_or_else(|| format!("B{number}").into()),
         }
     }
 

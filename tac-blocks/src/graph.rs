@@ -22,19 +22,28 @@ impl<K: EntityRef, T: Copy> Lists<K, T> {
     /// Groups items by their keys, of which there are `keys`. Each list keeps the order of its items.
     pub fn new(keys: usize, pairs: impl Iterator<Item = (K, T)> + Clone) -> Self {
         let mut starts = vec![0u32; keys + 2];
-        pairs.clone().for_each(|(key, _)| starts[key.index() + 2] += 1);
+        pairs
+            .clone()
+            .for_each(|(key, _)| starts[key.index() + 2] += 1);
         for key in 2..starts.len() {
             starts[key] += starts[key - 1];
         }
         let total = starts[keys + 1] as usize;
-        let mut items = pairs.clone().next().map_or(Vec::new(), |(_, any)| vec![any; total]);
+        let mut items = pairs
+            .clone()
+            .next()
+            .map_or(Vec::new(), |(_, any)| vec![any; total]);
         pairs.for_each(|(key, item)| {
             let next = &mut starts[key.index() + 1];
             items[*next as usize] = item;
             *next += 1;
         });
         starts.pop();
-        Self { starts, items, key: PhantomData }
+        Self {
+            starts,
+            items,
+            key: PhantomData,
+        }
     }
 }
 
@@ -61,7 +70,11 @@ impl Graph {
         edges.sort();
         edges.dedup();
         let succs = Lists::new(size, edges.iter().copied());
-        Self { size, succs, preds: Lists::new(size, edges.iter().map(|&(from, to)| (to, from))) }
+        Self {
+            size,
+            succs,
+            preds: Lists::new(size, edges.iter().map(|&(from, to)| (to, from))),
+        }
     }
 
     /// How many nodes it has.
@@ -77,7 +90,8 @@ impl Graph {
 
     /// Every edge, in order.
     pub fn edges(&self) -> impl Iterator<Item = (Block, Block)> + Clone {
-        self.nodes().flat_map(|from| self.succs(from).iter().map(move |&to| (from, to)))
+        self.nodes()
+            .flat_map(|from| self.succs(from).iter().map(move |&to| (from, to)))
     }
 
     /// A node's successors, in order.
@@ -94,12 +108,21 @@ impl Graph {
 
     /// The same graph with every edge turned round.
     pub fn reversed(&self) -> Self {
-        Self { size: self.size, succs: self.preds.clone(), preds: self.succs.clone() }
+        Self {
+            size: self.size,
+            succs: self.preds.clone(),
+            preds: self.succs.clone(),
+        }
     }
 
     /// Searches depth first from a root. It takes later successors first, so that reverse postorder stays close to
     /// the order of the listing.
-    pub fn depth_first(&self, root: Block, mut enter: impl FnMut(Block, Block), mut leave: impl FnMut(Block)) {
+    pub fn depth_first(
+        &self,
+        root: Block,
+        mut enter: impl FnMut(Block, Block),
+        mut leave: impl FnMut(Block),
+    ) {
         let mut seen = vec![false; self.size];
         let mut path = vec![(root, self.succs(root).iter())];
         seen[root.index()] = true;

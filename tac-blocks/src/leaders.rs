@@ -25,9 +25,17 @@ impl Leader {
 pub fn leaders(proc: &Proc) -> Vec<Leader> {
     let mut leaders = vec![Leader::default(); proc.code.len() + 1];
     leaders[0].first = true;
-    for (at, stmt) in proc.code.iter().enumerate().filter(|(_, stmt)| stmt.op.ends_block()) {
+    for (at, stmt) in proc
+        .code
+        .iter()
+        .enumerate()
+        .filter(|(_, stmt)| stmt.op.ends_block())
+    {
         leaders[at + 1].follows_jump = true;
-        for target in stmt.labels().filter_map(|label| proc.labels.position(label)) {
+        for target in stmt
+            .labels()
+            .filter_map(|label| proc.labels.position(label))
+        {
             leaders[target].target = true;
         }
     }

@@ -27,7 +27,10 @@ const EXAMPLES: &str = "Examples:
 /// The `tac-blocks` command.
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     let mut program = options.input.load(host)?;
-    program.procs.iter_mut().for_each(|proc| annotate(proc, &Cfg::new(proc)));
+    program
+        .procs
+        .iter_mut()
+        .for_each(|proc| annotate(proc, &Cfg::new(proc)));
     host.write_program(program)
 }
 
@@ -36,8 +39,21 @@ pub fn annotate(proc: &mut Proc, cfg: &Cfg) {
     let annotations = &mut proc.annotations;
     let span = |block| Some(cfg.range(block)).filter(|range| !range.is_empty());
     annotations.set_blocks("name", cfg.blocks().map(|block| cfg.name(block)));
-    annotations.set_blocks("first", cfg.blocks().map(|block| span(block).map(|range| range.start + 1)));
-    annotations.set_blocks("last", cfg.blocks().map(|block| span(block).map(|range| range.end)));
-    annotations.set_blocks("preds", cfg.blocks().map(|block| cfg.names(cfg.preds(block))));
-    annotations.set_blocks("succs", cfg.blocks().map(|block| cfg.names(cfg.succs(block))));
+    annotations.set_blocks(
+        "first",
+        cfg.blocks()
+            .map(|block| span(block).map(|range| range.start + 1)),
+    );
+    annotations.set_blocks(
+        "last",
+        cfg.blocks().map(|block| span(block).map(|range| range.end)),
+    );
+    annotations.set_blocks(
+        "preds",
+        cfg.blocks().map(|block| cfg.names(cfg.preds(block))),
+    );
+    annotations.set_blocks(
+        "succs",
+        cfg.blocks().map(|block| cfg.names(cfg.succs(block))),
+    );
 }

@@ -46,13 +46,26 @@ pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
 
 fn compare(options: Options, host: &mut Host) -> Result<Verdict, Fault> {
     if options.before.as_os_str() == "-" && options.after.as_os_str() == "-" {
-        return Err(Fault::Usage("only one of BEFORE and AFTER can come from stdin".into()));
+        return Err(Fault::Usage(
+            "only one of BEFORE and AFTER can come from stdin".into(),
+        ));
     }
-    let (mut before, after) = (load("BEFORE", &options.before, host)?, load("AFTER", &options.after, host)?);
+    let (mut before, after) = (
+        load("BEFORE", &options.before, host)?,
+        load("AFTER", &options.after, host)?,
+    );
     options.assume.apply(&mut before, host)?;
-    let report = check(&before, &after, &options.effort, &mut Progress::on_terminal("tac-check"))?;
-    let text =
-        if options.json { serde_json::to_string(&report).expect("a report is plain data") } else { report.to_string() };
+    let report = check(
+        &before,
+        &after,
+        &options.effort,
+        &mut Progress::on_terminal("tac-check"),
+    )?;
+    let text = if options.json {
+        serde_json::to_string(&report).expect("a report is plain data")
+    } else {
+        report.to_string()
+    };
     // Whoever takes the report from a pipe or throws it away still learns why the status is 2.
     if report.verdict() == Verdict::NoVerdict && !host.terminal.shows_output {
         let _ = writeln!(host.messages, "tac-check: no verdict: {}", report.summary());
@@ -64,5 +77,6 @@ fn compare(options: Options, host: &mut Host) -> Result<Verdict, Fault> {
 }
 
 fn load(side: &str, file: &Path, host: &Host) -> Result<Program, Fault> {
-    host.read_program(Some(file)).map_err(|fault| Fault::Input(format!("{side}: {fault}")))
+    host.read_program(Some(file))
+        .map_err(|fault| Fault::Input(format!("{side}: {fault}")))
 }

@@ -31,7 +31,10 @@ impl fmt::Display for Site {
             Self::Trap => f.write_str("AFTER traps where BEFORE does not"),
             Self::Exit => f.write_str("the programs end in different ways"),
             Self::Final(place) => write!(f, "the final value of {place} differs"),
-            Self::Call(call) => write!(f, "the programs differ at {call}, which is not in the listing"),
+            Self::Call(call) => write!(
+                f,
+                "the programs differ at {call}, which is not in the listing"
+            ),
             Self::Endless(0) => f.write_str("BEFORE never ends, on an input where AFTER goes on"),
             Self::Endless(_) => f.write_str("AFTER never ends: it comes back to the same state"),
         }
@@ -70,11 +73,20 @@ impl Difference {
                 [None, None] => break,
                 [Some(a), Some(b)] if alike(a, b) => continue,
                 [Some(_), Some(_)] => Site::Line(line),
-                [first, _] => stops_short(outcomes, usize::from(first.is_some()), Site::Line(line))?,
+                [first, _] => {
+                    stops_short(outcomes, usize::from(first.is_some()), Site::Line(line))?
+                }
             };
-            let shown =
-                |side: usize| lines[side].map_or_else(|| ending(&outcomes[side].end), |line| format!("prints {line}"));
-            return Some(Self { site, results: [0, 1].map(shown) });
+            let shown = |side: usize| {
+                lines[side].map_or_else(
+                    || ending(&outcomes[side].end),
+                    |line| format!("prints {line}"),
+                )
+            };
+            return Some(Self {
+                site,
+                results: [0, 1].map(shown),
+            });
         }
         None
     }
@@ -86,24 +98,38 @@ impl Difference {
             let sights = outcomes.each_ref().map(|outcome| outcome.sights.get(index));
             let site = match sights {
                 [None, None] => break,
-                [Some(one), Some(other)] if (&one.callee, one.line) == (&other.callee, other.line) => {
+                [Some(one), Some(other)]
+                    if (&one.callee, one.line) == (&other.callee, other.line) =>
+                {
                     let mut differences = one.differences(other).into_iter();
-                    let Some((place, values)) = differences.find(|(_, [a, b])| !alike(&a.to_string(), &b.to_string()))
+                    let Some((place, values)) =
+                        differences.find(|(_, [a, b])| !alike(&a.to_string(), &b.to_string()))
                     else {
                         continue;
                     };
-                    let results = values.map(|value| format!("{} sees {place} = {value}", call(one)));
-                    return Some(Self { site: Site::Call(call(one)), results });
+                    let results =
+                        values.map(|value| format!("{} sees {place} = {value}", call(one)));
+                    return Some(Self {
+                        site: Site::Call(call(one)),
+                        results,
+                    });
                 }
                 [Some(one), Some(_)] => Site::Call(call(one)),
                 [Some(only), None] => stops_short(outcomes, 1, Site::Call(call(only)))?,
                 [None, Some(only)] => stops_short(outcomes, 0, Site::Call(call(only)))?,
             };
             let shown = |side: usize| match sights[side] {
-                Some(sight) => format!("runs {} before line {} of the output", call(sight), sight.line + 1),
+                Some(sight) => format!(
+                    "runs {} before line {} of the output",
+                    call(sight),
+                    sight.line + 1
+                ),
                 None => ending(&outcomes[side].end),
             };
-            return Some(Self { site, results: [0, 1].map(shown) });
+            return Some(Self {
+                site,
+                results: [0, 1].map(shown),
+            });
         }
         None
     }
@@ -117,7 +143,10 @@ impl Difference {
             (one, other) if !alike(&ending(one), &ending(other)) => Site::Exit,
             _ => return Self::in_state(pair, outcomes, alike),
         };
-        Some(Self { site, results: [before, after].map(|outcome| ending(&outcome.end)) })
+        Some(Self {
+            site,
+            results: [before, after].map(|outcome| ending(&outcome.end)),
+        })
     }
 
     fn in_state(pair: &Pair, outcomes: &[Outcome; 2], alike: Alike) -> Option<Self> {
@@ -126,13 +155,27 @@ impl Difference {
         }
         // A cell that was neither set nor written holds zero.
         let value = |side: usize, place: &Place| {
-            let info = pair.globals.get(&place.name).and_then(|global| global.info[side].as_ref());
+            let info = pair
+                .globals
+                .get(&place.name)
+                .and_then(|global| global.info[side].as_ref());
             let float = info.is_some_and(|info| info.ty.is_float() && info.kind != Kind::Register);
-            outcomes[side].state.get(place).cloned().unwrap_or(if float { Datum::Float(0.0) } else { Datum::Int(0) })
+            outcomes[side]
+                .state
+                .get(place)
+                .cloned()
+                .unwrap_or(if float {
+                    Datum::Float(0.0)
+                } else {
+                    Datum::Int(0)
+                })
         };
         let places: BTreeMap<_, _> = outcomes.iter().flat_map(|outcome| &outcome.state).collect();
-        let differ = |a: Datum, b: Datum| a != b && !a.dangles() && !alike(&a.to_string(), &b.to_string());
-        let place = places.into_keys().find(|place| differ(value(0, place), value(1, place)))?;
+        let differ =
+            |a: Datum, b: Datum| a != b && !a.dangles() && !alike(&a.to_string(), &b.to_string());
+        let place = places
+            .into_keys()
+            .find(|place| differ(value(0, place), value(1, place)))?;
         Some(Self {
             site: Site::Final(place.clone()),
             results: [0, 1].map(|side| format!("{place} = {}", value(side, place))),

@@ -62,19 +62,35 @@ pub struct Effort {
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { inputs: 1000, seed: 1, max_steps: 5_000_000, rounds: 16, timeout: Duration::from_secs(10) }
+        Self {
+            inputs: 1000,
+            seed: 1,
+            max_steps: 5_000_000,
+            rounds: 16,
+            timeout: Duration::from_secs(10),
+        }
     }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds, from 0 to a million")
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=1e6).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("write a number of seconds, from 0 to a million")
 }
 
 /// Checks that `after` does all that is observable of `before`, under the assumptions that `before` carries.
 ///
 /// Both have to be programs that [`tac_ir::verify`] accepts. It fails if one has no main to run.
-pub fn check(before: &Program, after: &Program, effort: &Effort, progress: &mut Progress) -> Result<Report, Fault> {
+pub fn check(
+    before: &Program,
+    after: &Program,
+    effort: &Effort,
+    progress: &mut Progress,
+) -> Result<Report, Fault> {
     for (side, program) in [("BEFORE", before), ("AFTER", after)] {
         Executable::new(program).map_err(|fault| Fault::Input(format!("{side}: {fault}")))?;
     }
@@ -86,11 +102,17 @@ pub fn check(before: &Program, after: &Program, effort: &Effort, progress: &mut 
     let mut time_left = effort.timeout;
     let (mut found, proof) = examine(&judge, pair.assume, effort, &mut time_left, progress);
     let report = match proof {
-        Proof::Refuted(witness) => return Ok(explain(&judge, &found, witness, effort, time_left, progress)),
+        Proof::Refuted(witness) => {
+            return Ok(explain(
+                &judge, &found, witness, effort, time_left, progress,
+            ));
+        }
         Proof::Proved => Report::proved(&pair, &found),
         Proof::None(obstacle) => {
             for (side, straggler) in found.stragglers.iter_mut().enumerate() {
-                let lags = |inputs: &_| judge.trial(inputs, effort.max_steps, pair.assume).straggler == Some(side);
+                let lags = |inputs: &_| {
+                    judge.trial(inputs, effort.max_steps, pair.assume).straggler == Some(side)
+                };
                 *straggler = straggler.take().map(|inputs| shrink(&judge, inputs, lags));
             }
             Report::undecided(&pair, &found, &obstacle, effort)
@@ -109,7 +131,10 @@ fn examine(
 ) -> (Search, Proof) {
     let mut found = search(judge, assume, effort, progress);
     let witness = found.witness.take();
-    let proof = witness.map_or_else(|| prove(judge, assume, effort, time_left, &mut found, progress), Proof::Refuted);
+    let proof = witness.map_or_else(
+        || prove(judge, assume, effort, time_left, &mut found, progress),
+        Proof::Refuted,
+    );
     (found, proof)
 }
 
@@ -124,13 +149,24 @@ fn explain(
 ) -> Report {
     let mut assume = judge.pair.assume;
     let (mut wider, mut excuses, mut is_proved) = (assume, Vec::new(), false);
-    let all = Assumptions { no_overflow: true, fast_math: true, ..assume };
+    let all = Assumptions {
+        no_overflow: true,
+        fast_math: true,
+        ..assume
+    };
     loop {
         progress.show(format_args!("shrinking the input"));
         let Witness { inputs, steps } = witness;
         let shows = |inputs: &_| judge.trial(inputs, steps, assume).difference.is_some();
-        witness = Witness { inputs: shrink(judge, inputs, shows), steps };
-        let Some(excuse) = judge.trial(&witness.inputs, steps, all).excuse.filter(|new| !excuses.contains(new)) else {
+        witness = Witness {
+            inputs: shrink(judge, inputs, shows),
+            steps,
+        };
+        let Some(excuse) = judge
+            .trial(&witness.inputs, steps, all)
+            .excuse
+            .filter(|new| !excuses.contains(new))
+        else {
             excuses.clear();
             break;
         };
@@ -146,13 +182,22 @@ fn explain(
         }
     }
     let trial = judge.trial(&witness.inputs, witness.steps, assume);
-    Report::different(judge.pair, found, &witness.inputs, trial, (&excuses, is_proved))
+    Report::different(
+        judge.pair,
+        found,
+        &witness.inputs,
+        trial,
+        (&excuses, is_proved),
+    )
 }
 
 /// Whether Z3 is there. Without it a test says that it skipped, except in CI.
 #[cfg(test)]
 fn has_z3() -> bool {
-    let found = std::process::Command::new("z3").arg("-version").output().is_ok();
+    let found = std::process::Command::new("z3")
+        .arg("-version")
+        .output()
+        .is_ok();
     assert!(found || std::env::var_os("CI").is_none(), "CI needs z3");
     if !found {
         eprintln!("skipped: z3 is not installed");

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tac_ir::{
-    Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, Type, VarInfo,
-    is_temporary_or_register,
+    Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, Type,
+    VarInfo, is_temporary_or_register,
 };
 use tac_run::Reach;
 
@@ -27,7 +27,11 @@ pub(crate) struct Global {
 impl Global {
     /// What it is in the first program that has it.
     pub(crate) fn info(&self) -> &VarInfo {
-        self.info.iter().flatten().next().expect("some program has it")
+        self.info
+            .iter()
+            .flatten()
+            .next()
+            .expect("some program has it")
     }
 }
 
@@ -70,7 +74,9 @@ impl Pair {
             programs: [copy(before), copy(after)],
             assume: before.header.assume,
             claimed: after.header.assume,
-            missing: BTreeSet::from_iter([before, after].into_iter().flat_map(missing_code)).into_iter().collect(),
+            missing: BTreeSet::from_iter([before, after].into_iter().flat_map(missing_code))
+                .into_iter()
+                .collect(),
             exposed: BTreeSet::new(),
             changes_exposed: Reach::of(before).exposed() != Reach::of(after).exposed(),
             globals: BTreeMap::new(),
@@ -85,9 +91,14 @@ impl Pair {
         pair.rank = rank;
         pair.align();
         let names = (1..).map(|serial| Name::from(format!("memory{}", "_".repeat(serial - 1))));
-        pair.outside = { names }.find(|name| !pair.globals.contains_key(name)).expect("the names never end");
-        let follows_pointers =
-            before.procs.iter().flat_map(|proc| proc.code.iter().map(move |stmt| (proc, stmt))).any(|(proc, stmt)| {
+        pair.outside = { names }
+            .find(|name| !pair.globals.contains_key(name))
+            .expect("the names never end");
+        let follows_pointers = before
+            .procs
+            .iter()
+            .flat_map(|proc| proc.code.iter().map(move |stmt| (proc, stmt)))
+            .any(|(proc, stmt)| {
                 stmt.op == Op::Call
                     || stmt
                         .cell()
@@ -102,7 +113,9 @@ impl Pair {
             pair.add_pointer(pointer);
         }
         pair.changes_live_out = before.header.live_out_given
-            || [before, after].iter().any(|program| program.header.live_out != *pair.live_out());
+            || [before, after]
+                .iter()
+                .any(|program| program.header.live_out != *pair.live_out());
         pair
     }
 
@@ -115,7 +128,10 @@ impl Pair {
     }
 
     pub(crate) fn object_name(&self, number: i64) -> Option<&Name> {
-        self.globals.iter().find(|(_, global)| global.number == number).map(|(name, _)| name)
+        self.globals
+            .iter()
+            .find(|(_, global)| global.number == number)
+            .map(|(name, _)| name)
     }
 
     /// The numbers of the objects that a name may point into, without BEFORE having made it do so.
@@ -123,7 +139,10 @@ impl Pair {
         if !self.pointers.contains(name) {
             return Vec::new();
         }
-        let targets = self.targets.iter().filter(|target| self.may_point_to(name, target));
+        let targets = self
+            .targets
+            .iter()
+            .filter(|target| self.may_point_to(name, target));
         targets.map(|target| self.object_number(target)).collect()
     }
 
@@ -141,18 +160,27 @@ impl Pair {
     /// Visits every statement of both programs, those of thunks too.
     pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Proc, &'a Stmt)) {
         for proc in self.programs.iter().flat_map(|program| &program.procs) {
-            proc.code.iter().for_each(|stmt| stmt.visit(&mut |stmt| visit(proc, stmt)));
+            proc.code
+                .iter()
+                .for_each(|stmt| stmt.visit(&mut |stmt| visit(proc, stmt)));
         }
     }
 
     fn add_pointer(&mut self, pointer: Name) {
         if self.pointers.is_empty() {
-            let wants_floats = globals(&self.programs[0]).into_iter().any(|(_, info)| info.ty == Type::FLOAT_POINTER);
+            let wants_floats = globals(&self.programs[0])
+                .into_iter()
+                .any(|(_, info)| info.ty == Type::FLOAT_POINTER);
             let ty = if wants_floats { Type::FLOAT } else { Type::INT };
             let header = &mut self.programs[0].header;
             header.globals.declare(
                 self.outside.clone(),
-                VarInfo { ty, kind: Kind::Array, scope: Scope::Global, ..VarInfo::default() },
+                VarInfo {
+                    ty,
+                    kind: Kind::Array,
+                    scope: Scope::Global,
+                    ..VarInfo::default()
+                },
             );
             if !header.live_out.is_empty() && !header.live_out_given {
                 header.live_out.insert(self.outside.clone());
@@ -161,7 +189,11 @@ impl Pair {
         self.pointers.insert(pointer);
         // An input that pointed to a name of main's own would hand it to missing code, from which it is safe.
         let reach = self.reach().filter(|reach| !reach.is_isolated);
-        let is_hidden = |name: &Name| reach.as_ref().is_some_and(|reach| reach.names.get(name).is_none());
+        let is_hidden = |name: &Name| {
+            reach
+                .as_ref()
+                .is_some_and(|reach| reach.names.get(name).is_none())
+        };
         let is_target = |(name, info): &(&Name, &VarInfo)| match info.kind {
             _ if is_hidden(name) => false,
             Kind::Scalar => {
@@ -171,7 +203,11 @@ impl Pair {
             }
             kind => kind == Kind::Array,
         };
-        self.targets = globals(&self.programs[0]).into_iter().filter(is_target).map(|(name, _)| name.clone()).collect();
+        self.targets = globals(&self.programs[0])
+            .into_iter()
+            .filter(is_target)
+            .map(|(name, _)| name.clone())
+            .collect();
         self.align();
     }
 
@@ -181,12 +217,26 @@ impl Pair {
         self.exposed = reach.exposed().into_iter().cloned().collect();
         let [before, after] = &mut self.programs;
         after.header.live_out = before.header.live_out.clone();
-        let (known, kept) = (globals(before), globals(after).into_keys().cloned().collect::<BTreeSet<_>>());
-        for name in
-            before.header.live_out.iter().chain(&self.targets).chain(&self.exposed).filter(|name| !kept.contains(*name))
+        let (known, kept) = (
+            globals(before),
+            globals(after).into_keys().cloned().collect::<BTreeSet<_>>(),
+        );
+        for name in before
+            .header
+            .live_out
+            .iter()
+            .chain(&self.targets)
+            .chain(&self.exposed)
+            .filter(|name| !kept.contains(*name))
         {
             let info = known.get(name).copied().cloned().unwrap_or_default();
-            after.header.globals.declare(name.clone(), VarInfo { scope: Scope::Global, ..info });
+            after.header.globals.declare(
+                name.clone(),
+                VarInfo {
+                    scope: Scope::Global,
+                    ..info
+                },
+            );
         }
         self.globals.clear();
         for (side, program) in self.programs.iter().enumerate() {
@@ -198,13 +248,25 @@ impl Pair {
             }
             for proc in &program.procs {
                 let taken = addresses_taken(proc);
-                for var in proc.vars.iter().filter(|&var| taken[var.index()] && is_global(program, proc, var)) {
-                    self.globals.entry(proc.vars.name(var).clone()).or_default().in_memory = true;
+                for var in proc
+                    .vars
+                    .iter()
+                    .filter(|&var| taken[var.index()] && is_global(program, proc, var))
+                {
+                    self.globals
+                        .entry(proc.vars.name(var).clone())
+                        .or_default()
+                        .in_memory = true;
                 }
             }
         }
-        self.targets.iter().for_each(|name| self.globals.entry(name.clone()).or_default().in_memory = true);
-        self.globals.values_mut().zip(1..).for_each(|(global, number)| global.number = number);
+        self.targets
+            .iter()
+            .for_each(|name| self.globals.entry(name.clone()).or_default().in_memory = true);
+        self.globals
+            .values_mut()
+            .zip(1..)
+            .for_each(|(global, number)| global.number = number);
     }
 }
 
@@ -217,19 +279,32 @@ fn missing_code(program: &Program) -> Vec<Name> {
     let defined: BTreeSet<_> = program.procs.iter().map(|proc| &proc.name).collect();
     let mut missing = Vec::new();
     for stmt in program.procs.iter().flat_map(|proc| &proc.code) {
-        stmt.visit(&mut |stmt| missing.extend(stmt.callee().filter(|callee| !defined.contains(callee)).cloned()));
+        stmt.visit(&mut |stmt| {
+            missing.extend(
+                stmt.callee()
+                    .filter(|callee| !defined.contains(callee))
+                    .cloned(),
+            )
+        });
     }
     missing
 }
 
 pub(crate) fn is_global(program: &Program, proc: &Proc, var: tac_ir::Var) -> bool {
-    proc.vars[var].scope == Scope::Global || (proc.is_main() && program.header.meaning().main_is_top_level)
+    proc.vars[var].scope == Scope::Global
+        || (proc.is_main() && program.header.meaning().main_is_top_level)
 }
 
 fn globals(program: &Program) -> BTreeMap<&Name, &VarInfo> {
-    let main = program.main().filter(|_| program.header.meaning().main_is_top_level);
-    let tables = [&program.header.globals].into_iter().chain(main.map(|main| &main.vars));
-    tables.flat_map(|vars| vars.iter().map(|var| (vars.name(var), &vars[var]))).collect()
+    let main = program
+        .main()
+        .filter(|_| program.header.meaning().main_is_top_level);
+    let tables = [&program.header.globals]
+        .into_iter()
+        .chain(main.map(|main| &main.vars));
+    tables
+        .flat_map(|vars| vars.iter().map(|var| (vars.name(var), &vars[var])))
+        .collect()
 }
 
 fn most_subscripts(stmt: &Stmt) -> usize {
@@ -238,7 +313,11 @@ fn most_subscripts(stmt: &Stmt) -> usize {
         Actual::Thunk(thunk) => thunk.result.len(),
         Actual::Value(_) | Actual::Variable(_) => 1,
     });
-    let own = if stmt.op == Op::Addr { stmt.args.len() } else { stmt.cell().map_or(1, <[_]>::len) };
+    let own = if stmt.op == Op::Addr {
+        stmt.args.len()
+    } else {
+        stmt.cell().map_or(1, <[_]>::len)
+    };
     cells.fold(own, usize::max) - 1
 }
 
@@ -247,7 +326,9 @@ pub(crate) fn addresses_taken(proc: &Proc) -> Vec<bool> {
     let mut taken = vec![false; proc.vars.len()];
     let mut note = |stmt: &Stmt| {
         for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
-            arg.var().into_iter().for_each(|var| taken[var.index()] |= role == Role::Location);
+            arg.var()
+                .into_iter()
+                .for_each(|var| taken[var.index()] |= role == Role::Location);
         }
     };
     proc.code.iter().for_each(|stmt| stmt.visit(&mut note));

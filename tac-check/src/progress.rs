@@ -21,7 +21,9 @@ impl Progress {
     pub fn on_terminal(subject: impl Into<String>) -> Self {
         Self {
             subject: subject.into(),
-            due: io::stderr().is_terminal().then(|| Instant::now() + PATIENCE),
+            due: io::stderr()
+                .is_terminal()
+                .then(|| Instant::now() + PATIENCE),
             is_shown: false,
         }
     }

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use tac_ir::Assumptions;
 
 use crate::difference::Site;
-use crate::formula::{Answer, Floats, Head, Integers, Model, Script, Term, Terms, Theory, Unknown, solve};
+use crate::formula::{
+    Answer, Floats, Head, Integers, Model, Script, Term, Terms, Theory, Unknown, solve,
+};
 use crate::judge::Judge;
 use crate::model::inputs;
 use crate::search::{Search, Witness};
@@ -73,7 +75,15 @@ pub(crate) fn prove(
         return Proof::None(Obstacle::NotAsked);
     }
     let deadline = Instant::now() + *time_left;
-    let proof = Prover { judge, assume, effort, deadline, progress, search }.prove();
+    let proof = Prover {
+        judge,
+        assume,
+        effort,
+        deadline,
+        progress,
+        search,
+    }
+    .prove();
     *time_left = deadline.saturating_duration_since(Instant::now());
     proof.unwrap_or_else(|error| {
         Proof::None(Obstacle::Solver(match error.kind() {
@@ -86,24 +96,44 @@ pub(crate) fn prove(
 impl Prover<'_> {
     fn prove(&mut self) -> io::Result<Proof> {
         // A loop that the input does not decide is followed to its end, if the runs so far say that it has one.
-        let steps = self.search.steps.iter().flatten().max().map_or(0, |&steps| steps.min(500_000));
+        let steps = self
+            .search
+            .steps
+            .iter()
+            .flatten()
+            .max()
+            .map_or(0, |&steps| steps.min(500_000));
         let (work, watches_overflow) = (2_000_000 + 100 * steps, self.assume.no_overflow);
         let (most, share) = (self.effort.rounds, self.effort.timeout / 8);
         let (mut rounds, mut clean) = (most.min(1), None);
         // What stands in the way if the time runs out before the next formula is made.
         let mut so_far = Obstacle::NoFormula;
         loop {
-            self.progress.show(format_args!("following the paths, and each loop for {rounds} rounds"));
-            let bound = Bound { rounds, work, watches_overflow };
-            let Some(encoding) = encode(self.judge.pair, bound, self.deadline) else { return Ok(Proof::None(so_far)) };
+            self.progress.show(format_args!(
+                "following the paths, and each loop for {rounds} rounds"
+            ));
+            let bound = Bound {
+                rounds,
+                work,
+                watches_overflow,
+            };
+            let Some(encoding) = encode(self.judge.pair, bound, self.deadline) else {
+                return Ok(Proof::None(so_far));
+            };
             let (gap, doubt) = match self.first_gap(&encoding, share)? {
-                Some((_, Decision::Sometimes(Some(witness)))) => return Ok(Proof::Refuted(witness)),
+                Some((_, Decision::Sometimes(Some(witness)))) => {
+                    return Ok(Proof::Refuted(witness));
+                }
                 Some((gap, Decision::Undecided(obstacle))) => (Some(gap), Some(obstacle)),
                 Some((gap, _)) => (Some(gap), None),
                 None => (None, None),
             };
             // Where there is a gap there will be no proof, so the look for a counterexample is short.
-            let limit = if gap.is_some() { share } else { self.effort.timeout };
+            let limit = if gap.is_some() {
+                share
+            } else {
+                self.effort.timeout
+            };
             let decision = self.decide(&encoding.terms, encoding.differs, limit)?;
             let agree = matches!(decision, Decision::Never);
             clean = if agree { Some(rounds) } else { clean };
@@ -118,7 +148,9 @@ impl Prover<'_> {
                 (Decision::Sometimes(Some(witness)), _) => return Ok(Proof::Refuted(witness)),
                 (_, Some(gap)) => {
                     let has_failed = matches!(fault, Some(Obstacle::Solver(_)));
-                    so_far = fault.filter(|_| has_failed || clean.is_none()).unwrap_or(Obstacle::Gap(gap, clean));
+                    so_far = fault
+                        .filter(|_| has_failed || clean.is_none())
+                        .unwrap_or(Obstacle::Gap(gap, clean));
                     if matches!(gap, Gap::Loop | Gap::Recursion) && rounds < most && !has_failed {
                         rounds = most.min(rounds.saturating_mul(4));
                         continue;
@@ -127,19 +159,27 @@ impl Prover<'_> {
                 }
                 (Decision::Undecided(obstacle), _) => obstacle,
                 (Decision::Sometimes(None), _) => unconfirmed(&encoding.terms, encoding.differs),
-                (Decision::Never, _) if self.search.allowed_agreements > 0 => return Ok(Proof::Proved),
-                (Decision::Never, _) => match self.decide(&encoding.terms, encoding.ends_normally, share)? {
-                    Decision::Never => Obstacle::Vacuous,
-                    Decision::Undecided(obstacle) => obstacle,
-                    Decision::Sometimes(_) => return Ok(Proof::Proved),
-                },
+                (Decision::Never, _) if self.search.allowed_agreements > 0 => {
+                    return Ok(Proof::Proved);
+                }
+                (Decision::Never, _) => {
+                    match self.decide(&encoding.terms, encoding.ends_normally, share)? {
+                        Decision::Never => Obstacle::Vacuous,
+                        Decision::Undecided(obstacle) => obstacle,
+                        Decision::Sometimes(_) => return Ok(Proof::Proved),
+                    }
+                }
             };
             return Ok(Proof::None(obstacle));
         }
     }
 
     /// The first gap that cannot be ruled out. A run that comes to it is worth trying too.
-    fn first_gap(&mut self, encoding: &Encoding, limit: Duration) -> io::Result<Option<(Gap, Decision)>> {
+    fn first_gap(
+        &mut self,
+        encoding: &Encoding,
+        limit: Duration,
+    ) -> io::Result<Option<(Gap, Decision)>> {
         for &(gap, reached) in &encoding.gaps {
             match self.decide(&encoding.terms, reached, limit)? {
                 Decision::Never => {}
@@ -178,7 +218,10 @@ impl Prover<'_> {
                 if left.is_zero() {
                     return Ok(Decision::Undecided(Obstacle::Timeout));
                 }
-                self.progress.show(format_args!("asking Z3, for at most {} s more", left.as_secs() + 1));
+                self.progress.show(format_args!(
+                    "asking Z3, for at most {} s more",
+                    left.as_secs() + 1
+                ));
                 match solve(terms, &script, if is_last { left } else { turn.min(left) })? {
                     Answer::Never => return Ok(Decision::Never),
                     Answer::OutOfTime => scripts.push(script),
@@ -199,9 +242,15 @@ impl Prover<'_> {
 
     /// Runs the programs on what a model describes.
     fn confirm(&mut self, terms: &Terms, model: &Model) -> Option<Witness> {
-        let (inputs, mut steps) = (inputs(self.judge.pair, terms, model), self.effort.max_steps.min(1_000_000));
+        let (inputs, mut steps) = (
+            inputs(self.judge.pair, terms, model),
+            self.effort.max_steps.min(1_000_000),
+        );
         let mut trial = self.judge.trial(&inputs, steps, self.assume);
-        if trial.difference.is_none() && trial.straggler == Some(1) && self.search.stragglers[1].is_none() {
+        if trial.difference.is_none()
+            && trial.straggler == Some(1)
+            && self.search.stragglers[1].is_none()
+        {
             steps = self.effort.max_steps;
             trial = self.judge.trial(&inputs, steps, self.assume);
             self.search.stragglers[1] = (trial.straggler == Some(1)).then(|| inputs.clone());
@@ -220,15 +269,27 @@ fn theories(fast_math: bool) -> Vec<Theory> {
     } else {
         [Theory(Bits, Ieee), Theory(LinearBits, Ieee)]
     };
-    [Theory(LinearBits, Opaque), Theory(Numbers, Opaque), Theory(Bits, Opaque)].into_iter().chain(floats).collect()
+    [
+        Theory(LinearBits, Opaque),
+        Theory(Numbers, Opaque),
+        Theory(Bits, Opaque),
+    ]
+    .into_iter()
+    .chain(floats)
+    .collect()
 }
 
 fn unconfirmed(terms: &Terms, formula: Term) -> Obstacle {
     let (mut callees, mut operators) = (false, Vec::new());
     for part in terms.parts(formula) {
         match terms.node(part).head {
-            Head::Unknown(Unknown::Returned(_) | Unknown::Left(_) | Unknown::AnySubscript(_), _) => callees = true,
-            Head::Unknown(Unknown::Operator(op), _) if !operators.contains(&op.symbol()) => operators.push(op.symbol()),
+            Head::Unknown(
+                Unknown::Returned(_) | Unknown::Left(_) | Unknown::AnySubscript(_),
+                _,
+            ) => callees = true,
+            Head::Unknown(Unknown::Operator(op), _) if !operators.contains(&op.symbol()) => {
+                operators.push(op.symbol())
+            }
             _ => {}
         }
     }

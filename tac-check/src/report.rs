@@ -103,9 +103,16 @@ impl Report {
     fn new(verdict: Verdict, summary: String, pair: &Pair, search: &Search) -> Self {
         let size = |side: usize| {
             let total: u64 = search.steps.iter().map(|steps| steps[side]).sum();
-            let mean =
-                (!search.steps.is_empty()).then(|| (total as f64 * 10.0 / search.steps.len() as f64).round() / 10.0);
-            Size { statements: pair.programs[side].procs.iter().map(|proc| proc.code.len()).sum(), steps: mean }
+            let mean = (!search.steps.is_empty())
+                .then(|| (total as f64 * 10.0 / search.steps.len() as f64).round() / 10.0);
+            Size {
+                statements: pair.programs[side]
+                    .procs
+                    .iter()
+                    .map(|proc| proc.code.len())
+                    .sum(),
+                steps: mean,
+            }
         };
         let pointers = (!pair.pointers.is_empty()).then(|| {
             format!(
@@ -131,20 +138,46 @@ impl Report {
     }
 
     pub(crate) fn proved(pair: &Pair, search: &Search) -> Self {
-        let unless = if search.tally.trapped > 0 { " on which BEFORE does not trap" } else { "" };
-        Self::new(Verdict::Proved, format!("the programs agree on every input{unless}"), pair, search)
+        let unless = if search.tally.trapped > 0 {
+            " on which BEFORE does not trap"
+        } else {
+            ""
+        };
+        Self::new(
+            Verdict::Proved,
+            format!("the programs agree on every input{unless}"),
+            pair,
+            search,
+        )
     }
 
-    pub(crate) fn undecided(pair: &Pair, search: &Search, obstacle: &Obstacle, effort: &Effort) -> Self {
+    pub(crate) fn undecided(
+        pair: &Pair,
+        search: &Search,
+        obstacle: &Obstacle,
+        effort: &Effort,
+    ) -> Self {
         let [slow_before, slow_after] = &search.stragglers;
         let (verdict, summary) = if slow_after.is_some() {
-            (Verdict::NoVerdict, "AFTER reaches a limit on an input where BEFORE ends".into())
+            (
+                Verdict::NoVerdict,
+                "AFTER reaches a limit on an input where BEFORE ends".into(),
+            )
         } else if !search.has_compared() {
-            (Verdict::NoVerdict, why_nothing_compared(&search.tally, effort))
+            (
+                Verdict::NoVerdict,
+                why_nothing_compared(&search.tally, effort),
+            )
         } else if slow_before.is_some() {
-            (Verdict::NoDifferenceFound, "but BEFORE may never end".into())
+            (
+                Verdict::NoDifferenceFound,
+                "but BEFORE may never end".into(),
+            )
         } else {
-            (Verdict::NoDifferenceFound, "the programs agree where they were tried, but there is no proof".into())
+            (
+                Verdict::NoDifferenceFound,
+                "the programs agree where they were tried, but there is no proof".into(),
+            )
         };
         let mut report = Self::new(verdict, summary, pair, search);
         report.why_no_proof = Some(why_no_proof(obstacle, effort));
@@ -152,8 +185,14 @@ impl Report {
             let Some(inputs) = inputs else { continue };
             let (late, early, limit) = (SIDES[side], SIDES[1 - side], effort.max_steps);
             report.never_ends = Some(["before", "after"][side]);
-            let command = format!("tac-run --max-steps {limit}{}", arguments(pair, inputs, false));
-            report.notes.insert(0, format!("{late} has not ended within the limits where {early} has: {command}"));
+            let command = format!(
+                "tac-run --max-steps {limit}{}",
+                arguments(pair, inputs, false)
+            );
+            report.notes.insert(
+                0,
+                format!("{late} has not ended within the limits where {early} has: {command}"),
+            );
         }
         report
     }
@@ -167,12 +206,16 @@ impl Report {
         if unrun.names.is_empty() {
             return self;
         }
-        let remark = format!("AFTER changes {}, which main never calls", list(&unrun.names));
+        let remark = format!(
+            "AFTER changes {}, which main never calls",
+            list(&unrun.names)
+        );
         if unrun.matter && self.verdict != Verdict::NoVerdict {
             self.verdict = Verdict::NoVerdict;
             self.summary = format!("{remark}: add a call, so that it is compared");
         } else {
-            self.notes.push(format!("{remark}, so that is not compared"));
+            self.notes
+                .push(format!("{remark}, so that is not compared"));
         }
         self
     }
@@ -185,10 +228,19 @@ impl Report {
         trial: Trial,
         (only_by, is_proved): (&[Excuse], bool),
     ) -> Self {
-        let Difference { site, results: [before, after] } = trial.difference.expect("runs are repeatable");
+        let Difference {
+            site,
+            results: [before, after],
+        } = trial.difference.expect("runs are repeatable");
         let mut report = Self::new(Verdict::Different, site.to_string(), pair, search);
-        let steps = trial.outcomes.iter().map(|outcome| outcome.steps).max().unwrap_or(0);
-        [report.before.steps, report.after.steps] = trial.outcomes.map(|outcome| Some(outcome.steps as f64));
+        let steps = trial
+            .outcomes
+            .iter()
+            .map(|outcome| outcome.steps)
+            .max()
+            .unwrap_or(0);
+        [report.before.steps, report.after.steps] =
+            trial.outcomes.map(|outcome| Some(outcome.steps as f64));
         let (kind, shows_state) = match site {
             Site::Line(_) => ("output", false),
             Site::Trap => ("trap", false),
@@ -197,12 +249,23 @@ impl Report {
             Site::Call(_) => ("call", false),
             Site::Endless(_) => ("endless", false),
         };
-        let mut command = String::from(if shows_state { "tac-run --state" } else { "tac-run" });
+        let mut command = String::from(if shows_state {
+            "tac-run --state"
+        } else {
+            "tac-run"
+        });
         if kind == "state" && pair.changes_live_out {
             // The tools refuse a live name that a program has only in another case.
-            let is_at_fault = |name: &Name| matches!(&site, Site::Final(place) if place.name == *name);
-            let shown = report.live_out.iter().filter(|name| is_at_fault(name) || other_cases(pair, name).is_empty());
-            command += &format!(" --live-out {}", quoted(&shown.map(Name::as_str).collect::<Vec<_>>().join(",")));
+            let is_at_fault =
+                |name: &Name| matches!(&site, Site::Final(place) if place.name == *name);
+            let shown = report
+                .live_out
+                .iter()
+                .filter(|name| is_at_fault(name) || other_cases(pair, name).is_empty());
+            command += &format!(
+                " --live-out {}",
+                quoted(&shown.map(Name::as_str).collect::<Vec<_>>().join(","))
+            );
         }
         if kind == "call" {
             command += " --show-calls";
@@ -225,11 +288,20 @@ impl Report {
             } else {
                 ("seem to differ", "no difference is found")
             };
-            let cause = causes.join(" and ").replace("rounding", "rounding (or NaN, the infinities and -0.0)");
-            report.notes.insert(0, format!("the programs {how} only by {cause}: with {} {then}", flags.join(" ")));
+            let cause = causes
+                .join(" and ")
+                .replace("rounding", "rounding (or NaN, the infinities and -0.0)");
+            report.notes.insert(
+                0,
+                format!(
+                    "the programs {how} only by {cause}: with {} {then}",
+                    flags.join(" ")
+                ),
+            );
         }
-        let ignored: Vec<_> =
-            flags_of(pair.claimed).filter(|flag| !flags_of(pair.assume).any(|own| own == *flag)).collect();
+        let ignored: Vec<_> = flags_of(pair.claimed)
+            .filter(|flag| !flags_of(pair.assume).any(|own| own == *flag))
+            .collect();
         if !ignored.is_empty() {
             report.notes.push(format!(
                 "AFTER assumes {}, which counts only if BEFORE or tac-check is given it",
@@ -237,23 +309,58 @@ impl Report {
             ));
         }
         report.notes.extend(hints(pair, &site));
-        let (values, set) =
-            (values(pair, inputs), inputs.set.iter().map(|(place, datum)| (place.to_string(), datum.to_string())));
-        let mut parts: Vec<_> = set.clone().map(|(place, datum)| format!("{place} = {datum}")).collect();
+        let (values, set) = (
+            values(pair, inputs),
+            inputs
+                .set
+                .iter()
+                .map(|(place, datum)| (place.to_string(), datum.to_string())),
+        );
+        let mut parts: Vec<_> = set
+            .clone()
+            .map(|(place, datum)| format!("{place} = {datum}"))
+            .collect();
         parts.extend((!values.is_empty()).then(|| format!("the values {}", values.join(" "))));
-        let rest = if parts.is_empty() { "everything starts at 0" } else { "all else 0" };
-        parts.extend((!pair.globals.is_empty() && (parts.is_empty() || !inputs.set.is_empty())).then(|| rest.into()));
-        let mut input = if parts.is_empty() { "none".into() } else { parts.join(", ") };
+        let rest = if parts.is_empty() {
+            "everything starts at 0"
+        } else {
+            "all else 0"
+        };
+        parts.extend(
+            (!pair.globals.is_empty() && (parts.is_empty() || !inputs.set.is_empty()))
+                .then(|| rest.into()),
+        );
+        let mut input = if parts.is_empty() {
+            "none".into()
+        } else {
+            parts.join(", ")
+        };
         for effect in &inputs.effects {
-            let (call, value) = (format!("{}#{}", effect.callee, effect.run.unwrap_or(1)), &effect.value);
+            let (call, value) = (
+                format!("{}#{}", effect.callee, effect.run.unwrap_or(1)),
+                &effect.value,
+            );
             input += &match &effect.place {
                 Some(place) => format!("; {call} sets {place} = {value}"),
                 None => format!("; {call} returns {value}"),
             };
         }
-        let effects = inputs.effects.iter().map(|effect| (effect.subject(), effect.value.to_string())).collect();
-        report.difference =
-            Some(Shown { kind, set: set.collect(), values, effects, before, after, command, only_by: causes, input });
+        let effects = inputs
+            .effects
+            .iter()
+            .map(|effect| (effect.subject(), effect.value.to_string()))
+            .collect();
+        report.difference = Some(Shown {
+            kind,
+            set: set.collect(),
+            values,
+            effects,
+            before,
+            after,
+            command,
+            only_by: causes,
+            input,
+        });
         report
     }
 }
@@ -261,10 +368,12 @@ impl Report {
 fn values(pair: &Pair, inputs: &Inputs) -> Vec<String> {
     let main = pair.programs[0].main().expect("it can be run");
     let mut types = main.params.iter().map(|&param| main.vars[param].ty);
-    let shown = inputs.values.iter().map(|&value| match types.next().and_then(|ty| Value::constant(value, ty)) {
-        Some(tac_ir::Operand::Char(character)) => quoted(&character.to_string()),
-        Some(tac_ir::Operand::Bool(truth)) => truth.to_string(),
-        _ => datum(value).to_string(),
+    let shown = inputs.values.iter().map(|&value| {
+        match types.next().and_then(|ty| Value::constant(value, ty)) {
+            Some(tac_ir::Operand::Char(character)) => quoted(&character.to_string()),
+            Some(tac_ir::Operand::Bool(truth)) => truth.to_string(),
+            _ => datum(value).to_string(),
+        }
     });
     shown.collect()
 }
@@ -276,34 +385,61 @@ fn arguments(pair: &Pair, inputs: &Inputs, shows_calls: bool) -> String {
         if pair.assume.isolated_calls {
             settings += " --isolated-calls";
         } else if pair.changes_exposed {
-            let names: Vec<_> = pair.exposed.iter().filter(|name| **name != pair.outside).map(Name::as_str).collect();
+            let names: Vec<_> = pair
+                .exposed
+                .iter()
+                .filter(|name| **name != pair.outside)
+                .map(Name::as_str)
+                .collect();
             settings += &format!(" --exposed={}", quoted(&names.join(",")));
         }
     }
-    let mut stated = Inputs { values: Vec::new(), ..inputs.clone() };
+    let mut stated = Inputs {
+        values: Vec::new(),
+        ..inputs.clone()
+    };
     // tac-run takes a name that it has only in another case for a slip, unless both are given.
-    let changed = inputs.effects.iter().filter_map(|effect| effect.place.as_ref());
+    let changed = inputs
+        .effects
+        .iter()
+        .filter_map(|effect| effect.place.as_ref());
     for place in inputs.set.iter().map(|(place, _)| place).chain(changed) {
         for other in other_cases(pair, &place.name) {
             if !stated.set.iter().any(|(place, _)| place.name == *other) {
                 let is_array = pair.globals[other].info().kind == Kind::Array;
-                stated.set.push((Place::cell(other, Vec::from_iter(is_array.then_some(0))), Datum::Int(0)));
+                stated.set.push((
+                    Place::cell(other, Vec::from_iter(is_array.then_some(0))),
+                    Datum::Int(0),
+                ));
             }
         }
     }
     settings += &stated.arguments();
     let values = values(pair, inputs);
-    if values.is_empty() { settings } else { format!("{settings} -- {}", values.join(" ")) }
+    if values.is_empty() {
+        settings
+    } else {
+        format!("{settings} -- {}", values.join(" "))
+    }
 }
 
 /// The names that differ from this one only by case, unless both programs have both.
 fn other_cases<'a>(pair: &'a Pair, name: &Name) -> Vec<&'a Name> {
     let is_in_both = |name: &Name| {
-        let is_in = |program: &Program| program.main().is_some_and(|main| main.vars.get(name).is_some());
+        let is_in = |program: &Program| {
+            program
+                .main()
+                .is_some_and(|main| main.vars.get(name).is_some())
+        };
         pair.programs.iter().all(is_in)
     };
-    let others = pair.globals.keys().filter(|other| *other != name && other.eq_ignore_ascii_case(name));
-    others.filter(|other| !is_in_both(other) || !is_in_both(name)).collect()
+    let others = pair
+        .globals
+        .keys()
+        .filter(|other| *other != name && other.eq_ignore_ascii_case(name));
+    others
+        .filter(|other| !is_in_both(other) || !is_in_both(name))
+        .collect()
 }
 
 fn flags_of(assume: Assumptions) -> impl Iterator<Item = &'static str> {
@@ -312,7 +448,9 @@ fn flags_of(assume: Assumptions) -> impl Iterator<Item = &'static str> {
         (assume.fast_math, "--fast-math"),
         (assume.isolated_calls, "--isolated-calls"),
     ];
-    flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag))
+    flags
+        .into_iter()
+        .filter_map(|(is_set, flag)| is_set.then_some(flag))
 }
 
 /// Why the search compared nothing.
@@ -328,12 +466,18 @@ fn why_nothing_compared(tally: &Tally, effort: &Effort) -> String {
     } else if tally.agreed > 0 {
         "BEFORE showed nothing on any input that was tried".into()
     } else {
-        format!("on no input that was tried did both programs end within {} steps (--max-steps)", effort.max_steps)
+        format!(
+            "on no input that was tried did both programs end within {} steps (--max-steps)",
+            effort.max_steps
+        )
     }
 }
 
 fn quoted(word: &str) -> String {
-    match word.chars().all(|c| c.is_alphanumeric() || "_,.".contains(c)) {
+    match word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_,.".contains(c))
+    {
         true => word.into(),
         false => format!("'{}'", word.replace('\'', r"'\''")),
     }
@@ -344,32 +488,49 @@ fn why_no_proof(obstacle: &Obstacle, effort: &Effort) -> String {
         Obstacle::NotAsked => "none was asked for (--timeout 0)".into(),
         Obstacle::Solver(message) => message.clone(),
         Obstacle::NoFormula => {
-            format!("the paths could not be followed in {} s (--timeout)", effort.timeout.as_secs_f64())
+            format!(
+                "the paths could not be followed in {} s (--timeout)",
+                effort.timeout.as_secs_f64()
+            )
         }
-        Obstacle::Timeout => format!("Z3 found no answer in {} s (--timeout)", effort.timeout.as_secs_f64()),
-        Obstacle::Vacuous => "on every input BEFORE traps or shows nothing, or an assumption fails".into(),
+        Obstacle::Timeout => format!(
+            "Z3 found no answer in {} s (--timeout)",
+            effort.timeout.as_secs_f64()
+        ),
+        Obstacle::Vacuous => {
+            "on every input BEFORE traps or shows nothing, or an assumption fails".into()
+        }
         Obstacle::Gap(gap, clean) => {
             let cause = match gap {
                 Gap::Loop => "a loop may go round more often than it is followed (--rounds)",
                 Gap::Recursion => "a recursion may go deeper than it is followed (--rounds)",
                 Gap::Size => return "a run is too long to follow".into(),
-                Gap::Addresses => return "a result may depend on where objects lie in memory".into(),
+                Gap::Addresses => {
+                    return "a result may depend on where objects lie in memory".into();
+                }
                 Gap::Row => return "the address of a cell with several subscripts is taken".into(),
                 Gap::HandedPointer => {
                     return "a result may depend on the addresses that missing code keeps or hands back".into();
                 }
             };
-            let proved =
-                clean.map(|rounds| format!("; runs of up to {} are proved equal", count_of(rounds.into(), "round")));
+            let proved = clean.map(|rounds| {
+                format!(
+                    "; runs of up to {} are proved equal",
+                    count_of(rounds.into(), "round")
+                )
+            });
             format!("{cause}{}", proved.unwrap_or_default())
         }
         Obstacle::Unconfirmed { callees: true, .. } => {
-            "they may differ in what missing code reads, changes or returns, but no run shows it".into()
+            "they may differ in what missing code reads, changes or returns, but no run shows it"
+                .into()
         }
         Obstacle::Unconfirmed { operators, .. } if !operators.is_empty() => {
             format!("Z3 is told too little about {}", list(operators))
         }
-        Obstacle::Unconfirmed { .. } => "Z3 sees a difference that running the programs does not show".into(),
+        Obstacle::Unconfirmed { .. } => {
+            "Z3 sees a difference that running the programs does not show".into()
+        }
     }
 }
 
@@ -380,7 +541,10 @@ fn count_of(count: u64, thing: &str) -> String {
 /// Names, but not hundreds.
 fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 12;
-    let names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let names: Vec<_> = names
+        .into_iter()
+        .map(|name| name.as_ref().to_owned())
+        .collect();
     match names.len().saturating_sub(SHOWN) {
         0 | 1 => names.join(", "),
         more => format!("{} and {more} more", names[..SHOWN].join(", ")),
@@ -395,7 +559,16 @@ impl fmt::Display for Report {
             Verdict::Different => "different",
             Verdict::NoVerdict => "no verdict",
         };
-        write!(f, "{verdict}{} {}", if self.summary.starts_with("but") { "," } else { ":" }, self.summary)?;
+        write!(
+            f,
+            "{verdict}{} {}",
+            if self.summary.starts_with("but") {
+                ","
+            } else {
+                ":"
+            },
+            self.summary
+        )?;
         let mut row = |label: &str, text: &str| write!(f, "\n  {label:<11} {text}");
         if let Some(shown) = &self.difference {
             row("input", &shown.input)?;
@@ -404,7 +577,14 @@ impl fmt::Display for Report {
             row("to see it", &shown.command)?;
         }
         if let Some(reason) = &self.why_no_proof {
-            let Tally { inputs, agreed, trapped, overflow, rounding, stopped } = self.tried;
+            let Tally {
+                inputs,
+                agreed,
+                trapped,
+                overflow,
+                rounding,
+                stopped,
+            } = self.tried;
             let parts = [
                 (agreed, "agree"),
                 (trapped, "make BEFORE trap"),
@@ -412,10 +592,16 @@ impl fmt::Display for Report {
                 (rounding, "differ by rounding"),
                 (stopped, "reach a limit"),
             ];
-            let parts: Vec<_> =
-                parts.iter().filter(|part| part.0 > 0).map(|(count, how)| format!("{count} {how}")).collect();
+            let parts: Vec<_> = parts
+                .iter()
+                .filter(|part| part.0 > 0)
+                .map(|(count, how)| format!("{count} {how}"))
+                .collect();
             if inputs > 0 {
-                row("tried", &format!("{}: {}", count_of(inputs, "input"), parts.join(", ")))?;
+                row(
+                    "tried",
+                    &format!("{}: {}", count_of(inputs, "input"), parts.join(", ")),
+                )?;
             }
             row("no proof", reason)?;
         }
@@ -427,7 +613,10 @@ impl fmt::Display for Report {
         if !self.live_out.is_empty() {
             row("live-out", &list(&self.live_out))?;
         }
-        row("statements", &format!("{} -> {}", self.before.statements, self.after.statements))?;
+        row(
+            "statements",
+            &format!("{} -> {}", self.before.statements, self.after.statements),
+        )?;
         match self.before.steps.zip(self.after.steps) {
             Some((before, after)) => row("steps", &format!("{before} -> {after}")),
             None => Ok(()),

@@ -15,7 +15,9 @@ pub(crate) const NUDGES: u64 = 6;
 
 /// Whether two results differ only in the last digits of their floats.
 pub(crate) fn nearly(one: &str, other: &str) -> bool {
-    same_but_for_floats(one, other, |a, b| (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()))
+    same_but_for_floats(one, other, |a, b| {
+        (a - b).abs() <= TOLERANCE * a.abs().max(b.abs())
+    })
 }
 
 /// Whether two results differ only in their floats, by however much.
@@ -24,7 +26,11 @@ pub(crate) fn differ_only_in_floats(one: &str, other: &str) -> bool {
 }
 
 fn same_but_for_floats(one: &str, other: &str, are_close: impl Fn(f64, f64) -> bool) -> bool {
-    let float = |word: &str| word.parse::<f64>().ok().filter(|_| word.contains(['.', 'e']));
+    let float = |word: &str| {
+        word.parse::<f64>()
+            .ok()
+            .filter(|_| word.contains(['.', 'e']))
+    };
     let words = |text| str::split(text, [' ', ',', '(', ')']);
     let agree = |(a, b)| a == b || float(a).zip(float(b)).is_some_and(|(a, b)| are_close(a, b));
     words(one).count() == words(other).count() && words(one).zip(words(other)).all(agree)
@@ -41,15 +47,21 @@ pub(crate) fn nudged(program: &Program, serial: u64, finite: bool) -> Program {
     let (mut program, mut rng) = (program.clone(), fastrand::Rng::with_seed(serial));
     for proc in &mut program.procs {
         let mut edits = Edits::new(&program.header, proc, false);
-        let [result, gap, verdict] = [Type::FLOAT, Type::FLOAT, Type::INT].map(|ty| edits.temporary(ty));
+        let [result, gap, verdict] =
+            [Type::FLOAT, Type::FLOAT, Type::INT].map(|ty| edits.temporary(ty));
         for (at, stmt) in proc.code.iter().enumerate() {
-            let exact = matches!(stmt.op, Op::Copy | Op::Neg | Op::Abs | Op::Min | Op::Max) || stmt.op.gives_truth();
-            let Some(dest) = stmt.dest.filter(|_| stmt.ty.is_float() && stmt.op.is_operator() && !exact) else {
+            let exact = matches!(stmt.op, Op::Copy | Op::Neg | Op::Abs | Op::Min | Op::Max)
+                || stmt.op.gives_truth();
+            let Some(dest) = stmt
+                .dest
+                .filter(|_| stmt.ty.is_float() && stmt.op.is_operator() && !exact)
+            else {
                 continue;
             };
             let up = if serial < 2 { serial == 0 } else { rng.bool() };
             let factor = 1.0 + NUDGE * (1.0 + rng.f64()) * if up { 1.0 } else { -1.0 };
-            let (mut computed, mut nudge) = (stmt.clone(), Stmt::binary(dest, result, Op::Mul, factor));
+            let (mut computed, mut nudge) =
+                (stmt.clone(), Stmt::binary(dest, result, Op::Mul, factor));
             (computed.dest, nudge.ty) = (Some(result), Type::FLOAT);
             let mut change = edits.change(at, String::new);
             change.insert_before(at, computed).replace(at, nudge);

@@ -37,13 +37,23 @@ struct Encoded {
 
 impl Encoder {
     fn number(&self, value: i64) -> String {
-        format!("(_ bv{} {})", value as u64 & (u64::MAX >> (64 - self.width)), self.width)
+        format!(
+            "(_ bv{} {})",
+            value as u64 & (u64::MAX >> (64 - self.width)),
+            self.width
+        )
     }
 
     fn term(&mut self, term: &Term) -> Encoded {
         let leaf = |value, is_constant| {
             let [traps, wraps, folding_wraps] = ["false"; 3].map(String::from);
-            Encoded { value, traps, wraps, folding_wraps, is_constant }
+            Encoded {
+                value,
+                traps,
+                wraps,
+                folding_wraps,
+                is_constant,
+            }
         };
         let (op, operands) = match term {
             Term::Number(number) => return leaf(self.number(*number), true),
@@ -53,18 +63,31 @@ impl Encoder {
             }
             Term::Apply(op, operands) => (*op, operands),
         };
-        let (a, b) = (self.term(&operands[0]), self.term(&operands[operands.len() - 1]));
+        let (a, b) = (
+            self.term(&operands[0]),
+            self.term(&operands[operands.len() - 1]),
+        );
         let traps = match op {
             Op::Div | Op::Rem => format!("(= {} {})", b.value, self.number(0)),
             Op::Pow => format!("(bvslt {} {})", b.value, self.number(0)),
             _ => "false".into(),
         };
-        let (wraps, is_constant) = (self.wraps(op, &a.value, &b.value), a.is_constant && b.is_constant);
-        let folding_wraps = if is_constant && op != Op::Div { &wraps } else { "false" };
+        let (wraps, is_constant) = (
+            self.wraps(op, &a.value, &b.value),
+            a.is_constant && b.is_constant,
+        );
+        let folding_wraps = if is_constant && op != Op::Div {
+            &wraps
+        } else {
+            "false"
+        };
         Encoded {
             value: self.apply(op, &a.value, &b.value),
             traps: format!("(or {} {} {traps})", a.traps, b.traps),
-            folding_wraps: format!("(or {} {} {folding_wraps})", a.folding_wraps, b.folding_wraps),
+            folding_wraps: format!(
+                "(or {} {} {folding_wraps})",
+                a.folding_wraps, b.folding_wraps
+            ),
             wraps: format!("(or {} {} {wraps})", a.wraps, b.wraps),
             is_constant,
         }
@@ -74,7 +97,9 @@ impl Encoder {
         let (zero, one) = (self.number(0), self.number(1));
         let count = format!("(bvand {b} {})", self.number(i64::from(self.width) - 1));
         let holds = match op {
-            Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor => return format!("(bv{} {a} {b})", op.name()),
+            Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor => {
+                return format!("(bv{} {a} {b})", op.name());
+            }
             Op::Div | Op::Rem => return format!("(bvs{} {a} {b})", op.name()),
             Op::Neg => return format!("(bvneg {a})"),
             Op::Shl => return format!("(bvshl {a} {count})"),
@@ -95,7 +120,10 @@ impl Encoder {
             Op::Not => format!("(= {a} {zero})"),
             Op::LogicalAnd => format!("(and (distinct {a} {zero}) (distinct {b} {zero}))"),
             Op::LogicalOr => format!("(or (distinct {a} {zero}) (distinct {b} {zero}))"),
-            _ => panic!("a rule on integers uses `{}`: teach it to this test", op.name()),
+            _ => panic!(
+                "a rule on integers uses `{}`: teach it to this test",
+                op.name()
+            ),
         };
         format!("(ite {holds} {one} {zero})")
     }
@@ -108,35 +136,76 @@ impl Encoder {
             _ => return "false".into(),
         };
         let widen = |value: &str| format!("((_ sign_extend {more}) {value})");
-        format!("(distinct {} {})", widen(&self.apply(op, a, b)), self.apply(op, &widen(a), &widen(b)))
+        format!(
+            "(distinct {} {})",
+            widen(&self.apply(op, a, b)),
+            self.apply(op, &widen(a), &widen(b))
+        )
     }
 }
 
 /// Whether some operands that the rule accepts make its result trap, or differ from its pattern.
 fn refute(rule: &Rule, width: u32) -> Response {
-    let mut encoder = Encoder { width, letters: BTreeSet::new() };
+    let mut encoder = Encoder {
+        width,
+        letters: BTreeSet::new(),
+    };
     let (pattern, result) = (encoder.term(&rule.pattern), encoder.term(&rule.result));
     let mut refused = vec![pattern.traps, result.folding_wraps];
     refused.extend((rule.needs == Some(Flag::NoOverflow)).then_some(pattern.wraps));
-    if let Some(condition) = rule.condition.as_ref().map(|condition| encoder.term(condition)) {
-        refused.extend([condition.traps, condition.wraps, format!("(= {} {})", condition.value, encoder.number(0))]);
+    if let Some(condition) = rule
+        .condition
+        .as_ref()
+        .map(|condition| encoder.term(condition))
+    {
+        refused.extend([
+            condition.traps,
+            condition.wraps,
+            format!("(= {} {})", condition.value, encoder.number(0)),
+        ]);
     }
-    refused.extend(encoder.letters.contains(&'p').then(|| format!("(bvugt p {})", encoder.number(1))));
-    let fails = format!("(or {} (distinct {} {}))", result.traps, pattern.value, result.value);
+    refused.extend(
+        encoder
+            .letters
+            .contains(&'p')
+            .then(|| format!("(bvugt p {})", encoder.number(1))),
+    );
+    let fails = format!(
+        "(or {} (distinct {} {}))",
+        result.traps, pattern.value, result.value
+    );
     // A shift of a shift is quick to prove only for one count at a time.
-    let is_shift = matches!(rule.pattern, Term::Apply(Op::Shl | Op::Shr, _)) && encoder.letters.contains(&'c');
+    let is_shift =
+        matches!(rule.pattern, Term::Apply(Op::Shl | Op::Shr, _)) && encoder.letters.contains(&'c');
     let counts = 0..if is_shift { width.into() } else { 0 };
-    let others = if is_shift { format!("(bvuge c {})", encoder.number(width.into())) } else { "true".into() };
-    let cases = counts.map(|count| format!("(= c {})", encoder.number(count))).chain([others]);
+    let others = if is_shift {
+        format!("(bvuge c {})", encoder.number(width.into()))
+    } else {
+        "true".into()
+    };
+    let cases = counts
+        .map(|count| format!("(= c {})", encoder.number(count)))
+        .chain([others]);
     let mut answers = cases.map(|case| {
-        let mut z3 = ContextBuilder::new().solver("z3").solver_args(["-smt2", "-in", "-T:600"]).build().unwrap();
+        let mut z3 = ContextBuilder::new()
+            .solver("z3")
+            .solver_args(["-smt2", "-in", "-T:600"])
+            .build()
+            .unwrap();
         for letter in &encoder.letters {
-            z3.declare_const(letter.to_string(), z3.atom(format!("(_ BitVec {width})"))).unwrap();
+            z3.declare_const(letter.to_string(), z3.atom(format!("(_ BitVec {width})")))
+                .unwrap();
         }
-        z3.assert(z3.atom(format!("(and {case} (not (or {})) {fails})", refused.join(" ")))).unwrap();
+        z3.assert(z3.atom(format!(
+            "(and {case} (not (or {})) {fails})",
+            refused.join(" ")
+        )))
+        .unwrap();
         z3.check().unwrap_or(Response::Unknown)
     });
-    answers.find(|answer| *answer != Response::Unsat).unwrap_or(Response::Unsat)
+    answers
+        .find(|answer| *answer != Response::Unsat)
+        .unwrap_or(Response::Unsat)
 }
 
 fn integer_rules() -> impl Iterator<Item = &'static Rule> {
@@ -144,7 +213,11 @@ fn integer_rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 fn width(rule: &Rule) -> u32 {
-    if NARROW.contains(&&*rule.text) { NARROW_WIDTH } else { 64 }
+    if NARROW.contains(&&*rule.text) {
+        NARROW_WIDTH
+    } else {
+        64
+    }
 }
 
 #[test]
@@ -153,9 +226,19 @@ fn every_integer_rule_holds() {
         return;
     }
     let answers = integer_rules().map(|rule| (&rule.text, refute(rule, width(rule))));
-    let unproved: Vec<_> = answers.filter(|(_, answer)| *answer != Response::Unsat).collect();
-    assert!(NARROW.iter().all(|text| integer_rules().any(|rule| rule.text == *text)), "NARROW has a stale rule");
-    assert!(unproved.is_empty(), "`Sat` is a wrong rule, and `Unknown` one for NARROW: {unproved:#?}");
+    let unproved: Vec<_> = answers
+        .filter(|(_, answer)| *answer != Response::Unsat)
+        .collect();
+    assert!(
+        NARROW
+            .iter()
+            .all(|text| integer_rules().any(|rule| rule.text == *text)),
+        "NARROW has a stale rule"
+    );
+    assert!(
+        unproved.is_empty(),
+        "`Sat` is a wrong rule, and `Unknown` one for NARROW: {unproved:#?}"
+    );
 }
 
 /// This also shows that the test can fail, and that no rule is proved because nothing satisfies its condition.
@@ -165,10 +248,24 @@ fn a_rule_fails_without_its_flag_or_with_another_result() {
         return;
     }
     for rule in integer_rules() {
-        let wrong = Rule { result: Term::Apply(Op::Xor, vec![rule.result.clone(), Term::Number(1)]), ..rule.clone() };
+        let wrong = Rule {
+            result: Term::Apply(Op::Xor, vec![rule.result.clone(), Term::Number(1)]),
+            ..rule.clone()
+        };
         assert_eq!(refute(&wrong, NARROW_WIDTH), Response::Sat, "{}", rule.text);
         if rule.needs.is_some() {
-            assert_eq!(refute(&Rule { needs: None, ..rule.clone() }, NARROW_WIDTH), Response::Sat, "{}", rule.text);
+            assert_eq!(
+                refute(
+                    &Rule {
+                        needs: None,
+                        ..rule.clone()
+                    },
+                    NARROW_WIDTH
+                ),
+                Response::Sat,
+                "{}",
+                rule.text
+            );
         }
     }
 }

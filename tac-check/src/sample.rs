@@ -24,10 +24,34 @@ const MOST_EFFECTS: usize = 300;
 const MOST_RUNS: u64 = 32;
 const MOST_CHANGES: usize = 8;
 
-const EXTREME_INTS: [i64; 12] =
-    [i64::MIN, i64::MIN + 1, i64::MAX, i64::MAX - 1, 1 << 62, -(1 << 62), 1 << 32, 1 << 31, (1 << 53) + 1, 63, 64, -1];
-const EXTREME_FLOATS: [f64; 12] =
-    [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 0.0, f64::MAX, f64::MIN, 5e-324, 1e-300, 1e16, -1e19, 0.1];
+const EXTREME_INTS: [i64; 12] = [
+    i64::MIN,
+    i64::MIN + 1,
+    i64::MAX,
+    i64::MAX - 1,
+    1 << 62,
+    -(1 << 62),
+    1 << 32,
+    1 << 31,
+    (1 << 53) + 1,
+    63,
+    64,
+    -1,
+];
+const EXTREME_FLOATS: [f64; 12] = [
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    -0.0,
+    0.0,
+    f64::MAX,
+    f64::MIN,
+    5e-324,
+    1e-300,
+    1e16,
+    -1e19,
+    0.1,
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
@@ -53,7 +77,11 @@ pub(crate) struct Sampler<'a> {
 
 /// How far a number is from zero, in whole steps.
 pub(crate) fn magnitude(number: Value) -> u64 {
-    if let Value::Int(whole) = number.convert(false) { whole.unsigned_abs() } else { 0 }
+    if let Value::Int(whole) = number.convert(false) {
+        whole.unsigned_abs()
+    } else {
+        0
+    }
 }
 
 impl<'a> Sampler<'a> {
@@ -64,46 +92,95 @@ impl<'a> Sampler<'a> {
             reads.extend((stmt.op == Op::Read).then_some(stmt.ty.is_float()));
         });
         let main = pair.programs[0].main().expect("a program that can be run");
-        let parameters = main.params.iter().map(|&param| main.vars[param].ty).collect();
-        Self { pair, seed, constants: constants.into_iter().filter_map(Value::of).collect(), parameters, reads }
+        let parameters = main
+            .params
+            .iter()
+            .map(|&param| main.vars[param].ty)
+            .collect();
+        Self {
+            pair,
+            seed,
+            constants: constants.into_iter().filter_map(Value::of).collect(),
+            parameters,
+            reads,
+        }
     }
 
     /// The largest number that is tried for being near a constant of the programs.
     pub(crate) fn largest_constant(&self) -> u64 {
-        self.constants.iter().map(|&constant| magnitude(constant)).max().unwrap_or(0).saturating_add(1)
+        self.constants
+            .iter()
+            .map(|&constant| magnitude(constant))
+            .max()
+            .unwrap_or(0)
+            .saturating_add(1)
     }
 
     /// The input with this serial number, before any cell is set.
     pub(crate) fn start(&self, serial: u64) -> Inputs {
         let scalars = self.pair.globals.iter().filter(|(_, global)| {
             let is_input = |info: &tac_ir::VarInfo| {
-                matches!(info.kind, Kind::Scalar | Kind::Register) && !matches!(info.scope, Scope::Param(_))
+                matches!(info.kind, Kind::Scalar | Kind::Register)
+                    && !matches!(info.scope, Scope::Param(_))
             };
             global.info.iter().flatten().all(is_input)
         });
-        let set = scalars.map(|(name, _)| self.setting(serial, Place::variable(name))).collect();
-        let most = self.parameters.len() + if self.reads.is_empty() { 0 } else { 16 + self.reads.len() };
-        Inputs { values: (0..most).map(|position| self.value(serial, position)).collect(), set, effects: Vec::new() }
+        let set = scalars
+            .map(|(name, _)| self.setting(serial, Place::variable(name)))
+            .collect();
+        let most = self.parameters.len()
+            + if self.reads.is_empty() {
+                0
+            } else {
+                16 + self.reads.len()
+            };
+        Inputs {
+            values: (0..most)
+                .map(|position| self.value(serial, position))
+                .collect(),
+            set,
+            effects: Vec::new(),
+        }
     }
 
     /// Adds what two runs found missing: more values, the cells that they touched, and something for missing code to
     /// do. Says whether there was any.
     pub(crate) fn extend(&self, serial: u64, inputs: &mut Inputs, outcomes: &[Outcome; 2]) -> bool {
         let (given, set) = (inputs.values.len(), inputs.set.len());
-        if !self.reads.is_empty() && outcomes[0].values_read == given && matches!(outcomes[0].end, End::Trapped(_)) {
-            inputs.values.extend((given..given * 8).map(|position| self.value(serial, position)));
+        if !self.reads.is_empty()
+            && outcomes[0].values_read == given
+            && matches!(outcomes[0].end, End::Trapped(_))
+        {
+            inputs
+                .values
+                .extend((given..given * 8).map(|position| self.value(serial, position)));
         }
         // Only the addresses that an input gives are known to the command that shows it.
         let is_array = |place: &&Place| {
-            let is_array =
-                |global: &crate::pair::Global| global.info.iter().flatten().all(|info| info.kind == Kind::Array);
+            let is_array = |global: &crate::pair::Global| {
+                global
+                    .info
+                    .iter()
+                    .flatten()
+                    .all(|info| info.kind == Kind::Array)
+            };
             !place.subscripts.is_empty() && self.pair.globals.get(&place.name).is_some_and(is_array)
         };
-        let touched = outcomes.iter().flat_map(|outcome| outcome.blank_reads.iter().chain(outcome.state.keys()));
+        let touched = outcomes
+            .iter()
+            .flat_map(|outcome| outcome.blank_reads.iter().chain(outcome.state.keys()));
         let mut cells: BTreeSet<_> = touched.filter(is_array).collect();
-        inputs.set.iter().for_each(|(place, _)| _ = cells.remove(place));
+        inputs
+            .set
+            .iter()
+            .for_each(|(place, _)| _ = cells.remove(place));
         let room = MOST_CELLS.saturating_sub(set);
-        inputs.set.extend(cells.into_iter().take(room).map(|place| self.setting(serial, place.clone())));
+        inputs.set.extend(
+            cells
+                .into_iter()
+                .take(room)
+                .map(|place| self.setting(serial, place.clone())),
+        );
         let effects = inputs.effects.len();
         self.add_effects(serial, inputs, &outcomes[0]);
         (inputs.values.len(), inputs.set.len(), inputs.effects.len()) != (given, set, effects)
@@ -114,26 +191,46 @@ impl<'a> Sampler<'a> {
         if before.sights.is_empty() {
             return;
         }
-        let busy: BTreeSet<_> = inputs.effects.iter().map(|effect| (effect.callee.clone(), effect.run)).collect();
+        let busy: BTreeSet<_> = inputs
+            .effects
+            .iter()
+            .map(|effect| (effect.callee.clone(), effect.run))
+            .collect();
         let sights = before.sights.iter().filter(|sight| sight.run <= MOST_RUNS);
         let places = self.changeable(inputs, before);
         // The ordinary inputs count steps, so there it leaves the loops alone.
-        let share = if serial < ORDINARY { 0.0 } else { [1.0, 0.5, 0.1][self.rng(serial, "share").usize(..3)] };
-        for sight in sights.filter(|sight| !busy.contains(&(sight.callee.clone(), Some(sight.run)))) {
+        let share = if serial < ORDINARY {
+            0.0
+        } else {
+            [1.0, 0.5, 0.1][self.rng(serial, "share").usize(..3)]
+        };
+        for sight in sights.filter(|sight| !busy.contains(&(sight.callee.clone(), Some(sight.run))))
+        {
             if inputs.effects.len() >= MOST_EFFECTS {
                 break;
             }
             let mut rng = self.rng(serial, (&sight.callee, sight.run));
-            let effect = |place, value| Effect { callee: sight.callee.clone(), run: Some(sight.run), place, value };
+            let effect = |place, value| Effect {
+                callee: sight.callee.clone(),
+                run: Some(sight.run),
+                place,
+                value,
+            };
             if let Some(holds) = sight.result {
-                let value = self.content(serial, &mut rng, &result_of(&sight.callee), holds == Holds::Floats);
+                let value = self.content(
+                    serial,
+                    &mut rng,
+                    &result_of(&sight.callee),
+                    holds == Holds::Floats,
+                );
                 inputs.effects.push(effect(None, value));
             }
             for (place, &float) in rng.choose_multiple(&places, MOST_CHANGES) {
                 if rng.f32() < share {
-                    inputs
-                        .effects
-                        .push(effect(Some(place.clone()), self.content(serial, &mut rng, &place.name, float)));
+                    inputs.effects.push(effect(
+                        Some(place.clone()),
+                        self.content(serial, &mut rng, &place.name, float),
+                    ));
                 }
             }
         }
@@ -141,14 +238,31 @@ impl<'a> Sampler<'a> {
 
     /// The variables and cells that missing code may be able to reach, each with whether it holds floats.
     fn changeable(&self, inputs: &Inputs, before: &Outcome) -> BTreeMap<Place, bool> {
-        let is_float =
-            |place: &Place| self.pair.globals.get(&place.name).is_some_and(|global| global.info().ty.is_float());
-        let known = inputs.set.iter().map(|(place, _)| place).chain(&before.blank_reads);
-        let known = known.filter(|place| !place.subscripts.is_empty() || self.pair.exposed.contains(&place.name));
-        let mut places: BTreeMap<_, _> = known.map(|place| (place.clone(), is_float(place))).collect();
+        let is_float = |place: &Place| {
+            self.pair
+                .globals
+                .get(&place.name)
+                .is_some_and(|global| global.info().ty.is_float())
+        };
+        let known = inputs
+            .set
+            .iter()
+            .map(|(place, _)| place)
+            .chain(&before.blank_reads);
+        let known = known.filter(|place| {
+            !place.subscripts.is_empty() || self.pair.exposed.contains(&place.name)
+        });
+        let mut places: BTreeMap<_, _> = known
+            .map(|place| (place.clone(), is_float(place)))
+            .collect();
         for sight in before.sights.iter().take(MOST_EFFECTS) {
-            let changed = sight.changes.iter().map(|change| (&change.place, &change.new));
-            for (place, value) in changed.chain(sight.handed.iter().map(|(place, value)| (place, value))) {
+            let changed = sight
+                .changes
+                .iter()
+                .map(|change| (&change.place, &change.new));
+            for (place, value) in
+                changed.chain(sight.handed.iter().map(|(place, value)| (place, value)))
+            {
                 places.insert(place.clone(), matches!(value, Datum::Float(_)));
             }
         }
@@ -168,8 +282,12 @@ impl<'a> Sampler<'a> {
     /// A number, or for a pointer mostly an address.
     fn content(&self, serial: u64, rng: &mut Rng, name: &Name, float: bool) -> Datum {
         if self.pair.pointers.contains(name) && (serial < ORDINARY || rng.u8(..8) > 0) {
-            let any = rng.choice(&self.pair.targets).filter(|_| serial >= ORDINARY && rng.bool());
-            let target = any.filter(|target| self.pair.may_point_to(name, target)).unwrap_or(&self.pair.outside);
+            let any = rng
+                .choice(&self.pair.targets)
+                .filter(|_| serial >= ORDINARY && rng.bool());
+            let target = any
+                .filter(|target| self.pair.may_point_to(name, target))
+                .unwrap_or(&self.pair.outside);
             let is_array = self.pair.globals[target].info().kind == Kind::Array;
             let subscripts = is_array.then(|| rng.i64(0..if serial < ORDINARY { 100 } else { 3 }));
             return Datum::Address(Place::cell(target, Vec::from_iter(subscripts)));
@@ -181,9 +299,14 @@ impl<'a> Sampler<'a> {
         let mut rng = self.rng(serial, position);
         match self.parameters.get(position) {
             Some(&Type::BOOL) => Value::Int(rng.i64(0..2)),
-            Some(&Type::CHAR) => {
-                Value::Int(u32::from(if rng.bool() { rng.char('a'..='c') } else { rng.alphanumeric() }).into())
-            }
+            Some(&Type::CHAR) => Value::Int(
+                u32::from(if rng.bool() {
+                    rng.char('a'..='c')
+                } else {
+                    rng.alphanumeric()
+                })
+                .into(),
+            ),
             Some(ty) => self.number(serial, &mut rng, ty.is_float()),
             None => {
                 let float = rng.choice(&self.reads) == Some(&true);
@@ -197,7 +320,8 @@ impl<'a> Sampler<'a> {
         use Style::*;
         let mut whole = self.rng(serial, ());
         let usual = [Ordinary, Few, Few, Small, Small, Medium][whole.usize(..6)];
-        let unusual = [Small, Constant, Constant, Constant, Extreme, Extreme, Wild][whole.usize(..7)];
+        let unusual =
+            [Small, Constant, Constant, Constant, Extreme, Extreme, Wild][whole.usize(..7)];
         match serial / ORDINARY {
             0 => Ordinary,
             1..5 => usual,
@@ -210,11 +334,20 @@ impl<'a> Sampler<'a> {
         let whole = match (self.style(serial, rng), float) {
             (Style::Constant, _) => {
                 let constant = self.constants[rng.usize(..self.constants.len())].convert(float);
-                let (op, step) =
-                    [(Op::Add, 0), (Op::Add, 0), (Op::Add, 1), (Op::Sub, 1), (Op::Mul, -1)][rng.usize(..5)];
-                return op.eval(tac_ir::Type::of_flag(float), constant, Value::Int(step)).unwrap_or(constant);
+                let (op, step) = [
+                    (Op::Add, 0),
+                    (Op::Add, 0),
+                    (Op::Add, 1),
+                    (Op::Sub, 1),
+                    (Op::Mul, -1),
+                ][rng.usize(..5)];
+                return op
+                    .eval(tac_ir::Type::of_flag(float), constant, Value::Int(step))
+                    .unwrap_or(constant);
             }
-            (Style::Extreme, true) => return Value::Float(EXTREME_FLOATS[rng.usize(..EXTREME_FLOATS.len())]),
+            (Style::Extreme, true) => {
+                return Value::Float(EXTREME_FLOATS[rng.usize(..EXTREME_FLOATS.len())]);
+            }
             (Style::Wild, true) => return Value::Float(f64::from_bits(rng.u64(..))),
             (Style::Medium, true) => return Value::Float(f64::from(rng.i32(-9999..=9999)) / 100.0),
             (Style::Ordinary | Style::Small, true) if rng.bool() => {

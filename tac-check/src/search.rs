@@ -80,9 +80,21 @@ struct Searcher<'a> {
     endless: Option<Witness>,
 }
 
-pub(crate) fn search(judge: &Judge, assume: Assumptions, effort: &Effort, progress: &mut Progress) -> Search {
+pub(crate) fn search(
+    judge: &Judge,
+    assume: Assumptions,
+    effort: &Effort,
+    progress: &mut Progress,
+) -> Search {
     let sampler = Sampler::new(judge.pair, effort.seed);
-    let mut searcher = Searcher { judge, assume, effort, sampler, found: Search::default(), endless: None };
+    let mut searcher = Searcher {
+        judge,
+        assume,
+        effort,
+        sampler,
+        found: Search::default(),
+        endless: None,
+    };
     let unfinished = searcher.try_each_briefly(progress);
     searcher.try_for_longer(unfinished, progress);
     let mut found = searcher.found;
@@ -95,7 +107,12 @@ pub(crate) fn search(judge: &Judge, assume: Assumptions, effort: &Effort, progre
 impl Searcher<'_> {
     /// What the judge will have spent when a half of the search that starts now has to end.
     fn budget(&self) -> u64 {
-        self.judge.spent().saturating_add(self.effort.max_steps.max(FEW_STEPS * 10).saturating_mul(LONG_RUNS))
+        self.judge.spent().saturating_add(
+            self.effort
+                .max_steps
+                .max(FEW_STEPS * 10)
+                .saturating_mul(LONG_RUNS),
+        )
     }
 
     /// Gives the inputs that are worth more steps.
@@ -110,8 +127,18 @@ impl Searcher<'_> {
             if self.found.witness.is_some() || self.judge.spent() >= budget {
                 break;
             }
-            progress.show(format_args!("trying input {} of {}", serial + 1, self.effort.inputs));
-            let usual = self.found.steps.iter().flatten().max().map_or(0, |&steps| steps);
+            progress.show(format_args!(
+                "trying input {} of {}",
+                serial + 1,
+                self.effort.inputs
+            ));
+            let usual = self
+                .found
+                .steps
+                .iter()
+                .flatten()
+                .max()
+                .map_or(0, |&steps| steps);
             let mut steps = max_steps.min(FEW_STEPS + 4 * usual);
             let (mut inputs, mut trial) = self.run(serial, steps);
             let first = trial.straggler;
@@ -137,7 +164,12 @@ impl Searcher<'_> {
             inputs.values.truncate(read.max(also_read));
             let size = numbers(&inputs).map(magnitude).max().unwrap_or(0);
             if goes_on && is_stopped && size <= largest && seen.insert(inputs.arguments()) {
-                unfinished.push(Unfinished { serial, steps, both_go_on, size });
+                unfinished.push(Unfinished {
+                    serial,
+                    steps,
+                    both_go_on,
+                    size,
+                });
             }
         }
         unfinished
@@ -153,10 +185,17 @@ impl Searcher<'_> {
             let mut wasted = 0;
             unfinished.retain_mut(|input| {
                 let spent = self.judge.spent();
-                if self.found.witness.is_some() || spent >= budget || wasted >= max_steps || input.steps >= steps {
+                if self.found.witness.is_some()
+                    || spent >= budget
+                    || wasted >= max_steps
+                    || input.steps >= steps
+                {
                     return true;
                 }
-                progress.show(format_args!("trying input {} again, for {steps} steps", input.serial + 1));
+                progress.show(format_args!(
+                    "trying input {} again, for {steps} steps",
+                    input.serial + 1
+                ));
                 let goes_on = self.try_again(input, steps);
                 if goes_on {
                     wasted += self.judge.spent() - spent;
@@ -191,7 +230,9 @@ impl Searcher<'_> {
         let mut inputs = self.sampler.start(serial);
         let mut trial = self.judge.trial(&inputs, steps, self.assume);
         for _ in 0..FILLINGS {
-            if trial.difference.is_some() || !self.sampler.extend(serial, &mut inputs, &trial.outcomes) {
+            if trial.difference.is_some()
+                || !self.sampler.extend(serial, &mut inputs, &trial.outcomes)
+            {
                 break;
             }
             trial = self.judge.trial(&inputs, steps, self.assume);
@@ -219,8 +260,15 @@ impl Searcher<'_> {
             inputs.values.truncate(read);
             trial = self.judge.trial(&inputs, steps, self.assume);
         }
-        if trial.difference.take_if(|difference| difference.site == Site::Endless(0)).is_some() {
-            self.endless.get_or_insert_with(|| Witness { inputs: inputs.clone(), steps });
+        if trial
+            .difference
+            .take_if(|difference| difference.site == Site::Endless(0))
+            .is_some()
+        {
+            self.endless.get_or_insert_with(|| Witness {
+                inputs: inputs.clone(),
+                steps,
+            });
         }
         let stopped = self.found.tally.stopped;
         self.found.count(serial, &trial);
@@ -233,9 +281,14 @@ impl Searcher<'_> {
 
 /// Whether a trial showed nothing yet, and only for want of steps.
 fn needs_more_steps(trial: &Trial) -> bool {
-    let is_settled =
-        trial.difference.is_some() || trial.excuse.is_some() || matches!(trial.outcomes[0].end, End::Trapped(_));
-    !is_settled && trial.outcomes.iter().any(|outcome| matches!(outcome.end, End::Stopped(Limit::Steps, _)))
+    let is_settled = trial.difference.is_some()
+        || trial.excuse.is_some()
+        || matches!(trial.outcomes[0].end, End::Trapped(_));
+    !is_settled
+        && trial
+            .outcomes
+            .iter()
+            .any(|outcome| matches!(outcome.end, End::Stopped(Limit::Steps, _)))
 }
 
 impl Search {
@@ -246,9 +299,13 @@ impl Search {
     }
 
     fn count(&mut self, serial: u64, trial: &Trial) {
-        let (tally, both_end) = (&mut self.tally, trial.outcomes.iter().all(|outcome| outcome.end.is_normal()));
+        let (tally, both_end) = (
+            &mut self.tally,
+            trial.outcomes.iter().all(|outcome| outcome.end.is_normal()),
+        );
         if both_end && (serial < ORDINARY || self.steps.is_empty()) {
-            self.steps.push(trial.outcomes.each_ref().map(|outcome| outcome.steps));
+            self.steps
+                .push(trial.outcomes.each_ref().map(|outcome| outcome.steps));
         }
         self.agreements += u64::from(trial.agrees);
         self.allowed_agreements += u64::from(trial.agrees && !trial.is_ruled_out);

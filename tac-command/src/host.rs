@@ -63,7 +63,9 @@ impl Host<'_> {
         let text = self.read_text(file)?;
         let hint = match text.trim_start().chars().next() {
             Some('{') => return json::read(&text),
-            Some(_) => "the input is not the JSON IR: if it is a listing, pipe it through tac-parse first",
+            Some(_) => {
+                "the input is not the JSON IR: if it is a listing, pipe it through tac-parse first"
+            }
             None => "the input is empty: did the command before this one fail?",
         };
         Err(Fault::Input(hint.into()))

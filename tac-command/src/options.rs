@@ -64,14 +64,21 @@ impl Assume {
 }
 
 fn set_live_names(program: &mut Program, names: &[String], host: &mut Host) -> Result<(), Fault> {
-    let names: BTreeSet<Name> =
-        names.iter().map(|name| Name::from(name.trim())).filter(|name| !name.is_empty()).collect();
+    let names: BTreeSet<Name> = names
+        .iter()
+        .map(|name| Name::from(name.trim()))
+        .filter(|name| !name.is_empty())
+        .collect();
     if !program.header.meaning().main_is_top_level && !names.is_empty() {
-        return Err(Fault::Usage("--live-out does not apply: in Bril and nju only the output counts".into()));
+        return Err(Fault::Usage(
+            "--live-out does not apply: in Bril and nju only the output counts".into(),
+        ));
     }
     let present = program.top_level_names().chain(&program.header.live_out);
     match check_live_names(&names, present) {
-        Some(problem) if problem.is_error() => return Err(Fault::Usage(format!("--live-out: {problem}"))),
+        Some(problem) if problem.is_error() => {
+            return Err(Fault::Usage(format!("--live-out: {problem}")));
+        }
         Some(problem) => host.warn(format!("--live-out: {problem}")),
         None => {}
     }
@@ -99,7 +106,13 @@ impl Explain {
 }
 
 fn layout_parser() -> impl TypedValueParser<Value = Layout> {
-    PossibleValuesParser::new(["row", "column"]).map(|word| if word == "row" { Layout::Row } else { Layout::Column })
+    PossibleValuesParser::new(["row", "column"]).map(|word| {
+        if word == "row" {
+            Layout::Row
+        } else {
+            Layout::Column
+        }
+    })
 }
 
 /// Reads `value`, `ref` or `name`.

@@ -32,13 +32,19 @@ impl Dominators {
         graph.depth_first(root, enter, |node| reverse_postorder.push(node));
         reverse_postorder.reverse();
         let idom = immediate_dominators(graph, &nodes, &parents);
-        let children =
-            Lists::new(graph.size(), reverse_postorder.iter().filter_map(|&node| Some((idom[node.index()]?, node))));
+        let children = Lists::new(
+            graph.size(),
+            reverse_postorder
+                .iter()
+                .filter_map(|&node| Some((idom[node.index()]?, node))),
+        );
 
         // A dominator comes before its children in reverse postorder, so two sweeps number the tree without a walk.
         let mut size = vec![1; graph.size()];
         for &node in reverse_postorder.iter().rev() {
-            idom[node.index()].into_iter().for_each(|idom| size[idom.index()] += size[node.index()]);
+            idom[node.index()]
+                .into_iter()
+                .for_each(|idom| size[idom.index()] += size[node.index()]);
         }
         let (mut span, mut preorder) = (vec![(NONE, 0); graph.size()], nodes);
         span[root.index()] = (0, size[root.index()]);
@@ -51,7 +57,14 @@ impl Dominators {
             }
         }
         let rank = numbering(graph, &reverse_postorder);
-        Self { idom, children, preorder, span, reverse_postorder, rank }
+        Self {
+            idom,
+            children,
+            preorder,
+            span,
+            reverse_postorder,
+            rank,
+        }
     }
 
     /// A node's closest strict dominator. The root and unreachable nodes have none.
@@ -116,26 +129,43 @@ impl Dominators {
 
     /// Whether every reachable cycle is entered only through one header, which then dominates it.
     pub fn is_reducible(&self, graph: &Graph) -> bool {
-        let retreats = |&(from, to): &(Block, Block)| self.is_reachable(from) && self.rank(to) <= self.rank(from);
-        graph.edges().filter(retreats).all(|(from, to)| self.dominates(to, from))
+        let retreats = |&(from, to): &(Block, Block)| {
+            self.is_reachable(from) && self.rank(to) <= self.rank(from)
+        };
+        graph
+            .edges()
+            .filter(retreats)
+            .all(|(from, to)| self.dominates(to, from))
     }
 }
 
 fn numbering(graph: &Graph, order: &[Block]) -> Vec<u32> {
     let mut number = vec![NONE; graph.size()];
-    order.iter().enumerate().for_each(|(place, node)| number[node.index()] = place as u32);
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(place, node)| number[node.index()] = place as u32);
     number
 }
 
 /// `nodes` is in depth-first order, and the work is done on places in it.
 fn immediate_dominators(graph: &Graph, nodes: &[Block], parents: &[Block]) -> Vec<Option<Block>> {
     let (number, count) = (numbering(graph, nodes), nodes.len());
-    let mut forest = Forest { ancestor: vec![None; count], lowest: (0..count).collect(), path: Vec::new() };
+    let mut forest = Forest {
+        ancestor: vec![None; count],
+        lowest: (0..count).collect(),
+        path: Vec::new(),
+    };
     let (mut semi, mut idom): (Vec<_>, _) = ((0..count).collect(), vec![0; count]);
     // For each node, a linked list of those whose semidominator it is.
     let (mut bucket, mut next) = (vec![None; count], vec![None; count]);
     for node in (1..count).rev() {
-        for pred in graph.preds(nodes[node]).iter().map(|pred| number[pred.index()]).filter(|&pred| pred != NONE) {
+        for pred in graph
+            .preds(nodes[node])
+            .iter()
+            .map(|pred| number[pred.index()])
+            .filter(|&pred| pred != NONE)
+        {
             semi[node] = semi[node].min(semi[forest.eval(pred as usize, &semi)]);
         }
         next[node] = bucket[semi[node]].replace(node);
@@ -143,7 +173,11 @@ fn immediate_dominators(graph: &Graph, nodes: &[Block], parents: &[Block]) -> Ve
         forest.ancestor[node] = Some(parent);
         for waiting in std::iter::successors(bucket[parent].take(), |&waiting| next[waiting]) {
             let lowest = forest.eval(waiting, &semi);
-            idom[waiting] = if semi[lowest] < semi[waiting] { lowest } else { parent };
+            idom[waiting] = if semi[lowest] < semi[waiting] {
+                lowest
+            } else {
+                parent
+            };
         }
     }
     let mut result = vec![None; graph.size()];
@@ -167,7 +201,9 @@ impl Forest {
     /// The node with the lowest semidominator on the path from a node up to its root, which is left out.
     fn eval(&mut self, node: usize, semi: &[usize]) -> usize {
         let mut at = node;
-        while let Some(ancestor) = self.ancestor[at].filter(|&ancestor| self.ancestor[ancestor].is_some()) {
+        while let Some(ancestor) =
+            self.ancestor[at].filter(|&ancestor| self.ancestor[ancestor].is_some())
+        {
             self.path.push((at, ancestor));
             at = ancestor;
         }

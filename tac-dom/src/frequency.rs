@@ -28,19 +28,30 @@ impl Frequencies {
         // The outermost loop that an edge leaves.
         let leaves = |from: Block, to: Block| -> Option<Loop> {
             let around = std::iter::successors(loops.innermost(from), |&l| loops.parent(l));
-            around.take(DEEPEST).take_while(|&l| !loops.contains(l, to)).last()
+            around
+                .take(DEEPEST)
+                .take_while(|&l| !loops.contains(l, to))
+                .last()
         };
         let retreats = |from: Block, to: Block| dominators.rank(to) <= dominators.rank(from);
         let mut exits = vec![0.0; loops.iter().len()];
         // A cycle with two ways in is no natural loop. It is taken to cover the ranks between the ends of its edge back.
         let mut cycle_ends = vec![None; cfg.size()];
-        for (from, to) in cfg.edges().filter(|&(from, _)| dominators.is_reachable(from)) {
-            leaves(from, to).into_iter().for_each(|l| exits[l.index()] += 1.0);
+        for (from, to) in cfg
+            .edges()
+            .filter(|&(from, _)| dominators.is_reachable(from))
+        {
+            leaves(from, to)
+                .into_iter()
+                .for_each(|l| exits[l.index()] += 1.0);
             if retreats(from, to) && !dominators.dominates(to, from) {
                 cycle_ends[to.index()] = cycle_ends[to.index()].max(Some(dominators.rank(from)));
             }
         }
-        let mut found = Self { runs: vec![0.0; cfg.size()], first_way: vec![None; cfg.size()] };
+        let mut found = Self {
+            runs: vec![0.0; cfg.size()],
+            first_way: vec![None; cfg.size()],
+        };
         // How likely each node is to run in one iteration of the loops around it.
         let (mut chance, mut cycle_end) = (vec![0.0; cfg.size()], None);
         chance[cfg.entry().index()] = 1.0;
@@ -77,7 +88,13 @@ impl Frequencies {
     /// How often control takes an edge.
     #[inline]
     pub fn of_edge(&self, from: Block, to: Block) -> f64 {
-        self.first_way[from.index()].map_or(0.0, |(first, runs)| if first == to { runs } else { self.of(from) - runs })
+        self.first_way[from.index()].map_or(0.0, |(first, runs)| {
+            if first == to {
+                runs
+            } else {
+                self.of(from) - runs
+            }
+        })
     }
 
     /// How often the loop that a node heads is entered from outside.
@@ -89,16 +106,29 @@ impl Frequencies {
 
 /// The chance that control goes on from a block to one of its successors, if neither leaves a loop.
 fn lean(proc: &Proc, cfg: &Cfg, from: Block, to: Block) -> f64 {
-    let Some((taken, other)) = cfg.ways(proc, from).filter(|(taken, other)| taken != other) else { return 1.0 };
+    let Some((taken, other)) = cfg.ways(proc, from).filter(|(taken, other)| taken != other) else {
+        return 1.0;
+    };
     let returns = |to| cfg.range(to).len() <= 2 && cfg.succs(to) == [cfg.exit()];
-    let [above @ .., branch] = &proc.code[cfg.range(from)] else { return 0.5 };
+    let [above @ .., branch] = &proc.code[cfg.range(from)] else {
+        return 0.5;
+    };
     // Bril's branches cannot compare, so the comparison is a statement of its own.
-    let computed = || above.iter().rfind(|stmt| stmt.dest.map(Into::into) == Some(branch.args[0])).map(|stmt| stmt.op);
+    let computed = || {
+        above
+            .iter()
+            .rfind(|stmt| stmt.dest.map(Into::into) == Some(branch.args[0]))
+            .map(|stmt| stmt.op)
+    };
     let test = branch.test;
     let jump_is_likely = match test.relation.or_else(computed) {
         _ if returns(taken) != returns(other) => returns(other),
         Some(relation @ (Op::Eq | Op::Ne)) => (relation == Op::Ne) != test.negated,
         _ => return 0.5,
     };
-    if jump_is_likely == (to == taken) { LIKELY } else { 1.0 - LIKELY }
+    if jump_is_likely == (to == taken) {
+        LIKELY
+    } else {
+        1.0 - LIKELY
+    }
 }

@@ -11,10 +11,18 @@ pub fn frontiers(graph: &Graph, dominators: &Dominators) -> Lists<Block, Block> 
 }
 
 /// The frontiers, unless they have more than `most` members in all. N nodes can have N² of them.
-pub fn frontiers_within(graph: &Graph, dominators: &Dominators, most: usize) -> Option<Lists<Block, Block>> {
+pub fn frontiers_within(
+    graph: &Graph,
+    dominators: &Dominators,
+    most: usize,
+) -> Option<Lists<Block, Block>> {
     let (mut pairs, mut last_join) = (Vec::new(), vec![None; graph.size()]);
     for join in graph.nodes() {
-        for &pred in graph.preds(join).iter().filter(|&&pred| dominators.is_reachable(pred)) {
+        for &pred in graph
+            .preds(join)
+            .iter()
+            .filter(|&&pred| dominators.is_reachable(pred))
+        {
             let climb = std::iter::successors(Some(pred), |&node| dominators.idom(node));
             for node in climb.take_while(|&node| Some(node) != dominators.idom(join)) {
                 // The climb from an earlier predecessor has done the rest.

@@ -51,18 +51,36 @@ fn annotate(proc: &mut Proc) {
     let (frontiers, loops) = (frontiers(&cfg, &dominators), Loops::new(&cfg, &dominators));
     tac_blocks::annotate(proc, &cfg);
     let annotations = &mut proc.annotations;
-    annotations.set_blocks("idom", cfg.blocks().map(|block| dominators.idom(block).map(|idom| cfg.name(idom))));
-    let without_exit = |nodes: &[Block]| cfg.names(nodes.strip_suffix(&[cfg.exit()]).unwrap_or(nodes));
-    annotations.set_blocks("frontier", cfg.blocks().map(|block| without_exit(&frontiers[block])));
-    let entries = cfg.blocks().filter_map(|block| loops.headed_by(block)).map(|l| LoopEntry {
-        header: cfg.name(loops.header(l)),
-        blocks: cfg.names(&loops.sorted_blocks(l)),
-        depth: loops.depth(l),
-        parent: loops.parent(l).map(|parent| cfg.name(loops.header(parent))),
-        inner: loops.is_inner(l),
-    });
+    annotations.set_blocks(
+        "idom",
+        cfg.blocks()
+            .map(|block| dominators.idom(block).map(|idom| cfg.name(idom))),
+    );
+    let without_exit =
+        |nodes: &[Block]| cfg.names(nodes.strip_suffix(&[cfg.exit()]).unwrap_or(nodes));
+    annotations.set_blocks(
+        "frontier",
+        cfg.blocks().map(|block| without_exit(&frontiers[block])),
+    );
+    let entries = cfg
+        .blocks()
+        .filter_map(|block| loops.headed_by(block))
+        .map(|l| LoopEntry {
+            header: cfg.name(loops.header(l)),
+            blocks: cfg.names(&loops.sorted_blocks(l)),
+            depth: loops.depth(l),
+            parent: loops.parent(l).map(|parent| cfg.name(loops.header(parent))),
+            inner: loops.is_inner(l),
+        });
     annotations.set("loops", entries.collect::<Vec<_>>());
-    let back_edges = cfg.edges().filter(|&(from, to)| dominators.dominates(to, from));
-    annotations.set("back_edges", back_edges.map(|(from, to)| cfg.names(&[from, to])).collect::<Vec<_>>());
+    let back_edges = cfg
+        .edges()
+        .filter(|&(from, to)| dominators.dominates(to, from));
+    annotations.set(
+        "back_edges",
+        back_edges
+            .map(|(from, to)| cfg.names(&[from, to]))
+            .collect::<Vec<_>>(),
+    );
     annotations.set("reducible", dominators.is_reducible(&cfg));
 }

@@ -40,15 +40,34 @@ impl Loops {
     pub fn new(graph: &Graph, dominators: &Dominators) -> Self {
         let (is_header, around) = enclosing_headers(graph, dominators);
         let order = dominators.reverse_postorder();
-        let members = Lists::new(graph.size(), order.iter().filter_map(|&node| Some((around[node.index()]?, node))));
-        let mut found = Self { loops: Vec::new(), innermost: vec![None; graph.size()], blocks: Vec::new() };
-        let outermost = order.iter().rev().filter(|node| is_header[node.index()] && around[node.index()].is_none());
-        let mut pending: Vec<(Block, Option<Loop>)> = outermost.map(|&header| (header, None)).collect();
+        let members = Lists::new(
+            graph.size(),
+            order
+                .iter()
+                .filter_map(|&node| Some((around[node.index()]?, node))),
+        );
+        let mut found = Self {
+            loops: Vec::new(),
+            innermost: vec![None; graph.size()],
+            blocks: Vec::new(),
+        };
+        let outermost = order
+            .iter()
+            .rev()
+            .filter(|node| is_header[node.index()] && around[node.index()].is_none());
+        let mut pending: Vec<(Block, Option<Loop>)> =
+            outermost.map(|&header| (header, None)).collect();
         while let Some((header, parent)) = pending.pop() {
             let (this, start) = (Loop::new(found.loops.len()), found.blocks.len());
             found.blocks.push(header);
-            found.blocks.extend(members[header].iter().filter(|node| !is_header[node.index()]));
-            found.blocks[start..].iter().for_each(|node| found.innermost[node.index()] = Some(this));
+            found.blocks.extend(
+                members[header]
+                    .iter()
+                    .filter(|node| !is_header[node.index()]),
+            );
+            found.blocks[start..]
+                .iter()
+                .for_each(|node| found.innermost[node.index()] = Some(this));
             let depth = parent.map_or(1, |parent| found.depth(parent) + 1);
             found.loops.push(LoopInfo {
                 header,
@@ -58,20 +77,32 @@ impl Loops {
                 blocks: start..found.blocks.len(),
             });
             pending.extend(
-                members[header].iter().rev().filter(|node| is_header[node.index()]).map(|&node| (node, Some(this))),
+                members[header]
+                    .iter()
+                    .rev()
+                    .filter(|node| is_header[node.index()])
+                    .map(|&node| (node, Some(this))),
             );
         }
         for inner in (0..found.loops.len()).rev() {
-            let LoopInfo { parent, end, blocks, .. } = found.loops[inner].clone();
+            let LoopInfo {
+                parent,
+                end,
+                blocks,
+                ..
+            } = found.loops[inner].clone();
             if let Some(outer) = parent.map(|parent| &mut found.loops[parent.index()]) {
-                (outer.end, outer.blocks.end) = (outer.end.max(end), outer.blocks.end.max(blocks.end));
+                (outer.end, outer.blocks.end) =
+                    (outer.end.max(end), outer.blocks.end.max(blocks.end));
             }
         }
         found
     }
 
     /// Every loop, each before those inside it.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Loop> + ExactSizeIterator + Clone + use<> {
+    pub fn iter(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Loop> + ExactSizeIterator + Clone + use<> {
         (0..self.loops.len()).map(Loop::new)
     }
 
@@ -139,7 +170,8 @@ impl Loops {
     /// Whether a node is in a loop.
     #[inline]
     pub fn contains(&self, l: Loop, node: Block) -> bool {
-        self.innermost(node).is_some_and(|inner| self.encloses(l, inner))
+        self.innermost(node)
+            .is_some_and(|inner| self.encloses(l, inner))
     }
 }
 
@@ -150,7 +182,12 @@ fn enclosing_headers(graph: &Graph, dominators: &Dominators) -> (Vec<bool>, Vec<
     let mut outermost: Vec<Block> = graph.nodes().collect();
     let mut pending = Vec::new();
     for &header in dominators.preorder().iter().rev() {
-        pending.extend(graph.preds(header).iter().filter(|&&pred| dominators.dominates(header, pred)));
+        pending.extend(
+            graph
+                .preds(header)
+                .iter()
+                .filter(|&&pred| dominators.dominates(header, pred)),
+        );
         is_header[header.index()] = !pending.is_empty();
         while let Some(mut node) = pending.pop() {
             while outermost[Block::index(node)] != node {
@@ -159,7 +196,12 @@ fn enclosing_headers(graph: &Graph, dominators: &Dominators) -> (Vec<bool>, Vec<
             }
             if node != header {
                 (around[node.index()], outermost[node.index()]) = (Some(header), header);
-                pending.extend(graph.preds(node).iter().filter(|&&pred| dominators.is_reachable(pred)));
+                pending.extend(
+                    graph
+                        .preds(node)
+                        .iter()
+                        .filter(|&&pred| dominators.is_reachable(pred)),
+                );
             }
         }
     }

@@ -11,14 +11,30 @@ use crate::label::{Label, signature};
 /// Draws every procedure, or only those that a call to `root` can lead to.
 pub(crate) fn draw(program: &Program, root: Option<usize>) -> Canvas {
     let calls = CallGraph::new(program);
-    let reached = root.or(calls.find("main")).map(|root| reached_from(root, &calls, program.procs.len()));
+    let reached = root
+        .or(calls.find("main"))
+        .map(|root| reached_from(root, &calls, program.procs.len()));
     let is_reached = |proc: usize| reached.as_ref().is_none_or(|reached| reached[proc]);
-    let remark = |text| Label::text(text).within("i").within(r#"font point-size="9""#);
+    let remark = |text| {
+        Label::text(text)
+            .within("i")
+            .within(r#"font point-size="9""#)
+    };
 
     let mut canvas = Canvas::new();
-    canvas.nodes(&[&[("shape", "box"), ("style", "rounded,filled"), ("fillcolor", TINT), ("height", "0.4")]]);
+    canvas.nodes(&[&[
+        ("shape", "box"),
+        ("style", "rounded,filled"),
+        ("fillcolor", TINT),
+        ("height", "0.4"),
+    ]]);
     let mut undefined = BTreeMap::new();
-    for (caller, proc) in program.procs.iter().enumerate().filter(|&(caller, _)| root.is_none() || is_reached(caller)) {
+    for (caller, proc) in program
+        .procs
+        .iter()
+        .enumerate()
+        .filter(|&(caller, _)| root.is_none() || is_reached(caller))
+    {
         let (label, look): (_, Style) = match is_reached(caller) {
             true => (signature(proc), &[]),
             false => (signature(proc).line().then(remark("never called")), GREYED),
@@ -30,14 +46,24 @@ pub(crate) fn draw(program: &Program, root: Option<usize>) -> Canvas {
                 Some(callee) => format!("p{callee}"),
                 None => format!("u{}", undefined.entry(name).or_insert(next)),
             };
-            let recurses = is_reached(caller) && callee.is_some_and(|callee| calls.same_group(caller, callee));
+            let recurses =
+                is_reached(caller) && callee.is_some_and(|callee| calls.same_group(caller, callee));
             let count = (sites > 1).then(|| Label::text(format_args!(" {sites} calls ")));
-            canvas.edge(format_args!("p{caller}"), key, count, &[if recurses { BACK } else { look }]);
+            canvas.edge(
+                format_args!("p{caller}"),
+                key,
+                count,
+                &[if recurses { BACK } else { look }],
+            );
         }
     }
     for (name, index) in undefined {
         let label = Label::text(name).line().then(remark("undefined"));
-        canvas.node(format_args!("u{index}"), label, &[&[("style", "rounded,dashed")]]);
+        canvas.node(
+            format_args!("u{index}"),
+            label,
+            &[&[("style", "rounded,dashed")]],
+        );
     }
     canvas
 }
@@ -46,7 +72,11 @@ pub(crate) fn draw(program: &Program, root: Option<usize>) -> Canvas {
 fn call_sites(proc: &Proc) -> BTreeMap<&Name, usize> {
     let mut sites = BTreeMap::new();
     for stmt in &proc.code {
-        stmt.visit(&mut |stmt| stmt.callee().into_iter().for_each(|callee| *sites.entry(callee).or_default() += 1));
+        stmt.visit(&mut |stmt| {
+            stmt.callee()
+                .into_iter()
+                .for_each(|callee| *sites.entry(callee).or_default() += 1)
+        });
     }
     sites
 }

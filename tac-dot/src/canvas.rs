@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use graphviz_rust::dot_structures::{Attribute, Edge, EdgeTy, Graph, GraphAttributes, Id, Node, NodeId, Vertex};
+use graphviz_rust::dot_structures::{
+    Attribute, Edge, EdgeTy, Graph, GraphAttributes, Id, Node, NodeId, Vertex,
+};
 use graphviz_rust::printer::{DotPrinter, PrinterContext};
 
 use crate::label::Label;
@@ -27,12 +29,22 @@ pub(crate) const TERMINAL: Style = &[
     ("height", "0.28"),
 ];
 /// A node that is only a name.
-pub(crate) const ROUND: Style =
-    &[("shape", "ellipse"), ("style", "filled"), ("fillcolor", TINT), ("width", "0.5"), ("height", "0.5")];
+pub(crate) const ROUND: Style = &[
+    ("shape", "ellipse"),
+    ("style", "filled"),
+    ("fillcolor", TINT),
+    ("width", "0.5"),
+    ("height", "0.5"),
+];
 /// A node or an edge that no run comes to.
 pub(crate) const GREYED: Style = &[("color", FAINT), ("fontcolor", FAINT), ("style", "dotted")];
 /// An edge that closes a cycle.
-pub(crate) const BACK: Style = &[("color", ACCENT), ("fontcolor", ACCENT), ("style", "dashed"), ("penwidth", "1.8")];
+pub(crate) const BACK: Style = &[
+    ("color", ACCENT),
+    ("fontcolor", ACCENT),
+    ("style", "dashed"),
+    ("penwidth", "1.8"),
+];
 
 /// A picture, printed statement by statement so that a large one is never held as a tree.
 ///
@@ -51,9 +63,22 @@ impl Canvas {
         let mut printer = PrinterContext::default();
         printer.with_inline_size(usize::MAX).with_indent_step(0);
         // Printing the head of a directed graph also tells the printer to write its edges as arrows.
-        let empty = Graph::DiGraph { id: Id::Plain("tac".into()), strict: false, stmts: Vec::new() };
-        let dot = empty.print(&mut printer).trim_end_matches(['\n', '}']).to_owned() + "\n";
-        let mut canvas = Self { dot, printer, depth: 0, prefix: String::new() };
+        let empty = Graph::DiGraph {
+            id: Id::Plain("tac".into()),
+            strict: false,
+            stmts: Vec::new(),
+        };
+        let dot = empty
+            .print(&mut printer)
+            .trim_end_matches(['\n', '}'])
+            .to_owned()
+            + "\n";
+        let mut canvas = Self {
+            dot,
+            printer,
+            depth: 0,
+            prefix: String::new(),
+        };
         let text: Style = &[("fontname", SANS), ("fontcolor", INK), ("color", INK)];
         let ranks: Style = &[("ranksep", "0.3"), ("nodesep", "0.4")];
         canvas.graph(None, &[text, ranks, &[("pad", "0.1"), ("labeljust", "l")]]);
@@ -86,9 +111,18 @@ impl Canvas {
         self.put(Node::new(self.id(key), attributes(Some(label), styles)));
     }
 
-    pub(crate) fn edge(&mut self, from: impl Display, to: impl Display, label: Option<Label>, styles: &[Style]) {
+    pub(crate) fn edge(
+        &mut self,
+        from: impl Display,
+        to: impl Display,
+        label: Option<Label>,
+        styles: &[Style],
+    ) {
         let ty = EdgeTy::Pair(Vertex::N(self.id(from)), Vertex::N(self.id(to)));
-        self.put(Edge { ty, attributes: attributes(label, styles) });
+        self.put(Edge {
+            ty,
+            attributes: attributes(label, styles),
+        });
     }
 
     /// Starts a cluster: a box in which Graphviz keeps the nodes that are drawn until it is closed.
@@ -101,7 +135,12 @@ impl Canvas {
     pub(crate) fn open_frame(&mut self, key: impl Display, title: Option<Label>) {
         self.open(key);
         let look: Style = match title {
-            Some(_) => &[("style", "rounded"), ("color", FAINT), ("fontsize", "13"), ("margin", "12")],
+            Some(_) => &[
+                ("style", "rounded"),
+                ("color", FAINT),
+                ("fontsize", "13"),
+                ("margin", "12"),
+            ],
             None => &[("color", "transparent"), ("margin", "0")],
         };
         self.graph(title, &[look]);
@@ -122,7 +161,8 @@ impl Canvas {
     }
 
     fn line(&mut self, text: &str) {
-        self.dot.extend(std::iter::repeat_n("  ", self.depth + 1).chain([text, "\n"]));
+        self.dot
+            .extend(std::iter::repeat_n("  ", self.depth + 1).chain([text, "\n"]));
     }
 
     fn id(&self, key: impl Display) -> NodeId {
@@ -131,8 +171,11 @@ impl Canvas {
 }
 
 fn attributes(label: Option<Label>, styles: &[Style]) -> Vec<Attribute> {
-    let label = label.map(|label| Attribute(Id::Plain("label".into()), Id::Html(format!("<{label}>"))));
+    let label =
+        label.map(|label| Attribute(Id::Plain("label".into()), Id::Html(format!("<{label}>"))));
     let styles = styles.iter().copied().flatten();
-    let styles = styles.map(|&(name, value)| Attribute(Id::Plain(name.into()), Id::Escaped(format!("\"{value}\""))));
+    let styles = styles.map(|&(name, value)| {
+        Attribute(Id::Plain(name.into()), Id::Escaped(format!("\"{value}\"")))
+    });
     label.into_iter().chain(styles).collect()
 }

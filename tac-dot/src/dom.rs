@@ -17,10 +17,17 @@ pub(crate) fn draw(canvas: &mut Canvas, proc: &Proc) -> Result<(), Fault> {
         let name = Label::text(cfg.name(block));
         match dominators.is_reachable(block) {
             true => canvas.node(key(&cfg, block), name, &[]),
-            false => canvas.node(key(&cfg, block), name.line().then(Label::text("unreachable")), &[GREYED]),
+            false => canvas.node(
+                key(&cfg, block),
+                name.line().then(Label::text("unreachable")),
+                &[GREYED],
+            ),
         }
     }
-    for (idom, block) in cfg.blocks().filter_map(|block| Some((dominators.idom(block)?, block))) {
+    for (idom, block) in cfg
+        .blocks()
+        .filter_map(|block| Some((dominators.idom(block)?, block)))
+    {
         canvas.edge(key(&cfg, idom), key(&cfg, block), None, &[]);
     }
     Ok(())

@@ -23,9 +23,13 @@ impl Label {
                 // Graphviz would take `\N` for the node's id.
                 '\\' => markup.push_str("\\\\"),
                 // Its XML reader also stumbles on a `]` before a tag.
-                '&' | '<' | '>' | '"' | ']' => write!(markup, "&#{};", u32::from(c)).expect("a string takes any text"),
+                '&' | '<' | '>' | '"' | ']' => {
+                    write!(markup, "&#{};", u32::from(c)).expect("a string takes any text")
+                }
                 // XML has no way to write these.
-                _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => markup.extend(c.escape_unicode()),
+                _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+                    markup.extend(c.escape_unicode())
+                }
                 _ => markup.push(c),
             }
         }
@@ -36,7 +40,10 @@ impl Label {
     pub(crate) fn within(self, element: impl Display) -> Self {
         let element = element.to_string();
         let name = element.split(' ').next().unwrap_or_default();
-        Self(format!("<{element}>{}</{name}>", if self.0.is_empty() { " " } else { &self.0 }))
+        Self(format!(
+            "<{element}>{}</{name}>",
+            if self.0.is_empty() { " " } else { &self.0 }
+        ))
     }
 
     pub(crate) fn bold(self) -> Self {
@@ -95,6 +102,10 @@ pub(crate) fn signature(proc: &Proc) -> Label {
         format!("{mode}{}", proc.vars.name(param))
     };
     let formals: Vec<_> = proc.params.iter().map(formal).collect();
-    let parentheses = if formals.is_empty() { String::new() } else { format!("({})", formals.join(", ")) };
+    let parentheses = if formals.is_empty() {
+        String::new()
+    } else {
+        format!("({})", formals.join(", "))
+    };
     Label::text(format_args!("{}{parentheses}", proc.name))
 }

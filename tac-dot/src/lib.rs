@@ -60,14 +60,22 @@ const EXAMPLES: &str = "Examples:
 
 /// The `tac-dot` command.
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
-    let dot = draw(&options.input.load(host)?, options.graph, options.proc.as_deref())?;
+    let dot = draw(
+        &options.input.load(host)?,
+        options.graph,
+        options.proc.as_deref(),
+    )?;
     Ok(host.output.write_all(dot.as_bytes())?)
 }
 
 /// The DOT text of a picture of a program, or of only one of its procedures.
 pub fn draw(program: &Program, picture: Picture, only: Option<&str>) -> Result<String, Fault> {
     let only = only.map(|name| find(program, name)).transpose()?;
-    let (header, effects, budget) = (&program.header, LazyCell::new(|| Effects::new(program)), Budget::default());
+    let (header, effects, budget) = (
+        &program.header,
+        LazyCell::new(|| Effects::new(program)),
+        Budget::default(),
+    );
     let mut canvas = match picture {
         Picture::Cfg => each_proc(program, only, |canvas, proc| {
             let cfg = tac_blocks::Cfg::new(proc);
@@ -106,16 +114,34 @@ fn each_proc(
 }
 
 fn chosen(program: &Program, only: Option<usize>) -> impl Iterator<Item = (usize, &Proc)> {
-    program.procs.iter().enumerate().filter(move |&(index, _)| only.is_none_or(|only| only == index))
+    program
+        .procs
+        .iter()
+        .enumerate()
+        .filter(move |&(index, _)| only.is_none_or(|only| only == index))
 }
 
 fn find(program: &Program, name: &str) -> Result<usize, Fault> {
     const LISTED: usize = 10;
     // Bril writes an `@` before the name of a function.
     let position = |name: &str| program.procs.iter().position(|proc| proc.name == name);
-    position(name).or_else(|| position(name.strip_prefix('@')?)).ok_or_else(|| {
-        let names: Vec<_> = program.procs.iter().take(LISTED).map(|proc| proc.name.as_str()).collect();
-        let more = if program.procs.len() > LISTED { " and more" } else { "" };
-        Fault::Usage(format!("--proc: the program has no procedure `{name}`; it has {}{more}", names.join(", ")))
-    })
+    position(name)
+        .or_else(|| position(name.strip_prefix('@')?))
+        .ok_or_else(|| {
+            let names: Vec<_> = program
+                .procs
+                .iter()
+                .take(LISTED)
+                .map(|proc| proc.name.as_str())
+                .collect();
+            let more = if program.procs.len() > LISTED {
+                " and more"
+            } else {
+                ""
+            };
+            Fault::Usage(format!(
+                "--proc: the program has no procedure `{name}`; it has {}{more}",
+                names.join(", ")
+            ))
+        })
 }

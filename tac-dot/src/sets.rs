@@ -20,22 +20,36 @@ impl Sets {
         cfg: &Cfg,
         budget: &Budget,
     ) -> Result<Self, Fault> {
-        let asked: Vec<_> = Analysis::ALL.iter().filter(|analysis| proc.annotations.has(analysis.key())).collect();
+        let asked: Vec<_> = Analysis::ALL
+            .iter()
+            .filter(|analysis| proc.annotations.has(analysis.key()))
+            .collect();
         if asked.is_empty() {
             return Ok(Self(Vec::new()));
         }
         let tables = Tables::new(header, effects(), proc, cfg, budget)?;
         let solve = |&analysis| {
             let table = tables.solve(analysis, false)?;
-            budget.show(cfg.blocks().flat_map(|block| table.in_and_out(block)).map(|set| set.iter().len()).sum())?;
+            budget.show(
+                cfg.blocks()
+                    .flat_map(|block| table.in_and_out(block))
+                    .map(|set| set.iter().len())
+                    .sum(),
+            )?;
             Ok((analysis, table))
         };
-        asked.into_iter().map(solve).collect::<Result<_, _>>().map(Self)
+        asked
+            .into_iter()
+            .map(solve)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 
     /// Whether the sets hold statement numbers, which the code then has to show.
     pub(crate) fn name_statements(&self) -> bool {
-        self.0.iter().any(|(analysis, _)| *analysis == Analysis::Reaching)
+        self.0
+            .iter()
+            .any(|(analysis, _)| *analysis == Analysis::Reaching)
     }
 
     /// The row for a block's IN sets, and the one for its OUT sets.
@@ -43,7 +57,12 @@ impl Sets {
         if self.0.is_empty() {
             return Default::default();
         }
-        let longest = self.0.iter().map(|(analysis, _)| analysis.key().len()).max().unwrap_or(0);
+        let longest = self
+            .0
+            .iter()
+            .map(|(analysis, _)| analysis.key().len())
+            .max()
+            .unwrap_or(0);
         [(0, "IN", "b"), (1, "OUT", "t")].map(|(end, name, side)| {
             let lines = self.0.iter().flat_map(|(analysis, table)| {
                 let set = write_set(table.in_and_out(block)[end].iter(), WIDTH);

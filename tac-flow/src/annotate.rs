@@ -23,7 +23,9 @@ pub(crate) fn annotate(
     if requests != [Request::Dag] {
         let tables = Tables::new(header, effects, proc, &cfg, budget)?;
         let solve = |analysis, annotations: &mut Annotations| {
-            tables.solve(analysis, rounds).map(|table| add_table(annotations, &cfg, analysis, &table))
+            tables
+                .solve(analysis, rounds)
+                .map(|table| add_table(annotations, &cfg, analysis, &table))
         };
         for request in requests {
             match request {
@@ -37,9 +39,19 @@ pub(crate) fn annotate(
         }
     }
     if requests.contains(&Request::Dag) {
-        let (exposure, show) = (Exposure::new(header, effects, proc), Show::new(header, proc));
-        let dags = cfg.blocks().map(|block| Dag::new(effects, &exposure, proc, cfg.range(block)));
-        let nodes = |dag: Dag| dag.nodes().iter().map(|node| Node::new(proc, show, node)).collect::<Vec<_>>();
+        let (exposure, show) = (
+            Exposure::new(header, effects, proc),
+            Show::new(header, proc),
+        );
+        let dags = cfg
+            .blocks()
+            .map(|block| Dag::new(effects, &exposure, proc, cfg.range(block)));
+        let nodes = |dag: Dag| {
+            dag.nodes()
+                .iter()
+                .map(|node| Node::new(proc, show, node))
+                .collect::<Vec<_>>()
+        };
         annotations.set_blocks("dag", dags.map(nodes));
     }
     proc.annotations = annotations;
@@ -68,7 +80,9 @@ struct Sets<'a>(Vec<(&'static str, Vec<Member<'a>>)>);
 impl Serialize for Sets<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(self.0.len()))?;
-        self.0.iter().try_for_each(|(key, members)| map.serialize_entry(key, members))?;
+        self.0
+            .iter()
+            .try_for_each(|(key, members)| map.serialize_entry(key, members))?;
         map.end()
     }
 }
@@ -88,26 +102,44 @@ fn killed<'a>(table: &Table, kills: Facts<'a>) -> Vec<Member<'a>> {
         let (all, statement) = (table.universe(), Member::from(group[0]));
         let first = || all.partition_point(|fact| Member::from(fact) < statement);
         matches!(statement, Member::Text(_))
-            || all.get(first() + group.len()).is_none_or(|next| Member::from(next) != statement)
+            || all
+                .get(first() + group.len())
+                .is_none_or(|next| Member::from(next) != statement)
     };
-    let mut members: Vec<_> =
-        facts.chunk_by(same_statement).filter(is_whole).map(|group| Member::from(group[0])).collect();
+    let mut members: Vec<_> = facts
+        .chunk_by(same_statement)
+        .filter(is_whole)
+        .map(|group| Member::from(group[0]))
+        .collect();
     members.sort();
     members
 }
 
 fn add_table(annotations: &mut Annotations, cfg: &Cfg, analysis: Analysis, table: &Table) {
-    let in_and_out = |sets| ["in", "out"].into_iter().zip(<[Facts; 2]>::map(sets, members));
+    let in_and_out = |sets| {
+        ["in", "out"]
+            .into_iter()
+            .zip(<[Facts; 2]>::map(sets, members))
+    };
     let of_block = |block| {
         let [generates, kills] = table.gen_and_kill(block);
-        let own = analysis.gen_and_kill().into_iter().zip([members(generates), killed(table, kills)]);
+        let own = analysis
+            .gen_and_kill()
+            .into_iter()
+            .zip([members(generates), killed(table, kills)]);
         Sets(own.chain(in_and_out(table.in_and_out(block))).collect())
     };
     annotations.set_blocks(analysis.key(), cfg.blocks().map(of_block));
     if table.rounds() > 0 {
-        let of_round =
-            |round| cfg.blocks().map(|block| Sets(in_and_out(table.after_round(round, block)).collect())).collect();
-        annotations.set(analysis.rounds_key(), (0..table.rounds()).map(of_round).collect::<Vec<Vec<_>>>());
+        let of_round = |round| {
+            cfg.blocks()
+                .map(|block| Sets(in_and_out(table.after_round(round, block)).collect()))
+                .collect()
+        };
+        annotations.set(
+            analysis.rounds_key(),
+            (0..table.rounds()).map(of_round).collect::<Vec<Vec<_>>>(),
+        );
     }
 }
 
@@ -132,20 +164,33 @@ fn add_chains(annotations: &mut Annotations, tables: &Tables) -> Result<(), Faul
         du: Vec<Definition>,
     }
     let numbers = |links: Vec<usize>| links.into_iter().map(|at| at + 1).collect();
-    let ud = |Chain { at, name, links, is_open }| Use {
+    let ud = |Chain {
+                  at,
+                  name,
+                  links,
+                  is_open,
+              }| Use {
         statement: at + 1,
         name,
         definitions: numbers(links),
         entry: is_open,
     };
-    let du = |Chain { at, name, links, is_open }| Definition {
+    let du = |Chain {
+                  at,
+                  name,
+                  links,
+                  is_open,
+              }| Definition {
         statement: at + 1,
         name,
         uses: numbers(links),
         exit: is_open,
     };
     let chains = tables.chains()?;
-    let both = Both { ud: chains.ud.into_iter().map(ud).collect(), du: chains.du.into_iter().map(du).collect() };
+    let both = Both {
+        ud: chains.ud.into_iter().map(ud).collect(),
+        du: chains.du.into_iter().map(du).collect(),
+    };
     annotations.set("chains", both);
     Ok(())
 }
@@ -159,15 +204,24 @@ fn add_next_uses(annotations: &mut Annotations, cfg: &Cfg, next_uses: &[Vec<Next
         next: Option<usize>,
     }
     let entries = |at: usize| {
-        next_uses[at].iter().map(move |NextUse { name, is_live, next }| Entry {
-            statement: at + 1,
-            name,
-            live: *is_live,
-            next: next.map(|next| next + 1),
-        })
+        next_uses[at].iter().map(
+            move |NextUse {
+                      name,
+                      is_live,
+                      next,
+                  }| Entry {
+                statement: at + 1,
+                name,
+                live: *is_live,
+                next: next.map(|next| next + 1),
+            },
+        )
     };
-    annotations
-        .set_blocks("next_use", cfg.blocks().map(|block| cfg.range(block).flat_map(entries).collect::<Vec<_>>()));
+    annotations.set_blocks(
+        "next_use",
+        cfg.blocks()
+            .map(|block| cfg.range(block).flat_map(entries).collect::<Vec<_>>()),
+    );
 }
 
 #[derive(serde::Serialize)]
@@ -184,9 +238,23 @@ struct Node {
 
 impl Node {
     fn new(proc: &Proc, show: Show, node: &DagNode) -> Self {
-        let mut names: Vec<_> = node.names.iter().map(|&var| proc.vars.name(var).clone()).collect();
+        let mut names: Vec<_> = node
+            .names
+            .iter()
+            .map(|&var| proc.vars.name(var).clone())
+            .collect();
         names.sort();
-        let version = if let DagValue::Held(_, version) = node.value { Some(version) } else { None };
-        Self { label: node.label(proc, show), children: node.children.to_vec(), names, version, killed: node.is_killed }
+        let version = if let DagValue::Held(_, version) = node.value {
+            Some(version)
+        } else {
+            None
+        };
+        Self {
+            label: node.label(proc, show),
+            children: node.children.to_vec(),
+            names,
+            version,
+            killed: node.is_killed,
+        }
     }
 }

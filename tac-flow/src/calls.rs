@@ -18,8 +18,12 @@ pub struct CallGraph {
 impl CallGraph {
     /// Finds every call to a defined procedure, those in thunks too.
     pub fn new(program: &Program) -> Self {
-        let index: FxHashMap<_, _> =
-            program.procs.iter().enumerate().map(|(id, proc)| (proc.name.clone(), id)).collect();
+        let index: FxHashMap<_, _> = program
+            .procs
+            .iter()
+            .enumerate()
+            .map(|(id, proc)| (proc.name.clone(), id))
+            .collect();
         let mut edges = Vec::new();
         let mut has_missing_code = false;
         for (caller, proc) in program.procs.iter().enumerate() {
@@ -36,7 +40,14 @@ impl CallGraph {
         let graph = Graph::new(program.procs.len(), edges);
         let (groups, group_of) = strong_components(&graph);
         let is_passed_as_value = passed_as_values(program, &index);
-        Self { index, graph, groups, group_of, is_passed_as_value, has_missing_code }
+        Self {
+            index,
+            graph,
+            groups,
+            group_of,
+            is_passed_as_value,
+            has_missing_code,
+        }
     }
 
     /// Whether the program calls a procedure that it does not define, or has a bare `S1` or dots.
@@ -57,12 +68,18 @@ impl CallGraph {
 
     /// The procedures that one calls, each once.
     pub fn callees(&self, proc: usize) -> impl Iterator<Item = usize> {
-        self.graph.succs(Block::new(proc)).iter().map(|callee| callee.index())
+        self.graph
+            .succs(Block::new(proc))
+            .iter()
+            .map(|callee| callee.index())
     }
 
     /// The procedures that call one, each once.
     pub fn callers(&self, proc: usize) -> impl Iterator<Item = usize> {
-        self.graph.preds(Block::new(proc)).iter().map(|caller| caller.index())
+        self.graph
+            .preds(Block::new(proc))
+            .iter()
+            .map(|caller| caller.index())
     }
 
     /// The groups of procedures that can all reach one another, callees before their callers.
@@ -77,16 +94,20 @@ impl CallGraph {
 
     /// Whether a call to a procedure may lead to another.
     pub fn is_recursive(&self, proc: usize) -> bool {
-        self.callees(proc).any(|callee| self.same_group(proc, callee))
+        self.callees(proc)
+            .any(|callee| self.same_group(proc, callee))
     }
 }
 
 /// For each procedure, whether a top-level variable of its name is read, and never assigned.
 fn passed_as_values(program: &Program, index: &FxHashMap<Name, usize>) -> Vec<bool> {
     let mut is_read = vec![false; program.procs.len()];
-    let main = program.main().filter(|_| program.header.meaning().main_is_top_level);
+    let main = program
+        .main()
+        .filter(|_| program.header.meaning().main_is_top_level);
     let names_variable = |name: &Name| {
-        program.header.globals.get(name).is_some() || main.is_some_and(|main| main.vars.get(name).is_some())
+        program.header.globals.get(name).is_some()
+            || main.is_some_and(|main| main.vars.get(name).is_some())
     };
     if !index.keys().any(names_variable) {
         return is_read;
@@ -107,13 +128,20 @@ fn passed_as_values(program: &Program, index: &FxHashMap<Name, usize>) -> Vec<bo
             });
         }
     }
-    is_read.into_iter().zip(is_assigned).map(|(is_read, is_assigned)| is_read && !is_assigned).collect()
+    is_read
+        .into_iter()
+        .zip(is_assigned)
+        .map(|(is_read, is_assigned)| is_read && !is_assigned)
+        .collect()
 }
 
 /// Kosaraju's algorithm: in reverse postorder of the reversed graph, what a node still reaches is its component.
 fn strong_components(graph: &Graph) -> (Vec<Vec<usize>>, Vec<usize>) {
     let root = Block::new(graph.size());
-    let edges = graph.edges().map(|(from, to)| (to, from)).chain(graph.nodes().map(|node| (root, node)));
+    let edges = graph
+        .edges()
+        .map(|(from, to)| (to, from))
+        .chain(graph.nodes().map(|node| (root, node)));
     let order = Graph::new(graph.size() + 1, edges.collect()).reverse_postorder(root);
     let (mut groups, mut group_of) = (Vec::new(), vec![usize::MAX; graph.size()]);
     for &start in &order[1..] {

@@ -28,7 +28,13 @@ pub(crate) enum Request {
 #[command(name = "tac-flow", version, after_help = EXAMPLES)]
 pub struct Options {
     /// Any of live, reaching, available, chains, next-use and dag
-    #[arg(long, value_name = "a,b", value_delimiter = ',', default_value = "live", hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "a,b",
+        value_delimiter = ',',
+        default_value = "live",
+        hide_possible_values = true
+    )]
     analysis: Vec<Request>,
     /// Record IN and OUT after every round of live, reaching and available
     #[arg(long)]
@@ -47,18 +53,33 @@ const EXAMPLES: &str = "Examples:
 pub fn run(mut options: Options, host: &mut Host) -> Result<(), Fault> {
     options.analysis.sort();
     options.analysis.dedup();
-    if options.rounds && options.analysis.iter().all(|&request| request > Request::Available) {
-        return Err(Fault::Usage("--rounds needs --analysis live, reaching or available".into()));
+    if options.rounds
+        && options
+            .analysis
+            .iter()
+            .all(|&request| request > Request::Available)
+    {
+        return Err(Fault::Usage(
+            "--rounds needs --analysis live, reaching or available".into(),
+        ));
     }
     let mut program = options.input.load(host)?;
     if program.procs.iter().any(|proc| proc.graph.is_some()) {
         return Err(Fault::Input(
-            "a bare graph has no statements to analyse: tac-dom gives its dominators and loops".into(),
+            "a bare graph has no statements to analyse: tac-dom gives its dominators and loops"
+                .into(),
         ));
     }
     let (effects, budget) = (Effects::new(&program), Budget::default());
     for proc in &mut program.procs {
-        annotate(&program.header, &effects, proc, &options.analysis, options.rounds, &budget)?;
+        annotate(
+            &program.header,
+            &effects,
+            proc,
+            &options.analysis,
+            options.rounds,
+            &budget,
+        )?;
     }
     host.write_program(program)
 }

@@ -74,7 +74,11 @@ impl Dag {
             loads: Vec::new(),
         };
         let statements = block.clone().map(|at| builder.add(at)).collect();
-        Self { nodes: builder.finish(), start: block.start, statements }
+        Self {
+            nodes: builder.finish(),
+            start: block.start,
+            statements,
+        }
     }
 
     /// The nodes, each after its children.
@@ -120,8 +124,14 @@ impl DagNode {
 
     /// Its label, with a subscript if it is a variable's value: `x₀`.
     pub fn label_with_version(&self, proc: &Proc, show: Show) -> String {
-        let version = if let DagValue::Held(_, version) = self.value { version.to_string() } else { String::new() };
-        let subscript = version.chars().filter_map(|digit| char::from_u32(u32::from('₀') + digit.to_digit(10)?));
+        let version = if let DagValue::Held(_, version) = self.value {
+            version.to_string()
+        } else {
+            String::new()
+        };
+        let subscript = version
+            .chars()
+            .filter_map(|digit| char::from_u32(u32::from('₀') + digit.to_digit(10)?));
         self.label(proc, show).chars().chain(subscript).collect()
     }
 }
@@ -162,14 +172,19 @@ impl<'a> Builder<'a> {
         let stmt = &self.proc.code[at];
         self.at = at;
         self.step(stmt, Auto::PreDecrement, Op::Dec);
-        let operands: SmallVec<_> =
-            stmt.args.iter().zip(stmt.roles()).map(|(&operand, role)| self.operand(operand, role)).collect();
+        let operands: SmallVec<_> = stmt
+            .args
+            .iter()
+            .zip(stmt.roles())
+            .map(|(&operand, role)| self.operand(operand, role))
+            .collect();
         let node = self.operation(stmt, operands.clone());
         self.note_writes(stmt);
         self.step(stmt, Auto::PostIncrement, Op::Inc);
         let result = stmt.dest.zip(node).map(|(dest, mut node)| {
             if self.proc.converts_result(stmt) && stmt.op != Op::Convert {
-                let conversion = DagValue::Operation(Op::Convert, self.proc.vars[dest].ty.is_float());
+                let conversion =
+                    DagValue::Operation(Op::Convert, self.proc.vars[dest].ty.is_float());
                 node = self.find_or_make(conversion, [node].into_iter().collect(), 0);
             }
             self.assign(dest, node);
@@ -189,7 +204,9 @@ impl<'a> Builder<'a> {
             // An array stands for its address, which no store changes.
             Operand::Var(var) if self.proc.vars[var].kind == Kind::Array => DagValue::Held(var, 0),
             Operand::Var(var) => match self.state(var) {
-                State { holds: Some(node), .. } => return *node,
+                State {
+                    holds: Some(node), ..
+                } => return *node,
                 State { version, .. } => DagValue::Held(var, *version),
             },
             constant => DagValue::Constant(constant),
@@ -204,7 +221,11 @@ impl<'a> Builder<'a> {
             (Op::Copy | Op::Addr, &[same]) => same,
             (Op::Load, _) => {
                 // A load converts to the type of its destination.
-                let value = DagValue::Operation(op, stmt.dest.is_some_and(|dest| self.proc.vars[dest].ty.is_float()));
+                let value = DagValue::Operation(
+                    op,
+                    stmt.dest
+                        .is_some_and(|dest| self.proc.vars[dest].ty.is_float()),
+                );
                 let version = self.version_of_cells(stmt.args[0]);
                 let node = self.find_or_make(value, children, version);
                 self.loads.push((node, stmt.args[0], version));
@@ -221,7 +242,11 @@ impl<'a> Builder<'a> {
     fn step(&mut self, stmt: &Stmt, mode: Auto, op: Op) {
         if let Some(register) = stmt.defs().next().filter(|_| stmt.auto == Some(mode)) {
             let old = self.operand(register.into(), Role::Value);
-            let new = self.find_or_make(DagValue::Operation(op, false), [old].into_iter().collect(), 0);
+            let new = self.find_or_make(
+                DagValue::Operation(op, false),
+                [old].into_iter().collect(),
+                0,
+            );
             self.assign(register, new);
         }
     }
@@ -235,8 +260,12 @@ impl<'a> Builder<'a> {
         }
         let writes_memory = unnamed::writes_memory(effects, exposure, proc, stmt);
         self.memory += u32::from(writes_memory);
-        let writes_globals = effects.hidden(proc, stmt).is_some_and(|hidden| !hidden.writes.is_empty());
-        if writes_globals || (writes_memory && unnamed::goes_beyond_names(effects, exposure, proc, stmt)) {
+        let writes_globals = effects
+            .hidden(proc, stmt)
+            .is_some_and(|hidden| !hidden.writes.is_empty());
+        if writes_globals
+            || (writes_memory && unnamed::goes_beyond_names(effects, exposure, proc, stmt))
+        {
             self.unseen_writers.push(stmt);
         }
     }
@@ -259,9 +288,12 @@ impl<'a> Builder<'a> {
         /// Beyond this many possible writers, one of them is taken to have changed it.
         const MOST_CHECKED: usize = 64;
         let state = self.vars.entry(var).or_default();
-        let writers = &self.unseen_writers[std::mem::replace(&mut state.checked, self.unseen_writers.len())..];
+        let writers = &self.unseen_writers
+            [std::mem::replace(&mut state.checked, self.unseen_writers.len())..];
         let may_write = |stmt: &&Stmt| self.exposure.may_write(self.effects, self.proc, stmt, var);
-        if !self.exposure.is_private(var) && (writers.len() > MOST_CHECKED || writers.iter().any(may_write)) {
+        if !self.exposure.is_private(var)
+            && (writers.len() > MOST_CHECKED || writers.iter().any(may_write))
+        {
             (state.holds, state.version) = (None, state.version + 1);
         }
         state
@@ -275,14 +307,32 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn find_or_make(&mut self, value: DagValue, children: SmallVec<[usize; 2]>, version: u32) -> usize {
+    fn find_or_make(
+        &mut self,
+        value: DagValue,
+        children: SmallVec<[usize; 2]>,
+        version: u32,
+    ) -> usize {
         let next = self.nodes.len();
-        let node = *self.existing.entry((value, children.clone(), version)).or_insert(next);
-        if node == next { self.make(value, children) } else { node }
+        let node = *self
+            .existing
+            .entry((value, children.clone(), version))
+            .or_insert(next);
+        if node == next {
+            self.make(value, children)
+        } else {
+            node
+        }
     }
 
     fn make(&mut self, value: DagValue, children: SmallVec<[usize; 2]>) -> usize {
-        self.nodes.push(DagNode { value, children, names: Vec::new(), at: self.at, is_killed: false });
+        self.nodes.push(DagNode {
+            value,
+            children,
+            names: Vec::new(),
+            at: self.at,
+            is_killed: false,
+        });
         self.nodes.len() - 1
     }
 
@@ -290,10 +340,17 @@ impl<'a> Builder<'a> {
         for (node, base, version) in std::mem::take(&mut self.loads) {
             self.nodes[node].is_killed = self.version_of_cells(base) != version;
         }
-        let shown = self.vars.iter().filter(|&(&var, _)| self.proc.vars[var].kind != Kind::Slot);
-        let mut assignments: Vec<_> = shown.filter_map(|(&var, state)| Some((state.assigned?, var))).collect();
+        let shown = self
+            .vars
+            .iter()
+            .filter(|&(&var, _)| self.proc.vars[var].kind != Kind::Slot);
+        let mut assignments: Vec<_> = shown
+            .filter_map(|(&var, state)| Some((state.assigned?, var)))
+            .collect();
         assignments.sort_unstable();
-        assignments.into_iter().for_each(|((_, node), var)| self.nodes[node].names.push(var));
+        assignments
+            .into_iter()
+            .for_each(|((_, node), var)| self.nodes[node].names.push(var));
         self.nodes
     }
 }

@@ -19,7 +19,10 @@ pub struct Globals {
 
 impl Globals {
     const MOST: usize = 16;
-    const ALL: Self = Self { all: true, few: SmallVec::new_const() };
+    const ALL: Self = Self {
+        all: true,
+        few: SmallVec::new_const(),
+    };
 
     /// The members, unless the set stands for all globals.
     pub fn few(&self) -> Option<&[Var]> {
@@ -86,7 +89,11 @@ impl Summary {
     /// Code that is not in the listing may touch every global, and whatever has had its address handed out. If it is
     /// isolated, it touches only what its arguments point to.
     fn of_missing_code(is_isolated: bool, has_argument: bool) -> Self {
-        let globals = if is_isolated { Globals::default() } else { Globals::ALL };
+        let globals = if is_isolated {
+            Globals::default()
+        } else {
+            Globals::ALL
+        };
         let touches_memory = has_argument || !is_isolated;
         Self {
             reads: globals.clone(),
@@ -137,7 +144,8 @@ impl Effects {
         let sees_globals = calls.has_missing_code() && !is_isolated;
         let mut effects = Self {
             summaries: vec![Summary::default(); program.procs.len()],
-            missing_code: [false, true].map(|has_argument| Summary::of_missing_code(is_isolated, has_argument)),
+            missing_code: [false, true]
+                .map(|has_argument| Summary::of_missing_code(is_isolated, has_argument)),
             is_read: vec![sees_globals; program.header.globals.len()],
             is_shared: vec![sees_globals; program.header.globals.len()],
             addresses: Addresses::new(program, &calls),
@@ -145,18 +153,31 @@ impl Effects {
         };
         // The procedures of a recursive group share one summary, which spares an iteration to a fixed point.
         for group in effects.calls.bottom_up().to_vec() {
-            let mut summary = Summary { may_loop: effects.calls.is_recursive(group[0]), ..Summary::default() };
-            group.iter().for_each(|&proc| effects.add_body(&program.header, &program.procs[proc], &mut summary));
-            group.iter().for_each(|&proc| effects.summaries[proc] = summary.clone());
+            let mut summary = Summary {
+                may_loop: effects.calls.is_recursive(group[0]),
+                ..Summary::default()
+            };
+            group.iter().for_each(|&proc| {
+                effects.add_body(&program.header, &program.procs[proc], &mut summary)
+            });
+            group
+                .iter()
+                .for_each(|&proc| effects.summaries[proc] = summary.clone());
         }
         effects
     }
 
     fn add_body(&mut self, header: &Header, proc: &Proc, summary: &mut Summary) {
-        let global = |var| (proc.vars[var].scope == Scope::Global).then(|| header.globals.get(proc.vars.name(var)))?;
+        let global = |var| {
+            (proc.vars[var].scope == Scope::Global)
+                .then(|| header.globals.get(proc.vars.name(var)))?
+        };
         let globals: Vec<_> = proc.vars.iter().map(global).collect();
-        let is_shared: Vec<_> =
-            proc.vars.iter().map(|var| globals[var.index()].is_some() || is_by(Mode::Ref, proc, var)).collect();
+        let is_shared: Vec<_> = proc
+            .vars
+            .iter()
+            .map(|var| globals[var.index()].is_some() || is_by(Mode::Ref, proc, var))
+            .collect();
         if !proc.is_main() {
             for global in globals.iter().flatten() {
                 self.is_shared[global.index()] = true;
@@ -169,11 +190,18 @@ impl Effects {
                 summary.add(hidden);
             }
             let through_pointer = stmt.cell().is_some_and(|cell| is_pointer(proc, cell[0]));
-            let array =
-                stmt.args.first().and_then(|base| base.var()).filter(|_| stmt.op == Op::Store && !through_pointer);
-            let reads = stmt.uses().skip(array.is_some().into()).map(|var| (var, false));
-            for (var, writes) in
-                reads.chain(stmt.defs().chain(array).map(|var| (var, true))).filter(|(var, _)| is_shared[var.index()])
+            let array = stmt
+                .args
+                .first()
+                .and_then(|base| base.var())
+                .filter(|_| stmt.op == Op::Store && !through_pointer);
+            let reads = stmt
+                .uses()
+                .skip(array.is_some().into())
+                .map(|var| (var, false));
+            for (var, writes) in reads
+                .chain(stmt.defs().chain(array).map(|var| (var, true)))
+                .filter(|(var, _)| is_shared[var.index()])
             {
                 let global = globals[var.index()];
                 let (names, memory) = match writes {
@@ -187,11 +215,13 @@ impl Effects {
                 }
             }
             summary.reads_memory |= through_pointer && stmt.op == Op::Load;
-            summary.writes_memory |=
-                (through_pointer && stmt.op == Op::Store) || matches!(stmt.op, Op::Alloc | Op::Free);
+            summary.writes_memory |= (through_pointer && stmt.op == Op::Store)
+                || matches!(stmt.op, Op::Alloc | Op::Free);
             summary.io |= matches!(stmt.op, Op::Read | Op::Print | Op::Halt);
             summary.may_trap |= may_trap(proc, stmt);
-            summary.may_loop |= stmt.labels().any(|label| proc.labels.position(label).is_some_and(|to| to <= at));
+            summary.may_loop |= stmt
+                .labels()
+                .any(|label| proc.labels.position(label).is_some_and(|to| to <= at));
             if stmt.op == Op::Halt {
                 // The live names are looked at there and then.
                 (summary.reads, summary.reads_memory) = (Globals::ALL, true);
@@ -244,7 +274,10 @@ impl Effects {
 
     /// Whether a statement may trap or never end, given that its operands are set.
     pub fn may_fail(&self, proc: &Proc, stmt: &Stmt) -> bool {
-        may_trap(proc, stmt) || self.hidden(proc, stmt).is_some_and(|hidden| hidden.may_trap || hidden.may_loop)
+        may_trap(proc, stmt)
+            || self
+                .hidden(proc, stmt)
+                .is_some_and(|hidden| hidden.may_trap || hidden.may_loop)
     }
 
     /// Whether everything that a pointer can reach holds integers, so that a store through one converts no integer.
@@ -267,9 +300,9 @@ fn may_trap(proc: &Proc, stmt: &Stmt) -> bool {
         (Op::Div | Op::Rem, &[_, Operand::Int(divisor)]) if divisor != 0 => false,
         (Op::Pow, &[_, Operand::Int(0..)]) => false,
         (Op::Load | Op::Store, &[base, ..]) | (Op::Addr, &[base, _, ..]) => is_pointer(proc, base),
-        (Op::Call, _) => {
-            stmt.actuals().any(|actual| matches!(actual, tac_ir::Actual::Cell(&[base, ..]) if is_pointer(proc, base)))
-        }
+        (Op::Call, _) => stmt.actuals().any(
+            |actual| matches!(actual, tac_ir::Actual::Cell(&[base, ..]) if is_pointer(proc, base)),
+        ),
         (op, _) => op.may_trap(stmt.ty),
     }
 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use tac_ir::{
-    Actual, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, Vars,
-    is_temporary_or_register,
+    Actual, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var,
+    Vars, is_temporary_or_register,
 };
 
 use crate::wild::follows_wild_pointer;
@@ -12,7 +12,8 @@ use crate::{CallGraph, Effects};
 /// Whether the base of a cell holds an address, rather than naming an array.
 #[inline]
 pub(crate) fn is_pointer(proc: &Proc, base: Operand) -> bool {
-    base.var().is_none_or(|var| proc.vars[var].kind != Kind::Array)
+    base.var()
+        .is_none_or(|var| proc.vars[var].kind != Kind::Array)
 }
 
 /// Visits the variables and arrays whose addresses a statement takes. A thunk takes those of all that it mentions.
@@ -20,11 +21,26 @@ pub(crate) fn is_pointer(proc: &Proc, base: Operand) -> bool {
 fn addresses_taken(proc: &Proc, stmt: &Stmt, visit: &mut impl FnMut(Var)) {
     let is_array = |var: &Var| proc.vars[*var].kind == Kind::Array;
     match stmt.op {
-        Op::Load | Op::Store => stmt.args[1..].iter().filter_map(|arg| arg.var()).filter(is_array).for_each(visit),
-        Op::Call if stmt.actuals().any(|actual| matches!(actual, Actual::Thunk(_))) => stmt.visit_vars(visit),
+        Op::Load | Op::Store => stmt.args[1..]
+            .iter()
+            .filter_map(|arg| arg.var())
+            .filter(is_array)
+            .for_each(visit),
+        Op::Call
+            if stmt
+                .actuals()
+                .any(|actual| matches!(actual, Actual::Thunk(_))) =>
+        {
+            stmt.visit_vars(visit)
+        }
         Op::Call | Op::Addr => {
-            let vars = stmt.args.iter().zip(stmt.roles()).filter_map(|(arg, role)| Some((arg.var()?, role)));
-            vars.filter(|(var, role)| *role == Role::Location || is_array(var)).for_each(|(var, _)| visit(var));
+            let vars = stmt
+                .args
+                .iter()
+                .zip(stmt.roles())
+                .filter_map(|(arg, role)| Some((arg.var()?, role)));
+            vars.filter(|(var, role)| *role == Role::Location || is_array(var))
+                .for_each(|(var, _)| visit(var));
         }
         _ => stmt.uses().filter(is_array).for_each(visit),
     }
@@ -47,20 +63,26 @@ impl Addresses {
         let header = &program.header;
         // The callers of a library may pass the address of anything.
         let is_library = program.main().is_none();
-        let mut found =
-            Self { globals: vec![is_library; header.globals.len()], of_floats: is_library, ..Self::default() };
+        let mut found = Self {
+            globals: vec![is_library; header.globals.len()],
+            of_floats: is_library,
+            ..Self::default()
+        };
         for proc in &program.procs {
             for &param in &proc.params {
                 let formal = &proc.vars[param];
                 found.by_name |= formal.scope == Scope::Param(Mode::Name);
-                found.of_floats |= formal.scope != Scope::Param(Mode::Value) && formal.ty.is_float();
+                found.of_floats |=
+                    formal.scope != Scope::Param(Mode::Value) && formal.ty.is_float();
             }
             for stmt in &proc.code {
                 found.halts_in_callee |= stmt.op == Op::Halt && !proc.is_main();
                 addresses_taken(proc, stmt, &mut |var| {
                     found.of_floats |= proc.vars[var].ty.is_float();
-                    if let Some(global) =
-                        header.globals.get(proc.vars.name(var)).filter(|_| proc.vars[var].scope == Scope::Global)
+                    if let Some(global) = header
+                        .globals
+                        .get(proc.vars.name(var))
+                        .filter(|_| proc.vars[var].scope == Scope::Global)
                     {
                         found.globals[global.index()] = true;
                     }
@@ -70,10 +92,16 @@ impl Addresses {
         found.wild = header.meaning().main_is_top_level && follows_wild_pointer(program, calls);
         if found.wild {
             for global in header.globals.iter() {
-                found.globals[global.index()] |= is_in_reach_of_wild_pointers(&header.globals, global);
+                found.globals[global.index()] |=
+                    is_in_reach_of_wild_pointers(&header.globals, global);
             }
         }
-        let has_float_global = || header.globals.iter().any(|global| header.globals[global].ty.is_float());
+        let has_float_global = || {
+            header
+                .globals
+                .iter()
+                .any(|global| header.globals[global].ty.is_float())
+        };
         found.of_floats |= found.wild && (program.has_floats() || has_float_global());
         found
     }
@@ -107,15 +135,25 @@ impl Exposure {
     /// Classifies the variables of a procedure.
     pub fn new(header: &Header, effects: &Effects, proc: &Proc) -> Self {
         let addresses = &effects.addresses;
-        let mut found =
-            Self { flags: vec![0; proc.vars.len()], own: FxHashMap::default(), global: FxHashMap::default() };
+        let mut found = Self {
+            flags: vec![0; proc.vars.len()],
+            own: FxHashMap::default(),
+            global: FxHashMap::default(),
+        };
         let shows_names = proc.is_main() && !header.live_out.is_empty();
         for var in proc.vars.iter() {
             let (name, flags) = (proc.vars.name(var), &mut found.flags[var.index()]);
             match proc.vars[var].scope {
                 Scope::Global => {
-                    let global = header.globals.get(name).expect("the verifier finds every global");
-                    *flags = if addresses.of_global(global) { IN_MEMORY } else { 0 };
+                    let global = header
+                        .globals
+                        .get(name)
+                        .expect("the verifier finds every global");
+                    *flags = if addresses.of_global(global) {
+                        IN_MEMORY
+                    } else {
+                        0
+                    };
                     // A global that no other code touches is as good as main's own.
                     if effects.is_shared(global) || !proc.is_main() {
                         found.own.insert(global, var);
@@ -124,11 +162,18 @@ impl Exposure {
                     }
                 }
                 Scope::Param(Mode::Ref | Mode::Name) => *flags = IN_MEMORY | BOUND,
-                _ if addresses.wild && is_in_reach_of_wild_pointers(&proc.vars, var) => *flags = IN_MEMORY,
+                _ if addresses.wild && is_in_reach_of_wild_pointers(&proc.vars, var) => {
+                    *flags = IN_MEMORY
+                }
                 _ => {}
             }
             if shows_names && header.live_out.contains(name) {
-                *flags |= LIVE_OUT | if addresses.halts_in_callee { IN_MEMORY } else { 0 };
+                *flags |= LIVE_OUT
+                    | if addresses.halts_in_callee {
+                        IN_MEMORY
+                    } else {
+                        0
+                    };
             } else if !proc.is_main() && *flags & (GLOBAL | BOUND) != 0 {
                 *flags |= LIVE_OUT;
             }
@@ -191,26 +236,46 @@ impl Exposure {
         }
         let hidden = effects.hidden(proc, stmt);
         let cell = stmt.cell().filter(|_| stmt.op == Op::Load);
-        let named = stmt.uses().filter(|&used| stmt.op != Op::Store || is_pointer(proc, used.into()));
-        self.global(var).zip(hidden).is_some_and(|(global, hidden)| hidden.reads.contains(global))
+        let named = stmt
+            .uses()
+            .filter(|&used| stmt.op != Op::Store || is_pointer(proc, used.into()));
+        self.global(var)
+            .zip(hidden)
+            .is_some_and(|(global, hidden)| hidden.reads.contains(global))
             || self.in_memory(var)
-                && (hidden.is_some_and(|hidden| hidden.reads_memory) || self.reaches(proc, cell, named, var))
+                && (hidden.is_some_and(|hidden| hidden.reads_memory)
+                    || self.reaches(proc, cell, named, var))
     }
 
     /// Whether a statement may change a variable, or an array's cells, without naming it.
     pub fn may_write(&self, effects: &Effects, proc: &Proc, stmt: &Stmt, var: Var) -> bool {
         let hidden = effects.hidden(proc, stmt);
         let cell = stmt.cell().filter(|_| stmt.op == Op::Store);
-        let named =
-            stmt.defs().chain(cell.and_then(|cell| cell[0].var()).filter(|&base| !is_pointer(proc, base.into())));
-        self.global(var).zip(hidden).is_some_and(|(global, hidden)| hidden.writes.contains(global))
+        let named = stmt.defs().chain(
+            cell.and_then(|cell| cell[0].var())
+                .filter(|&base| !is_pointer(proc, base.into())),
+        );
+        self.global(var)
+            .zip(hidden)
+            .is_some_and(|(global, hidden)| hidden.writes.contains(global))
             || self.in_memory(var)
-                && (hidden.is_some_and(|hidden| hidden.writes_memory) || self.reaches(proc, cell, named, var))
+                && (hidden.is_some_and(|hidden| hidden.writes_memory)
+                    || self.reaches(proc, cell, named, var))
     }
 
     /// Whether touching a cell, or these variables, may touch a variable that is in memory.
-    fn reaches(&self, proc: &Proc, cell: Option<&[Operand]>, mut named: impl Iterator<Item = Var>, var: Var) -> bool {
+    fn reaches(
+        &self,
+        proc: &Proc,
+        cell: Option<&[Operand]>,
+        mut named: impl Iterator<Item = Var>,
+        var: Var,
+    ) -> bool {
         cell.is_some_and(|cell| is_pointer(proc, cell[0]))
-            || named.any(|other| other != var && self.in_memory(other) && (self.is_bound(other) || self.is_bound(var)))
+            || named.any(|other| {
+                other != var
+                    && self.in_memory(other)
+                    && (self.is_bound(other) || self.is_bound(var))
+            })
     }
 }

@@ -37,7 +37,13 @@ struct OfValues {
 
 impl Analyses {
     /// Applies a patch to the procedure, drops what that outdates, and gives the patch's notes.
-    pub fn apply(&mut self, patch: Patch, header: &Header, effects: &Effects, proc: &mut Proc) -> Vec<Note> {
+    pub fn apply(
+        &mut self,
+        patch: Patch,
+        header: &Header,
+        effects: &Effects,
+        proc: &mut Proc,
+    ) -> Vec<Note> {
         if patch.is_empty() {
             return patch.apply(header, proc);
         }
@@ -52,11 +58,22 @@ impl Analyses {
             }
         };
         let notes = patch.apply(header, proc);
-        if let (Some(reread), Some(mut ssa), true) = (reread, old.ssa.into_inner(), proc.vars.len() == vars) {
+        if let (Some(reread), Some(mut ssa), true) =
+            (reread, old.ssa.into_inner(), proc.vars.len() == vars)
+        {
             let facts = Facts::new(header, effects, proc, self);
-            let is_reachable = |&at: &usize| facts.dominators().is_reachable(facts.cfg().block_of(at));
-            if reread.into_iter().filter(is_reachable).all(|at| ssa.reread(at, &proc.code[at]).is_some()) {
-                self.values = OfValues { exposure: old.exposure, ssa: ssa.into(), ..OfValues::default() };
+            let is_reachable =
+                |&at: &usize| facts.dominators().is_reachable(facts.cfg().block_of(at));
+            if reread
+                .into_iter()
+                .filter(is_reachable)
+                .all(|at| ssa.reread(at, &proc.code[at]).is_some())
+            {
+                self.values = OfValues {
+                    exposure: old.exposure,
+                    ssa: ssa.into(),
+                    ..OfValues::default()
+                };
             }
         }
         notes
@@ -77,8 +94,18 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     /// `analyses` is empty, or else about the procedure as it now stands.
-    pub fn new(header: &'a Header, effects: &'a Effects, proc: &'a Proc, analyses: &'a Analyses) -> Self {
-        Self { header, effects, proc, analyses }
+    pub fn new(
+        header: &'a Header,
+        effects: &'a Effects,
+        proc: &'a Proc,
+        analyses: &'a Analyses,
+    ) -> Self {
+        Self {
+            header,
+            effects,
+            proc,
+            analyses,
+        }
     }
 
     /// The flow graph.
@@ -90,7 +117,10 @@ impl<'a> Facts<'a> {
     /// The dominator tree.
     #[inline]
     pub fn dominators(&self) -> &'a Dominators {
-        self.analyses.flow.dominators.get_or_init(|| Dominators::new(self.cfg(), self.cfg().entry()))
+        self.analyses
+            .flow
+            .dominators
+            .get_or_init(|| Dominators::new(self.cfg(), self.cfg().entry()))
     }
 
     /// The dominance frontiers, unless they are out of proportion to the flow graph.
@@ -103,7 +133,10 @@ impl<'a> Facts<'a> {
     /// The natural loops.
     #[inline]
     pub fn loops(&self) -> &'a Loops {
-        self.analyses.flow.loops.get_or_init(|| Loops::new(self.cfg(), self.dominators()))
+        self.analyses
+            .flow
+            .loops
+            .get_or_init(|| Loops::new(self.cfg(), self.dominators()))
     }
 
     /// How often each block and edge is likely to run.
@@ -115,13 +148,20 @@ impl<'a> Facts<'a> {
     /// Which variables other code can reach.
     #[inline]
     pub fn exposure(&self) -> &'a Exposure {
-        self.analyses.values.exposure.get_or_init(|| self.find_exposure())
+        self.analyses
+            .values
+            .exposure
+            .get_or_init(|| self.find_exposure())
     }
 
     fn find_exposure(&self) -> Exposure {
         let mut exposure = Exposure::new(self.header, self.effects, self.proc);
         if Ssa::may_tangle(self) {
-            let ssa = self.analyses.values.ssa.get_or_init(|| Ssa::new(self, &exposure));
+            let ssa = self
+                .analyses
+                .values
+                .ssa
+                .get_or_init(|| Ssa::new(self, &exposure));
             for var in self.proc.vars.iter().filter(|&var| ssa.is_tangled(var)) {
                 exposure.tangle(var);
             }
@@ -133,7 +173,10 @@ impl<'a> Facts<'a> {
     #[inline]
     pub fn ssa(&self) -> &'a Ssa {
         let exposure = self.exposure();
-        self.analyses.values.ssa.get_or_init(|| Ssa::new(self, exposure))
+        self.analyses
+            .values
+            .ssa
+            .get_or_init(|| Ssa::new(self, exposure))
     }
 
     /// The uses of each value.
@@ -143,27 +186,41 @@ impl<'a> Facts<'a> {
     }
 
     pub(crate) fn objects(&self) -> &'a Objects {
-        self.analyses.values.objects.get_or_init(|| Objects::new(self))
+        self.analyses
+            .values
+            .objects
+            .get_or_init(|| Objects::new(self))
     }
 
     /// Which values are equal, and which cells may be one.
     #[inline]
     pub fn numbering(&self) -> &'a Numbering {
-        self.analyses.values.numbering.get_or_init(|| Numbering::new(self))
+        self.analyses
+            .values
+            .numbering
+            .get_or_init(|| Numbering::new(self))
     }
 
     /// The reachable statements with their positions, each after all that dominate it.
     #[inline]
     pub fn statements(&self) -> impl Iterator<Item = (usize, &'a Stmt)> + Clone + use<'a> {
         let (cfg, code) = (self.cfg(), &self.proc.code);
-        self.dominators().preorder().iter().flat_map(move |&block| cfg.range(block)).map(move |at| (at, &code[at]))
+        self.dominators()
+            .preorder()
+            .iter()
+            .flat_map(move |&block| cfg.range(block))
+            .map(move |at| (at, &code[at]))
     }
 
     /// Whether every path to the statement at `below` has run the one at `above` before it.
     #[inline]
     pub fn precedes(&self, above: usize, below: usize) -> bool {
         let (one, other) = (self.cfg().block_of(above), self.cfg().block_of(below));
-        if one == other { above < below } else { self.dominators().dominates(one, other) }
+        if one == other {
+            above < below
+        } else {
+            self.dominators().dominates(one, other)
+        }
     }
 
     /// Whether a statement runs code that was passed by name. Then not even its own operands hold still.
@@ -175,6 +232,11 @@ impl<'a> Facts<'a> {
     /// Whether a statement may trap or never end, so that it must not run where it did not before.
     pub fn may_fail(&self, at: usize) -> bool {
         self.effects.may_fail(self.proc, &self.proc.code[at])
-            || self.ssa().uses(at).iter().flatten().any(|&value| self.users().may_be_unset(value))
+            || self
+                .ssa()
+                .uses(at)
+                .iter()
+                .flatten()
+                .any(|&value| self.users().may_be_unset(value))
     }
 }

@@ -20,7 +20,11 @@ pub enum Object {
 impl Object {
     /// The object that a variable or an array is. A formal by `ref` or `name` is one of its caller's.
     pub fn of(facts: &Facts, var: Var) -> Self {
-        if facts.exposure().is_bound(var) { Self::Older } else { Self::Named(var) }
+        if facts.exposure().is_bound(var) {
+            Self::Older
+        } else {
+            Self::Named(var)
+        }
     }
 
     /// Whether two objects may be one.
@@ -30,7 +34,8 @@ impl Object {
             (Named(var), Unknown) | (Unknown, Named(var)) => facts.exposure().in_memory(var),
             (Named(var), Older) | (Older, Named(var)) => {
                 let is_main = facts.proc.is_main() && facts.header.meaning().main_is_top_level;
-                facts.exposure().in_memory(var) && (is_main || facts.proc.vars[var].scope == Scope::Global)
+                facts.exposure().in_memory(var)
+                    && (is_main || facts.proc.vars[var].scope == Scope::Global)
             }
             _ => self == other || self == Unknown || other == Unknown,
         }
@@ -49,7 +54,9 @@ impl Objects {
         let ssa = facts.ssa();
         let initial = |value| match (ssa.def(value), ssa.var(value)) {
             (Def::Stmt(_) | Def::Phi(_), Some(_)) => None,
-            (Def::Entry, Some(var)) if facts.proc.vars[var].kind == Kind::Array => Some(Object::Named(var)),
+            (Def::Entry, Some(var)) if facts.proc.vars[var].kind == Kind::Array => {
+                Some(Object::Named(var))
+            }
             (Def::Entry, _) => Some(Object::Older),
             _ => Some(Object::Unknown),
         };
@@ -61,20 +68,27 @@ impl Objects {
     }
 
     pub(crate) fn get(&self, value: Option<Val>) -> Object {
-        value.and_then(|value| self.0[value.index()]).unwrap_or(Object::Unknown)
+        value
+            .and_then(|value| self.0[value.index()])
+            .unwrap_or(Object::Unknown)
     }
 
     fn sweep(&mut self, facts: &Facts) -> bool {
         let (ssa, mut changed) = (facts.ssa(), false);
         for &block in facts.dominators().reverse_postorder() {
-            for phi in ssa.phis(block).filter(|&phi| !facts.users()[phi].is_empty()) {
+            for phi in ssa
+                .phis(block)
+                .filter(|&phi| !facts.users()[phi].is_empty())
+            {
                 for (_, arg) in ssa.args(phi) {
                     let object = arg.map_or(Some(Object::Unknown), |arg| self.0[arg.index()]);
                     changed |= object.is_some_and(|object| self.meet(phi, object));
                 }
             }
             for at in facts.cfg().range(block) {
-                changed |= ssa.def_at(at).is_some_and(|value| self.meet(value, self.computed(facts, at)));
+                changed |= ssa
+                    .def_at(at)
+                    .is_some_and(|value| self.meet(value, self.computed(facts, at)));
             }
         }
         changed
@@ -82,7 +96,11 @@ impl Objects {
 
     fn meet(&mut self, value: Val, object: Object) -> bool {
         let old = self.0[value.index()];
-        self.0[value.index()] = Some(if old.is_none_or(|old| old == object) { object } else { Object::Unknown });
+        self.0[value.index()] = Some(if old.is_none_or(|old| old == object) {
+            object
+        } else {
+            Object::Unknown
+        });
         self.0[value.index()] != old
     }
 
@@ -102,7 +120,9 @@ impl Objects {
     pub(crate) fn of_sum(&self, facts: &Facts, at: usize, operands: &[Operand]) -> Object {
         let object = |index: usize| self.get(facts.ssa().uses(at)[index]);
         if facts.header.meaning().has_typed_pointers {
-            let pointer = operands.iter().position(|&operand| facts.proc.type_of(operand).pointee().is_some());
+            let pointer = operands
+                .iter()
+                .position(|&operand| facts.proc.type_of(operand).pointee().is_some());
             return pointer.map_or(Object::Unknown, object);
         }
         // Without types, either term may be the address.

@@ -17,7 +17,12 @@ pub fn read_by_name_before_set(proc: &Proc, cfg: &Cfg, dominators: &Dominators) 
     live_at_entry(proc, cfg, dominators, true)
 }
 
-fn live_at_entry(proc: &Proc, cfg: &Cfg, dominators: &Dominators, locations_are_set: bool) -> Vec<Var> {
+fn live_at_entry(
+    proc: &Proc,
+    cfg: &Cfg,
+    dominators: &Dominators,
+    locations_are_set: bool,
+) -> Vec<Var> {
     let (mut exposed, mut assigned) = (Vec::new(), Vec::new());
     let (mut first_set, mut last_set) = (vec![None; proc.vars.len()], vec![None; proc.vars.len()]);
     for &block in dominators.reverse_postorder() {
@@ -26,7 +31,8 @@ fn live_at_entry(proc: &Proc, cfg: &Cfg, dominators: &Dominators, locations_are_
             // Most reads lie below the first assignment, and need no search.
             let mut read = |var: Var| {
                 let is_set = last_set[var.index()] == Some(block)
-                    || first_set[var.index()].is_some_and(|first| dominators.dominates(first, block));
+                    || first_set[var.index()]
+                        .is_some_and(|first| dominators.dominates(first, block));
                 if !is_set {
                     exposed.push((var, block));
                 }
@@ -51,19 +57,26 @@ fn live_at_entry(proc: &Proc, cfg: &Cfg, dominators: &Dominators, locations_are_
             }
         }
     }
-    let [exposed, assigned] = [exposed, assigned].map(|pairs| Lists::new(proc.vars.len(), pairs.iter().copied()));
+    let [exposed, assigned] =
+        [exposed, assigned].map(|pairs| Lists::new(proc.vars.len(), pairs.iter().copied()));
     let mut stops = vec![None; cfg.size()];
     let reaches_entry = |&var: &Var| {
         let mut pending: Vec<Block> = exposed[var].to_vec();
         if assigned[var].is_empty() {
             return !pending.is_empty();
         }
-        assigned[var].iter().for_each(|block| stops[block.index()] = Some(var));
+        assigned[var]
+            .iter()
+            .for_each(|block| stops[block.index()] = Some(var));
         while let Some(block) = pending.pop() {
             if block == cfg.entry() {
                 return true;
             }
-            pending.extend(cfg.preds(block).iter().filter(|pred| stops[pred.index()].replace(var) != Some(var)));
+            pending.extend(
+                cfg.preds(block)
+                    .iter()
+                    .filter(|pred| stops[pred.index()].replace(var) != Some(var)),
+            );
         }
         false
     };

@@ -11,7 +11,9 @@
 
 use tac_blocks::{Cfg, Lists};
 use tac_dom::Dominators;
-use tac_ir::{Actual, EntityRef, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, handle};
+use tac_ir::{
+    Actual, EntityRef, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, handle,
+};
 
 use crate::exposure::is_pointer;
 use crate::{CallGraph, read_before_set};
@@ -73,10 +75,26 @@ struct Origin {
 }
 
 impl Origin {
-    const NOWHERE: Self = Self { own_address: false, number: false, outside: false, has_input: false, cancels: false };
-    const OWN_ADDRESS: Self = Self { own_address: true, ..Self::NOWHERE };
-    const NUMBER: Self = Self { number: true, ..Self::NOWHERE };
-    const OUTSIDE: Self = Self { outside: true, has_input: true, ..Self::NUMBER };
+    const NOWHERE: Self = Self {
+        own_address: false,
+        number: false,
+        outside: false,
+        has_input: false,
+        cancels: false,
+    };
+    const OWN_ADDRESS: Self = Self {
+        own_address: true,
+        ..Self::NOWHERE
+    };
+    const NUMBER: Self = Self {
+        number: true,
+        ..Self::NOWHERE
+    };
+    const OUTSIDE: Self = Self {
+        outside: true,
+        has_input: true,
+        ..Self::NUMBER
+    };
 
     fn or(self, other: Self) -> Self {
         Self {
@@ -102,16 +120,24 @@ impl Origin {
             Op::Copy | Op::Arg | Op::Inc | Op::Dec => left,
             Op::Add => Self::of_sum(left, right),
             // The distance between two addresses is a number.
-            Op::Sub if right.own_address => {
-                Self::of_sum(left, right).or(left).or(Self { cancels: true, ..Self::NUMBER })
-            }
+            Op::Sub if right.own_address => Self::of_sum(left, right).or(left).or(Self {
+                cancels: true,
+                ..Self::NUMBER
+            }),
             Op::Sub => Self::of_sum(left, right),
             // `p * 1` and `p << 0` are still `p`. All other operators give a plain number.
             Op::Mul | Op::Shl | Op::Neg | Op::Convert => {
                 let both = left.or(right);
-                let scaled =
-                    Self { has_input: both.has_input, cancels: both.cancels || both.own_address, ..Self::NUMBER };
-                if both.outside { scaled.or(Self::OUTSIDE) } else { scaled }
+                let scaled = Self {
+                    has_input: both.has_input,
+                    cancels: both.cancels || both.own_address,
+                    ..Self::NUMBER
+                };
+                if both.outside {
+                    scaled.or(Self::OUTSIDE)
+                } else {
+                    scaled
+                }
             }
             _ => Self::NUMBER,
         }
@@ -156,31 +182,57 @@ impl<'a> FlowGraph<'a> {
             first.push(origin);
             Node::new(first.len() - 1)
         };
-        let globals: Vec<Node> = program.header.globals.iter().map(|_| node(Origin::default())).collect();
+        let globals: Vec<Node> = program
+            .header
+            .globals
+            .iter()
+            .map(|_| node(Origin::default()))
+            .collect();
         let mut vars = Vec::new();
         for proc in &program.procs {
             let mut nodes = Vec::new();
             for var in proc.vars.iter() {
                 let global = program.header.globals.get(proc.vars.name(var));
                 nodes.push(match global {
-                    Some(global) if proc.vars[var].scope == Scope::Global => globals[global.index()],
+                    Some(global) if proc.vars[var].scope == Scope::Global => {
+                        globals[global.index()]
+                    }
                     _ => node(Origin::default()),
                 });
             }
             vars.push(nodes);
         }
-        let results = program.procs.iter().map(|_| node(Origin::default())).collect();
-        let [number, own_address, outside] = [Origin::NUMBER, Origin::OWN_ADDRESS, Origin::OUTSIDE].map(&mut node);
+        let results = program
+            .procs
+            .iter()
+            .map(|_| node(Origin::default()))
+            .collect();
+        let [number, own_address, outside] =
+            [Origin::NUMBER, Origin::OWN_ADDRESS, Origin::OUTSIDE].map(&mut node);
         let memory = node(Origin::NUMBER);
         let (flows, followed) = (Vec::new(), Vec::new());
-        let mut graph =
-            Self { program, calls, first, vars, results, number, own_address, outside, memory, flows, followed };
+        let mut graph = Self {
+            program,
+            calls,
+            first,
+            vars,
+            results,
+            number,
+            own_address,
+            outside,
+            memory,
+            flows,
+            followed,
+        };
         graph.add_first_values_of_globals(&globals);
         graph
     }
 
     /// What the callers of a library pass: the address of something of theirs, or a number.
-    const FROM_CALLER: Origin = Origin { own_address: true, ..Origin::NUMBER };
+    const FROM_CALLER: Origin = Origin {
+        own_address: true,
+        ..Origin::NUMBER
+    };
 
     fn add_first_values_of_globals(&mut self, globals: &[Node]) {
         let Some(main) = self.program.main() else {
@@ -192,7 +244,10 @@ impl<'a> FlowGraph<'a> {
         let header = &self.program.header;
         let is_changed_outside = self.calls.has_missing_code() && !header.assume.isolated_calls;
         let mut is_input = vec![true; globals.len()];
-        let before_any_call = main.code.iter().take_while(|stmt| stmt.op != Op::Call && !stmt.op.ends_block());
+        let before_any_call = main
+            .code
+            .iter()
+            .take_while(|stmt| stmt.op != Op::Call && !stmt.op.ends_block());
         for dest in before_any_call.filter_map(|stmt| stmt.dest) {
             if let Some(global) = header.globals.get(main.vars.name(dest)) {
                 is_input[global.index()] = false;
@@ -261,7 +316,12 @@ impl<'a> FlowGraph<'a> {
                     let to = self.vars[id][dest.index()];
                     let left = self.node(id, *left);
                     let right = rest.first().map_or(left, |&right| self.node(id, right));
-                    self.flows.push(Flow { to, op, left, right });
+                    self.flows.push(Flow {
+                        to,
+                        op,
+                        left,
+                        right,
+                    });
                 }
                 return;
             }
@@ -274,12 +334,16 @@ impl<'a> FlowGraph<'a> {
 
     /// Passes a call's arguments, and gives the node of its result.
     fn add_call(&mut self, id: usize, call: &Stmt) -> Node {
-        let Some(callee) = call.callee().and_then(|name| self.calls.find(name)) else { return self.outside };
+        let Some(callee) = call.callee().and_then(|name| self.calls.find(name)) else {
+            return self.outside;
+        };
         for (actual, formal) in call.actuals().zip(&self.program.procs[callee].params) {
             let formal = self.vars[callee][formal.index()];
             match actual {
                 Actual::Value(value) => self.copy(self.node(id, value), formal),
-                Actual::Thunk(thunk) if !thunk.is_cell => self.copy(self.node(id, thunk.result[0]), formal),
+                Actual::Thunk(thunk) if !thunk.is_cell => {
+                    self.copy(self.node(id, thunk.result[0]), formal)
+                }
                 // A location is in memory, and so is its formal.
                 _ => {}
             }
@@ -290,10 +354,17 @@ impl<'a> FlowGraph<'a> {
     /// The node of a cell's address: its base plus its first subscript.
     fn address_of(&mut self, id: usize, cell: &[Operand]) -> Node {
         let base = self.node(id, cell[0]);
-        let Some(&subscript) = cell.get(1) else { return base };
+        let Some(&subscript) = cell.get(1) else {
+            return base;
+        };
         self.first.push(Origin::default());
         let sum = Node::new(self.first.len() - 1);
-        self.flows.push(Flow { to: sum, op: Op::Add, left: base, right: self.node(id, subscript) });
+        self.flows.push(Flow {
+            to: sum,
+            op: Op::Add,
+            left: base,
+            right: self.node(id, subscript),
+        });
         sum
     }
 
@@ -307,7 +378,12 @@ impl<'a> FlowGraph<'a> {
     }
 
     fn copy(&mut self, from: Node, to: Node) {
-        self.flows.push(Flow { to, op: Op::Copy, left: from, right: from });
+        self.flows.push(Flow {
+            to,
+            op: Op::Copy,
+            left: from,
+            right: from,
+        });
     }
 
     /// Any load may give what this variable holds, and any store may change it.
@@ -317,11 +393,20 @@ impl<'a> FlowGraph<'a> {
     }
 
     fn solve(&self) -> Vec<Origin> {
-        let reads = self.flows.iter().flat_map(|&flow| [(flow.left, flow), (flow.right, flow)]);
+        let reads = self
+            .flows
+            .iter()
+            .flat_map(|&flow| [(flow.left, flow), (flow.right, flow)]);
         let readers = Lists::new(self.first.len(), reads);
         let mut origins = self.first.clone();
         let mut worklist = self.flows.clone();
-        while let Some(Flow { to, op, left, right }) = worklist.pop() {
+        while let Some(Flow {
+            to,
+            op,
+            left,
+            right,
+        }) = worklist.pop()
+        {
             let computed = Origin::of_operation(op, origins[left.index()], origins[right.index()]);
             let joined = origins[to.index()].or(computed);
             if joined != origins[to.index()] {

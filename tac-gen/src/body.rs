@@ -83,8 +83,12 @@ impl Body {
     /// The virtual register that an instruction does nothing but load from its home, or store there.
     #[inline]
     pub(crate) fn transferred(&self, stmt: &Stmt) -> Option<Virtual> {
-        let (dest, source) = (stmt.dest.filter(|_| stmt.op == Op::Copy)?, stmt.args[0].var()?);
-        let (register, memory) = Virtual::of(dest).map_or((Virtual::of(source), dest), |dest| (Some(dest), source));
+        let (dest, source) = (
+            stmt.dest.filter(|_| stmt.op == Op::Copy)?,
+            stmt.args[0].var()?,
+        );
+        let (register, memory) =
+            Virtual::of(dest).map_or((Virtual::of(source), dest), |dest| (Some(dest), source));
         register.filter(|&register| self.virtuals[register].home == Some(memory))
     }
 }
@@ -104,7 +108,9 @@ pub(crate) fn written(stmt: &Stmt) -> Option<Virtual> {
 /// The source of a move from one virtual register to another.
 #[inline]
 pub(crate) fn moved(stmt: &Stmt) -> Option<Virtual> {
-    written(stmt).filter(|_| stmt.op == Op::Copy).and_then(|_| Virtual::in_operand(stmt.args[0]))
+    written(stmt)
+        .filter(|_| stmt.op == Op::Copy)
+        .and_then(|_| Virtual::in_operand(stmt.args[0]))
 }
 
 /// Puts something else in the place of each virtual register that an instruction reads.
@@ -117,14 +123,23 @@ pub(crate) fn replace_reads(stmt: &mut Stmt, mut replacement: impl FnMut(Virtual
 
 /// The operands whose register an instruction would best take over for its result, as the machine overwrites its first.
 pub(crate) fn reusable(stmt: &Stmt) -> impl Iterator<Item = Virtual> {
-    let count = if stmt.op.mirror().is_some() { 2 } else { stmt.op.is_operator().into() };
-    stmt.args.iter().take(count).filter_map(|&arg| Virtual::in_operand(arg))
+    let count = if stmt.op.mirror().is_some() {
+        2
+    } else {
+        stmt.op.is_operator().into()
+    };
+    stmt.args
+        .iter()
+        .take(count)
+        .filter_map(|&arg| Virtual::in_operand(arg))
 }
 
 /// The operand whose register cannot take the result: `x = y - z` is `MOV x, y` and then `SUB x, z`.
 pub(crate) fn read_late(stmt: &Stmt) -> Option<Virtual> {
     match stmt.args[..] {
-        [first, second] if stmt.op.is_operator() && stmt.op.mirror().is_none() && first != second => {
+        [first, second]
+            if stmt.op.is_operator() && stmt.op.mirror().is_none() && first != second =>
+        {
             Virtual::in_operand(second)
         }
         _ => None,

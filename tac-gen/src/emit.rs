@@ -8,7 +8,12 @@ pub(crate) fn emit(mut stmt: Stmt, out: &mut Vec<Stmt>) {
     match (stmt.op, &stmt.args[..]) {
         (Op::Copy, &[source]) if Some(source) == dest => {}
         (Op::Branch, _) => {
-            if stmt.test.negated && stmt.test.relation.is_some_and(|relation| relation.negation(stmt.ty).is_some()) {
+            if stmt.test.negated
+                && stmt
+                    .test
+                    .relation
+                    .is_some_and(|relation| relation.negation(stmt.ty).is_some())
+            {
                 stmt.test = stmt.test.opposite(stmt.ty).opposite(stmt.ty);
             }
             let otherwise = stmt.otherwise.take();

@@ -1,6 +1,8 @@
 //! The names that generated code adds to a procedure: registers, queued operands, and memory for spilled values.
 
-use tac_ir::{EntityRef, Header, Kind, Name, Notation, Proc, Series, Show, Stmt, Type, Var, VarInfo};
+use tac_ir::{
+    EntityRef, Header, Kind, Name, Notation, Proc, Series, Show, Stmt, Type, Var, VarInfo,
+};
 
 use crate::body::{Body, Virtual, VirtualInfo, replace_reads, written};
 
@@ -20,7 +22,14 @@ pub(crate) struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub(crate) fn new(header: &'a Header, proc: &'a mut Proc, prefix: &'a str) -> Self {
-        Self { header, proc, prefix, registers: Vec::new(), temporaries: None, slots: 0 }
+        Self {
+            header,
+            proc,
+            prefix,
+            registers: Vec::new(),
+            temporaries: None,
+            slots: 0,
+        }
     }
 
     pub(crate) fn register_name(&self, register: Register) -> Name {
@@ -30,7 +39,13 @@ impl<'a> Frame<'a> {
     pub(crate) fn register(&mut self, register: Register) -> Var {
         while self.registers.len() <= register {
             let name = self.register_name(self.registers.len());
-            self.registers.push(self.proc.vars.declare(name, VarInfo { kind: Kind::Register, ..VarInfo::default() }));
+            self.registers.push(self.proc.vars.declare(
+                name,
+                VarInfo {
+                    kind: Kind::Register,
+                    ..VarInfo::default()
+                },
+            ));
         }
         self.registers[register]
     }
@@ -41,8 +56,19 @@ impl<'a> Frame<'a> {
             self.slots += 1;
             let name = Name::from(format!("#{}", self.slots));
             if self.proc.vars.get(&name).is_none() {
-                let ty = if ty.pointee().is_some() { Type::INT } else { ty };
-                return self.proc.vars.declare(name, VarInfo { ty, kind: Kind::Slot, ..VarInfo::default() });
+                let ty = if ty.pointee().is_some() {
+                    Type::INT
+                } else {
+                    ty
+                };
+                return self.proc.vars.declare(
+                    name,
+                    VarInfo {
+                        ty,
+                        kind: Kind::Slot,
+                        ..VarInfo::default()
+                    },
+                );
             }
         }
     }
@@ -51,17 +77,31 @@ impl<'a> Frame<'a> {
     pub(crate) fn home(&mut self, info: &mut VirtualInfo) -> Var {
         *info.home.get_or_insert_with(|| {
             let (header, vars) = (self.header, &mut self.proc.vars);
-            let is_taken =
-                |name: &str| vars.get(name).or(header.globals.get(name)).is_some() || header.live_out.contains(name);
-            let name = self.temporaries.get_or_insert_with(|| Series::temporaries(vars)).next(is_taken);
-            vars.declare(name, VarInfo { ty: info.ty, ..VarInfo::default() })
+            let is_taken = |name: &str| {
+                vars.get(name).or(header.globals.get(name)).is_some()
+                    || header.live_out.contains(name)
+            };
+            let name = self
+                .temporaries
+                .get_or_insert_with(|| Series::temporaries(vars))
+                .next(is_taken);
+            vars.declare(
+                name,
+                VarInfo {
+                    ty: info.ty,
+                    ..VarInfo::default()
+                },
+            )
         })
     }
 
     /// What an explanation calls a virtual register.
     pub(crate) fn name(&self, body: &Body, register: Virtual) -> Name {
         let VirtualInfo { name, home, .. } = body.virtuals[register];
-        name.or(home).map_or_else(|| format!("%{}", register.index()).into(), |var| self.proc.vars.name(var).clone())
+        name.or(home).map_or_else(
+            || format!("%{}", register.index()).into(),
+            |var| self.proc.vars.name(var).clone(),
+        )
     }
 
     /// An instruction on virtual registers, as three-address code.
@@ -73,12 +113,20 @@ impl<'a> Frame<'a> {
         };
         replace_reads(&mut shown, &mut named);
         shown.dest = written(stmt).map(named).or(stmt.dest);
-        let notation = if stmt.thunks().next().is_some() { Notation::Machine } else { Notation::Tac };
-        Show::in_notation(notation, self.proc).stmt(&shown).to_string()
+        let notation = if stmt.thunks().next().is_some() {
+            Notation::Machine
+        } else {
+            Notation::Tac
+        };
+        Show::in_notation(notation, self.proc)
+            .stmt(&shown)
+            .to_string()
     }
 
     /// A finished instruction.
     pub(crate) fn instruction_text(&self, stmt: &Stmt) -> String {
-        Show::in_notation(Notation::Machine, self.proc).stmt(stmt).to_string()
+        Show::in_notation(Notation::Machine, self.proc)
+            .stmt(stmt)
+            .to_string()
     }
 }

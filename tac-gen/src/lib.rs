@@ -46,7 +46,10 @@ pub struct Target {
 impl Target {
     /// A machine with this many registers, and the allocator to use for it.
     pub fn new(registers: u32, allocator: Allocator) -> Self {
-        Self { registers, allocator }
+        Self {
+            registers,
+            allocator,
+        }
     }
 }
 
@@ -57,7 +60,10 @@ impl Default for Target {
 }
 
 fn register_count(text: &str) -> Result<u32, &'static str> {
-    text.parse().ok().filter(|&count| count >= 2).ok_or("give a whole number, and at least 2")
+    text.parse()
+        .ok()
+        .filter(|&count| count >= 2)
+        .ok_or("give a whole number, and at least 2")
 }
 
 /// Generate code for a register machine: select instructions, and allocate registers
@@ -82,7 +88,11 @@ const EXAMPLES: &str = "Examples:
 /// The `tac-gen` command.
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     let mut explanation = options.explain.then(String::new);
-    let program = generate(options.input.load(host)?, options.target, explanation.as_mut())?;
+    let program = generate(
+        options.input.load(host)?,
+        options.target,
+        explanation.as_mut(),
+    )?;
     host.say(&explanation.unwrap_or_default());
     host.write_program(program)
 }

@@ -31,12 +31,25 @@ impl Mentions {
         let mut latest = vec![u32::MAX; body.virtuals.len()];
         for piece in body.graph.nodes() {
             for stmt in &body.piece(piece).code {
-                for (register, writes) in reads(stmt).map(|read| (read, false)).chain(written(stmt).zip(Some(true))) {
-                    match all.get_mut(latest[register.index()] as usize).filter(|(_, known)| known.piece == piece) {
+                for (register, writes) in reads(stmt)
+                    .map(|read| (read, false))
+                    .chain(written(stmt).zip(Some(true)))
+                {
+                    match all
+                        .get_mut(latest[register.index()] as usize)
+                        .filter(|(_, known)| known.piece == piece)
+                    {
                         Some((_, known)) => known.writes |= writes,
                         None => {
                             latest[register.index()] = all.len() as u32;
-                            all.push((register, Mention { piece, is_exposed: !writes, writes }));
+                            all.push((
+                                register,
+                                Mention {
+                                    piece,
+                                    is_exposed: !writes,
+                                    writes,
+                                },
+                            ));
                         }
                     }
                 }
@@ -50,11 +63,17 @@ impl Mentions {
     }
 
     pub(crate) fn exposed(&self, register: Virtual) -> impl Iterator<Item = Block> {
-        self.of(register).iter().filter(|mention| mention.is_exposed).map(|mention| mention.piece)
+        self.of(register)
+            .iter()
+            .filter(|mention| mention.is_exposed)
+            .map(|mention| mention.piece)
     }
 
     pub(crate) fn writers(&self, register: Virtual) -> impl Iterator<Item = Block> {
-        self.of(register).iter().filter(|mention| mention.writes).map(|mention| mention.piece)
+        self.of(register)
+            .iter()
+            .filter(|mention| mention.writes)
+            .map(|mention| mention.piece)
     }
 
     /// Whether no value of it ever crosses from one piece to another, or is seen from outside.
@@ -75,7 +94,11 @@ pub(crate) struct Range {
 impl Range {
     pub(crate) fn new(body: &Body) -> Self {
         let [starts, ends, writers] = [(); 3].map(|()| Marks::new(body.pieces.len()));
-        Self { starts, ends, writers }
+        Self {
+            starts,
+            ends,
+            writers,
+        }
     }
 
     /// Walks back from the pieces that want the value at their start, and those that want it at their end. The walk
@@ -102,7 +125,13 @@ impl Range {
         let mut next = 0;
         while let Some(&piece) = self.starts.members().get(next) {
             next += 1;
-            if !stops(body.piece(piece)) && !body.graph.preds(piece).iter().all(|&pred| reach(self, pred)) {
+            if !stops(body.piece(piece))
+                && !body
+                    .graph
+                    .preds(piece)
+                    .iter()
+                    .all(|&pred| reach(self, pred))
+            {
                 return false;
             }
         }
@@ -117,28 +146,62 @@ pub(crate) fn for_each_range(
     registers: usize,
     mut visit: impl FnMut(Virtual, Option<&Range>),
 ) {
-    let pieces_that = |wanted: fn(&Piece) -> bool| body.graph.nodes().filter(move |&piece| wanted(body.piece(piece)));
-    let (exits, calls): (Vec<_>, Vec<_>) =
-        (pieces_that(|piece| piece.leaves).collect(), pieces_that(|piece| piece.before_call).collect());
+    let pieces_that = |wanted: fn(&Piece) -> bool| {
+        body.graph
+            .nodes()
+            .filter(move |&piece| wanted(body.piece(piece)))
+    };
+    let (exits, calls): (Vec<_>, Vec<_>) = (
+        pieces_that(|piece| piece.leaves).collect(),
+        pieces_that(|piece| piece.before_call).collect(),
+    );
     let length = |register: Virtual| {
         let (info, own) = (&body.virtuals[register], mentions.of(register));
         let (first, last) = (own.first()?.piece.index(), own.last()?.piece.index());
-        let span = if info.seen_at_exit || info.seen_by_calls { body.pieces.len() - first } else { last + 1 - first };
-        Some(span as f32 / own.iter().map(|mention| body.piece(mention.piece).weight).sum::<f32>())
+        let span = if info.seen_at_exit || info.seen_by_calls {
+            body.pieces.len() - first
+        } else {
+            last + 1 - first
+        };
+        Some(
+            span as f32
+                / own
+                    .iter()
+                    .map(|mention| body.piece(mention.piece).weight)
+                    .sum::<f32>(),
+        )
     };
-    let crossing = body.virtuals.keys().filter(|&register| !mentions.is_local(body, register));
-    let mut order: Vec<_> = crossing.filter_map(|register| Some((length(register)?.to_bits(), register))).collect();
+    let crossing = body
+        .virtuals
+        .keys()
+        .filter(|&register| !mentions.is_local(body, register));
+    let mut order: Vec<_> = crossing
+        .filter_map(|register| Some((length(register)?.to_bits(), register)))
+        .collect();
     order.sort_unstable();
 
-    let (mut range, mut room) = (Range::new(body), vec![registers + 2 * SURPLUS; body.pieces.len()]);
+    let (mut range, mut room) = (
+        Range::new(body),
+        vec![registers + 2 * SURPLUS; body.pieces.len()],
+    );
     for (_, register) in order {
         range.writers.reset(mentions.writers(register));
         // What is never written is in its home all along.
-        let (info, is_written) = (&body.virtuals[register], !range.writers.members().is_empty());
+        let (info, is_written) = (
+            &body.virtuals[register],
+            !range.writers.members().is_empty(),
+        );
         let seen = [(info.seen_at_exit, &exits), (info.seen_by_calls, &calls)];
-        let seen =
-            seen.into_iter().filter(|&(is_seen, _)| is_seen && is_written).flat_map(|(_, at)| at.iter().copied());
-        let admit = |piece: Block| room[piece.index()].checked_sub(1).map(|left| room[piece.index()] = left).is_some();
+        let seen = seen
+            .into_iter()
+            .filter(|&(is_seen, _)| is_seen && is_written)
+            .flat_map(|(_, at)| at.iter().copied());
+        let admit = |piece: Block| {
+            room[piece.index()]
+                .checked_sub(1)
+                .map(|left| room[piece.index()] = left)
+                .is_some()
+        };
         let is_found = range.trace(body, (mentions.exposed(register), seen), |_| false, admit);
         visit(register, is_found.then_some(&range));
     }

@@ -11,7 +11,11 @@ pub(crate) struct Marks<K> {
 impl<K: EntityRef> Marks<K> {
     /// An empty set, for handles below `size`.
     pub(crate) fn new(size: usize) -> Self {
-        Self { stamps: vec![0; size], now: 1, members: Vec::new() }
+        Self {
+            stamps: vec![0; size],
+            now: 1,
+            members: Vec::new(),
+        }
     }
 
     /// Leaves only these in the set.

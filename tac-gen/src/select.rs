@@ -11,8 +11,8 @@
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Graph};
 use tac_ir::{
-    Actual, Auto, EntityRef, Fault, Kind, Mode, Op, Operand, Operands, PrimaryMap, Proc, Scope, Stmt, Thunk, Type,
-    Value, Var,
+    Actual, Auto, EntityRef, Fault, Kind, Mode, Op, Operand, Operands, PrimaryMap, Proc, Scope,
+    Stmt, Thunk, Type, Value, Var,
 };
 
 use crate::body::{Body, Piece, Virtual, VirtualInfo, read_late};
@@ -32,12 +32,23 @@ pub(crate) struct Selector<'g, 'a> {
 impl<'g, 'a> Selector<'g, 'a> {
     pub(crate) fn new(generator: &'g mut Generator<'a>) -> Self {
         let (pieces, edges, virtuals, virtual_of) = Default::default();
-        Self { generator, pieces, edges, virtuals, virtual_of, line: 0, extra: None }
+        Self {
+            generator,
+            pieces,
+            edges,
+            virtuals,
+            virtual_of,
+            line: 0,
+            extra: None,
+        }
     }
 
     /// Starts a piece, which takes the instructions to come.
     pub(crate) fn open(&mut self, piece: Piece) -> Block {
-        self.pieces.last_mut().into_iter().for_each(|done| done.code.shrink_to_fit());
+        self.pieces
+            .last_mut()
+            .into_iter()
+            .for_each(|done| done.code.shrink_to_fit());
         self.pieces.push(piece);
         self.current()
     }
@@ -48,15 +59,24 @@ impl<'g, 'a> Selector<'g, 'a> {
 
     /// The source positions where control goes from the current piece. `None` is the next one.
     pub(crate) fn successors(&self) -> Vec<Option<usize>> {
-        let Some(last) = self.pieces[self.current().index()].code.last() else { return vec![None] };
-        let jumps = last.labels().filter_map(|label| self.proc().labels.position(label)).map(Some);
+        let Some(last) = self.pieces[self.current().index()].code.last() else {
+            return vec![None];
+        };
+        let jumps = last
+            .labels()
+            .filter_map(|label| self.proc().labels.position(label))
+            .map(Some);
         jumps.chain(last.falls_through().then_some(None)).collect()
     }
 
     /// The code, given the edges between its blocks.
     pub(crate) fn finish(mut self, edges: Vec<(Block, Block)>) -> Body {
         self.edges.extend(edges);
-        Body { graph: Graph::new(self.pieces.len(), self.edges), pieces: self.pieces, virtuals: self.virtuals }
+        Body {
+            graph: Graph::new(self.pieces.len(), self.edges),
+            pieces: self.pieces,
+            virtuals: self.virtuals,
+        }
     }
 
     /// Selects the instructions for the statement at a position.
@@ -82,7 +102,11 @@ impl<'g, 'a> Selector<'g, 'a> {
     pub(crate) fn result(&mut self, thunk: &Thunk) {
         let result = match thunk.is_cell {
             true => self.cell(&thunk.result, 2),
-            false => thunk.result.iter().map(|&operand| self.value(operand)).collect(),
+            false => thunk
+                .result
+                .iter()
+                .map(|&operand| self.value(operand))
+                .collect(),
         };
         self.emit(Stmt::new(Op::Return, None, result));
     }
@@ -94,14 +118,19 @@ impl<'g, 'a> Selector<'g, 'a> {
     fn emit(&mut self, mut stmt: Stmt) {
         stmt.extra.clone_from(&self.extra);
         let leaves = matches!(stmt.op, Op::Return | Op::Halt)
-            || stmt.labels().any(|label| self.proc().labels.position(label).is_none());
+            || stmt
+                .labels()
+                .any(|label| self.proc().labels.position(label).is_none());
         let piece = self.pieces.last_mut().expect("an open piece");
         piece.leaves |= leaves;
         piece.code.push(stmt.at_line(self.line));
     }
 
     fn intermediate(&mut self, ty: Type) -> Virtual {
-        self.virtuals.push(VirtualInfo { ty, ..VirtualInfo::default() })
+        self.virtuals.push(VirtualInfo {
+            ty,
+            ..VirtualInfo::default()
+        })
     }
 
     /// The virtual register that is a variable, unless the variable has to stay in memory.
@@ -109,7 +138,13 @@ impl<'g, 'a> Selector<'g, 'a> {
         if let Some(&known) = self.virtual_of.get(&var) {
             return Some(known);
         }
-        let Generator { frame, exposure, runs_thunks, thunk_temporaries, .. } = &*self.generator;
+        let Generator {
+            frame,
+            exposure,
+            runs_thunks,
+            thunk_temporaries,
+            ..
+        } = &*self.generator;
         let (info, is_global) = (&frame.proc.vars[var], exposure.global(var).is_some());
         let is_private = thunk_temporaries.contains(&var) && !exposure.is_live_out(var);
         let is_free = match info.kind {
@@ -123,7 +158,12 @@ impl<'g, 'a> Selector<'g, 'a> {
             seen_at_exit: exposure.is_live_out(var) && info.kind == Kind::Scalar,
             seen_by_calls: is_global,
         };
-        is_free.then(|| *self.virtual_of.entry(var).or_insert(self.virtuals.push(info)))
+        is_free.then(|| {
+            *self
+                .virtual_of
+                .entry(var)
+                .or_insert(self.virtuals.push(info))
+        })
     }
 
     fn kind(&self, operand: Operand) -> Option<Kind> {
@@ -144,9 +184,17 @@ impl<'g, 'a> Selector<'g, 'a> {
         let is_array = self.kind(operand) == Some(Kind::Array);
         // Until its statement has run, the variable itself is a place to reload it from, if no thunk can change it.
         let home = (!is_array && !self.generator.runs_thunks).then_some(var);
-        let info = VirtualInfo { ty: self.proc().type_of(operand), home, ..VirtualInfo::default() };
+        let info = VirtualInfo {
+            ty: self.proc().type_of(operand),
+            home,
+            ..VirtualInfo::default()
+        };
         let register = self.virtuals.push(info);
-        self.emit(Stmt::new(if is_array { Op::Addr } else { Op::Copy }, Some(register.var()), [operand]));
+        self.emit(Stmt::new(
+            if is_array { Op::Addr } else { Op::Copy },
+            Some(register.var()),
+            [operand],
+        ));
         register.into()
     }
 
@@ -175,14 +223,20 @@ impl<'g, 'a> Selector<'g, 'a> {
     fn assign(&mut self, var: Var, gives_float: Option<bool>, mut stmt: Stmt) {
         let (register, ty) = (self.virtual_for(var), self.proc().vars[var].ty);
         let fits = gives_float == Some(ty.is_float());
-        if let Some(register) = register.filter(|&register| fits && read_late(&stmt) != Some(register)) {
+        if let Some(register) =
+            register.filter(|&register| fits && read_late(&stmt) != Some(register))
+        {
             stmt.dest = Some(register.var());
             return self.emit(stmt);
         }
         let result = match stmt.args.first().and_then(|&arg| Virtual::in_operand(arg)) {
             Some(source) if stmt.op == Op::Copy => source,
             _ => {
-                let own = if gives_float == Some(true) { Type::FLOAT } else { Type::INT };
+                let own = if gives_float == Some(true) {
+                    Type::FLOAT
+                } else {
+                    Type::INT
+                };
                 let result = self.intermediate(if fits { ty } else { own });
                 stmt.dest = Some(result.var());
                 self.emit(stmt);
@@ -192,35 +246,68 @@ impl<'g, 'a> Selector<'g, 'a> {
         // A store converts by itself.
         let converts = register.is_some() && !fits;
         let dest = register.map_or(var, Virtual::var);
-        let mut last = Stmt::new(if converts { Op::Convert } else { Op::Copy }, Some(dest), [result.into()]);
+        let mut last = Stmt::new(
+            if converts { Op::Convert } else { Op::Copy },
+            Some(dest),
+            [result.into()],
+        );
         last.ty = if converts { ty.arithmetic() } else { Type::INT };
         self.emit(last);
     }
 
     fn copy(&mut self, stmt: &Stmt) {
-        let (Some(dest), mut source) = (stmt.dest, stmt.args[0]) else { return };
-        let ty = if self.proc().vars[dest].ty.is_float() { Type::FLOAT } else { Type::INT };
-        source = Value::of(source).and_then(|value| value.constant(ty)).unwrap_or(source);
-        let op = if self.kind(source) == Some(Kind::Array) { Op::Addr } else { Op::Copy };
-        let value = source.var().and_then(|var| self.virtual_for(var)).map_or(source, Operand::from);
-        self.assign(dest, Some(self.proc().type_of(source).is_float()), Stmt::new(op, None, [value]));
+        let (Some(dest), mut source) = (stmt.dest, stmt.args[0]) else {
+            return;
+        };
+        let ty = if self.proc().vars[dest].ty.is_float() {
+            Type::FLOAT
+        } else {
+            Type::INT
+        };
+        source = Value::of(source)
+            .and_then(|value| value.constant(ty))
+            .unwrap_or(source);
+        let op = if self.kind(source) == Some(Kind::Array) {
+            Op::Addr
+        } else {
+            Op::Copy
+        };
+        let value = source
+            .var()
+            .and_then(|var| self.virtual_for(var))
+            .map_or(source, Operand::from);
+        self.assign(
+            dest,
+            Some(self.proc().type_of(source).is_float()),
+            Stmt::new(op, None, [value]),
+        );
     }
 
     fn operation(&mut self, mut stmt: Stmt) {
         stmt.args = stmt.args.iter().map(|&arg| self.value(arg)).collect();
-        if let (Some(mirror), true) = (stmt.op.mirror(), stmt.args.first().is_some_and(|arg| arg.var().is_none())) {
+        if let (Some(mirror), true) = (
+            stmt.op.mirror(),
+            stmt.args.first().is_some_and(|arg| arg.var().is_none()),
+        ) {
             stmt.op = mirror;
             stmt.args.reverse();
         }
         match stmt.dest.filter(|_| stmt.op != Op::Arg) {
-            Some(dest) => self.assign(dest, Some(stmt.ty.is_float() && !stmt.op.gives_truth()), stmt),
+            Some(dest) => self.assign(
+                dest,
+                Some(stmt.ty.is_float() && !stmt.op.gives_truth()),
+                stmt,
+            ),
             None => self.emit(stmt),
         }
     }
 
     /// A cell whose base and subscripts take up no more than `room` registers.
     fn cell(&mut self, cell: &[Operand], room: usize) -> Operands {
-        let variables = cell[1..].iter().filter(|subscript| subscript.var().is_some()).count();
+        let variables = cell[1..]
+            .iter()
+            .filter(|subscript| subscript.var().is_some())
+            .count();
         let queues = variables > room.min(1);
         let base = match self.kind(cell[0]) {
             Some(Kind::Array) => cell[0],
@@ -230,8 +317,17 @@ impl<'g, 'a> Selector<'g, 'a> {
                 self.in_register(base)
             }
         };
-        let subscript = |&arg: &Operand| if queues && arg.var().is_some() { self.queue(arg) } else { self.value(arg) };
-        [base].into_iter().chain(cell[1..].iter().map(subscript)).collect()
+        let subscript = |&arg: &Operand| {
+            if queues && arg.var().is_some() {
+                self.queue(arg)
+            } else {
+                self.value(arg)
+            }
+        };
+        [base]
+            .into_iter()
+            .chain(cell[1..].iter().map(subscript))
+            .collect()
     }
 
     fn access(&mut self, mut stmt: Stmt) {
@@ -245,8 +341,12 @@ impl<'g, 'a> Selector<'g, 'a> {
         };
         let gives_float = match base.var() {
             _ if stmt.op == Op::Addr => Some(false),
-            Some(array) if self.kind(base) == Some(Kind::Array) => Some(self.proc().vars[array].ty.is_float()),
-            _ if self.generator.frame.header.target().is_strictly_typed => Some(self.proc().vars[dest].ty.is_float()),
+            Some(array) if self.kind(base) == Some(Kind::Array) => {
+                Some(self.proc().vars[array].ty.is_float())
+            }
+            _ if self.generator.frame.header.target().is_strictly_typed => {
+                Some(self.proc().vars[dest].ty.is_float())
+            }
             Some(pointer) if self.generator.float_pointers.contains(&pointer) => Some(true),
             _ => self.generator.memory_is_integral.then_some(false),
         };
@@ -257,7 +357,11 @@ impl<'g, 'a> Selector<'g, 'a> {
     }
 
     fn without_auto(&mut self, mut access: Stmt, auto: Auto, stepped: Var) -> Result<(), Fault> {
-        let op = if auto == Auto::PreDecrement { Op::Sub } else { Op::Add };
+        let op = if auto == Auto::PreDecrement {
+            Op::Sub
+        } else {
+            Op::Add
+        };
         let step = Stmt::binary(stepped, stepped, op, 1).at_line(access.line);
         access.auto = None;
         let statements = match auto {
@@ -265,7 +369,9 @@ impl<'g, 'a> Selector<'g, 'a> {
             Auto::PostIncrement if access.dest == Some(stepped) => vec![access],
             Auto::PostIncrement => vec![access, step],
         };
-        statements.into_iter().try_for_each(|stmt| self.statement(stmt, 0))
+        statements
+            .into_iter()
+            .try_for_each(|stmt| self.statement(stmt, 0))
     }
 
     /// One register is printed directly. A truth value or a character goes through the queue, which knows its type.
@@ -273,7 +379,11 @@ impl<'g, 'a> Selector<'g, 'a> {
         let several = stmt.uses().count() > 1;
         for arg in &mut stmt.args {
             let is_typed = matches!(self.proc().type_of(*arg), Type::BOOL | Type::CHAR);
-            *arg = if is_typed || (several && arg.var().is_some()) { self.queue(*arg) } else { self.value(*arg) };
+            *arg = if is_typed || (several && arg.var().is_some()) {
+                self.queue(*arg)
+            } else {
+                self.value(*arg)
+            };
         }
         self.emit(stmt);
     }
@@ -285,7 +395,9 @@ impl<'g, 'a> Selector<'g, 'a> {
             stmt.args.reverse();
             stmt.args[0] = self.in_register(stmt.args[0]);
         }
-        let is_next = |label: Option<_>| label.and_then(|label| self.proc().labels.position(label)) == Some(at + 1);
+        let is_next = |label: Option<_>| {
+            label.and_then(|label| self.proc().labels.position(label)) == Some(at + 1)
+        };
         if is_next(stmt.otherwise) {
             stmt.otherwise = None;
         } else if stmt.otherwise.is_some() && is_next(stmt.target) {
@@ -301,26 +413,49 @@ impl<'g, 'a> Selector<'g, 'a> {
         for actual in stmt.actuals() {
             let (code, is_cell) = (Vec::new(), false);
             parts.push(match actual {
-                Actual::Value(value) => Thunk { code, result: [self.queue(value)][..].into(), is_cell },
-                Actual::Variable(_) => Thunk { code, result: Operands::new(), is_cell },
-                Actual::Cell(cell) => Thunk { code, result: self.cell(cell, 0), is_cell },
+                Actual::Value(value) => Thunk {
+                    code,
+                    result: [self.queue(value)][..].into(),
+                    is_cell,
+                },
+                Actual::Variable(_) => Thunk {
+                    code,
+                    result: Operands::new(),
+                    is_cell,
+                },
+                Actual::Cell(cell) => Thunk {
+                    code,
+                    result: self.cell(cell, 0),
+                    is_cell,
+                },
                 Actual::Thunk(thunk) => self.generator.thunk(thunk)?,
             });
         }
-        let actuals = stmt.actuals().zip(&parts).map(|(actual, part)| match actual {
-            Actual::Value(_) => Actual::Value(part.result[0]),
-            Actual::Variable(_) => actual,
-            Actual::Cell(_) => Actual::Cell(&part.result),
-            Actual::Thunk(_) => Actual::Thunk(part),
-        });
+        let actuals = stmt
+            .actuals()
+            .zip(&parts)
+            .map(|(actual, part)| match actual {
+                Actual::Value(_) => Actual::Value(part.result[0]),
+                Actual::Variable(_) => actual,
+                Actual::Cell(_) => Actual::Cell(&part.result),
+                Actual::Thunk(_) => Actual::Thunk(part),
+            });
         let gives_float = (self.generator.returns_float)(&callee);
-        let call = if stmt.is_opaque() { stmt.clone() } else { Stmt::call(None, callee, actuals) };
+        let call = if stmt.is_opaque() {
+            stmt.clone()
+        } else {
+            Stmt::call(None, callee, actuals)
+        };
 
         let before = self.current();
         let piece = &mut self.pieces[before.index()];
         piece.before_call = true;
         let weight = piece.weight;
-        let after = self.open(Piece { weight, starts_empty: true, ..Piece::default() });
+        let after = self.open(Piece {
+            weight,
+            starts_empty: true,
+            ..Piece::default()
+        });
         self.edges.push((before, after));
         match stmt.dest {
             Some(dest) => self.assign(dest, Some(gives_float), call),
@@ -332,5 +467,6 @@ impl<'g, 'a> Selector<'g, 'a> {
 
 /// Whether an instruction reads a formal by name, or takes its address, and so runs its thunk.
 pub(crate) fn runs_thunk(proc: &Proc, stmt: &Stmt) -> bool {
-    stmt.uses().any(|var| Virtual::of(var).is_none() && proc.vars[var].scope == Scope::Param(Mode::Name))
+    stmt.uses()
+        .any(|var| Virtual::of(var).is_none() && proc.vars[var].scope == Scope::Param(Mode::Name))
 }

@@ -48,7 +48,11 @@ pub(crate) fn order(body: &mut Body, registers: usize, proc: &Proc) {
         .flat_map(|piece| &piece.code)
         .filter_map(written)
         .for_each(|dest| definitions[dest.index()] += 1);
-    let stays_within: Vec<_> = body.virtuals.keys().map(|register| mentions.is_local(body, register)).collect();
+    let stays_within: Vec<_> = body
+        .virtuals
+        .keys()
+        .map(|register| mentions.is_local(body, register))
+        .collect();
     let mut readers = vec![Readers::Unknown; body.virtuals.len()];
     for piece in &mut body.pieces {
         let mut code = std::mem::take(&mut piece.code);
@@ -59,12 +63,27 @@ pub(crate) fn order(body: &mut Body, registers: usize, proc: &Proc) {
                 && definitions[old.index()] > 1
             {
                 let VirtualInfo { ty, name, .. } = body.virtuals[old];
-                let new = body.virtuals.push(VirtualInfo { ty, name, ..VirtualInfo::default() }).var();
+                let new = body
+                    .virtuals
+                    .push(VirtualInfo {
+                        ty,
+                        name,
+                        ..VirtualInfo::default()
+                    })
+                    .var();
                 code[at].dest = Some(new);
-                replace_reads(&mut code[parent], |read| if read == old { new } else { read.var() });
+                replace_reads(&mut code[parent], |read| {
+                    if read == old { new } else { read.var() }
+                });
             }
         }
-        piece.code = Forest { code, nodes, virtuals: &body.virtuals, proc }.in_order(registers);
+        piece.code = Forest {
+            code,
+            nodes,
+            virtuals: &body.virtuals,
+            proc,
+        }
+        .in_order(registers);
     }
 }
 
@@ -78,11 +97,17 @@ enum Readers {
     Many,
 }
 
-fn find_parents(code: &[Stmt], stays_within: &[bool], readers: &mut [Readers], proc: &Proc) -> Vec<Node> {
+fn find_parents(
+    code: &[Stmt],
+    stays_within: &[bool],
+    readers: &mut [Readers],
+    proc: &Proc,
+) -> Vec<Node> {
     let mut nodes = vec![Node::default(); code.len()];
     for (at, stmt) in code.iter().enumerate().rev() {
         if let Some(dest) = written(stmt)
-            && let Readers::One(parent) = std::mem::replace(&mut readers[dest.index()], Readers::None)
+            && let Readers::One(parent) =
+                std::mem::replace(&mut readers[dest.index()], Readers::None)
             && matches!(stmt.op.effect(), Effect::None | Effect::Reads)
             && !runs_thunk(proc, stmt)
         {
@@ -96,7 +121,10 @@ fn find_parents(code: &[Stmt], stays_within: &[bool], readers: &mut [Readers], p
             };
         }
     }
-    code.iter().flat_map(Stmt::vars).filter_map(Virtual::of).for_each(|seen| readers[seen.index()] = Readers::Unknown);
+    code.iter()
+        .flat_map(Stmt::vars)
+        .filter_map(Virtual::of)
+        .for_each(|seen| readers[seen.index()] = Readers::Unknown);
     nodes
 }
 
@@ -117,7 +145,11 @@ impl Forest<'_> {
             }
             // This instruction may change what the other waiting trees read, unless it only fills the queue.
             if self.code[at].op != Op::Arg {
-                for root in waiting.drain(..).filter(|&node| self.nodes[node].parent > Some(at)).collect::<Vec<_>>() {
+                for root in waiting
+                    .drain(..)
+                    .filter(|&node| self.nodes[node].parent > Some(at))
+                    .collect::<Vec<_>>()
+                {
                     self.emit(root, &mut order);
                 }
             }
@@ -128,12 +160,18 @@ impl Forest<'_> {
     }
 
     fn takes_queued(&self, at: usize) -> bool {
-        self.code[at].uses().any(|var| Virtual::of(var).is_none() && self.proc.vars[var].kind == tac_ir::Kind::Slot)
+        self.code[at]
+            .uses()
+            .any(|var| Virtual::of(var).is_none() && self.proc.vars[var].kind == tac_ir::Kind::Slot)
     }
 
     /// The waiting child that computes an operand.
     pub(crate) fn child(&self, at: usize, operand: tac_ir::Operand) -> Option<usize> {
-        self.nodes[at].children.iter().copied().find(|&child| self.code[child].dest.map(Into::into) == Some(operand))
+        self.nodes[at]
+            .children
+            .iter()
+            .copied()
+            .find(|&child| self.code[child].dest.map(Into::into) == Some(operand))
     }
 
     /// Makes a child's children an instruction's own, now that it does the child's work too.
@@ -147,8 +185,17 @@ impl Forest<'_> {
     fn number(&mut self, at: usize) {
         let mut children = std::mem::take(&mut self.nodes[at].children);
         children.sort_by_key(|&child| std::cmp::Reverse(self.nodes[child].ershov));
-        let trees = children.iter().zip(0..).map(|(&child, held)| self.nodes[child].ershov + held);
-        let operands = reads(&self.code[at]).count().max(if read_late(&self.code[at]).is_some() { 2 } else { 1 });
+        let trees = children
+            .iter()
+            .zip(0..)
+            .map(|(&child, held)| self.nodes[child].ershov + held);
+        let operands = reads(&self.code[at])
+            .count()
+            .max(if read_late(&self.code[at]).is_some() {
+                2
+            } else {
+                1
+            });
         self.nodes[at].ershov = trees.fold(operands as u32, u32::max);
         self.nodes[at].children = children;
     }

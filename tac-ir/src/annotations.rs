@@ -34,8 +34,9 @@ pub struct Annotations {
 impl Annotations {
     /// Whether the procedure or its blocks carry this key.
     pub fn has(&self, key: &str) -> bool {
-        let on_blocks =
-            |blocks: &Vec<Keys>| key == "blocks" || blocks.first().is_some_and(|keys| keys.contains_key(key));
+        let on_blocks = |blocks: &Vec<Keys>| {
+            key == "blocks" || blocks.first().is_some_and(|keys| keys.contains_key(key))
+        };
         self.others.contains_key(key) || self.blocks.as_ref().is_some_and(on_blocks)
     }
 
@@ -47,18 +48,31 @@ impl Annotations {
 
     /// Sets a key of the procedure.
     pub fn set(&mut self, key: &'static str, value: impl Serialize) {
-        debug_assert!(PROCEDURE_KEYS.contains(&key), "the next tool would refuse `{key}`");
+        debug_assert!(
+            PROCEDURE_KEYS.contains(&key),
+            "the next tool would refuse `{key}`"
+        );
         self.others.insert(Name::new_static(key), raw(value));
     }
 
     /// Sets a key of every block, given its values in program order.
-    pub fn set_blocks<T: Serialize>(&mut self, key: &'static str, values: impl IntoIterator<Item = T>) {
+    pub fn set_blocks<T: Serialize>(
+        &mut self,
+        key: &'static str,
+        values: impl IntoIterator<Item = T>,
+    ) {
         let values: Vec<_> = values.into_iter().map(raw).collect();
-        if self.blocks.as_ref().is_some_and(|blocks| blocks.len() != values.len()) {
+        if self
+            .blocks
+            .as_ref()
+            .is_some_and(|blocks| blocks.len() != values.len())
+        {
             // Someone has edited the code since it was analysed.
             *self = Self::default();
         }
-        let blocks = self.blocks.get_or_insert_with(|| vec![Keys::default(); values.len()]);
+        let blocks = self
+            .blocks
+            .get_or_insert_with(|| vec![Keys::default(); values.len()]);
         for (keys, value) in blocks.iter_mut().zip(values) {
             keys.insert(Name::new_static(key), value);
         }

@@ -8,7 +8,9 @@
 
 use smol_str::format_smolstr;
 
-use crate::{Actual, Edits, Effect, EntityRef, Header, Kind, Op, Operand, Proc, Scope, Stmt, Var, VarInfo};
+use crate::{
+    Actual, Edits, Effect, EntityRef, Header, Kind, Op, Operand, Proc, Scope, Stmt, Var, VarInfo,
+};
 
 /// Moves every `param` into its call. Where the value may change on the way, a temporary keeps it.
 pub fn gather_arguments(header: &Header, proc: &mut Proc) {
@@ -16,10 +18,17 @@ pub fn gather_arguments(header: &Header, proc: &mut Proc) {
     let mut edits = Edits::new(header, proc, false);
     let movable = movable_arguments(proc);
     let mut stands_for: Vec<Option<Operand>> = vec![None; proc.vars.len()];
-    for (at, stmt) in proc.code.iter().enumerate().filter(|(_, stmt)| stmt.vars().any(|var| is_slot(&var))) {
+    for (at, stmt) in proc
+        .code
+        .iter()
+        .enumerate()
+        .filter(|(_, stmt)| stmt.vars().any(|var| is_slot(&var)))
+    {
         let mut gathered = stmt.clone();
-        let mut rename =
-            |slot: Var| *stands_for[slot.index()].get_or_insert_with(|| edits.temporary(proc.vars[slot].ty).into());
+        let mut rename = |slot: Var| {
+            *stands_for[slot.index()]
+                .get_or_insert_with(|| edits.temporary(proc.vars[slot].ty).into())
+        };
         for arg in &mut gathered.args {
             *arg = arg.var().filter(is_slot).map_or(*arg, &mut rename);
         }
@@ -40,7 +49,10 @@ pub fn gather_arguments(header: &Header, proc: &mut Proc) {
 fn movable_arguments(proc: &Proc) -> Vec<bool> {
     let (named, mut is_target) = (proc.named_labels(), vec![false; proc.code.len() + 1]);
     for label in proc.labels.iter().filter(|label| named[label.index()]) {
-        proc.labels.position(label).into_iter().for_each(|at| is_target[at] = true);
+        proc.labels
+            .position(label)
+            .into_iter()
+            .for_each(|at| is_target[at] = true);
     }
     let mut movable = vec![true; proc.vars.len()];
     let mut assigned_at: Vec<Option<usize>> = vec![None; proc.vars.len()];
@@ -49,14 +61,24 @@ fn movable_arguments(proc: &Proc) -> Vec<bool> {
         if is_target[at] {
             block_start = at;
         }
-        let is_shared = |var: Var| !matches!(proc.vars[var].scope, Scope::Local | Scope::Param(crate::Mode::Value));
+        let is_shared = |var: Var| {
+            !matches!(
+                proc.vars[var].scope,
+                Scope::Local | Scope::Param(crate::Mode::Value)
+            )
+        };
         for slot in stmt.uses().filter(|&var| proc.vars[var].kind == Kind::Slot) {
             movable[slot.index()] &= assigned_at[slot.index()].is_some_and(|arg| {
-                let (source, since) = (proc.code[arg].args[0], |then: Option<usize>| then >= Some(arg));
+                let (source, since) = (proc.code[arg].args[0], |then: Option<usize>| {
+                    then >= Some(arg)
+                });
                 let changed = |var: Var| {
-                    since(assigned_at[var.index()]) || (proc.vars[var].kind != Kind::Array && since(last_effect))
+                    since(assigned_at[var.index()])
+                        || (proc.vars[var].kind != Kind::Array && since(last_effect))
                 };
-                arg >= block_start && proc.type_of(source) == proc.vars[slot].ty && !source.var().is_some_and(changed)
+                arg >= block_start
+                    && proc.type_of(source) == proc.vars[slot].ty
+                    && !source.var().is_some_and(changed)
             });
         }
         let by_name = |var: Var| proc.vars[var].scope == Scope::Param(crate::Mode::Name);
@@ -78,7 +100,9 @@ pub fn spread_arguments(header: &Header, proc: &mut Proc) {
     let mut edits = Edits::new(header, proc, false);
     let mut serial = 0;
     let is_loose = |actual| match actual {
-        Actual::Value(operand) => operand.var().is_none_or(|var| proc.vars[var].kind != Kind::Slot),
+        Actual::Value(operand) => operand
+            .var()
+            .is_none_or(|var| proc.vars[var].kind != Kind::Slot),
         _ => false,
     };
     for (at, stmt) in proc.code.iter().enumerate() {
@@ -94,8 +118,19 @@ pub fn spread_arguments(header: &Header, proc: &mut Proc) {
                     break name;
                 }
             };
-            let slot = edits.declare(name, VarInfo { ty: proc.type_of(*arg), kind: Kind::Slot, ..VarInfo::default() });
-            params.push(Stmt::new(Op::Arg, Some(slot), [std::mem::replace(arg, slot.into())]));
+            let slot = edits.declare(
+                name,
+                VarInfo {
+                    ty: proc.type_of(*arg),
+                    kind: Kind::Slot,
+                    ..VarInfo::default()
+                },
+            );
+            params.push(Stmt::new(
+                Op::Arg,
+                Some(slot),
+                [std::mem::replace(arg, slot.into())],
+            ));
         }
         if header.target().pushes_arguments {
             params.reverse();

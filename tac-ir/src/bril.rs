@@ -37,7 +37,12 @@ const TYPED: &[(&str, Op, Type)] = &[
 ];
 
 /// The operations on any pointer.
-const ON_POINTERS: &[(&str, Op)] = &[("ptradd", Op::Add), ("load", Op::Load), ("store", Op::Store), ("free", Op::Free)];
+const ON_POINTERS: &[(&str, Op)] = &[
+    ("ptradd", Op::Add),
+    ("load", Op::Load),
+    ("store", Op::Store),
+    ("free", Op::Free),
+];
 
 /// The operations on anything. `const` is an `id` of a constant.
 const UNTYPED: &[(&str, Op)] = &[
@@ -52,15 +57,23 @@ const UNTYPED: &[(&str, Op)] = &[
 impl Op {
     /// Every Bril operation but `const`, with its opcode.
     pub fn in_bril() -> impl Iterator<Item = (&'static str, Op)> + Clone {
-        UNTYPED.iter().copied().chain(TYPED.iter().map(|&(name, op, _)| (name, op))).chain(ON_POINTERS.iter().copied())
+        UNTYPED
+            .iter()
+            .copied()
+            .chain(TYPED.iter().map(|&(name, op, _)| (name, op)))
+            .chain(ON_POINTERS.iter().copied())
     }
 
     /// Its name in Bril when its first operand has this type, if Bril has such an operation.
     pub fn bril_name(self, first: Type) -> Option<&'static str> {
-        let among = |table: &[(&'static str, Op)]| table.iter().find(|row| row.1 == self).map(|row| row.0);
+        let among =
+            |table: &[(&'static str, Op)]| table.iter().find(|row| row.1 == self).map(|row| row.0);
         among(UNTYPED).or_else(|| match first.pointee() {
             Some(_) => among(ON_POINTERS),
-            None => TYPED.iter().find(|row| (row.1, row.2) == (self, first)).map(|row| row.0),
+            None => TYPED
+                .iter()
+                .find(|row| (row.1, row.2) == (self, first))
+                .map(|row| row.0),
         })
     }
 }

@@ -5,7 +5,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::fresh::Series;
-use crate::{Annotations, EntityRef, Header, Label, Name, Note, Proc, Show, Stmt, Text, Type, Var, VarInfo};
+use crate::{
+    Annotations, EntityRef, Header, Label, Name, Note, Proc, Show, Stmt, Text, Type, Var, VarInfo,
+};
 
 /// A line to insert.
 #[derive(Clone, Debug)]
@@ -69,8 +71,18 @@ pub struct Patch {
 impl<'a> Edits<'a> {
     /// Starts with no edits. Reasons are worked out only if `explain` is set.
     pub fn new(header: &'a Header, proc: &'a Proc, explain: bool) -> Self {
-        let patch = Patch { explain, ..Patch::default() };
-        Self { header, proc, temporaries: None, labels: None, label_at: None, patch }
+        let patch = Patch {
+            explain,
+            ..Patch::default()
+        };
+        Self {
+            header,
+            proc,
+            temporaries: None,
+            labels: None,
+            label_at: None,
+            patch,
+        }
     }
 
     /// Whether anyone will read the reasons, for a pass that would have to search for its near misses.
@@ -82,17 +94,27 @@ impl<'a> Edits<'a> {
     /// Opens a change that is about the statement at a position.
     #[inline]
     pub fn change(&mut self, at: usize, reason: impl FnOnce() -> String) -> Change<'_> {
-        let line = self.proc.code.get(at).map_or(self.proc.line, |stmt| stmt.line);
+        let line = self
+            .proc
+            .code
+            .get(at)
+            .map_or(self.proc.line, |stmt| stmt.line);
         if self.patch.explain {
             self.patch.notes.push(Note::new(self.proc, line, reason()));
         }
-        self.resume(ChangeId { note: self.patch.notes.len().saturating_sub(1) as u32, line })
+        self.resume(ChangeId {
+            note: self.patch.notes.len().saturating_sub(1) as u32,
+            line,
+        })
     }
 
     /// Adds to a change that was opened earlier.
     #[inline]
     pub fn resume(&mut self, id: ChangeId) -> Change<'_> {
-        Change { patch: &mut self.patch, id }
+        Change {
+            patch: &mut self.patch,
+            id,
+        }
     }
 
     /// Records a near miss: what kept the pass from changing the statement at a position.
@@ -101,18 +123,28 @@ impl<'a> Edits<'a> {
         if self.patch.explain {
             let stmt = &self.proc.code[at];
             let before = vec![Show::new(self.header, self.proc).stmt(stmt).to_string()];
-            self.patch.notes.push(Note { before, held_back: true, ..Note::new(self.proc, stmt.line, reason()) });
+            self.patch.notes.push(Note {
+                before,
+                held_back: true,
+                ..Note::new(self.proc, stmt.line, reason())
+            });
         }
     }
 
     /// A new local, named after the user's temporaries.
     pub fn temporary(&mut self, ty: Type) -> Var {
-        self.temporary_like(VarInfo { ty, ..VarInfo::default() })
+        self.temporary_like(VarInfo {
+            ty,
+            ..VarInfo::default()
+        })
     }
 
     /// A new variable of any kind, named after the user's temporaries.
     pub fn temporary_like(&mut self, info: VarInfo) -> Var {
-        let mut series = self.temporaries.take().unwrap_or_else(|| Series::temporaries(&self.proc.vars));
+        let mut series = self
+            .temporaries
+            .take()
+            .unwrap_or_else(|| Series::temporaries(&self.proc.vars));
         let name = series.next(|name| self.is_taken(name));
         self.temporaries = Some(series);
         self.declare(name, info)
@@ -120,12 +152,19 @@ impl<'a> Edits<'a> {
 
     /// Whether a new local of this name would clash with another variable.
     pub fn is_taken(&self, name: &str) -> bool {
-        self.find(name).is_some() || self.header.globals.get(name).is_some() || self.header.live_out.contains(name)
+        self.find(name).is_some()
+            || self.header.globals.get(name).is_some()
+            || self.header.live_out.contains(name)
     }
 
     /// The procedure's variable of this name, old or new.
     pub fn find(&self, name: &str) -> Option<Var> {
-        let new = || self.patch.vars.get_index_of(name).map(|index| Var::new(self.proc.vars.len() + index));
+        let new = || {
+            self.patch
+                .vars
+                .get_index_of(name)
+                .map(|index| Var::new(self.proc.vars.len() + index))
+        };
         self.proc.vars.get(name).or_else(new)
     }
 
@@ -156,7 +195,10 @@ impl<'a> Edits<'a> {
 
     /// A label that stands at a position: one of the user's if there is one, else a new one.
     pub fn label_at(&mut self, at: usize) -> Label {
-        let mut known = self.label_at.take().unwrap_or_else(|| self.proc.labels.in_order().into_iter().rev().collect());
+        let mut known = self
+            .label_at
+            .take()
+            .unwrap_or_else(|| self.proc.labels.in_order().into_iter().rev().collect());
         let label = *known.entry(at).or_insert_with(|| self.new_label(Some(at)));
         self.label_at = Some(known);
         label
@@ -164,8 +206,12 @@ impl<'a> Edits<'a> {
 
     fn new_label(&mut self, at: Option<usize>) -> Label {
         let old = &self.proc.labels;
-        let series = self.labels.get_or_insert_with(|| Series::after(old.iter().map(|label| old.name(label)), "L"));
-        self.patch.labels.push((series.next(|name| old.get(name).is_some()), at));
+        let series = self
+            .labels
+            .get_or_insert_with(|| Series::after(old.iter().map(|label| old.name(label)), "L"));
+        self.patch
+            .labels
+            .push((series.next(|name| old.get(name).is_some()), at));
         Label::new(old.len() + self.patch.labels.len() - 1)
     }
 
@@ -199,7 +245,12 @@ impl Change<'_> {
         if let Some(Item::Stmt(stmt @ Stmt { line: 0, .. })) = &mut item {
             stmt.line = self.id.line;
         }
-        self.patch.edits.push(Edit { at: at as u32, side, note: self.id.note, item });
+        self.patch.edits.push(Edit {
+            at: at as u32,
+            side,
+            note: self.id.note,
+            item,
+        });
         self
     }
 
@@ -250,15 +301,27 @@ impl Patch {
     /// Its new statements, each with the position that it goes to.
     pub fn statements(&self) -> impl Iterator<Item = (usize, &Stmt)> {
         self.edits.iter().filter_map(|edit| {
-            if let Some(Item::Stmt(stmt)) = &edit.item { Some((edit.at as usize, stmt)) } else { None }
+            if let Some(Item::Stmt(stmt)) = &edit.item {
+                Some((edit.at as usize, stmt))
+            } else {
+                None
+            }
         })
     }
 
     /// Whether applying it leaves every position, block and edge as it is.
     pub fn keeps_flow(&self, proc: &Proc) -> bool {
-        let ways = |stmt: &Stmt| (stmt.op.ends_block().then_some(stmt.op), stmt.target, stmt.otherwise);
+        let ways = |stmt: &Stmt| {
+            (
+                stmt.op.ends_block().then_some(stmt.op),
+                stmt.target,
+                stmt.otherwise,
+            )
+        };
         self.edits.iter().all(|edit| match (edit.side, &edit.item) {
-            (Side::Instead, Some(Item::Stmt(stmt))) => ways(stmt) == ways(&proc.code[edit.at as usize]),
+            (Side::Instead, Some(Item::Stmt(stmt))) => {
+                ways(stmt) == ways(&proc.code[edit.at as usize])
+            }
             _ => false,
         })
     }
@@ -274,7 +337,9 @@ impl Patch {
             proc.vars.declare(name, info);
         }
         let replaced = self.edits.iter().filter(|edit| edit.side == Side::Instead);
-        let mut released: Vec<Label> = replaced.flat_map(|edit| proc.code[edit.at as usize].labels()).collect();
+        let mut released: Vec<Label> = replaced
+            .flat_map(|edit| proc.code[edit.at as usize].labels())
+            .collect();
         // After dots, a label shows where the missing code ends.
         let follows_dots = |at: usize| at > 0 && proc.code[at - 1].is_dots();
         released.retain(|&label| !proc.labels.position(label).is_some_and(follows_dots));
@@ -295,7 +360,11 @@ impl Patch {
         if self.explain {
             describe(&self.edits, &mut self.notes, Show::new(header, proc), proc);
         }
-        if self.edits.iter().all(|edit| edit.side == Side::Instead && edit.item.is_some()) {
+        if self
+            .edits
+            .iter()
+            .all(|edit| edit.side == Side::Instead && edit.item.is_some())
+        {
             for edit in self.edits {
                 if let Some(Item::Stmt(stmt)) = edit.item {
                     let old = &mut proc.code[edit.at as usize];
@@ -309,7 +378,10 @@ impl Patch {
         }
         if !released.is_empty() {
             let named = proc.named_labels();
-            released.into_iter().filter(|label| !named[label.index()]).for_each(|label| proc.labels.place(label, None));
+            released
+                .into_iter()
+                .filter(|label| !named[label.index()])
+                .for_each(|label| proc.labels.place(label, None));
         }
         self.notes
     }
@@ -319,7 +391,8 @@ fn describe(edits: &[Edit], notes: &mut [Note], show: Show, proc: &Proc) {
     for edit in edits {
         let note = &mut notes[edit.note as usize];
         if edit.side == Side::Instead {
-            note.before.push(show.stmt(&proc.code[edit.at as usize]).to_string());
+            note.before
+                .push(show.stmt(&proc.code[edit.at as usize]).to_string());
         }
         note.after.extend(edit.item.iter().map(|item| match item {
             Item::Label(label) => format!("{}:", proc.labels.name(*label)),
@@ -335,7 +408,10 @@ fn splice(mut edits: Vec<Edit>, proc: &mut Proc) {
     }
     let old = std::mem::take(&mut proc.code);
     let first_number = old.first().and_then(|stmt| stmt.number);
-    let inserted = edits.iter().filter(|edit| edit.side != Side::Instead).count();
+    let inserted = edits
+        .iter()
+        .filter(|edit| edit.side != Side::Instead)
+        .count();
     let mut code = Vec::with_capacity(old.len() + inserted);
     let (mut moved_to, mut placed) = (Vec::with_capacity(old.len() + 1), Vec::new());
     let mut edits = edits.into_iter().peekable();
@@ -346,7 +422,13 @@ fn splice(mut edits: Vec<Edit>, proc: &mut Proc) {
             continue;
         }
         let mut own = Some(stmt.map(Item::Stmt));
-        for side in [Side::Above, Side::First, Side::Before, Side::Instead, Side::After] {
+        for side in [
+            Side::Above,
+            Side::First,
+            Side::Before,
+            Side::Instead,
+            Side::After,
+        ] {
             if side == Side::First {
                 moved_to.push(code.len());
             }
@@ -354,15 +436,24 @@ fn splice(mut edits: Vec<Edit>, proc: &mut Proc) {
                 Item::Label(label) => placed.push((label, code.len())),
                 Item::Stmt(stmt) => code.push(stmt),
             };
-            let here = std::iter::from_fn(|| edits.next_if(|edit| (edit.at as usize, edit.side) == (at, side)));
+            let here = std::iter::from_fn(|| {
+                edits.next_if(|edit| (edit.at as usize, edit.side) == (at, side))
+            });
             match side {
-                Side::Instead => here.last().map(|edit| edit.item).or(own.take()).flatten().into_iter().for_each(put),
+                Side::Instead => here
+                    .last()
+                    .map(|edit| edit.item)
+                    .or(own.take())
+                    .flatten()
+                    .into_iter()
+                    .for_each(put),
                 _ => here.filter_map(|edit| edit.item).for_each(&mut put),
             }
         }
     }
     for label in proc.labels.iter() {
-        proc.labels.place(label, proc.labels.position(label).map(|at| moved_to[at]));
+        proc.labels
+            .place(label, proc.labels.position(label).map(|at| moved_to[at]));
     }
     for (label, at) in placed {
         proc.labels.place(label, Some(at));

@@ -93,7 +93,11 @@ impl Value {
 
     #[inline]
     fn as_float(self) -> f64 {
-        if let Self::Float(value) = self { value } else { self.parts().1 as f64 }
+        if let Self::Float(value) = self {
+            value
+        } else {
+            self.parts().1 as f64
+        }
     }
 
     #[inline]
@@ -117,7 +121,9 @@ impl Op {
         match (left, right) {
             _ if self == Op::Copy => Ok(left),
             _ if ty.is_float() => Ok(self.on_floats(left.as_float(), right.as_float())),
-            (Value::Int(left), Value::Int(right)) => Ok(Value::Int(ty.wrap(self.on_ints(left, right)?))),
+            (Value::Int(left), Value::Int(right)) => {
+                Ok(Value::Int(ty.wrap(self.on_ints(left, right)?)))
+            }
             _ => self.on_addresses(left.parts(), right.parts()),
         }
     }
@@ -190,16 +196,25 @@ impl Op {
             Op::Neg => a.0.wrapping_neg(),
             Op::Add => a.0.wrapping_add(b.0),
             Op::Sub => a.0.wrapping_sub(b.0),
-            Op::Mul => a.0.wrapping_mul(b.1 as i32).wrapping_add(b.0.wrapping_mul(a.1 as i32)),
+            Op::Mul => {
+                a.0.wrapping_mul(b.1 as i32)
+                    .wrapping_add(b.0.wrapping_mul(a.1 as i32))
+            }
             Op::Shl => i64::from(a.0).wrapping_shl(b.1 as u32) as i32,
             Op::Not | Op::LogicalAnd | Op::LogicalOr => {
-                return self.on_ints((a != (0, 0)).into(), (b != (0, 0)).into()).map(Value::Int);
+                return self
+                    .on_ints((a != (0, 0)).into(), (b != (0, 0)).into())
+                    .map(Value::Int);
             }
             _ if self.gives_truth() => return Ok(Value::Int(self.compare(a, b))),
             _ => 0,
         };
         let offset = self.on_ints(a.1, b.1)?;
-        Ok(if object == 0 { Value::Int(offset) } else { Value::Address { object, offset } })
+        Ok(if object == 0 {
+            Value::Int(offset)
+        } else {
+            Value::Address { object, offset }
+        })
     }
 
     #[inline(always)]
@@ -273,7 +288,9 @@ impl Test {
     /// Whether a branch with this test jumps to its target. One that has a single operand ignores `right`.
     #[inline(always)]
     pub fn jumps(self, ty: Type, left: Value, right: Value) -> bool {
-        let verdict = self.relation.map_or(Ok(left), |relation| relation.eval(ty, left, right));
+        let verdict = self
+            .relation
+            .map_or(Ok(left), |relation| relation.eval(ty, left, right));
         verdict.is_ok_and(Value::is_true) != self.negated
     }
 }
@@ -284,7 +301,10 @@ fn character(code: i64) -> Option<char> {
 
 /// `i64::wrapping_pow`, for an exponent of any size.
 fn power(base: i64, exponent: u64) -> i64 {
-    let high = base.wrapping_pow((exponent >> 32) as u32).wrapping_pow(1 << 16).wrapping_pow(1 << 16);
+    let high = base
+        .wrapping_pow((exponent >> 32) as u32)
+        .wrapping_pow(1 << 16)
+        .wrapping_pow(1 << 16);
     high.wrapping_mul(base.wrapping_pow(exponent as u32))
 }
 
@@ -308,13 +328,25 @@ mod tests {
 
     #[test]
     fn conversion_saturates() {
-        assert_eq!([1e300, -2.9, f64::NAN].map(|value| Float(value).convert(false)), [Int(i64::MAX), Int(-2), Int(0)]);
+        assert_eq!(
+            [1e300, -2.9, f64::NAN].map(|value| Float(value).convert(false)),
+            [Int(i64::MAX), Int(-2), Int(0)]
+        );
     }
 
     #[test]
     fn an_address_keeps_its_object_through_regrouping() {
         let eval = |a, op: Op, b| op.eval(Type::INT, a, b).unwrap();
-        let (p, q) = (Address { object: 3, offset: 8 }, Address { object: 5, offset: 1 });
+        let (p, q) = (
+            Address {
+                object: 3,
+                offset: 8,
+            },
+            Address {
+                object: 5,
+                offset: 1,
+            },
+        );
         assert_eq!(eval(eval(p, Op::Add, q), Op::Sub, q), p);
         assert_eq!(eval(eval(p, Op::Add, Int(4)), Op::Sub, p), Int(4));
         assert_eq!(eval(p, Op::Eq, Int(8)), Int(0));
@@ -330,11 +362,18 @@ mod tests {
                 if (float && op.needs_ints()) || (!float && op.needs_floats()) {
                     continue;
                 }
-                for (&a, &b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+                for (&a, &b) in values
+                    .iter()
+                    .flat_map(|a| values.iter().map(move |b| (a, b)))
+                {
                     let result = op.eval(ty, a, b);
                     assert!(result.is_ok() || op.may_trap(ty), "{op:?} traps");
                     if let Some(mirror) = op.mirror() {
-                        assert_eq!(format!("{result:?}"), format!("{:?}", mirror.eval(ty, b, a)), "{op:?}");
+                        assert_eq!(
+                            format!("{result:?}"),
+                            format!("{:?}", mirror.eval(ty, b, a)),
+                            "{op:?}"
+                        );
                     }
                     if let Some(negation) = op.negation(ty) {
                         assert_ne!(result, negation.eval(ty, a, b), "{op:?}");

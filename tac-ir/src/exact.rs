@@ -21,7 +21,9 @@ impl Target {
     /// Whether an operand is an integer that is not exact.
     #[inline]
     pub fn is_wide(&self, operand: Operand) -> bool {
-        operand.int().is_some_and(|integer| self.exact(integer).is_none())
+        operand
+            .int()
+            .is_some_and(|integer| self.exact(integer).is_none())
     }
 
     /// The value of a constant that a pass may compute with.
@@ -33,14 +35,22 @@ impl Target {
     /// The constant of this type that a pass may write for a value.
     #[inline]
     pub fn constant(&self, value: Value, ty: Type) -> Option<Operand> {
-        value.constant(ty).filter(|&constant| !self.is_wide(constant))
+        value
+            .constant(ty)
+            .filter(|&constant| !self.is_wide(constant))
     }
 }
 
 /// The constants of some procedures that are not exact.
 pub fn wide_constants(header: &Header, procs: &[Proc]) -> FxHashSet<Operand> {
-    let operands = procs.iter().flat_map(|proc| &proc.code).flat_map(|stmt| &stmt.args);
-    operands.copied().filter(|&operand| header.target().is_wide(operand)).collect()
+    let operands = procs
+        .iter()
+        .flat_map(|proc| &proc.code)
+        .flat_map(|stmt| &stmt.args);
+    operands
+        .copied()
+        .filter(|&operand| header.target().is_wide(operand))
+        .collect()
 }
 
 /// Computes each wide constant from exact ones, unless it is to be `kept`. At any width that gives what the arithmetic
@@ -58,7 +68,9 @@ pub fn build_wide_constants(header: &Header, proc: &mut Proc, kept: &FxHashSet<O
         }
         let mut stmt = old.clone();
         for arg in stmt.args.iter_mut().filter(|arg| must_go(arg)) {
-            let Operand::Int(mut leading) = *arg else { continue };
+            let Operand::Int(mut leading) = *arg else {
+                continue;
+            };
             let mut digits = Vec::new();
             while header.target().exact(leading).is_none() {
                 digits.push(leading.rem_euclid(1 << DIGIT_BITS));

@@ -18,7 +18,11 @@ pub enum Fault {
 impl Fault {
     /// A fault in the input at a source line, where 0 means that the line is unknown.
     pub fn at(line: u32, message: impl fmt::Display) -> Self {
-        Self::Input(if line == 0 { message.to_string() } else { format!("line {line}: {message}") })
+        Self::Input(if line == 0 {
+            message.to_string()
+        } else {
+            format!("line {line}: {message}")
+        })
     }
 }
 

@@ -12,8 +12,13 @@ fn split_number(name: &str) -> Option<(&str, u64)> {
 /// Whether a name is spelled like a compiler's temporary: `t1`, `T1`, `_t1`, `$t1`, `t_1`, `tmp1` or `temp1`.
 pub fn is_temporary(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let word = stem.trim_start_matches(['_', '$', '@', '%']).trim_end_matches('_');
-    stem.len() < name.len() && ["t", "tmp", "temp"].iter().any(|known| word.eq_ignore_ascii_case(known))
+    let word = stem
+        .trim_start_matches(['_', '$', '@', '%'])
+        .trim_end_matches('_');
+    stem.len() < name.len()
+        && ["t", "tmp", "temp"]
+            .iter()
+            .any(|known| word.eq_ignore_ascii_case(known))
 }
 
 /// Whether a name is spelled like a temporary or like a register: `r1`, `R1` or `$r1`. Such a name has no address
@@ -35,14 +40,24 @@ pub struct Series {
 impl Series {
     /// Continues the numbering of a procedure's temporaries.
     pub fn temporaries(vars: &Vars) -> Self {
-        Self::after(vars.iter().map(|var| vars.name(var)).filter(|name| is_temporary(name)), "t")
+        Self::after(
+            vars.iter()
+                .map(|var| vars.name(var))
+                .filter(|name| is_temporary(name)),
+            "t",
+        )
     }
 
     /// Continues from the highest of these names, or else starts at 1 with the given stem.
     pub(crate) fn after<'a>(names: impl Iterator<Item = &'a Name>, stem: &'a str) -> Self {
-        let highest = names.filter_map(|name| split_number(name)).max_by_key(|&(stem, number)| (number, stem));
+        let highest = names
+            .filter_map(|name| split_number(name))
+            .max_by_key(|&(stem, number)| (number, stem));
         let (stem, last) = highest.unwrap_or((stem, 0));
-        Self { stem: stem.into(), last }
+        Self {
+            stem: stem.into(),
+            last,
+        }
     }
 
     /// The next name that is not taken.

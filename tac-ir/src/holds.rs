@@ -17,7 +17,11 @@ pub enum Holds {
 impl Holds {
     /// What a variable holds, or each of its cells.
     pub fn of(info: &VarInfo) -> Self {
-        if info.kind == Kind::Register { Self::Anything } else { Self::numbers(info.ty.is_float()) }
+        if info.kind == Kind::Register {
+            Self::Anything
+        } else {
+            Self::numbers(info.ty.is_float())
+        }
     }
 
     /// Floats, or else integers.
@@ -28,6 +32,10 @@ impl Holds {
     /// What is held once a value has been assigned.
     #[inline(always)]
     pub fn convert(self, value: Value) -> Value {
-        if self == Self::Anything { value } else { value.convert(self == Self::Floats) }
+        if self == Self::Anything {
+            value
+        } else {
+            value.convert(self == Self::Floats)
+        }
     }
 }

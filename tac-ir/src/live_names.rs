@@ -45,10 +45,14 @@ pub fn check_live_names<'a>(
     present: impl Iterator<Item = &'a Name>,
 ) -> Option<LiveNamesProblem> {
     let present: BTreeSet<&Name> = present.collect();
-    let missing: Vec<&Name> = listed.iter().filter(|name| !present.contains(name)).collect();
+    let missing: Vec<&Name> = listed
+        .iter()
+        .filter(|name| !present.contains(name))
+        .collect();
     let &first_missing = missing.first()?;
     let unlisted = present.iter().filter(|name| !listed.contains(**name));
-    let in_lower_case: FxHashMap<String, &Name> = unlisted.map(|&name| (name.to_lowercase(), name)).collect();
+    let in_lower_case: FxHashMap<String, &Name> =
+        unlisted.map(|&name| (name.to_lowercase(), name)).collect();
     for &name in &missing {
         if let Some(&meant) = in_lower_case.get(&name.to_lowercase()) {
             return Some(LiveNamesProblem::WrongCase(name.clone(), meant.clone()));
@@ -63,7 +67,11 @@ pub fn check_live_names<'a>(
 impl Program {
     /// The globals, and the names of main.
     pub fn top_level_names(&self) -> impl Iterator<Item = &Name> {
-        let tables = self.main().map(|main| &main.vars).into_iter().chain([&self.header.globals]);
+        let tables = self
+            .main()
+            .map(|main| &main.vars)
+            .into_iter()
+            .chain([&self.header.globals]);
         tables.flat_map(|vars| vars.iter().map(|var| vars.name(var)))
     }
 }

@@ -7,7 +7,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::{Annotations, EntityRef, Extra, Kind, Name, Op, Operand, PrimaryMap, Stmt, Type, Var, Vars, handle};
+use crate::{
+    Annotations, EntityRef, Extra, Kind, Name, Op, Operand, PrimaryMap, Stmt, Type, Var, Vars,
+    handle,
+};
 
 handle! {
     /// A label of one procedure: an index into its [`Labels`].
@@ -77,9 +80,15 @@ impl Proc {
         for &arg in &stmt.args {
             of_operands = of_operands.common(self.type_of(arg));
         }
-        let of_dest = stmt.dest.map_or(Type::INT, |dest| self.vars[dest].ty.arithmetic());
+        let of_dest = stmt
+            .dest
+            .map_or(Type::INT, |dest| self.vars[dest].ty.arithmetic());
         if matches!(stmt.op, Op::Copy | Op::Convert) {
-            stmt.op = if of_operands == of_dest { Op::Copy } else { Op::Convert };
+            stmt.op = if of_operands == of_dest {
+                Op::Copy
+            } else {
+                Op::Convert
+            };
         }
         stmt.ty = match stmt.op {
             Op::Copy | Op::Convert | Op::Read => of_dest,
@@ -92,7 +101,8 @@ impl Proc {
     /// Settles every statement, those of thunks too.
     pub fn settle_all(&mut self) {
         let mut code = std::mem::take(&mut self.code);
-        code.iter_mut().for_each(|stmt| stmt.visit_mut(&mut |stmt| self.settle(stmt)));
+        code.iter_mut()
+            .for_each(|stmt| stmt.visit_mut(&mut |stmt| self.settle(stmt)));
         self.code = code;
     }
 
@@ -102,7 +112,8 @@ impl Proc {
         stmt.op.is_operator()
             && stmt.dest.is_some_and(|dest| {
                 let dest = &self.vars[dest];
-                dest.kind != Kind::Register && dest.ty.is_float() != (stmt.ty.is_float() && !stmt.op.gives_truth())
+                dest.kind != Kind::Register
+                    && dest.ty.is_float() != (stmt.ty.is_float() && !stmt.op.gives_truth())
             })
     }
 
@@ -117,15 +128,22 @@ impl Proc {
     /// For each label, whether some jump names it.
     pub fn named_labels(&self) -> Vec<bool> {
         let mut named = vec![false; self.labels.len()];
-        self.code.iter().flat_map(Stmt::labels).for_each(|label| named[label.index()] = true);
+        self.code
+            .iter()
+            .flat_map(Stmt::labels)
+            .for_each(|label| named[label.index()] = true);
         named
     }
 
     /// For each variable, whether it is a parameter or some statement mentions it.
     pub fn mentioned_vars(&self) -> Vec<bool> {
         let mut mentioned = vec![false; self.vars.len()];
-        self.params.iter().for_each(|param| mentioned[param.index()] = true);
-        self.code.iter().for_each(|stmt| stmt.visit_vars(&mut |var| mentioned[var.index()] = true));
+        self.params
+            .iter()
+            .for_each(|param| mentioned[param.index()] = true);
+        self.code
+            .iter()
+            .for_each(|stmt| stmt.visit_vars(&mut |var| mentioned[var.index()] = true));
         mentioned
     }
 }
@@ -137,7 +155,8 @@ pub struct Labels(IndexMap<Name, Option<u32>, FxBuildHasher>);
 impl Labels {
     /// The label of this name, which has no position if it is new.
     pub fn intern(&mut self, name: &str) -> Label {
-        self.get(name).unwrap_or_else(|| Label::new(self.0.insert_full(name.into(), None).0))
+        self.get(name)
+            .unwrap_or_else(|| Label::new(self.0.insert_full(name.into(), None).0))
     }
 
     /// The label of this name, if there is one.
@@ -147,7 +166,10 @@ impl Labels {
 
     /// A label's name.
     pub fn name(&self, label: Label) -> &Name {
-        self.0.get_index(label.index()).expect("a label of this table").0
+        self.0
+            .get_index(label.index())
+            .expect("a label of this table")
+            .0
     }
 
     /// The position of the statement that a label stands before.
@@ -179,7 +201,10 @@ impl Labels {
 
     /// The labels that have a position, in the order in which a listing shows them.
     pub fn in_order(&self) -> Vec<(usize, Label)> {
-        let mut placed: Vec<_> = self.iter().filter_map(|label| Some((self.position(label)?, label))).collect();
+        let mut placed: Vec<_> = self
+            .iter()
+            .filter_map(|label| Some((self.position(label)?, label)))
+            .collect();
         placed.sort_by_key(|&(at, label)| (at, self.name(label).len(), self.name(label)));
         placed
     }

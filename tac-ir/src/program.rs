@@ -32,11 +32,16 @@ impl Program {
     /// Whether any variable, constant or operation is a float.
     pub fn has_floats(&self) -> bool {
         self.procs.iter().any(|proc| {
-            let mut found =
-                proc.result.into_iter().chain(proc.vars.iter().map(|var| proc.vars[var].ty)).any(Type::is_float);
+            let mut found = proc
+                .result
+                .into_iter()
+                .chain(proc.vars.iter().map(|var| proc.vars[var].ty))
+                .any(Type::is_float);
             let is_float = |arg: &Operand| matches!(arg, Operand::Float(_));
             for stmt in &proc.code {
-                stmt.visit(&mut |stmt| found |= stmt.ty.is_float() || stmt.args.iter().any(is_float));
+                stmt.visit(&mut |stmt| {
+                    found |= stmt.ty.is_float() || stmt.args.iter().any(is_float)
+                });
             }
             found
         })
@@ -48,7 +53,11 @@ pub fn has_missing_code(procs: &[Proc]) -> bool {
     let defined: FxHashSet<&Name> = procs.iter().map(|proc| &proc.name).collect();
     let mut found = false;
     for stmt in procs.iter().flat_map(|proc| &proc.code) {
-        stmt.visit(&mut |stmt| found |= stmt.callee().is_some_and(|callee| !defined.contains(callee)));
+        stmt.visit(&mut |stmt| {
+            found |= stmt
+                .callee()
+                .is_some_and(|callee| !defined.contains(callee))
+        });
     }
     found
 }

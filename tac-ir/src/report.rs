@@ -31,7 +31,15 @@ impl Note {
     /// A note that shows no statements.
     pub fn new(proc: &Proc, line: u32, reason: String) -> Self {
         let (pass, before, after) = Default::default();
-        Self { pass, proc: proc.name.clone(), line, before, after, reason, held_back: false }
+        Self {
+            pass,
+            proc: proc.name.clone(),
+            line,
+            before,
+            after,
+            reason,
+            held_back: false,
+        }
     }
 }
 
@@ -92,7 +100,11 @@ pub struct Journal {
 impl Journal {
     /// An empty journal.
     pub fn new(explain: bool, steps: bool) -> Self {
-        Self { explain, steps, ..Self::default() }
+        Self {
+            explain,
+            steps,
+            ..Self::default()
+        }
     }
 
     /// Adds a line for the user.
@@ -107,11 +119,19 @@ impl Journal {
 
     /// Starts on a program that is about to change, which loses its annotations. An earlier filter's record goes on.
     pub fn open(&mut self, program: &mut Program) {
-        program.procs.iter_mut().for_each(|proc| proc.annotations = Default::default());
+        program
+            .procs
+            .iter_mut()
+            .for_each(|proc| proc.annotations = Default::default());
         self.record = std::mem::take(&mut program.steps);
         if self.steps && self.record.is_empty() {
             let (summary, notes) = Default::default();
-            self.record.push(Step { pass: "original".into(), summary, notes, program: program.clone() });
+            self.record.push(Step {
+                pass: "original".into(),
+                summary,
+                notes,
+                program: program.clone(),
+            });
         }
         if self.explain {
             self.say(program.header.observed());
@@ -119,7 +139,13 @@ impl Journal {
     }
 
     /// Takes the notes of a pass that has run. `result` gives the program that it left, if that is needed.
-    pub fn record(&mut self, pass: &str, summary: &str, mut notes: Vec<Note>, result: impl FnOnce() -> Program) {
+    pub fn record(
+        &mut self,
+        pass: &str,
+        summary: &str,
+        mut notes: Vec<Note>,
+        result: impl FnOnce() -> Program,
+    ) {
         notes.iter_mut().for_each(|note| note.pass = pass.into());
         // A level runs a pass many times, and it holds back for the same reasons each time.
         notes.retain(|note| !note.held_back || self.near_misses.insert(note.clone()));
@@ -129,7 +155,12 @@ impl Journal {
             }
         }
         if self.steps && notes.iter().any(|note| !note.held_back) {
-            self.record.push(Step { pass: pass.into(), summary: summary.into(), notes, program: result() });
+            self.record.push(Step {
+                pass: pass.into(),
+                summary: summary.into(),
+                notes,
+                program: result(),
+            });
         } else if let Some(last) = self.record.last_mut() {
             last.notes.extend(notes);
         }
@@ -146,11 +177,18 @@ impl Journal {
 impl Header {
     /// Says in a sentence what has to be the same at the exit.
     pub fn observed(&self) -> String {
-        let names = self.live_out.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+        let names = self
+            .live_out
+            .iter()
+            .map(Name::as_str)
+            .collect::<Vec<_>>()
+            .join(", ");
         match (names.is_empty(), self.live_out_given) {
             (true, _) => "Nothing is live at the exit, so only the output counts.".into(),
             (false, true) => format!("Live at the exit, as given: `{names}`."),
-            (false, false) => format!("Live at the exit, assumed of a fragment: `{names}`. `--live-out` names others."),
+            (false, false) => format!(
+                "Live at the exit, assumed of a fragment: `{names}`. `--live-out` names others."
+            ),
         }
     }
 }

@@ -44,13 +44,21 @@ impl Operand {
     /// The variable, if this is one.
     #[inline]
     pub fn var(self) -> Option<Var> {
-        if let Self::Var(var) = self { Some(var) } else { None }
+        if let Self::Var(var) = self {
+            Some(var)
+        } else {
+            None
+        }
     }
 
     /// The integer, if this is one.
     #[inline]
     pub fn int(self) -> Option<i64> {
-        if let Self::Int(value) = self { Some(value) } else { None }
+        if let Self::Int(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 }
 
@@ -88,8 +96,14 @@ impl Test {
     /// The test that jumps exactly when this one does not. With a NaN, "not less" is not "greater or equal".
     pub fn opposite(self, ty: Type) -> Self {
         match self.relation.and_then(|relation| relation.negation(ty)) {
-            Some(relation) if !self.negated => Self { relation: Some(relation), negated: false },
-            _ => Self { negated: !self.negated, ..self },
+            Some(relation) if !self.negated => Self {
+                relation: Some(relation),
+                negated: false,
+            },
+            _ => Self {
+                negated: !self.negated,
+                ..self
+            },
         }
     }
 }
@@ -238,16 +252,27 @@ impl Stmt {
 
     /// `goto target`
     pub fn jump(target: Label) -> Self {
-        Self { target: Some(target), ..Self::new(Op::Jump, None, []) }
+        Self {
+            target: Some(target),
+            ..Self::new(Op::Jump, None, [])
+        }
     }
 
     /// `if test(args) goto target`
     pub fn branch(test: Test, args: impl IntoIterator<Item = Operand>, target: Label) -> Self {
-        Self { test, target: Some(target), ..Self::new(Op::Branch, None, args) }
+        Self {
+            test,
+            target: Some(target),
+            ..Self::new(Op::Branch, None, args)
+        }
     }
 
     /// `dest = callee(actuals)`
-    pub fn call<'a>(dest: Option<Var>, callee: Name, actuals: impl IntoIterator<Item = Actual<'a>>) -> Self {
+    pub fn call<'a>(
+        dest: Option<Var>,
+        callee: Name,
+        actuals: impl IntoIterator<Item = Actual<'a>>,
+    ) -> Self {
         let mut args = Operands::new();
         let shapes = actuals.into_iter().map(|actual| match actual {
             Actual::Value(operand) => {
@@ -264,14 +289,26 @@ impl Stmt {
             }
             Actual::Thunk(thunk) => Shape::Thunk(thunk.clone()),
         });
-        let call = Some(Box::new(Call { callee: Callee::Procedure(callee), shapes: shapes.collect() }));
-        Self { call, ..Self::new(Op::Call, dest, args) }
+        let call = Some(Box::new(Call {
+            callee: Callee::Procedure(callee),
+            shapes: shapes.collect(),
+        }));
+        Self {
+            call,
+            ..Self::new(Op::Call, dest, args)
+        }
     }
 
     /// A statement such as `S1`, which stands for unknown code: a call that is written as a bare name.
     pub fn opaque(name: Name) -> Self {
-        let call = Call { callee: Callee::Opaque(name), shapes: Vec::new() };
-        Self { call: Some(Box::new(call)), ..Self::new(Op::Call, None, []) }
+        let call = Call {
+            callee: Callee::Opaque(name),
+            shapes: Vec::new(),
+        };
+        Self {
+            call: Some(Box::new(call)),
+            ..Self::new(Op::Call, None, [])
+        }
     }
 
     /// The same statement, from the given source line.
@@ -290,7 +327,9 @@ impl Stmt {
 
     /// Whether this was made by [`Stmt::opaque`].
     pub fn is_opaque(&self) -> bool {
-        self.call.as_ref().is_some_and(|call| matches!(call.callee, Callee::Opaque(_)))
+        self.call
+            .as_ref()
+            .is_some_and(|call| matches!(call.callee, Callee::Opaque(_)))
     }
 
     /// Whether it is the dots that stand where a listing leaves code out.
@@ -301,16 +340,19 @@ impl Stmt {
     /// A call's arguments, first to last. Those beyond the callee's formals are evaluated and ignored.
     pub fn actuals(&self) -> impl Iterator<Item = Actual<'_>> {
         let mut rest = &self.args[..];
-        self.call.iter().flat_map(|call| &call.shapes).map(move |shape| {
-            let own;
-            (own, rest) = rest.split_at(shape.operands());
-            match (shape, own) {
-                (Shape::Thunk(thunk), _) => Actual::Thunk(thunk),
-                (Shape::Cell(_), _) => Actual::Cell(own),
-                (Shape::Variable, &[Operand::Var(var)]) => Actual::Variable(var),
-                _ => Actual::Value(own[0]),
-            }
-        })
+        self.call
+            .iter()
+            .flat_map(|call| &call.shapes)
+            .map(move |shape| {
+                let own;
+                (own, rest) = rest.split_at(shape.operands());
+                match (shape, own) {
+                    (Shape::Thunk(thunk), _) => Actual::Thunk(thunk),
+                    (Shape::Cell(_), _) => Actual::Cell(own),
+                    (Shape::Variable, &[Operand::Var(var)]) => Actual::Variable(var),
+                    _ => Actual::Value(own[0]),
+                }
+            })
     }
 
     /// The role of each operand.
@@ -337,13 +379,25 @@ impl Stmt {
     /// The thunks among a call's arguments.
     pub fn thunks(&self) -> impl Iterator<Item = &Thunk> {
         let shapes = self.call.iter().flat_map(|call| &call.shapes);
-        shapes.filter_map(|shape| if let Shape::Thunk(thunk) = shape { Some(thunk) } else { None })
+        shapes.filter_map(|shape| {
+            if let Shape::Thunk(thunk) = shape {
+                Some(thunk)
+            } else {
+                None
+            }
+        })
     }
 
     /// The thunks among a call's arguments, to change.
     pub fn thunks_mut(&mut self) -> impl Iterator<Item = &mut Thunk> {
         let shapes = self.call.iter_mut().flat_map(|call| &mut call.shapes);
-        shapes.filter_map(|shape| if let Shape::Thunk(thunk) = shape { Some(thunk) } else { None })
+        shapes.filter_map(|shape| {
+            if let Shape::Thunk(thunk) = shape {
+                Some(thunk)
+            } else {
+                None
+            }
+        })
     }
 
     /// The base and subscripts of the cell that a load or a store touches.
@@ -365,7 +419,10 @@ impl Stmt {
     /// The variables that it assigns by name: its destination, and the register that an addressing mode steps.
     #[inline]
     pub fn defs(&self) -> impl Iterator<Item = Var> {
-        self.auto.and_then(|_| self.cell()?.last()?.var()).into_iter().chain(self.dest)
+        self.auto
+            .and_then(|_| self.cell()?.last()?.var())
+            .into_iter()
+            .chain(self.dest)
     }
 
     /// Its operands' variables and its destination.
@@ -389,7 +446,9 @@ impl Stmt {
     /// Visits the statements of its thunks, and then the statement itself. Readers bound how deep thunks nest.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
         if self.call.is_some() {
-            self.thunks().flat_map(|thunk| &thunk.code).for_each(|stmt| stmt.visit(visit));
+            self.thunks()
+                .flat_map(|thunk| &thunk.code)
+                .for_each(|stmt| stmt.visit(visit));
         }
         visit(self);
     }
@@ -397,7 +456,9 @@ impl Stmt {
     /// As [`Stmt::visit`], to change them.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
         if self.call.is_some() {
-            self.thunks_mut().flat_map(|thunk| &mut thunk.code).for_each(|stmt| stmt.visit_mut(visit));
+            self.thunks_mut()
+                .flat_map(|thunk| &mut thunk.code)
+                .for_each(|stmt| stmt.visit_mut(visit));
         }
         visit(self);
     }
@@ -409,7 +470,10 @@ impl Stmt {
             return self.dest.into_iter().for_each(visit);
         }
         self.visit(&mut |stmt| {
-            let results = stmt.thunks().flat_map(|thunk| &thunk.result).filter_map(|operand| operand.var());
+            let results = stmt
+                .thunks()
+                .flat_map(|thunk| &thunk.result)
+                .filter_map(|operand| operand.var());
             stmt.vars().chain(results).for_each(&mut *visit);
         });
     }

@@ -27,8 +27,13 @@ enum Base {
 }
 
 /// Each base with its name. A number of another width is a variant, a row here and an arm of [`Type::bits`].
-const BASES: &[(Base, &str)] =
-    &[(Base::Int, "int"), (Base::Float, "float"), (Base::Bool, "bool"), (Base::Char, "char"), (Base::String, "string")];
+const BASES: &[(Base, &str)] = &[
+    (Base::Int, "int"),
+    (Base::Float, "float"),
+    (Base::Bool, "bool"),
+    (Base::Char, "char"),
+    (Base::String, "string"),
+];
 
 impl Type {
     /// A 64-bit integer.
@@ -42,7 +47,10 @@ impl Type {
     /// A string, which can only be copied and printed.
     pub const STRING: Self = Self::of(Base::String);
     /// What `float *p` declares: an address whose cells are floats.
-    pub const FLOAT_POINTER: Self = Self { base: Base::Float, pointers: 1 };
+    pub const FLOAT_POINTER: Self = Self {
+        base: Base::Float,
+        pointers: 1,
+    };
 
     const fn of(base: Base) -> Self {
         Self { base, pointers: 0 }
@@ -71,13 +79,21 @@ impl Type {
     /// The type in which an operation computes with values of this one. Whatever is no float is an integer there.
     #[inline]
     pub fn arithmetic(self) -> Self {
-        if self.is_float() { Self::FLOAT } else { Self::INT }
+        if self.is_float() {
+            Self::FLOAT
+        } else {
+            Self::INT
+        }
     }
 
     /// The type in which an operation computes with values of two types: one float converts the other operand.
     #[inline]
     pub fn common(self, other: Self) -> Self {
-        if self.is_float() { self.arithmetic() } else { other.arithmetic() }
+        if self.is_float() {
+            self.arithmetic()
+        } else {
+            other.arithmetic()
+        }
     }
 
     /// `ptr<self>`, unless that nests more than 255 deep.
@@ -95,7 +111,10 @@ impl Type {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (_, name) = BASES.iter().find(|(base, _)| *base == self.base).expect("every base has a row");
+        let (_, name) = BASES
+            .iter()
+            .find(|(base, _)| *base == self.base)
+            .expect("every base has a row");
         let depth = self.pointers.into();
         write!(f, "{}{name}{}", "ptr<".repeat(depth), ">".repeat(depth))
     }
@@ -107,7 +126,10 @@ impl FromStr for Type {
     fn from_str(text: &str) -> Result<Self, String> {
         let mut rest = text;
         let mut depth = 0;
-        while let Some(inner) = rest.strip_prefix("ptr<").and_then(|rest| rest.strip_suffix('>')) {
+        while let Some(inner) = rest
+            .strip_prefix("ptr<")
+            .and_then(|rest| rest.strip_suffix('>'))
+        {
             rest = inner;
             depth += 1;
         }
@@ -116,7 +138,10 @@ impl FromStr for Type {
             return Ok(Self { base, pointers });
         }
         let names: Vec<&str> = BASES.iter().map(|(_, name)| *name).collect();
-        Err(format!("`{text:.40}` is no type: the types are {} and ptr<…>", names.join(", ")))
+        Err(format!(
+            "`{text:.40}` is no type: the types are {} and ptr<…>",
+            names.join(", ")
+        ))
     }
 }
 

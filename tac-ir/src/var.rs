@@ -88,7 +88,8 @@ impl Vars {
     /// The variable of this name, which starts as a local integer if it is new.
     #[inline]
     pub fn intern(&mut self, name: &str) -> Var {
-        self.get(name).unwrap_or_else(|| self.declare(name.into(), VarInfo::default()))
+        self.get(name)
+            .unwrap_or_else(|| self.declare(name.into(), VarInfo::default()))
     }
 
     /// Adds a variable, or describes anew the one that has this name.
@@ -98,7 +99,10 @@ impl Vars {
 
     /// Gives a variable a name that no other has.
     pub fn rename(&mut self, var: Var, name: Name) {
-        assert!(self.0.replace_index(var.index(), name).is_ok(), "the new name is taken");
+        assert!(
+            self.0.replace_index(var.index(), name).is_ok(),
+            "the new name is taken"
+        );
     }
 
     /// The variable of this name, if there is one.
@@ -110,7 +114,10 @@ impl Vars {
     /// A variable's name.
     #[inline]
     pub fn name(&self, var: Var) -> &Name {
-        self.0.get_index(var.index()).expect("a variable of this table").0
+        self.0
+            .get_index(var.index())
+            .expect("a variable of this table")
+            .0
     }
 
     /// How many variables there are.

@@ -42,7 +42,13 @@ impl Ending {
         let end = facts.cfg().range(block).end;
         let last = &facts.proc.code[end - 1];
         let spot = |label: Option<Label>| {
-            label.map_or(Spot::At(end), |label| facts.proc.labels.position(label).map_or(Spot::Label(label), Spot::At))
+            label.map_or(Spot::At(end), |label| {
+                facts
+                    .proc
+                    .labels
+                    .position(label)
+                    .map_or(Spot::Label(label), Spot::At)
+            })
         };
         match last.op {
             Op::Return | Op::Halt => Self::Stops,
@@ -53,7 +59,9 @@ impl Ending {
 
     /// The same ending, if its branch is known to jump or not to.
     pub(crate) fn decided(self, jumps: impl Fn(usize) -> Option<bool>) -> Self {
-        let Self::Branches(at, taken, other) = self else { return self };
+        let Self::Branches(at, taken, other) = self else {
+            return self;
+        };
         jumps(at).map_or(self, |jumps| Self::Goes(if jumps { taken } else { other }))
     }
 
@@ -77,8 +85,13 @@ impl Ending {
             Self::Goes(to) => (smallvec![], to),
             Self::Branches(at, taken, other) => {
                 let mut branch = facts.proc.code[at].clone();
-                let (taken, other) = if Some(taken) == next { (other, taken) } else { (taken, other) };
-                if Some(other) == next && !matches!(self, Self::Branches(_, _, old) if old == other) {
+                let (taken, other) = if Some(taken) == next {
+                    (other, taken)
+                } else {
+                    (taken, other)
+                };
+                if Some(other) == next && !matches!(self, Self::Branches(_, _, old) if old == other)
+                {
                     branch.test = branch.test.opposite(branch.ty);
                 }
                 (branch.target, branch.otherwise) = (Some(label(taken)), None);
@@ -98,7 +111,10 @@ pub(crate) fn body(facts: &Facts, block: Block) -> std::ops::Range<usize> {
 
 /// How many statements some blocks have.
 pub(crate) fn size(facts: &Facts, blocks: &[Block]) -> usize {
-    blocks.iter().map(|&block| facts.cfg().range(block).len()).sum()
+    blocks
+        .iter()
+        .map(|&block| facts.cfg().range(block).len())
+        .sum()
 }
 
 /// A loop's blocks as the listing has them, but starting at the header, and what would follow a copy in that one's place.
@@ -112,16 +128,27 @@ pub(crate) fn from_header(facts: &Facts, l: Loop) -> (Vec<Block>, Spot) {
 
 /// What would follow the place of the first of these blocks, if they were all gone.
 pub(crate) fn successor(facts: &Facts, blocks: &[Block]) -> Spot {
-    let mut ranges: Vec<_> = blocks.iter().map(|&block| facts.cfg().range(block)).collect();
+    let mut ranges: Vec<_> = blocks
+        .iter()
+        .map(|&block| facts.cfg().range(block))
+        .collect();
     let first = ranges[0].start;
     ranges.sort_by_key(|range| range.start);
-    Spot::At(ranges.into_iter().fold(first, |next, range| if range.start == next { range.end } else { next }))
+    Spot::At(ranges.into_iter().fold(
+        first,
+        |next, range| if range.start == next { range.end } else { next },
+    ))
 }
 
 /// Deletes some blocks, and puts new code in the place of the first, so that every way into that meets it.
 pub(crate) fn replace(facts: &Facts, change: &mut Change, blocks: &[Block], items: Vec<Item>) {
-    blocks.iter().flat_map(|&block| facts.cfg().range(block)).for_each(|at| _ = change.delete(at));
-    items.into_iter().for_each(|item| _ = change.insert_before(facts.cfg().range(blocks[0]).start, item));
+    blocks
+        .iter()
+        .flat_map(|&block| facts.cfg().range(block))
+        .for_each(|at| _ = change.delete(at));
+    items
+        .into_iter()
+        .for_each(|item| _ = change.insert_before(facts.cfg().range(blocks[0]).start, item));
 }
 
 /// A copy of a loop that goes `onward` in place of back to its header. `ending` may decide tests.
@@ -149,11 +176,16 @@ pub(crate) fn rewritten_iteration(
     let (mut blocks, _) = from_header(facts, l);
     let header = Spot::At(facts.cfg().range(blocks[0]).start);
     let ending = |_, old| ending(old).map(|spot| if spot == header { onward } else { spot });
-    let (mut unseen, mut pending): (FxHashSet<_>, _) = (blocks.iter().copied().collect(), vec![blocks[0]]);
+    let (mut unseen, mut pending): (FxHashSet<_>, _) =
+        (blocks.iter().copied().collect(), vec![blocks[0]]);
     while let Some(block) = pending.pop() {
         if unseen.remove(&block) {
             ending(block, Ending::of(facts, block)).map(|spot| {
-                pending.extend(if let Spot::At(at) = spot { Some(facts.cfg().block_of(at)) } else { None });
+                pending.extend(if let Spot::At(at) = spot {
+                    Some(facts.cfg().block_of(at))
+                } else {
+                    None
+                });
                 spot
             });
         }
@@ -185,26 +217,42 @@ pub(crate) fn rewritten(
     rewrite: impl Fn(usize, Stmt) -> Option<Stmt>,
 ) -> Vec<Item> {
     let start = |&block: &Block| facts.cfg().range(block).start;
-    let mut labels: FxHashMap<usize, Option<Label>> = blocks.iter().map(|block| (start(block), None)).collect();
+    let mut labels: FxHashMap<usize, Option<Label>> =
+        blocks.iter().map(|block| (start(block), None)).collect();
     // A copied block hides the original from these jumps, even where the original is what comes next.
     let next = next.filter(|next| !matches!(next, Spot::At(at) if labels.contains_key(at)));
     let mut endings = Vec::with_capacity(blocks.len());
     for (index, &block) in blocks.iter().enumerate() {
-        let next = blocks.get(index + 1).map(|block| Spot::At(start(block))).or(next);
-        endings.push(ending(block, Ending::of(facts, block)).jumps(facts, next, |spot| match spot {
-            Spot::At(at) if labels.contains_key(&at) => {
-                *labels.entry(at).or_default().get_or_insert_with(|| edits.label())
-            }
-            _ => spot.label(edits),
-        }));
+        let next = blocks
+            .get(index + 1)
+            .map(|block| Spot::At(start(block)))
+            .or(next);
+        endings.push(
+            ending(block, Ending::of(facts, block)).jumps(facts, next, |spot| match spot {
+                Spot::At(at) if labels.contains_key(&at) => *labels
+                    .entry(at)
+                    .or_default()
+                    .get_or_insert_with(|| edits.label()),
+                _ => spot.label(edits),
+            }),
+        );
     }
     let mut items = Vec::new();
     for (block, ending) in blocks.iter().zip(endings) {
         items.extend(labels[&start(block)].map(Item::Label));
         let (body, last) = (body(facts, *block), facts.cfg().range(*block).end - 1);
-        let ending =
-            ending.into_iter().filter_map(|stmt| if stmt.op == Op::Jump { Some(stmt) } else { rewrite(last, stmt) });
-        items.extend(body.filter_map(|at| rewrite(at, facts.proc.code[at].clone())).chain(ending).map(Item::Stmt));
+        let ending = ending.into_iter().filter_map(|stmt| {
+            if stmt.op == Op::Jump {
+                Some(stmt)
+            } else {
+                rewrite(last, stmt)
+            }
+        });
+        items.extend(
+            body.filter_map(|at| rewrite(at, facts.proc.code[at].clone()))
+                .chain(ending)
+                .map(Item::Stmt),
+        );
     }
     items
 }

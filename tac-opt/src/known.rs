@@ -49,15 +49,25 @@ pub(crate) type Verdict = (bool, Option<usize>);
 impl<'a> Known<'a> {
     /// Visits each reachable block with what is known at its start.
     pub(crate) fn walk(facts: &Facts<'a>, mut visit: impl FnMut(&mut Self, Block)) {
-        let mut known = Self { facts: *facts, table: FxHashMap::default(), undo: Vec::new() };
+        let mut known = Self {
+            facts: *facts,
+            table: FxHashMap::default(),
+            undo: Vec::new(),
+        };
         let (dominators, mut path) = (facts.dominators(), Vec::<(Block, usize)>::new());
         for &block in &dominators.preorder()[1..] {
-            while let Some((_, height)) = path.pop_if(|(above, _)| Some(*above) != dominators.idom(block)) {
+            while let Some((_, height)) =
+                path.pop_if(|(above, _)| Some(*above) != dominators.idom(block))
+            {
                 known.forget(height);
             }
             path.push((block, known.undo.len()));
             // Back edges do not count: they come from where all this was known already.
-            let mut entries = facts.ssa().preds(block).iter().filter(|&&pred| !dominators.dominates(block, pred));
+            let mut entries = facts
+                .ssa()
+                .preds(block)
+                .iter()
+                .filter(|&&pred| !dominators.dominates(block, pred));
             if let (Some(&pred), None) = (entries.next(), entries.next()) {
                 known.take(pred, block);
             }
@@ -87,14 +97,23 @@ impl<'a> Known<'a> {
 
     fn take(&mut self, from: Block, to: Block) {
         let facts = self.facts;
-        if let Some((taken, _)) = facts.cfg().ways(facts.proc, from).filter(|(taken, other)| taken != other) {
+        if let Some((taken, _)) = facts
+            .cfg()
+            .ways(facts.proc, from)
+            .filter(|(taken, other)| taken != other)
+        {
             let test = facts.cfg().range(from).end - 1;
             let branch = &facts.proc.code[test];
             // A truth value may be a comparison, or be made of several, and each of those is then known too.
-            let mut pending: smallvec::SmallVec<[_; 4]> =
-                smallvec::smallvec![(test, branch.test.relation, (to == taken) != branch.test.negated)];
+            let mut pending: smallvec::SmallVec<[_; 4]> = smallvec::smallvec![(
+                test,
+                branch.test.relation,
+                (to == taken) != branch.test.negated
+            )];
             for _ in 0..8 {
-                let Some((at, relation, holds)) = pending.pop() else { break };
+                let Some((at, relation, holds)) = pending.pop() else {
+                    break;
+                };
                 let stmt = &facts.proc.code[at];
                 match relation {
                     _ if facts.is_volatile(stmt) => {}
@@ -107,7 +126,13 @@ impl<'a> Known<'a> {
                     ),
                     None => {
                         for index in 0..stmt.args.len() {
-                            self.learn(Op::Ne, stmt.ty.is_float(), [self.operand(at, index), ZERO], holds, test);
+                            self.learn(
+                                Op::Ne,
+                                stmt.ty.is_float(),
+                                [self.operand(at, index), ZERO],
+                                holds,
+                                test,
+                            );
                             pending.extend(self.behind(facts.ssa().uses(at)[index], holds));
                         }
                     }
@@ -129,15 +154,38 @@ impl<'a> Known<'a> {
         }
     }
 
-    fn learn(&mut self, relation: Op, float: bool, [left, right]: [Term; 2], holds: bool, test: usize) {
-        let possible = if holds { orders(relation) } else { !orders(relation) };
+    fn learn(
+        &mut self,
+        relation: Op,
+        float: bool,
+        [left, right]: [Term; 2],
+        holds: bool,
+        test: usize,
+    ) {
+        let possible = if holds {
+            orders(relation)
+        } else {
+            !orders(relation)
+        };
         let (key, swapped) = pair(left, right, float);
-        self.narrow(key, test, |fact| fact.orders &= if swapped { mirror(possible) } else { possible });
+        self.narrow(key, test, |fact| {
+            fact.orders &= if swapped { mirror(possible) } else { possible }
+        });
         for (this, other, possible) in [(left, right, possible), (right, left, mirror(possible))] {
-            let (Term::Number(num), false) = (this, float) else { continue };
+            let (Term::Number(num), false) = (this, float) else {
+                continue;
+            };
             let ((low, high), strict) = (self.interval(other).0, i64::from(possible & EQUAL == 0));
-            let low = if possible & LESS == 0 { low.saturating_add(strict) } else { i64::MIN };
-            let high = if possible & GREATER == 0 { high.saturating_sub(strict) } else { i64::MAX };
+            let low = if possible & LESS == 0 {
+                low.saturating_add(strict)
+            } else {
+                i64::MIN
+            };
+            let high = if possible & GREATER == 0 {
+                high.saturating_sub(strict)
+            } else {
+                i64::MAX
+            };
             self.narrow(Key::Integer(num), test, |fact| {
                 fact.interval = (fact.interval.0.max(low), fact.interval.1.min(high))
             });
@@ -146,7 +194,14 @@ impl<'a> Known<'a> {
 
     fn narrow(&mut self, key: Key, test: usize, change: impl FnOnce(&mut Fact)) {
         let old = self.table.get(&key).copied();
-        let mut fact = Fact { test, ..old.unwrap_or(Fact { orders: !0, interval: ANY, test }) };
+        let mut fact = Fact {
+            test,
+            ..old.unwrap_or(Fact {
+                orders: !0,
+                interval: ANY,
+                test,
+            })
+        };
         change(&mut fact);
         self.table.insert(key, fact);
         self.undo.push((key, old));
@@ -154,26 +209,38 @@ impl<'a> Known<'a> {
 
     /// A statement's operand.
     pub(crate) fn operand(&self, at: usize, index: usize) -> Term {
-        self.facts.ssa().uses(at)[index]
-            .map_or_else(|| constant(self.facts.proc.code[at].args[index]), |value| self.value(value))
+        self.facts.ssa().uses(at)[index].map_or_else(
+            || constant(self.facts.proc.code[at].args[index]),
+            |value| self.value(value),
+        )
     }
 
     pub(crate) fn value(&self, value: Val) -> Term {
         let numbering = self.facts.numbering();
-        numbering.constant(numbering.of(value)).map_or(Term::Number(numbering.of(value)), constant)
+        numbering
+            .constant(numbering.of(value))
+            .map_or(Term::Number(numbering.of(value)), constant)
     }
 
     fn interval(&self, term: Term) -> ((i64, i64), Option<usize>) {
-        let of = |num| self.table.get(&Key::Integer(num)).map_or((ANY, None), |fact| (fact.interval, Some(fact.test)));
+        let of = |num| {
+            self.table
+                .get(&Key::Integer(num))
+                .map_or((ANY, None), |fact| (fact.interval, Some(fact.test)))
+        };
         let target = self.facts.header.target();
         let num = match term {
             Term::Number(num) => num,
             Term::Constant(constant) if target.is_wide(constant) => return (ANY, None),
-            Term::Constant(constant) => return (constant.int().map_or(ANY, |value| (value, value)), None),
+            Term::Constant(constant) => {
+                return (constant.int().map_or(ANY, |value| (value, value)), None);
+            }
         };
         let (own, test) = of(num);
         // A constant term moves the interval of the rest, unless an end of that would wrap.
-        let (Some(rest), offset @ (..=-1 | 1..)) = self.facts.numbering().split(num) else { return (own, test) };
+        let (Some(rest), offset @ (..=-1 | 1..)) = self.facts.numbering().split(num) else {
+            return (own, test);
+        };
         let ((low, high), other) = of(rest);
         let (least, greatest) = target.exact_integers.clone().into_inner();
         let moved = |end: i64| {
@@ -185,20 +252,42 @@ impl<'a> Known<'a> {
     }
 
     /// How a comparison comes out, if that is known. Without a relation it asks whether the first term is not zero.
-    pub(crate) fn decide(&self, relation: Option<Op>, float: bool, [left, right]: [Term; 2]) -> Option<Verdict> {
+    pub(crate) fn decide(
+        &self,
+        relation: Option<Op>,
+        float: bool,
+        [left, right]: [Term; 2],
+    ) -> Option<Verdict> {
         let (relation, right) = relation.map_or((Op::Ne, ZERO), |relation| (relation, right));
         if let (Term::Constant(left), Term::Constant(right)) = (left, right) {
             let target = self.facts.header.target();
             return Some((
-                relation.eval(tac_ir::Type::of_flag(float), target.value(left)?, target.value(right)?).ok()?.is_true(),
+                relation
+                    .eval(
+                        tac_ir::Type::of_flag(float),
+                        target.value(left)?,
+                        target.value(right)?,
+                    )
+                    .ok()?
+                    .is_true(),
                 None,
             ));
         }
         let (key, swapped) = pair(left, right, float);
         let fact = self.table.get(&key);
-        let mut possible = fact.map_or(!0, |fact| if swapped { mirror(fact.orders) } else { fact.orders });
+        let mut possible = fact.map_or(!0, |fact| {
+            if swapped {
+                mirror(fact.orders)
+            } else {
+                fact.orders
+            }
+        });
         let mut test = fact.map(|fact| fact.test);
-        possible &= if float { LESS | EQUAL | GREATER | UNORDERED } else { LESS | EQUAL | GREATER };
+        possible &= if float {
+            LESS | EQUAL | GREATER | UNORDERED
+        } else {
+            LESS | EQUAL | GREATER
+        };
         if !float {
             let ((one, first), (other, second)) = (self.interval(left), self.interval(right));
             let when = |holds, order| if holds { order } else { 0 };
@@ -208,7 +297,10 @@ impl<'a> Known<'a> {
             possible &= if left == right { EQUAL } else { !0 };
             test = test.or(first).or(second);
         }
-        let (may_hold, may_fail) = (possible & orders(relation) != 0, possible & !orders(relation) != 0);
+        let (may_hold, may_fail) = (
+            possible & orders(relation) != 0,
+            possible & !orders(relation) != 0,
+        );
         (!may_hold || !may_fail).then_some((may_hold, test))
     }
 }
@@ -218,11 +310,18 @@ const ANY: (i64, i64) = (i64::MIN, i64::MAX);
 
 /// Truth values and characters compare as integers.
 pub(crate) fn constant(operand: Operand) -> Term {
-    Term::Constant(if let Some(Value::Int(value)) = Value::of(operand) { value.into() } else { operand })
+    Term::Constant(if let Some(Value::Int(value)) = Value::of(operand) {
+        value.into()
+    } else {
+        operand
+    })
 }
 
 fn pair(left: Term, right: Term, float: bool) -> (Key, bool) {
-    (Key::Pair(left.min(right), left.max(right), float), right < left)
+    (
+        Key::Pair(left.min(right), left.max(right), float),
+        right < left,
+    )
 }
 
 /// The orders in which a comparison holds.

@@ -35,7 +35,11 @@ const FINISH: &str = "strength jumps unreachable dce";
 /// `-O1` and `-O2` end with rounds that find little more. A program of this many statements goes without them.
 pub(crate) const POLISH_BELOW: usize = 5_000;
 
-const O1: [&[&str]; 3] = [&[SIMPLIFY, SHARE, SIMPLIFY, SHARE], &[SIMPLIFY, SHARE], &[FINISH]];
+const O1: [&[&str]; 3] = [
+    &[SIMPLIFY, SHARE, SIMPLIFY, SHARE],
+    &[SIMPLIFY, SHARE],
+    &[FINISH],
+];
 
 const O2: [&[&str]; 3] = [
     &[
@@ -49,12 +53,20 @@ const O2: [&[&str]; 3] = [
         SIMPLIFY,
         "dce iv-elim",
     ],
-    &[SHARE_CELLS, SIMPLIFY, SHARE_CELLS, COUNTERS, SIMPLIFY, SHARE_CELLS],
+    &[
+        SHARE_CELLS,
+        SIMPLIFY,
+        SHARE_CELLS,
+        COUNTERS,
+        SIMPLIFY,
+        SHARE_CELLS,
+    ],
     &["sink strength jumps unreachable layout"],
 ];
 
 /// What `-O3` does after each pass that copies or moves code.
-const TIDY: &str = "const-prop fold unreachable jumps algebra copy-prop cse load-elim copy-prop dce coalesce";
+const TIDY: &str =
+    "const-prop fold unreachable jumps algebra copy-prop cse load-elim copy-prop dce coalesce";
 
 const O3: &[&str] = &[
     // `inline` weighs procedures, so they are made small first.
@@ -138,5 +150,13 @@ pub(crate) fn level(name: &str) -> Option<(Goal, [Vec<&'static str>; 3])> {
         "s" => (Goal::Size, [OS, &[], &[]]),
         _ => return None,
     };
-    Some((goal, parts.map(|lists| lists.iter().flat_map(|list| list.split_whitespace()).collect())))
+    Some((
+        goal,
+        parts.map(|lists| {
+            lists
+                .iter()
+                .flat_map(|list| list.split_whitespace())
+                .collect()
+        }),
+    ))
 }

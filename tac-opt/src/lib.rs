@@ -30,10 +30,20 @@ use tac_ir::Fault;
 #[command(name = "tac-opt", version, after_help = EXAMPLES)]
 pub struct Options {
     /// Run these passes, in order, wherever they are legal (repeatable)
-    #[arg(long, value_name = "a,b", value_delimiter = ',', conflicts_with = "level")]
+    #[arg(
+        long,
+        value_name = "a,b",
+        value_delimiter = ',',
+        conflicts_with = "level"
+    )]
     pass: Vec<String>,
     /// 0: nothing; 1: the scalar passes; 2: all that pays, with little growth; 3: fewest steps; s: fewest statements
-    #[arg(short = 'O', value_name = "0|1|2|3|s", default_value = "2", overrides_with = "level")]
+    #[arg(
+        short = 'O',
+        value_name = "0|1|2|3|s",
+        default_value = "2",
+        overrides_with = "level"
+    )]
     level: String,
     /// List the passes, and stop
     #[arg(long)]
@@ -64,13 +74,18 @@ const EXAMPLES: &str = "Examples:
 /// The `tac-opt` command.
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     if options.list_passes {
-        return Ok(passes()
-            .iter()
-            .try_for_each(|pass| writeln!(host.output, "{:12} {}", pass.name(), pass.summary()))?);
+        return Ok(passes().iter().try_for_each(|pass| {
+            writeln!(host.output, "{:12} {}", pass.name(), pass.summary())
+        })?);
     }
     let names: Vec<_> = options.pass.iter().map(|name| name.trim()).collect();
-    let mut plan = if names.is_empty() { Plan::level(&options.level)? } else { Plan::passes(&names)? };
-    (plan.local, plan.unroll_factor, plan.time_passes) = (options.local, options.unroll_factor, options.time_passes);
+    let mut plan = if names.is_empty() {
+        Plan::level(&options.level)?
+    } else {
+        Plan::passes(&names)?
+    };
+    (plan.local, plan.unroll_factor, plan.time_passes) =
+        (options.local, options.unroll_factor, options.time_passes);
     plan.check = options.check;
     let mut program = options.input.load(host)?;
     for warning in plan.warnings(&program) {

@@ -25,7 +25,8 @@ pub(crate) fn is_overwritten(
     touch: impl Fn(usize) -> Touch,
 ) -> bool {
     let (cfg, dominators) = (facts.cfg(), facts.dominators());
-    let (mut blocks, mut next, mut reach): (SmallVec<[Block; 8]>, _, _) = (smallvec![cfg.block_of(at)], 0, REACH);
+    let (mut blocks, mut next, mut reach): (SmallVec<[Block; 8]>, _, _) =
+        (smallvec![cfg.block_of(at)], 0, REACH);
     'paths: while let Some(&block) = blocks.get(next) {
         let range = cfg.range(block);
         let start = if next == 0 { at + 1 } else { range.start };
@@ -38,7 +39,10 @@ pub(crate) fn is_overwritten(
             }
         }
         for &succ in cfg.succs(block) {
-            if settings.local || (succ == cfg.exit() && live_out) || dominators.rank(succ) <= dominators.rank(block) {
+            if settings.local
+                || (succ == cfg.exit() && live_out)
+                || dominators.rank(succ) <= dominators.rank(block)
+            {
                 return false;
             }
             blocks.extend((!blocks.contains(&succ)).then_some(succ));

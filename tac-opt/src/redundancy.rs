@@ -41,7 +41,8 @@ pub(crate) struct Search {
 impl<'a> Redundancy<'a> {
     pub(crate) fn new(facts: &'a Facts<'a>, settings: &'a Settings) -> Self {
         let numbering = facts.numbering();
-        let computed = (0..facts.proc.code.len()).filter_map(|at| Some((numbering.computes(at)?, at as u32)));
+        let computed =
+            (0..facts.proc.code.len()).filter_map(|at| Some((numbering.computes(at)?, at as u32)));
         let sources = Lists::new(numbering.count(), computed);
         Self {
             facts,
@@ -62,11 +63,19 @@ impl<'a> Redundancy<'a> {
             if !is_of_kind(stmt) {
                 return;
             }
-            let twin = edits.explains().then(|| twins.insert((stmt.op, stmt.callee(), &stmt.args), at)).flatten();
+            let twin = edits
+                .explains()
+                .then(|| twins.insert((stmt.op, stmt.callee(), &stmt.args), at))
+                .flatten();
             if let Some(leader) = leader {
                 this.reuse(edits, at, leader);
             } else if let Some(search) = this.search_all(at) {
-                let reason = || format!("every path here has {} already", words::expression(this.facts, at));
+                let reason = || {
+                    format!(
+                        "every path here has {} already",
+                        words::expression(this.facts, at)
+                    )
+                };
                 let change = edits.change(at, reason).id();
                 this.join(edits, change, at, &search);
             } else if let Some(twin) = twin {
@@ -76,11 +85,16 @@ impl<'a> Redundancy<'a> {
     }
 
     /// Visits every computation, with a dominating source if it has one.
-    pub(crate) fn each_candidate(&mut self, mut visit: impl FnMut(&mut Self, usize, Option<usize>)) {
+    pub(crate) fn each_candidate(
+        &mut self,
+        mut visit: impl FnMut(&mut Self, usize, Option<usize>),
+    ) {
         // Once the walk has left a statement's subtree it never comes back, so one leader for each number will do.
         let mut leaders = vec![u32::MAX; self.numbering.count()];
         for (at, stmt) in self.facts.statements() {
-            let Some(num) = self.numbering.computes(at) else { continue };
+            let Some(num) = self.numbering.computes(at) else {
+                continue;
+            };
             let leader = Some(leaders[num.index()] as usize).filter(|&leader| {
                 leader != u32::MAX as usize
                     && self.facts.precedes(leader, at)
@@ -95,17 +109,32 @@ impl<'a> Redundancy<'a> {
 
     fn reuse(&mut self, edits: &mut Edits, at: usize, source: usize) {
         let (facts, ssa, from) = (self.facts, self.facts.ssa(), &self.facts.proc.code[source]);
-        let verb = if from.op == Op::Store { "stored" } else { "computed" };
+        let verb = if from.op == Op::Store {
+            "stored"
+        } else {
+            "computed"
+        };
         let change = edits
-            .change(at, || format!("{} was {verb} on {}", words::expression(facts, source), words::line(facts, source)))
+            .change(at, || {
+                format!(
+                    "{} was {verb} on {}",
+                    words::expression(facts, source),
+                    words::line(facts, source)
+                )
+            })
             .id();
         let (holder, value) = match from.dest {
             Some(dest) => (dest.into(), ssa.def_at(source)),
-            None => (from.args[from.args.len() - 1], ssa.uses(source)[from.args.len() - 1]),
+            None => (
+                from.args[from.args.len() - 1],
+                ssa.uses(source)[from.args.len() - 1],
+            ),
         };
         // By itself the pass stops at a temporary, and leaves the user's variables to `copy-prop`.
-        let may_hold =
-            self.settings.goal != Goal::Named || from.dest.is_none_or(|dest| is_temporary(facts.proc.vars.name(dest)));
+        let may_hold = self.settings.goal != Goal::Named
+            || from
+                .dest
+                .is_none_or(|dest| is_temporary(facts.proc.vars.name(dest)));
         let holder = match may_hold && value.is_none_or(|value| ssa.holds(value, ssa.before(at))) {
             true => holder,
             false => Operand::Var(*self.own_temporary.entry(source).or_insert_with(|| {
@@ -118,22 +147,37 @@ impl<'a> Redundancy<'a> {
     }
 
     /// Makes the sources of a search leave the value in a new temporary, which the statement then copies.
-    pub(crate) fn join(&mut self, edits: &mut Edits, change: ChangeId, at: usize, search: &Search) -> Var {
+    pub(crate) fn join(
+        &mut self,
+        edits: &mut Edits,
+        change: ChangeId,
+        at: usize,
+        search: &Search,
+    ) -> Var {
         let temporary = edits.temporary(self.facts.proc.vars[self.dest(at)].ty);
-        self.saves.extend(search.sources.iter().map(|&source| (source, temporary, change)));
+        self.saves.extend(
+            search
+                .sources
+                .iter()
+                .map(|&source| (source, temporary, change)),
+        );
         self.replace(edits, change, at, temporary.into());
         temporary
     }
 
     fn dest(&self, at: usize) -> Var {
-        self.facts.proc.code[at].dest.expect("a computation has a destination")
+        self.facts.proc.code[at]
+            .dest
+            .expect("a computation has a destination")
     }
 
     fn replace(&mut self, edits: &mut Edits, change: ChangeId, at: usize, holder: Operand) {
         self.replaced.insert(at, holder);
         match holder == self.dest(at).into() {
             true => edits.resume(change).delete(at),
-            false => edits.resume(change).replace(at, Stmt::copy(self.dest(at), holder)),
+            false => edits
+                .resume(change)
+                .replace(at, Stmt::copy(self.dest(at), holder)),
         };
     }
 
@@ -145,11 +189,14 @@ impl<'a> Redundancy<'a> {
                 (None, _) => {
                     _ = change.insert_before(
                         at,
-                        Stmt::copy(temporary, source.args[source.args.len() - 1]).at_line(source.line),
+                        Stmt::copy(temporary, source.args[source.args.len() - 1])
+                            .at_line(source.line),
                     )
                 }
                 (Some(_), Some(&holder)) if holder == temporary.into() => {}
-                (Some(dest), Some(_)) => _ = change.insert_after(at, Stmt::copy(temporary, dest).at_line(source.line)),
+                (Some(dest), Some(_)) => {
+                    _ = change.insert_after(at, Stmt::copy(temporary, dest).at_line(source.line))
+                }
                 (Some(dest), None) => {
                     source.dest = Some(temporary);
                     change
@@ -163,23 +210,37 @@ impl<'a> Redundancy<'a> {
 
     /// Whether a search from a statement stands a chance.
     pub(crate) fn has_other_sources(&self, at: usize) -> bool {
-        let (ssa, Some(num)) = (self.facts.ssa(), self.numbering.computes(at)) else { return false };
-        let is_phi = |num| self.numbering.born(num).filter(|&born| matches!(ssa.def(born), Def::Phi(_)));
+        let (ssa, Some(num)) = (self.facts.ssa(), self.numbering.computes(at)) else {
+            return false;
+        };
+        let is_phi = |num| {
+            self.numbering
+                .born(num)
+                .filter(|&born| matches!(ssa.def(born), Def::Phi(_)))
+        };
         let translates = |join: Block| {
-            let before =
-                |&pred: &Block| self.numbering.translate(self.facts, num, self.numbering.access(at), (pred, join));
+            let before = |&pred: &Block| {
+                self.numbering
+                    .translate(self.facts, num, self.numbering.access(at), (pred, join))
+            };
             let earlier = ssa.preds(join).iter().take(8).filter_map(before);
-            earlier.into_iter().any(|num| !self.sources[num].is_empty() || is_phi(num).is_some())
+            earlier
+                .into_iter()
+                .any(|num| !self.sources[num].is_empty() || is_phi(num).is_some())
         };
         !self.settings.local
-            && (self.sources[num].len() > 1 || is_phi(num).is_some_and(|phi| translates(ssa.block(phi))))
+            && (self.sources[num].len() > 1
+                || is_phi(num).is_some_and(|phi| translates(ssa.block(phi))))
     }
 
     fn search_all(&self, at: usize) -> Option<Search> {
         let (mut search, block) = (Search::default(), self.facts.cfg().block_of(at));
         let preds = self.facts.ssa().preds(block);
-        (self.has_other_sources(at) && preds.iter().all(|&pred| self.search(at, (pred, block), &mut search)))
-            .then_some(search)
+        (self.has_other_sources(at)
+            && preds
+                .iter()
+                .all(|&pred| self.search(at, (pred, block), &mut search)))
+        .then_some(search)
     }
 
     /// Extends a search to an edge on the way to a statement. If some path there has no source, it stays as it was.
@@ -199,20 +260,31 @@ impl<'a> Redundancy<'a> {
         while let Some((edge @ (block, _), num)) = pending.pop() {
             let num = self.numbering.translate(facts, num, cell, edge)?;
             // One temporary cannot hold two expressions at one place.
-            if let Some(&(_, known)) = search.wanted.iter().find(|&&(visited, _)| visited == block) {
+            if let Some(&(_, known)) = search.wanted.iter().find(|&&(visited, _)| visited == block)
+            {
                 (known == num).then_some(())?;
                 continue;
             }
             (block != cfg.entry() && search.wanted.len() < REACH).then_some(())?;
             search.wanted.push((block, num));
             let (range, sources) = (cfg.range(block), &self.sources[num]);
-            let last = sources[..sources.partition_point(|&source| (source as usize) < range.end)].last();
+            let last =
+                sources[..sources.partition_point(|&source| (source as usize) < range.end)].last();
             // Round a loop, a source above the statement would overwrite the temporary before it is read.
             let lowest = if range.contains(&at) { at } else { range.start };
-            match last.map(|&last| last as usize).filter(|&last| last >= lowest) {
+            match last
+                .map(|&last| last as usize)
+                .filter(|&last| last >= lowest)
+            {
                 Some(source) => search.sources.push(source),
                 None if range.contains(&at) => return None,
-                None => pending.extend(facts.ssa().preds(block).iter().map(|&pred| ((pred, block), num))),
+                None => pending.extend(
+                    facts
+                        .ssa()
+                        .preds(block)
+                        .iter()
+                        .map(|&pred| ((pred, block), num)),
+                ),
             }
         }
         Some(())
@@ -221,18 +293,31 @@ impl<'a> Redundancy<'a> {
     /// Says why a statement is not redundant although an earlier one looks the same.
     fn near_miss(&self, edits: &mut Edits, at: usize, twin: usize) {
         let (facts, ssa) = (self.facts, self.facts.ssa());
-        let operands = ssa.uses(at).iter().zip(ssa.uses(twin)).zip(&facts.proc.code[at].args);
+        let operands = ssa
+            .uses(at)
+            .iter()
+            .zip(ssa.uses(twin))
+            .zip(&facts.proc.code[at].args);
         let changed = operands
             .filter(|((now, then), _)| now != then)
             .find_map(|((now, _), &operand)| Some((words::operand(facts, operand), (*now)?)));
-        let written = self.numbering.last_write(at).filter(|&now| Some(now) != self.numbering.last_write(twin));
+        let written = self
+            .numbering
+            .last_write(at)
+            .filter(|&now| Some(now) != self.numbering.last_write(twin));
         edits.held_back(at, || {
             let why = match changed.or(written.map(|cells| ("the cell".into(), cells))) {
                 Some((what, value)) => words::changed(facts, &what, value),
-                None if self.settings.local => "that is in another block, and --local is set".into(),
+                None if self.settings.local => {
+                    "that is in another block, and --local is set".into()
+                }
                 None => "not every path here passes that".into(),
             };
-            format!("{} is also on {}, but {why}", words::expression(facts, at), words::line(facts, twin))
+            format!(
+                "{} is also on {}, but {why}",
+                words::expression(facts, at),
+                words::line(facts, twin)
+            )
         });
     }
 }

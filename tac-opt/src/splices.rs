@@ -31,7 +31,10 @@ struct Rewrite {
 impl Splices {
     /// Runs a statement whenever control takes an edge, after those that are on it already.
     pub(crate) fn on_edge(&mut self, (from, to): (Block, Block), change: ChangeId, stmt: Stmt) {
-        self.edges.entry((to, from)).or_default().push((change, stmt));
+        self.edges
+            .entry((to, from))
+            .or_default()
+            .push((change, stmt));
     }
 
     /// Runs a statement whenever control enters a loop.
@@ -43,7 +46,14 @@ impl Splices {
     /// Replaces a statement. A branch that may get a splice has to be replaced through this, and keep its labels.
     pub(crate) fn replace(&mut self, edits: &mut Edits, at: usize, change: ChangeId, stmt: Stmt) {
         if stmt.op == Op::Branch {
-            self.branches.insert(at, Rewrite { change, branch: stmt, ways: Default::default() });
+            self.branches.insert(
+                at,
+                Rewrite {
+                    change,
+                    branch: stmt,
+                    ways: Default::default(),
+                },
+            );
         } else {
             edits.resume(change).replace(at, stmt);
         }
@@ -56,7 +66,10 @@ impl Splices {
         for into_one in edges.chunk_by(|one, other| one.0.0 == other.0.0) {
             let to = into_one[0].0.0;
             let pad = landing_pad(facts, into_one);
-            for ((_, from), code) in into_one.iter().filter(|(_, code)| pad.is_none_or(|pad| !is_same(pad, code))) {
+            for ((_, from), code) in into_one
+                .iter()
+                .filter(|(_, code)| pad.is_none_or(|pad| !is_same(pad, code)))
+            {
                 self.place(facts, edits, (*from, to), code);
             }
             pads.extend(pad.map(|code| (to, code, into_one)));
@@ -66,10 +79,16 @@ impl Splices {
             for ((_, from), _) in into_one.iter().filter(|(_, other)| is_same(code, other)) {
                 self.redirect(facts, edits, (*from, to), code[0].0, &mut label);
             }
-            label.into_iter().for_each(|label| _ = edits.resume(code[0].0).insert_above(start, label));
-            code.iter().for_each(|(change, stmt)| _ = edits.resume(*change).insert_above(start, stmt.clone()));
+            label
+                .into_iter()
+                .for_each(|label| _ = edits.resume(code[0].0).insert_above(start, label));
+            code.iter().for_each(|(change, stmt)| {
+                _ = edits.resume(*change).insert_above(start, stmt.clone())
+            });
         }
-        self.branches.into_iter().for_each(|(at, rewrite)| rewrite.emit(facts, edits, at));
+        self.branches
+            .into_iter()
+            .for_each(|(at, rewrite)| rewrite.emit(facts, edits, at));
     }
 
     fn place(&mut self, facts: &Facts, edits: &mut Edits, (from, to): (Block, Block), code: &Code) {
@@ -80,20 +99,29 @@ impl Splices {
                 Some(last) if !facts.proc.code[last].op.ends_block() => {
                     _ = edits.resume(change).insert_after(last, stmt)
                 }
-                Some(last) if cfg.succs(from).len() == 1 => _ = edits.resume(change).insert_before(last, stmt),
+                Some(last) if cfg.succs(from).len() == 1 => {
+                    _ = edits.resume(change).insert_before(last, stmt)
+                }
                 _ if cfg.preds(to).len() == 1 && to != cfg.exit() => {
                     _ = edits.resume(change).insert_first(cfg.range(to).start, stmt)
                 }
                 Some(last) => {
-                    let is_taken = cfg.ways(facts.proc, from).is_some_and(|(taken, _)| taken == to);
-                    self.rewrite(facts, last, change).ways[usize::from(!is_taken)].push((change, stmt));
+                    let is_taken = cfg
+                        .ways(facts.proc, from)
+                        .is_some_and(|(taken, _)| taken == to);
+                    self.rewrite(facts, last, change).ways[usize::from(!is_taken)]
+                        .push((change, stmt));
                 }
             }
         }
     }
 
     fn rewrite(&mut self, facts: &Facts, at: usize, change: ChangeId) -> &mut Rewrite {
-        let unchanged = || Rewrite { change, branch: facts.proc.code[at].clone(), ways: Default::default() };
+        let unchanged = || Rewrite {
+            change,
+            branch: facts.proc.code[at].clone(),
+            ways: Default::default(),
+        };
         self.branches.entry(at).or_insert_with(unchanged)
     }
 
@@ -107,20 +135,34 @@ impl Splices {
         pad: &mut Option<Label>,
     ) {
         let goes_there = |label: &Label| facts.cfg().target(facts.proc, *label) == to;
-        let Some(last) = facts.cfg().range(from).next_back() else { return };
-        if facts.proc.code[last].labels().any(|label| goes_there(&label)) {
+        let Some(last) = facts.cfg().range(from).next_back() else {
+            return;
+        };
+        if facts.proc.code[last]
+            .labels()
+            .any(|label| goes_there(&label))
+        {
             let pad = *pad.get_or_insert_with(|| edits.label());
-            let Stmt { target, otherwise, .. } = &mut self.rewrite(facts, last, change).branch;
+            let Stmt {
+                target, otherwise, ..
+            } = &mut self.rewrite(facts, last, change).branch;
             let old = &facts.proc.code[last];
             for (new, old) in [(target, old.target), (otherwise, old.otherwise)] {
-                *new = if old.as_ref().is_some_and(goes_there) { Some(pad) } else { *new };
+                *new = if old.as_ref().is_some_and(goes_there) {
+                    Some(pad)
+                } else {
+                    *new
+                };
             }
         }
     }
 }
 
 /// The blocks from which control enters a loop.
-pub(crate) fn entries<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = Block> + Clone + use<'a> {
+pub(crate) fn entries<'a>(
+    facts: &Facts<'a>,
+    l: Loop,
+) -> impl Iterator<Item = Block> + Clone + use<'a> {
     let (loops, dominators) = (facts.loops(), facts.dominators());
     facts
         .cfg()
@@ -131,15 +173,29 @@ pub(crate) fn entries<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = Bl
 }
 
 /// The blocks from which control goes back to a loop's header.
-pub(crate) fn latches<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = Block> + Clone + use<'a> {
+pub(crate) fn latches<'a>(
+    facts: &Facts<'a>,
+    l: Loop,
+) -> impl Iterator<Item = Block> + Clone + use<'a> {
     let loops = facts.loops();
-    facts.cfg().preds(loops.header(l)).iter().copied().filter(move |&pred| loops.contains(l, pred))
+    facts
+        .cfg()
+        .preds(loops.header(l))
+        .iter()
+        .copied()
+        .filter(move |&pred| loops.contains(l, pred))
 }
 
 /// The edges by which control leaves a loop.
-pub(crate) fn exits<'a>(facts: &Facts<'a>, l: Loop) -> impl Iterator<Item = (Block, Block)> + use<'a> {
+pub(crate) fn exits<'a>(
+    facts: &Facts<'a>,
+    l: Loop,
+) -> impl Iterator<Item = (Block, Block)> + use<'a> {
     let (cfg, loops) = (facts.cfg(), facts.loops());
-    let edges = loops.blocks(l).iter().flat_map(move |&from| cfg.succs(from).iter().map(move |&to| (from, to)));
+    let edges = loops
+        .blocks(l)
+        .iter()
+        .flat_map(move |&from| cfg.succs(from).iter().map(move |&to| (from, to)));
     edges.filter(move |&(_, to)| !loops.contains(l, to))
 }
 
@@ -156,7 +212,9 @@ fn is_critical(facts: &Facts, (from, to): (Block, Block)) -> bool {
 fn falls_into(facts: &Facts, block: Block) -> Option<Block> {
     match facts.cfg().range(block).start.checked_sub(1) {
         None => Some(facts.cfg().entry()),
-        Some(above) => facts.proc.code[above].falls_through().then(|| facts.cfg().block_of(above)),
+        Some(above) => facts.proc.code[above]
+            .falls_through()
+            .then(|| facts.cfg().block_of(above)),
     }
 }
 
@@ -165,25 +223,41 @@ fn landing_pad<'a>(facts: &Facts, edges: &'a [((Block, Block), Code)]) -> Option
     let to = edges[0].0.0;
     let gains = |&&((_, from), ref code): &&((Block, Block), Code)| {
         is_critical(facts, (from, to))
-            || edges.iter().take(8).any(|((_, other), same)| *other != from && is_same(code, same))
+            || edges
+                .iter()
+                .take(8)
+                .any(|((_, other), same)| *other != from && is_same(code, same))
     };
     let owner = match falls_into(facts, to) {
-        Some(above) => edges.iter().filter(|((_, from), _)| *from == above).find(gains),
+        Some(above) => edges
+            .iter()
+            .filter(|((_, from), _)| *from == above)
+            .find(gains),
         None => edges.iter().find(gains),
     };
-    owner.filter(|_| to != facts.cfg().exit()).map(|(_, code)| code)
+    owner
+        .filter(|_| to != facts.cfg().exit())
+        .map(|(_, code)| code)
 }
 
 fn is_same(one: &Code, other: &Code) -> bool {
-    one.iter().map(|(_, stmt)| stmt).eq(other.iter().map(|(_, stmt)| stmt))
+    one.iter()
+        .map(|(_, stmt)| stmt)
+        .eq(other.iter().map(|(_, stmt)| stmt))
 }
 
 impl Rewrite {
     fn emit(self, facts: &Facts, edits: &mut Edits, at: usize) {
-        let Self { change, mut branch, ways: [taken, other] } = self;
+        let Self {
+            change,
+            mut branch,
+            ways: [taken, other],
+        } = self;
         let put = |edits: &mut Edits, code: Code, then: Option<Label>| {
-            code.into_iter().for_each(|(change, stmt)| _ = edits.resume(change).insert_after(at, stmt));
-            then.into_iter().for_each(|label| _ = edits.resume(change).insert_after(at, Stmt::jump(label)));
+            code.into_iter()
+                .for_each(|(change, stmt)| _ = edits.resume(change).insert_after(at, stmt));
+            then.into_iter()
+                .for_each(|label| _ = edits.resume(change).insert_after(at, Stmt::jump(label)));
         };
         if taken.is_empty() {
             let then = branch.otherwise.take_if(|_| !other.is_empty());
@@ -191,7 +265,9 @@ impl Rewrite {
         } else {
             // The branch is turned round, so that it falls into the code for its old target.
             let (target, otherwise) = (branch.target, branch.otherwise.take());
-            let skip = otherwise.filter(|_| other.is_empty()).unwrap_or_else(|| edits.label());
+            let skip = otherwise
+                .filter(|_| other.is_empty())
+                .unwrap_or_else(|| edits.label());
             (branch.test, branch.target) = (branch.test.opposite(branch.ty), Some(skip));
             put(edits, taken, target);
             if Some(skip) != otherwise {

@@ -16,23 +16,36 @@ pub(crate) fn is_sure_to_run(facts: &Facts, from: Block, at: usize) -> bool {
     if ranks.len() > REACH {
         return false;
     }
-    let between =
-        dominators.reverse_postorder()[ranks].iter().copied().filter(|&block| dominators.dominates(from, block));
+    let between = dominators.reverse_postorder()[ranks]
+        .iter()
+        .copied()
+        .filter(|&block| dominators.dominates(from, block));
     let leads_on = |block| {
         let ahead = dominators.rank(block) + 1..=dominators.rank(goal);
         let stays = |&next: &Block| {
-            next != cfg.exit() && ahead.contains(&dominators.rank(next)) && dominators.dominates(from, next)
+            next != cfg.exit()
+                && ahead.contains(&dominators.rank(next))
+                && dominators.dominates(from, next)
         };
         cfg.succs(block).iter().all(stays)
     };
-    let passed = between.clone().flat_map(|block| cfg.range(block)).chain(cfg.range(goal).start..at);
+    let passed = between
+        .clone()
+        .flat_map(|block| cfg.range(block))
+        .chain(cfg.range(goal).start..at);
     between.clone().all(leads_on)
-        && (!may_fail || passed.enumerate().all(|(count, at)| count < REACH && is_quiet(facts, at)))
+        && (!may_fail
+            || passed
+                .enumerate()
+                .all(|(count, at)| count < REACH && is_quiet(facts, at)))
 }
 
 /// Whether a statement has no input or output, and ends.
 pub(crate) fn is_quiet(facts: &Facts, at: usize) -> bool {
     let stmt = &facts.proc.code[at];
     (stmt.op.effect() != Effect::Io && stmt.op != Op::Halt)
-        && facts.effects.hidden(facts.proc, stmt).is_none_or(|hidden| !hidden.io && !hidden.may_loop)
+        && facts
+            .effects
+            .hidden(facts.proc, stmt)
+            .is_none_or(|hidden| !hidden.io && !hidden.may_loop)
 }

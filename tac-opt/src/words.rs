@@ -14,12 +14,18 @@ pub(crate) fn line(facts: &Facts, at: usize) -> String {
 
 /// `the loop at line 7`
 pub(crate) fn the_loop(facts: &Facts, l: Loop) -> String {
-    format!("the loop at {}", line(facts, facts.cfg().range(facts.loops().header(l)).start))
+    format!(
+        "the loop at {}",
+        line(facts, facts.cfg().range(facts.loops().header(l)).start)
+    )
 }
 
 /// An operand, in backquotes.
 pub(crate) fn operand(facts: &Facts, operand: impl Into<Operand>) -> String {
-    format!("`{}`", Show::new(facts.header, facts.proc).operand(operand.into()))
+    format!(
+        "`{}`",
+        Show::new(facts.header, facts.proc).operand(operand.into())
+    )
 }
 
 /// What the statement at a position computes or tests, in backquotes.
@@ -53,9 +59,18 @@ pub(crate) fn changed(facts: &Facts, what: &str, mut value: Val) -> String {
             }
             Def::Clobber(epoch) => epoch,
             Def::Phi(_) => {
-                let others = ssa.args(value).filter_map(|(_, arg)| arg).filter(|&arg| arg != value);
+                let others = ssa
+                    .args(value)
+                    .filter_map(|(_, arg)| arg)
+                    .filter(|&arg| arg != value);
                 others
-                    .max_by_key(|&arg| (!matches!(ssa.def(arg), Def::Phi(_)) && ssa.since(arg) > ssa.since(value), arg))
+                    .max_by_key(|&arg| {
+                        (
+                            !matches!(ssa.def(arg), Def::Phi(_))
+                                && ssa.since(arg) > ssa.since(value),
+                            arg,
+                        )
+                    })
                     .unwrap_or(value)
             }
             Def::Entry => break,

@@ -38,7 +38,11 @@ impl Diagnostic {
     }
 
     /// Suggests the known word that is nearest to the one written, if one is near.
-    pub(crate) fn suggest<'k>(&mut self, written: &str, known: impl IntoIterator<Item = &'k str>) -> &mut Self {
+    pub(crate) fn suggest<'k>(
+        &mut self,
+        written: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> &mut Self {
         match nearest(written, known) {
             Some(word) => self.help(format!("did you mean `{word}`?")),
             None => self,
@@ -47,12 +51,21 @@ impl Diagnostic {
 }
 
 /// The known word that a slip of the fingers or of case turns into the one written.
-pub(crate) fn nearest<'k>(written: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+pub(crate) fn nearest<'k>(
+    written: &str,
+    known: impl IntoIterator<Item = &'k str>,
+) -> Option<&'k str> {
     let (lower, slips) = (written.to_lowercase(), (written.len() / 3).min(2));
-    let close = known.into_iter().filter(|word| *word != written && word.len().abs_diff(written.len()) <= slips);
+    let close = known
+        .into_iter()
+        .filter(|word| *word != written && word.len().abs_diff(written.len()) <= slips);
     let distances = close.take_while(|_| written.len() <= CONTEXT);
-    let distances = distances.map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
-    distances.filter(|&(distance, _)| distance <= slips).min_by_key(|&(distance, _)| distance).map(|(_, word)| word)
+    let distances =
+        distances.map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
+    distances
+        .filter(|&(distance, _)| distance <= slips)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, word)| word)
 }
 
 /// What a reader has to say about a listing.
@@ -67,7 +80,11 @@ pub(crate) struct Diagnostics<'a> {
 
 impl<'a> Diagnostics<'a> {
     pub(crate) fn new(source: &'a Source<'a>) -> Self {
-        Self { source, list: Vec::new(), errors: 0 }
+        Self {
+            source,
+            list: Vec::new(),
+            errors: 0,
+        }
     }
 
     /// Reports an error. The reader goes on, to find more.
@@ -84,15 +101,27 @@ impl<'a> Diagnostics<'a> {
     /// Reports a fault that knows only its line.
     pub(crate) fn fault(&mut self, fault: &Fault) {
         let (text, source) = (fault.to_string(), self.source);
-        let parts = text.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
-        let placed = parts.and_then(|(line, message)| Some((source.line(line.parse().ok()?), message)));
+        let parts = text
+            .strip_prefix("line ")
+            .and_then(|rest| rest.split_once(": "));
+        let placed =
+            parts.and_then(|(line, message)| Some((source.line(line.parse().ok()?), message)));
         let (place, message) = placed.unwrap_or(("", &text));
         self.error(place, message);
     }
 
     fn add(&mut self, is_error: bool, place: &str, message: String) -> &mut Diagnostic {
-        let span = self.source.offset(place).map(|start| start..start + place.len());
-        self.list.push_mut(Diagnostic { is_error, span, message, label: String::new(), help: None })
+        let span = self
+            .source
+            .offset(place)
+            .map(|start| start..start + place.len());
+        self.list.push_mut(Diagnostic {
+            is_error,
+            span,
+            message,
+            label: String::new(),
+            help: None,
+        })
     }
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -101,7 +130,11 @@ impl<'a> Diagnostics<'a> {
 
     /// Whether another error, or else another warning, has a chance to be shown. It spares a search for suggestions.
     pub(crate) fn wants_more(&self, is_error: bool) -> bool {
-        if is_error { !self.is_full() } else { self.list.len() < 10 * WARNING_LIMIT }
+        if is_error {
+            !self.is_full()
+        } else {
+            self.list.len() < 10 * WARNING_LIMIT
+        }
     }
 
     /// Forgets everything, before a listing is read again.
@@ -118,15 +151,26 @@ impl<'a> Diagnostics<'a> {
     pub(crate) fn render(mut self, colour: bool) -> String {
         let (failed, full) = (self.has_errors(), self.is_full());
         self.list.retain(|diagnostic| diagnostic.is_error == failed);
-        self.list.sort_by_key(|diagnostic| diagnostic.span.as_ref().map(|span| span.start));
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        self.list
+            .sort_by_key(|diagnostic| diagnostic.span.as_ref().map(|span| span.start));
+        let renderer = if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
         let mut text = String::new();
-        for diagnostic in self.list.iter().take(if failed { ERROR_LIMIT } else { WARNING_LIMIT }) {
+        for diagnostic in self
+            .list
+            .iter()
+            .take(if failed { ERROR_LIMIT } else { WARNING_LIMIT })
+        {
             let _ = writeln!(text, "{}", self.render_one(diagnostic, &renderer));
         }
         if full {
-            let _ =
-                writeln!(text, "stopped after {ERROR_LIMIT} errors; if the notation was mistaken, name it with --from");
+            let _ = writeln!(
+                text,
+                "stopped after {ERROR_LIMIT} errors; if the notation was mistaken, name it with --from"
+            );
         } else if !failed && self.list.len() > WARNING_LIMIT {
             let _ = writeln!(text, "only the first {WARNING_LIMIT} warnings are shown");
         }
@@ -134,17 +178,31 @@ impl<'a> Diagnostics<'a> {
     }
 
     fn render_one(&self, diagnostic: &Diagnostic, renderer: &Renderer) -> String {
-        let level = if diagnostic.is_error { Level::ERROR } else { Level::WARNING };
+        let level = if diagnostic.is_error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
         let excerpt = diagnostic.span.clone().map(|span| self.excerpt(span));
         let message = shorten(&diagnostic.message);
-        let title = excerpt.as_ref().map_or(message.clone(), |(line, ..)| format!("line {line}: {message}"));
+        let title = excerpt.as_ref().map_or(message.clone(), |(line, ..)| {
+            format!("line {line}: {message}")
+        });
         let mut group = Group::with_title(level.primary_title(title));
         if let Some((line, text, span)) = &excerpt {
             let label = Some(&*diagnostic.label).filter(|label| !label.is_empty());
             let caret = AnnotationKind::Primary.span(span.clone()).label(label);
-            group = group.element(Snippet::source(text).path(self.source.name).line_start(*line).annotation(caret));
+            group = group.element(
+                Snippet::source(text)
+                    .path(self.source.name)
+                    .line_start(*line)
+                    .annotation(caret),
+            );
         }
-        let help = diagnostic.help.iter().map(|help| Level::HELP.message(shorten(help)));
+        let help = diagnostic
+            .help
+            .iter()
+            .map(|help| Level::HELP.message(shorten(help)));
         renderer.render(&[group.elements(help)])
     }
 
@@ -165,9 +223,11 @@ impl<'a> Diagnostics<'a> {
 
 /// A message with any very long quotation in it cut short.
 fn shorten(message: &str) -> String {
-    let pieces = message.split('`').enumerate().map(|(index, piece)| match piece.char_indices().nth(CONTEXT) {
-        Some((cut, _)) if index % 2 == 1 => format!("{}...", &piece[..cut]),
-        _ => piece.to_string(),
+    let pieces = message.split('`').enumerate().map(|(index, piece)| {
+        match piece.char_indices().nth(CONTEXT) {
+            Some((cut, _)) if index % 2 == 1 => format!("{}...", &piece[..cut]),
+            _ => piece.to_string(),
+        }
     });
     pieces.collect::<Vec<_>>().join("`")
 }

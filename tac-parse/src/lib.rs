@@ -56,7 +56,8 @@ pub fn recognise(text: &str) -> Notation {
 
 /// Whether a listing in this notation can have a word as a name.
 pub fn is_name(word: &str, notation: Notation) -> bool {
-    text::is_name(word) && !(matches!(notation, Notation::Quads | Notation::Triples) && text::is_blank(word))
+    text::is_name(word)
+        && !(matches!(notation, Notation::Quads | Notation::Triples) && text::is_blank(word))
 }
 
 /// Whether a word means something in the table of spellings, as `min` and `goto` do.
@@ -89,7 +90,10 @@ fn read(name: &str, text: &str, settings: &Settings, colour: bool) -> (Option<Pr
             diagnostics.fault(&fault);
         }
     }
-    ((!diagnostics.has_errors()).then_some(program), diagnostics.render(colour))
+    (
+        (!diagnostics.has_errors()).then_some(program),
+        diagnostics.render(colour),
+    )
 }
 
 /// Read three-address code, in any notation, into the JSON that the other tools take
@@ -119,8 +123,15 @@ const EXAMPLES: &str = "Examples:
 /// The `tac-parse` command.
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     let text = host.read_text(options.file.as_deref())?;
-    let name = options.file.filter(|path| path != "-").map_or("stdin".into(), |path| path.display().to_string());
-    let settings = Settings { from: options.from, passing: options.passing, aliases: options.alias };
+    let name = options
+        .file
+        .filter(|path| path != "-")
+        .map_or("stdin".into(), |path| path.display().to_string());
+    let settings = Settings {
+        from: options.from,
+        passing: options.passing,
+        aliases: options.alias,
+    };
     let (program, messages) = read(&name, &text, &settings, host.terminal.colours_messages);
     host.say(&messages);
     let mut program = program.ok_or(Fault::Reported(1))?;

@@ -15,28 +15,49 @@ const READERS: &[(&str, Notation, Recogniser)] = &[
     ("bril", Notation::Bril, bril::text::recognises),
     ("nju", Notation::Nju, nju::recognises),
     ("machine", Notation::Machine, mnemonics::recognises),
-    ("triples", Notation::Triples, |source, settings| rows::recognise(source, settings) == Some(Notation::Triples)),
-    ("quads", Notation::Quads, |source, settings| rows::recognise(source, settings).is_some()),
+    ("triples", Notation::Triples, |source, settings| {
+        rows::recognise(source, settings) == Some(Notation::Triples)
+    }),
+    ("quads", Notation::Quads, |source, settings| {
+        rows::recognise(source, settings).is_some()
+    }),
     ("tac", Notation::Tac, |_, _| true),
 ];
 
 fn named(name: &str) -> Option<Notation> {
-    READERS.iter().find(|reader| reader.0 == name).map(|reader| reader.1)
+    READERS
+        .iter()
+        .find(|reader| reader.0 == name)
+        .map(|reader| reader.1)
 }
 
 /// The values of `--from`.
 pub(crate) fn notation_parser() -> impl TypedValueParser<Value = Notation> {
-    PossibleValuesParser::new(READERS.iter().rev().map(|reader| reader.0)).map(|name| named(&name).unwrap_or_default())
+    PossibleValuesParser::new(READERS.iter().rev().map(|reader| reader.0))
+        .map(|name| named(&name).unwrap_or_default())
 }
 
 /// The notation that the user names, or that a comment such as `// notation: quads` does, or that the text looks like.
 pub(crate) fn notation(source: &Source, settings: &Settings) -> Notation {
-    let recognised = || READERS.iter().find(|reader| reader.2(source, settings)).map(|reader| reader.1);
-    settings.from.or_else(|| source.directives("notation").find_map(named)).or_else(recognised).unwrap_or_default()
+    let recognised = || {
+        READERS
+            .iter()
+            .find(|reader| reader.2(source, settings))
+            .map(|reader| reader.1)
+    };
+    settings
+        .from
+        .or_else(|| source.directives("notation").find_map(named))
+        .or_else(recognised)
+        .unwrap_or_default()
 }
 
 /// After an error the program is thrown away. Otherwise the caller settles each statement's type, and verifies it.
-pub(crate) fn read<'a>(source: &'a Source<'a>, settings: &Settings, diagnostics: &mut Diagnostics<'a>) -> Program {
+pub(crate) fn read<'a>(
+    source: &'a Source<'a>,
+    settings: &Settings,
+    diagnostics: &mut Diagnostics<'a>,
+) -> Program {
     match notation(source, settings) {
         Notation::BrilJson => bril::json::read(source, settings, diagnostics),
         Notation::Bril => bril::text::read(source, settings, diagnostics),

@@ -36,7 +36,10 @@ const TYPOGRAPHY: &[(&str, &str)] = &[
     ("【", "["),
     ("】", "]"),
     ("…⋯⋮", "..."),
-    ("\u{ad}\u{200b}\u{200c}\u{200d}\u{200e}\u{200f}\u{2060}\u{feff}", ""),
+    (
+        "\u{ad}\u{200b}\u{200c}\u{200d}\u{200e}\u{200f}\u{2060}\u{feff}",
+        "",
+    ),
 ];
 
 /// A listing to read.
@@ -52,9 +55,20 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(crate) fn new(name: &'a str, written: &'a str) -> Self {
         let text = written;
-        let is_clean = text.bytes().fold(true, |all, byte| all & !matches!(byte, b'\r' | 0x0c | 0x1a | b'`' | 0x80..));
-        let text = if is_clean { text.into() } else { clean(text).into() };
-        Self { name, written, text, line_starts: OnceCell::new() }
+        let is_clean = text.bytes().fold(true, |all, byte| {
+            all & !matches!(byte, b'\r' | 0x0c | 0x1a | b'`' | 0x80..)
+        });
+        let text = if is_clean {
+            text.into()
+        } else {
+            clean(text).into()
+        };
+        Self {
+            name,
+            written,
+            text,
+            line_starts: OnceCell::new(),
+        }
     }
 
     /// The whole text. Its lines end in `\n`, its punctuation is ASCII, and its code fences are blank.
@@ -77,7 +91,9 @@ impl<'a> Source<'a> {
     /// The first place on a line where this word stands, or else the whole line.
     pub(crate) fn word(&self, number: u32, word: &str) -> &str {
         let line = self.line(number);
-        line.split(|c: char| !c.is_alphanumeric() && !"_$@.".contains(c)).find(|found| *found == word).unwrap_or(line)
+        line.split(|c: char| !c.is_alphanumeric() && !"_$@.".contains(c))
+            .find(|found| *found == word)
+            .unwrap_or(line)
     }
 
     /// What follows the key in each comment such as `// live-out: a, b`, near the top or below the code.
@@ -88,23 +104,36 @@ impl<'a> Source<'a> {
             (line.is_empty() || line.starts_with(['/', '#', ';']))
                 .then(|| line.trim_start_matches(['/', '#', ';', '*', ' ', '\t']))
         }
-        let split = self.text.split_inclusive('\n').take(TOP).map(str::len).sum();
+        let split = self
+            .text
+            .split_inclusive('\n')
+            .take(TOP)
+            .map(str::len)
+            .sum();
         let (top, rest) = self.text.split_at(split);
-        let remarks = top.lines().filter_map(remark).chain(rest.lines().rev().map_while(remark));
+        let remarks = top
+            .lines()
+            .filter_map(remark)
+            .chain(rest.lines().rev().map_while(remark));
         let pairs = remarks.filter_map(|remark| remark.split_once(':'));
-        pairs.filter(move |(words, _)| words.trim().eq_ignore_ascii_case(key)).map(|(_, value)| value.trim())
+        pairs
+            .filter(move |(words, _)| words.trim().eq_ignore_ascii_case(key))
+            .map(|(_, value)| value.trim())
     }
 
     /// Where a slice of the text starts. Any other string is nowhere.
     pub(crate) fn offset(&self, slice: &str) -> Option<usize> {
-        (slice.as_ptr() as usize).checked_sub(self.text.as_ptr() as usize).filter(|&at| at <= self.text.len())
+        (slice.as_ptr() as usize)
+            .checked_sub(self.text.as_ptr() as usize)
+            .filter(|&at| at <= self.text.len())
     }
 
     /// Where a slice of the written text is in the cleaned one: the same words if they did not move, else their line.
     pub(crate) fn cleaned(&self, slice: &str) -> &str {
         let start = slice.as_ptr() as usize - self.written.as_ptr() as usize;
         let before = &self.written[..start];
-        let number = (1 + before.matches(['\n', '\r', '\u{85}']).count() - before.matches("\r\n").count()) as u32;
+        let number = (1 + before.matches(['\n', '\r', '\u{85}']).count()
+            - before.matches("\r\n").count()) as u32;
         match self.text.get(start..start + slice.len()) {
             Some(same) if same == slice && self.line_at(start).0 == number => same,
             _ => self.line(number),
@@ -119,8 +148,14 @@ impl<'a> Source<'a> {
     }
 
     fn line_starts(&self) -> &[usize] {
-        let after_breaks = || self.text.match_indices('\n').map(|(at, _)| at + 1).filter(|&at| at < self.text.len());
-        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
+        let after_breaks = || {
+            self.text
+                .match_indices('\n')
+                .map(|(at, _)| at + 1)
+                .filter(|&at| at < self.text.len())
+        };
+        self.line_starts
+            .get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
     }
 }
 
@@ -133,7 +168,9 @@ fn clean(text: &str) -> String {
     for mut rest in text.split_terminator(['\n', '\r']) {
         loop {
             let start = cleaned.len();
-            let is_fence = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with("```");
+            let is_fence = rest
+                .trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+                .starts_with("```");
             rest = clean_line(rest, &mut cleaned);
             if is_fence {
                 cleaned.truncate(start);
@@ -150,25 +187,41 @@ fn clean(text: &str) -> String {
 /// Cleans the code of a line and copies its strings and characters. Gives what follows the line.
 fn clean_line<'a>(mut rest: &'a str, cleaned: &mut String) -> &'a str {
     loop {
-        let (code, marked) = rest.split_at(rest.find(['"', '“', '”', '„', '\'', NEXT_LINE]).unwrap_or(rest.len()));
+        let (code, marked) = rest.split_at(
+            rest.find(['"', '“', '”', '„', '\'', NEXT_LINE])
+                .unwrap_or(rest.len()),
+        );
         if is_nfc(code) {
             code.chars().for_each(|c| clean_char(c, cleaned));
         } else {
             code.nfc().for_each(|c| clean_char(c, cleaned));
         }
-        let Some(mark) = marked.chars().next() else { return marked };
+        let Some(mark) = marked.chars().next() else {
+            return marked;
+        };
         rest = &marked[mark.len_utf8()..];
         match mark {
             NEXT_LINE => return rest,
             '\'' => {
                 let is_character = rest.chars().nth(1) == Some('\'');
-                let length = if is_character { rest.ceil_char_boundary(1) + 1 } else { 0 };
+                let length = if is_character {
+                    rest.ceil_char_boundary(1) + 1
+                } else {
+                    0
+                };
                 cleaned.extend(["'", &rest[..length]]);
                 rest = &rest[length..];
             }
             _ => {
                 cleaned.push('"');
-                if let Some(length) = string_length(rest, if mark == '"' { &['"'] } else { &['”', '“', '"'] }) {
+                if let Some(length) = string_length(
+                    rest,
+                    if mark == '"' {
+                        &['"']
+                    } else {
+                        &['”', '“', '"']
+                    },
+                ) {
                     cleaned.extend([&rest[..length], "\""]);
                     rest = &rest[rest.ceil_char_boundary(length + 1)..];
                 }

@@ -263,20 +263,30 @@ type Key = SmallVec<[u8; 24]>;
 
 fn key(spelling: &str) -> Key {
     let is_word = spelling.starts_with(char::is_alphabetic);
-    let kept = spelling.bytes().filter(|byte| !is_word || !matches!(byte, b'_' | b'-'));
+    let kept = spelling
+        .bytes()
+        .filter(|byte| !is_word || !matches!(byte, b'_' | b'-'));
     kept.map(|byte| byte.to_ascii_lowercase()).collect()
 }
 
 fn rows(table: &'static [(Class, Op, &str)]) -> impl Iterator<Item = (&'static str, Meaning)> {
-    table.iter().flat_map(|&(class, op, spellings)| spellings.split(' ').map(move |spelling| (spelling, (class, op))))
+    table.iter().flat_map(|&(class, op, spellings)| {
+        spellings
+            .split(' ')
+            .map(move |spelling| (spelling, (class, op)))
+    })
 }
 
 /// The usual spellings of the words that start statements, for suggestions.
 pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     let starts_statement = |class| (C::If as u8..=C::Float as u8).contains(&(class as u8));
-    let usual = TABLE.iter().filter(move |row| starts_statement(row.0)).filter_map(|row| row.2.split(' ').next());
+    let usual = TABLE
+        .iter()
+        .filter(move |row| starts_statement(row.0))
+        .filter_map(|row| row.2.split(' ').next());
     usual.filter(|word| {
-        !["is", "go", "to", "of", "name", "phi"].contains(word) && !word.starts_with(['j', 'b']) || *word == "break"
+        !["is", "go", "to", "of", "name", "phi"].contains(word) && !word.starts_with(['j', 'b'])
+            || *word == "break"
     })
 }
 
@@ -292,19 +302,33 @@ impl std::str::FromStr for Alias {
 
     fn from_str(text: &str) -> Result<Self, String> {
         // Either side may be a sign with `=` in it, so the split is the first that leaves a known keyword.
-        let splits = || text.match_indices('=').filter(|&(at, _)| at > 0).map(|(at, _)| (&text[..at], &text[at + 1..]));
-        let is_known = |keyword: &str| rows(TABLE).any(|(spelling, _)| key(spelling) == key(keyword));
+        let splits = || {
+            text.match_indices('=')
+                .filter(|&(at, _)| at > 0)
+                .map(|(at, _)| (&text[..at], &text[at + 1..]))
+        };
+        let is_known =
+            |keyword: &str| rows(TABLE).any(|(spelling, _)| key(spelling) == key(keyword));
         match splits().find(|(_, keyword)| is_known(keyword.trim())) {
-            Some((word, _)) if word.trim().contains(char::is_whitespace) || word.trim().is_empty() => {
+            Some((word, _))
+                if word.trim().contains(char::is_whitespace) || word.trim().is_empty() =>
+            {
                 Err("WORD must be one word or sign".into())
             }
-            Some((word, keyword)) => Ok(Self { word: word.trim().into(), keyword: keyword.trim().into() }),
+            Some((word, keyword)) => Ok(Self {
+                word: word.trim().into(),
+                keyword: keyword.trim().into(),
+            }),
             None => Err(match splits().next() {
                 None => "expected WORD=KEYWORD, such as salta=goto".into(),
-                Some((_, keyword)) => match crate::diagnostics::nearest(keyword, rows(TABLE).map(|row| row.0)) {
-                    Some(near) => format!("`{keyword}` is no keyword: did you mean `{near}`?"),
-                    None => format!("`{keyword}` is no keyword: give one such as goto, if, print or +"),
-                },
+                Some((_, keyword)) => {
+                    match crate::diagnostics::nearest(keyword, rows(TABLE).map(|row| row.0)) {
+                        Some(near) => format!("`{keyword}` is no keyword: did you mean `{near}`?"),
+                        None => format!(
+                            "`{keyword}` is no keyword: give one such as goto, if, print or +"
+                        ),
+                    }
+                }
             }),
         }
     }
@@ -322,9 +346,17 @@ pub(crate) struct Spellings {
 }
 
 fn outline(spelling: &str) -> Option<(usize, u128)> {
-    let [first, last] = [spelling.bytes().next()?, spelling.bytes().next_back()?].map(|byte| byte.to_ascii_lowercase());
+    let [first, last] = [spelling.bytes().next()?, spelling.bytes().next_back()?]
+        .map(|byte| byte.to_ascii_lowercase());
     // A key leaves these out, so they tell nothing.
-    Some((first.into(), if matches!(last, b'_' | b'-') { u128::MAX } else { 1 << (last % 128) }))
+    Some((
+        first.into(),
+        if matches!(last, b'_' | b'-') {
+            u128::MAX
+        } else {
+            1 << (last % 128)
+        },
+    ))
 }
 
 impl Spellings {
@@ -337,7 +369,9 @@ impl Spellings {
         };
         spellings.meanings.reserve(TABLE.len() * 4);
         rows(TABLE).for_each(|(spelling, meaning)| spellings.add(spelling, meaning));
-        let meant = aliases.iter().filter_map(|alias| Some((&alias.word, spellings.get(&alias.keyword)?)));
+        let meant = aliases
+            .iter()
+            .filter_map(|alias| Some((&alias.word, spellings.get(&alias.keyword)?)));
         for (word, meaning) in meant.collect::<Vec<_>>() {
             spellings.add(word, meaning);
         }
@@ -346,7 +380,9 @@ impl Spellings {
 
     fn add(&mut self, spelling: &str, meaning: Meaning) {
         self.meanings.insert(key(spelling), meaning);
-        outline(spelling).into_iter().for_each(|(first, last)| self.outlines[first] |= last);
+        outline(spelling)
+            .into_iter()
+            .for_each(|(first, last)| self.outlines[first] |= last);
         if let &[byte] = spelling.as_bytes() {
             self.bytes[usize::from(byte)] = Some(meaning);
         }
@@ -375,7 +411,9 @@ impl Spellings {
 
     fn get_among(&self, more: &'static [(Class, Op, &str)], spelling: &str) -> Option<Meaning> {
         let found = rows(more).find(|(known, _)| known.eq_ignore_ascii_case(spelling));
-        found.map(|(_, meaning)| meaning).or_else(|| self.get(spelling))
+        found
+            .map(|(_, meaning)| meaning)
+            .or_else(|| self.get(spelling))
     }
 
     /// The length and meaning of the longest sign that a text starts with.
@@ -383,9 +421,17 @@ impl Spellings {
     pub(crate) fn sign(&self, text: &str) -> Option<(usize, Meaning)> {
         let bytes = text.as_bytes();
         let longest = usize::from(self.longest_sign[usize::from(*bytes.first()?)]);
-        let unbroken = bytes.iter().take(longest).take_while(|byte| !byte.is_ascii_whitespace()).count();
-        let longer = (2..=unbroken).rev().find_map(|length| Some((length, *self.meanings.get(&bytes[..length])?)));
-        longer.or_else(|| Some((1, (*self.bytes.get(usize::from(bytes[0]))?)?)).filter(|_| unbroken > 0))
+        let unbroken = bytes
+            .iter()
+            .take(longest)
+            .take_while(|byte| !byte.is_ascii_whitespace())
+            .count();
+        let longer = (2..=unbroken)
+            .rev()
+            .find_map(|length| Some((length, *self.meanings.get(&bytes[..length])?)));
+        longer.or_else(|| {
+            Some((1, (*self.bytes.get(usize::from(bytes[0]))?)?)).filter(|_| unbroken > 0)
+        })
     }
 }
 
@@ -397,7 +443,11 @@ mod tests {
     fn no_spelling_has_two_meanings() {
         let mut seen = FxHashMap::default();
         for (spelling, meaning) in rows(TABLE) {
-            assert_eq!(*seen.entry(key(spelling)).or_insert(meaning), meaning, "{spelling}");
+            assert_eq!(
+                *seen.entry(key(spelling)).or_insert(meaning),
+                meaning,
+                "{spelling}"
+            );
         }
     }
 }

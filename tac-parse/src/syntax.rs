@@ -37,7 +37,12 @@ pub(crate) struct Item<'a> {
 impl<'a> Item<'a> {
     /// Another item, from the same place.
     pub(crate) fn with(&self, what: What<'a>) -> Self {
-        Self { what, place: self.place, line: self.line, indent: self.indent }
+        Self {
+            what,
+            place: self.place,
+            line: self.line,
+            indent: self.indent,
+        }
     }
 
     /// Whether it only marks a position.
@@ -49,7 +54,10 @@ impl<'a> Item<'a> {
     pub(crate) fn is_statement(&self) -> bool {
         use What::*;
         !self.is_mark()
-            && !matches!(self.what, Declare(_) | Header(_) | Formal { .. } | Begin(_) | End(_) | Else | Empty)
+            && !matches!(
+                self.what,
+                Declare(_) | Header(_) | Formal { .. } | Begin(_) | End(_) | Else | Empty
+            )
     }
 
     /// The name by which a jump can reach it, if it is a label or a number.
@@ -73,7 +81,8 @@ impl<'a> Item<'a> {
 
     /// Whether control may go on to the next item.
     pub(crate) fn falls_through(&self) -> bool {
-        !matches!(self.what, What::Goto(_) | What::Return(_) | What::Halt) && self.targets().count() < 2
+        !matches!(self.what, What::Goto(_) | What::Return(_) | What::Halt)
+            && self.targets().count() < 2
     }
 }
 
@@ -211,7 +220,12 @@ pub(crate) struct Declaration<'a> {
 
 impl<'a> Declaration<'a> {
     pub(crate) fn of(name: &'a str) -> Self {
-        Self { name, declared: Declared::default(), is_global: false, mode: None }
+        Self {
+            name,
+            declared: Declared::default(),
+            is_global: false,
+            mode: None,
+        }
     }
 }
 
@@ -274,11 +288,19 @@ pub(crate) enum Node<'a> {
 
 impl<'a> Node<'a> {
     pub(crate) fn name(&self) -> Option<&'a str> {
-        if let Self::Name(name) = *self { Some(name) } else { None }
+        if let Self::Name(name) = *self {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn callee(&self) -> Option<&'a str> {
-        if let Self::Call(name, _) | Self::CallAfterParams(name, _) = *self { Some(name) } else { None }
+        if let Self::Call(name, _) | Self::CallAfterParams(name, _) = *self {
+            Some(name)
+        } else {
+            None
+        }
     }
 }
 
@@ -303,22 +325,32 @@ impl<'a> Exprs<'a> {
             risky |= self.risky[child.0 as usize];
         };
         match node {
-            Node::Unary(_, child) | Node::Address(child) | Node::Cast(_, child) | Node::Thunk(_, child) => {
-                over(child, true)
-            }
+            Node::Unary(_, child)
+            | Node::Address(child)
+            | Node::Cast(_, child)
+            | Node::Thunk(_, child) => over(child, true),
             Node::Binary(op, left, right) => {
                 let chains = matches!(self[left], Node::Binary(inner, ..) if inner == op || !is_logical(inner) && !is_logical(op));
                 over(left, !chains);
                 over(right, true);
             }
-            Node::Choice(condition, yes, no) => [condition, yes, no].into_iter().for_each(|child| over(child, true)),
-            Node::Cell(base, list) => self[list].iter().chain([&base]).for_each(|&child| over(child, true)),
+            Node::Choice(condition, yes, no) => [condition, yes, no]
+                .into_iter()
+                .for_each(|child| over(child, true)),
+            Node::Cell(base, list) => self[list]
+                .iter()
+                .chain([&base])
+                .for_each(|&child| over(child, true)),
             Node::Call(_, list) => self[list].iter().for_each(|&child| over(child, true)),
             _ => {}
         }
         risky |= match node {
             Node::Binary(op, ..) => op.may_trap(Type::INT),
-            Node::Cell(..) | Node::Step { .. } | Node::Call(..) | Node::Input { .. } | Node::Thunk(..) => true,
+            Node::Cell(..)
+            | Node::Step { .. }
+            | Node::Call(..)
+            | Node::Input { .. }
+            | Node::Thunk(..) => true,
             _ => false,
         };
         self.nodes.push(node);
@@ -366,6 +398,9 @@ impl Index<List> for Exprs<'_> {
 
     #[inline]
     fn index(&self, list: List) -> &[Expr] {
-        &self.lists[Range { start: list.0 as usize, end: list.1 as usize }]
+        &self.lists[Range {
+            start: list.0 as usize,
+            end: list.1 as usize,
+        }]
     }
 }

@@ -56,10 +56,16 @@ pub struct Guide {
 
 /// The `tac-peep` command.
 pub fn run(options: Options, host: &mut Host, guide: Guide) -> Result<(), Fault> {
-    let Options { passes: names, list_passes, explain, input } = options;
+    let Options {
+        passes: names,
+        list_passes,
+        explain,
+        input,
+    } = options;
     let mut journal = explain.journal();
     if list_passes {
-        return Ok(passes().try_for_each(|(name, summary)| writeln!(host.output, "{name:12} {summary}"))?);
+        return Ok(passes()
+            .try_for_each(|(name, summary)| writeln!(host.output, "{name:12} {summary}"))?);
     }
     let names: Vec<_> = names.iter().map(|name| name.trim()).collect();
     // A wrong name is reported before the tool waits for its input.

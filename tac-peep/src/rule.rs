@@ -81,7 +81,9 @@ pub fn rules() -> &'static [Rule] {
         for &(family, name, domains, laws) in LAWS {
             for text in laws.iter().flat_map(|law| instances(law)) {
                 let (pattern, rest) = text.split_once(" => ").expect("a law has two sides");
-                let (result, condition) = rest.split_once(" if ").map_or((rest, None), |(is, when)| (is, Some(when)));
+                let (result, condition) = rest
+                    .split_once(" if ")
+                    .map_or((rest, None), |(is, when)| (is, Some(when)));
                 rules.extend(domains.iter().map(|&(float, needs)| Rule {
                     family,
                     name,
@@ -106,7 +108,10 @@ fn instances(law: &str) -> Vec<String> {
         () if law.contains("EQ") => ("EQ", &["==", "!="][..]),
         () => return vec![law.into()],
     };
-    relations.iter().map(|relation| law.replace(word, relation)).collect()
+    relations
+        .iter()
+        .map(|relation| law.replace(word, relation))
+        .collect()
 }
 
 impl Term {
@@ -118,7 +123,9 @@ impl Term {
 
     /// The term with its operands in every order that means the same.
     pub(crate) fn orders(&self) -> Vec<Term> {
-        let Self::Apply(op, operands) = self else { return vec![self.clone()] };
+        let Self::Apply(op, operands) = self else {
+            return vec![self.clone()];
+        };
         let mut orders = Vec::new();
         for left in operands[0].orders() {
             let Some(rights) = operands.get(1).map(Term::orders) else {
@@ -127,7 +134,9 @@ impl Term {
             };
             for right in rights {
                 orders.push(Self::Apply(*op, vec![left.clone(), right.clone()]));
-                let mirrored = op.mirror().map(|mirror| Self::Apply(mirror, vec![right, left.clone()]));
+                let mirrored = op
+                    .mirror()
+                    .map(|mirror| Self::Apply(mirror, vec![right, left.clone()]));
                 orders.extend(mirrored.filter(|mirrored| orders.last() != Some(mirrored)));
             }
         }
@@ -137,7 +146,11 @@ impl Term {
 
 fn operator(symbol: &str, form: Form) -> Op {
     let fits = |op: &Op| op.symbol() == symbol && op.form() == form;
-    Op::ALL.iter().copied().find(fits).expect("a law uses the operators of the core notation")
+    Op::ALL
+        .iter()
+        .copied()
+        .find(fits)
+        .expect("a law uses the operators of the core notation")
 }
 
 fn skip(text: &mut &str, prefix: &str) -> bool {
@@ -173,10 +186,17 @@ fn read_operand(text: &mut &str) -> Term {
     }
     let word = take(text, |c| c.is_ascii_alphanumeric());
     if !skip(text, "(") {
-        return word.parse().map_or_else(|_| Term::Letter(word.parse().expect("a single letter")), Term::Number);
+        return word.parse().map_or_else(
+            |_| Term::Letter(word.parse().expect("a single letter")),
+            Term::Number,
+        );
     }
     let mut operands = vec![read_term(text)];
     operands.extend(skip(text, ", ").then(|| read_term(text)));
     assert!(skip(text, ")"), "a law lacks a bracket before `{text}`");
-    if word.is_empty() { operands.remove(0) } else { Term::Apply(operator(word, Form::Function), operands) }
+    if word.is_empty() {
+        operands.remove(0)
+    } else {
+        Term::Apply(operator(word, Form::Function), operands)
+    }
 }

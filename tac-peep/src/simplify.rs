@@ -9,16 +9,28 @@
 //! The laws are in `laws`. This file decides whether the dialect can say what a law gives. A statement that is left
 //! without a use is for `dce`, and one whose operands are all constants is for `fold`.
 
-use tac_ir::{Edits, Header, Kind, Op, Operand, Operands, Proc, Stmt, Target, Test, Type, Value, Var};
+use tac_ir::{
+    Edits, Header, Kind, Op, Operand, Operands, Proc, Stmt, Target, Test, Type, Value, Var,
+};
 
 use crate::matcher::{Origins, Outcome, Subject, definition, runs_thunk};
 use crate::rule::Family;
 
 /// Rewrites the statement at a position by the first rule of a family that fits it, or notes a near miss.
-pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins: &dyn Origins, edits: &mut Edits) {
+pub fn simplify(
+    family: Family,
+    header: &Header,
+    proc: &Proc,
+    at: usize,
+    origins: &dyn Origins,
+    edits: &mut Edits,
+) {
     let stmt = &proc.code[at];
     let op = stmt.test.relation.unwrap_or(stmt.op);
-    if !(op.is_operator() || op == Op::Branch) || stmt.uses().next().is_none() || runs_thunk(proc, stmt) {
+    if !(op.is_operator() || op == Op::Branch)
+        || stmt.uses().next().is_none()
+        || runs_thunk(proc, stmt)
+    {
         return;
     }
     if op == Op::Branch {
@@ -28,10 +40,19 @@ pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins
         return;
     }
     let mut waiting = None;
-    let subject = Subject { proc, origins, op, float: stmt.ty.is_float(), args: &stmt.args };
+    let subject = Subject {
+        proc,
+        origins,
+        op,
+        float: stmt.ty.is_float(),
+        args: &stmt.args,
+    };
     for (rule, outcome) in subject.matches(family) {
         let flag = rule.needs.filter(|flag| !flag.is_given(header.assume));
-        if family == Family::Strength && !header.target().has_constant_operands && has_constant(&outcome) {
+        if family == Family::Strength
+            && !header.target().has_constant_operands
+            && has_constant(&outcome)
+        {
             // Every Bril instruction costs the same, so only sparing a `const` gains anything.
             continue;
         }
@@ -46,7 +67,9 @@ pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins
             (None, _) => {}
             (Some(_), Some(flag)) => waiting = waiting.or(Some((rule, flag))),
             (Some(simpler), None) => {
-                let mut change = edits.change(at, || format!("{}: {}", rule.name, rule.text.replace("=>", "is")));
+                let mut change = edits.change(at, || {
+                    format!("{}: {}", rule.name, rule.text.replace("=>", "is"))
+                });
                 match simpler {
                     Simpler::Stmt(stmt) => change.replace(at, stmt),
                     Simpler::Nothing => change.delete(at),
@@ -56,11 +79,21 @@ pub fn simplify(family: Family, header: &Header, proc: &Proc, at: usize, origins
         }
     }
     if let Some((rule, flag)) = waiting {
-        edits.held_back(at, || format!("{} only with {}", rule.text.replace("=>", "is"), flag.option()));
+        edits.held_back(at, || {
+            format!(
+                "{} only with {}",
+                rule.text.replace("=>", "is"),
+                flag.option()
+            )
+        });
     } else if (family, op, stmt.ty.is_float()) == (Family::Strength, Op::Div, false)
-        && stmt.args[1].int().is_some_and(|divisor| divisor > 1 && divisor.count_ones() == 1)
+        && stmt.args[1]
+            .int()
+            .is_some_and(|divisor| divisor > 1 && divisor.count_ones() == 1)
     {
-        edits.held_back(at, || "a division rounds toward zero, and a shift would round a negative number down".into());
+        edits.held_back(at, || {
+            "a division rounds toward zero, and a shift would round a negative number down".into()
+        });
     }
 }
 
@@ -85,15 +118,32 @@ fn has_wide_constant(target: &'static Target, given: &[Operand], outcome: &Outco
     gives_one || given.iter().any(is_wide)
 }
 
-fn assignment(header: &Header, proc: &Proc, old: &Stmt, dest: Var, outcome: Outcome) -> Option<Simpler> {
+fn assignment(
+    header: &Header,
+    proc: &Proc,
+    old: &Stmt,
+    dest: Var,
+    outcome: Outcome,
+) -> Option<Simpler> {
     let is_register = |var: Var| proc.vars[var].kind == Kind::Register;
     if header.target().has_registers && !is_register(dest) {
         return None;
     }
     let mut new = match outcome {
         Outcome::Constant(value) => {
-            let result = if old.ty.is_float() && !old.op.gives_truth() { Type::FLOAT } else { Type::INT };
-            Stmt::copy(dest, value.constant(if is_register(dest) { result } else { proc.vars[dest].ty })?)
+            let result = if old.ty.is_float() && !old.op.gives_truth() {
+                Type::FLOAT
+            } else {
+                Type::INT
+            };
+            Stmt::copy(
+                dest,
+                value.constant(if is_register(dest) {
+                    result
+                } else {
+                    proc.vars[dest].ty
+                })?,
+            )
         }
         // The register may hold an integer, which the old instruction converted.
         Outcome::Variable(var) if old.ty.is_float() && is_register(var) => {
@@ -104,7 +154,8 @@ fn assignment(header: &Header, proc: &Proc, old: &Stmt, dest: Var, outcome: Outc
         Outcome::Operation(op, args) => {
             let (op, args) = tidy(header, op, args);
             let is_pointer = |&arg: &Operand| proc.type_of(arg).pointee().is_some();
-            if !header.target().has(op) || args.iter().skip((op == Op::Add).into()).any(is_pointer) {
+            if !header.target().has(op) || args.iter().skip((op == Op::Add).into()).any(is_pointer)
+            {
                 return None;
             }
             Stmt::new(op, Some(dest), args)
@@ -114,7 +165,8 @@ fn assignment(header: &Header, proc: &Proc, old: &Stmt, dest: Var, outcome: Outc
         new.ty = old.ty;
     }
     let overwrites_first = |stmt: &Stmt| stmt.args.len() < 2 || stmt.args[0] == dest.into();
-    let encodable = !header.target().has_registers || overwrites_first(&new) || !overwrites_first(old);
+    let encodable =
+        !header.target().has_registers || overwrites_first(&new) || !overwrites_first(old);
     encodable.then_some(Simpler::Stmt(new))
 }
 
@@ -136,7 +188,11 @@ fn tidy(header: &Header, op: Op, mut args: Operands) -> (Op, Operands) {
 fn branch(header: &Header, old: &Stmt, outcome: Outcome) -> Option<Simpler> {
     let (relation, negates, args) = match outcome {
         Outcome::Constant(verdict) => {
-            let way = if Value::is_true(verdict) != old.test.negated { old.target } else { old.otherwise };
+            let way = if Value::is_true(verdict) != old.test.negated {
+                old.target
+            } else {
+                old.otherwise
+            };
             return Some(way.map_or(Simpler::Nothing, |label| Simpler::Stmt(Stmt::jump(label))));
         }
         Outcome::Operation(op, args) if op.is_relation() => (Some(op), false, args),
@@ -146,7 +202,13 @@ fn branch(header: &Header, old: &Stmt, outcome: Outcome) -> Option<Simpler> {
         Outcome::Operation(..) => return None,
     };
     let mut new = old.clone();
-    (new.test, new.args) = (Test { relation, negated: old.test.negated != negates }, args);
+    (new.test, new.args) = (
+        Test {
+            relation,
+            negated: old.test.negated != negates,
+        },
+        args,
+    );
     if let (None, Some(mirror)) = (new.args[0].var(), relation.and_then(Op::mirror)) {
         new.test.relation = Some(mirror);
         new.args.reverse();
@@ -155,9 +217,17 @@ fn branch(header: &Header, old: &Stmt, outcome: Outcome) -> Option<Simpler> {
 }
 
 /// `t1 = a < b; if t1 goto L` becomes `if a < b goto L`, and a branch on `!x` one on `x`.
-fn test_directly(header: &Header, proc: &Proc, at: usize, origins: &dyn Origins, edits: &mut Edits) {
+fn test_directly(
+    header: &Header,
+    proc: &Proc,
+    at: usize,
+    origins: &dyn Origins,
+    edits: &mut Edits,
+) {
     let old = &proc.code[at];
-    let Some(test) = definition(proc, origins, old.args[0]).filter(|test| test.args[0].var().is_some()) else {
+    let Some(test) =
+        definition(proc, origins, old.args[0]).filter(|test| test.args[0].var().is_some())
+    else {
         return;
     };
     let mut new = old.clone();
@@ -165,11 +235,20 @@ fn test_directly(header: &Header, proc: &Proc, at: usize, origins: &dyn Origins,
         (Op::Not, Some(_)) => (new.target, new.otherwise) = (old.otherwise, old.target),
         (Op::Not, None) => new.test.negated ^= true,
         (op, _) if op.is_relation() && header.target().branches_on_comparison => {
-            let holds = Test { relation: Some(op), negated: false };
-            new.test = if old.test.negated { holds.opposite(test.ty) } else { holds };
+            let holds = Test {
+                relation: Some(op),
+                negated: false,
+            };
+            new.test = if old.test.negated {
+                holds.opposite(test.ty)
+            } else {
+                holds
+            };
         }
         _ => return,
     }
     (new.args, new.ty) = (test.args.clone(), test.ty);
-    edits.change(at, || "the branch can make the test itself".into()).replace(at, new);
+    edits
+        .change(at, || "the branch can make the test itself".into())
+        .replace(at, new);
 }

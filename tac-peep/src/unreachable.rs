@@ -19,27 +19,47 @@ pub(crate) fn unreachable(window: &Window, edits: &mut Edits) {
     let proc = window.proc;
     let mut is_reached = vec![false; proc.code.len()];
     // Dots stay, even after a jump: the code that they stand for may have a label.
-    let mut pending: Vec<_> = (0..proc.code.len()).filter(|&at| at == 0 || proc.code[at].is_dots()).collect();
+    let mut pending: Vec<_> = (0..proc.code.len())
+        .filter(|&at| at == 0 || proc.code[at].is_dots())
+        .collect();
     let mut decided = Vec::new();
     while let Some(at) = pending.pop() {
         if at == proc.code.len() || std::mem::replace(&mut is_reached[at], true) {
             continue;
         }
         let stmt = &proc.code[at];
-        let verdict = if stmt.op == Op::Branch { verdict(window, at) } else { None };
+        let verdict = if stmt.op == Op::Branch {
+            verdict(window, at)
+        } else {
+            None
+        };
         let jumps = verdict.map(|(jumps, _)| jumps);
-        let ways = [stmt.target.filter(|_| jumps != Some(false)), stmt.otherwise.filter(|_| jumps != Some(true))];
-        pending.extend(ways.into_iter().flatten().filter_map(|label| proc.labels.position(label)));
+        let ways = [
+            stmt.target.filter(|_| jumps != Some(false)),
+            stmt.otherwise.filter(|_| jumps != Some(true)),
+        ];
+        pending.extend(
+            ways.into_iter()
+                .flatten()
+                .filter_map(|label| proc.labels.position(label)),
+        );
         pending.extend((stmt.falls_through() && jumps != Some(true)).then_some(at + 1));
         decided.extend(verdict.map(|verdict| (at, verdict)));
     }
     decided.sort_unstable();
     for (at, (jumps, by)) in decided {
         let mut change = edits.change(at, || match by {
-            Some(by) => format!("`{}` decided it on the way here", window.show().stmt(&proc.code[by])),
+            Some(by) => format!(
+                "`{}` decided it on the way here",
+                window.show().stmt(&proc.code[by])
+            ),
             None => "its operands are constants".into(),
         });
-        match if jumps { proc.code[at].target } else { proc.code[at].otherwise } {
+        match if jumps {
+            proc.code[at].target
+        } else {
+            proc.code[at].otherwise
+        } {
             Some(label) => change.replace(at, Stmt::jump(label)),
             None => change.delete(at),
         };
@@ -80,7 +100,11 @@ fn verdict(window: &Window, at: usize) -> Option<(bool, Option<usize>)> {
 
 fn jumps_if(branch: &Stmt, value_of: impl Fn(Operand) -> Option<Value>) -> Option<bool> {
     let value = |operand: &Operand| Value::of(*operand).or_else(|| value_of(*operand));
-    Some(branch.test.jumps(branch.ty, value(branch.args.first()?)?, value(branch.args.last()?)?))
+    Some(branch.test.jumps(
+        branch.ty,
+        value(branch.args.first()?)?,
+        value(branch.args.last()?)?,
+    ))
 }
 
 /// What a branch does, given what an earlier one on the same variables did.
@@ -92,14 +116,22 @@ fn implied(earlier: &Stmt, jumped: bool, branch: &Stmt) -> Option<bool> {
     if variables(earlier) != variables(branch) {
         return None;
     }
-    let constants = earlier.args.iter().chain(&branch.args).filter_map(|&arg| Value::of(arg)).chain([Value::Int(0)]);
-    let mut samples: Vec<_> =
-        constants.flat_map(|constant| neighbours(constant.convert(branch.ty.is_float()))).collect();
+    let constants = earlier
+        .args
+        .iter()
+        .chain(&branch.args)
+        .filter_map(|&arg| Value::of(arg))
+        .chain([Value::Int(0)]);
+    let mut samples: Vec<_> = constants
+        .flat_map(|constant| neighbours(constant.convert(branch.ty.is_float())))
+        .collect();
     match branch.ty.is_float() {
         true => samples.push(Value::Float(f64::NAN)),
         false => samples.extend([-1, 1].map(|object| Value::Address { object, offset: 0 })),
     }
-    let pairs = samples.iter().flat_map(|&one| samples.iter().map(move |&other| (one, other)));
+    let pairs = samples
+        .iter()
+        .flat_map(|&one| samples.iter().map(move |&other| (one, other)));
     let mut verdicts = pairs.filter_map(|(one, other)| {
         let value_of = |operand| Some(if operand == first { one } else { other });
         (jumps_if(earlier, value_of) == Some(jumped)).then(|| jumps_if(branch, value_of))
@@ -110,7 +142,9 @@ fn implied(earlier: &Stmt, jumped: bool, branch: &Stmt) -> Option<bool> {
 
 fn neighbours(value: Value) -> [Value; 3] {
     match value {
-        Value::Int(value) => [value.saturating_sub(1), value, value.saturating_add(1)].map(Value::Int),
+        Value::Int(value) => {
+            [value.saturating_sub(1), value, value.saturating_add(1)].map(Value::Int)
+        }
         Value::Float(value) => [value.next_down(), value, value.next_up()].map(Value::Float),
         _ => [value; 3],
     }

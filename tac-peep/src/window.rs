@@ -37,11 +37,25 @@ impl<'a> Window<'a> {
     ) -> Self {
         let mut jumps_to = vec![Entries::None; proc.code.len() + 1];
         for (at, stmt) in proc.code.iter().enumerate() {
-            for to in stmt.labels().filter_map(|label| proc.labels.position(label)) {
-                jumps_to[to] = if jumps_to[to] == Entries::None { Entries::One(at as u32) } else { Entries::Many };
+            for to in stmt
+                .labels()
+                .filter_map(|label| proc.labels.position(label))
+            {
+                jumps_to[to] = if jumps_to[to] == Entries::None {
+                    Entries::One(at as u32)
+                } else {
+                    Entries::Many
+                };
             }
         }
-        Self { header, proc, effects, exposure, has_floats, jumps_to }
+        Self {
+            header,
+            proc,
+            effects,
+            exposure,
+            has_floats,
+            jumps_to,
+        }
     }
 
     pub(crate) fn show(&self) -> Show<'a> {
@@ -54,7 +68,9 @@ impl<'a> Window<'a> {
 
     /// The array that a cell is in, unless it is found through a pointer.
     pub(crate) fn array(&self, cell: &[Operand]) -> Option<Var> {
-        cell[0].var().filter(|&base| self.proc.vars[base].kind == Kind::Array)
+        cell[0]
+            .var()
+            .filter(|&base| self.proc.vars[base].kind == Kind::Array)
     }
 
     /// Whether a statement calls a procedure or evaluates an argument by name.
@@ -79,32 +95,47 @@ impl<'a> Window<'a> {
 
     /// The positions above one, nearest first, as far as the nearest label that is jumped to.
     pub(crate) fn above(&self, at: usize) -> impl Iterator<Item = usize> {
-        let leads_on = |&above: &usize| !self.is_target(above + 1) && self.proc.code[above].falls_through();
+        let leads_on =
+            |&above: &usize| !self.is_target(above + 1) && self.proc.code[above].falls_through();
         (at.saturating_sub(SIZE)..at).rev().take_while(leads_on)
     }
 
     /// The positions below one, as far as the first jump or branch.
     pub(crate) fn below(&self, at: usize) -> impl Iterator<Item = usize> {
-        (at + 1..self.proc.code.len()).take(SIZE).take_while(|&below| !self.proc.code[below - 1].op.ends_block())
+        (at + 1..self.proc.code.len())
+            .take(SIZE)
+            .take_while(|&below| !self.proc.code[below - 1].op.ends_block())
     }
 
     /// Whether a statement may change a variable, by name or in any other way. No register survives a call.
     pub(crate) fn changes(&self, stmt: &Stmt, var: Var) -> bool {
         stmt.defs().any(|def| def == var)
             || (stmt.op == Op::Call && self.is_register(var))
-            || (!self.exposure.is_private(var) && self.exposure.may_write(self.effects, self.proc, stmt, var))
+            || (!self.exposure.is_private(var)
+                && self.exposure.may_write(self.effects, self.proc, stmt, var))
     }
 
     /// The statement below a position that overwrites a variable before anything can read it.
     pub(crate) fn overwritten_by(&self, at: usize, var: Var) -> Option<usize> {
-        let (code, Self { exposure, effects, proc, .. }) = (&self.proc.code, self);
+        let (
+            code,
+            Self {
+                exposure,
+                effects,
+                proc,
+                ..
+            },
+        ) = (&self.proc.code, self);
         let is_shared = !exposure.is_private(var);
         let reads = |stmt: &Stmt| {
             stmt.uses().any(|used| used == var)
-                || is_shared && (self.runs_other_code(stmt) || exposure.may_read(effects, proc, stmt, var))
+                || is_shared
+                    && (self.runs_other_code(stmt) || exposure.may_read(effects, proc, stmt, var))
                 || stmt.op == Op::Call && exposure.is_live_out(var)
         };
-        self.below(at).take_while(|&below| !reads(&code[below])).find(|&below| code[below].dest == Some(var))
+        self.below(at)
+            .take_while(|&below| !reads(&code[below]))
+            .find(|&below| code[below].dest == Some(var))
     }
 
     /// Whether a register holds a float at a position, if the window tells.
@@ -121,7 +152,11 @@ impl<'a> Window<'a> {
                     Operand::Var(var) if self.is_register(var) => source = var,
                     operand => return Some(proc.type_of(operand).is_float()),
                 },
-                Op::Load => return self.array(&stmt.args).map(|array| proc.vars[array].ty.is_float()),
+                Op::Load => {
+                    return self
+                        .array(&stmt.args)
+                        .map(|array| proc.vars[array].ty.is_float());
+                }
                 Op::Call => return None,
                 op => return Some(stmt.ty.is_float() && !op.gives_truth()),
             }
@@ -134,11 +169,18 @@ impl<'a> Window<'a> {
 impl Origins for (&Window<'_>, usize) {
     fn defined_by(&self, var: Var) -> Option<usize> {
         let (window, code) = (self.0, &self.0.proc.code);
-        window.above(self.1).find(|&above| window.changes(&code[above], var)).filter(|&def| code[def].dest == Some(var))
+        window
+            .above(self.1)
+            .find(|&above| window.changes(&code[above], var))
+            .filter(|&def| code[def].dest == Some(var))
     }
 
     fn is_intact(&self, from: usize) -> bool {
         let (window, code) = (self.0, &self.0.proc.code);
-        code[from].uses().all(|operand| !code[from..self.1].iter().any(|stmt| window.changes(stmt, operand)))
+        code[from].uses().all(|operand| {
+            !code[from..self.1]
+                .iter()
+                .any(|stmt| window.changes(stmt, operand))
+        })
     }
 }

@@ -16,8 +16,12 @@ fn letters(term: &Term, found: &mut Vec<char>) {
 
 /// Whether a term only adds, multiplies and compares. Other operators take the bits of an address for a number.
 fn suits_addresses(term: &Term) -> bool {
-    let Term::Apply(op, operands) = term else { return true };
-    (matches!(op, Op::Add | Op::Sub | Op::Neg | Op::Mul) || op.gives_truth() || operands[0] == Term::Number(1))
+    let Term::Apply(op, operands) = term else {
+        return true;
+    };
+    (matches!(op, Op::Add | Op::Sub | Op::Neg | Op::Mul)
+        || op.gives_truth()
+        || operands[0] == Term::Number(1))
         && *op != Op::Pow
         && operands.iter().all(suits_addresses)
 }
@@ -26,15 +30,36 @@ fn samples(rule: &Rule, letter: char) -> Vec<Value> {
     let is_constant = "cdk".contains(letter);
     match (letter, rule.float, rule.needs) {
         ('p', ..) => vec![Int(0), Int(1)],
-        ('n', ..) => [0.25, -8.0, f64::MIN_POSITIVE, 2f64.powi(1023)].map(Float).into(),
+        ('n', ..) => [0.25, -8.0, f64::MIN_POSITIVE, 2f64.powi(1023)]
+            .map(Float)
+            .into(),
         (_, true, Some(Flag::FastMath)) => [0.5, 1.25, 3.0].map(Float).into(),
-        (_, true, _) => [f64::NAN, f64::INFINITY, -1e308, -1.0, -0.0, 0.0, 5e-324, 0.1, 3.0].map(Float).into(),
+        (_, true, _) => [
+            f64::NAN,
+            f64::INFINITY,
+            -1e308,
+            -1.0,
+            -0.0,
+            0.0,
+            5e-324,
+            0.1,
+            3.0,
+        ]
+        .map(Float)
+        .into(),
         (_, _, Some(_)) => [-7, -2, -1, 0, 1, 2, 3, 6].map(Int).into(),
         _ if is_constant => [-7, -1, 0, 1, 2, 3, 6, 62].map(Int).into(),
         _ => {
-            let addresses = [(1, 0), (1, 8), (2, -4)].map(|(object, offset)| Address { object, offset });
+            let addresses =
+                [(1, 0), (1, 8), (2, -4)].map(|(object, offset)| Address { object, offset });
             let ints = [i64::MIN, -7, -1, 0, 1, 2, 63, 64, i64::MAX].map(Int);
-            ints.into_iter().chain(addresses.into_iter().filter(|_| suits_addresses(&rule.pattern))).collect()
+            ints.into_iter()
+                .chain(
+                    addresses
+                        .into_iter()
+                        .filter(|_| suits_addresses(&rule.pattern)),
+                )
+                .collect()
         }
     }
 }
@@ -45,7 +70,12 @@ fn eval(term: &Term, float: bool, values: &BTreeMap<char, Value>) -> Option<Valu
         Term::Number(number) => Some(Int(*number).convert(float)),
         Term::Apply(op, operands) => {
             let left = eval(&operands[0], float, values)?;
-            op.eval(tac_ir::Type::of_flag(float), left, eval(operands.last()?, float, values)?).ok()
+            op.eval(
+                tac_ir::Type::of_flag(float),
+                left,
+                eval(operands.last()?, float, values)?,
+            )
+            .ok()
         }
     }
 }
@@ -53,7 +83,9 @@ fn eval(term: &Term, float: bool, values: &BTreeMap<char, Value>) -> Option<Valu
 fn agree(rule: &Rule, one: Value, other: Value) -> bool {
     match (one.convert(rule.float), other.convert(rule.float)) {
         (Float(one), Float(other)) if rule.needs.is_some() => (one - other).abs() < 1e-9,
-        (Float(one), Float(other)) => one.to_bits() == other.to_bits() || (one.is_nan() && other.is_nan()),
+        (Float(one), Float(other)) => {
+            one.to_bits() == other.to_bits() || (one.is_nan() && other.is_nan())
+        }
         (one, other) => one == other,
     }
 }
@@ -65,17 +97,33 @@ fn both_sides_of_every_rule_agree() {
         letters(&rule.pattern, &mut names);
         let mut assignments = vec![BTreeMap::new()];
         for letter in names {
-            let with = |values: &BTreeMap<_, _>, value| values.clone().into_iter().chain([(letter, value)]).collect();
+            let with = |values: &BTreeMap<_, _>, value| {
+                values
+                    .clone()
+                    .into_iter()
+                    .chain([(letter, value)])
+                    .collect()
+            };
             let values = samples(rule, letter);
-            assignments = assignments.iter().flat_map(|old| values.iter().map(|&new| with(old, new))).collect();
+            assignments = assignments
+                .iter()
+                .flat_map(|old| values.iter().map(|&new| with(old, new)))
+                .collect();
         }
         let mut tried = 0;
         for values in &assignments {
             let eval = |term| eval(term, rule.float, values);
-            let applies = rule.condition.as_ref().is_none_or(|condition| eval(condition).is_some_and(Value::is_true));
+            let applies = rule
+                .condition
+                .as_ref()
+                .is_none_or(|condition| eval(condition).is_some_and(Value::is_true));
             if let Some(before) = eval(&rule.pattern).filter(|_| applies) {
                 let after = eval(&rule.result);
-                assert!(after.is_some_and(|after| agree(rule, before, after)), "{} on {values:?}", rule.text);
+                assert!(
+                    after.is_some_and(|after| agree(rule, before, after)),
+                    "{} on {values:?}",
+                    rule.text
+                );
                 tried += 1;
             }
         }

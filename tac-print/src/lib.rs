@@ -36,5 +36,7 @@ const EXAMPLES: &str = "Examples:
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     let program = options.input.load(host)?;
     let in_colour = host.terminal.colours_output;
-    Ok(host.output.write_all(writers::write_in(&program, options.to, in_colour)?.as_bytes())?)
+    Ok(host
+        .output
+        .write_all(writers::write_in(&program, options.to, in_colour)?.as_bytes())?)
 }

@@ -7,7 +7,9 @@ use tac_ir::Name;
 /// digit or a dot, or that came earlier in the list. The others keep their spelling.
 pub(crate) fn respell<'a>(names: impl Iterator<Item = &'a Name> + Clone, extra: &str) -> Vec<Name> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || extra.contains(c);
-    respell_unless(names, |name| starts_well(name) && name.chars().all(is_allowed))
+    respell_unless(names, |name| {
+        starts_well(name) && name.chars().all(is_allowed)
+    })
 }
 
 fn starts_well(name: &str) -> bool {
@@ -25,10 +27,20 @@ pub(crate) fn respell_unless<'a>(
         if seen.insert(name) && is_fine(name) {
             return name.clone();
         }
-        let body: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-        let stems = [body.clone(), format!("_{body}"), body.trim_start_matches('_').into()];
+        let body: String = name
+            .chars()
+            .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
+            .collect();
+        let stems = [
+            body.clone(),
+            format!("_{body}"),
+            body.trim_start_matches('_').into(),
+        ];
         let can_be_numbered = |stem: &String| starts_well(stem) && is_fine(&format!("{stem}_2"));
-        let stem = stems.into_iter().find(can_be_numbered).unwrap_or_else(|| format!("v{body}"));
+        let stem = stems
+            .into_iter()
+            .find(can_be_numbered)
+            .unwrap_or_else(|| format!("v{body}"));
         let (mut fresh, serial) = (Name::from(&stem), serials.entry(stem.clone()).or_insert(1));
         while !is_fine(&fresh) || !taken.insert(fresh.clone()) {
             *serial += 1;

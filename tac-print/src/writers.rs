@@ -55,7 +55,11 @@ pub fn write(program: &Program, format: Option<Format>) -> Result<String, Fault>
 }
 
 /// As [`write()`], but in colour if that is wanted.
-pub(crate) fn write_in(program: &Program, format: Option<Format>, in_colour: bool) -> Result<String, Fault> {
+pub(crate) fn write_in(
+    program: &Program,
+    format: Option<Format>,
+    in_colour: bool,
+) -> Result<String, Fault> {
     let has_report = tables::are_carried(program) || !program.steps.is_empty();
     match format {
         Some(Format::Markdown) => Ok(markdown::write(&report(program, None, false)?)),
@@ -67,9 +71,20 @@ pub(crate) fn write_in(program: &Program, format: Option<Format>, in_colour: boo
     }
 }
 
-fn report(program: &Program, format: Option<Format>, has_pictures: bool) -> Result<Document, Fault> {
+fn report(
+    program: &Program,
+    format: Option<Format>,
+    has_pictures: bool,
+) -> Result<Document, Fault> {
     let (has_steps, has_tables) = (!program.steps.is_empty(), tables::are_carried(program));
-    let mut document = Document::new(if has_steps { "A worked solution" } else { "Three-address code" }, has_pictures);
+    let mut document = Document::new(
+        if has_steps {
+            "A worked solution"
+        } else {
+            "Three-address code"
+        },
+        has_pictures,
+    );
     solution::add(&mut document, program, format)?;
     // The table of leaders lists the statements already, unless another notation is asked for.
     if !has_steps && (!has_tables || format.is_some()) {
@@ -77,7 +92,9 @@ fn report(program: &Program, format: Option<Format>, has_pictures: bool) -> Resu
     }
     match has_tables {
         true => tables::add(&mut document, program)?,
-        false if !has_steps => document.picture("The flow graph", program, tac_dot::Picture::Cfg, None)?,
+        false if !has_steps => {
+            document.picture("The flow graph", program, tac_dot::Picture::Cfg, None)?
+        }
         false => {}
     }
     Ok(document)
@@ -85,8 +102,13 @@ fn report(program: &Program, format: Option<Format>, has_pictures: bool) -> Resu
 
 /// The code alone.
 pub(crate) fn listing_in(program: &Program, format: Option<Format>) -> Result<String, Fault> {
-    let notation = format.and_then(Format::notation).unwrap_or(program.header.notation);
-    match (notation, program.procs.iter().find_map(|proc| proc.graph.as_ref())) {
+    let notation = format
+        .and_then(Format::notation)
+        .unwrap_or(program.header.notation);
+    match (
+        notation,
+        program.procs.iter().find_map(|proc| proc.graph.as_ref()),
+    ) {
         (Notation::Dot, Some(_)) => Ok(program.procs.iter().filter_map(listing::graph).collect()),
         (Notation::Dot, None) => listing::write(program, Notation::Tac),
         (Notation::Nju, _) => export::nju(program),

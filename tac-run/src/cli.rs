@@ -23,7 +23,12 @@ pub struct Options {
     #[arg(long)]
     show_calls: bool,
     /// The names that such code can read and change, in place of those that the program gives it
-    #[arg(long, value_name = "a,b", value_delimiter = ',', conflicts_with = "isolated_calls")]
+    #[arg(
+        long,
+        value_name = "a,b",
+        value_delimiter = ',',
+        conflicts_with = "isolated_calls"
+    )]
     exposed: Option<Vec<String>>,
     /// Take more values from this file, after those on the command line
     #[arg(long = "input", value_name = "FILE")]
@@ -67,18 +72,32 @@ fn setting(text: &str) -> Result<(Place, Datum), String> {
 
 /// The `tac-run` command.
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
-    let misplaced = |file: &&PathBuf| !file.exists() && file.to_str().is_some_and(|word| word.parse::<f64>().is_ok());
+    let misplaced = |file: &&PathBuf| {
+        !file.exists()
+            && file
+                .to_str()
+                .is_some_and(|word| word.parse::<f64>().is_ok())
+    };
     if let Some(value) = options.program.file.as_ref().filter(misplaced) {
-        return Err(Fault::Usage(format!("values go after `--`, as in: tac-run -- {}", value.display())));
+        return Err(Fault::Usage(format!(
+            "values go after `--`, as in: tac-run -- {}",
+            value.display()
+        )));
     }
     let program = options.program.load(host)?;
-    let mut inputs = Inputs { values: Vec::new(), set: options.set.clone(), effects: options.effects.clone() };
-    let watches_calls = options.show_calls || options.exposed.is_some() || !inputs.effects.is_empty();
+    let mut inputs = Inputs {
+        values: Vec::new(),
+        set: options.set.clone(),
+        effects: options.effects.clone(),
+    };
+    let watches_calls =
+        options.show_calls || options.exposed.is_some() || !inputs.effects.is_empty();
     let probes = Probes {
         profile: options.profile,
         trace: options.trace,
         addressed: settings::addressed(&inputs),
-        missing_code: watches_calls.then(|| settings::reach(&program, options.exposed.as_deref(), &inputs)),
+        missing_code: watches_calls
+            .then(|| settings::reach(&program, options.exposed.as_deref(), &inputs)),
         shows_calls: options.show_calls,
         self_assignments: options.state,
         is_command: true,
@@ -90,19 +109,37 @@ pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
     inputs.values = values(&options, &program, host)?;
     let mut log = BufWriter::new(&mut *host.messages);
     let out = &mut BufWriter::new(&mut *host.output);
-    let limits =
-        Limits { steps: options.max_steps.unwrap_or(u64::MAX), depth: options.max_depth, memory: options.max_memory };
+    let limits = Limits {
+        steps: options.max_steps.unwrap_or(u64::MAX),
+        depth: options.max_depth,
+        memory: options.max_memory,
+    };
     let trace = options.trace.then_some(&mut log as &mut dyn Write);
     let outcome = match host.terminal.shows_output {
-        true => executable.run_into(&inputs, limits, &mut LineWriter::new(&mut *out), trace.map(|log| log as _))?,
+        true => executable.run_into(
+            &inputs,
+            limits,
+            &mut LineWriter::new(&mut *out),
+            trace.map(|log| log as _),
+        )?,
         false => executable.run_into(&inputs, limits, out, trace.map(|log| log as _))?,
     };
     if options.state {
         write_state(&outcome, out)?;
     }
     out.flush()?;
-    report(&outcome, &inputs, &program, !options.state && host.terminal.shows_output, &mut log)?;
-    if outcome.end.is_normal() { Ok(()) } else { Err(Fault::Reported(1)) }
+    report(
+        &outcome,
+        &inputs,
+        &program,
+        !options.state && host.terminal.shows_output,
+        &mut log,
+    )?;
+    if outcome.end.is_normal() {
+        Ok(())
+    } else {
+        Err(Fault::Reported(1))
+    }
 }
 
 /// The values of the command line, and then those of the file.
@@ -115,14 +152,23 @@ fn values(options: &Options, program: &Program, host: &Host) -> Result<Vec<Value
     }
     if let Some(file) = &options.values_file {
         for (line, text) in (1..).zip(host.read_text(Some(file))?.lines()) {
-            for word in text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()) {
-                let in_file = |message| Fault::Input(format!("{}: {}", file.display(), Fault::at(line, message)));
+            for word in text
+                .split(|c: char| c.is_whitespace() || c == ',')
+                .filter(|word| !word.is_empty())
+            {
+                let in_file = |message| {
+                    Fault::Input(format!("{}: {}", file.display(), Fault::at(line, message)))
+                };
                 values.push(value(word, types.next()).map_err(in_file)?);
             }
         }
     }
     if values.len() < main.params.len() {
-        let names: Vec<_> = main.params.iter().map(|&param| main.vars.name(param).as_str()).collect();
+        let names: Vec<_> = main
+            .params
+            .iter()
+            .map(|&param| main.vars.name(param).as_str())
+            .collect();
         let (names, given) = (names.join(", "), values.len());
         return Err(Fault::Usage(format!(
             "main({names}) needs a value for each parameter after `--`, and has {given}"
@@ -135,8 +181,13 @@ fn values(options: &Options, program: &Program, host: &Host) -> Result<Vec<Value
 fn value(word: &str, ty: Option<Type>) -> Result<Value, String> {
     match (ty, word.parse()) {
         (Some(Type::CHAR), _) => {
-            let bare = word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(word);
-            let character = bare.parse::<char>().map_err(|_| format!("`{word:.40}` is not one character"))?;
+            let bare = word
+                .strip_prefix('\'')
+                .and_then(|rest| rest.strip_suffix('\''))
+                .unwrap_or(word);
+            let character = bare
+                .parse::<char>()
+                .map_err(|_| format!("`{word:.40}` is not one character"))?;
             Ok(Value::Int(u32::from(character).into()))
         }
         (Some(Type::BOOL), Ok(Datum::Int(truth @ (0 | 1)))) => Ok(Value::Int(truth)),
@@ -155,7 +206,10 @@ fn write_state(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
         End::Left(label) => writeln!(out, "goto {label}")?,
         _ => {}
     }
-    outcome.state.iter().try_for_each(|(place, value)| writeln!(out, "{place} = {value}"))
+    outcome
+        .state
+        .iter()
+        .try_for_each(|(place, value)| writeln!(out, "{place} = {value}"))
 }
 
 /// Writes the warnings, the reason for a stop, and last the profile.
@@ -176,13 +230,18 @@ fn report(
     let (given, read) = (inputs.values.len(), outcome.values_read);
     match &outcome.end {
         End::Trapped(message) | End::Stopped(_, message) => writeln!(log, "tac-run: {message}")?,
-        _ if read == 0 && given > 0 && program.header.meaning().main_is_top_level => {
-            writeln!(log, "warning: the program read none of the {given} values: --set x=3 gives a name its value")?
-        }
-        _ if read < given => writeln!(log, "warning: the program read only {read} of the {given} values")?,
-        _ if hints_at_state && !program.header.live_out.is_empty() => {
-            writeln!(log, "note: --state shows the final values of a fragment's variables")?
-        }
+        _ if read == 0 && given > 0 && program.header.meaning().main_is_top_level => writeln!(
+            log,
+            "warning: the program read none of the {given} values: --set x=3 gives a name its value"
+        )?,
+        _ if read < given => writeln!(
+            log,
+            "warning: the program read only {read} of the {given} values"
+        )?,
+        _ if hints_at_state && !program.header.live_out.is_empty() => writeln!(
+            log,
+            "note: --state shows the final values of a fragment's variables"
+        )?,
         _ => {}
     }
     if let Some(profile) = &outcome.profile {

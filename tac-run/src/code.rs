@@ -67,7 +67,10 @@ pub(crate) struct Cell {
 impl Cell {
     /// The cell whose address is in a slot.
     pub(crate) fn at(base: Slot) -> Self {
-        Self { base, index: Slot::ZERO }
+        Self {
+            base,
+            index: Slot::ZERO,
+        }
     }
 }
 

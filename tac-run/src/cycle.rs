@@ -52,12 +52,21 @@ impl Machine<'_, '_> {
         let rounds = &mut self.rounds;
         rounds.count += 1;
         rounds.rest = rounds.rest.saturating_sub(1);
-        if let Some(kept) = rounds.kept.as_ref().filter(|kept| rounds.rest == 0 && kept.position == position) {
-            let mut cost = stack.iter().zip(&kept.stack).take_while(|(now, then)| is_same(**now, **then)).count();
+        if let Some(kept) = rounds
+            .kept
+            .as_ref()
+            .filter(|kept| rounds.rest == 0 && kept.position == position)
+        {
+            let mut cost = stack
+                .iter()
+                .zip(&kept.stack)
+                .take_while(|(now, then)| is_same(**now, **then))
+                .count();
             if cost == stack.len() && kept.callers == self.callers {
                 let cells = self.memory.contents();
-                let is_kept =
-                    |(now, then): (&(Address, Value), &(Address, Value))| now.0 == then.0 && is_same(now.1, then.1);
+                let is_kept = |(now, then): (&(Address, Value), &(Address, Value))| {
+                    now.0 == then.0 && is_same(now.1, then.1)
+                };
                 if cells.len() == kept.cells.len() && cells.iter().zip(&kept.cells).all(is_kept) {
                     return Err(Stop::Limit(Limit::Endless));
                 }
@@ -67,7 +76,12 @@ impl Machine<'_, '_> {
         }
         if rounds.count.is_power_of_two() {
             let (callers, cells) = (self.callers.clone(), self.memory.contents());
-            rounds.kept = Some(Snapshot { position, callers, stack: stack.to_vec(), cells });
+            rounds.kept = Some(Snapshot {
+                position,
+                callers,
+                stack: stack.to_vec(),
+                cells,
+            });
         }
         Ok(())
     }

@@ -30,7 +30,10 @@ impl Reach {
                 names.declare(name.clone(), info.clone());
             }
         }
-        Self { names, is_isolated: program.header.assume.isolated_calls }
+        Self {
+            names,
+            is_isolated: program.header.assume.isolated_calls,
+        }
     }
 
     /// The names that missing code touches without being given them, in order.
@@ -61,7 +64,10 @@ impl Effect {
     /// All that stands before the `=`.
     pub fn subject(&self) -> String {
         let run = self.run.map_or(String::new(), |run| format!("#{run}"));
-        let place = self.place.as_ref().map_or("return".into(), Place::to_string);
+        let place = self
+            .place
+            .as_ref()
+            .map_or("return".into(), Place::to_string);
         format!("{}{run}:{place}", self.callee)
     }
 }
@@ -82,12 +88,24 @@ impl FromStr for Effect {
         let (callee, run) = match call.rsplit_once('#') {
             Some((callee, run)) => {
                 let run = run.trim().parse().ok().filter(|&run| run > 0);
-                (callee, Some(run.ok_or("the runs are counted from 1, as in next#1")?))
+                (
+                    callee,
+                    Some(run.ok_or("the runs are counted from 1, as in next#1")?),
+                )
             }
             None => (call, None),
         };
-        let place = if place.trim() == "return" { None } else { Some(place.parse()?) };
-        Ok(Self { callee: callee.trim().into(), run, place, value: value.parse()? })
+        let place = if place.trim() == "return" {
+            None
+        } else {
+            Some(place.parse()?)
+        };
+        Ok(Self {
+            callee: callee.trim().into(),
+            run,
+            place,
+            value: value.parse()?,
+        })
     }
 }
 
@@ -134,7 +152,10 @@ impl Sight {
             let handed = sight.handed.iter().map(|(place, value)| (place, value));
             handed.collect::<BTreeMap<_, _>>()
         });
-        found.extend(own.into_iter().filter_map(|(place, value)| Some((place, [value, *others.get(place)?]))));
+        found.extend(
+            own.into_iter()
+                .filter_map(|(place, value)| Some((place, [value, *others.get(place)?]))),
+        );
         found.retain(|(_, [one, other])| one != other && !one.dangles());
         found
     }

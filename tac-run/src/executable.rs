@@ -56,16 +56,30 @@ impl<'a> Executable<'a> {
         if program.procs.iter().any(|proc| proc.graph.is_some()) {
             return Err(Fault::Input("a bare graph has no code to run".into()));
         }
-        let no_main = || Fault::Input("there is no main to run: add statements that call a procedure".into());
-        let main = program.procs.iter().position(|proc| proc.is_main()).ok_or_else(no_main)?;
-        Ok(Self { program, code: decode(program, main, probes), probes: probes.clone() })
+        let no_main =
+            || Fault::Input("there is no main to run: add statements that call a procedure".into());
+        let main = program
+            .procs
+            .iter()
+            .position(|proc| proc.is_main())
+            .ok_or_else(no_main)?;
+        Ok(Self {
+            program,
+            code: decode(program, main, probes),
+            probes: probes.clone(),
+        })
     }
 
     /// Runs it once.
     pub fn run(&self, inputs: &Inputs, limits: Limits) -> Outcome {
         let mut output = Vec::new();
-        let outcome = self.run_into(inputs, limits, &mut output, None).expect("a vector takes any output");
-        Outcome { output: String::from_utf8(output).expect("all output is formatted text"), ..outcome }
+        let outcome = self
+            .run_into(inputs, limits, &mut output, None)
+            .expect("a vector takes any output");
+        Outcome {
+            output: String::from_utf8(output).expect("all output is formatted text"),
+            ..outcome
+        }
     }
 
     /// How a global's slot is used, if the program has one of this name.
@@ -81,13 +95,24 @@ impl<'a> Executable<'a> {
         out: &'r mut dyn Write,
         trace: Option<&'r mut dyn Write>,
     ) -> std::io::Result<Outcome> {
-        let (code, frame) =
-            (&self.code, if self.code.fixed_frame.is_some() { 0 } else { self.code.storage.fixed.len() as u32 });
+        let (code, frame) = (
+            &self.code,
+            if self.code.fixed_frame.is_some() {
+                0
+            } else {
+                self.code.storage.fixed.len() as u32
+            },
+        );
         let mut machine = Machine {
             header: &self.program.header,
             code,
             limits,
-            registers: Registers { next: 0, frame, top: frame + code.start, fuel: limits.steps },
+            registers: Registers {
+                next: 0,
+                frame,
+                top: frame + code.start,
+                fuel: limits.steps,
+            },
             stack: code.storage.fixed.clone(),
             callers: Vec::new(),
             memory: Memory::new(limits.memory),
@@ -105,11 +130,23 @@ impl<'a> Executable<'a> {
             rounds: Default::default(),
         };
         machine.memory.blank_reads = self.probes.blank_reads.then(Default::default);
-        machine.memory.writes = self.probes.missing_code.as_ref().map(|_| Default::default());
+        machine.memory.writes = self
+            .probes
+            .missing_code
+            .as_ref()
+            .map(|_| Default::default());
         let ended = machine.set_globals(&inputs.set).and_then(|()| {
             machine.missing = self.probes.missing_code.as_ref().map(|reach| {
-                let exposed = reach.exposed().into_iter().filter_map(|name| machine.object_of(name));
-                Missing::new(&inputs.effects, exposed.collect(), reach.is_isolated, self.probes.shows_calls)
+                let exposed = reach
+                    .exposed()
+                    .into_iter()
+                    .filter_map(|name| machine.object_of(name));
+                Missing::new(
+                    &inputs.effects,
+                    exposed.collect(),
+                    reach.is_isolated,
+                    self.probes.shows_calls,
+                )
             });
             machine.run()
         });
@@ -119,26 +156,45 @@ impl<'a> Executable<'a> {
         };
         machine.tracer.as_mut().map_or(Ok(()), Tracer::flush)?;
         let steps = limits.steps - machine.registers.fuel;
-        let blank_reads = machine.memory.blank_reads.take().unwrap_or_default().into_inner();
-        let (sights, took_effect) =
-            machine.missing.take().map(|missing| (missing.sights, missing.took_effect)).unwrap_or_default();
+        let blank_reads = machine
+            .memory
+            .blank_reads
+            .take()
+            .unwrap_or_default()
+            .into_inner();
+        let (sights, took_effect) = machine
+            .missing
+            .take()
+            .map(|missing| (missing.sights, missing.took_effect))
+            .unwrap_or_default();
         Ok(Outcome {
-            blank_reads: blank_reads.into_iter().filter_map(|address| machine.memory.place(address)).collect(),
+            blank_reads: blank_reads
+                .into_iter()
+                .filter_map(|address| machine.memory.place(address))
+                .collect(),
             output: String::new(),
-            state: if end.is_normal() { machine.state() } else { BTreeMap::new() },
+            state: if end.is_normal() {
+                machine.state()
+            } else {
+                BTreeMap::new()
+            },
             end,
             steps,
             values_read: inputs.values.len() - machine.values.len(),
             overflowed: machine.overflowed,
             profile: self.probes.profile.then(|| machine.meter.profile(steps)),
             sights,
-            idle_effects: (0..took_effect.len()).filter(|&index| !took_effect[index]).collect(),
+            idle_effects: (0..took_effect.len())
+                .filter(|&index| !took_effect[index])
+                .collect(),
         })
     }
 
     /// Words the reason for a stop, with the statement where it came.
     fn explain(&self, stop: Stop, machine: &Machine) -> std::io::Result<End> {
-        let Origin { proc: index, stmt, .. } = self.code.origins[machine.registers.next.saturating_sub(1) as usize];
+        let Origin {
+            proc: index, stmt, ..
+        } = self.code.origins[machine.registers.next.saturating_sub(1) as usize];
         let (proc, limits) = (&self.program.procs[index], machine.limits);
         let at = |cause: String| match stmt {
             Some(stmt) => {
@@ -154,13 +210,19 @@ impl<'a> Executable<'a> {
             Stop::Trap(cause) => End::Trapped(at(*cause)),
             Stop::Unset(slot) => {
                 let homes = &self.code.storage.homes[index];
-                let var = stmt.and_then(|stmt| stmt.uses().find(|var| homes[var.index()].slot == slot));
-                let name = var.map_or("a variable".into(), |var| format!("`{}`", proc.vars.name(var)));
+                let var =
+                    stmt.and_then(|stmt| stmt.uses().find(|var| homes[var.index()].slot == slot));
+                let name = var.map_or("a variable".into(), |var| {
+                    format!("`{}`", proc.vars.name(var))
+                });
                 End::Trapped(at(format!("{name} is read before it is assigned")))
             }
             Stop::Limit(limit) => {
                 let cause = match limit {
-                    Limit::Steps => format!("stopped at the limit of {} steps (--max-steps)", limits.steps),
+                    Limit::Steps => format!(
+                        "stopped at the limit of {} steps (--max-steps)",
+                        limits.steps
+                    ),
                     Limit::Endless => "the run is back in a state that it was in before".into(),
                     Limit::Depth => format!(
                         "calls are nested deeper than the limit of {} (--max-depth): does the recursion end?",
@@ -182,12 +244,17 @@ impl Machine<'_, '_> {
     /// Makes the objects of the globals, and gives them their first contents.
     fn set_globals(&mut self, set: &[(Place, Datum)]) -> Result<(), Stop> {
         let globals = &self.code.storage.globals;
-        for (name, home) in globals.iter().filter(|(_, home)| home.access != Access::Direct) {
+        for (name, home) in globals
+            .iter()
+            .filter(|(_, home)| home.access != Access::Direct)
+        {
             let value = (home.access != Access::Array).then_some(Value::Int(0));
             self.stack[home.slot.index(0)] = self.create(name, home.holds, value)?.into();
         }
         for (place, datum) in set {
-            let Some(home) = globals.get(&place.name) else { continue };
+            let Some(home) = globals.get(&place.name) else {
+                continue;
+            };
             let value = self.value_of(datum)?;
             let cell = self.locate(place)?;
             // Through a pointer, it is the object that says how a value converts.
@@ -220,7 +287,9 @@ impl Machine<'_, '_> {
 
     /// The address of a global or of a cell, if it has one.
     fn locate(&mut self, place: &Place) -> Result<Option<Address>, Stop> {
-        let Some(home) = self.code.storage.globals.get(&place.name) else { return Ok(None) };
+        let Some(home) = self.code.storage.globals.get(&place.name) else {
+            return Ok(None);
+        };
         let held = Address::of(self.stack[home.slot.index(0)]);
         let base = match (home.access, held) {
             (Access::Direct, _) if place.subscripts.is_empty() => None,
@@ -230,7 +299,8 @@ impl Machine<'_, '_> {
             }
             _ => held,
         };
-        base.map(|base| self.memory.subscript(base, &place.subscripts)).transpose()
+        base.map(|base| self.memory.subscript(base, &place.subscripts))
+            .transpose()
     }
 
     fn state(&self) -> BTreeMap<Place, Datum> {
@@ -240,11 +310,18 @@ impl Machine<'_, '_> {
             match self.stack[home.slot.index(0)] {
                 Value::Address { object, .. } if home.access != Access::Direct => {
                     let cells = self.memory.cells(object).into_iter();
-                    state.extend(cells.filter_map(|(address, value)| Some((self.memory.place(address)?, value))));
+                    state.extend(
+                        cells.filter_map(|(address, value)| {
+                            Some((self.memory.place(address)?, value))
+                        }),
+                    );
                 }
                 value => state.push((Place::variable(name), value)),
             }
         }
-        state.into_iter().map(|(place, value)| (place, self.format().datum(value))).collect()
+        state
+            .into_iter()
+            .map(|(place, value)| (place, self.format().datum(value)))
+            .collect()
     }
 }

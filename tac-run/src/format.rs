@@ -19,14 +19,25 @@ impl<'a> Format<'a> {
         match value {
             Value::Int(value) => Datum::Int(value),
             Value::Float(value) => Datum::Float(value),
-            Value::Text(text) => Datum::Text(self.texts.get(text as usize).map_or("(unset)", Name::as_str).into()),
-            Value::Address { object, offset } => match self.memory.place(Address { object, offset }) {
-                Some(mut place) => {
-                    place.subscripts.truncate(if place.subscripts == [0] { 0 } else { usize::MAX });
-                    Datum::Address(place)
+            Value::Text(text) => Datum::Text(
+                self.texts
+                    .get(text as usize)
+                    .map_or("(unset)", Name::as_str)
+                    .into(),
+            ),
+            Value::Address { object, offset } => {
+                match self.memory.place(Address { object, offset }) {
+                    Some(mut place) => {
+                        place.subscripts.truncate(if place.subscripts == [0] {
+                            0
+                        } else {
+                            usize::MAX
+                        });
+                        Datum::Address(place)
+                    }
+                    None => Datum::Text(Datum::DANGLING.into()),
                 }
-                None => Datum::Text(Datum::DANGLING.into()),
-            },
+            }
         }
     }
 
@@ -35,9 +46,18 @@ impl<'a> Format<'a> {
         fmt::from_fn(move |f| match (value, ty) {
             (Value::Int(truth), Type::BOOL) => write!(f, "{}", truth != 0),
             (Value::Int(code), Type::CHAR) => {
-                write!(f, "{}", code.try_into().ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER))
+                write!(
+                    f,
+                    "{}",
+                    code.try_into()
+                        .ok()
+                        .and_then(char::from_u32)
+                        .unwrap_or(char::REPLACEMENT_CHARACTER)
+                )
             }
-            (Value::Float(value), _) if self.floats == FloatFormat::SeventeenDecimals => write_bril_float(value, f),
+            (Value::Float(value), _) if self.floats == FloatFormat::SeventeenDecimals => {
+                write_bril_float(value, f)
+            }
             _ => self.datum(value).fmt(f),
         })
     }

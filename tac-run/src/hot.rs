@@ -25,7 +25,11 @@ impl Slots<'_> {
     #[inline(always)]
     pub(crate) fn get(&self, slot: Slot) -> Result<Value, Stop> {
         let value = self.at(slot);
-        if is_unset(value) { Err(Stop::Unset(slot)) } else { Ok(*value) }
+        if is_unset(value) {
+            Err(Stop::Unset(slot))
+        } else {
+            Ok(*value)
+        }
     }
 
     #[inline(always)]
@@ -46,13 +50,22 @@ impl Slots<'_> {
     #[inline(always)]
     fn on_ints(&mut self, op: Op, Three { dest, left, right }: Three) -> Result<(), Stop> {
         match (self.at(left), self.at(right)) {
-            (&Value::Int(left), &Value::Int(right)) => {
-                self.set(dest, op.eval(tac_ir::Type::INT, Value::Int(left), Value::Int(right))?)
-            }
-            (&Value::Address { object, offset }, &Value::Int(right)) if op == Op::Add => {
-                self.set(dest, op.eval(tac_ir::Type::INT, Value::Address { object, offset }, Value::Int(right))?)
-            }
-            _ => self.set(dest, evaluate(op, false, self.get(left)?, self.get(right)?)?),
+            (&Value::Int(left), &Value::Int(right)) => self.set(
+                dest,
+                op.eval(tac_ir::Type::INT, Value::Int(left), Value::Int(right))?,
+            ),
+            (&Value::Address { object, offset }, &Value::Int(right)) if op == Op::Add => self.set(
+                dest,
+                op.eval(
+                    tac_ir::Type::INT,
+                    Value::Address { object, offset },
+                    Value::Int(right),
+                )?,
+            ),
+            _ => self.set(
+                dest,
+                evaluate(op, false, self.get(left)?, self.get(right)?)?,
+            ),
         }
         Ok(())
     }
@@ -60,9 +73,10 @@ impl Slots<'_> {
     #[inline(always)]
     fn on_floats(&mut self, op: Op, Three { dest, left, right }: Three) -> Result<(), Stop> {
         match (self.at(left), self.at(right)) {
-            (&Value::Float(left), &Value::Float(right)) => {
-                self.set(dest, op.eval(tac_ir::Type::FLOAT, Value::Float(left), Value::Float(right))?)
-            }
+            (&Value::Float(left), &Value::Float(right)) => self.set(
+                dest,
+                op.eval(tac_ir::Type::FLOAT, Value::Float(left), Value::Float(right))?,
+            ),
             _ => self.set(dest, evaluate(op, true, self.get(left)?, self.get(right)?)?),
         }
         Ok(())
@@ -76,9 +90,10 @@ impl Slots<'_> {
     #[inline(always)]
     pub(crate) fn address(&self, Cell { base, index }: Cell) -> Result<Address, Stop> {
         match (self.at(base), self.at(index)) {
-            (&Value::Address { object, offset }, &Value::Int(index)) => {
-                Ok(Address { object, offset: offset.wrapping_add(index) })
-            }
+            (&Value::Address { object, offset }, &Value::Int(index)) => Ok(Address {
+                object,
+                offset: offset.wrapping_add(index),
+            }),
             _ => unusual_address(self.get(base)?, self.get(index)?),
         }
     }
@@ -98,7 +113,9 @@ fn jumps(test: Test, float: bool, left: Value, right: Value) -> bool {
 fn unusual_address(base: Value, index: Value) -> Result<Address, Stop> {
     match (evaluate(Op::Add, false, base, index)?, base) {
         (Value::Address { object, offset }, _) => Ok(Address { object, offset }),
-        (_, Value::Int(number)) => Err(Stop::trap(format!("the number {number} is used as an address"))),
+        (_, Value::Int(number)) => Err(Stop::trap(format!(
+            "the number {number} is used as an address"
+        ))),
         _ => Err(Stop::trap("this is no address")),
     }
 }
@@ -122,11 +139,25 @@ impl Machine<'_, '_> {
                 (Quick::General, Some(fuel)) => {
                     (self.registers.next, self.registers.fuel) = (self.registers.next + 1, fuel)
                 }
-                _ if quick::run(&code.steps, &mut self.stack, &mut self.callers, &mut self.registers, code.blank) => {}
+                _ if quick::run(
+                    &code.steps,
+                    &mut self.stack,
+                    &mut self.callers,
+                    &mut self.registers,
+                    code.blank,
+                ) => {}
                 _ => return Err(Stop::Limit(Limit::Steps)),
             }
-            let Registers { next, frame, top, fuel } = &mut self.registers;
-            let mut slots = Slots { stack: &mut self.stack, frame: *frame };
+            let Registers {
+                next,
+                frame,
+                top,
+                fuel,
+            } = &mut self.registers;
+            let mut slots = Slots {
+                stack: &mut self.stack,
+                frame: *frame,
+            };
             match code.instructions[*next as usize - 1].action {
                 Action::Copy { dest, source } => slots.copy(dest.index(slots.frame), source)?,
                 Action::Add(three) => slots.on_ints(Op::Add, three)?,
@@ -135,7 +166,11 @@ impl Machine<'_, '_> {
 
                 Action::OnInts(op, three) => slots.on_ints(op, three)?,
                 Action::OnFloats(op, three) => slots.on_floats(op, three)?,
-                Action::Convert { dest, source, holds } => slots.set(dest, holds.convert(slots.get(source)?)),
+                Action::Convert {
+                    dest,
+                    source,
+                    holds,
+                } => slots.set(dest, holds.convert(slots.get(source)?)),
                 Action::Load { dest, cell, holds } => {
                     let address = slots.address(cell)?;
                     let value = match self.memory.near(address) {
@@ -153,14 +188,32 @@ impl Machine<'_, '_> {
                 }
                 Action::Jump(target) => *next = target,
 
-                Action::Branch { test, float, left, right, yes, no } => {
-                    *next = if slots.jumps(test, float, left, right)? { yes } else { no }
+                Action::Branch {
+                    test,
+                    float,
+                    left,
+                    right,
+                    yes,
+                    no,
+                } => {
+                    *next = if slots.jumps(test, float, left, right)? {
+                        yes
+                    } else {
+                        no
+                    }
                 }
-                Action::Call { dest, callee, first } => {
+                Action::Call {
+                    dest,
+                    callee,
+                    first,
+                } => {
                     let (routine, start) = (code.routines[callee as usize], *top as usize);
                     let end = start + routine.slots as usize;
                     if end + WINDOW > slots.stack.len() {
-                        (*next, *fuel) = (*next - 1, *fuel + u64::from(code.instructions[*next as usize - 1].steps));
+                        (*next, *fuel) = (
+                            *next - 1,
+                            *fuel + u64::from(code.instructions[*next as usize - 1].steps),
+                        );
                         return Ok(Pause::Grow(end));
                     }
 
@@ -168,8 +221,17 @@ impl Machine<'_, '_> {
                     for (to, &argument) in (start..).zip(arguments) {
                         slots.copy(to, argument)?;
                     }
-                    slots.stack[start + arguments.len()..][..routine.blanks as usize].fill(code.blank);
-                    push(&mut self.callers, Caller { next: *next, frame: *frame, dest }, self.limits.depth)?;
+                    slots.stack[start + arguments.len()..][..routine.blanks as usize]
+                        .fill(code.blank);
+                    push(
+                        &mut self.callers,
+                        Caller {
+                            next: *next,
+                            frame: *frame,
+                            dest,
+                        },
+                        self.limits.depth,
+                    )?;
                     (*next, *frame, *top) = (routine.entry, *top, end as u32);
                 }
                 Action::Return(value) => {

@@ -24,7 +24,10 @@ impl Place {
 
     /// A cell of the array of this name.
     pub fn cell(name: &str, subscripts: impl Into<Vec<i64>>) -> Self {
-        Self { name: name.into(), subscripts: subscripts.into() }
+        Self {
+            name: name.into(),
+            subscripts: subscripts.into(),
+        }
     }
 }
 
@@ -47,11 +50,20 @@ impl FromStr for Place {
         let (name, subscripts) = match tight.split_once('[') {
             Some((name, rest)) => {
                 let list = rest.strip_suffix(']').ok_or_else(wrong)?.replace("][", ",");
-                (name, list.split(',').map(|word| word.parse().map_err(|_| wrong())).collect::<Result<_, _>>()?)
+                (
+                    name,
+                    list.split(',')
+                        .map(|word| word.parse().map_err(|_| wrong()))
+                        .collect::<Result<_, _>>()?,
+                )
             }
             None => (&*tight, Vec::new()),
         };
-        if name.is_empty() { Err(wrong()) } else { Ok(Self::cell(name, subscripts)) }
+        if name.is_empty() {
+            Err(wrong())
+        } else {
+            Ok(Self::cell(name, subscripts))
+        }
     }
 }
 
@@ -87,7 +99,9 @@ impl PartialEq for Datum {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a == b,
-            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()),
+            (Self::Float(a), Self::Float(b)) => {
+                a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
+            }
             (Self::Address(a), Self::Address(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a == b,
             _ => false,
@@ -112,15 +126,22 @@ impl FromStr for Datum {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let word = text.trim().replace('−', "-");
-        let is_integer = word.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
+        let is_integer = word
+            .trim_start_matches(['-', '+'])
+            .bytes()
+            .all(|byte| byte.is_ascii_digit());
         match (&*word, word.strip_prefix('&')) {
             (_, Some(place)) => place.parse().map(Self::Address),
             ("true" | "false", _) => Ok(Self::Int((word == "true").into())),
-            _ if is_integer && word.len() > 1 => {
-                word.parse().map(Self::Int).map_err(|_| format!("`{word:.40}` does not fit in 64 bits"))
-            }
-            _ => (word.parse().map(Self::Int).or_else(|_| word.parse().map(Self::Float)))
-                .map_err(|_| format!("`{word:.40}` is no number")),
+            _ if is_integer && word.len() > 1 => word
+                .parse()
+                .map(Self::Int)
+                .map_err(|_| format!("`{word:.40}` does not fit in 64 bits")),
+            _ => (word
+                .parse()
+                .map(Self::Int)
+                .or_else(|_| word.parse().map(Self::Float)))
+            .map_err(|_| format!("`{word:.40}` is no number")),
         }
     }
 }
@@ -140,13 +161,25 @@ impl Inputs {
     /// The options that make `tac-run` start from this input, quoted for a shell, each after a space.
     pub fn arguments(&self) -> String {
         let mut text = String::new();
-        let set = self.set.iter().map(|(place, datum)| ("set", format!("{place}={datum}")));
-        let effects = self.effects.iter().map(|effect| ("effect", effect.to_string()));
+        let set = self
+            .set
+            .iter()
+            .map(|(place, datum)| ("set", format!("{place}={datum}")));
+        let effects = self
+            .effects
+            .iter()
+            .map(|effect| ("effect", effect.to_string()));
         for (option, setting) in set.chain(effects) {
             let setting = setting.replace(' ', "");
-            let is_plain = setting.chars().all(|c| c.is_alphanumeric() || "_=-.".contains(c));
+            let is_plain = setting
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_=-.".contains(c));
             text += &format!(" --{option} ");
-            text += &if is_plain { setting } else { format!("'{}'", setting.replace('\'', r"'\''")) };
+            text += &if is_plain {
+                setting
+            } else {
+                format!("'{}'", setting.replace('\'', r"'\''"))
+            };
         }
         text += if self.values.is_empty() { "" } else { " --" };
         for value in &self.values {
@@ -174,12 +207,19 @@ pub struct Limits {
 impl Limits {
     /// The default limits, with this one on steps.
     pub fn steps(steps: u64) -> Self {
-        Self { steps, ..Self::default() }
+        Self {
+            steps,
+            ..Self::default()
+        }
     }
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: u64::MAX, depth: 2_000_000, memory: 1024 }
+        Self {
+            steps: u64::MAX,
+            depth: 2_000_000,
+            memory: 1024,
+        }
     }
 }

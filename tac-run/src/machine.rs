@@ -71,7 +71,9 @@ pub(crate) struct Caller {
 
 /// Adds a caller. The stack of them never has room beyond the limit, so a quick call has only the room to check.
 pub(crate) fn push(callers: &mut Vec<Caller>, caller: Caller, limit: usize) -> Result<(), Stop> {
-    let allowed = limit.checked_sub(callers.len()).ok_or(Stop::Limit(Limit::Depth))?;
+    let allowed = limit
+        .checked_sub(callers.len())
+        .ok_or(Stop::Limit(Limit::Depth))?;
     if callers.len() == callers.capacity() {
         callers.reserve_exact(allowed.min(callers.len() + 64) + 1);
     }
@@ -127,63 +129,111 @@ impl Machine<'_, '_> {
         if length > i32::MAX as usize {
             return Err(Stop::Limit(Limit::Memory));
         }
-        self.memory.charge((length - self.stack.len()) * size_of::<Value>())?;
+        self.memory
+            .charge((length - self.stack.len()) * size_of::<Value>())?;
         self.stack.resize(length, Value::Int(0));
         Ok(())
     }
 
     fn check_leaks(&self) -> Result<(), Stop> {
-        match self.memory.leaks().next().filter(|_| self.header.meaning().leaks_trap) {
-            Some(name) => Err(Stop::trap(format!("the memory allocated for `{name}` is never freed"))),
+        match self
+            .memory
+            .leaks()
+            .next()
+            .filter(|_| self.header.meaning().leaks_trap)
+        {
+            Some(name) => Err(Stop::trap(format!(
+                "the memory allocated for `{name}` is never freed"
+            ))),
             None => Ok(()),
         }
     }
 
     pub(crate) fn slots(&mut self) -> Slots<'_> {
-        Slots { stack: &mut self.stack, frame: self.registers.frame }
+        Slots {
+            stack: &mut self.stack,
+            frame: self.registers.frame,
+        }
     }
 
     pub(crate) fn format(&self) -> Format<'_> {
-        Format { floats: self.header.meaning().float_format, memory: &self.memory, texts: &self.code.storage.texts }
+        Format {
+            floats: self.header.meaning().float_format,
+            memory: &self.memory,
+            texts: &self.code.storage.texts,
+        }
     }
 
     fn rare(&mut self, rare: &Rare) -> Result<Option<End>, Stop> {
         let (dest, value) = match *rare {
             Rare::Print(ref values) => return self.print("", values, " ", ""),
-            Rare::Missing { dest, ref callee, ref arguments, result } => {
-                (dest, self.call_missing(callee, arguments.as_deref(), result)?)
-            }
+            Rare::Missing {
+                dest,
+                ref callee,
+                ref arguments,
+                result,
+            } => (
+                dest,
+                self.call_missing(callee, arguments.as_deref(), result)?,
+            ),
             Rare::Store { cell, value } => {
                 let (address, value) = (self.slots().address(cell)?, self.slots().get(value)?);
                 return self.memory.store(address, value).map(|()| None);
             }
-            Rare::StoreLoaded { cell, value, source } => {
+            Rare::StoreLoaded {
+                cell,
+                value,
+                source,
+            } => {
                 let (address, value) = (self.slots().address(cell)?, self.slots().get(value)?);
-                if address != self.slots().address(source)? || !self.memory.is_blank_as(address, value) {
+                if address != self.slots().address(source)?
+                    || !self.memory.is_blank_as(address, value)
+                {
                     self.memory.store(address, value)?;
                 }
                 return Ok(None);
             }
             Rare::Round => return self.go_round().map(|()| None),
-            Rare::Read { dest, holds, ref name } => {
-                let missing = || Stop::trap(format!("there is no input left for `{name}`: give values after `--`"));
+            Rare::Read {
+                dest,
+                holds,
+                ref name,
+            } => {
+                let missing = || {
+                    Stop::trap(format!(
+                        "there is no input left for `{name}`: give values after `--`"
+                    ))
+                };
                 let value = *self.values.next().ok_or_else(missing)?;
                 (dest, self.accept(value, holds, &format_args!("`{name}`"))?)
             }
-            Rare::Create { dest, ref name, holds, value } => {
+            Rare::Create {
+                dest,
+                ref name,
+                holds,
+                value,
+            } => {
                 let value = value.map(|value| self.slots().get(value)).transpose()?;
                 (dest, self.create(name, holds, value)?.into())
             }
             Rare::Mark(dest) => (dest, Value::Int(self.owned.len() as i64)),
             Rare::Release(mark) => {
                 let mark = self.integer(mark)? as usize;
-                self.owned.drain(mark..).for_each(|object| self.memory.release(object));
+                self.owned
+                    .drain(mark..)
+                    .for_each(|object| self.memory.release(object));
                 return Ok(None);
             }
-            Rare::Alloc { dest, length, ref name } => {
+            Rare::Alloc {
+                dest,
+                length,
+                ref name,
+            } => {
                 let length = self.integer(length)?;
                 if length <= 0 {
-                    return Err(Stop::trap(format!("`alloc` needs at least one cell, and was asked for {length}")));
+                    return Err(Stop::trap(format!(
+                        "`alloc` needs at least one cell, and was asked for {length}"
+                    )));
                 }
                 let source = Source::Heap(name.clone(), length);
                 (dest, self.memory.create(source, Holds::Anything)?.into())
@@ -197,13 +247,23 @@ impl Machine<'_, '_> {
                 let address = self.slots().address(cell)?;
                 (dest, self.memory.row(address)?.into())
             }
-            Rare::Close { dest, entry } => (dest, Value::Int(i64::from(self.registers.frame) << 32 | i64::from(entry))),
-            Rare::Force { dest, binding, want, holds } => match self.slots().get(binding)? {
+            Rare::Close { dest, entry } => (
+                dest,
+                Value::Int(i64::from(self.registers.frame) << 32 | i64::from(entry)),
+            ),
+            Rare::Force {
+                dest,
+                binding,
+                want,
+                holds,
+            } => match self.slots().get(binding)? {
                 Value::Int(thunk) => return self.enter_thunk(thunk, dest).map(|()| None),
                 address => (dest, self.deliver(address, true, want, holds)?),
             },
             Rare::Yield { result, is_cell } => self.leave_thunk(result, is_cell)?,
-            Rare::NoResult => return Err(Stop::trap("the function ends without returning a value")),
+            Rare::NoResult => {
+                return Err(Stop::trap("the function ends without returning a value"));
+            }
             Rare::Finish(Some(value)) => {
                 let value = self.slots().get(value)?;
                 return Ok(Some(End::Returned(self.format().datum(value))));
@@ -213,11 +273,14 @@ impl Machine<'_, '_> {
             Rare::Leave(ref label) => return Ok(Some(End::Left(label.clone()))),
             Rare::Touch(cell) => {
                 let address = self.slots().address(cell)?;
-                self.meter.touch(&self.memory, address, self.header.assume.layout);
+                self.meter
+                    .touch(&self.memory, address, self.header.assume.layout);
                 return Ok(None);
             }
             Rare::Watch(op, left, right) => {
-                if let (Value::Int(left), Value::Int(right)) = (self.slots().get(left)?, self.slots().get(right)?) {
+                if let (Value::Int(left), Value::Int(right)) =
+                    (self.slots().get(left)?, self.slots().get(right)?)
+                {
                     self.overflowed |= wraps(op, left, right);
                 }
                 return Ok(None);
@@ -236,7 +299,12 @@ impl Machine<'_, '_> {
     }
 
     /// Converts an input to the type of what it is for.
-    pub(crate) fn accept(&self, value: Value, holds: Holds, receiver: &dyn Display) -> Result<Value, Stop> {
+    pub(crate) fn accept(
+        &self,
+        value: Value,
+        holds: Holds,
+        receiver: &dyn Display,
+    ) -> Result<Value, Stop> {
         if let (Value::Float(float), Holds::Ints) = (value, holds)
             && self.refuses_fractions
             && value.convert(false).convert(true) != value
@@ -262,21 +330,43 @@ impl Machine<'_, '_> {
             None if callee == DOTS => None,
             None => self.print(callee, &[], "", "")?,
         };
-        let values = arguments.unwrap_or_default().iter().map(|&(slot, _)| self.slots().get(slot));
+        let values = arguments
+            .unwrap_or_default()
+            .iter()
+            .map(|&(slot, _)| self.slots().get(slot));
         let values = values.collect::<Result<Vec<_>, _>>()?;
         self.run_missing(callee, &values, result, line)
     }
 
     /// Makes an array, or with its first value a scalar.
-    pub(crate) fn create(&mut self, name: &Name, holds: Holds, value: Option<Value>) -> Result<Address, Stop> {
-        let source = if value.is_some() { Source::Scalar } else { Source::Array };
+    pub(crate) fn create(
+        &mut self,
+        name: &Name,
+        holds: Holds,
+        value: Option<Value>,
+    ) -> Result<Address, Stop> {
+        let source = if value.is_some() {
+            Source::Scalar
+        } else {
+            Source::Array
+        };
         let address = self.memory.create(source(name.clone()), holds)?;
         self.owned.push(address.object);
-        value.map_or(Ok(()), |value| self.memory.store(address, value)).map(|()| address)
+        value
+            .map_or(Ok(()), |value| self.memory.store(address, value))
+            .map(|()| address)
     }
 
-    fn print(&mut self, open: &str, values: &[(Slot, Type)], between: &str, close: &str) -> Result<Option<End>, Stop> {
-        values.iter().try_for_each(|&(slot, _)| self.slots().get(slot).map(drop))?;
+    fn print(
+        &mut self,
+        open: &str,
+        values: &[(Slot, Type)],
+        between: &str,
+        close: &str,
+    ) -> Result<Option<End>, Stop> {
+        values
+            .iter()
+            .try_for_each(|&(slot, _)| self.slots().get(slot).map(drop))?;
         self.tracer.as_mut().map_or(Ok(()), Tracer::flush)?;
         let format = Format {
             floats: self.header.meaning().float_format,
@@ -299,14 +389,25 @@ impl Machine<'_, '_> {
 
     fn enter_thunk(&mut self, thunk: i64, dest: Slot) -> Result<(), Stop> {
         let Registers { next, frame, .. } = &mut self.registers;
-        push(&mut self.callers, Caller { next: *next, frame: *frame, dest }, self.limits.depth)?;
+        push(
+            &mut self.callers,
+            Caller {
+                next: *next,
+                frame: *frame,
+                dest,
+            },
+            self.limits.depth,
+        )?;
         (*next, *frame) = (thunk as u32, (thunk >> 32) as u32);
         Ok(())
     }
 
     fn leave_thunk(&mut self, result: Slot, is_cell: bool) -> Result<(Slot, Value), Stop> {
         let result = self.slots().get(result)?;
-        let caller = self.callers.pop().expect("a thunk runs for a use of its formal");
+        let caller = self
+            .callers
+            .pop()
+            .expect("a thunk runs for a use of its formal");
         (self.registers.next, self.registers.frame) = (caller.next, caller.frame);
         if let Action::Rare(force) = self.code.instructions[caller.next as usize - 1].action
             && let Rare::Force { want, holds, .. } = self.code.rare[force as usize]
@@ -317,7 +418,13 @@ impl Machine<'_, '_> {
     }
 
     /// Turns what an actual by name came to, the address of a cell or else a value, into what its use wants.
-    fn deliver(&mut self, result: Value, is_cell: bool, want: Want, holds: Holds) -> Result<Value, Stop> {
+    fn deliver(
+        &mut self,
+        result: Value,
+        is_cell: bool,
+        want: Want,
+        holds: Holds,
+    ) -> Result<Value, Stop> {
         Ok(match (want, result) {
             (Want::Value, Value::Address { object, offset }) if is_cell => {
                 holds.convert(self.memory.load(Address { object, offset })?)
@@ -326,7 +433,10 @@ impl Machine<'_, '_> {
             _ if is_cell => result,
             (Want::Location, _) => self.create(&FRESH, holds, Some(result))?.into(),
             (Want::Target, _) => {
-                let made = self.nowhere.map_or_else(|| self.memory.create(Source::Scalar(FRESH), Holds::Anything), Ok);
+                let made = self.nowhere.map_or_else(
+                    || self.memory.create(Source::Scalar(FRESH), Holds::Anything),
+                    Ok,
+                );
                 (*self.nowhere.insert(made?)).into()
             }
         })

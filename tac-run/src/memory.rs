@@ -32,7 +32,11 @@ pub(crate) struct Address {
 
 impl Address {
     pub(crate) fn of(value: Value) -> Option<Self> {
-        if let Value::Address { object, offset } = value { Some(Self { object, offset }) } else { None }
+        if let Value::Address { object, offset } = value {
+            Some(Self { object, offset })
+        } else {
+            None
+        }
     }
 }
 
@@ -73,24 +77,34 @@ struct Object {
 
 impl Object {
     fn bytes(&self) -> usize {
-        size_of::<Self>() + self.near.len() * size_of::<Value>() + (self.far.len() + self.rows.len()) * ENTRY
+        size_of::<Self>()
+            + self.near.len() * size_of::<Value>()
+            + (self.far.len() + self.rows.len()) * ENTRY
     }
 
     fn length(&self) -> Option<i64> {
-        if let Source::Heap(_, length) = self.source { Some(length) } else { None }
+        if let Source::Heap(_, length) = self.source {
+            Some(length)
+        } else {
+            None
+        }
     }
 
     /// What a cell holds, if it is written.
     fn get(&self, offset: i64) -> Option<Value> {
-        let near = usize::try_from(offset).ok().and_then(|offset| self.near.get(offset));
-        near.filter(|cell| !is_unset(cell)).or_else(|| self.far.get(&offset)).copied()
+        let near = usize::try_from(offset)
+            .ok()
+            .and_then(|offset| self.near.get(offset));
+        near.filter(|cell| !is_unset(cell))
+            .or_else(|| self.far.get(&offset))
+            .copied()
     }
 
     fn check_bounds(&self, offset: i64) -> Result<(), Stop> {
         match self.length() {
-            Some(length) if !(0..length).contains(&offset) => {
-                Err(Stop::trap(format!("cell {offset} is out of bounds: {length} were allocated")))
-            }
+            Some(length) if !(0..length).contains(&offset) => Err(Stop::trap(format!(
+                "cell {offset} is out of bounds: {length} were allocated"
+            ))),
             _ => Ok(()),
         }
     }
@@ -121,18 +135,32 @@ impl Memory {
     }
 
     pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
-        self.room = self.room.checked_sub(bytes).ok_or(Stop::Limit(Limit::Memory))?;
+        self.room = self
+            .room
+            .checked_sub(bytes)
+            .ok_or(Stop::Limit(Limit::Memory))?;
         Ok(())
     }
 
     pub(crate) fn create(&mut self, source: Source, holds: Holds) -> Result<Address, Stop> {
         self.charge(size_of::<Object>())?;
         let (near, far, rows) = Default::default();
-        let mut object = Object { number: 0, holds, near, far, rows, written: 0, source };
+        let mut object = Object {
+            number: 0,
+            holds,
+            near,
+            far,
+            rows,
+            written: 0,
+            source,
+        };
         let number = match self.free.pop_front() {
             Some(index) => LIVE | (self.objects[index].number + (1 << INDEX_BITS)),
             None if self.objects.len() > INDEX as usize => {
-                return Err(Stop::trap(format!("there are too many objects: the limit is {}", INDEX + 1)));
+                return Err(Stop::trap(format!(
+                    "there are too many objects: the limit is {}",
+                    INDEX + 1
+                )));
             }
             None => LIVE | self.objects.len() as i32,
         };
@@ -141,7 +169,10 @@ impl Memory {
             Some(old) => *old = object,
             None => self.objects.push(object),
         }
-        Ok(Address { object: number, offset: 0 })
+        Ok(Address {
+            object: number,
+            offset: 0,
+        })
     }
 
     /// Ends an object, and its rows.
@@ -162,7 +193,9 @@ impl Memory {
     /// Bril's `free`.
     pub(crate) fn free(&mut self, address: Address) -> Result<(), Stop> {
         if self.object(address)?.length().is_none() || address.offset != 0 {
-            return Err(Stop::trap("only the address that `alloc` gave can be freed"));
+            return Err(Stop::trap(
+                "only the address that `alloc` gave can be freed",
+            ));
         }
         self.release(address.object);
         Ok(())
@@ -170,19 +203,32 @@ impl Memory {
 
     /// The names that the allocations were assigned to which are not yet freed.
     pub(crate) fn leaks(&self) -> impl Iterator<Item = &Name> {
-        let live = self.objects.iter().filter(|object| object.number & LIVE != 0);
-        live.filter_map(|object| if let Source::Heap(name, _) = &object.source { Some(name) } else { None })
+        let live = self
+            .objects
+            .iter()
+            .filter(|object| object.number & LIVE != 0);
+        live.filter_map(|object| {
+            if let Source::Heap(name, _) = &object.source {
+                Some(name)
+            } else {
+                None
+            }
+        })
     }
 
     #[inline(always)]
     fn find(&self, number: i32) -> Option<&Object> {
-        self.objects.get((number & INDEX) as usize).filter(|object| object.number == number && number >= LIVE)
+        self.objects
+            .get((number & INDEX) as usize)
+            .filter(|object| object.number == number && number >= LIVE)
     }
 
     fn object(&self, address: Address) -> Result<&Object, Stop> {
         self.find(address.object).ok_or_else(|| {
             Stop::trap(match address.object >= LIVE {
-                true => "the address is of an object that was freed, or whose procedure has returned",
+                true => {
+                    "the address is of an object that was freed, or whose procedure has returned"
+                }
                 false => "the address leads to no object",
             })
         })
@@ -202,9 +248,15 @@ impl Memory {
         object.check_bounds(address.offset)?;
         match object.get(address.offset) {
             Some(value) => Ok(value),
-            None if object.length().is_some() => Err(Stop::trap("the cell is read before it is written")),
+            None if object.length().is_some() => {
+                Err(Stop::trap("the cell is read before it is written"))
+            }
             None => {
-                if let Some(reads) = self.blank_reads.as_ref().filter(|reads| reads.borrow().len() < BLANK_READS) {
+                if let Some(reads) = self
+                    .blank_reads
+                    .as_ref()
+                    .filter(|reads| reads.borrow().len() < BLANK_READS)
+                {
                     reads.borrow_mut().push(address);
                 }
                 Ok(object.holds.convert(Value::Int(0)))
@@ -222,13 +274,20 @@ impl Memory {
         let (before, value) = (object.bytes(), object.holds.convert(value));
         // Subscripts that count bytes leave gaps, so the vector may be a few times longer than what is written.
         let reach = object.near.len().max(8 * (object.written + 16));
-        match usize::try_from(address.offset).ok().filter(|&offset| offset < reach) {
+        match usize::try_from(address.offset)
+            .ok()
+            .filter(|&offset| offset < reach)
+        {
             Some(offset) => {
                 object.near.resize(object.near.len().max(offset + 1), UNSET);
                 let moved = !object.far.is_empty() && object.far.remove(&address.offset).is_some();
-                object.written += usize::from(is_unset(&std::mem::replace(&mut object.near[offset], value)) && !moved);
+                object.written += usize::from(
+                    is_unset(&std::mem::replace(&mut object.near[offset], value)) && !moved,
+                );
             }
-            None => object.written += usize::from(object.far.insert(address.offset, value).is_none()),
+            None => {
+                object.written += usize::from(object.far.insert(address.offset, value).is_none())
+            }
         }
         let after = object.bytes();
         self.room += before;
@@ -241,21 +300,33 @@ impl Memory {
             Value::Float(float) => float.to_bits() == 0,
             _ => value == Value::Int(0),
         };
-        let is_blank = |object: &Object| object.length().is_none() && object.get(address.offset).is_none();
+        let is_blank =
+            |object: &Object| object.length().is_none() && object.get(address.offset).is_none();
         is_zero && self.find(address.object).is_some_and(is_blank)
     }
 
     fn note_write(&mut self, address: Address) {
-        let (Some(whole), Some(object)) = (self.whole(address), self.find(address.object)) else { return };
-        let old = object.get(address.offset).unwrap_or(object.holds.convert(Value::Int(0)));
+        let (Some(whole), Some(object)) = (self.whole(address), self.find(address.object)) else {
+            return;
+        };
+        let old = object
+            .get(address.offset)
+            .unwrap_or(object.holds.convert(Value::Int(0)));
         if let Some(writes) = &mut self.writes {
-            writes.entry(whole).or_default().entry(address).or_insert(old);
+            writes
+                .entry(whole)
+                .or_default()
+                .entry(address)
+                .or_insert(old);
         }
     }
 
     /// The cells of a whole object that were written since this was last asked, and what they held then.
     pub(crate) fn take_writes(&mut self, object: i32) -> BTreeMap<Address, Value> {
-        self.writes.as_mut().and_then(|writes| writes.remove(&object)).unwrap_or_default()
+        self.writes
+            .as_mut()
+            .and_then(|writes| writes.remove(&object))
+            .unwrap_or_default()
     }
 
     /// How an object came to be, if it still exists.
@@ -265,7 +336,8 @@ impl Memory {
 
     /// What the cell at an address can hold.
     pub(crate) fn holds(&self, address: Address) -> Holds {
-        self.find(address.object).map_or(Holds::Anything, |object| object.holds)
+        self.find(address.object)
+            .map_or(Holds::Anything, |object| object.holds)
     }
 
     /// The object that an address is in, rather than its row.
@@ -274,33 +346,55 @@ impl Memory {
     }
 
     /// The cell of an object that has this name, if it has one, and what that can hold.
-    pub(crate) fn cell_named(&mut self, object: i32, place: &Place) -> Result<Option<(Address, Holds)>, Stop> {
-        let Some(found) = self.find(object) else { return Ok(None) };
+    pub(crate) fn cell_named(
+        &mut self,
+        object: i32,
+        place: &Place,
+    ) -> Result<Option<(Address, Holds)>, Stop> {
+        let Some(found) = self.find(object) else {
+            return Ok(None);
+        };
         let is_named = match (&found.source, &place.subscripts[..]) {
             (Source::Scalar(name), _) | (Source::Array(name), [_, ..]) => *name == place.name,
-            (Source::Heap(name, length), [offset]) => *name == place.name && (0..*length).contains(offset),
+            (Source::Heap(name, length), [offset]) => {
+                *name == place.name && (0..*length).contains(offset)
+            }
             _ => false,
         };
         if !is_named {
             return Ok(None);
         }
         let holds = found.holds;
-        Ok(Some((self.subscript(Address { object, offset: 0 }, &place.subscripts)?, holds)))
+        Ok(Some((
+            self.subscript(Address { object, offset: 0 }, &place.subscripts)?,
+            holds,
+        )))
     }
 
     /// The cell that subscripts select, from a base.
     pub(crate) fn subscript(&mut self, base: Address, subscripts: &[i64]) -> Result<Address, Stop> {
-        let mut address = Address { offset: base.offset.wrapping_add(*subscripts.first().unwrap_or(&0)), ..base };
+        let mut address = Address {
+            offset: base.offset.wrapping_add(*subscripts.first().unwrap_or(&0)),
+            ..base
+        };
         for &offset in subscripts.iter().skip(1) {
-            address = Address { offset, ..self.row(address)? };
+            address = Address {
+                offset,
+                ..self.row(address)?
+            };
         }
         Ok(address)
     }
 
     /// Every written cell, in order.
     pub(crate) fn contents(&self) -> Vec<(Address, Value)> {
-        let wholes = self.objects.iter().filter(|object| !matches!(object.source, Source::Row(_)));
-        let mut cells: Vec<_> = wholes.flat_map(|object| self.cells(object.number)).collect();
+        let wholes = self
+            .objects
+            .iter()
+            .filter(|object| !matches!(object.source, Source::Row(_)));
+        let mut cells: Vec<_> = wholes
+            .flat_map(|object| self.cells(object.number))
+            .collect();
         cells.sort_unstable_by_key(|&(address, _)| address);
         cells
     }
@@ -313,12 +407,18 @@ impl Memory {
         }
         let row = self.create(Source::Row(address), parent.holds)?;
         self.charge(ENTRY)?;
-        self.objects[(address.object & INDEX) as usize].rows.insert(address.offset, row.object);
+        self.objects[(address.object & INDEX) as usize]
+            .rows
+            .insert(address.offset, row.object);
         Ok(row)
     }
 
     /// Visits the subscripts of an address from last to first, and gives the whole object that it is in.
-    pub(crate) fn climb(&self, mut address: Address, mut visit: impl FnMut(i64)) -> Option<(i32, &Source)> {
+    pub(crate) fn climb(
+        &self,
+        mut address: Address,
+        mut visit: impl FnMut(i64),
+    ) -> Option<(i32, &Source)> {
         loop {
             visit(address.offset);
             match &self.find(address.object)?.source {
@@ -335,7 +435,9 @@ impl Memory {
         subscripts.reverse();
         match source {
             Source::Scalar(name) if subscripts == [0] => Some(Place::variable(name)),
-            Source::Scalar(name) | Source::Array(name) | Source::Heap(name, _) => Some(Place::cell(name, subscripts)),
+            Source::Scalar(name) | Source::Array(name) | Source::Heap(name, _) => {
+                Some(Place::cell(name, subscripts))
+            }
             Source::Row(_) => None,
         }
     }
@@ -346,7 +448,15 @@ impl Memory {
         while let Some(found) = pending.pop().and_then(|number| self.find(number)) {
             let near = (0..).zip(&found.near).filter(|(_, value)| !is_unset(value));
             let all = near.chain(found.far.iter().map(|(&offset, value)| (offset, value)));
-            cells.extend(all.map(|(offset, &value)| (Address { object: found.number, offset }, value)));
+            cells.extend(all.map(|(offset, &value)| {
+                (
+                    Address {
+                        object: found.number,
+                        offset,
+                    },
+                    value,
+                )
+            }));
             pending.extend(found.rows.values());
         }
         cells

@@ -37,10 +37,18 @@ pub(crate) struct Missing<'r> {
 }
 
 impl<'r> Missing<'r> {
-    pub(crate) fn new(effects: &'r [Effect], exposed: Vec<i32>, is_isolated: bool, shows: bool) -> Self {
+    pub(crate) fn new(
+        effects: &'r [Effect],
+        exposed: Vec<i32>,
+        is_isolated: bool,
+        shows: bool,
+    ) -> Self {
         let mut schedule = FxHashMap::<_, Vec<_>>::default();
         for (index, effect) in effects.iter().enumerate() {
-            schedule.entry((effect.callee.clone(), effect.run)).or_default().push(index);
+            schedule
+                .entry((effect.callee.clone(), effect.run))
+                .or_default()
+                .push(index);
         }
         Self {
             is_isolated,
@@ -60,7 +68,10 @@ impl<'r> Missing<'r> {
     /// Follows a write to a cell of an object.
     fn note(&mut self, object: i32, cell: Address, value: Value) {
         if let Some(target) = Address::of(value) {
-            self.pointers.entry(object).or_default().insert(cell, target);
+            self.pointers
+                .entry(object)
+                .or_default()
+                .insert(cell, target);
         } else if let Some(pointers) = self.pointers.get_mut(&object) {
             pointers.remove(&cell);
         }
@@ -76,31 +87,60 @@ impl Machine<'_, '_> {
         result: Option<Holds>,
         line: u64,
     ) -> Result<Value, Stop> {
-        let Some(mut missing) = self.missing.take() else { return Ok(Value::Int(0)) };
+        let Some(mut missing) = self.missing.take() else {
+            return Ok(Value::Int(0));
+        };
         let run = missing.runs.entry(callee.clone()).or_default();
         *run += 1;
-        let sight = Sight { callee: callee.clone(), run: *run, line, result, handed: Vec::new(), changes: Vec::new() };
-        let value =
-            self.look(&mut missing, arguments, sight).and_then(|run| self.act(&mut missing, callee, run, result));
+        let sight = Sight {
+            callee: callee.clone(),
+            run: *run,
+            line,
+            result,
+            handed: Vec::new(),
+            changes: Vec::new(),
+        };
+        let value = self
+            .look(&mut missing, arguments, sight)
+            .and_then(|run| self.act(&mut missing, callee, run, result));
         self.missing = Some(missing);
         value
     }
 
     /// Finds all that the call can reach, and fills in its sight. Gives the number of the run.
-    fn look(&mut self, missing: &mut Missing, arguments: &[Value], mut sight: Sight) -> Result<u64, Stop> {
+    fn look(
+        &mut self,
+        missing: &mut Missing,
+        arguments: &[Value],
+        mut sight: Sight,
+    ) -> Result<u64, Stop> {
         if missing.is_isolated {
             missing.reached.clear();
         }
-        missing.reached.retain(|&object| self.memory.source(object).is_some());
+        missing
+            .reached
+            .retain(|&object| self.memory.source(object).is_some());
         let mut known: FxHashSet<_> = missing.reached.iter().copied().collect();
         let mut leads: Vec<_> = arguments.iter().copied().filter_map(Address::of).collect();
         for index in 0.. {
             missing.looks += 1 + leads.len() as u64;
-            let objects = leads.drain(..).filter_map(|address| self.memory.whole(address));
-            missing.reached.extend(objects.filter(|&object| known.insert(object)));
-            let Some(&object) = missing.reached.get(index) else { break };
+            let objects = leads
+                .drain(..)
+                .filter_map(|address| self.memory.whole(address));
+            missing
+                .reached
+                .extend(objects.filter(|&object| known.insert(object)));
+            let Some(&object) = missing.reached.get(index) else {
+                break;
+            };
             self.look_at(missing, object, index >= missing.exposed, &mut sight)?;
-            leads.extend(missing.pointers.get(&object).into_iter().flat_map(BTreeMap::values));
+            leads.extend(
+                missing
+                    .pointers
+                    .get(&object)
+                    .into_iter()
+                    .flat_map(BTreeMap::values),
+            );
         }
         if missing.looks / LOOKS_PER_STEP > self.limits.steps {
             return Err(Stop::Limit(Limit::Steps));
@@ -109,17 +149,27 @@ impl Machine<'_, '_> {
         if missing.shows {
             self.show(missing, &sight)?;
         } else {
-            self.memory.charge(RECORD * (1 + sight.handed.len() + sight.changes.len()))?;
+            self.memory
+                .charge(RECORD * (1 + sight.handed.len() + sight.changes.len()))?;
             missing.sights.push(sight);
         }
         Ok(run)
     }
 
-    fn look_at(&mut self, missing: &mut Missing, object: i32, is_handed: bool, sight: &mut Sight) -> Result<(), Stop> {
+    fn look_at(
+        &mut self,
+        missing: &mut Missing,
+        object: i32,
+        is_handed: bool,
+        sight: &mut Sight,
+    ) -> Result<(), Stop> {
         let start = Address { object, offset: 0 };
-        let is_variable = is_handed && matches!(self.memory.source(object), Some(Source::Scalar(_)));
+        let is_variable =
+            is_handed && matches!(self.memory.source(object), Some(Source::Scalar(_)));
         if is_variable && let Some(place) = self.memory.place(start) {
-            sight.handed.push((place, self.format().datum(self.memory.load(start)?)));
+            sight
+                .handed
+                .push((place, self.format().datum(self.memory.load(start)?)));
         }
         for (cell, old) in self.memory.take_writes(object) {
             let new = self.memory.load(cell)?;
@@ -128,7 +178,11 @@ impl Machine<'_, '_> {
                 continue;
             }
             if let Some(place) = self.memory.place(cell) {
-                sight.changes.push(Change { place, old: self.format().datum(old), new: self.format().datum(new) });
+                sight.changes.push(Change {
+                    place,
+                    old: self.format().datum(old),
+                    new: self.format().datum(new),
+                });
             }
         }
         Ok(())
@@ -136,17 +190,38 @@ impl Machine<'_, '_> {
 
     /// Prints every variable and written cell within reach.
     fn show(&mut self, missing: &Missing, sight: &Sight) -> Result<(), Stop> {
-        let cells = missing.reached.iter().flat_map(|&object| self.memory.cells(object));
-        let mut seen: Vec<_> = cells.filter_map(|(cell, value)| Some((self.memory.place(cell)?, value))).collect();
+        let cells = missing
+            .reached
+            .iter()
+            .flat_map(|&object| self.memory.cells(object));
+        let mut seen: Vec<_> = cells
+            .filter_map(|(cell, value)| Some((self.memory.place(cell)?, value)))
+            .collect();
         seen.sort_by(|one, other| one.0.cmp(&other.0));
-        let seen: Vec<_> =
-            seen.into_iter().map(|(place, value)| format!("{place} = {}", self.format().datum(value))).collect();
-        let seen = if seen.is_empty() { "nothing".into() } else { seen.join(", ") };
-        Ok(writeln!(self.out, "{}#{} sees {seen}", sight.callee, sight.run)?)
+        let seen: Vec<_> = seen
+            .into_iter()
+            .map(|(place, value)| format!("{place} = {}", self.format().datum(value)))
+            .collect();
+        let seen = if seen.is_empty() {
+            "nothing".into()
+        } else {
+            seen.join(", ")
+        };
+        Ok(writeln!(
+            self.out,
+            "{}#{} sees {seen}",
+            sight.callee, sight.run
+        )?)
     }
 
     /// Carries out the effects of this run, and gives its result. What it cannot reach stays as it is.
-    fn act(&mut self, missing: &mut Missing, callee: &Name, run: u64, holds: Option<Holds>) -> Result<Value, Stop> {
+    fn act(
+        &mut self,
+        missing: &mut Missing,
+        callee: &Name,
+        run: u64,
+        holds: Option<Holds>,
+    ) -> Result<Value, Stop> {
         let scheduled = [None, Some(run)].map(|run| missing.schedule.get(&(callee.clone(), run)));
         let indices: Vec<_> = scheduled.into_iter().flatten().flatten().copied().collect();
         let mut result = Value::Int(0);
@@ -154,12 +229,18 @@ impl Machine<'_, '_> {
             let effect = &missing.effects[index];
             let value = self.value_of(&effect.value)?;
             let Some(place) = &effect.place else {
-                result = self.accept(value, holds.unwrap_or_default(), &format_args!("the result of `{callee}`"))?;
+                result = self.accept(
+                    value,
+                    holds.unwrap_or_default(),
+                    &format_args!("the result of `{callee}`"),
+                )?;
                 missing.took_effect[index] = true;
                 continue;
             };
             for object in missing.reached.clone() {
-                let Some((cell, holds)) = self.memory.cell_named(object, place)? else { continue };
+                let Some((cell, holds)) = self.memory.cell_named(object, place)? else {
+                    continue;
+                };
                 let value = self.accept(value, holds, &format_args!("`{}`", place.name))?;
                 self.memory.store(cell, value)?;
                 // It knows what it wrote itself.

@@ -75,6 +75,10 @@ impl Outcome {
             (Some(only), None) | (None, Some(only)) => !only.is_zero(),
             (one, other) => one != other,
         };
-        self.state.keys().chain(other.state.keys()).filter(differs).min()
+        self.state
+            .keys()
+            .chain(other.state.keys())
+            .filter(differs)
+            .min()
     }
 }

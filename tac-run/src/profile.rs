@@ -40,7 +40,11 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn new() -> Self {
-        Self { counts: [0; _], lines: Vec::new(), misses: 0 }
+        Self {
+            counts: [0; _],
+            lines: Vec::new(),
+            misses: 0,
+        }
     }
 
     #[inline(always)]
@@ -53,9 +57,14 @@ impl Meter {
         let (mut along, mut others) = (None, FxHasher::default());
         let whole = memory.climb(address, |subscript| match (along, layout) {
             (Some(_), Layout::Row) => (subscript, 1).hash(&mut others),
-            _ => along.replace(subscript).into_iter().for_each(|later| (later, 1).hash(&mut others)),
+            _ => along
+                .replace(subscript)
+                .into_iter()
+                .for_each(|later| (later, 1).hash(&mut others)),
         });
-        let Some(((object, _), along)) = whole.zip(along) else { return };
+        let Some(((object, _), along)) = whole.zip(along) else {
+            return;
+        };
         let line = (object, others.finish(), along >> LINE_BITS);
         match self.lines.iter().position(|&held| held == line) {
             Some(at) => self.lines[..=at].rotate_right(1),
@@ -68,9 +77,20 @@ impl Meter {
     }
 
     pub(crate) fn profile(&self, steps: u64) -> Profile {
-        let ran = Op::ALL.iter().zip(self.counts).filter(|&(_, count)| count > 0);
-        let cycles = ran.clone().map(|(op, count)| u64::from(op.cycles()) * count).sum::<u64>();
+        let ran = Op::ALL
+            .iter()
+            .zip(self.counts)
+            .filter(|&(_, count)| count > 0);
+        let cycles = ran
+            .clone()
+            .map(|(op, count)| u64::from(op.cycles()) * count)
+            .sum::<u64>();
         let cycles = cycles + self.misses * (MISS_CYCLES - u64::from(Op::Load.cycles()));
-        Profile { steps, cycles, misses: self.misses, ops: ran.map(|(op, count)| (op.name(), count)).collect() }
+        Profile {
+            steps,
+            cycles,
+            misses: self.misses,
+            ops: ran.map(|(op, count)| (op.name(), count)).collect(),
+        }
     }
 }

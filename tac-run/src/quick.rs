@@ -16,18 +16,64 @@ const MOST_ARGUMENTS: u8 = 6;
 #[repr(u8)]
 pub(crate) enum Quick {
     General,
-    Copy { dest: u8, source: u8 },
-    Set { dest: u8, value: i64 },
-    Add { dest: u8, left: u8, right: u8 },
-    Sub { dest: u8, left: u8, right: u8 },
-    Mul { dest: u8, left: u8, right: u8 },
-    AddConstant { dest: u8, left: u8, right: i64 },
-    MulConstant { dest: u8, left: u8, right: i64 },
+    Copy {
+        dest: u8,
+        source: u8,
+    },
+    Set {
+        dest: u8,
+        value: i64,
+    },
+    Add {
+        dest: u8,
+        left: u8,
+        right: u8,
+    },
+    Sub {
+        dest: u8,
+        left: u8,
+        right: u8,
+    },
+    Mul {
+        dest: u8,
+        left: u8,
+        right: u8,
+    },
+    AddConstant {
+        dest: u8,
+        left: u8,
+        right: i64,
+    },
+    MulConstant {
+        dest: u8,
+        left: u8,
+        right: i64,
+    },
     Jump(u32),
-    IfLess { left: u8, right: u8, yes: u32, no: u32 },
-    IfEqual { left: u8, right: u8, yes: u32, no: u32 },
-    IfLessThanConstant { left: u8, yes: u32, no: u32, right: i64 },
-    IfEqualToConstant { left: u8, yes: u32, no: u32, right: i64 },
+    IfLess {
+        left: u8,
+        right: u8,
+        yes: u32,
+        no: u32,
+    },
+    IfEqual {
+        left: u8,
+        right: u8,
+        yes: u32,
+        no: u32,
+    },
+    IfLessThanConstant {
+        left: u8,
+        yes: u32,
+        no: u32,
+        right: i64,
+    },
+    IfEqualToConstant {
+        left: u8,
+        yes: u32,
+        no: u32,
+        right: i64,
+    },
     Call(Call),
     Return(u8),
     ReturnConstant(i64),
@@ -59,14 +105,22 @@ pub(crate) fn run(
     registers: &mut Registers,
     blank: Value,
 ) -> bool {
-    let (mut next, mut frame, mut top, mut fuel) =
-        (registers.next as usize, registers.frame as usize, registers.top as usize, registers.fuel);
+    let (mut next, mut frame, mut top, mut fuel) = (
+        registers.next as usize,
+        registers.frame as usize,
+        registers.top as usize,
+        registers.fuel,
+    );
     // Wherever a frame starts, the stack has room for a window.
     let last_frame = stack.len() - WINDOW;
     'frame: while let Some(window) = stack.get_mut(frame..frame + WINDOW) {
         macro_rules! int {
             ($slot:expr) => {
-                if let Value::Int(value) = window[usize::from($slot)] { value } else { break 'frame }
+                if let Value::Int(value) = window[usize::from($slot)] {
+                    value
+                } else {
+                    break 'frame;
+                }
             };
         }
         macro_rules! set {
@@ -86,16 +140,46 @@ pub(crate) fn run(
                 Quick::General => break 'frame,
                 Quick::Copy { dest, source } => set!(dest, int!(source)),
                 Quick::Set { dest, value } => set!(dest, value),
-                Quick::Add { dest, left, right } => set!(dest, int!(left).wrapping_add(int!(right))),
-                Quick::Sub { dest, left, right } => set!(dest, int!(left).wrapping_sub(int!(right))),
-                Quick::Mul { dest, left, right } => set!(dest, int!(left).wrapping_mul(int!(right))),
-                Quick::AddConstant { dest, left, right } => set!(dest, int!(left).wrapping_add(right)),
-                Quick::MulConstant { dest, left, right } => set!(dest, int!(left).wrapping_mul(right)),
+                Quick::Add { dest, left, right } => {
+                    set!(dest, int!(left).wrapping_add(int!(right)))
+                }
+                Quick::Sub { dest, left, right } => {
+                    set!(dest, int!(left).wrapping_sub(int!(right)))
+                }
+                Quick::Mul { dest, left, right } => {
+                    set!(dest, int!(left).wrapping_mul(int!(right)))
+                }
+                Quick::AddConstant { dest, left, right } => {
+                    set!(dest, int!(left).wrapping_add(right))
+                }
+                Quick::MulConstant { dest, left, right } => {
+                    set!(dest, int!(left).wrapping_mul(right))
+                }
                 Quick::Jump(target) => next = target as usize,
-                Quick::IfLess { left, right, yes, no } => next = choose(int!(left) < int!(right), yes, no),
-                Quick::IfEqual { left, right, yes, no } => next = choose(int!(left) == int!(right), yes, no),
-                Quick::IfLessThanConstant { left, right, yes, no } => next = choose(int!(left) < right, yes, no),
-                Quick::IfEqualToConstant { left, right, yes, no } => next = choose(int!(left) == right, yes, no),
+                Quick::IfLess {
+                    left,
+                    right,
+                    yes,
+                    no,
+                } => next = choose(int!(left) < int!(right), yes, no),
+                Quick::IfEqual {
+                    left,
+                    right,
+                    yes,
+                    no,
+                } => next = choose(int!(left) == int!(right), yes, no),
+                Quick::IfLessThanConstant {
+                    left,
+                    right,
+                    yes,
+                    no,
+                } => next = choose(int!(left) < right, yes, no),
+                Quick::IfEqualToConstant {
+                    left,
+                    right,
+                    yes,
+                    no,
+                } => next = choose(int!(left) == right, yes, no),
                 Quick::Return(value) => break int!(value),
                 Quick::ReturnConstant(value) => break value,
                 Quick::Call(ref call) => {
@@ -107,12 +191,20 @@ pub(crate) fn run(
                         if index == call.count {
                             break;
                         }
-                        set!(call.start.wrapping_add(index), int!(call.arguments[usize::from(index)]));
+                        set!(
+                            call.start.wrapping_add(index),
+                            int!(call.arguments[usize::from(index)])
+                        );
                     }
-                    callers.push(Caller { next: next as u32, frame: frame as u32, dest: call.dest });
+                    callers.push(Caller {
+                        next: next as u32,
+                        frame: frame as u32,
+                        dest: call.dest,
+                    });
                     (next, frame, top) = (call.entry as usize, top, end);
                     if call.blanks > 0 {
-                        stack[frame + usize::from(call.count)..][..call.blanks as usize].fill(blank);
+                        stack[frame + usize::from(call.count)..][..call.blanks as usize]
+                            .fill(blank);
                     }
                     continue 'frame;
                 }
@@ -122,7 +214,12 @@ pub(crate) fn run(
         stack[caller.dest.index(caller.frame)] = Value::Int(result);
         (next, frame, top) = (caller.next as usize, caller.frame as usize, frame);
     }
-    *registers = Registers { next: next as u32, frame: frame as u32, top: top as u32, fuel };
+    *registers = Registers {
+        next: next as u32,
+        frame: frame as u32,
+        top: top as u32,
+        fuel,
+    };
     true
 }
 
@@ -147,7 +244,9 @@ enum Near {
 /// Gives each instruction its quick form, if it has one and they are `wanted`.
 pub(crate) fn quicken(code: &Code, wanted: bool) -> Vec<Step> {
     let mut constants = vec![None; code.storage.fixed.len()];
-    code.storage.integers().for_each(|(slot, value)| constants[slot.index(0)] = Some(value));
+    code.storage
+        .integers()
+        .for_each(|(slot, value)| constants[slot.index(0)] = Some(value));
     let step = |(&Instruction { action, steps }, origin): (_, &Origin)| {
         let near = |slot: Slot| match (slot.is_fixed(), slot.index(0)) {
             (true, index) if let Some(value) = constants[index] => Near::Constant(value),
@@ -155,14 +254,23 @@ pub(crate) fn quicken(code: &Code, wanted: bool) -> Vec<Step> {
             (_, index) => index.try_into().map_or(Near::Far, Near::Slot),
         };
         let quick = match action {
-            Action::Call { dest, callee, first } if !origin.is_detached => {
-                call(code, origin.proc, dest, callee, first, near)
-            }
+            Action::Call {
+                dest,
+                callee,
+                first,
+            } if !origin.is_detached => call(code, origin.proc, dest, callee, first, near),
             _ => quick(action, near),
         };
-        Step { quick: quick.filter(|_| wanted).unwrap_or(Quick::General), steps }
+        Step {
+            quick: quick.filter(|_| wanted).unwrap_or(Quick::General),
+            steps,
+        }
     };
-    code.instructions.iter().zip(&code.origins).map(step).collect()
+    code.instructions
+        .iter()
+        .zip(&code.origins)
+        .map(step)
+        .collect()
 }
 
 fn quick(action: Action, near: impl Fn(Slot) -> Near) -> Option<Quick> {
@@ -176,41 +284,77 @@ fn quick(action: Action, near: impl Fn(Slot) -> Near) -> Option<Quick> {
         },
         Action::Add(operands) => match three(operands) {
             (Slot(dest), Slot(left), Slot(right)) => Quick::Add { dest, left, right },
-            (Slot(dest), Slot(left), Constant(right)) | (Slot(dest), Constant(right), Slot(left)) => {
-                Quick::AddConstant { dest, left, right }
-            }
+            (Slot(dest), Slot(left), Constant(right))
+            | (Slot(dest), Constant(right), Slot(left)) => Quick::AddConstant { dest, left, right },
             _ => return None,
         },
         Action::Sub(operands) => match three(operands) {
             (Slot(dest), Slot(left), Slot(right)) => Quick::Sub { dest, left, right },
-            (Slot(dest), Slot(left), Constant(right)) => Quick::AddConstant { dest, left, right: right.wrapping_neg() },
+            (Slot(dest), Slot(left), Constant(right)) => Quick::AddConstant {
+                dest,
+                left,
+                right: right.wrapping_neg(),
+            },
             _ => return None,
         },
         Action::Mul(operands) => match three(operands) {
             (Slot(dest), Slot(left), Slot(right)) => Quick::Mul { dest, left, right },
-            (Slot(dest), Slot(left), Constant(right)) | (Slot(dest), Constant(right), Slot(left)) => {
-                Quick::MulConstant { dest, left, right }
-            }
+            (Slot(dest), Slot(left), Constant(right))
+            | (Slot(dest), Constant(right), Slot(left)) => Quick::MulConstant { dest, left, right },
             _ => return None,
         },
         Action::Jump(target) => Quick::Jump(target),
-        Action::Branch { test, float: false, left, right, yes, no } => {
+        Action::Branch {
+            test,
+            float: false,
+            left,
+            right,
+            yes,
+            no,
+        } => {
             // Each test of integers singles out one of less, equal and greater.
-            let [less, equal, greater] =
-                [-1, 0, 1].map(|sign| test.jumps(tac_ir::Type::INT, Value::Int(sign), Value::Int(0)));
+            let [less, equal, greater] = [-1, 0, 1]
+                .map(|sign| test.jumps(tac_ir::Type::INT, Value::Int(sign), Value::Int(0)));
             let on_odd_one = if less == greater { equal } else { !equal };
             let (yes, no) = if on_odd_one { (yes, no) } else { (no, yes) };
-            let (left, right) = if less == equal { (right, left) } else { (left, right) };
+            let (left, right) = if less == equal {
+                (right, left)
+            } else {
+                (left, right)
+            };
             match (near(left), near(right), less == greater) {
-                (Slot(left), Slot(right), true) => Quick::IfEqual { left, right, yes, no },
-                (Slot(left), Slot(right), false) => Quick::IfLess { left, right, yes, no },
+                (Slot(left), Slot(right), true) => Quick::IfEqual {
+                    left,
+                    right,
+                    yes,
+                    no,
+                },
+                (Slot(left), Slot(right), false) => Quick::IfLess {
+                    left,
+                    right,
+                    yes,
+                    no,
+                },
                 (Slot(left), Constant(right), true) | (Constant(right), Slot(left), true) => {
-                    Quick::IfEqualToConstant { left, right, yes, no }
+                    Quick::IfEqualToConstant {
+                        left,
+                        right,
+                        yes,
+                        no,
+                    }
                 }
-                (Slot(left), Constant(right), false) => Quick::IfLessThanConstant { left, right, yes, no },
-                (Constant(bound), Slot(left), false) => {
-                    Quick::IfLessThanConstant { left, right: bound.checked_add(1)?, yes: no, no: yes }
-                }
+                (Slot(left), Constant(right), false) => Quick::IfLessThanConstant {
+                    left,
+                    right,
+                    yes,
+                    no,
+                },
+                (Constant(bound), Slot(left), false) => Quick::IfLessThanConstant {
+                    left,
+                    right: bound.checked_add(1)?,
+                    yes: no,
+                    no: yes,
+                },
                 _ => return None,
             }
         }
@@ -223,14 +367,26 @@ fn quick(action: Action, near: impl Fn(Slot) -> Near) -> Option<Quick> {
     })
 }
 
-fn call(code: &Code, caller: usize, dest: Slot, callee: u32, first: u32, near: impl Fn(Slot) -> Near) -> Option<Quick> {
+fn call(
+    code: &Code,
+    caller: usize,
+    dest: Slot,
+    callee: u32,
+    first: u32,
+    near: impl Fn(Slot) -> Near,
+) -> Option<Quick> {
     let (routine, mut arguments) = (code.routines[callee as usize], [0; _]);
     let given = &code.arguments[first as usize..][..routine.formals as usize];
     for (index, &argument) in given.iter().enumerate() {
-        let Near::Slot(argument) = near(argument) else { return None };
+        let Near::Slot(argument) = near(argument) else {
+            return None;
+        };
         *arguments.get_mut(index)? = argument;
     }
-    let (start, count) = (u8::try_from(code.routines[caller].slots).ok()?, given.len() as u8);
+    let (start, count) = (
+        u8::try_from(code.routines[caller].slots).ok()?,
+        given.len() as u8,
+    );
     start.checked_add(count)?;
     Some(Quick::Call(Call {
         start,

@@ -9,26 +9,66 @@ use crate::{Datum, Executable, Inputs, Place, Reach};
 
 /// The variables and cells that the command line gives values, each with its value.
 fn assignments(inputs: &Inputs) -> impl Iterator<Item = (&Place, &Datum)> {
-    let changed = inputs.effects.iter().filter_map(|effect| Some((effect.place.as_ref()?, &effect.value)));
-    inputs.set.iter().map(|(place, datum)| (place, datum)).chain(changed)
+    let changed = inputs
+        .effects
+        .iter()
+        .filter_map(|effect| Some((effect.place.as_ref()?, &effect.value)));
+    inputs
+        .set
+        .iter()
+        .map(|(place, datum)| (place, datum))
+        .chain(changed)
 }
 
 /// The names whose addresses the command line uses.
 pub(crate) fn addressed(inputs: &Inputs) -> Vec<Name> {
-    let values = inputs.set.iter().map(|(_, datum)| datum).chain(inputs.effects.iter().map(|effect| &effect.value));
-    values.filter_map(|datum| if let Datum::Address(place) = datum { Some(place.name.clone()) } else { None }).collect()
+    let values = inputs
+        .set
+        .iter()
+        .map(|(_, datum)| datum)
+        .chain(inputs.effects.iter().map(|effect| &effect.value));
+    values
+        .filter_map(|datum| {
+            if let Datum::Address(place) = datum {
+                Some(place.name.clone())
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 /// What missing code can reach: the names that are given, or else those of the program.
 pub(crate) fn reach(program: &Program, exposed: Option<&[String]>, inputs: &Inputs) -> Reach {
-    let mut reach = if exposed.is_some() { Reach::default() } else { Reach::of(program) };
-    let array = VarInfo { kind: Kind::Array, scope: Scope::Global, ..VarInfo::default() };
-    for name in exposed.into_iter().flatten().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+    let mut reach = if exposed.is_some() {
+        Reach::default()
+    } else {
+        Reach::of(program)
+    };
+    let array = VarInfo {
+        kind: Kind::Array,
+        scope: Scope::Global,
+        ..VarInfo::default()
+    };
+    for name in exposed
+        .into_iter()
+        .flatten()
+        .map(|name| name.trim())
+        .filter(|name| !name.is_empty())
+    {
         // If the program lacks it, only the command line shows what it is. A register takes any value as it comes.
-        let has_cells = assignments(inputs).any(|(place, _)| place.name == name && !place.subscripts.is_empty());
+        let has_cells = assignments(inputs)
+            .any(|(place, _)| place.name == name && !place.subscripts.is_empty());
         reach.names.declare(
             name.into(),
-            VarInfo { kind: if has_cells { Kind::Array } else { Kind::Register }, ..array.clone() },
+            VarInfo {
+                kind: if has_cells {
+                    Kind::Array
+                } else {
+                    Kind::Register
+                },
+                ..array.clone()
+            },
         );
     }
     // Memory that the listing does not name is not its own.
@@ -41,8 +81,12 @@ pub(crate) fn reach(program: &Program, exposed: Option<&[String]>, inputs: &Inpu
 }
 
 fn top_level(program: &Program) -> impl Iterator<Item = &Name> {
-    let tables = [&program.header.globals].into_iter().chain(program.main().map(|main| &main.vars));
-    tables.flat_map(|vars| vars.iter().map(|var| vars.name(var))).chain(&program.header.live_out)
+    let tables = [&program.header.globals]
+        .into_iter()
+        .chain(program.main().map(|main| &main.vars));
+    tables
+        .flat_map(|vars| vars.iter().map(|var| vars.name(var)))
+        .chain(&program.header.live_out)
 }
 
 /// Refuses a name that is not among those known, but is there in another case.
@@ -51,12 +95,14 @@ fn check_case<'a>(
     known: impl Iterator<Item = &'a Name>,
     is_given: impl Fn(&Name) -> bool,
 ) -> Result<(), Fault> {
-    let alike: Vec<_> = known.filter(|known| known.eq_ignore_ascii_case(name)).collect();
+    let alike: Vec<_> = known
+        .filter(|known| known.eq_ignore_ascii_case(name))
+        .collect();
     // Whoever gives both spellings knows that they are two names.
     match alike.iter().find(|&&other| !is_given(other)) {
-        Some(other) if !alike.contains(&name) => {
-            Err(Fault::Usage(format!("the program has no `{name}`, but it has `{other}`: names differ by case")))
-        }
+        Some(other) if !alike.contains(&name) => Err(Fault::Usage(format!(
+            "the program has no `{name}`, but it has `{other}`: names differ by case"
+        ))),
         _ => Ok(()),
     }
 }
@@ -70,10 +116,16 @@ pub(crate) fn check_effects(inputs: &Inputs, program: &Program) -> Result<(), Fa
         let is_given = |name: &Name| inputs.effects.iter().any(|effect| effect.callee == *name);
         check_case(&effect.callee, callees.iter().copied(), is_given)?;
         if program.procs.iter().any(|proc| proc.name == effect.callee) {
-            return Err(Fault::Usage(format!("--effect is for missing code, and `{}` is defined", effect.callee)));
+            return Err(Fault::Usage(format!(
+                "--effect is for missing code, and `{}` is defined",
+                effect.callee
+            )));
         }
         if let Some(place) = &effect.place {
-            let names = program.procs.iter().flat_map(|proc| proc.vars.iter().map(|var| proc.vars.name(var)));
+            let names = program
+                .procs
+                .iter()
+                .flat_map(|proc| proc.vars.iter().map(|var| proc.vars.name(var)));
             let is_given = |name: &Name| assignments(inputs).any(|(place, _)| place.name == *name);
             check_case(&place.name, names.chain(top_level(program)), is_given)?;
         }
@@ -98,16 +150,27 @@ pub(crate) fn check_set(
         check_case(&name, top_level(program), |_| false)?;
     }
     for (index, (Place { name, subscripts }, _)) in set.iter().enumerate() {
-        let points = |(place, datum): &(Place, Datum)| place.name == *name && matches!(datum, Datum::Address(_));
-        let is_param = program.main().is_some_and(|main| main.params.iter().any(|&var| main.vars.name(var) == name));
+        let points = |(place, datum): &(Place, Datum)| {
+            place.name == *name && matches!(datum, Datum::Address(_))
+        };
+        let is_param = program
+            .main()
+            .is_some_and(|main| main.params.iter().any(|&var| main.vars.name(var) == name));
         let mistake = match (executable.access(name), subscripts.is_empty()) {
             _ if is_param => format!("`{name}` is a parameter of main: give its value after `--`"),
-            (Some(Access::Array), true) => format!("`{name}` is an array: set a cell, as in --set '{name}[0]=1'"),
-            (Some(Access::Direct), false) if !set[..index].iter().any(points) => format!("`{name}` is not an array"),
+            (Some(Access::Array), true) => {
+                format!("`{name}` is an array: set a cell, as in --set '{name}[0]=1'")
+            }
+            (Some(Access::Direct), false) if !set[..index].iter().any(points) => {
+                format!("`{name}` is not an array")
+            }
             // A pass may have removed the name, and one command should serve before and after.
             (None, _) => {
                 check_case(name, top_level(program), is_given)?;
-                writeln!(log, "warning: --set names `{name}`, which the main program does not use")?;
+                writeln!(
+                    log,
+                    "warning: --set names `{name}`, which the main program does not use"
+                )?;
                 continue;
             }
             _ => continue,

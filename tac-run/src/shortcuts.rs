@@ -42,7 +42,11 @@ struct Mentions {
 impl Shortcuts {
     pub(crate) fn none(proc: &Proc) -> Self {
         let vars = proc.vars.len();
-        Self { fates: vec![Fate::Runs; proc.code.len()], is_transient: vec![false; vars], shares: vec![None; vars] }
+        Self {
+            fates: vec![Fate::Runs; proc.code.len()],
+            is_transient: vec![false; vars],
+            shares: vec![None; vars],
+        }
     }
 
     /// Finds the shortcuts of a procedure, given the variables that a pointer may reach.
@@ -50,12 +54,25 @@ impl Shortcuts {
         let (mentions, block, mut found) = (mentions(proc), block_starts(proc), Self::none(proc));
         let is_private = |var: Var| {
             matches!(proc.vars[var].kind, Kind::Scalar | Kind::Slot)
-                && matches!(proc.vars[var].scope, Scope::Local | Scope::Param(Mode::Value))
+                && matches!(
+                    proc.vars[var].scope,
+                    Scope::Local | Scope::Param(Mode::Value)
+                )
                 && !(in_memory(var) || mentions[var.index()].in_thunk)
         };
-        for var in proc.vars.iter().filter(|&var| is_private(var) && proc.vars[var].scope == Scope::Local) {
-            let Mentions { defs, first_use, last_use, .. } = &mentions[var.index()];
-            found.is_transient[var.index()] = !(proc.is_main() && header.live_out.contains(proc.vars.name(var)))
+        for var in proc
+            .vars
+            .iter()
+            .filter(|&var| is_private(var) && proc.vars[var].scope == Scope::Local)
+        {
+            let Mentions {
+                defs,
+                first_use,
+                last_use,
+                ..
+            } = &mentions[var.index()];
+            found.is_transient[var.index()] = !(proc.is_main()
+                && header.live_out.contains(proc.vars.name(var)))
                 && matches!(defs[..], [def] if first_use.zip(*last_use)
                     .is_none_or(|(first, last)| def < first && block[last] == block[def]));
         }
@@ -72,7 +89,8 @@ impl Shortcuts {
         };
         let lasts = |var: Var, from: usize, to: Option<usize>| {
             let defs = &mentions[var.index()].defs;
-            defs.get(defs.partition_point(|&def| def < from)).is_none_or(|&next| Some(next) >= to)
+            defs.get(defs.partition_point(|&def| def < from))
+                .is_none_or(|&next| Some(next) >= to)
         };
         for (at, stmt) in proc.code.iter().enumerate() {
             // The transient that the statement before computed, for this one alone.
@@ -82,14 +100,22 @@ impl Shortcuts {
                     && (defs[0] + 1, *last_use, found.fates[defs[0]]) == (at, Some(at), Fate::Runs)
             });
             match (stmt.op, stmt.dest, &stmt.args[..]) {
-                (Op::Copy | Op::Arg, Some(dest), &[source]) if proc.type_of(source) == proc.vars[dest].ty => {
-                    let source = source.var().and_then(|var| found.shares[var.index()]).unwrap_or(source);
+                (Op::Copy | Op::Arg, Some(dest), &[source])
+                    if proc.type_of(source) == proc.vars[dest].ty =>
+                {
+                    let source = source
+                        .var()
+                        .and_then(|var| found.shares[var.index()])
+                        .unwrap_or(source);
                     let last_use = mentions[dest.index()].last_use;
-                    let is_steady = |var| is_private(var) && is_set(var, at) && lasts(var, at, last_use);
+                    let is_steady =
+                        |var| is_private(var) && is_set(var, at) && lasts(var, at, last_use);
                     if found.is_transient[dest.index()] && source.var().is_none_or(is_steady) {
-                        (found.shares[dest.index()], found.fates[at]) = (Some(source), Fate::Skipped);
+                        (found.shares[dest.index()], found.fates[at]) =
+                            (Some(source), Fate::Skipped);
                     } else if let Some(result) = handed.filter(|_| is_private(dest)) {
-                        (found.shares[result.index()], found.fates[at]) = (Some(dest.into()), Fate::Skipped);
+                        (found.shares[result.index()], found.fates[at]) =
+                            (Some(dest.into()), Fate::Skipped);
                     }
                 }
                 (Op::Branch, _, [_]) if handed.is_some() && proc.code[at - 1].op.is_relation() => {
@@ -109,7 +135,8 @@ fn mentions(proc: &Proc) -> Vec<Mentions> {
             mentions[var.index()].first_use.get_or_insert(at);
             mentions[var.index()].last_use = Some(at);
         }
-        stmt.defs().for_each(|var| mentions[var.index()].defs.push(at));
+        stmt.defs()
+            .for_each(|var| mentions[var.index()].defs.push(at));
         if stmt.thunks().next().is_some() {
             stmt.visit_vars(&mut |var| mentions[var.index()].in_thunk = true);
         }
@@ -121,8 +148,12 @@ fn mentions(proc: &Proc) -> Vec<Mentions> {
 pub(crate) fn block_starts(proc: &Proc) -> Vec<usize> {
     let mut starts = vec![0; proc.code.len() + 1];
     for (at, stmt) in proc.code.iter().enumerate() {
-        let targets = stmt.labels().filter_map(|label| proc.labels.position(label));
-        targets.chain(stmt.op.ends_block().then_some(at + 1)).for_each(|leader| starts[leader] = leader);
+        let targets = stmt
+            .labels()
+            .filter_map(|label| proc.labels.position(label));
+        targets
+            .chain(stmt.op.ends_block().then_some(at + 1))
+            .for_each(|leader| starts[leader] = leader);
     }
     (1..starts.len()).for_each(|at| starts[at] = starts[at].max(starts[at - 1]));
     starts

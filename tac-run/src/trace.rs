@@ -44,14 +44,27 @@ pub(crate) struct Tracer<'a, 'r> {
 
 impl<'a, 'r> Tracer<'a, 'r> {
     pub(crate) fn new(program: &'a Program, out: &'r mut dyn Write) -> Self {
-        Self { program, out, open: None, remarks: Vec::new() }
+        Self {
+            program,
+            out,
+            open: None,
+            remarks: Vec::new(),
+        }
     }
 
-    fn begin(&mut self, Origin { proc, stmt, .. }: Origin<'a>, depth: usize, prefix: &str) -> io::Result<()> {
+    fn begin(
+        &mut self,
+        Origin { proc, stmt, .. }: Origin<'a>,
+        depth: usize,
+        prefix: &str,
+    ) -> io::Result<()> {
         self.end_line()?;
         let proc = &self.program.procs[proc];
         let (line, text) = match stmt {
-            Some(stmt) => (stmt.line, Show::new(&self.program.header, proc).stmt(stmt).to_string()),
+            Some(stmt) => (
+                stmt.line,
+                Show::new(&self.program.header, proc).stmt(stmt).to_string(),
+            ),
             None => (proc.line, proc.name.to_string()),
         };
         let place = match stmt.and_then(|stmt| stmt.number) {
@@ -68,7 +81,9 @@ impl<'a, 'r> Tracer<'a, 'r> {
         match (self.open.take(), std::mem::take(&mut self.remarks)) {
             (None, _) => Ok(()),
             (Some((.., start)), remarks) if remarks.is_empty() => writeln!(self.out, "{start}"),
-            (Some((.., start)), remarks) => writeln!(self.out, "{start:STATEMENT_WIDTH$}  {}", remarks.join("; ")),
+            (Some((.., start)), remarks) => {
+                writeln!(self.out, "{start:STATEMENT_WIDTH$}  {}", remarks.join("; "))
+            }
         }
     }
 
@@ -81,36 +96,62 @@ impl<'a, 'r> Tracer<'a, 'r> {
 
 impl Machine<'_, '_> {
     pub(crate) fn remark(&mut self, remark: Remark) -> Result<(), Stop> {
-        let (origin, depth) = (self.code.origins[self.registers.next as usize - 1], self.callers.len());
-        let Some(program) = self.tracer.as_ref().map(|tracer| tracer.program) else { return Ok(()) };
+        let (origin, depth) = (
+            self.code.origins[self.registers.next as usize - 1],
+            self.callers.len(),
+        );
+        let Some(program) = self.tracer.as_ref().map(|tracer| tracer.program) else {
+            return Ok(());
+        };
         let text = self.describe(remark, &program.procs[origin.proc], origin.stmt)?;
-        let Some(tracer) = &mut self.tracer else { return Ok(()) };
+        let Some(tracer) = &mut self.tracer else {
+            return Ok(());
+        };
         let identity = |stmt: Option<&Stmt>| stmt.map(std::ptr::from_ref);
-        let is_open =
-            tracer.open.as_ref().is_some_and(|open| (identity(open.0), open.1) == (identity(origin.stmt), depth));
+        let is_open = tracer
+            .open
+            .as_ref()
+            .is_some_and(|open| (identity(open.0), open.1) == (identity(origin.stmt), depth));
         match remark {
             Remark::Begin => tracer.begin(origin, depth, "")?,
             Remark::Bound(..) if tracer.open.is_some() => {}
             _ if is_open || text.is_none() => {}
             // Other statements have run since this one began.
-            _ => tracer.begin(origin, depth, if origin.stmt.is_some() { "... " } else { "" })?,
+            _ => tracer.begin(
+                origin,
+                depth,
+                if origin.stmt.is_some() { "... " } else { "" },
+            )?,
         }
         tracer.remarks.extend(text);
         Ok(())
     }
 
-    fn describe(&mut self, remark: Remark, proc: &Proc, stmt: Option<&Stmt>) -> Result<Option<String>, Stop> {
+    fn describe(
+        &mut self,
+        remark: Remark,
+        proc: &Proc,
+        stmt: Option<&Stmt>,
+    ) -> Result<Option<String>, Stop> {
         let name = |var| proc.vars.name(var);
         Ok(Some(match (remark, stmt) {
             (Remark::Assigned(var, slot), Some(_)) => {
                 let value = self.shown(slot, proc.vars[var].ty)?;
-                if proc.vars[var].kind == Kind::Slot { value } else { format!("{} = {value}", name(var)) }
+                if proc.vars[var].kind == Kind::Slot {
+                    value
+                } else {
+                    format!("{} = {value}", name(var))
+                }
             }
             (Remark::Wrote(var, cell), Some(_)) => {
                 let address = self.slots().address(cell)?;
                 let (place, value) = self.contents(address)?;
-                match var.filter(|&var| matches!(proc.vars[var].scope, Scope::Param(Mode::Ref | Mode::Name))) {
-                    Some(var) if Some(address) == self.nowhere => format!("the write to {} is lost", name(var)),
+                match var.filter(|&var| {
+                    matches!(proc.vars[var].scope, Scope::Param(Mode::Ref | Mode::Name))
+                }) {
+                    Some(var) if Some(address) == self.nowhere => {
+                        format!("the write to {} is lost", name(var))
+                    }
                     Some(var) if place == FRESH => format!("{} = {value}", name(var)),
                     Some(var) => format!("{place} = {value}, through {}", name(var)),
                     None => format!("{place} = {value}"),
@@ -124,12 +165,22 @@ impl Machine<'_, '_> {
                 }
             }
             (Remark::Bound(var, slot), _) => match proc.vars[var].scope {
-                Scope::Param(Mode::Ref) => format!("{} is {}, by reference", name(var), self.binding(slot)?),
-                Scope::Param(Mode::Name) => format!("{} is {}, by name", name(var), self.binding(slot)?),
-                _ => format!("{} = {}, by value", name(var), self.shown(slot, proc.vars[var].ty)?),
+                Scope::Param(Mode::Ref) => {
+                    format!("{} is {}, by reference", name(var), self.binding(slot)?)
+                }
+                Scope::Param(Mode::Name) => {
+                    format!("{} is {}, by name", name(var), self.binding(slot)?)
+                }
+                _ => format!(
+                    "{} = {}, by value",
+                    name(var),
+                    self.shown(slot, proc.vars[var].ty)?
+                ),
             },
             (Remark::Tested(left, right), Some(stmt)) => {
-                let jumps = stmt.test.jumps(stmt.ty, self.slots().get(left)?, self.slots().get(right)?);
+                let jumps =
+                    stmt.test
+                        .jumps(stmt.ty, self.slots().get(left)?, self.slots().get(right)?);
                 if jumps { "taken" } else { "not taken" }.into()
             }
             _ => return Ok(None),
@@ -143,8 +194,17 @@ impl Machine<'_, '_> {
 
     /// The name of a cell, and its value.
     fn contents(&self, address: Address) -> Result<(String, String), Stop> {
-        let value = self.format().value(self.memory.load(address)?, Type::INT).to_string();
-        Ok((self.memory.place(address).map(|place| place.to_string()).unwrap_or_default(), value))
+        let value = self
+            .format()
+            .value(self.memory.load(address)?, Type::INT)
+            .to_string();
+        Ok((
+            self.memory
+                .place(address)
+                .map(|place| place.to_string())
+                .unwrap_or_default(),
+            value,
+        ))
     }
 
     fn binding(&mut self, slot: Slot) -> Result<String, Stop> {
@@ -164,6 +224,8 @@ impl Machine<'_, '_> {
 /// A thunk as its call shows it.
 pub(crate) fn thunk_text(proc: &Proc, thunk: &Thunk) -> String {
     let call = Stmt::call(None, "".into(), [Actual::Thunk(thunk)]);
-    let text = Show::in_notation(tac_ir::Notation::Tac, proc).expression(&call).to_string();
+    let text = Show::in_notation(tac_ir::Notation::Tac, proc)
+        .expression(&call)
+        .to_string();
     text[1..text.len() - 1].into()
 }

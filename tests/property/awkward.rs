@@ -73,9 +73,11 @@ const SCALAR: &str = "read NAME\ny = NAME\nNAME = y + NAME\ny = NAME - 1\nw = -N
     proc f(NAME) {\nNAME = NAME + 1\nreturn NAME\n}\n";
 const GLOBAL: &str = "int NAME\nproc f() {\nNAME = NAME + 1\n}\nNAME = 1\ncall f()\nprint NAME\n";
 const FLOAT: &str = "float NAME\nread NAME\nNAME = NAME / 2\nprint NAME\n";
-const ARRAY: &str = "int NAME[4]\nread i\nNAME[i] = 2\ny = NAME[i]\np = &NAME[i]\n*p = y + 1\nprint NAME[i]\n";
+const ARRAY: &str =
+    "int NAME[4]\nread i\nNAME[i] = 2\ny = NAME[i]\np = &NAME[i]\n*p = y + 1\nprint NAME[i]\n";
 const POINTER: &str = "read y\nNAME = &y\n*NAME = 2\nw = *NAME\nprint w\n";
-const PROCEDURE: &str = "proc NAME(a) {\nprint a\nreturn a\n}\nread y\ny = NAME(y)\ncall NAME(y)\nprint y\n";
+const PROCEDURE: &str =
+    "proc NAME(a) {\nprint a\nreturn a\n}\nread y\ny = NAME(y)\ncall NAME(y)\nprint y\n";
 const LABEL: &str = "read y\nNAME: y = y - 1\nprint y\nif y > 0 goto NAME\nif y < -1 goto L8\ny = -5\ngoto NAME\nL8:\n";
 const PORTABLE: &str = "proc NAME(a) {\nNAME = a + 1\nreturn NAME\n}\nread NAME\n\
     L8: NAME = NAME(NAME)\nprint NAME\nif NAME < 9 goto L8\n";
@@ -83,7 +85,11 @@ const PORTABLE: &str = "proc NAME(a) {\nNAME = a + 1\nreturn NAME\n}\nread NAME\
 /// The same program, with another name for its variables, labels and procedures of one name.
 fn rename(program: &mut Program, old: &str, new: &str) {
     let Program { header, procs, .. } = program;
-    for vars in procs.iter_mut().map(|proc| &mut proc.vars).chain([&mut header.globals]) {
+    for vars in procs
+        .iter_mut()
+        .map(|proc| &mut proc.vars)
+        .chain([&mut header.globals])
+    {
         if let Some(var) = vars.get(old) {
             vars.rename(var, new.into());
         }
@@ -91,7 +97,13 @@ fn rename(program: &mut Program, old: &str, new: &str) {
     if header.live_out.remove(old) {
         header.live_out.insert(new.into());
     }
-    let renamed = |name: &Name| if name == old { new.into() } else { name.clone() };
+    let renamed = |name: &Name| {
+        if name == old {
+            new.into()
+        } else {
+            name.clone()
+        }
+    };
     for proc in procs {
         proc.name = renamed(&proc.name);
         let mut labels = Labels::default();
@@ -112,9 +124,17 @@ fn rename(program: &mut Program, old: &str, new: &str) {
 
 /// What a run prints, and how many names count at its end. Nothing, if it does not end well.
 fn behaviour(program: &Program) -> Option<(String, usize)> {
-    let inputs = Inputs { values: vec![Value::Int(3); 30], ..Inputs::default() };
-    let outcome = Executable::new(program).ok()?.run(&inputs, Limits::steps(100_000));
-    outcome.end.is_normal().then_some((outcome.output, program.header.live_out.len()))
+    let inputs = Inputs {
+        values: vec![Value::Int(3); 30],
+        ..Inputs::default()
+    };
+    let outcome = Executable::new(program)
+        .ok()?
+        .run(&inputs, Limits::steps(100_000));
+    outcome
+        .end
+        .is_normal()
+        .then_some((outcome.output, program.header.live_out.len()))
 }
 
 /// Prints what goes wrong on the way through each format, and counts it.
@@ -122,12 +142,20 @@ fn failures(program: &Program, formats: &[&str], what: &str) -> usize {
     schema::check(program).unwrap_or_else(|error| panic!("{what}: {error}"));
     let expected = behaviour(program);
     let fails = |format: &&&str| {
-        let problem = match pipeline::apply(&format!("tac-print --to {format} | tac-parse"), program) {
-            Ok(Some(again)) if behaviour(&again) == expected => return false,
-            Ok(again) => format!("{:?} became {:?}", expected, again.as_ref().and_then(behaviour)),
-            Err(error) => error,
-        };
-        println!("{what} --to {format}: {}", problem.lines().take(4).collect::<Vec<_>>().join(" "));
+        let problem =
+            match pipeline::apply(&format!("tac-print --to {format} | tac-parse"), program) {
+                Ok(Some(again)) if behaviour(&again) == expected => return false,
+                Ok(again) => format!(
+                    "{:?} became {:?}",
+                    expected,
+                    again.as_ref().and_then(behaviour)
+                ),
+                Err(error) => error,
+            };
+        println!(
+            "{what} --to {format}: {}",
+            problem.lines().take(4).collect::<Vec<_>>().join(" ")
+        );
         let format = clap::ValueEnum::from_str(format, false).ok();
         println!("{}", tac_print::write(program, format).unwrap_or_default());
         true
@@ -145,7 +173,11 @@ fn every_awkward_name_reads_back_in_every_place() {
         ("pointer", POINTER, &LISTINGS),
         ("procedure", PROCEDURE, &LISTINGS),
         ("label", LABEL, &LISTINGS),
-        ("live name", "// live-out: NAME\nNAME = 1\ny = 2\n", &LISTINGS),
+        (
+            "live name",
+            "// live-out: NAME\nNAME = 1\ny = 2\n",
+            &LISTINGS,
+        ),
         ("portable", PORTABLE, &["bril", "bril-json", "nju"]),
     ];
     let mut count = 0;
@@ -162,19 +194,25 @@ fn every_awkward_name_reads_back_in_every_place() {
 }
 
 fn has_name(program: &Program, name: &str) -> bool {
-    let has =
-        |proc: &tac_ir::Proc| proc.name == name || proc.vars.get(name).is_some() || proc.labels.get(name).is_some();
+    let has = |proc: &tac_ir::Proc| {
+        proc.name == name || proc.vars.get(name).is_some() || proc.labels.get(name).is_some()
+    };
     program.procs.iter().any(has)
 }
 
 #[test]
 fn every_awkward_string_reads_back() {
-    let plain =
-        tac_parse::parse("print \"a\"\ns = \"a\"\nprint \"a\", s, \"a\"\ncall g(\"a\", 1)\nprint 1, \"a\"\n").unwrap();
+    let plain = tac_parse::parse(
+        "print \"a\"\ns = \"a\"\nprint \"a\", s, \"a\"\ncall g(\"a\", 1)\nprint 1, \"a\"\n",
+    )
+    .unwrap();
     let mut count = 0;
     for &string in STRINGS {
         let mut program = plain.clone();
-        program.procs[0].texts.values_mut().for_each(|text| *text = string.into());
+        program.procs[0]
+            .texts
+            .values_mut()
+            .for_each(|text| *text = string.into());
         count += failures(&program, &LISTINGS, &format!("{string:?}"));
     }
     assert_eq!(count, 0);
@@ -182,7 +220,10 @@ fn every_awkward_string_reads_back() {
 
 #[test]
 fn random_programs_read_back_with_awkward_names_and_strings() {
-    let (first, programs) = (setting("SEED").unwrap_or(0), setting("PROGRAMS").unwrap_or(QUICK));
+    let (first, programs) = (
+        setting("SEED").unwrap_or(0),
+        setting("PROGRAMS").unwrap_or(QUICK),
+    );
     let names: Vec<_> = NAMES.split(' ').collect();
     let (mut tried, mut count) = (0, 0);
     for seed in first..first + programs {
@@ -191,18 +232,32 @@ fn random_programs_read_back_with_awkward_names_and_strings() {
             Flavour::Nju => &["nju"],
             _ => &LISTINGS,
         };
-        let Ok(mut program) = tac_parse::parse(&tac_generator::listing(Flavour::of(seed), seed)) else { continue };
+        let Ok(mut program) = tac_parse::parse(&tac_generator::listing(Flavour::of(seed), seed))
+        else {
+            continue;
+        };
         // Whether missing code can reach a name goes by its spelling, and an address prints as its name.
-        if program.has_missing_code() || behaviour(&program).is_none_or(|(output, _)| output.contains('&')) {
+        if program.has_missing_code()
+            || behaviour(&program).is_none_or(|(output, _)| output.contains('&'))
+        {
             continue;
         }
         let rng = &mut Rng::with_seed(seed);
         let mut old = Vec::new();
         for proc in &mut program.procs {
-            proc.texts.values_mut().for_each(|text| *text = STRINGS[rng.usize(..STRINGS.len())].into());
-            let vars = proc.vars.iter().filter(|&var| proc.vars[var].kind != Kind::Slot);
+            proc.texts
+                .values_mut()
+                .for_each(|text| *text = STRINGS[rng.usize(..STRINGS.len())].into());
+            let vars = proc
+                .vars
+                .iter()
+                .filter(|&var| proc.vars[var].kind != Kind::Slot);
             old.extend(vars.map(|var| proc.vars.name(var).clone()));
-            old.extend(proc.labels.iter().map(|label| proc.labels.name(label).clone()));
+            old.extend(
+                proc.labels
+                    .iter()
+                    .map(|label| proc.labels.name(label).clone()),
+            );
             old.extend((!proc.is_main()).then(|| proc.name.clone()));
         }
         for name in old {
@@ -215,5 +270,8 @@ fn random_programs_read_back_with_awkward_names_and_strings() {
         count += failures(&program, formats, &format!("SEED={seed} PROGRAMS=1"));
     }
     assert_eq!(count, 0);
-    assert!(programs < QUICK || tried > programs / 4, "only {tried} programs could be tried");
+    assert!(
+        programs < QUICK || tried > programs / 4,
+        "only {tried} programs could be tried"
+    );
 }

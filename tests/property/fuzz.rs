@@ -10,7 +10,16 @@ use tac_run::{Executable, Inputs, Limits};
 use crate::{pipeline, setting};
 
 const QUICK: u64 = 1500;
-const FORMATS: [&str; 8] = ["tac", "numbered", "quads", "triples", "machine", "nju", "bril", "bril-json"];
+const FORMATS: [&str; 8] = [
+    "tac",
+    "numbered",
+    "quads",
+    "triples",
+    "machine",
+    "nju",
+    "bril",
+    "bril-json",
+];
 const PIPELINES: [&str; 6] = [
     "tac-opt -O3 --steps | tac-print --to markdown",
     "tac-peep | tac-print",
@@ -24,17 +33,28 @@ const SCRAPS: &str = "( ) [ ] { } : ; , . = - * & # \" ' \\ @ % é ← 0 1.5 -92
 
 #[test]
 fn damaged_input_never_panics() {
-    let (first, count) = (setting("SEED").unwrap_or(0), setting("MUTANTS").unwrap_or(QUICK));
+    let (first, count) = (
+        setting("SEED").unwrap_or(0),
+        setting("MUTANTS").unwrap_or(QUICK),
+    );
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/notations");
-    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
-    let samples: Vec<_> = paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let samples: Vec<_> = paths
+        .iter()
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect();
     let (mut accepted, mut failures) = (0, 0);
     for seed in first..first + count {
         let rng = &mut Rng::with_seed(seed);
         let (text, is_ir) = original(seed, &samples, rng);
         let text = (0..rng.u8(1..4)).fold(text, |text, _| damage(&text, rng));
-        match catch_unwind(AssertUnwindSafe(|| read(&text, is_ir).map(|program| survives(&program)))) {
+        match catch_unwind(AssertUnwindSafe(|| {
+            read(&text, is_ir).map(|program| survives(&program))
+        })) {
             Ok(None) => {}
             Ok(Some(true)) => accepted += 1,
             _ => {
@@ -45,7 +65,10 @@ fn damaged_input_never_panics() {
     }
     println!("{count} mutants, of which {accepted} were accepted");
     assert_eq!(failures, 0, "tools panicked");
-    assert!(count < QUICK || (count / 20..count * 19 / 20).contains(&accepted), "the damage is too heavy or too light");
+    assert!(
+        count < QUICK || (count / 20..count * 19 / 20).contains(&accepted),
+        "the damage is too heavy or too light"
+    );
 }
 
 /// A sound text in some notation, and whether it is the IR.
@@ -54,12 +77,16 @@ fn original(seed: u64, samples: &[String], rng: &mut Rng) -> (String, bool) {
     let mut program = tac_parse::parse(&listing).unwrap_or_default();
     match rng.u8(..4) {
         0 => {
-            let lines = samples[rng.usize(..samples.len())].lines().filter(|line| !line.starts_with("// "));
+            let lines = samples[rng.usize(..samples.len())]
+                .lines()
+                .filter(|line| !line.starts_with("// "));
             (lines.collect::<Vec<_>>().join("\n"), false)
         }
         1 => {
             if rng.u8(..4) == 0 {
-                program = pipeline::apply("tac-gen --registers 3", &program).unwrap().unwrap();
+                program = pipeline::apply("tac-gen --registers 3", &program)
+                    .unwrap()
+                    .unwrap();
             }
             let mut json = Vec::new();
             tac_ir::json::write(&program, &mut json).unwrap();
@@ -79,17 +106,27 @@ fn damage(text: &str, rng: &mut Rng) -> String {
         1 => text.split_inclusive(|_| true).collect(),
         _ => {
             let is_word = |c: char| c.is_alphanumeric();
-            let edges =
-                text.char_indices().zip(text.chars().skip(1)).filter(|&((_, one), next)| is_word(one) != is_word(next));
-            let ends: Vec<_> =
-                [0].into_iter().chain(edges.map(|((at, c), _)| at + c.len_utf8())).chain([text.len()]).collect();
-            ends.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()
+            let edges = text
+                .char_indices()
+                .zip(text.chars().skip(1))
+                .filter(|&((_, one), next)| is_word(one) != is_word(next));
+            let ends: Vec<_> = [0]
+                .into_iter()
+                .chain(edges.map(|((at, c), _)| at + c.len_utf8()))
+                .chain([text.len()])
+                .collect();
+            ends.windows(2)
+                .map(|pair| &text[pair[0]..pair[1]])
+                .collect()
         }
     };
     if parts.is_empty() {
         return String::new();
     }
-    let (at, scraps) = (rng.usize(..parts.len()), SCRAPS.split(' ').collect::<Vec<_>>());
+    let (at, scraps) = (
+        rng.usize(..parts.len()),
+        SCRAPS.split(' ').collect::<Vec<_>>(),
+    );
     // Words and signs take turns, so an even distance finds a part of the same kind.
     let alike = (rng.usize(..parts.len()) & !1 | at & 1).min(parts.len() - 1);
     match rng.u8(..8) {
@@ -104,17 +141,34 @@ fn damage(text: &str, rng: &mut Rng) -> String {
 }
 
 fn read(text: &str, is_ir: bool) -> Option<Program> {
-    if is_ir { tac_ir::json::read(text) } else { tac_parse::parse(text) }.ok()
+    if is_ir {
+        tac_ir::json::read(text)
+    } else {
+        tac_parse::parse(text)
+    }
+    .ok()
 }
 
 /// A tool may refuse a program, but not panic on it or break it.
 fn survives(program: &Program) -> bool {
     if let Ok(executable) = Executable::new(program) {
-        executable.run(&Inputs { values: vec![tac_ir::Value::Int(3); 30], ..Inputs::default() }, Limits::steps(2000));
+        executable.run(
+            &Inputs {
+                values: vec![tac_ir::Value::Int(3); 30],
+                ..Inputs::default()
+            },
+            Limits::steps(2000),
+        );
     }
     let is_fault = |error: &String| error.contains("panicked") || error.contains("faulty program");
-    let mut faults = PIPELINES
-        .iter()
-        .filter_map(|pipeline| Some((pipeline, pipeline::apply(pipeline, program).err().filter(is_fault)?)));
-    faults.next().inspect(|(pipeline, error)| println!("{pipeline}: {error}")).is_none()
+    let mut faults = PIPELINES.iter().filter_map(|pipeline| {
+        Some((
+            pipeline,
+            pipeline::apply(pipeline, program).err().filter(is_fault)?,
+        ))
+    });
+    faults
+        .next()
+        .inspect(|(pipeline, error)| println!("{pipeline}: {error}"))
+        .is_none()
 }

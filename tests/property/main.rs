@@ -25,7 +25,10 @@ const QUICK: u64 = 600;
 const MOST_FAILURES: u64 = 12;
 
 fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+    std::env::var(name).ok().map(|text| {
+        text.parse()
+            .unwrap_or_else(|_| panic!("{name} must be a number"))
+    })
 }
 
 /// How often each thing happened.
@@ -44,11 +47,16 @@ impl Tally {
 
 #[test]
 fn random_programs_keep_their_meaning() {
-    let (first, count) = (setting("SEED").unwrap_or(0), setting("PROGRAMS").unwrap_or(QUICK));
+    let (first, count) = (
+        setting("SEED").unwrap_or(0),
+        setting("PROGRAMS").unwrap_or(QUICK),
+    );
     let (next, tally) = (AtomicU64::new(first), Tally::default());
     let work = || {
         let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for seed in seeds.take_while(|&seed| seed < first + count && tally.count("failures") < MOST_FAILURES) {
+        for seed in seeds
+            .take_while(|&seed| seed < first + count && tally.count("failures") < MOST_FAILURES)
+        {
             if let Err(report) = examine(seed, &tally) {
                 println!("SEED={seed} PROGRAMS=1\n{report}");
                 tally.add("failures");
@@ -57,11 +65,18 @@ fn random_programs_keep_their_meaning() {
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
-    tally.0.lock().unwrap().iter().for_each(|(what, count)| println!("{count:10}  {what}"));
+    tally
+        .0
+        .lock()
+        .unwrap()
+        .iter()
+        .for_each(|(what, count)| println!("{count:10}  {what}"));
     assert_eq!(tally.count("failures"), 0, "programs changed their meaning");
     if count >= QUICK {
         // Otherwise the test could pass by trying nothing.
-        let passes = tac_opt::passes().iter().map(|pass| format!("changed by {}", pass.name()));
+        let passes = tac_opt::passes()
+            .iter()
+            .map(|pass| format!("changed by {}", pass.name()));
         let others = [
             "runs that trap",
             "runs that go on",
@@ -72,9 +87,18 @@ fn random_programs_keep_their_meaning() {
             "programs with undeclared names",
         ]
         .map(String::from);
-        let unseen: Vec<_> = passes.chain(others).filter(|what| tally.count(what) == 0).collect();
-        assert!(unseen.is_empty(), "there were no programs or runs of these kinds: {unseen:?}");
-        assert!(tally.count("runs that end") > 2 * (tally.count("runs that trap") + tally.count("runs that go on")));
+        let unseen: Vec<_> = passes
+            .chain(others)
+            .filter(|what| tally.count(what) == 0)
+            .collect();
+        assert!(
+            unseen.is_empty(),
+            "there were no programs or runs of these kinds: {unseen:?}"
+        );
+        assert!(
+            tally.count("runs that end")
+                > 2 * (tally.count("runs that trap") + tally.count("runs that go on"))
+        );
     }
 }
 
@@ -84,7 +108,8 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
     let subject = match Subject::new(&listing, seed) {
         // A float that is stored through a pointer makes its target a float, which the generator does not foresee.
         Err(error)
-            if error.contains("works on integers") && tally.count("ill-typed") <= tally.count("programs") / 5000 =>
+            if error.contains("works on integers")
+                && tally.count("ill-typed") <= tally.count("programs") / 5000 =>
         {
             tally.add("ill-typed");
             return Ok(());
@@ -93,19 +118,28 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
     };
     tally.add("programs");
     subject.endings().for_each(|ending| tally.add(ending));
-    subject.missing_code().into_iter().for_each(|kind| tally.add(kind));
+    subject
+        .missing_code()
+        .into_iter()
+        .for_each(|kind| tally.add(kind));
     if let Some(declared) = tac_generator::declared(&listing) {
         tally.add("programs with undeclared names");
         let twin = tac_parse::parse(&declared).map_err(|fault| format!("{declared}{fault}"))?;
-        let misread =
-            |failure: Failure| format!("{listing}with its declarations {}\n{}", failure.kind, failure.details);
+        let misread = |failure: Failure| {
+            format!(
+                "{listing}with its declarations {}\n{}",
+                failure.kind, failure.details
+            )
+        };
         subject.compare(&twin).map_err(misread)?;
     }
     for pipeline in pipelines::choose(seed) {
         tally.add("pipelines");
         match subject.judge(&pipeline) {
             Ok(false) => {}
-            Ok(true) => pipelines::credit(&pipeline).into_iter().for_each(|what| tally.add(&what)),
+            Ok(true) => pipelines::credit(&pipeline)
+                .into_iter()
+                .for_each(|what| tally.add(&what)),
             Err(failure) => return Err(shrink::report(&listing, seed, &pipeline, failure)),
         }
     }
@@ -117,7 +151,9 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
 fn a_pass_that_ignores_missing_code_is_noticed() {
     let is_noticed = |seed: &u64| {
         let listing = tac_generator::listing(tac_generator::Flavour::of(*seed), *seed);
-        let (Ok(subject), Ok(mut program)) = (Subject::new(&listing, *seed), tac_parse::parse(&listing)) else {
+        let (Ok(subject), Ok(mut program)) =
+            (Subject::new(&listing, *seed), tac_parse::parse(&listing))
+        else {
             return false;
         };
         if subject.missing_code() != Some("programs that run missing code") {
@@ -141,9 +177,17 @@ fn a_wrong_rewrite_is_noticed() {
         "read n\nx = n / 2\nprint x\nreturn 1",
     ];
     for listing in wrong {
-        assert!(right.compare(&tac_parse::parse(listing).unwrap()).is_err(), "{listing}");
+        assert!(
+            right.compare(&tac_parse::parse(listing).unwrap()).is_err(),
+            "{listing}"
+        );
     }
-    let differs = |one, other| Subject::new(one, 0).unwrap().compare(&tac_parse::parse(other).unwrap()).is_err();
+    let differs = |one, other| {
+        Subject::new(one, 0)
+            .unwrap()
+            .compare(&tac_parse::parse(other).unwrap())
+            .is_err()
+    };
     assert!(differs("print 1\nL1: goto L1", "print 1"));
     assert!(differs("print 1\nx = 1 / 0", "x = 1 / 0\nprint 1"));
     assert!(differs("A[n] = 1", "A[n] = 2"));

@@ -11,8 +11,18 @@ const QUICK: u64 = 200;
 const STEPS: usize = 5_000;
 const KEYWORDS: &str = "FUNCTION LABEL GOTO IF DEC PARAM ARG CALL READ WRITE RETURN";
 /// Numbers whose sums and products soon leave 32 bits.
-const EDGES: [i32; 10] =
-    [i32::MAX, i32::MAX - 1, i32::MAX - 5, i32::MIN, i32::MIN + 2, 1 << 30, -1 << 30, 65536, 46341, 3];
+const EDGES: [i32; 10] = [
+    i32::MAX,
+    i32::MAX - 1,
+    i32::MAX - 5,
+    i32::MIN,
+    i32::MIN + 2,
+    1 << 30,
+    -1 << 30,
+    65536,
+    46341,
+    3,
+];
 
 struct Simulator<'a> {
     lines: Vec<Vec<&'a str>>,
@@ -31,10 +41,15 @@ struct Memory<'a> {
 impl<'a> Memory<'a> {
     /// Variables lie far apart, since a random program may stray beyond one.
     fn address(&mut self, name: &'a str) -> i32 {
-        *self.frames.last_mut().unwrap().entry(name).or_insert_with(|| {
-            self.last_address = self.last_address.wrapping_add(40_028);
-            self.last_address
-        })
+        *self
+            .frames
+            .last_mut()
+            .unwrap()
+            .entry(name)
+            .or_insert_with(|| {
+                self.last_address = self.last_address.wrapping_add(40_028);
+                self.last_address
+            })
     }
 
     fn place(&mut self, term: &'a str) -> i32 {
@@ -64,8 +79,11 @@ impl<'a> Memory<'a> {
 impl<'a> Simulator<'a> {
     /// Panics on what either simulator would refuse or mistake.
     fn load(text: &'a str) -> Self {
-        let lines: Vec<Vec<_>> =
-            text.lines().filter(|line| !line.is_empty()).map(|line| line.split(' ').collect()).collect();
+        let lines: Vec<Vec<_>> = text
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| line.split(' ').collect())
+            .collect();
         let is_name = |name: &str| {
             name.starts_with(|c: char| c.is_ascii_alphabetic())
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -76,7 +94,10 @@ impl<'a> Simulator<'a> {
             let is_plain = |name: &str| !name.starts_with(['*', '&', '#']);
             let terms = match line[..] {
                 [keyword @ ("FUNCTION" | "LABEL"), name, ":"] => {
-                    assert!(is_name(name) && places.insert(name, at).is_none(), "{line:?} in\n{text}");
+                    assert!(
+                        is_name(name) && places.insert(name, at).is_none(),
+                        "{line:?} in\n{text}"
+                    );
                     if keyword == "FUNCTION" {
                         assert_ne!(function, "main", "main is not last in\n{text}");
                         function = name;
@@ -134,7 +155,9 @@ impl<'a> Simulator<'a> {
                 ["READ", name] => memory.set(name, *input.next().unwrap()),
                 ["WRITE", term] => output.push(memory.get(term)),
                 ["RETURN", term] => {
-                    let Some((call, dest)) = calls.pop() else { return (output, true) };
+                    let Some((call, dest)) = calls.pop() else {
+                        return (output, true);
+                    };
                     let value = memory.get(term);
                     memory.frames.pop();
                     memory.set(dest, value);
@@ -169,7 +192,9 @@ impl<'a> Simulator<'a> {
 
 fn written(listing: &str, optimizer: &str) -> String {
     let program = tac_parse::parse(listing).unwrap_or_else(|fault| panic!("{listing}{fault}"));
-    let program = pipeline::apply(optimizer, &program).unwrap().unwrap_or(program);
+    let program = pipeline::apply(optimizer, &program)
+        .unwrap()
+        .unwrap_or(program);
     tac_print::write(&program, Some(tac_print::Format::Nju)).unwrap()
 }
 
@@ -177,7 +202,9 @@ fn written(listing: &str, optimizer: &str) -> String {
 fn compare(listing: &str, optimizers: &[String], inputs: &[Vec<i32>], what: &str) -> usize {
     let original = written(listing, "cat");
     let simulator = Simulator::load(&original);
-    let runs = inputs.iter().map(|input| (input, simulator.run(input, STEPS)));
+    let runs = inputs
+        .iter()
+        .map(|input| (input, simulator.run(input, STEPS)));
     let runs: Vec<_> = runs.filter(|(_, (_, ends))| *ends).collect();
     for optimizer in optimizers.iter().filter(|_| !runs.is_empty()) {
         let optimized = written(listing, optimizer);
@@ -195,25 +222,54 @@ fn compare(listing: &str, optimizers: &[String], inputs: &[Vec<i32>], what: &str
 
 #[test]
 fn random_programs_keep_their_meaning_in_32_bits() {
-    let (first, count) = (setting("SEED").unwrap_or(0), setting("PROGRAMS").unwrap_or(QUICK));
-    let optimizers = ["tac-opt -O1", "tac-opt -O2", "tac-opt -O3 | tac-peep", "tac-opt -Os"].map(String::from);
+    let (first, count) = (
+        setting("SEED").unwrap_or(0),
+        setting("PROGRAMS").unwrap_or(QUICK),
+    );
+    let optimizers = [
+        "tac-opt -O1",
+        "tac-opt -O2",
+        "tac-opt -O3 | tac-peep",
+        "tac-opt -Os",
+    ]
+    .map(String::from);
     let mut compared = 0;
     for seed in first..first + count {
         let rng = &mut Rng::with_seed(seed);
         let mut listing = String::new();
         for line in tac_generator::listing(Flavour::Nju, seed).lines() {
             for word in line.split_whitespace() {
-                let is_wide = word.strip_prefix('#').is_some_and(|number| number.parse::<i32>().is_err());
-                let word = if is_wide { format!("#{}", EDGES[rng.usize(..EDGES.len())]) } else { word.into() };
+                let is_wide = word
+                    .strip_prefix('#')
+                    .is_some_and(|number| number.parse::<i32>().is_err());
+                let word = if is_wide {
+                    format!("#{}", EDGES[rng.usize(..EDGES.len())])
+                } else {
+                    word.into()
+                };
                 listing += &format!("{word} ");
             }
             listing += "\n";
         }
-        let mut number = || if rng.u8(..4) == 0 { EDGES[rng.usize(..EDGES.len())] } else { rng.i32(-3..9) };
+        let mut number = || {
+            if rng.u8(..4) == 0 {
+                EDGES[rng.usize(..EDGES.len())]
+            } else {
+                rng.i32(-3..9)
+            }
+        };
         let inputs: Vec<_> = (0..4).map(|_| (0..8).map(|_| number()).collect()).collect();
-        compared += compare(&listing, &optimizers, &inputs, &format!("SEED={seed} PROGRAMS=1"));
+        compared += compare(
+            &listing,
+            &optimizers,
+            &inputs,
+            &format!("SEED={seed} PROGRAMS=1"),
+        );
     }
-    assert!(count < QUICK || compared as u64 > count, "only {compared} runs could be compared");
+    assert!(
+        count < QUICK || compared as u64 > count,
+        "only {compared} runs could be compared"
+    );
 }
 
 #[test]
@@ -235,10 +291,19 @@ fn nothing_is_decided_by_a_value_beyond_32_bits() {
     ];
     let inputs: Vec<_> = EDGES.iter().map(|&edge| vec![edge]).collect();
     for body in bodies {
-        let listing = format!("FUNCTION main :\nREAD x\n{}\nRETURN #0\n", body.replace("; ", "\n"));
-        assert!(compare(&listing, &pipeline::optimizers(), &inputs, body) > 0, "{body}");
+        let listing = format!(
+            "FUNCTION main :\nREAD x\n{}\nRETURN #0\n",
+            body.replace("; ", "\n")
+        );
+        assert!(
+            compare(&listing, &pipeline::optimizers(), &inputs, body) > 0,
+            "{body}"
+        );
     }
-    let first = written("FUNCTION main :\na := #65536 * #65536\na := a / #2\nWRITE a\n", "tac-opt -O2");
+    let first = written(
+        "FUNCTION main :\na := #65536 * #65536\na := a / #2\nWRITE a\n",
+        "tac-opt -O2",
+    );
     assert_eq!(Simulator::load(&first).run(&[0], STEPS), (vec![0], true));
 }
 
@@ -259,5 +324,8 @@ fn a_translated_listing_suits_the_simulators() {
     }
     let clashing = "FUNCTION f :\nLABEL main :\nLABEL f :\nRETURN #1\nFUNCTION main :\nDEC v 6\np := &v\n\
         *p := CALL f\n*p := *p + #1\nWRITE v\nREAD *p\nWRITE v\n";
-    assert_eq!(Simulator::load(&written(clashing, "cat")).run(&[7], STEPS), (vec![2, 7], true));
+    assert_eq!(
+        Simulator::load(&written(clashing, "cat")).run(&[7], STEPS),
+        (vec![2, 7], true)
+    );
 }

@@ -13,8 +13,16 @@ pub fn choose(seed: u64) -> Vec<String> {
     let (rng, flavour) = (&mut Rng::with_seed(!seed), Flavour::of(seed));
     let mut pipelines = optimizers();
     for length in [4, 12, 25] {
-        let start = if rng.bool() { format!("{TIDY},") } else { String::new() };
-        pipelines.push(format!("tac-opt --pass {start}{}{}", order(length, rng), unroll_factor(rng)));
+        let start = if rng.bool() {
+            format!("{TIDY},")
+        } else {
+            String::new()
+        };
+        pipelines.push(format!(
+            "tac-opt --pass {start}{}{}",
+            order(length, rng),
+            unroll_factor(rng)
+        ));
     }
     // A pass that gives its reasons runs code that is otherwise skipped.
     let optimizer = match rng.u8(..8) {
@@ -29,9 +37,19 @@ pub fn choose(seed: u64) -> Vec<String> {
         Flavour::Bril => &["bril", "bril", "bril-json"],
         Flavour::Nju => &["nju"],
     };
-    pipelines.push(format!("{optimizer} | tac-print --to {} | tac-parse", pick(formats, rng)));
+    pipelines.push(format!(
+        "{optimizer} | tac-print --to {} | tac-parse",
+        pick(formats, rng)
+    ));
     let generators = generators();
-    let ending = pick(&["", " | tac-peep | tac-opt | cat", " | tac-peep | tac-print | tac-parse"], rng);
+    let ending = pick(
+        &[
+            "",
+            " | tac-peep | tac-opt | cat",
+            " | tac-peep | tac-print | tac-parse",
+        ],
+        rng,
+    );
     pipelines.push(format!("{optimizer} | {}{ending}", pick(&generators, rng)));
     pipelines.push(format!("{} | tac-peep", pick(&generators, rng)));
     pipelines
@@ -43,7 +61,10 @@ fn pick<T: Clone>(choices: &[T], rng: &mut Rng) -> T {
 
 fn order(length: usize, rng: &mut Rng) -> String {
     let passes = tac_opt::passes();
-    (0..length).map(|_| passes[rng.usize(..passes.len())].name()).collect::<Vec<_>>().join(",")
+    (0..length)
+        .map(|_| passes[rng.usize(..passes.len())].name())
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 fn unroll_factor(rng: &mut Rng) -> &'static str {
@@ -52,7 +73,13 @@ fn unroll_factor(rng: &mut Rng) -> &'static str {
 
 /// What it shows that this pipeline changed a program.
 pub fn credit(pipeline: &str) -> Option<String> {
-    let alone = pipeline.strip_prefix("tac-opt --pass ").filter(|pass| !pass.contains([',', ' ']));
-    let format = pipeline.split_once("--to ").and_then(|(_, rest)| rest.split(' ').next());
-    alone.map(|pass| format!("changed by {pass}")).or(format.map(|format| format!("written as {format}")))
+    let alone = pipeline
+        .strip_prefix("tac-opt --pass ")
+        .filter(|pass| !pass.contains([',', ' ']));
+    let format = pipeline
+        .split_once("--to ")
+        .and_then(|(_, rest)| rest.split(' ').next());
+    alone
+        .map(|pass| format!("changed by {pass}"))
+        .or(format.map(|format| format!("written as {format}")))
 }

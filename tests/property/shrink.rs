@@ -5,9 +5,12 @@ use crate::subject::{Failure, Subject};
 /// The smallest listing and pipeline that were found, and what is wrong with them.
 pub fn report(listing: &str, seed: u64, pipeline: &str, mut failure: Failure) -> String {
     let mut fails = |listing: &str, pipeline: &str| {
-        let again = Subject::new(listing, seed).ok().and_then(|subject| subject.judge(pipeline).err());
+        let again = Subject::new(listing, seed)
+            .ok()
+            .and_then(|subject| subject.judge(pipeline).err());
         let tool = |failure: &Failure| failure.details.split(':').next().map(String::from);
-        let again = again.filter(|again| again.kind == failure.kind && tool(again) == tool(&failure));
+        let again =
+            again.filter(|again| again.kind == failure.kind && tool(again) == tool(&failure));
         again.map(|again| failure = again).is_some()
     };
     let (mut listing, mut pipeline) = (listing.to_string(), pipeline.to_string());
@@ -20,8 +23,13 @@ pub fn report(listing: &str, seed: u64, pipeline: &str, mut failure: Failure) ->
         }
         listing = fewer(&listing, "\n", |listing| fails(listing, &pipeline));
     }
-    let assumptions = Subject::new(&listing, seed).map(|subject| subject.assumptions()).unwrap_or_default();
-    format!("{listing}\ntac-parse{assumptions} | {pipeline}: {}\n{}\n", failure.kind, failure.details)
+    let assumptions = Subject::new(&listing, seed)
+        .map(|subject| subject.assumptions())
+        .unwrap_or_default();
+    format!(
+        "{listing}\ntac-parse{assumptions} | {pipeline}: {}\n{}\n",
+        failure.kind, failure.details
+    )
 }
 
 /// Drops runs of a text's parts, long ones first, until it can do without none.

@@ -9,8 +9,12 @@ use libtest_mimic::Trial;
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// The programs that a machine with only Rust may lack, and the words that show that a script needs them.
-const OPTIONAL: &[(&str, &[&str])] =
-    &[("jq", &["jq"]), ("dot", &["-Tsvg", "-Tpng", "-Tplain", "svg"]), ("make", &["make"]), ("z3", &["z3", "proved"])];
+const OPTIONAL: &[(&str, &[&str])] = &[
+    ("jq", &["jq"]),
+    ("dot", &["-Tsvg", "-Tpng", "-Tplain", "svg"]),
+    ("make", &["make"]),
+    ("z3", &["z3", "proved"]),
+];
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -21,19 +25,39 @@ pub struct Written {
 }
 
 fn search_path() -> Vec<PathBuf> {
-    let tools = Path::new(env!("CARGO_BIN_EXE_tac-run")).parent().expect("a binary is in a folder");
-    [tools.into()].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())).collect()
+    let tools = Path::new(env!("CARGO_BIN_EXE_tac-run"))
+        .parent()
+        .expect("a binary is in a folder");
+    [tools.into()]
+        .into_iter()
+        .chain(std::env::split_paths(
+            &std::env::var_os("PATH").unwrap_or_default(),
+        ))
+        .collect()
 }
 
 /// Runs a script with bash, in a folder and with the tools on its path.
 pub fn bash(script: &str, stdin: &str, folder: &Path) -> Result<Written, String> {
     let mut command = assert_cmd::Command::new("bash");
-    command.args(["-c", script]).current_dir(folder).write_stdin(stdin).timeout(PATIENCE);
-    command.env("PATH", std::env::join_paths(search_path()).expect("the folders came from a path"));
+    command
+        .args(["-c", script])
+        .current_dir(folder)
+        .write_stdin(stdin)
+        .timeout(PATIENCE);
+    command.env(
+        "PATH",
+        std::env::join_paths(search_path()).expect("the folders came from a path"),
+    );
     command.env("LC_ALL", "C").env_remove("CLICOLOR_FORCE");
-    let output = command.output().map_err(|error| format!("cannot run bash: {error}"))?;
-    output.status.code().ok_or_else(|| format!("no answer in {PATIENCE:?}"))?;
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let output = command
+        .output()
+        .map_err(|error| format!("cannot run bash: {error}"))?;
+    output
+        .status
+        .code()
+        .ok_or_else(|| format!("no answer in {PATIENCE:?}"))?;
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     Ok(Written { stdout, stderr })
 }
 
@@ -41,28 +65,56 @@ pub fn bash(script: &str, stdin: &str, folder: &Path) -> Result<Written, String>
 pub fn scratch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().expect("a temporary folder");
     for name in ["docs", "examples", "tests"] {
-        std::os::unix::fs::symlink(Path::new(ROOT).join(name), folder.path().join(name)).expect("a link");
+        std::os::unix::fs::symlink(Path::new(ROOT).join(name), folder.path().join(name))
+            .expect("a link");
     }
     folder
 }
 
 /// A test of some scripts. If they need a program that is missing it says that it skipped, except in CI.
-pub fn trial(name: String, scripts: &str, test: impl FnOnce() -> Result<(), String> + Send + 'static) -> Trial {
-    let words: Vec<_> = scripts.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-    let is_missing = |program: &str| !search_path().iter().any(|folder| folder.join(program).exists());
-    let needed = OPTIONAL.iter().filter(|(_, signs)| signs.iter().any(|sign| words.contains(sign)));
-    match needed.map(|(program, _)| program).find(|program| is_missing(program)) {
+pub fn trial(
+    name: String,
+    scripts: &str,
+    test: impl FnOnce() -> Result<(), String> + Send + 'static,
+) -> Trial {
+    let words: Vec<_> = scripts
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .collect();
+    let is_missing = |program: &str| {
+        !search_path()
+            .iter()
+            .any(|folder| folder.join(program).exists())
+    };
+    let needed = OPTIONAL
+        .iter()
+        .filter(|(_, signs)| signs.iter().any(|sign| words.contains(sign)));
+    match needed
+        .map(|(program, _)| program)
+        .find(|program| is_missing(program))
+    {
         None => Trial::test(name, || Ok(test()?)),
-        Some(program) => Trial::test(name, move || Err(format!("{program} is not installed").into()))
-            .with_kind(format!("skipped without {program}"))
-            .with_ignored_flag(std::env::var_os("CI").is_none()),
+        Some(program) => Trial::test(name, move || {
+            Err(format!("{program} is not installed").into())
+        })
+        .with_kind(format!("skipped without {program}"))
+        .with_ignored_flag(std::env::var_os("CI").is_none()),
     }
 }
 
 /// The files under a folder, in order.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).expect("a folder").map(|entry| entry.expect("an entry").path());
-    let mut found: Vec<_> = entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect();
+    let entries = std::fs::read_dir(folder)
+        .expect("a folder")
+        .map(|entry| entry.expect("an entry").path());
+    let mut found: Vec<_> = entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect();
     found.sort();
     found
 }

@@ -26,7 +26,11 @@ impl Terms {
         }
         // A constant goes last.
         let rank = |term| (self.as_float(term).is_some(), term);
-        let (a, b) = if op.commutes() && rank(b) < rank(a) { (b, a) } else { (a, b) };
+        let (a, b) = if op.commutes() && rank(b) < rank(a) {
+            (b, a)
+        } else {
+            (a, b)
+        };
         let operands = &[a, b][..*op.operands().start()];
         match (op, self.as_float(b)) {
             (Op::Sub, _) => {
@@ -49,7 +53,15 @@ impl Terms {
             (Op::Pow | Op::Rem | Op::Sin | Op::Cos | Op::Exp | Op::Log, _) => {
                 self.unknown(Unknown::Operator(op), operands, Sort::Float)
             }
-            _ => self.make(Head::OnFloats(op), operands, if op.gives_truth() { Sort::Bool } else { Sort::Float }),
+            _ => self.make(
+                Head::OnFloats(op),
+                operands,
+                if op.gives_truth() {
+                    Sort::Bool
+                } else {
+                    Sort::Float
+                },
+            ),
         }
     }
 
@@ -59,7 +71,11 @@ impl Terms {
         let (minus_zero, zero) = (self.float(-0.0), self.float(0.0));
         let zeros = [self.same(low, minus_zero), self.same(high, zero)];
         let b_is_a_number = self.on_floats(Op::Eq, b, b);
-        let reasons = [self.on_floats(Op::Lt, low, high), self.all(zeros), self.not(b_is_a_number)];
+        let reasons = [
+            self.on_floats(Op::Lt, low, high),
+            self.all(zeros),
+            self.not(b_is_a_number),
+        ];
         let take_a = self.any(reasons);
         self.ite(take_a, a, b)
     }

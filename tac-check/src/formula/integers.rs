@@ -20,9 +20,14 @@ impl Terms {
         let node = self.node(term);
         match &node.head {
             Head::Int(value) => (*value, smallvec![]),
-            Head::Sum(constant, coefficients) if coefficients.len() <= WIDEST => {
-                (*constant, node.args.iter().copied().zip(coefficients.iter().copied()).collect())
-            }
+            Head::Sum(constant, coefficients) if coefficients.len() <= WIDEST => (
+                *constant,
+                node.args
+                    .iter()
+                    .copied()
+                    .zip(coefficients.iter().copied())
+                    .collect(),
+            ),
             _ => (0, smallvec![(term, 1)]),
         }
     }
@@ -38,7 +43,10 @@ impl Terms {
                 *total = total.wrapping_add(coefficient.wrapping_mul(times));
             }
         }
-        let (terms, coefficients): (Vec<_>, Vec<_>) = collected.into_iter().filter(|&(_, times)| times != 0).unzip();
+        let (terms, coefficients): (Vec<_>, Vec<_>) = collected
+            .into_iter()
+            .filter(|&(_, times)| times != 0)
+            .unzip();
         match (constant, &coefficients[..]) {
             (_, []) => self.int(constant),
             (0, [1]) => terms[0],
@@ -58,7 +66,8 @@ impl Terms {
     }
 
     pub(crate) fn add(&mut self, a: Term, b: Term) -> Term {
-        self.fold(Op::Add, a, b).unwrap_or_else(|| self.sum(&[(a, 1), (b, 1)]))
+        self.fold(Op::Add, a, b)
+            .unwrap_or_else(|| self.sum(&[(a, 1), (b, 1)]))
     }
 
     pub(crate) fn sub(&mut self, a: Term, b: Term) -> Term {
@@ -76,9 +85,13 @@ impl Terms {
             let node = self.node(term);
             let next: Vec<_> = match &node.head {
                 Head::Ite => node.args[1..].into(),
-                Head::Sum(_, times) => {
-                    node.args.iter().zip(times).filter(|pair| *pair.1 == 1).map(|pair| *pair.0).collect()
-                }
+                Head::Sum(_, times) => node
+                    .args
+                    .iter()
+                    .zip(times)
+                    .filter(|pair| *pair.1 == 1)
+                    .map(|pair| *pair.0)
+                    .collect(),
                 Head::Unknown(unknown, _) => {
                     found.push(unknown);
                     continue;
@@ -103,7 +116,11 @@ impl Terms {
         let mut parts = vec![(b, a_constant)];
         for (left, times) in a_addends {
             parts.push((left, times.wrapping_mul(b_constant)));
-            parts.extend(b_addends.iter().map(|&(right, more)| (self.product(left, right), times.wrapping_mul(more))));
+            parts.extend(
+                b_addends
+                    .iter()
+                    .map(|&(right, more)| (self.product(left, right), times.wrapping_mul(more))),
+            );
         }
         self.sum(&parts)
     }
@@ -125,14 +142,25 @@ impl Terms {
     /// `base ^ exponent`, where that is not negative.
     pub(crate) fn pow(&mut self, base: Term, exponent: Term) -> Term {
         match (self.as_int(base), self.as_int(exponent)) {
-            (_, Some(exponent @ 0..)) => (0..64 - exponent.leading_zeros()).rev().fold(self.int(1), |power, bit| {
-                let square = self.mul(power, power);
-                if exponent >> bit & 1 == 1 { self.mul(square, base) } else { square }
-            }),
+            (_, Some(exponent @ 0..)) => {
+                (0..64 - exponent.leading_zeros())
+                    .rev()
+                    .fold(self.int(1), |power, bit| {
+                        let square = self.mul(power, power);
+                        if exponent >> bit & 1 == 1 {
+                            self.mul(square, base)
+                        } else {
+                            square
+                        }
+                    })
+            }
             (Some(1), _) => base,
             (Some(2), _) => {
                 let (zero, one, width) = (self.int(0), self.int(1), self.int(64));
-                let (fits, shifted) = (self.less(exponent, width), self.shift(Op::Shl, one, exponent));
+                let (fits, shifted) = (
+                    self.less(exponent, width),
+                    self.shift(Op::Shl, one, exponent),
+                );
                 self.ite(fits, shifted, zero)
             }
             _ => self.unknown(Unknown::Operator(Op::Pow), &[base, exponent], Sort::Int),
@@ -171,12 +199,21 @@ impl Terms {
     }
 
     pub(crate) fn less(&mut self, a: Term, b: Term) -> Term {
-        if a == b || self.bounds(a).0 >= self.bounds(b).1 { self.bool(false) } else { self.on_ints(Op::Lt, a, b) }
+        if a == b || self.bounds(a).0 >= self.bounds(b).1 {
+            self.bool(false)
+        } else {
+            self.on_ints(Op::Lt, a, b)
+        }
     }
 
     fn on_ints(&mut self, op: Op, a: Term, b: Term) -> Term {
-        let sort = if op.gives_truth() { Sort::Bool } else { Sort::Int };
-        self.fold(op, a, b).unwrap_or_else(|| self.make(Head::OnInts(op), &[a, b], sort))
+        let sort = if op.gives_truth() {
+            Sort::Bool
+        } else {
+            Sort::Int
+        };
+        self.fold(op, a, b)
+            .unwrap_or_else(|| self.make(Head::OnInts(op), &[a, b], sort))
     }
 
     /// Whether `+`, `-` or `*` wraps.

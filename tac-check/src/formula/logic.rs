@@ -8,13 +8,17 @@ impl Terms {
     pub(crate) fn not(&mut self, a: Term) -> Term {
         match self.as_bool(a) {
             Some(value) => self.bool(!value),
-            None => self.negated(a).unwrap_or_else(|| self.make(Head::Not, &[a], Sort::Bool)),
+            None => self
+                .negated(a)
+                .unwrap_or_else(|| self.make(Head::Not, &[a], Sort::Bool)),
         }
     }
 
     /// `a`, if the term is `not a`.
     fn negated(&self, term: Term) -> Option<Term> {
-        Some(self.node(term)).filter(|node| node.head == Head::Not).map(|node| node.args[0])
+        Some(self.node(term))
+            .filter(|node| node.head == Head::Not)
+            .map(|node| node.args[0])
     }
 
     pub(crate) fn and(&mut self, a: Term, b: Term) -> Term {
@@ -40,11 +44,15 @@ impl Terms {
     }
 
     pub(crate) fn all(&mut self, terms: impl IntoIterator<Item = Term>) -> Term {
-        terms.into_iter().fold(self.bool(true), |all, term| self.and(all, term))
+        terms
+            .into_iter()
+            .fold(self.bool(true), |all, term| self.and(all, term))
     }
 
     pub(crate) fn any(&mut self, terms: impl IntoIterator<Item = Term>) -> Term {
-        terms.into_iter().fold(self.bool(false), |any, term| self.or(any, term))
+        terms
+            .into_iter()
+            .fold(self.bool(false), |any, term| self.or(any, term))
     }
 
     /// `then` if the condition holds, else `otherwise`.
@@ -68,13 +76,19 @@ impl Terms {
             (Some(true), _) => self.or(condition, otherwise),
             (Some(false), _) => self.unless(otherwise, condition),
             (_, Some(false)) => self.and(condition, then),
-            _ => self.make(Head::Ite, &[condition, then, otherwise], self.node(then).sort),
+            _ => self.make(
+                Head::Ite,
+                &[condition, then, otherwise],
+                self.node(then).sort,
+            ),
         }
     }
 
     /// The condition and the two arms, if the term is a choice.
     fn choice(&self, term: Term) -> Option<[Term; 3]> {
-        Some(self.node(term)).filter(|node| node.head == Head::Ite).map(|node| [0, 1, 2].map(|at| node.args[at]))
+        Some(self.node(term))
+            .filter(|node| node.head == Head::Ite)
+            .map(|node| [0, 1, 2].map(|at| node.args[at]))
     }
 
     /// Every value that a tree of choices among integer constants may take.
@@ -83,7 +97,9 @@ impl Terms {
         while let Some(term) = pending.pop() {
             self.work += 1;
             match self.choice(term) {
-                Some([_, arms @ ..]) => pending.extend(arms.into_iter().filter(|&arm| seen.insert(arm))),
+                Some([_, arms @ ..]) => {
+                    pending.extend(arms.into_iter().filter(|&arm| seen.insert(arm)))
+                }
                 None => drop(found.insert(self.as_int(term).expect("a choice among constants"))),
             }
         }
@@ -111,7 +127,10 @@ impl Terms {
             if let Some([condition, then, otherwise]) = self.choice(choice)
                 && [then, otherwise, constant].into_iter().all(is_constant)
             {
-                let (then, otherwise) = (self.bool(then == constant), self.bool(otherwise == constant));
+                let (then, otherwise) = (
+                    self.bool(then == constant),
+                    self.bool(otherwise == constant),
+                );
                 return self.ite(condition, then, otherwise);
             }
         }

@@ -102,18 +102,29 @@ pub(crate) struct Terms {
 
 impl Terms {
     pub(crate) fn until(deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..Self::default() }
+        Self {
+            deadline: Some(deadline),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     fn make(&mut self, head: Head, args: &[Term], sort: Sort) -> Term {
         self.work += 1;
-        let (index, is_new) = self.nodes.insert_full(Node { head, args: args.into(), sort });
+        let (index, is_new) = self.nodes.insert_full(Node {
+            head,
+            args: args.into(),
+            sort,
+        });
         if is_new {
-            self.bounds.push(self.find_bounds(&self.nodes[index]).unwrap_or((i64::MIN, i64::MAX)));
+            self.bounds.push(
+                self.find_bounds(&self.nodes[index])
+                    .unwrap_or((i64::MIN, i64::MAX)),
+            );
         }
         Term::new(index)
     }
@@ -127,7 +138,9 @@ impl Terms {
             }
             (Head::Sum(constant, coefficients), &[a]) if **coefficients == [1] => {
                 let (least, greatest) = self.bounds(a);
-                least.checked_add(*constant).zip(greatest.checked_add(*constant))
+                least
+                    .checked_add(*constant)
+                    .zip(greatest.checked_add(*constant))
             }
             _ => None,
         }
@@ -165,31 +178,54 @@ impl Terms {
     }
 
     pub(crate) fn as_bool(&self, term: Term) -> Option<bool> {
-        if let Head::Bool(value) = self.node(term).head { Some(value) } else { None }
+        if let Head::Bool(value) = self.node(term).head {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_int(&self, term: Term) -> Option<i64> {
-        if let Head::Int(value) = self.node(term).head { Some(value) } else { None }
+        if let Head::Int(value) = self.node(term).head {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_float(&self, term: Term) -> Option<f64> {
-        if let Head::Float(bits) = self.node(term).head { Some(f64::from_bits(bits)) } else { None }
+        if let Head::Float(bits) = self.node(term).head {
+            Some(f64::from_bits(bits))
+        } else {
+            None
+        }
     }
 
     /// The number that a constant stands for.
     pub(crate) fn as_value(&self, term: Term) -> Option<Value> {
-        self.as_int(term).map(Value::Int).or_else(|| self.as_float(term).map(Value::Float))
+        self.as_int(term)
+            .map(Value::Int)
+            .or_else(|| self.as_float(term).map(Value::Float))
     }
 
     /// Folds an operator on constants, with the evaluator that runs programs.
     fn fold(&mut self, op: Op, a: Term, b: Term) -> Option<Term> {
         let float = self.node(a).sort == Sort::Float;
-        Some(match op.eval(tac_ir::Type::of_flag(float), self.as_value(a)?, self.as_value(b)?).ok()? {
-            verdict if op.gives_truth() => self.bool(verdict.is_true()),
-            Value::Int(value) => self.int(value),
-            Value::Float(value) => self.float(value),
-            Value::Address { .. } | Value::Text(_) => return None,
-        })
+        Some(
+            match op
+                .eval(
+                    tac_ir::Type::of_flag(float),
+                    self.as_value(a)?,
+                    self.as_value(b)?,
+                )
+                .ok()?
+            {
+                verdict if op.gives_truth() => self.bool(verdict.is_true()),
+                Value::Int(value) => self.int(value),
+                Value::Float(value) => self.float(value),
+                Value::Address { .. } | Value::Text(_) => return None,
+            },
+        )
     }
 
     /// The terms that a formula is made of, each after its operands.
@@ -198,9 +234,15 @@ impl Terms {
         needed[formula.index()] = true;
         for index in (0..needed.len()).rev() {
             if needed[index] {
-                self.nodes[index].args.iter().for_each(|arg| needed[arg.index()] = true);
+                self.nodes[index]
+                    .args
+                    .iter()
+                    .for_each(|arg| needed[arg.index()] = true);
             }
         }
-        (0..needed.len()).filter(|&index| needed[index]).map(Term::new).collect()
+        (0..needed.len())
+            .filter(|&index| needed[index])
+            .map(Term::new)
+            .collect()
     }
 }

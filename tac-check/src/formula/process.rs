@@ -28,14 +28,28 @@ pub(super) struct Process {
 impl Process {
     pub(super) fn start(mut command: Command) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        let mut child = command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            .spawn()?;
         let mut stdin = child.stdin.take().expect("it was piped");
         let (input, texts) = mpsc::channel::<String>();
         let (lines, output) = mpsc::sync_channel(1024);
-        let process = Self { child, input, output };
-        thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        let process = Self {
+            child,
+            input,
+            output,
+        };
         thread::Builder::new().spawn(move || {
-            let mut read = BufReader::new(reader.take(MOST_BYTES)).lines().map_while(Result::ok);
+            texts
+                .iter()
+                .try_for_each(|text| stdin.write_all(text.as_bytes()))
+        })?;
+        thread::Builder::new().spawn(move || {
+            let mut read = BufReader::new(reader.take(MOST_BYTES))
+                .lines()
+                .map_while(Result::ok);
             read.try_for_each(|line| lines.send(line))
         })?;
         Ok(process)
@@ -47,7 +61,9 @@ impl Process {
     }
 
     pub(super) fn line(&self, deadline: Instant) -> Result<String, Silence> {
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::Late)?;
+        let left = deadline
+            .checked_duration_since(Instant::now())
+            .ok_or(Silence::Late)?;
         self.output.recv_timeout(left).map_err(|error| match error {
             RecvTimeoutError::Timeout => Silence::Late,
             RecvTimeoutError::Disconnected => Silence::Closed,

@@ -22,7 +22,10 @@ pub(super) fn values(reply: &str) -> Vec<Vec<&str>> {
         }
     }
     // Each pair starts with the name that was asked for.
-    pairs.into_iter().map(|pair| pair.into_iter().skip(1).collect()).collect()
+    pairs
+        .into_iter()
+        .map(|pair| pair.into_iter().skip(1).collect())
+        .collect()
 }
 
 /// The value that some words spell. There is none for a root of a polynomial, which the reals may give.
@@ -50,9 +53,9 @@ fn bits(word: &str) -> Option<u64> {
 fn float(words: &[&str]) -> Option<f64> {
     match words {
         [word] if word.starts_with('#') => bits(word).map(f64::from_bits),
-        ["fp", sign, exponent, fraction] => {
-            Some(f64::from_bits(bits(sign)? << 63 | bits(exponent)? << 52 | bits(fraction)?))
-        }
+        ["fp", sign, exponent, fraction] => Some(f64::from_bits(
+            bits(sign)? << 63 | bits(exponent)? << 52 | bits(fraction)?,
+        )),
         ["_", "+zero", _, _] => Some(0.0),
         ["_", "-zero", _, _] => Some(-0.0),
         ["_", "+oo", _, _] => Some(f64::INFINITY),
@@ -61,7 +64,9 @@ fn float(words: &[&str]) -> Option<f64> {
         [decimal] => decimal.parse().ok(),
         ["-", decimal] => Some(-float(&[decimal])?),
         ["/", above, below] => Some(float(&[above])? / float(&[below])?),
-        ["-", "/", above, below] | ["/", "-", above, below] => Some(-float(&[above])? / float(&[below])?),
+        ["-", "/", above, below] | ["/", "-", above, below] => {
+            Some(-float(&[above])? / float(&[below])?)
+        }
         _ => None,
     }
 }
@@ -70,8 +75,20 @@ fn float(words: &[&str]) -> Option<f64> {
 fn every_spelling_of_a_value_is_read() {
     let reply = "((a true)\n (b #xffffffffffffffff) (c (- 9223372036854775808)) (d (- (/ 1.0 4.0)))\n \
                  (e (fp #b1 #b10000000000 #x8000000000000)) (f (_ -oo 11 53)) (g (root-obj (+ (^ x 2) (- 2)) 1)))";
-    let sorts = [Sort::Bool, Sort::Int, Sort::Int, Sort::Float, Sort::Float, Sort::Float, Sort::Float];
-    let read: Vec<_> = values(reply).iter().zip(sorts).map(|(words, sort)| value(words, sort)).collect();
+    let sorts = [
+        Sort::Bool,
+        Sort::Int,
+        Sort::Int,
+        Sort::Float,
+        Sort::Float,
+        Sort::Float,
+        Sort::Float,
+    ];
+    let read: Vec<_> = values(reply)
+        .iter()
+        .zip(sorts)
+        .map(|(words, sort)| value(words, sort))
+        .collect();
     let ints = [1, -1, i64::MIN].map(|int| Some(Value::Int(int)));
     let floats = [-0.25, -3.0, f64::NEG_INFINITY].map(|float| Some(Value::Float(float)));
     assert_eq!(read, [&ints[..], &floats, &[None]].concat());

@@ -52,15 +52,32 @@ const MODULUS: &str = "18446744073709551616";
 
 impl Script {
     pub(crate) fn new(terms: &Terms, formula: Term, theory: Theory) -> Self {
-        let script = Self { functions: IndexMap::new(), assertion: String::new(), watched: IndexMap::new() };
-        let mut writer = Writer { terms, theory, script, facts: Vec::new(), heads: IndexMap::new() };
+        let script = Self {
+            functions: IndexMap::new(),
+            assertion: String::new(),
+            watched: IndexMap::new(),
+        };
+        let mut writer = Writer {
+            terms,
+            theory,
+            script,
+            facts: Vec::new(),
+            heads: IndexMap::new(),
+        };
         let parts = terms.parts(formula);
         for &term in &parts {
             let definition = writer.define(term);
             writer.script.assertion += &format!("(let (({} {definition}))\n", name(term));
         }
-        let Writer { mut script, facts, .. } = writer;
-        script.assertion += &format!("(and {} true {}){}", name(formula), facts.join("\n"), ")".repeat(parts.len()));
+        let Writer {
+            mut script, facts, ..
+        } = writer;
+        script.assertion += &format!(
+            "(and {} true {}){}",
+            name(formula),
+            facts.join("\n"),
+            ")".repeat(parts.len())
+        );
         script
     }
 }
@@ -92,10 +109,14 @@ impl Writer<'_> {
             Head::Ite => apply("ite"),
             Head::Same => apply("="),
             Head::Unknown(..) => {
-                node.args.iter().chain([&term]).for_each(|&term| self.watch(term));
+                node.args
+                    .iter()
+                    .chain([&term])
+                    .for_each(|&term| self.watch(term));
                 None
             }
-            Head::Float(_) | Head::OnFloats(_) | Head::ToFloat | Head::ToInt => match self.theory.1 {
+            Head::Float(_) | Head::OnFloats(_) | Head::ToFloat | Head::ToInt => match self.theory.1
+            {
                 Floats::Ieee => self.ieee(node, &args),
                 Floats::Reals => self.reals(node, &args),
                 Floats::Opaque => {
@@ -133,23 +154,41 @@ impl Writer<'_> {
         let constant = format!("w{}", term.index());
         if self.script.watched.insert(term, constant.clone()).is_none() {
             self.facts.push(format!("(= {constant} {})", name(term)));
-            self.script.functions.insert(constant, (Vec::new(), self.sort(self.terms.node(term).sort)));
+            self.script.functions.insert(
+                constant,
+                (Vec::new(), self.sort(self.terms.node(term).sort)),
+            );
         }
     }
 
     /// An application of a function of which nothing is known, except that equal operands give equal results.
     fn uninterpreted(&mut self, node: &Node, args: &[String]) -> String {
-        let sorts: Vec<_> = node.args.iter().map(|&arg| self.terms.node(arg).sort).collect();
-        let signature = (sorts.iter().map(|&sort| self.sort(sort)).collect(), self.sort(node.sort));
-        let function = format!("f{}", self.heads.insert_full((node.head.clone(), sorts), ()).0);
+        let sorts: Vec<_> = node
+            .args
+            .iter()
+            .map(|&arg| self.terms.node(arg).sort)
+            .collect();
+        let signature = (
+            sorts.iter().map(|&sort| self.sort(sort)).collect(),
+            self.sort(node.sort),
+        );
+        let function = format!(
+            "f{}",
+            self.heads.insert_full((node.head.clone(), sorts), ()).0
+        );
         let apply = |args: &[String]| format!("({function} {})", args.join(" "));
-        let applied = if args.is_empty() { function.clone() } else { apply(args) };
+        let applied = if args.is_empty() {
+            function.clone()
+        } else {
+            apply(args)
+        };
         let commutes = match node.head {
             Head::OnInts(op) | Head::OnFloats(op) | Head::Wraps(op) => op.commutes(),
             _ => node.head == Head::Product,
         };
         if let ([a, b], true) = (args, commutes) {
-            self.facts.push(format!("(= {applied} {})", apply(&[b.clone(), a.clone()])));
+            self.facts
+                .push(format!("(= {applied} {})", apply(&[b.clone(), a.clone()])));
         }
         if signature.1 == "Int" {
             self.facts.push(fits(&applied));
@@ -158,10 +197,23 @@ impl Writer<'_> {
         applied
     }
 
-    fn sum(&self, plus: &str, times: &str, constant: i64, coefficients: &[i64], args: &[String]) -> String {
-        let addends =
-            args.iter().zip(coefficients).map(|(arg, &by)| format!("({times} {} {arg})", self.int(by.into())));
-        format!("({plus} {} {})", self.int(constant.into()), addends.collect::<Vec<_>>().join(" "))
+    fn sum(
+        &self,
+        plus: &str,
+        times: &str,
+        constant: i64,
+        coefficients: &[i64],
+        args: &[String],
+    ) -> String {
+        let addends = args
+            .iter()
+            .zip(coefficients)
+            .map(|(arg, &by)| format!("({times} {} {arg})", self.int(by.into())));
+        format!(
+            "({plus} {} {})",
+            self.int(constant.into()),
+            addends.collect::<Vec<_>>().join(" ")
+        )
     }
 
     fn bits(&self, node: &Node, args: &[String]) -> Option<String> {
@@ -170,14 +222,21 @@ impl Writer<'_> {
             Head::Sum(constant, coefficients) => {
                 return Some(self.sum("bvadd", "bvmul", *constant, coefficients, args));
             }
-            Head::Product | Head::OnInts(Op::Div) | Head::Wraps(Op::Mul) if self.theory.0 == Integers::LinearBits => {
+            Head::Product | Head::OnInts(Op::Div) | Head::Wraps(Op::Mul)
+                if self.theory.0 == Integers::LinearBits =>
+            {
                 return None;
             }
             Head::Wraps(op) => {
                 let more = if *op == Op::Mul { 64 } else { 1 };
                 let widen = |value: &str| format!("((_ sign_extend {more}) {value})");
                 let wrapped = widen(&format!("(bv{} {operands})", op.name()));
-                return Some(format!("(distinct {wrapped} (bv{} {} {}))", op.name(), widen(&args[0]), widen(&args[1])));
+                return Some(format!(
+                    "(distinct {wrapped} (bv{} {} {}))",
+                    op.name(),
+                    widen(&args[0]),
+                    widen(&args[1])
+                ));
             }
             Head::Product => "bvmul",
             Head::OnInts(Op::Div) => "bvsdiv",
@@ -196,15 +255,22 @@ impl Writer<'_> {
         let operands = args.join(" ");
         let constant = |index: usize| self.terms.as_int(node.args[index]).map(i128::from);
         Some(match (&node.head, args) {
-            (Head::Sum(constant, coefficients), _) => wrap(&self.sum("+", "*", *constant, coefficients, args)),
+            (Head::Sum(constant, coefficients), _) => {
+                wrap(&self.sum("+", "*", *constant, coefficients, args))
+            }
             (Head::Product, _) => wrap(&format!("(* {operands})")),
-            (Head::Wraps(op), _) => format!("(not {})", fits(&format!("({} {operands})", op.symbol()))),
+            (Head::Wraps(op), _) => {
+                format!("(not {})", fits(&format!("({} {operands})", op.symbol())))
+            }
             (Head::OnInts(Op::Lt), _) => format!("(< {operands})"),
             // SMT-LIB's `div` leaves a remainder that is never negative, so it truncates when the dividend is not.
-            (Head::OnInts(Op::Div), [a, b]) => wrap(&format!("(ite (>= {a} 0) (div {a} {b}) (- (div (- {a}) {b})))")),
+            (Head::OnInts(Op::Div), [a, b]) => wrap(&format!(
+                "(ite (>= {a} 0) (div {a} {b}) (- (div (- {a}) {b})))"
+            )),
             (Head::OnInts(Op::Shr), [a, _]) => format!("(div {a} {})", 1i128 << constant(1)?),
             (Head::OnInts(Op::And), _) => {
-                let (other, mask) = (0..2).find_map(|index| Some((&args[1 - index], constant(index)?)))?;
+                let (other, mask) =
+                    (0..2).find_map(|index| Some((&args[1 - index], constant(index)?)))?;
                 let is_low = |mask: i128| mask >= 0 && mask & (mask + 1) == 0;
                 match mask {
                     _ if is_low(mask) => format!("(mod {other} {})", mask + 1),
@@ -217,13 +283,17 @@ impl Writer<'_> {
     }
 
     fn ieee(&self, node: &Node, args: &[String]) -> Option<String> {
-        let (operands, double) = (args.join(" "), |value: f64| format!("((_ to_fp 11 53) #x{:016x})", value.to_bits()));
+        let (operands, double) = (args.join(" "), |value: f64| {
+            format!("((_ to_fp 11 53) #x{:016x})", value.to_bits())
+        });
         Some(match node.head {
             Head::Float(bits) => double(f64::from_bits(bits)),
             Head::OnFloats(op @ (Op::Add | Op::Mul | Op::Div | Op::Sqrt)) => {
                 format!("(fp.{} RNE {operands})", op.name())
             }
-            Head::OnFloats(op @ (Op::Neg | Op::Abs | Op::Lt | Op::Eq)) => format!("(fp.{} {operands})", op.name()),
+            Head::OnFloats(op @ (Op::Neg | Op::Abs | Op::Lt | Op::Eq)) => {
+                format!("(fp.{} {operands})", op.name())
+            }
             _ if self.theory.0 == Integers::Numbers => return None,
             Head::ToFloat => format!("((_ to_fp 11 53) RNE {operands})"),
             Head::ToInt => format!(
@@ -243,7 +313,9 @@ impl Writer<'_> {
         let operands = args.join(" ");
         Some(match (&node.head, args) {
             (&Head::Float(bits), _) => real(f64::from_bits(bits))?,
-            (Head::OnFloats(op @ (Op::Add | Op::Mul | Op::Neg | Op::Lt)), _) => format!("({} {operands})", op.symbol()),
+            (Head::OnFloats(op @ (Op::Add | Op::Mul | Op::Neg | Op::Lt)), _) => {
+                format!("({} {operands})", op.symbol())
+            }
             (Head::OnFloats(Op::Eq), _) => format!("(= {operands})"),
             (Head::OnFloats(Op::Abs), [a]) => format!("(ite (< {a} 0.0) (- {a}) {a})"),
             // As a product with the reciprocal, so that quotients regroup without a case for a zero divisor.
@@ -260,7 +332,11 @@ impl Writer<'_> {
 }
 
 fn numeral(value: i128) -> String {
-    if value < 0 { format!("(- {})", -value) } else { value.to_string() }
+    if value < 0 {
+        format!("(- {})", -value)
+    } else {
+        value.to_string()
+    }
 }
 
 fn fits(number: &str) -> String {
@@ -268,7 +344,10 @@ fn fits(number: &str) -> String {
 }
 
 fn wrap(number: &str) -> String {
-    format!("(let ((n {number})) (ite {} n (- (mod (+ n {HALF}) {MODULUS}) {HALF})))", fits("n"))
+    format!(
+        "(let ((n {number})) (ite {} n (- (mod (+ n {HALF}) {MODULUS}) {HALF})))",
+        fits("n")
+    )
 }
 
 /// The real number that a constant stands for: the short fraction that rounds to it, so that `0.2` is a fifth and
@@ -288,5 +367,9 @@ fn real(value: f64) -> Option<String> {
             break format!("{size}");
         }
     };
-    Some(if value < 0.0 { format!("(- {text})") } else { text })
+    Some(if value < 0.0 {
+        format!("(- {text})")
+    } else {
+        text
+    })
 }

@@ -35,7 +35,11 @@ pub(crate) fn solve(terms: &Terms, script: &Script, limit: Duration) -> io::Resu
     command.args(["-smt2", "-in", &format!("-memory:{MEMORY_MEGABYTES}")]);
     // Z3 is killed at the deadline. Its own, later limit ends it if we are killed first.
     command.arg(format!("-T:{}", limit.as_secs() + 2));
-    let mut z3 = Z3 { process: Process::start(command)?, deadline, last_words: String::new() };
+    let mut z3 = Z3 {
+        process: Process::start(command)?,
+        deadline,
+        last_words: String::new(),
+    };
     Ok(z3.ask(terms, script).unwrap_or_else(|no_answer| no_answer))
 }
 
@@ -72,11 +76,15 @@ impl Z3 {
             return Ok(model);
         }
         let names: Vec<_> = script.watched.values().map(String::as_str).collect();
-        self.process.send(format!("(get-value ({}))\n", names.join(" ")));
+        self.process
+            .send(format!("(get-value ({}))\n", names.join(" ")));
         let list = self.list()?;
         let values = reply::values(&list);
         if values.len() != names.len() {
-            return Err(Answer::Failed(format!("Z3 failed: its reply to get-value is {:.200}", list.trim())));
+            return Err(Answer::Failed(format!(
+                "Z3 failed: its reply to get-value is {:.200}",
+                list.trim()
+            )));
         }
         for (&term, words) in script.watched.keys().zip(values) {
             if let Some(value) = reply::value(&words, terms.node(term).sort) {
@@ -90,10 +98,12 @@ impl Z3 {
         self.process.send("(get-info :reason-unknown)\n".into());
         self.deadline = self.deadline.min(Instant::now() + TIME_FOR_A_REASON);
         let list = self.list().unwrap_or_default();
-        Answer::Failed(match list.split('"').nth(1).filter(|reason| !reason.is_empty()) {
-            Some(reason) => format!("Z3 answered `unknown`: {reason:.200}"),
-            None => "Z3 answered `unknown`".into(),
-        })
+        Answer::Failed(
+            match list.split('"').nth(1).filter(|reason| !reason.is_empty()) {
+                Some(reason) => format!("Z3 answered `unknown`: {reason:.200}"),
+                None => "Z3 answered `unknown`".into(),
+            },
+        )
     }
 
     /// A reply, which goes on until its parentheses balance.
@@ -124,7 +134,10 @@ impl Z3 {
             Err(Silence::Late) => Err(Answer::OutOfTime),
             Err(Silence::Closed) => {
                 let ending = self.process.ending();
-                Err(Answer::Failed(format!("Z3 ended without an answer ({ending}){}", self.last_words)))
+                Err(Answer::Failed(format!(
+                    "Z3 ended without an answer ({ending}){}",
+                    self.last_words
+                )))
             }
         }
     }

@@ -40,21 +40,37 @@ impl<'a> Executor<'a> {
     }
 
     /// Gives the callee's result.
-    pub(super) fn call(&mut self, stmt: &'a Stmt, callee: &'a Proc, state: &mut State) -> Option<Symbolic> {
+    pub(super) fn call(
+        &mut self,
+        stmt: &'a Stmt,
+        callee: &'a Proc,
+        state: &mut State,
+    ) -> Option<Symbolic> {
         let first_own = self.next_object + 1;
-        let formals = callee.params.iter().map(|&formal| Some(&callee.vars[formal])).chain(std::iter::repeat(None));
+        let formals = callee
+            .params
+            .iter()
+            .map(|&formal| Some(&callee.vars[formal]))
+            .chain(std::iter::repeat(None));
         let mut arguments = Vec::new();
         for (actual, formal) in stmt.actuals().zip(formals) {
             let scope = formal.map_or(Scope::Param(Mode::Value), |formal| formal.scope);
             arguments.push(match actual {
                 Actual::Value(operand) => {
-                    let (value, holds) = (self.read(operand, state)?, formal.map_or(Holds::Anything, Holds::of));
+                    let (value, holds) = (
+                        self.read(operand, state)?,
+                        formal.map_or(Holds::Anything, Holds::of),
+                    );
                     match scope {
                         Scope::Param(Mode::Value) => Argument::Value(holds.fit(self.terms, value)),
-                        _ => Argument::Binding(self.create(holds, Origin::Zero, Some(value), state)),
+                        _ => {
+                            Argument::Binding(self.create(holds, Origin::Zero, Some(value), state))
+                        }
                     }
                 }
-                Actual::Variable(var) if scope == Scope::Param(Mode::Name) => Argument::Binding(self.home(var)),
+                Actual::Variable(var) if scope == Scope::Param(Mode::Name) => {
+                    Argument::Binding(self.home(var))
+                }
                 Actual::Variable(var) => Argument::Binding(Home::At(self.location(var, state)?)),
                 Actual::Cell(operands) => {
                     let values = self.read_all(operands, state)?;
@@ -73,16 +89,41 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs a procedure in a new frame.
-    fn activate(&mut self, proc: &'a Proc, arguments: Vec<Argument<'a>>, mut state: State) -> Option<State> {
-        let outer = self.frames.iter().rfind(|frame| frame.proc.name == proc.name);
-        let count = outer.map_or(0, |Frame { entry: (path, count), .. }| count + u32::from(*path != state.path));
+    fn activate(
+        &mut self,
+        proc: &'a Proc,
+        arguments: Vec<Argument<'a>>,
+        mut state: State,
+    ) -> Option<State> {
+        let outer = self
+            .frames
+            .iter()
+            .rfind(|frame| frame.proc.name == proc.name);
+        let count = outer.map_or(
+            0,
+            |Frame {
+                 entry: (path, count),
+                 ..
+             }| count + u32::from(*path != state.path),
+        );
         if count > self.bound.rounds || self.depth > DEEPEST {
-            self.give_up(state, if self.depth > DEEPEST { Gap::Size } else { Gap::Recursion });
+            self.give_up(
+                state,
+                if self.depth > DEEPEST {
+                    Gap::Size
+                } else {
+                    Gap::Recursion
+                },
+            );
             return None;
         }
         let (caller, slots) = (self.frame, state.slots.len());
         let homes = self.homes(proc, arguments, &mut state);
-        self.frames.push(Frame { proc, homes, entry: (state.path.clone(), count) });
+        self.frames.push(Frame {
+            proc,
+            homes,
+            entry: (state.path.clone(), count),
+        });
         (self.frame, self.depth) = (self.frames.len() - 1, self.depth + 1);
         let state = self.body(proc, state);
         self.frames.pop();
@@ -92,18 +133,28 @@ impl<'a> Executor<'a> {
         Some(state)
     }
 
-    fn homes(&mut self, proc: &'a Proc, arguments: Vec<Argument<'a>>, state: &mut State) -> Vec<Home<'a>> {
+    fn homes(
+        &mut self,
+        proc: &'a Proc,
+        arguments: Vec<Argument<'a>>,
+        state: &mut State,
+    ) -> Vec<Home<'a>> {
         let (header, taken) = (&self.program.header, addresses_taken(proc));
         self.terms.work += proc.code.len() as u64;
         let mut given: Vec<_> = proc.vars.iter().map(|_| None).collect();
-        proc.params.iter().zip(arguments).for_each(|(param, argument)| given[param.index()] = Some(argument));
+        proc.params
+            .iter()
+            .zip(arguments)
+            .for_each(|(param, argument)| given[param.index()] = Some(argument));
         let homes = proc.vars.iter().zip(given).map(|(var, given)| {
             let (info, holds) = (&proc.vars[var], Holds::of(&proc.vars[var]));
             if is_global(self.program, proc, var) {
                 let home = self.globals[proc.vars.name(var)].clone();
                 match (&home, given) {
                     (Home::Slot(slot), Some(Argument::Value(value))) => state.slots[*slot] = value,
-                    (Home::At(location), Some(Argument::Value(value))) => self.store(location, value, state),
+                    (Home::At(location), Some(Argument::Value(value))) => {
+                        self.store(location, value, state)
+                    }
                     _ => {}
                 }
                 return home;
@@ -111,8 +162,12 @@ impl<'a> Executor<'a> {
             let value = match given {
                 Some(Argument::Binding(home)) => return home,
                 Some(Argument::Value(value)) => value,
-                None if info.kind == Kind::Array => return self.create(holds, Origin::Zero, None, state),
-                None if header.dialect.meaning().missing_result_traps => Symbolic::tagged(self.terms, Tag::Nothing, 0),
+                None if info.kind == Kind::Array => {
+                    return self.create(holds, Origin::Zero, None, state);
+                }
+                None if header.dialect.meaning().missing_result_traps => {
+                    Symbolic::tagged(self.terms, Tag::Nothing, 0)
+                }
                 None => holds.zero(self.terms),
             };
             if !taken[var.index()] {
@@ -125,10 +180,16 @@ impl<'a> Executor<'a> {
     }
 
     /// Sets the result of a procedure that returns, with or without a value.
-    pub(super) fn leave(&mut self, proc: &Proc, value: Option<Symbolic>, mut state: State) -> State {
+    pub(super) fn leave(
+        &mut self,
+        proc: &Proc,
+        value: Option<Symbolic>,
+        mut state: State,
+    ) -> State {
         let holds = Holds::numbers(proc.result.is_some_and(Type::is_float));
-        let owes =
-            proc.result.is_some() && self.program.header.dialect.meaning().missing_result_traps && !proc.is_main();
+        let owes = proc.result.is_some()
+            && self.program.header.dialect.meaning().missing_result_traps
+            && !proc.is_main();
         let fails = self.terms.bool(owes && value.is_none());
         state.trap_if(self.terms, fails);
         state.result = match value {
@@ -140,11 +201,17 @@ impl<'a> Executor<'a> {
     }
 
     /// What a variable in memory, or a formal by name, comes to: a location, or else the value of a compound actual.
-    pub(super) fn force(&mut self, home: Home<'a>, state: &mut State) -> Option<Result<Location, Symbolic>> {
+    pub(super) fn force(
+        &mut self,
+        home: Home<'a>,
+        state: &mut State,
+    ) -> Option<Result<Location, Symbolic>> {
         let (thunk, frame) = match home {
             Home::At(location) => return Some(Ok(location)),
             Home::Thunk(thunk, frame) => (thunk, frame),
-            Home::Slot(_) | Home::Array(_) => unreachable!("a scalar whose location is wanted lives in memory"),
+            Home::Slot(_) | Home::Array(_) => {
+                unreachable!("a scalar whose location is wanted lives in memory")
+            }
         };
         if self.depth > DEEPEST || self.is_too_large() {
             self.give_up(state.clone(), Gap::Size);
@@ -152,10 +219,19 @@ impl<'a> Executor<'a> {
         }
         let user = std::mem::replace(&mut self.frame, frame);
         self.depth += 1;
-        let ran = thunk.code.iter().try_for_each(|stmt| self.step(stmt, state));
+        let ran = thunk
+            .code
+            .iter()
+            .try_for_each(|stmt| self.step(stmt, state));
         let values = ran.and_then(|()| self.read_all(&thunk.result, state));
         (self.frame, self.depth) = (user, self.depth - 1);
-        values.map(|values| if thunk.is_cell { Ok(self.locate(&values, state)) } else { Err(values[0]) })
+        values.map(|values| {
+            if thunk.is_cell {
+                Ok(self.locate(&values, state))
+            } else {
+                Err(values[0])
+            }
+        })
     }
 
     /// The location of a scalar. A compound actual by name gets a fresh one.

@@ -30,22 +30,42 @@ impl Order {
         let cfg = Cfg::new(proc);
         let blocks = cfg.reverse_postorder(cfg.entry());
         let mut rank = vec![0; cfg.size()];
-        blocks.iter().enumerate().for_each(|(index, block)| rank[block.index()] = index);
+        blocks
+            .iter()
+            .enumerate()
+            .for_each(|(index, block)| rank[block.index()] = index);
         let mut loop_end: Vec<_> = (0..blocks.len()).collect();
         for (header, &block) in blocks.iter().enumerate().rev() {
-            let latch = cfg.preds(block).iter().map(|pred| rank[pred.index()]).fold(header, usize::max);
+            let latch = cfg
+                .preds(block)
+                .iter()
+                .map(|pred| rank[pred.index()])
+                .fold(header, usize::max);
             // A loop lasts as long as those that start inside it.
             while loop_end[header] < latch {
                 loop_end[header] = loop_end[loop_end[header] + 1];
             }
         }
-        Self { cfg, rank, loop_end }
+        Self {
+            cfg,
+            rank,
+            loop_end,
+        }
     }
 
     fn turn(&self, from: Block, to: Block) -> Turn {
         let rank = self.rank[to.index()];
         let goes_round = rank <= self.rank[from.index()];
-        (if goes_round { self.loop_end[rank] } else { rank }, goes_round, Reverse(rank), to)
+        (
+            if goes_round {
+                self.loop_end[rank]
+            } else {
+                rank
+            },
+            goes_round,
+            Reverse(rank),
+            to,
+        )
     }
 }
 
@@ -65,7 +85,11 @@ impl<'a> Executor<'a> {
                 state.path.truncate(entry_path.len());
             }
             let (path, count) = rounds.entry(block).or_default();
-            *count = if goes_round { *count + u32::from(*path != state.path) } else { 0 };
+            *count = if goes_round {
+                *count + u32::from(*path != state.path)
+            } else {
+                0
+            };
             path.clone_from(&state.path);
             if *count > self.bound.rounds {
                 self.give_up(state, Gap::Loop);
@@ -74,26 +98,37 @@ impl<'a> Executor<'a> {
             let code = &proc.code[cfg.range(block)];
             let last = code.last().filter(|last| last.op.ends_block());
             let straight = &code[..code.len() - usize::from(last.is_some())];
-            let Some(mut state) = straight.iter().try_fold(state, |state, stmt| self.statement(stmt, state)) else {
+            let Some(mut state) = straight
+                .iter()
+                .try_fold(state, |state, stmt| self.statement(stmt, state))
+            else {
                 continue;
             };
             let Some(stmt) = last else {
                 match block == cfg.exit() {
                     true => returned.push(self.leave(proc, None, state)),
-                    false => {
-                        pending.entry(order.turn(block, cfg.block_of(cfg.range(block).end))).or_default().push(state)
-                    }
+                    false => pending
+                        .entry(order.turn(block, cfg.block_of(cfg.range(block).end)))
+                        .or_default()
+                        .push(state),
                 }
                 continue;
             };
-            let Some(values) = self.start(stmt, &mut state) else { continue };
+            let Some(values) = self.start(stmt, &mut state) else {
+                continue;
+            };
             match stmt.op {
                 Op::Return => returned.push(self.leave(proc, values.first().copied(), state)),
                 Op::Halt => self.end(state),
                 _ => {
                     for (label, state) in self.ways(stmt, &values, state) {
-                        match label.map_or(Ok(cfg.range(block).end), |label| proc.labels.position(label).ok_or(label)) {
-                            Ok(at) => pending.entry(order.turn(block, cfg.block_of(at))).or_default().push(state),
+                        match label.map_or(Ok(cfg.range(block).end), |label| {
+                            proc.labels.position(label).ok_or(label)
+                        }) {
+                            Ok(at) => pending
+                                .entry(order.turn(block, cfg.block_of(at)))
+                                .or_default()
+                                .push(state),
                             Err(outside) => {
                                 let result = self.text(Tag::Callee, proc.labels.name(outside));
                                 self.end(State { result, ..state });
@@ -111,14 +146,30 @@ impl<'a> Executor<'a> {
     }
 
     /// The ways that a jump or a branch may go: to a label, or on to the next statement.
-    fn ways(&mut self, stmt: &Stmt, values: &[Symbolic], mut state: State) -> Vec<(Option<Label>, State)> {
-        let (Some(&left), Some(&right)) = (values.first(), values.last()) else { return vec![(stmt.target, state)] };
+    fn ways(
+        &mut self,
+        stmt: &Stmt,
+        values: &[Symbolic],
+        mut state: State,
+    ) -> Vec<(Option<Label>, State)> {
+        let (Some(&left), Some(&right)) = (values.first(), values.last()) else {
+            return vec![(stmt.target, state)];
+        };
         let (taken, unmodelled) = jumps(self.terms, stmt.test, stmt.ty.is_float(), left, right);
         state.gap_if(self.terms, Gap::Addresses, unmodelled);
         let not_taken = self.terms.not(taken);
-        let is_sure = |condition| self.terms.as_bool(condition) == Some(true) || state.path.contains(&condition);
+        let is_sure = |condition| {
+            self.terms.as_bool(condition) == Some(true) || state.path.contains(&condition)
+        };
         if is_sure(taken) || is_sure(not_taken) {
-            return vec![(if is_sure(taken) { stmt.target } else { stmt.otherwise }, state)];
+            return vec![(
+                if is_sure(taken) {
+                    stmt.target
+                } else {
+                    stmt.otherwise
+                },
+                state,
+            )];
         }
         self.terms.work += (state.slots.len() + state.objects.len() + state.path.len()) as u64 / 8;
         let mut other = state.clone();

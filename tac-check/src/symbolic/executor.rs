@@ -86,13 +86,19 @@ impl<'a> Executor<'a> {
     ) -> (Self, State) {
         let program = &pair.programs[side];
         let mut state = State::new(terms);
-        state.runs = (0..pair.missing.len() as i64).map(|index| terms.int(index * RUNS)).collect();
+        state.runs = (0..pair.missing.len() as i64)
+            .map(|index| terms.int(index * RUNS))
+            .collect();
         let mut this = Self {
             work_limit: terms.work + bound.work,
             terms,
             texts,
             program,
-            procs: program.procs.iter().map(|proc| (&proc.name, proc)).collect(),
+            procs: program
+                .procs
+                .iter()
+                .map(|proc| (&proc.name, proc))
+                .collect(),
             orders: FxHashMap::default(),
             bound,
             pair,
@@ -120,9 +126,18 @@ impl<'a> Executor<'a> {
 
     fn make_globals(&mut self, pair: &'a Pair, side: usize, state: &mut State) {
         for (name, global) in &pair.globals {
-            let Some(info) = &global.info[side] else { continue };
-            let (number, origin) = (pair.object_number(name), Origin::Input(name.clone(), pair.targets_of(name)));
-            let object = Object { number, holds: Holds::of(info), origin };
+            let Some(info) = &global.info[side] else {
+                continue;
+            };
+            let (number, origin) = (
+                pair.object_number(name),
+                Origin::Input(name.clone(), pair.targets_of(name)),
+            );
+            let object = Object {
+                number,
+                holds: Holds::of(info),
+                origin,
+            };
             let value = (info.kind != Kind::Array).then(|| object.initial(self.terms, &[]));
             let home = match value.filter(|_| !global.in_memory) {
                 Some(value) => self.new_slot(value, state),
@@ -134,7 +149,10 @@ impl<'a> Executor<'a> {
     }
 
     pub(super) fn order(&mut self, proc: &'a Proc) -> Rc<Order> {
-        self.orders.entry(&proc.name).or_insert_with(|| Rc::new(Order::new(proc))).clone()
+        self.orders
+            .entry(&proc.name)
+            .or_insert_with(|| Rc::new(Order::new(proc)))
+            .clone()
     }
 
     pub(super) fn is_too_large(&self) -> bool {
@@ -145,7 +163,11 @@ impl<'a> Executor<'a> {
     pub(super) fn end(&mut self, mut state: State) {
         if self.program.header.meaning().leaks_trap {
             let is_heap = |number: &i64| matches!(self.objects[number].origin, Origin::Heap(_));
-            let alive = state.objects.iter().filter(|(number, _)| is_heap(number)).map(|(_, cells)| cells.alive);
+            let alive = state
+                .objects
+                .iter()
+                .filter(|(number, _)| is_heap(number))
+                .map(|(_, cells)| cells.alive);
             let leaks = self.terms.any(alive);
             state.trap_if(self.terms, leaks);
         }
@@ -164,7 +186,11 @@ impl<'a> Executor<'a> {
     }
 
     pub(super) fn text(&mut self, tag: Tag, text: &str) -> Symbolic {
-        Symbolic::tagged(self.terms, tag, self.texts.insert_full(text.into()).0 as i64)
+        Symbolic::tagged(
+            self.terms,
+            tag,
+            self.texts.insert_full(text.into()).0 as i64,
+        )
     }
 
     pub(super) fn new_slot(&mut self, value: Symbolic, state: &mut State) -> Home<'a> {
@@ -181,7 +207,15 @@ impl<'a> Executor<'a> {
         state: &mut State,
     ) -> Home<'a> {
         self.next_object += 1;
-        self.enter(Object { number: self.next_object, holds, origin }, value, state)
+        self.enter(
+            Object {
+                number: self.next_object,
+                holds,
+                origin,
+            },
+            value,
+            state,
+        )
     }
 
     fn enter(&mut self, object: Object, value: Option<Symbolic>, state: &mut State) -> Home<'a> {
@@ -189,7 +223,10 @@ impl<'a> Executor<'a> {
         let home = value.map_or(Home::Array(number), |value| {
             let (value, first) = (object.holds.fit(self.terms, value), self.terms.int(0));
             cells.store(self.terms, &[first], value);
-            Home::At(Location { object: self.terms.int(number), subscripts: smallvec![first] })
+            Home::At(Location {
+                object: self.terms.int(number),
+                subscripts: smallvec![first],
+            })
         });
         self.objects.insert(number, object);
         state.objects.insert(number, Rc::new(cells));
@@ -209,8 +246,15 @@ impl<'a> Executor<'a> {
     }
 
     /// Evaluates operands from left to right.
-    pub(super) fn read_all(&mut self, operands: &[Operand], state: &mut State) -> Option<Vec<Symbolic>> {
-        operands.iter().map(|&operand| self.read(operand, state)).collect()
+    pub(super) fn read_all(
+        &mut self,
+        operands: &[Operand],
+        state: &mut State,
+    ) -> Option<Vec<Symbolic>> {
+        operands
+            .iter()
+            .map(|&operand| self.read(operand, state))
+            .collect()
     }
 
     pub(super) fn read(&mut self, operand: Operand, state: &mut State) -> Option<Symbolic> {
@@ -221,7 +265,9 @@ impl<'a> Executor<'a> {
                 let term = match Value::of(constant)? {
                     Value::Float(value) => self.terms.float(value),
                     Value::Int(value) => self.terms.int(value),
-                    Value::Address { .. } | Value::Text(_) => unreachable!("a constant is a number"),
+                    Value::Address { .. } | Value::Text(_) => {
+                        unreachable!("a constant is a number")
+                    }
                 };
                 return Some(Symbolic::number(self.terms, term));
             }
@@ -246,7 +292,11 @@ impl<'a> Executor<'a> {
         state.trap_if(self.terms, unset);
         let (least, greatest) = self.terms.bounds(value.tag);
         let tag = match greatest - least {
-            1 => self.terms.int(if least == Tag::Nothing as i64 { greatest } else { least }),
+            1 => self.terms.int(if least == Tag::Nothing as i64 {
+                greatest
+            } else {
+                least
+            }),
             _ => value.tag,
         };
         Symbolic { tag, ..value }
@@ -257,7 +307,10 @@ impl<'a> Executor<'a> {
         let value = self.holds(var).fit(self.terms, value);
         match self.home(var) {
             Home::Slot(slot) => state.slots[slot] = value,
-            home => self.force(home, state)?.into_iter().for_each(|location| self.store(&location, value, state)),
+            home => self
+                .force(home, state)?
+                .into_iter()
+                .for_each(|location| self.store(&location, value, state)),
         }
         Some(())
     }
@@ -270,19 +323,31 @@ impl<'a> Executor<'a> {
             self.followed.extend([values[0].int, first.int]);
             // Missing code may leave an address in a procedure's own variable, where the formula has only numbers.
             let is_left_in_a_local = |base: &&Unknown| matches!(base, Unknown::Left(FIRST_LOCAL..));
-            if !self.pair.missing.is_empty() && self.terms.bases(values[0].int).iter().any(is_left_in_a_local) {
+            if !self.pair.missing.is_empty()
+                && self
+                    .terms
+                    .bases(values[0].int)
+                    .iter()
+                    .any(is_left_in_a_local)
+            {
                 state.gap_if(self.terms, Gap::HandedPointer, is_plain);
             }
         }
         state.trap_if(self.terms, is_plain);
         let mut subscripts: Subscripts = smallvec![first.int];
         for &value in values.iter().skip(2) {
-            let odd = [value.is_address(self.terms), value.is(self.terms, Tag::Text)];
+            let odd = [
+                value.is_address(self.terms),
+                value.is(self.terms, Tag::Text),
+            ];
             let odd = self.terms.any(odd);
             state.gap_if(self.terms, Gap::Addresses, odd);
             subscripts.push(value.as_int(self.terms));
         }
-        let location = Location { object: first.object, subscripts };
+        let location = Location {
+            object: first.object,
+            subscripts,
+        };
         if values.len() > 2 {
             // The interpreter looks the row up at once.
             self.reach(&location, state);
@@ -291,7 +356,12 @@ impl<'a> Executor<'a> {
     }
 
     /// `base + index`
-    pub(super) fn offset(&mut self, base: Symbolic, index: Option<Symbolic>, state: &mut State) -> Symbolic {
+    pub(super) fn offset(
+        &mut self,
+        base: Symbolic,
+        index: Option<Symbolic>,
+        state: &mut State,
+    ) -> Symbolic {
         let index = index.unwrap_or_else(|| Holds::Ints.zero(self.terms));
         let sum = compute(self.terms, Op::Add, false, base, index);
         state.gap_if(self.terms, Gap::Addresses, sum.unmodelled);
@@ -301,7 +371,12 @@ impl<'a> Executor<'a> {
     /// The objects that a location may be in, each with the condition for that. Traps where one no longer exists.
     pub(super) fn reach(&mut self, location: &Location, state: &mut State) -> Vec<(i64, Term)> {
         let mut reached = Vec::new();
-        for number in self.terms.choices(location.object).into_iter().filter(|&number| number != 0) {
+        for number in self
+            .terms
+            .choices(location.object)
+            .into_iter()
+            .filter(|&number| number != 0)
+        {
             let here = self.terms.is(location.object, number);
             let alive = state.objects.get(&number).map(|cells| cells.alive);
             reached.extend(alive.map(|_| (number, here)));
@@ -317,7 +392,10 @@ impl<'a> Executor<'a> {
         for &(number, here) in &reached {
             match (&self.objects[&number].origin, &location.subscripts[..]) {
                 (&Origin::Heap(length), &[offset]) => {
-                    let (below_end, negative) = (self.terms.less(offset, length), is_negative(self.terms, offset));
+                    let (below_end, negative) = (
+                        self.terms.less(offset, length),
+                        is_negative(self.terms, offset),
+                    );
                     let inside = self.terms.unless(below_end, negative);
                     let outside = self.terms.unless(here, inside);
                     state.trap_if(self.terms, outside);
@@ -332,8 +410,14 @@ impl<'a> Executor<'a> {
     pub(super) fn load(&mut self, location: &Location, state: &mut State) -> Symbolic {
         let mut value = None;
         for (number, here) in self.access(location, state) {
-            let loaded = state.objects[&number].load(self.terms, &self.objects[&number], &location.subscripts);
-            value = Some(value.map_or(loaded, |others| Symbolic::ite(self.terms, here, loaded, others)));
+            let loaded = state.objects[&number].load(
+                self.terms,
+                &self.objects[&number],
+                &location.subscripts,
+            );
+            value = Some(value.map_or(loaded, |others| {
+                Symbolic::ite(self.terms, here, loaded, others)
+            }));
         }
         let value = value.unwrap_or_else(|| Holds::Ints.zero(self.terms));
         self.require(value, state)
@@ -341,7 +425,10 @@ impl<'a> Executor<'a> {
 
     pub(super) fn store(&mut self, location: &Location, value: Symbolic, state: &mut State) {
         for (number, here) in self.access(location, state) {
-            let (object, cells) = (&self.objects[&number], state.objects.get_mut(&number).expect("it was reached"));
+            let (object, cells) = (
+                &self.objects[&number],
+                state.objects.get_mut(&number).expect("it was reached"),
+            );
             let mut value = object.holds.fit(self.terms, value);
             if self.terms.as_bool(here) != Some(true) {
                 let old = cells.load(self.terms, object, &location.subscripts);

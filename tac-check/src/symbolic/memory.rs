@@ -25,15 +25,35 @@ pub(crate) trait Holding {
 
 impl Holding for Holds {
     fn fit(self, terms: &mut Terms, value: Symbolic) -> Symbolic {
-        if self == Self::Anything { value } else { value.convert(terms, self == Self::Floats) }
+        if self == Self::Anything {
+            value
+        } else {
+            value.convert(terms, self == Self::Floats)
+        }
     }
 
     fn zero(self, terms: &mut Terms) -> Symbolic {
-        Symbolic::tagged(terms, if self == Self::Floats { Tag::Float } else { Tag::Int }, 0)
+        Symbolic::tagged(
+            terms,
+            if self == Self::Floats {
+                Tag::Float
+            } else {
+                Tag::Int
+            },
+            0,
+        )
     }
 
     fn unknown(self, terms: &mut Terms, unknown: Unknown, args: &[Term]) -> Symbolic {
-        let term = terms.unknown(unknown, args, if self == Self::Floats { Sort::Float } else { Sort::Int });
+        let term = terms.unknown(
+            unknown,
+            args,
+            if self == Self::Floats {
+                Sort::Float
+            } else {
+                Sort::Int
+            },
+        );
         Symbolic::number(terms, term)
     }
 }
@@ -62,15 +82,23 @@ impl Object {
         match &self.origin {
             Origin::Zero => self.holds.zero(terms),
             Origin::Heap(_) => Symbolic::tagged(terms, Tag::Nothing, 0),
-            Origin::Input(name, targets) => {
-                any_value(terms, self.holds, Unknown::Initial(name.clone()), subscripts, targets)
-            }
+            Origin::Input(name, targets) => any_value(
+                terms,
+                self.holds,
+                Unknown::Initial(name.clone()),
+                subscripts,
+                targets,
+            ),
         }
     }
 
     /// The objects that the input, or missing code, may make it point into.
     fn targets(&self) -> &[i64] {
-        if let Origin::Input(_, targets) = &self.origin { targets } else { &[] }
+        if let Origin::Input(_, targets) = &self.origin {
+            targets
+        } else {
+            &[]
+        }
     }
 
     pub(crate) fn may_hold_any_address(&self) -> bool {
@@ -79,7 +107,13 @@ impl Object {
 }
 
 /// A value of which nothing is known: a number, or an address in one of the targets.
-pub(crate) fn any_value(terms: &mut Terms, holds: Holds, unknown: Unknown, args: &[Term], targets: &[i64]) -> Symbolic {
+pub(crate) fn any_value(
+    terms: &mut Terms,
+    holds: Holds,
+    unknown: Unknown,
+    args: &[Term],
+    targets: &[i64],
+) -> Symbolic {
     let mut value = holds.unknown(terms, unknown.clone(), args);
     if holds == Holds::Floats || targets.is_empty() {
         return value;
@@ -105,22 +139,38 @@ pub(crate) struct Cells {
 }
 
 fn group(terms: &mut Terms, subscripts: &[Term]) -> Subscripts {
-    subscripts.iter().map(|&subscript| terms.split_constant(subscript).0).collect()
+    subscripts
+        .iter()
+        .map(|&subscript| terms.split_constant(subscript).0)
+        .collect()
 }
 
 fn same_cell(terms: &mut Terms, one: &[Term], other: &[Term]) -> Term {
-    let same: SmallVec<[Term; 2]> = one.iter().zip(other).map(|(&a, &b)| terms.same(a, b)).collect();
+    let same: SmallVec<[Term; 2]> = one
+        .iter()
+        .zip(other)
+        .map(|(&a, &b)| terms.same(a, b))
+        .collect();
     terms.all(same)
 }
 
 impl Cells {
     pub(crate) fn new(terms: &mut Terms) -> Self {
-        Self { alive: terms.bool(true), is_known: terms.bool(false), handed: terms.int(-1), written: BTreeMap::new() }
+        Self {
+            alive: terms.bool(true),
+            is_known: terms.bool(false),
+            handed: terms.int(-1),
+            written: BTreeMap::new(),
+        }
     }
 
     /// The cells after a run of missing code has done what it likes with them.
     pub(crate) fn after_event(&self, run: Term) -> Self {
-        Self { handed: run, written: BTreeMap::new(), ..*self }
+        Self {
+            handed: run,
+            written: BTreeMap::new(),
+            ..*self
+        }
     }
 
     /// What the written cells hold.
@@ -130,13 +180,23 @@ impl Cells {
 
     pub(crate) fn load(&self, terms: &mut Terms, object: &Object, subscripts: &[Term]) -> Symbolic {
         let own = group(terms, subscripts);
-        if let Some(&value) = self.written.get(&own).and_then(|cells| cells.get(subscripts)) {
+        if let Some(&value) = self
+            .written
+            .get(&own)
+            .and_then(|cells| cells.get(subscripts))
+        {
             return value;
         }
         let mut value = object.initial(terms, subscripts);
         if terms.as_int(self.handed) != Some(-1) {
             let args = [&[self.handed], subscripts].concat();
-            let left = any_value(terms, object.holds, Unknown::Left(object.number), &args, object.targets());
+            let left = any_value(
+                terms,
+                object.holds,
+                Unknown::Left(object.number),
+                &args,
+                object.targets(),
+            );
             let untouched = terms.is(self.handed, -1);
             value = Symbolic::ite(terms, untouched, value, left);
         }
@@ -144,7 +204,10 @@ impl Cells {
         if self.written.len() > 1 && terms.is_late() {
             return value;
         }
-        let others = self.written.iter().filter(|(group, _)| **group != own && group.len() == own.len());
+        let others = self
+            .written
+            .iter()
+            .filter(|(group, _)| **group != own && group.len() == own.len());
         for (cell, &written) in others.flat_map(|(_, cells)| cells) {
             let same = same_cell(terms, cell, subscripts);
             value = Symbolic::ite(terms, same, written, value);
@@ -154,32 +217,63 @@ impl Cells {
 
     pub(crate) fn store(&mut self, terms: &mut Terms, subscripts: &[Term], value: Symbolic) {
         let own = group(terms, subscripts);
-        let others = self.written.iter_mut().filter(|(group, _)| **group != own && group.len() == own.len());
+        let others = self
+            .written
+            .iter_mut()
+            .filter(|(group, _)| **group != own && group.len() == own.len());
         for (cell, written) in others.flat_map(|(_, cells)| cells) {
             let same = same_cell(terms, cell, subscripts);
             *written = Symbolic::ite(terms, same, value, *written);
         }
-        self.written.entry(own).or_default().insert(subscripts.into(), value);
+        self.written
+            .entry(own)
+            .or_default()
+            .insert(subscripts.into(), value);
     }
 
     /// The cells that either has written, each with its group.
-    fn written_by_either<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Subscripts, &'a Subscripts)> {
-        let all =
-            |cells: &'a Self| cells.written.iter().flat_map(|(group, cells)| cells.keys().map(move |at| (group, at)));
-        let is_new =
-            |(group, at): &(&_, &Subscripts)| !self.written.get(*group).is_some_and(|own| own.contains_key(*at));
+    fn written_by_either<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a Subscripts, &'a Subscripts)> {
+        let all = |cells: &'a Self| {
+            cells
+                .written
+                .iter()
+                .flat_map(|(group, cells)| cells.keys().map(move |at| (group, at)))
+        };
+        let is_new = |(group, at): &(&_, &Subscripts)| {
+            !self
+                .written
+                .get(*group)
+                .is_some_and(|own| own.contains_key(*at))
+        };
         all(self).chain(all(other).filter(is_new))
     }
 
-    pub(crate) fn ite(terms: &mut Terms, object: &Object, condition: Term, then: &Self, otherwise: &Self) -> Self {
+    pub(crate) fn ite(
+        terms: &mut Terms,
+        object: &Object,
+        condition: Term,
+        then: &Self,
+        otherwise: &Self,
+    ) -> Self {
         let mut written = BTreeMap::<_, BTreeMap<_, _>>::new();
         for (group, cell) in then.written_by_either(otherwise) {
             let [a, b] = [then, otherwise].map(|cells| cells.load(terms, object, cell));
-            written.entry(group.clone()).or_default().insert(cell.clone(), Symbolic::ite(terms, condition, a, b));
+            written
+                .entry(group.clone())
+                .or_default()
+                .insert(cell.clone(), Symbolic::ite(terms, condition, a, b));
         }
         let alive = terms.ite(condition, then.alive, otherwise.alive);
         let is_known = terms.ite(condition, then.is_known, otherwise.is_known);
-        Self { alive, is_known, handed: terms.ite(condition, then.handed, otherwise.handed), written }
+        Self {
+            alive,
+            is_known,
+            handed: terms.ite(condition, then.handed, otherwise.handed),
+            written,
+        }
     }
 
     /// Whether some cell differs between two programs' objects of one name and type.

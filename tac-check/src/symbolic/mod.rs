@@ -66,7 +66,13 @@ pub(crate) fn encode(pair: &Pair, bound: Bound, deadline: Instant) -> Option<Enc
     let (mut terms, mut texts) = (Terms::until(deadline), IndexSet::new());
     let endings = [0, 1].map(|side| {
         let (executor, state) = Executor::run(&mut terms, &mut texts, pair, side, bound);
-        let slot = |name| if let Home::Slot(slot) = executor.globals[name] { Some(slot) } else { None };
+        let slot = |name| {
+            if let Home::Slot(slot) = executor.globals[name] {
+                Some(slot)
+            } else {
+                None
+            }
+        };
         Ending {
             state,
             slots: pair.live_out().iter().map(slot).collect(),
@@ -80,7 +86,10 @@ pub(crate) fn encode(pair: &Pair, bound: Bound, deadline: Instant) -> Option<Enc
     let [before, after] = [&endings[0].state, &endings[1].state];
     let is_large = some_input_is_large(&mut terms, after.wrapped);
     let excused = terms.and(after.wrapped, is_large);
-    let (legal, wrapped) = (terms.all(endings[0].domain.iter().copied()), terms.or(before.wrapped, excused));
+    let (legal, wrapped) = (
+        terms.all(endings[0].domain.iter().copied()),
+        terms.or(before.wrapped, excused),
+    );
     let allowed = terms.unless(legal, wrapped);
     let gaps = Gap::ALL.map(|gap| {
         let either = terms.or(before.gaps[gap as usize], after.gaps[gap as usize]);
@@ -110,7 +119,10 @@ fn some_input_is_large(terms: &mut Terms, formula: Term) -> Term {
     let is_input = |&part: &Term| {
         matches!(
             terms.node(part).head,
-            Head::Unknown(Unknown::Initial(_) | Unknown::Input | Unknown::Returned(_) | Unknown::Left(_), _)
+            Head::Unknown(
+                Unknown::Initial(_) | Unknown::Input | Unknown::Returned(_) | Unknown::Left(_),
+                _
+            )
         )
     };
     let inputs: Vec<_> = terms.parts(formula).into_iter().filter(is_input).collect();
@@ -138,17 +150,30 @@ fn differs(terms: &mut Terms, pair: &Pair, endings: &[Ending; 2]) -> Term {
     }
     for (index, name) in pair.live_out().iter().enumerate() {
         let (number, [one, other]) = (pair.object_number(name), &pair.globals[name].info);
-        let shape =
-            |info: &Option<tac_ir::VarInfo>| info.as_ref().map(|info| (info.kind == Kind::Array, info.ty.is_float()));
-        at_the_end.push(match (endings.each_ref().map(|ending| ending.slots[index]), before.objects.get(&number)) {
-            ([Some(one), Some(other)], _) => before.slots[one].differs(terms, after.slots[other]),
-            (_, Some(cells)) if shape(one) == shape(other) && after.objects.contains_key(&number) => Cells::differ(
-                terms,
-                endings.each_ref().map(|ending| &ending.objects[&number]),
-                [cells, &after.objects[&number]],
-            ),
-            _ => terms.bool(true),
-        });
+        let shape = |info: &Option<tac_ir::VarInfo>| {
+            info.as_ref()
+                .map(|info| (info.kind == Kind::Array, info.ty.is_float()))
+        };
+        at_the_end.push(
+            match (
+                endings.each_ref().map(|ending| ending.slots[index]),
+                before.objects.get(&number),
+            ) {
+                ([Some(one), Some(other)], _) => {
+                    before.slots[one].differs(terms, after.slots[other])
+                }
+                (_, Some(cells))
+                    if shape(one) == shape(other) && after.objects.contains_key(&number) =>
+                {
+                    Cells::differ(
+                        terms,
+                        endings.each_ref().map(|ending| &ending.objects[&number]),
+                        [cells, &after.objects[&number]],
+                    )
+                }
+                _ => terms.bool(true),
+            },
+        );
     }
     let (at_a_trap, at_the_end) = (terms.any(at_a_trap), terms.any(at_the_end));
     // When both have the same traps, this leaves nothing to ask.
@@ -160,8 +185,14 @@ fn differs(terms: &mut Terms, pair: &Pair, endings: &[Ending; 2]) -> Term {
 /// An input that the first program follows as a pointer, and that is not yet known to be one.
 pub(crate) fn next_pointer(pair: &Pair) -> Option<Name> {
     let (mut terms, mut texts) = (Terms::default(), IndexSet::new());
-    let bound = Bound { rounds: 2, work: 500_000, watches_overflow: false };
-    let followed = Executor::run(&mut terms, &mut texts, pair, 0, bound).0.followed;
+    let bound = Bound {
+        rounds: 2,
+        work: 500_000,
+        watches_overflow: false,
+    };
+    let followed = Executor::run(&mut terms, &mut texts, pair, 0, bound)
+        .0
+        .followed;
     let names = followed.into_iter().map(|term| {
         let bases = terms.bases(term).into_iter();
         let name = |base: &Unknown| match base {
@@ -173,7 +204,11 @@ pub(crate) fn next_pointer(pair: &Pair) -> Option<Name> {
         bases.filter_map(name).collect::<Vec<_>>()
     });
     // Of `p + i`, either could be the pointer. What is followed on its own is the better guess.
-    let unexplained = names.filter(|names| !names.is_empty() && !names.iter().any(|name| pair.pointers.contains(name)));
+    let unexplained = names.filter(|names| {
+        !names.is_empty() && !names.iter().any(|name| pair.pointers.contains(name))
+    });
     let names = unexplained.min_by_key(Vec::len)?;
-    names.into_iter().max_by_key(|name| (*name == pair.outside, name.clone()))
+    names
+        .into_iter()
+        .max_by_key(|name| (*name == pair.outside, name.clone()))
 }

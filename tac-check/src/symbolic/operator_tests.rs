@@ -9,7 +9,23 @@ use super::value::{Symbolic, Tag};
 use crate::formula::{Answer, Floats, Integers, Script, Sort, Term, Terms, Theory, Unknown, solve};
 use crate::has_z3;
 
-const INTS: [i64; 15] = [i64::MIN, -(1 << 53) - 1, -8, -7, -1, 0, 1, 2, 3, 7, 63, 64, 0xD800, 0x110000, i64::MAX];
+const INTS: [i64; 15] = [
+    i64::MIN,
+    -(1 << 53) - 1,
+    -8,
+    -7,
+    -1,
+    0,
+    1,
+    2,
+    3,
+    7,
+    63,
+    64,
+    0xD800,
+    0x110000,
+    i64::MAX,
+];
 const FLOATS: [f64; 14] = [
     f64::NAN,
     f64::NEG_INFINITY,
@@ -34,8 +50,15 @@ fn constant(terms: &mut Terms, value: Value) -> Symbolic {
         Value::Int(offset) | Value::Address { offset, .. } => terms.int(offset),
         Value::Text(number) => return Symbolic::tagged(terms, Tag::Text, number.into()),
     };
-    let object = terms.int(if let Value::Address { object, .. } = value { object.into() } else { 0 });
-    Symbolic { object, ..Symbolic::number(terms, term) }
+    let object = terms.int(if let Value::Address { object, .. } = value {
+        object.into()
+    } else {
+        0
+    });
+    Symbolic {
+        object,
+        ..Symbolic::number(terms, term)
+    }
 }
 
 /// Whether a result is far from the one that floats give, which have room for it.
@@ -47,7 +70,9 @@ fn may_wrap(op: Op, a: Value, b: Value, result: Value) -> bool {
         _ if op.needs_ints() => return false,
         _ => (op, b),
     };
-    let gap = op.eval(tac_ir::Type::FLOAT, a, b).and_then(|roomy| Op::Sub.eval(tac_ir::Type::FLOAT, roomy, result));
+    let gap = op
+        .eval(tac_ir::Type::FLOAT, a, b)
+        .and_then(|roomy| Op::Sub.eval(tac_ir::Type::FLOAT, roomy, result));
     matches!(gap, Ok(Value::Float(gap)) if gap.abs() > 1e18)
 }
 
@@ -64,10 +89,17 @@ impl Claims {
     /// A value as a constant, and as an unknown that is pinned to it.
     fn forms(&mut self, value: Value) -> [Symbolic; 2] {
         let terms = &mut self.terms;
-        let sort = if matches!(value, Value::Float(_)) { Sort::Float } else { Sort::Int };
+        let sort = if matches!(value, Value::Float(_)) {
+            Sort::Float
+        } else {
+            Sort::Int
+        };
         let unknown = terms.unknown(Unknown::Initial(format!("{value:?}").into()), &[], sort);
         let known = constant(terms, value);
-        let hidden = Symbolic { object: known.object, ..Symbolic::number(terms, unknown) };
+        let hidden = Symbolic {
+            object: known.object,
+            ..Symbolic::number(terms, unknown)
+        };
         let differs = known.differs(terms, hidden);
         let pin = terms.not(differs);
         if !self.pins.contains(&pin) {
@@ -78,7 +110,9 @@ impl Claims {
 
     fn operator(&mut self, op: Op, float: bool, a: Value, b: Value) {
         let (lefts, rights) = (self.forms(a), self.forms(b));
-        let pairs = [(0, 0), (1, 1), (0, 1), (1, 0)].into_iter().take(2 * op.operands().start());
+        let pairs = [(0, 0), (1, 1), (0, 1), (1, 0)]
+            .into_iter()
+            .take(2 * op.operands().start());
         for (left, right) in pairs {
             let terms = &mut self.terms;
             let computed = compute(terms, op, float, lefts[left], rights[right]);
@@ -93,8 +127,12 @@ impl Claims {
                 }
             };
             wrong = terms.unless(wrong, computed.unmodelled);
-            let is_uninterpreted =
-                |&part: &Term| matches!(terms.node(part).head, crate::formula::Head::Unknown(Unknown::Operator(_), _));
+            let is_uninterpreted = |&part: &Term| {
+                matches!(
+                    terms.node(part).head,
+                    crate::formula::Head::Unknown(Unknown::Operator(_), _)
+                )
+            };
             if ![computed.value.int, computed.value.float]
                 .iter()
                 .any(|&term| terms.parts(term).iter().any(is_uninterpreted))
@@ -107,9 +145,18 @@ impl Claims {
     /// Whether some claim can be wrong, or else whether all can be right.
     fn ask(&mut self, theory: Theory, some_wrong: bool) -> Answer {
         let wrong = self.terms.any(self.wrong.clone());
-        let goal = if some_wrong { wrong } else { self.terms.not(wrong) };
+        let goal = if some_wrong {
+            wrong
+        } else {
+            self.terms.not(wrong)
+        };
         let formula = self.terms.all(self.pins.iter().copied().chain([goal]));
-        solve(&self.terms, &Script::new(&self.terms, formula, theory), Duration::from_secs(120)).unwrap()
+        solve(
+            &self.terms,
+            &Script::new(&self.terms, formula, theory),
+            Duration::from_secs(120),
+        )
+        .unwrap()
     }
 }
 
@@ -118,17 +165,23 @@ fn claims(op: Op, float: bool, values: &[Value]) -> Claims {
     for &a in values {
         match op.operands().start() {
             1 => claims.operator(op, float, a, a),
-            _ => values.iter().for_each(|&b| claims.operator(op, float, a, b)),
+            _ => values
+                .iter()
+                .for_each(|&b| claims.operator(op, float, a, b)),
         }
     }
     claims
 }
 
 fn operators(float: bool) -> impl Iterator<Item = Op> {
-    Op::ALL
-        .iter()
-        .copied()
-        .filter(move |op| op.is_operator() && if float { !op.needs_ints() } else { !op.needs_floats() })
+    Op::ALL.iter().copied().filter(move |op| {
+        op.is_operator()
+            && if float {
+                !op.needs_ints()
+            } else {
+                !op.needs_floats()
+            }
+    })
 }
 
 #[test]
@@ -139,27 +192,39 @@ fn integer_operators_agree_with_the_evaluator() {
         // A theory that knows less must still allow the truth, and where it spells an operator out, nothing else.
         let numbers = Theory(Integers::Numbers, Floats::Opaque);
         if matches!(op, Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr | Op::Pow) {
-            assert!(matches!(claims.ask(numbers, false), Answer::Sometimes(_)), "{op:?}");
+            assert!(
+                matches!(claims.ask(numbers, false), Answer::Sometimes(_)),
+                "{op:?}"
+            );
         } else {
             assert_eq!(claims.ask(numbers, true), Answer::Never, "{op:?}");
         }
         if matches!(op, Op::Mul | Op::Div | Op::Rem) {
             let linear = Theory(Integers::LinearBits, Floats::Opaque);
-            assert!(matches!(claims.ask(linear, false), Answer::Sometimes(_)), "{op:?}");
+            assert!(
+                matches!(claims.ask(linear, false), Answer::Sometimes(_)),
+                "{op:?}"
+            );
         }
     }
 }
 
 #[test]
 fn float_operators_agree_with_the_evaluator() {
-    let values: Vec<_> =
-        FLOATS.map(Value::Float).into_iter().chain([-(1 << 53) - 1, i64::MAX].map(Value::Int)).collect();
+    let values: Vec<_> = FLOATS
+        .map(Value::Float)
+        .into_iter()
+        .chain([-(1 << 53) - 1, i64::MAX].map(Value::Int))
+        .collect();
     for op in operators(true).filter(|_| has_z3()) {
         let mut claims = claims(op, true, &values);
         assert_eq!(claims.ask(EXACT, true), Answer::Never, "{op:?}");
         if matches!(op, Op::Add | Op::Mul | Op::Le | Op::Min) {
             let opaque = Theory(Integers::LinearBits, Floats::Opaque);
-            assert!(matches!(claims.ask(opaque, false), Answer::Sometimes(_)), "{op:?}");
+            assert!(
+                matches!(claims.ask(opaque, false), Answer::Sometimes(_)),
+                "{op:?}"
+            );
         }
     }
 }
@@ -167,24 +232,57 @@ fn float_operators_agree_with_the_evaluator() {
 #[test]
 fn addresses_and_floats_under_integer_operators_agree_with_the_evaluator() {
     let address = |object, offset| Value::Address { object, offset };
-    let values = [address(1, 0), address(1, 8), address(2, 8), Value::Int(0), Value::Int(8), Value::Float(-0.5)];
+    let values = [
+        address(1, 0),
+        address(1, 8),
+        address(2, 8),
+        Value::Int(0),
+        Value::Int(8),
+        Value::Float(-0.5),
+    ];
     for op in operators(false).filter(|_| has_z3()) {
-        assert_eq!(claims(op, false, &values).ask(EXACT, true), Answer::Never, "{op:?}");
+        assert_eq!(
+            claims(op, false, &values).ask(EXACT, true),
+            Answer::Never,
+            "{op:?}"
+        );
     }
 }
 
 #[test]
 fn conversions_and_branches_agree_with_the_evaluator() {
     let mut claims = Claims::default();
-    let values = INTS.map(Value::Int).into_iter().chain(FLOATS.map(Value::Float));
-    for value in values.chain([Value::Address { object: 1, offset: 0 }]) {
-        for (form, flag) in claims.forms(value).into_iter().flat_map(|form| [(form, false), (form, true)]) {
+    let values = INTS
+        .map(Value::Int)
+        .into_iter()
+        .chain(FLOATS.map(Value::Float));
+    for value in values.chain([Value::Address {
+        object: 1,
+        offset: 0,
+    }]) {
+        for (form, flag) in claims
+            .forms(value)
+            .into_iter()
+            .flat_map(|form| [(form, false), (form, true)])
+        {
             let terms = &mut claims.terms;
-            let (converted, expected) = (form.convert(terms, flag), constant(terms, value.convert(flag)));
+            let (converted, expected) = (
+                form.convert(terms, flag),
+                constant(terms, value.convert(flag)),
+            );
             claims.wrong.push(converted.differs(terms, expected));
-            let test = Test { relation: None, negated: flag };
+            let test = Test {
+                relation: None,
+                negated: flag,
+            };
             let (jumps, _) = jumps(terms, test, false, form, form);
-            claims.wrong.push(if test.jumps(tac_ir::Type::INT, value, value) { terms.not(jumps) } else { jumps });
+            claims
+                .wrong
+                .push(if test.jumps(tac_ir::Type::INT, value, value) {
+                    terms.not(jumps)
+                } else {
+                    jumps
+                });
         }
     }
     if has_z3() {
@@ -199,13 +297,32 @@ fn random_expressions_keep_their_value() {
     let mut claims = Claims::default();
     for _ in 0..30 {
         let seeds = [-7, 3, i64::MAX, 0x1234_5678_9abc_def1].map(Value::Int);
-        let mut pool: Vec<_> = seeds.iter().flat_map(|&value| claims.forms(value).map(|form| (value, form))).collect();
+        let mut pool: Vec<_> = seeds
+            .iter()
+            .flat_map(|&value| claims.forms(value).map(|form| (value, form)))
+            .collect();
         for _ in 0..40 {
-            let op = rng.choice([Op::Add, Op::Sub, Op::Mul, Op::Mul, Op::Rem, Op::Shl, Op::Xor]).unwrap();
-            let (a, b) = (pool[rng.usize(pool.len() / 2..pool.len())], pool[rng.usize(..pool.len())]);
+            let op = rng
+                .choice([
+                    Op::Add,
+                    Op::Sub,
+                    Op::Mul,
+                    Op::Mul,
+                    Op::Rem,
+                    Op::Shl,
+                    Op::Xor,
+                ])
+                .unwrap();
+            let (a, b) = (
+                pool[rng.usize(pool.len() / 2..pool.len())],
+                pool[rng.usize(..pool.len())],
+            );
             if let Ok(value) = op.eval(tac_ir::Type::INT, a.0, b.0) {
                 let terms = &mut claims.terms;
-                let (computed, expected) = (compute(terms, op, false, a.1, b.1).value, constant(terms, value));
+                let (computed, expected) = (
+                    compute(terms, op, false, a.1, b.1).value,
+                    constant(terms, value),
+                );
                 claims.wrong.push(computed.differs(terms, expected));
                 pool.push((value, computed));
             }
@@ -222,9 +339,13 @@ fn a_wrong_claim_is_noticed() {
     let ([_, a], [_, b]) = (claims.forms(Value::Int(-7)), claims.forms(Value::Int(2)));
     let floored = constant(&mut claims.terms, Value::Int(-4));
     let quotient = compute(&mut claims.terms, Op::Div, false, a, b).value;
-    claims.wrong.push(quotient.differs(&mut claims.terms, floored));
+    claims
+        .wrong
+        .push(quotient.differs(&mut claims.terms, floored));
     if has_z3() {
-        let Answer::Sometimes(model) = claims.ask(EXACT, true) else { panic!("-7 / 2 is not -4") };
+        let Answer::Sometimes(model) = claims.ask(EXACT, true) else {
+            panic!("-7 / 2 is not -4")
+        };
         assert_eq!(model[&a.int], Value::Int(-7));
     }
 }

@@ -16,9 +16,20 @@ pub(crate) struct Computed {
 }
 
 /// One that takes a single operand is given it twice.
-pub(crate) fn compute(terms: &mut Terms, op: Op, float: bool, a: Symbolic, b: Symbolic) -> Computed {
+pub(crate) fn compute(
+    terms: &mut Terms,
+    op: Op,
+    float: bool,
+    a: Symbolic,
+    b: Symbolic,
+) -> Computed {
     let never = terms.bool(false);
-    let mut computed = Computed { value: a, traps: never, wraps: never, unmodelled: never };
+    let mut computed = Computed {
+        value: a,
+        traps: never,
+        wraps: never,
+        unmodelled: never,
+    };
     if op == Op::Copy {
         return computed;
     }
@@ -34,32 +45,68 @@ pub(crate) fn compute(terms: &mut Terms, op: Op, float: bool, a: Symbolic, b: Sy
         }
     } else if float {
         let (x, y) = (a.as_float(terms), b.as_float(terms));
-        let result = if op == Op::Convert { x } else { terms.on_floats(op, x, y) };
+        let result = if op == Op::Convert {
+            x
+        } else {
+            terms.on_floats(op, x, y)
+        };
         computed.value = Symbolic::number(terms, result);
     } else {
         let (x, y) = (a.as_int(terms), b.as_int(terms));
         let (result, (object, mixed)) = (on_ints(terms, op, x, y), object(terms, op, a, b));
-        computed.value = Symbolic { object, ..Symbolic::number(terms, result) };
+        computed.value = Symbolic {
+            object,
+            ..Symbolic::number(terms, result)
+        };
         (computed.traps, computed.wraps) = (traps(terms, op, x, y), wraps(terms, op, x, y));
         odd.push(mixed);
     }
-    Computed { unmodelled: terms.any(odd), ..computed }
+    Computed {
+        unmodelled: terms.any(odd),
+        ..computed
+    }
 }
 
 /// Whether a branch jumps to its target, and when that may be wrong.
-pub(crate) fn jumps(terms: &mut Terms, test: Test, float: bool, a: Symbolic, b: Symbolic) -> (Term, Term) {
-    let (value, unmodelled) = match test.relation.map(|relation| compute(terms, relation, float, a, b)) {
+pub(crate) fn jumps(
+    terms: &mut Terms,
+    test: Test,
+    float: bool,
+    a: Symbolic,
+    b: Symbolic,
+) -> (Term, Term) {
+    let (value, unmodelled) = match test
+        .relation
+        .map(|relation| compute(terms, relation, float, a, b))
+    {
         Some(computed) => (computed.value, computed.unmodelled),
         None => (a, a.is(terms, Tag::Text)),
     };
     let zero = terms.float(0.0);
-    let zeros = [terms.is(value.object, 0), terms.is(value.int, 0), terms.on_floats(Op::Eq, value.float, zero)];
+    let zeros = [
+        terms.is(value.object, 0),
+        terms.is(value.int, 0),
+        terms.on_floats(Op::Eq, value.float, zero),
+    ];
     let fails = terms.all(zeros);
-    (if test.negated { fails } else { terms.not(fails) }, unmodelled)
+    (
+        if test.negated {
+            fails
+        } else {
+            terms.not(fails)
+        },
+        unmodelled,
+    )
 }
 
 fn verdict(terms: &mut Terms, op: Op, float: bool, a: Symbolic, b: Symbolic) -> Term {
-    let number = |terms: &mut Terms, value: Symbolic| if float { value.as_float(terms) } else { value.as_int(terms) };
+    let number = |terms: &mut Terms, value: Symbolic| {
+        if float {
+            value.as_float(terms)
+        } else {
+            value.as_int(terms)
+        }
+    };
     let equal = |terms: &mut Terms, a: Symbolic, b: Symbolic| {
         let (x, y) = (number(terms, a), number(terms, b));
         if float {
@@ -98,7 +145,11 @@ fn verdict(terms: &mut Terms, op: Op, float: bool, a: Symbolic, b: Symbolic) -> 
         Op::Ne => equal(terms, a, b),
         _ => {
             let zeros = [equal(terms, a, zero), equal(terms, b, zero)];
-            if op == Op::LogicalAnd { terms.any(zeros) } else { terms.all(zeros) }
+            if op == Op::LogicalAnd {
+                terms.any(zeros)
+            } else {
+                terms.all(zeros)
+            }
         }
     };
     terms.not(opposite)
@@ -125,7 +176,11 @@ fn on_ints(terms: &mut Terms, op: Op, a: Term, b: Term) -> Term {
         Op::Min | Op::Max => {
             let (a, b) = (a.min(b), a.max(b));
             let less = terms.less(a, b);
-            if op == Op::Min { terms.ite(less, a, b) } else { terms.ite(less, b, a) }
+            if op == Op::Min {
+                terms.ite(less, a, b)
+            } else {
+                terms.ite(less, b, a)
+            }
         }
         _ => unreachable!("`{}` is no operator on integers", op.name()),
     }
@@ -142,10 +197,16 @@ fn object(terms: &mut Terms, op: Op, a: Symbolic, b: Symbolic) -> (Term, Term) {
     let (a_points, b_points) = (a.is_address(terms), b.is_address(terms));
     match op {
         Op::Convert | Op::Inc | Op::Dec => (a.object, never),
-        Op::Add => (terms.ite(b_points, b.object, a.object), terms.and(a_points, b_points)),
+        Op::Add => (
+            terms.ite(b_points, b.object, a.object),
+            terms.and(a_points, b_points),
+        ),
         Op::Sub => {
             let same = terms.same(a.object, b.object);
-            (terms.ite(b_points, none, a.object), terms.unless(b_points, same))
+            (
+                terms.ite(b_points, none, a.object),
+                terms.unless(b_points, same),
+            )
         }
         Op::Neg | Op::Mul | Op::Shl => (none, terms.or(a_points, b_points)),
         _ => (none, never),
@@ -157,9 +218,14 @@ fn traps(terms: &mut Terms, op: Op, a: Term, b: Term) -> Term {
         Op::Div | Op::Rem => terms.is(b, 0),
         Op::Pow => is_negative(terms, b),
         Op::Chr => {
-            let [surrogates, after_surrogates, last] = [0xD7FF, 0xE000, char::MAX as i64].map(|code| terms.int(code));
+            let [surrogates, after_surrogates, last] =
+                [0xD7FF, 0xE000, char::MAX as i64].map(|code| terms.int(code));
             let in_gap = [terms.less(surrogates, a), terms.less(a, after_surrogates)];
-            let reasons = [is_negative(terms, a), terms.all(in_gap), terms.less(last, a)];
+            let reasons = [
+                is_negative(terms, a),
+                terms.all(in_gap),
+                terms.less(last, a),
+            ];
             terms.any(reasons)
         }
         _ => terms.bool(false),

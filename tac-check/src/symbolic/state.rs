@@ -19,8 +19,14 @@ pub(crate) enum Gap {
 }
 
 impl Gap {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Addresses, Self::Row, Self::HandedPointer, Self::Size, Self::Loop, Self::Recursion];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Addresses,
+        Self::Row,
+        Self::HandedPointer,
+        Self::Size,
+        Self::Loop,
+        Self::Recursion,
+    ];
 }
 
 /// What has been printed, and the events, as one list of words.
@@ -33,7 +39,10 @@ pub(crate) struct Output {
 
 impl Output {
     pub(crate) fn word(&self, terms: &mut Terms, position: usize) -> Symbolic {
-        self.words.get(position).copied().unwrap_or_else(|| Symbolic::tagged(terms, Tag::Nothing, 0))
+        self.words
+            .get(position)
+            .copied()
+            .unwrap_or_else(|| Symbolic::tagged(terms, Tag::Nothing, 0))
     }
 
     /// The most words that it may have.
@@ -60,7 +69,10 @@ impl Output {
             let (a, b) = (then.word(terms, position), otherwise.word(terms, position));
             Symbolic::ite(terms, condition, a, b)
         });
-        Self { words: Rc::new(words.collect()), length: terms.ite(condition, then.length, otherwise.length) }
+        Self {
+            words: Rc::new(words.collect()),
+            length: terms.ite(condition, then.length, otherwise.length),
+        }
     }
 }
 
@@ -94,7 +106,10 @@ impl State {
             path: Vec::new(),
             slots: Vec::new(),
             objects: BTreeMap::new(),
-            output: Output { length: zero, words: Rc::default() },
+            output: Output {
+                length: zero,
+                words: Rc::default(),
+            },
             values_read: zero,
             runs: Vec::new(),
             result: Symbolic::tagged(terms, Tag::Nothing, 0),
@@ -107,7 +122,8 @@ impl State {
 
     pub(crate) fn trap_if(&mut self, terms: &mut Terms, condition: Term) {
         if terms.as_bool(condition) != Some(false) {
-            self.printed_before_trap = terms.ite(self.trapped, self.printed_before_trap, self.output.length);
+            self.printed_before_trap =
+                terms.ite(self.trapped, self.printed_before_trap, self.output.length);
             self.trapped = terms.or(self.trapped, condition);
         }
     }
@@ -125,7 +141,11 @@ impl State {
     }
 
     /// One state for the paths of several, of which no two can be taken at once.
-    pub(crate) fn merge(terms: &mut Terms, objects: &BTreeMap<i64, Object>, mut states: Vec<Self>) -> Option<Self> {
+    pub(crate) fn merge(
+        terms: &mut Terms,
+        objects: &BTreeMap<i64, Object>,
+        mut states: Vec<Self>,
+    ) -> Option<Self> {
         // Neighbours in this order parted most recently, so the choices nest as the branches did.
         states.sort_by(|a, b| a.path.cmp(&b.path));
         let mut merged = states.pop()?;
@@ -133,7 +153,9 @@ impl State {
         let mut waiting: Vec<Self> = Vec::new();
         while !terms.is_late() {
             let with_left = states.last().map(|left| left.shared_path(&merged));
-            if let Some(right) = waiting.pop_if(|right| Some(merged.shared_path(right)) >= with_left) {
+            if let Some(right) =
+                waiting.pop_if(|right| Some(merged.shared_path(right)) >= with_left)
+            {
                 merged.absorb(terms, objects, right);
             } else if let Some(left) = states.pop() {
                 waiting.push(std::mem::replace(&mut merged, left));
@@ -145,25 +167,43 @@ impl State {
     }
 
     fn shared_path(&self, other: &Self) -> usize {
-        self.path.iter().zip(&other.path).take_while(|(a, b)| a == b).count()
+        self.path
+            .iter()
+            .zip(&other.path)
+            .take_while(|(a, b)| a == b)
+            .count()
     }
 
     fn absorb(&mut self, terms: &mut Terms, objects: &BTreeMap<i64, Object>, other: Self) {
         let shared = self.shared_path(&other);
-        let [own, others] = [&self.path, &other.path].map(|path| terms.all(path[shared..].iter().copied()));
-        let here = if self.path.len() <= other.path.len() { own } else { terms.not(others) };
+        let [own, others] =
+            [&self.path, &other.path].map(|path| terms.all(path[shared..].iter().copied()));
+        let here = if self.path.len() <= other.path.len() {
+            own
+        } else {
+            terms.not(others)
+        };
         self.path.truncate(shared);
         let either = terms.or(own, others);
-        self.path.extend(Some(either).filter(|&either| terms.as_bool(either) != Some(true)));
+        self.path
+            .extend(Some(either).filter(|&either| terms.as_bool(either) != Some(true)));
 
         terms.work += self.slots.len() as u64 / 8;
-        for (own, &others) in self.slots.iter_mut().zip(&other.slots).filter(|(own, others)| own != others) {
+        for (own, &others) in self
+            .slots
+            .iter_mut()
+            .zip(&other.slots)
+            .filter(|(own, others)| own != others)
+        {
             *own = Symbolic::ite(terms, here, *own, others);
         }
         let mut absent = Cells::new(terms);
         absent.alive = terms.bool(false);
         let absent = Rc::new(absent);
-        other.objects.keys().for_each(|&number| _ = self.objects.entry(number).or_insert_with(|| absent.clone()));
+        other
+            .objects
+            .keys()
+            .for_each(|&number| _ = self.objects.entry(number).or_insert_with(|| absent.clone()));
         for (number, own) in &mut self.objects {
             let others = other.objects.get(number).unwrap_or(&absent);
             if !Rc::ptr_eq(own, others) {
@@ -175,9 +215,23 @@ impl State {
         }
         self.output = Output::ite(terms, here, &self.output, &other.output);
         self.result = Symbolic::ite(terms, here, self.result, other.result);
-        let own = [&mut self.values_read, &mut self.trapped, &mut self.printed_before_trap, &mut self.wrapped];
-        let others = [other.values_read, other.trapped, other.printed_before_trap, other.wrapped];
-        for (own, others) in own.into_iter().chain(&mut self.gaps).zip(others.into_iter().chain(other.gaps)) {
+        let own = [
+            &mut self.values_read,
+            &mut self.trapped,
+            &mut self.printed_before_trap,
+            &mut self.wrapped,
+        ];
+        let others = [
+            other.values_read,
+            other.trapped,
+            other.printed_before_trap,
+            other.wrapped,
+        ];
+        for (own, others) in own
+            .into_iter()
+            .chain(&mut self.gaps)
+            .zip(others.into_iter().chain(other.gaps))
+        {
             *own = terms.ite(here, *own, others);
         }
     }

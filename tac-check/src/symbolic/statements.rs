@@ -20,7 +20,9 @@ impl<'a> Executor<'a> {
     fn go_on(&mut self, state: &State) -> Option<()> {
         self.terms.work += 1;
         let stops = self.is_too_large() || self.terms.as_bool(state.trapped) == Some(true);
-        stops.then(|| self.give_up(state.clone(), Gap::Size)).xor(Some(()))
+        stops
+            .then(|| self.give_up(state.clone(), Gap::Size))
+            .xor(Some(()))
     }
 
     /// Evaluates the operands of a statement.
@@ -47,11 +49,18 @@ impl<'a> Executor<'a> {
                 self.on_values(stmt, &values, state)
             }
         };
-        stmt.dest.zip(result).map_or(Some(()), |(dest, result)| self.assign(dest, result, state))
+        stmt.dest
+            .zip(result)
+            .map_or(Some(()), |(dest, result)| self.assign(dest, result, state))
     }
 
     /// Gives the result, if there is one.
-    fn on_values(&mut self, stmt: &Stmt, values: &[Symbolic], state: &mut State) -> Option<Symbolic> {
+    fn on_values(
+        &mut self,
+        stmt: &Stmt,
+        values: &[Symbolic],
+        state: &mut State,
+    ) -> Option<Symbolic> {
         let holds = stmt.dest.map_or(Holds::Anything, |dest| self.holds(dest));
         match (stmt.op, values) {
             (Op::Arg, _) => return Some(values[0]),
@@ -62,15 +71,20 @@ impl<'a> Executor<'a> {
             }
             (Op::Load | Op::Store, _) => return self.touch(stmt, values, state),
             (Op::Read, _) => {
-                return Some(
-                    self.input(
-                        if holds == Holds::Anything { Holds::numbers(stmt.ty.is_float()) } else { holds },
-                        state,
-                    ),
-                );
+                return Some(self.input(
+                    if holds == Holds::Anything {
+                        Holds::numbers(stmt.ty.is_float())
+                    } else {
+                        holds
+                    },
+                    state,
+                ));
             }
             (Op::Alloc, &[length]) => {
-                let odd = [length.is_address(self.terms), length.is(self.terms, Tag::Text)];
+                let odd = [
+                    length.is_address(self.terms),
+                    length.is(self.terms, Tag::Text),
+                ];
                 let (odd, length) = (self.terms.any(odd), length.as_int(self.terms));
                 state.trap_if(self.terms, odd);
                 let one = self.terms.int(1);
@@ -83,7 +97,13 @@ impl<'a> Executor<'a> {
             (Op::Print, _) => self.print(stmt, values, state),
             (Op::Call, _) => return Some(self.call_missing(stmt, values, holds, state)),
             (op, [left, ..]) => {
-                let computed = compute(self.terms, op, stmt.ty.is_float(), *left, values[values.len() - 1]);
+                let computed = compute(
+                    self.terms,
+                    op,
+                    stmt.ty.is_float(),
+                    *left,
+                    values[values.len() - 1],
+                );
                 state.gap_if(self.terms, Gap::Addresses, computed.unmodelled);
                 state.trap_if(self.terms, computed.traps);
                 if self.bound.watches_overflow {
@@ -100,7 +120,10 @@ impl<'a> Executor<'a> {
     fn address_of(&mut self, location: &Location, state: &mut State) -> Symbolic {
         let in_row = self.terms.bool(location.subscripts.len() > 1);
         state.gap_if(self.terms, Gap::Row, in_row);
-        Symbolic { object: location.object, ..Symbolic::number(self.terms, location.subscripts[0]) }
+        Symbolic {
+            object: location.object,
+            ..Symbolic::number(self.terms, location.subscripts[0])
+        }
     }
 
     /// A load or a store, with its addressing mode.
@@ -126,7 +149,9 @@ impl<'a> Executor<'a> {
         let stored = values.pop_if(|_| stmt.op == Op::Store);
         let location = self.locate(&values, state);
         let loaded = stored.is_none().then(|| self.load(&location, state));
-        stored.into_iter().for_each(|value| self.store(&location, value, state));
+        stored
+            .into_iter()
+            .for_each(|value| self.store(&location, value, state));
         if stmt.auto == Some(Auto::PostIncrement) {
             step(self, Op::Inc, state);
         }
@@ -136,7 +161,10 @@ impl<'a> Executor<'a> {
     /// The next value of the input.
     pub(super) fn input(&mut self, holds: Holds, state: &mut State) -> Symbolic {
         let length = self.terms.unknown(Unknown::InputLength, &[], Sort::Int);
-        let (position, is_there) = (state.values_read, self.terms.less(state.values_read, length));
+        let (position, is_there) = (
+            state.values_read,
+            self.terms.less(state.values_read, length),
+        );
         let is_missing = self.terms.not(is_there);
         state.trap_if(self.terms, is_missing);
         state.values_read = self.terms.plus(position, 1);
@@ -147,7 +175,9 @@ impl<'a> Executor<'a> {
         let location = self.locate(pointer, state);
         let at_start = self.terms.is(location.subscripts[0], 0);
         for (number, here) in self.reach(&location, state) {
-            let is_heap = self.terms.bool(matches!(self.objects[&number].origin, Origin::Heap(_)));
+            let is_heap = self
+                .terms
+                .bool(matches!(self.objects[&number].origin, Origin::Heap(_)));
             let allowed = self.terms.and(is_heap, at_start);
             let refused = self.terms.unless(here, allowed);
             state.trap_if(self.terms, refused);
@@ -161,7 +191,9 @@ impl<'a> Executor<'a> {
             let (from, to) = match self.proc().type_of(arg) {
                 Type::BOOL => (Tag::Int, Tag::Bool),
                 Type::CHAR => (Tag::Int, Tag::Char),
-                _ if self.program.header.meaning().float_format == tac_ir::FloatFormat::SeventeenDecimals => {
+                _ if self.program.header.meaning().float_format
+                    == tac_ir::FloatFormat::SeventeenDecimals =>
+                {
                     (Tag::Float, Tag::BrilFloat)
                 }
                 _ => (Tag::Int, Tag::Int),

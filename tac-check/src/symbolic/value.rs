@@ -39,20 +39,37 @@ pub(crate) struct Symbolic {
 
 impl Symbolic {
     pub(crate) fn tagged(terms: &mut Terms, tag: Tag, number: i64) -> Self {
-        Self { tag: terms.int(tag as i64), object: terms.int(0), int: terms.int(number), float: terms.float(0.0) }
+        Self {
+            tag: terms.int(tag as i64),
+            object: terms.int(0),
+            int: terms.int(number),
+            float: terms.float(0.0),
+        }
     }
 
     /// An integer or a float, or 1 or 0 for a truth value.
     pub(crate) fn number(terms: &mut Terms, term: Term) -> Self {
         match terms.node(term).sort {
-            Sort::Bool => Self { int: terms.verdict(term), ..Self::tagged(terms, Tag::Int, 0) },
-            Sort::Int => Self { int: term, ..Self::tagged(terms, Tag::Int, 0) },
-            Sort::Float => Self { float: term, ..Self::tagged(terms, Tag::Float, 0) },
+            Sort::Bool => Self {
+                int: terms.verdict(term),
+                ..Self::tagged(terms, Tag::Int, 0)
+            },
+            Sort::Int => Self {
+                int: term,
+                ..Self::tagged(terms, Tag::Int, 0)
+            },
+            Sort::Float => Self {
+                float: term,
+                ..Self::tagged(terms, Tag::Float, 0)
+            },
         }
     }
 
     pub(crate) fn address(terms: &mut Terms, object: i64) -> Self {
-        Self { object: terms.int(object), ..Self::tagged(terms, Tag::Int, 0) }
+        Self {
+            object: terms.int(object),
+            ..Self::tagged(terms, Tag::Int, 0)
+        }
     }
 
     pub(crate) fn ite(terms: &mut Terms, condition: Term, then: Self, otherwise: Self) -> Self {
@@ -65,8 +82,12 @@ impl Symbolic {
     }
 
     pub(crate) fn differs(self, terms: &mut Terms, other: Self) -> Term {
-        let pairs =
-            [(self.tag, other.tag), (self.object, other.object), (self.int, other.int), (self.float, other.float)];
+        let pairs = [
+            (self.tag, other.tag),
+            (self.object, other.object),
+            (self.int, other.int),
+            (self.float, other.float),
+        ];
         let same = pairs.map(|(a, b)| terms.same(a, b));
         let same = terms.all(same);
         terms.not(same)
@@ -99,7 +120,11 @@ impl Symbolic {
         if terms.as_bool(changes) == Some(false) {
             return self;
         }
-        let number = if float { self.as_float(terms) } else { self.as_int(terms) };
+        let number = if float {
+            self.as_float(terms)
+        } else {
+            self.as_int(terms)
+        };
         let converted = Self::number(terms, number);
         Self::ite(terms, changes, converted, self)
     }

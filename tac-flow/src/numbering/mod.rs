@@ -80,8 +80,20 @@ trait Table {
     /// The number of `left op right`, in its normal form.
     fn apply(&mut self, op: Op, float: bool, ty: Type, left: Num, right: Num) -> Option<Num> {
         let mut plain = |op: Op, left: Num, right: Num| match op.mirror().filter(|_| right < left) {
-            Some(op) => self.number(Expr::Apply { op, float, ty, left: right, right: left }),
-            None => self.number(Expr::Apply { op, float, ty, left, right }),
+            Some(op) => self.number(Expr::Apply {
+                op,
+                float,
+                ty,
+                left: right,
+                right: left,
+            }),
+            None => self.number(Expr::Apply {
+                op,
+                float,
+                ty,
+                left,
+                right,
+            }),
         };
         if float || ty.is_float() || !matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Shl) {
             return plain(op, left, right);
@@ -92,10 +104,26 @@ trait Table {
     fn linear(&mut self, op: Op, ty: Type, left: Num, right: Num) -> Option<Num> {
         let ((a, c), (b, d)) = (self.numbering().split(left), self.numbering().split(right));
         let term = |op: Op, left: Num, right: Num| match op.commutes() && right < left {
-            true => Expr::Apply { op, float: false, ty, left: right, right: left },
-            false => Expr::Apply { op, float: false, ty, left, right },
+            true => Expr::Apply {
+                op,
+                float: false,
+                ty,
+                left: right,
+                right: left,
+            },
+            false => Expr::Apply {
+                op,
+                float: false,
+                ty,
+                left,
+                right,
+            },
         };
-        let (op, d) = if op == Op::Shl && b.is_none() { (Op::Mul, 1i64.wrapping_shl(d as u32)) } else { (op, d) };
+        let (op, d) = if op == Op::Shl && b.is_none() {
+            (Op::Mul, 1i64.wrapping_shl(d as u32))
+        } else {
+            (op, d)
+        };
         let sum = match (op, a, b) {
             (Op::Add, Some(a), Some(b)) => (Some(self.number(term(op, a, b))?), c.wrapping_add(d)),
             (Op::Add, _, _) => (a.or(b), c.wrapping_add(d)),
@@ -105,7 +133,10 @@ trait Table {
             (Op::Mul, None, None) => (None, c.wrapping_mul(d)),
             (Op::Mul, Some(rest), None) | (Op::Mul, None, Some(rest)) => {
                 let factor = self.sum((None, if a.is_none() { c } else { d }))?;
-                (Some(self.number(term(op, rest, factor))?), c.wrapping_mul(d))
+                (
+                    Some(self.number(term(op, rest, factor))?),
+                    c.wrapping_mul(d),
+                )
             }
             _ => (Some(self.number(term(op, left, right))?), 0),
         };
@@ -130,11 +161,14 @@ impl Table for Making<'_> {
         let next = Num::new(numbering.count());
         let num = *numbering.table.entry(expr).or_insert(next);
         if num == next {
-            let later =
-                |one: Option<Val>, other: Option<Val>| one.into_iter().chain(other).max_by_key(|&v| ssa.since(v));
+            let later = |one: Option<Val>, other: Option<Val>| {
+                one.into_iter().chain(other).max_by_key(|&v| ssa.since(v))
+            };
             let born = match expr {
                 Expr::Offset(rest, _) => numbering.born(rest),
-                Expr::Apply { left, right, .. } => later(numbering.born(left), numbering.born(right)),
+                Expr::Apply { left, right, .. } => {
+                    later(numbering.born(left), numbering.born(right))
+                }
                 Expr::Load { cells, address, .. } => later(Some(cells), numbering.born(address)),
                 _ => None,
             };
@@ -169,12 +203,21 @@ impl Numbering {
         for &block in facts.dominators().reverse_postorder() {
             for phi in ssa.phis(block) {
                 let mut args = ssa.args(phi).filter(|&(_, arg)| arg != Some(phi));
-                let first = args.next().and_then(|(_, arg)| arg).map(|arg| numbering.of(arg));
-                if let Some(first) = first.filter(|_| args.all(|(_, arg)| arg.map(|arg| numbering.of(arg)) == first)) {
+                let first = args
+                    .next()
+                    .and_then(|(_, arg)| arg)
+                    .map(|arg| numbering.of(arg));
+                if let Some(first) =
+                    first.filter(|_| args.all(|(_, arg)| arg.map(|arg| numbering.of(arg)) == first))
+                {
                     numbering.of_value[phi.index()] = first;
                 }
             }
-            for at in facts.cfg().range(block).filter(|&at| !facts.is_volatile(&facts.proc.code[at])) {
+            for at in facts
+                .cfg()
+                .range(block)
+                .filter(|&at| !facts.is_volatile(&facts.proc.code[at]))
+            {
                 numbering.number_statement(facts, at);
             }
         }
@@ -202,13 +245,20 @@ impl Numbering {
             (Op::Addr, cell) => cells::address(table, facts, at, cell.len())?,
             (Op::Call, _) => self.number_call(facts, at, stmt, ty)?,
             (op, args) if op.is_operator() => {
-                let (left, right) = (table.operand(facts, at, 0)?, table.operand(facts, at, args.len() - 1)?);
+                let (left, right) = (
+                    table.operand(facts, at, 0)?,
+                    table.operand(facts, at, args.len() - 1)?,
+                );
                 table.apply(op, stmt.ty.is_float(), ty, left, right)?
             }
             _ => return None,
         };
         self.computes[at] = Some(num);
-        self.of_value[value.index()] = if stmt.op == Op::Load { self.contents(num) } else { num };
+        self.of_value[value.index()] = if stmt.op == Op::Load {
+            self.contents(num)
+        } else {
+            num
+        };
         Some(())
     }
 
@@ -218,15 +268,24 @@ impl Numbering {
         let summary = facts.effects.summary(callee);
         if !summary.changes_nothing()
             || !summary.reads.is_empty()
-            || !stmt.actuals().all(|actual| matches!(actual, Actual::Value(_)))
+            || !stmt
+                .actuals()
+                .all(|actual| matches!(actual, Actual::Value(_)))
         {
             return None;
         }
         let table = &mut Making(self, facts.ssa());
         let mut call = table.number(Expr::Callee(callee as u32))?;
-        let memory = facts.ssa().cells_at(at).map(|cells| Num::new(cells.index()));
+        let memory = facts
+            .ssa()
+            .cells_at(at)
+            .map(|cells| Num::new(cells.index()));
         for index in 0..=stmt.args.len() {
-            let right = if index < stmt.args.len() { table.operand(facts, at, index)? } else { memory.unwrap_or(call) };
+            let right = if index < stmt.args.len() {
+                table.operand(facts, at, index)?
+            } else {
+                memory.unwrap_or(call)
+            };
             call = table.apply(Op::Call, false, ty, call, right)?;
         }
         Some(call)
@@ -268,7 +327,11 @@ impl Numbering {
     /// The constant that a number stands for.
     #[inline]
     pub fn constant(&self, num: Num) -> Option<Operand> {
-        if let Some(Expr::Constant(constant)) = self.expr(num) { Some(constant) } else { None }
+        if let Some(Expr::Constant(constant)) = self.expr(num) {
+            Some(constant)
+        } else {
+            None
+        }
     }
 
     /// An integer as the rest of it, if there is any, and its constant term.
@@ -288,7 +351,13 @@ impl Numbering {
 
     /// What a number at the start of a block was at the end of a predecessor, if that has a number: the block's
     /// phis give way to their arguments. The contents of a cell need that `cell`.
-    pub fn translate(&self, facts: &Facts, num: Num, cell: Option<Access>, edge: (Block, Block)) -> Option<Num> {
+    pub fn translate(
+        &self,
+        facts: &Facts,
+        num: Num,
+        cell: Option<Access>,
+        edge: (Block, Block),
+    ) -> Option<Num> {
         self.translate_within(facts, num, cell, edge, 6)
     }
 
@@ -301,24 +370,41 @@ impl Numbering {
         depth: u8,
     ) -> Option<Num> {
         let (ssa, mut table, (pred, block)) = (facts.ssa(), self, edge);
-        let Some(born) = self.born(num).filter(|&born| ssa.block(born) == block) else { return Some(num) };
+        let Some(born) = self.born(num).filter(|&born| ssa.block(born) == block) else {
+            return Some(num);
+        };
         let incoming = |value| match ssa.def(value) {
             _ if ssa.block(value) != block => Some(value),
             Def::Phi(_) => ssa.version(value, ssa.end_of(pred)),
             _ => None,
         };
-        let depth = depth.checked_sub(1).filter(|_| ssa.def(born) == Def::Phi(block))?;
+        let depth = depth
+            .checked_sub(1)
+            .filter(|_| ssa.def(born) == Def::Phi(block))?;
         let part = |num| self.translate_within(facts, num, None, edge, depth);
         match self.expr(num) {
             Some(Expr::Offset(rest, offset)) => {
                 let (rest, more) = self.split(part(rest)?);
                 table.sum((rest, offset.wrapping_add(more)))
             }
-            Some(Expr::Apply { op, float, ty, left, right }) => table.apply(op, float, ty, part(left)?, part(right)?),
+            Some(Expr::Apply {
+                op,
+                float,
+                ty,
+                left,
+                right,
+            }) => table.apply(op, float, ty, part(left)?, part(right)?),
             Some(Expr::Load { ty, cells, address }) => {
                 let address = part(address)?;
-                let cells =
-                    cells::last_write(&mut table, facts, incoming(cells)?, Access { address: Some(address), ..cell? });
+                let cells = cells::last_write(
+                    &mut table,
+                    facts,
+                    incoming(cells)?,
+                    Access {
+                        address: Some(address),
+                        ..cell?
+                    },
+                );
                 table.number(Expr::Load { ty, cells, address })
             }
             _ => Some(self.of(incoming(Val::new(num.index()))?)),

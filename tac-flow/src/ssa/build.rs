@@ -20,7 +20,12 @@ impl Ssa {
     pub(crate) fn new(facts: &Facts, exposure: &Exposure) -> Self {
         let (cfg, dominators, code) = (facts.cfg(), facts.dominators(), &facts.proc.code);
         let flags = flags(facts, exposure);
-        let entry = |place| Info { place: Place::new(place), def: Def::Entry, block: cfg.entry(), since: Point(0) };
+        let entry = |place| Info {
+            place: Place::new(place),
+            def: Def::Entry,
+            block: cfg.entry(),
+            since: Point(0),
+        };
         let mut operands = 0;
         let span = |stmt: &Stmt| {
             let end = operands + stmt.args.len() as u32;
@@ -29,7 +34,9 @@ impl Ssa {
         let spans = code.iter().map(span).collect();
         let mut values = Vec::with_capacity(flags.len() + 2 * code.len());
         values.extend((0..flags.len()).map(entry));
-        let edges = cfg.edges().filter(|&(from, _)| dominators.is_reachable(from));
+        let edges = cfg
+            .edges()
+            .filter(|&(from, _)| dominators.is_reachable(from));
         let mut ssa = Self {
             values,
             flags,
@@ -54,39 +61,83 @@ impl Ssa {
     /// The place whose versions cover the cell of a load or a store.
     #[inline]
     fn cells_of(&self, stmt: &Stmt) -> Place {
-        let has_own = |var: &Var| self.flags[var.index()] & (flag::ARRAY | flag::POINTER_WRITES) == flag::ARRAY;
-        stmt.args[0].var().filter(has_own).map_or(self.epoch(flag::MEMORY), |var| Place::new(var.index()))
+        let has_own = |var: &Var| {
+            self.flags[var.index()] & (flag::ARRAY | flag::POINTER_WRITES) == flag::ARRAY
+        };
+        stmt.args[0]
+            .var()
+            .filter(has_own)
+            .map_or(self.epoch(flag::MEMORY), |var| Place::new(var.index()))
     }
 
     /// Every write, in the order of [`Facts::statements`].
     fn writes(&self, facts: &Facts, exposure: &Exposure) -> Vec<Write> {
         let mut writes = Vec::with_capacity(facts.proc.code.len());
         for (at, stmt) in facts.statements() {
-            let mut write = |place, exact| writes.push(Write { at: at as u32, place, exact });
+            let mut write = |place, exact| {
+                writes.push(Write {
+                    at: at as u32,
+                    place,
+                    exact,
+                })
+            };
             let mut epochs = 0;
             if stmt.op == Op::Store && self.cells_of(stmt) != self.epoch(flag::MEMORY) {
                 write(self.cells_of(stmt), false);
             } else if stmt.op.effect() == Effect::Writes {
-                let by_name = stmt.args[0].var().is_some_and(|var| self.flags[var.index()] & flag::ARRAY != 0);
-                epochs |= if by_name { flag::MEMORY } else { flag::MEMORY | flag::POINTER_WRITES };
+                let by_name = stmt.args[0]
+                    .var()
+                    .is_some_and(|var| self.flags[var.index()] & flag::ARRAY != 0);
+                epochs |= if by_name {
+                    flag::MEMORY
+                } else {
+                    flag::MEMORY | flag::POINTER_WRITES
+                };
             }
             if let Some(hidden) = facts.effects.hidden(facts.proc, stmt) {
-                epochs |= if hidden.writes_memory { flag::MEMORY | flag::POINTER_WRITES } else { 0 };
-                epochs |= if hidden.writes.few().is_none() { flag::GLOBAL_WRITES } else { 0 };
-                let globals = hidden.writes.few().into_iter().flatten().filter_map(|&global| exposure.own(global));
+                epochs |= if hidden.writes_memory {
+                    flag::MEMORY | flag::POINTER_WRITES
+                } else {
+                    0
+                };
+                epochs |= if hidden.writes.few().is_none() {
+                    flag::GLOBAL_WRITES
+                } else {
+                    0
+                };
+                let globals = hidden
+                    .writes
+                    .few()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|&global| exposure.own(global));
                 globals.for_each(|var| write(Place::new(var.index()), false));
             }
             for var in stmt.defs() {
-                epochs |= if exposure.in_memory(var) { flag::MEMORY } else { 0 };
-                epochs |= if exposure.is_bound(var) { flag::POINTER_WRITES } else { 0 };
+                epochs |= if exposure.in_memory(var) {
+                    flag::MEMORY
+                } else {
+                    0
+                };
+                epochs |= if exposure.is_bound(var) {
+                    flag::POINTER_WRITES
+                } else {
+                    0
+                };
                 // What a formal is bound to may be of another type, and then it converts what it is given.
                 let converts = exposure.is_bound(var) && !facts.effects.memory_is_integral();
                 // An assignment to a compound argument by name is lost.
                 let loses = facts.proc.vars[var].scope == tac_ir::Scope::Param(tac_ir::Mode::Name);
-                write(Place::new(var.index()), Some(var) == stmt.dest && !converts && !loses);
+                write(
+                    Place::new(var.index()),
+                    Some(var) == stmt.dest && !converts && !loses,
+                );
             }
             if epochs != 0 {
-                flag::EPOCHS.into_iter().filter(|e| epochs & e != 0).for_each(|epoch| write(self.epoch(epoch), false));
+                flag::EPOCHS
+                    .into_iter()
+                    .filter(|e| epochs & e != 0)
+                    .for_each(|epoch| write(self.epoch(epoch), false));
             }
         }
         writes
@@ -128,9 +179,14 @@ impl Ssa {
             arguments += phis[block].len() * self.preds[block].len();
         }
         self.incoming = vec![Val::new(0); arguments];
-        let (mut path, mut writes) = (Vec::<(Block, usize)>::with_capacity(32), writes.iter().peekable());
+        let (mut path, mut writes) = (
+            Vec::<(Block, usize)>::with_capacity(32),
+            writes.iter().peekable(),
+        );
         for &block in dominators.preorder() {
-            while let Some((_, height)) = path.pop_if(|(above, _)| Some(*above) != dominators.idom(block)) {
+            while let Some((_, height)) =
+                path.pop_if(|(above, _)| Some(*above) != dominators.idom(block))
+            {
                 walk.leave(height);
             }
             path.push((block, walk.hidden.len()));
@@ -144,13 +200,22 @@ impl Ssa {
                 self.read_operands(facts, &walk, at);
                 walk.now.0 += 1;
                 while let Some(write) = writes.next_if(|write| write.at as usize == at) {
-                    let def = if write.exact { Def::Stmt(write.at) } else { Def::Effect(write.at) };
+                    let def = if write.exact {
+                        Def::Stmt(write.at)
+                    } else {
+                        Def::Effect(write.at)
+                    };
                     let value = self.define(&mut walk, write.place, def, block);
                     self.defs[at] = self.defs[at].or(write.exact.then_some(value));
                 }
             }
             let incoming = self.blocks[block.index()].incoming;
-            self.blocks[block.index()] = BlockInfo { start, end: walk.now, phis: own_phis, incoming };
+            self.blocks[block.index()] = BlockInfo {
+                start,
+                end: walk.now,
+                phis: own_phis,
+                incoming,
+            };
             for &succ in cfg.succs(block) {
                 self.fill_arguments(&walk, (block, succ), &phis[succ]);
             }
@@ -167,7 +232,8 @@ impl Ssa {
         let first = self.blocks[join.index()].incoming + self.pred_index(pred, join);
         let ways = self.preds[join].len();
         for (index, &place) in places.iter().enumerate() {
-            self.incoming[first + index * ways] = self.latest(place, |place| walk.current[place.index()]);
+            self.incoming[first + index * ways] =
+                self.latest(place, |place| walk.current[place.index()]);
         }
     }
 
@@ -177,12 +243,21 @@ impl Ssa {
         for (index, arg) in stmt.args.iter().enumerate() {
             let Some(var) = arg.var() else { continue };
             let is_array = self.flags[var.index()] & flag::ARRAY != 0;
-            let value = if is_array { self.entry(var) } else { self.read(walk, Place::new(var.index())) };
+            let value = if is_array {
+                self.entry(var)
+            } else {
+                self.read(walk, Place::new(var.index()))
+            };
             self.uses[self.spans[at].0 as usize + index] = Some(value);
         }
         self.cells[at] = match stmt.op {
             Op::Load | Op::Store => Some(self.read(walk, self.cells_of(stmt))),
-            Op::Call if facts.effects.hidden(facts.proc, stmt).is_some_and(|hidden| hidden.reads_memory) => {
+            Op::Call
+                if facts
+                    .effects
+                    .hidden(facts.proc, stmt)
+                    .is_some_and(|hidden| hidden.reads_memory) =>
+            {
                 Some(self.read(walk, self.epoch(flag::MEMORY)))
             }
             _ => None,
@@ -196,7 +271,11 @@ impl Ssa {
             return latest;
         }
         *self.clobbers.entry((place, latest)).or_insert_with(|| {
-            self.values.push(Info { place, def: Def::Clobber(latest), ..self.values[latest.index()] });
+            self.values.push(Info {
+                place,
+                def: Def::Clobber(latest),
+                ..self.values[latest.index()]
+            });
             Val::new(self.values.len() - 1)
         })
     }
@@ -204,8 +283,16 @@ impl Ssa {
     #[inline]
     fn define(&mut self, walk: &mut Walk, place: Place, def: Def, block: Block) -> Val {
         let value = Val::new(self.values.len());
-        self.values.push(Info { place, def, block, since: walk.now });
-        walk.hidden.push((place, std::mem::replace(&mut walk.current[place.index()], value)));
+        self.values.push(Info {
+            place,
+            def,
+            block,
+            since: walk.now,
+        });
+        walk.hidden.push((
+            place,
+            std::mem::replace(&mut walk.current[place.index()], value),
+        ));
         walk.events.push((place, (walk.now, value)));
         value
     }
@@ -219,7 +306,13 @@ fn flags(facts: &Facts, exposure: &Exposure) -> Vec<u8> {
             | when(exposure.is_global(var), flag::GLOBAL_WRITES)
             | when(facts.proc.vars[var].kind == Kind::Array, flag::ARRAY)
     };
-    facts.proc.vars.iter().map(of).chain(flag::EPOCHS.map(|_| 0)).collect()
+    facts
+        .proc
+        .vars
+        .iter()
+        .map(of)
+        .chain(flag::EPOCHS.map(|_| 0))
+        .collect()
 }
 
 /// The state of the walk down the dominator tree.

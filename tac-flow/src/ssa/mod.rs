@@ -135,7 +135,11 @@ impl Ssa {
     /// The position of the statement that assigns a value, if one does.
     #[inline]
     pub fn assigned_at(&self, value: Val) -> Option<usize> {
-        if let Def::Stmt(at) = self.def(value) { Some(at as usize) } else { None }
+        if let Def::Stmt(at) = self.def(value) {
+            Some(at as usize)
+        } else {
+            None
+        }
     }
 
     /// The block in which a value arises.
@@ -200,14 +204,20 @@ impl Ssa {
     #[inline]
     fn incoming(&self, phi: Val) -> &[Val] {
         let block = self.block(phi);
-        let BlockInfo { phis: (first_phi, _), incoming, .. } = self.blocks[block.index()];
+        let BlockInfo {
+            phis: (first_phi, _),
+            incoming,
+            ..
+        } = self.blocks[block.index()];
         let ways = self.preds[block].len();
         &self.incoming[incoming + (phi.index() - first_phi as usize) * ways..][..ways]
     }
 
     #[inline]
     fn pred_index(&self, pred: Block, block: Block) -> usize {
-        self.preds[block].binary_search(&pred).expect("a reachable predecessor, and those are in order")
+        self.preds[block]
+            .binary_search(&pred)
+            .expect("a reachable predecessor, and those are in order")
     }
 
     /// The point straight before a reachable statement.
@@ -238,13 +248,18 @@ impl Ssa {
     #[inline]
     pub fn value_at(&self, var: Var, point: Point) -> Option<Val> {
         let is_array = self.flags[var.index()] & flag::ARRAY != 0;
-        if is_array { Some(self.entry(var)) } else { self.version(self.entry(var), point) }
+        if is_array {
+            Some(self.entry(var))
+        } else {
+            self.version(self.entry(var), point)
+        }
     }
 
     /// Whether a value's variable holds it at a point.
     #[inline]
     pub fn holds(&self, value: Val, point: Point) -> bool {
-        self.var(value).is_some_and(|var| self.value_at(var, point) == Some(value))
+        self.var(value)
+            .is_some_and(|var| self.value_at(var, point) == Some(value))
     }
 
     /// What there is at a point in the variable, or the cells, that `like` belongs to.
@@ -254,7 +269,9 @@ impl Ssa {
         let latest = self.latest(place, |place| {
             let timeline = &self.timelines[place];
             let passed = timeline.partition_point(|&(since, _)| since <= point);
-            passed.checked_sub(1).map_or(Val::new(place.index()), |last| timeline[last].1)
+            passed
+                .checked_sub(1)
+                .map_or(Val::new(place.index()), |last| timeline[last].1)
         });
         self.value_of(place, latest)
     }
@@ -263,7 +280,9 @@ impl Ssa {
     #[inline]
     fn value_of(&self, place: Place, latest: Val) -> Option<Val> {
         match self.values[latest.index()] {
-            Info { def: Def::Entry, .. } if self.flags[place.index()] & flag::SINGLE != 0 => None,
+            Info {
+                def: Def::Entry, ..
+            } if self.flags[place.index()] & flag::SINGLE != 0 => None,
             info if info.place == place => Some(latest),
             _ => self.clobbers.get(&(place, latest)).copied(),
         }
@@ -279,10 +298,15 @@ impl Ssa {
     #[inline]
     fn latest(&self, place: Place, current: impl Fn(Place) -> Val) -> Val {
         let (flags, mut latest) = (self.flags[place.index()], current(place));
-        if flags & (flag::POINTER_WRITES | flag::GLOBAL_WRITES | flag::MEMORY | flag::TANGLED) != 0 {
+        if flags & (flag::POINTER_WRITES | flag::GLOBAL_WRITES | flag::MEMORY | flag::TANGLED) != 0
+        {
             for epoch in flag::EPOCHS.into_iter().filter(|epoch| flags & epoch != 0) {
                 let began = current(self.epoch(epoch));
-                latest = if self.since(began) > self.since(latest) { began } else { latest };
+                latest = if self.since(began) > self.since(latest) {
+                    began
+                } else {
+                    latest
+                };
             }
         }
         latest

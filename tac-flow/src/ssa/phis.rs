@@ -35,12 +35,19 @@ impl Ssa {
     /// For each block, the places that need a phi there.
     pub(super) fn place_phis(&mut self, facts: &Facts, writes: &[Write]) -> Lists<Block, Place> {
         let cfg = facts.cfg();
-        let joined = writes.iter().filter(|write| self.flags[write.place.index()] & flag::SINGLE == 0);
-        let written_in =
-            Lists::new(self.flags.len(), joined.map(|write| (write.place, cfg.block_of(write.at as usize))));
+        let joined = writes
+            .iter()
+            .filter(|write| self.flags[write.place.index()] & flag::SINGLE == 0);
+        let written_in = Lists::new(
+            self.flags.len(),
+            joined.map(|write| (write.place, cfg.block_of(write.at as usize))),
+        );
         let mut placer = Placer {
             frontiers: facts.frontiers(),
-            joins: cfg.nodes().filter(|&block| self.preds[block].len() > 1).collect(),
+            joins: cfg
+                .nodes()
+                .filter(|&block| self.preds[block].len() > 1)
+                .collect(),
             preds: &self.preds,
             has_phi: vec![None; cfg.size()],
             visited: vec![None; cfg.size()],
@@ -62,7 +69,11 @@ impl Ssa {
         }
         for epoch in flag::EPOCHS {
             let place = self.epoch(epoch);
-            let blocks = if epoch == flag::TANGLED { &tangled_in[..] } else { &written_in[place] };
+            let blocks = if epoch == flag::TANGLED {
+                &tangled_in[..]
+            } else {
+                &written_in[place]
+            };
             placer.place(place, blocks, usize::MAX);
         }
         Lists::new(cfg.size(), placer.phis.iter().copied())
@@ -91,7 +102,9 @@ impl Placer<'_> {
             if self.visited[block.index()].replace(place) == Some(place) {
                 continue;
             }
-            let frontier = self.frontiers.map_or(&self.joins[..], |frontiers| &frontiers[block]);
+            let frontier = self
+                .frontiers
+                .map_or(&self.joins[..], |frontiers| &frontiers[block]);
             for &join in frontier {
                 if self.has_phi[join.index()].replace(place) == Some(place) {
                     continue;

@@ -21,7 +21,9 @@ impl Ssa {
     pub(crate) fn reread(&mut self, at: usize, stmt: &Stmt) -> Option<()> {
         let first = self.uses.len() as u32;
         for arg in &stmt.args {
-            let value = arg.var().map_or(Some(None), |var| self.value_at(var, self.before(at)).map(Some))?;
+            let value = arg.var().map_or(Some(None), |var| {
+                self.value_at(var, self.before(at)).map(Some)
+            })?;
             self.uses.push(value);
         }
         self.spans[at] = (first, self.uses.len() as u32);

@@ -30,20 +30,37 @@ impl Users {
         let (ssa, vars, exit) = (facts.ssa(), &facts.proc.vars, facts.cfg().exit());
         let mut pairs = Vec::with_capacity(2 * facts.proc.code.len());
         for at in 0..facts.proc.code.len() {
-            pairs.extend(ssa.uses(at).iter().flatten().map(|&value| (value, User::Stmt(at as u32))));
+            pairs.extend(
+                ssa.uses(at)
+                    .iter()
+                    .flatten()
+                    .map(|&value| (value, User::Stmt(at as u32))),
+            );
         }
         if facts.dominators().is_reachable(exit) {
-            let shown = vars.iter().filter(|&var| facts.exposure().is_live_out(var) && vars[var].kind != Kind::Array);
-            pairs.extend(shown.filter_map(|var| Some((ssa.value_at(var, ssa.start_of(exit))?, User::Exit))));
+            let shown = vars
+                .iter()
+                .filter(|&var| facts.exposure().is_live_out(var) && vars[var].kind != Kind::Array);
+            pairs.extend(
+                shown.filter_map(|var| Some((ssa.value_at(var, ssa.start_of(exit))?, User::Exit))),
+            );
         }
         let (mut is_used, mut next) = (vec![false; ssa.count()], 0);
         while let Some(&(value, _)) = pairs.get(next) {
             next += 1;
-            if !std::mem::replace(&mut is_used[value.index()], true) && matches!(ssa.def(value), Def::Phi(_)) {
-                pairs.extend(ssa.args(value).filter_map(|(pred, arg)| Some((arg?, User::Phi(value, pred)))));
+            if !std::mem::replace(&mut is_used[value.index()], true)
+                && matches!(ssa.def(value), Def::Phi(_))
+            {
+                pairs.extend(
+                    ssa.args(value)
+                        .filter_map(|(pred, arg)| Some((arg?, User::Phi(value, pred)))),
+                );
             }
         }
-        let mut users = Self { lists: Lists::new(ssa.count(), pairs.iter().copied()), may_be_unset: Vec::new() };
+        let mut users = Self {
+            lists: Lists::new(ssa.count(), pairs.iter().copied()),
+            may_be_unset: Vec::new(),
+        };
         if facts.header.meaning().unset_variables_trap {
             users.find_unset(facts);
         }
@@ -55,12 +72,22 @@ impl Users {
         let locals = vars.iter().filter(|&var| vars[var].scope == Scope::Local);
         let mut pending: Vec<_> = locals.map(|var| ssa.entry(var)).collect();
         // A tangled variable has no phis to follow.
-        pending.extend((0..ssa.count()).map(Val::new).filter(|&value| matches!(ssa.def(value), Def::Clobber(_))));
+        pending.extend(
+            (0..ssa.count())
+                .map(Val::new)
+                .filter(|&value| matches!(ssa.def(value), Def::Clobber(_))),
+        );
         self.may_be_unset = vec![false; ssa.count()];
         while let Some(value) = pending.pop() {
             if !std::mem::replace(&mut self.may_be_unset[value.index()], true) {
                 let phis = self.lists[value].iter();
-                pending.extend(phis.filter_map(|user| if let User::Phi(phi, _) = user { Some(*phi) } else { None }));
+                pending.extend(phis.filter_map(|user| {
+                    if let User::Phi(phi, _) = user {
+                        Some(*phi)
+                    } else {
+                        None
+                    }
+                }));
             }
         }
     }

@@ -39,17 +39,29 @@ pub(super) fn of_statements(
 ) -> Result<Vec<Access>, Fault> {
     /// How many steps of the solver one question about aliases is worth.
     const QUESTION: usize = 10;
-    let exposed: Vec<_> = vars.iter().copied().filter(|&var| !exposure.is_private(var)).collect();
+    let exposed: Vec<_> = vars
+        .iter()
+        .copied()
+        .filter(|&var| !exposure.is_private(var))
+        .collect();
     let of_statement = |stmt| {
         let mut access = named(proc, stmt);
         access.writes_memory = unnamed::writes_memory(effects, exposure, proc, stmt);
         if unnamed::goes_beyond_names(effects, exposure, proc, stmt) {
             budget.spend(QUESTION * exposed.len())?;
             let (uses, defines) = (access.uses.clone(), access.writes().collect::<Vec<_>>());
-            let reads = exposed.iter().filter(|&&var| exposure.may_read(effects, proc, stmt, var));
-            access.uses.extend(reads.filter(|var| !uses.contains(var)).copied());
-            let writes = exposed.iter().filter(|&&var| exposure.may_write(effects, proc, stmt, var));
-            access.may_define.extend(writes.filter(|var| !defines.contains(var)).copied());
+            let reads = exposed
+                .iter()
+                .filter(|&&var| exposure.may_read(effects, proc, stmt, var));
+            access
+                .uses
+                .extend(reads.filter(|var| !uses.contains(var)).copied());
+            let writes = exposed
+                .iter()
+                .filter(|&&var| exposure.may_write(effects, proc, stmt, var));
+            access
+                .may_define
+                .extend(writes.filter(|var| !defines.contains(var)).copied());
             budget.keep(access.uses.len() + access.may_define.len())?;
         }
         Ok(access)
@@ -59,16 +71,34 @@ pub(super) fn of_statements(
 
 fn named(proc: &Proc, stmt: &Stmt) -> Access {
     // `&x` does not read x, and whether a callee reads what it gets by reference is a question for its summary.
-    let read = stmt.args.iter().zip(stmt.roles()).filter(|&(_, role)| role != Role::Location);
-    let mut uses: SmallVec<_> = read.filter_map(|(arg, _)| arg.var()).filter(|&var| is_shown(proc, var)).collect();
+    let read = stmt
+        .args
+        .iter()
+        .zip(stmt.roles())
+        .filter(|&(_, role)| role != Role::Location);
+    let mut uses: SmallVec<_> = read
+        .filter_map(|(arg, _)| arg.var())
+        .filter(|&var| is_shown(proc, var))
+        .collect();
     uses.sort_unstable();
     uses.dedup();
     // A formal by name may stand for another cell each time.
     let is_ambiguous = |&var: &Var| proc.vars[var].scope == Scope::Param(Mode::Name);
-    let (mut may_define, mut defines): (SmallVec<_>, SmallVec<_>) =
-        stmt.defs().filter(|&var| is_shown(proc, var)).partition(is_ambiguous);
+    let (mut may_define, mut defines): (SmallVec<_>, SmallVec<_>) = stmt
+        .defs()
+        .filter(|&var| is_shown(proc, var))
+        .partition(is_ambiguous);
     defines.dedup();
-    let base = stmt.args.first().and_then(|base| base.var()).filter(|_| stmt.op == Op::Store);
+    let base = stmt
+        .args
+        .first()
+        .and_then(|base| base.var())
+        .filter(|_| stmt.op == Op::Store);
     may_define.extend(base.filter(|&base| proc.vars[base].kind == Kind::Array));
-    Access { uses, may_define, defines, writes_memory: false }
+    Access {
+        uses,
+        may_define,
+        defines,
+        writes_memory: false,
+    }
 }

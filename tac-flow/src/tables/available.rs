@@ -15,15 +15,26 @@ use super::{Fact, Tables};
 use crate::exposure::is_pointer;
 
 pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
-    let Tables { proc, cfg, budget, .. } = tables;
+    let Tables {
+        proc, cfg, budget, ..
+    } = tables;
     budget.begin("available expressions", proc);
     let (mut numbers, mut expressions) = (FxHashMap::default(), Vec::new());
     let mut computed = vec![None; proc.code.len()];
-    for (at, stmt) in proc.code.iter().enumerate().filter(|(_, stmt)| is_expression(stmt)) {
-        computed[at] = Some(*numbers.entry((stmt.op, stmt.ty.is_float(), &stmt.args)).or_insert_with(|| {
-            expressions.push(stmt);
-            expressions.len() as u32 - 1
-        }));
+    for (at, stmt) in proc
+        .code
+        .iter()
+        .enumerate()
+        .filter(|(_, stmt)| is_expression(stmt))
+    {
+        computed[at] = Some(
+            *numbers
+                .entry((stmt.op, stmt.ty.is_float(), &stmt.args))
+                .or_insert_with(|| {
+                    expressions.push(stmt);
+                    expressions.len() as u32 - 1
+                }),
+        );
     }
 
     let mut is_ever_computed = vec![false; expressions.len()];
@@ -36,26 +47,40 @@ pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
     // What pointers reach counts as one more variable.
     let memory = Var::new(proc.vars.len());
     let reads = expressions.iter().zip(0u32..);
-    let reads: Vec<_> = reads.flat_map(|(stmt, fact)| inputs(proc, stmt, memory).map(move |var| (var, fact))).collect();
+    let reads: Vec<_> = reads
+        .flat_map(|(stmt, fact)| inputs(proc, stmt, memory).map(move |var| (var, fact)))
+        .collect();
     let readers = Lists::new(proc.vars.len() + 1, reads.iter().copied());
 
     let meet = Meet::Intersection(expressions.len() as u32);
-    let problem = Problem::new((Direction::Forward, meet), Vec::new(), cfg, budget, |block| {
-        let (mut generated, mut changed) = (Vec::new(), FxHashSet::default());
-        for at in cfg.range(block).rev() {
-            let access = &tables.accesses[at];
-            changed.extend(access.writes().chain(access.writes_memory.then_some(memory)));
-            let lasts = |_: &u32| !inputs(proc, &proc.code[at], memory).any(|var| changed.contains(&var));
-            generated.extend(computed[at].filter(lasts));
-        }
-        let generates = set(generated);
-        let spoiled = changed.iter().flat_map(|&var| &readers[var]).copied();
-        let mut kills = set(spoiled.filter(|fact| generates.binary_search(fact).is_err()));
-        if tables.is_reachable[block.index()] {
-            kills.retain(|&fact| is_ever_computed[fact as usize]);
-        }
-        Transfer { generates, kills }
-    })?;
+    let problem = Problem::new(
+        (Direction::Forward, meet),
+        Vec::new(),
+        cfg,
+        budget,
+        |block| {
+            let (mut generated, mut changed) = (Vec::new(), FxHashSet::default());
+            for at in cfg.range(block).rev() {
+                let access = &tables.accesses[at];
+                changed.extend(
+                    access
+                        .writes()
+                        .chain(access.writes_memory.then_some(memory)),
+                );
+                let lasts = |_: &u32| {
+                    !inputs(proc, &proc.code[at], memory).any(|var| changed.contains(&var))
+                };
+                generated.extend(computed[at].filter(lasts));
+            }
+            let generates = set(generated);
+            let spoiled = changed.iter().flat_map(|&var| &readers[var]).copied();
+            let mut kills = set(spoiled.filter(|fact| generates.binary_search(fact).is_err()));
+            if tables.is_reachable[block.index()] {
+                kills.retain(|&fact| is_ever_computed[fact as usize]);
+            }
+            Transfer { generates, kills }
+        },
+    )?;
     let text = |stmt: &&Stmt| Fact::Text(tables.show.expression(stmt).to_string().into());
     Ok((expressions.iter().map(text).collect(), problem))
 }
@@ -73,6 +98,8 @@ fn is_expression(stmt: &Stmt) -> bool {
 /// What an expression's value depends on. Only a load looks inside an array, whose address never changes.
 fn inputs(proc: &Proc, stmt: &Stmt, memory: Var) -> impl Iterator<Item = Var> {
     let loads = stmt.op == Op::Load;
-    let named = stmt.uses().filter(move |&var| loads || proc.vars[var].kind != Kind::Array);
+    let named = stmt
+        .uses()
+        .filter(move |&var| loads || proc.vars[var].kind != Kind::Array);
     named.chain((loads && is_pointer(proc, stmt.args[0])).then_some(memory))
 }

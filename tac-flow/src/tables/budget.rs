@@ -30,7 +30,11 @@ impl Budget {
     /// Counts members that are about to be printed or drawn.
     pub fn show(&self, members: usize) -> Result<(), Fault> {
         self.shown.set(self.shown.get() + members);
-        self.check(self.shown.get(), SHOWN, "set members printed or drawn (the JSON can still be read with jq)")
+        self.check(
+            self.shown.get(),
+            SHOWN,
+            "set members printed or drawn (the JSON can still be read with jq)",
+        )
     }
 
     /// Counts members that stay.

@@ -31,18 +31,37 @@ pub struct Chains {
 pub(super) fn find(tables: &Tables) -> Result<Chains, Fault> {
     let Tables { cfg, budget, .. } = tables;
     budget.begin("chains", tables.proc);
-    let on_entry = read_before_written(tables).into_iter().map(|var| (None, var));
+    let on_entry = read_before_written(tables)
+        .into_iter()
+        .map(|var| (None, var));
     let definitions: Vec<Definition> = on_entry.chain(reaching::definitions(tables)).collect();
-    let reaching = solver::solve(cfg, &reaching::problem_of(tables, &definitions)?, false, budget)?.sets;
+    let reaching = solver::solve(
+        cfg,
+        &reaching::problem_of(tables, &definitions)?,
+        false,
+        budget,
+    )?
+    .sets;
 
-    let chain = |at, var| Chain { at, name: tables.name(var), links: Vec::new(), is_open: false };
-    let mut du: Vec<_> = definitions.iter().map(|&(at, var)| at.map(|at| chain(at, var))).collect();
+    let chain = |at, var| Chain {
+        at,
+        name: tables.name(var),
+        links: Vec::new(),
+        is_open: false,
+    };
+    let mut du: Vec<_> = definitions
+        .iter()
+        .map(|&(at, var)| at.map(|at| chain(at, var)))
+        .collect();
     let mut ud = Vec::new();
     let mut next = definitions.partition_point(|(at, _)| at.is_none());
     for block in cfg.blocks() {
         let mut current: FxHashMap<Var, Vec<usize>> = FxHashMap::default();
         for &fact in &reaching[block.index()][0] {
-            current.entry(definitions[fact as usize].1).or_default().push(fact as usize);
+            current
+                .entry(definitions[fact as usize].1)
+                .or_default()
+                .push(fact as usize);
         }
         for at in cfg.range(block) {
             let access = &tables.accesses[at];
@@ -54,11 +73,23 @@ pub(super) fn find(tables: &Tables) -> Result<Chains, Fault> {
                 sources.sort_unstable();
                 sources.dedup();
                 budget.keep(2 * sources.len())?;
-                sources.iter().for_each(|&source| du[source].iter_mut().for_each(|chain| chain.links.push(at)));
-                let links: Vec<_> = sources.iter().filter_map(|&source| definitions[source].0).collect();
-                ud.push(Chain { is_open: links.len() < sources.len(), links, ..chain(at, var) });
+                sources.iter().for_each(|&source| {
+                    du[source].iter_mut().for_each(|chain| chain.links.push(at))
+                });
+                let links: Vec<_> = sources
+                    .iter()
+                    .filter_map(|&source| definitions[source].0)
+                    .collect();
+                ud.push(Chain {
+                    is_open: links.len() < sources.len(),
+                    links,
+                    ..chain(at, var)
+                });
             }
-            access.defines.iter().for_each(|var| drop(current.remove(var)));
+            access
+                .defines
+                .iter()
+                .for_each(|var| drop(current.remove(var)));
             for var in access.writes() {
                 current.entry(var).or_default().push(next);
                 next += 1;
@@ -67,9 +98,14 @@ pub(super) fn find(tables: &Tables) -> Result<Chains, Fault> {
     }
     for &fact in &reaching[cfg.exit().index()][0] {
         let is_seen = tables.exposure.is_live_out(definitions[fact as usize].1);
-        du[fact as usize].iter_mut().for_each(|chain| chain.is_open = is_seen);
+        du[fact as usize]
+            .iter_mut()
+            .for_each(|chain| chain.is_open = is_seen);
     }
-    Ok(Chains { ud, du: du.into_iter().flatten().collect() })
+    Ok(Chains {
+        ud,
+        du: du.into_iter().flatten().collect(),
+    })
 }
 
 /// The variables that some block reads before it writes them. No use can see what the others hold on entry.
@@ -78,8 +114,19 @@ fn read_before_written(tables: &Tables) -> Vec<Var> {
     let mut is_exposed = vec![false; tables.proc.vars.len()];
     for (at, access) in tables.accesses.iter().enumerate() {
         let block = Some(tables.cfg.block_of(at));
-        access.uses.iter().for_each(|var| is_exposed[var.index()] |= written_in[var.index()] != block);
-        access.defines.iter().for_each(|var| written_in[var.index()] = block);
+        access
+            .uses
+            .iter()
+            .for_each(|var| is_exposed[var.index()] |= written_in[var.index()] != block);
+        access
+            .defines
+            .iter()
+            .for_each(|var| written_in[var.index()] = block);
     }
-    tables.proc.vars.iter().filter(|var| is_exposed[var.index()]).collect()
+    tables
+        .proc
+        .vars
+        .iter()
+        .filter(|var| is_exposed[var.index()])
+        .collect()
 }

@@ -60,7 +60,11 @@ impl Analysis {
 
     /// What it calls the sets that a block adds and removes.
     pub fn gen_and_kill(self) -> [&'static str; 2] {
-        if self == Self::Live { ["use", "def"] } else { ["gen", "kill"] }
+        if self == Self::Live {
+            ["use", "def"]
+        } else {
+            ["gen", "kill"]
+        }
     }
 }
 
@@ -84,8 +88,14 @@ impl Display for Fact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(text) => f.write_str(text),
-            Self::Definition { number, name: None, .. } => write!(f, "{number}"),
-            Self::Definition { number, name: Some(name), .. } => write!(f, "{number}:{name}"),
+            Self::Definition {
+                number, name: None, ..
+            } => write!(f, "{number}"),
+            Self::Definition {
+                number,
+                name: Some(name),
+                ..
+            } => write!(f, "{number}:{name}"),
         }
     }
 }
@@ -100,7 +110,9 @@ pub struct Facts<'a> {
 impl<'a> Facts<'a> {
     /// Its members.
     pub fn iter(self) -> impl ExactSizeIterator<Item = &'a Fact> {
-        self.members.iter().map(|&member| &self.all[member as usize])
+        self.members
+            .iter()
+            .map(|&member| &self.all[member as usize])
     }
 }
 
@@ -142,7 +154,9 @@ impl Table {
 
     /// A block's IN and OUT.
     pub fn in_and_out(&self, block: Block) -> [Facts<'_>; 2] {
-        self.solution.sets[block.index()].each_ref().map(|set| self.facts(set))
+        self.solution.sets[block.index()]
+            .each_ref()
+            .map(|set| self.facts(set))
     }
 
     /// How many rounds were recorded. The last one changed nothing.
@@ -152,11 +166,16 @@ impl Table {
 
     /// A block's IN and OUT at the end of a round, counted from 0.
     pub fn after_round(&self, round: usize, block: Block) -> [Facts<'_>; 2] {
-        self.solution.rounds[round][block.index()].each_ref().map(|set| self.facts(set))
+        self.solution.rounds[round][block.index()]
+            .each_ref()
+            .map(|set| self.facts(set))
     }
 
     fn facts<'a>(&'a self, members: &'a Set) -> Facts<'a> {
-        Facts { all: &self.facts, members }
+        Facts {
+            all: &self.facts,
+            members,
+        }
     }
 }
 
@@ -185,15 +204,30 @@ impl<'a> Tables<'a> {
     ) -> Result<Self, Fault> {
         let exposure = Exposure::new(header, effects, proc);
         let mentioned = proc.mentioned_vars();
-        let mut vars: Vec<_> =
-            proc.vars.iter().filter(|&var| mentioned[var.index()] && access::is_shown(proc, var)).collect();
+        let mut vars: Vec<_> = proc
+            .vars
+            .iter()
+            .filter(|&var| mentioned[var.index()] && access::is_shown(proc, var))
+            .collect();
         vars.sort_by_key(|&var| natural_order(proc.vars.name(var)));
         let mut place = vec![0; proc.vars.len()];
-        vars.iter().zip(0..).for_each(|(var, index)| place[var.index()] = index);
+        vars.iter()
+            .zip(0..)
+            .for_each(|(var, index)| place[var.index()] = index);
         budget.begin("reads and writes", proc);
         let accesses = access::of_statements(effects, &exposure, proc, &vars, budget)?;
         let is_reachable = cfg.reachable_from(cfg.entry());
-        Ok(Self { proc, cfg, show: Show::new(header, proc), exposure, budget, vars, place, accesses, is_reachable })
+        Ok(Self {
+            proc,
+            cfg,
+            show: Show::new(header, proc),
+            exposure,
+            budget,
+            vars,
+            place,
+            accesses,
+            is_reachable,
+        })
     }
 
     /// Solves an analysis. With `rounds` it goes through the blocks as the textbook does, and records each round.
@@ -204,7 +238,11 @@ impl<'a> Tables<'a> {
             Analysis::Available => available::problem(self)?,
         };
         let solution = solver::solve(self.cfg, &problem, rounds, self.budget)?;
-        Ok(Table { facts, problem, solution })
+        Ok(Table {
+            facts,
+            problem,
+            solution,
+        })
     }
 
     /// The use-definition and definition-use chains.
@@ -229,5 +267,9 @@ impl<'a> Tables<'a> {
 
 /// A key that puts `t2` before `t10`.
 fn natural_order(name: &str) -> (&str, usize, &str) {
-    (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
+    (
+        name.trim_end_matches(|c: char| c.is_ascii_digit()),
+        name.len(),
+        name,
+    )
 }

@@ -46,7 +46,9 @@ pub(super) struct Transfer {
 
 impl Transfer {
     fn apply(&self, before: &Set) -> Set {
-        let survivors = before.iter().filter(|fact| self.kills.binary_search(fact).is_err());
+        let survivors = before
+            .iter()
+            .filter(|fact| self.kills.binary_search(fact).is_err());
         set(survivors.chain(&self.generates).copied())
     }
 }
@@ -69,15 +71,33 @@ impl Problem {
         budget: &Budget,
         mut transfer: impl FnMut(Block) -> Transfer,
     ) -> Result<Self, Fault> {
-        let counted =
-            |transfer: Transfer| budget.keep(transfer.generates.len() + transfer.kills.len()).map(|()| transfer);
-        let transfers = cfg.nodes().map(&mut transfer).map(counted).collect::<Result<_, _>>()?;
-        Ok(Self { direction, meet, boundary, transfers, is_reachable: cfg.reachable_from(cfg.entry()) })
+        let counted = |transfer: Transfer| {
+            budget
+                .keep(transfer.generates.len() + transfer.kills.len())
+                .map(|()| transfer)
+        };
+        let transfers = cfg
+            .nodes()
+            .map(&mut transfer)
+            .map(counted)
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            direction,
+            meet,
+            boundary,
+            transfers,
+            is_reachable: cfg.reachable_from(cfg.entry()),
+        })
     }
 
     /// The nodes whose sets flow into a node. Code that never runs adds nothing to code that does.
-    fn sources<'a>(&'a self, graph: &'a Graph, node: Block) -> impl Iterator<Item = Block> + Clone + 'a {
-        let ignores_dead_code = self.direction == Direction::Forward && self.is_reachable[node.index()];
+    fn sources<'a>(
+        &'a self,
+        graph: &'a Graph,
+        node: Block,
+    ) -> impl Iterator<Item = Block> + Clone + 'a {
+        let ignores_dead_code =
+            self.direction == Direction::Forward && self.is_reachable[node.index()];
         let counts = move |source: &Block| self.is_reachable[source.index()] || !ignores_dead_code;
         graph.preds(node).iter().copied().filter(counts)
     }
@@ -85,7 +105,9 @@ impl Problem {
     /// Joins what flows into a node. `None` is a set that still has its starting value, and so changes no meet.
     fn meet<'a>(&self, sets: impl Iterator<Item = &'a Option<Set>>) -> Set {
         let mut sets = sets.flatten();
-        let Meet::Intersection(all) = self.meet else { return set(sets.flatten().copied()) };
+        let Meet::Intersection(all) = self.meet else {
+            return set(sets.flatten().copied());
+        };
         let mut common = sets.next().map_or_else(|| (0..all).collect(), Set::clone);
         sets.for_each(|other| common.retain(|fact| other.binary_search(fact).is_ok()));
         common
@@ -102,18 +124,37 @@ pub(super) struct Solution {
 
 /// Finds the fixed point. Its rounds are those of the textbook's loop over all blocks: a block is skipped only if
 /// nothing that flows into it has changed, when it would get the same sets again.
-pub(super) fn solve(cfg: &Cfg, problem: &Problem, records: bool, budget: &Budget) -> Result<Solution, Fault> {
+pub(super) fn solve(
+    cfg: &Cfg,
+    problem: &Problem,
+    records: bool,
+    budget: &Budget,
+) -> Result<Solution, Fault> {
     let forward = problem.direction == Direction::Forward;
-    let (graph, start, end) =
-        if forward { (&**cfg, cfg.entry(), cfg.exit()) } else { (&cfg.reversed(), cfg.exit(), cfg.entry()) };
-    let mut order = if records { cfg.blocks().collect() } else { quick_order(cfg) };
+    let (graph, start, end) = if forward {
+        (&**cfg, cfg.entry(), cfg.exit())
+    } else {
+        (&cfg.reversed(), cfg.exit(), cfg.entry())
+    };
+    let mut order = if records {
+        cfg.blocks().collect()
+    } else {
+        quick_order(cfg)
+    };
     if !forward {
         order.reverse();
     }
     let mut place = vec![None; cfg.size()];
-    order.iter().enumerate().for_each(|(index, block)| place[block.index()] = Some(index));
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(index, block)| place[block.index()] = Some(index));
     let in_and_out = |before: Set, after: Option<Set>| {
-        if forward { [before, after.unwrap_or_default()] } else { [after.unwrap_or_default(), before] }
+        if forward {
+            [before, after.unwrap_or_default()]
+        } else {
+            [after.unwrap_or_default(), before]
+        }
     };
 
     let (mut before, mut after) = (vec![Set::new(); cfg.size()], vec![None; cfg.size()]);
@@ -125,21 +166,39 @@ pub(super) fn solve(cfg: &Cfg, problem: &Problem, records: bool, budget: &Budget
             pending.remove(&index);
             next = index + 1;
             let (block, node) = (order[index], order[index].index());
-            let inflow = problem.sources(graph, block).map(|pred| &after[pred.index()]);
-            budget.spend(inflow.clone().map(|set| 1 + set.as_ref().map_or(0, Set::len)).sum())?;
+            let inflow = problem
+                .sources(graph, block)
+                .map(|pred| &after[pred.index()]);
+            budget.spend(
+                inflow
+                    .clone()
+                    .map(|set| 1 + set.as_ref().map_or(0, Set::len))
+                    .sum(),
+            )?;
             let met = problem.meet(inflow);
             let result = problem.transfers[node].apply(&met);
             budget.release(before[node].len() + after[node].as_ref().map_or(0, Set::len));
             budget.keep(met.len() + result.len())?;
-            if after[node].as_ref().map_or(!problem.meet.starts_with(&result), |old| *old != result) {
+            if after[node]
+                .as_ref()
+                .map_or(!problem.meet.starts_with(&result), |old| *old != result)
+            {
                 changed = true;
-                pending.extend(graph.succs(block).iter().filter_map(|succ| place[succ.index()]));
+                pending.extend(
+                    graph
+                        .succs(block)
+                        .iter()
+                        .filter_map(|succ| place[succ.index()]),
+                );
             }
             (before[node], after[node]) = (met, Some(result));
         }
         if records {
-            let sets: Sets =
-                before.iter().zip(&after).map(|(met, result)| in_and_out(met.clone(), result.clone())).collect();
+            let sets: Sets = before
+                .iter()
+                .zip(&after)
+                .map(|(met, result)| in_and_out(met.clone(), result.clone()))
+                .collect();
             budget.keep(sets.iter().flatten().map(|set| 1 + set.len()).sum())?;
             rounds.push(sets);
         }
@@ -147,8 +206,16 @@ pub(super) fn solve(cfg: &Cfg, problem: &Problem, records: bool, budget: &Budget
             break;
         }
     }
-    before[end.index()] = problem.meet(problem.sources(graph, end).map(|pred| &after[pred.index()]));
-    Ok(Solution { sets: before.into_iter().zip(after).map(|(met, result)| in_and_out(met, result)).collect(), rounds })
+    before[end.index()] =
+        problem.meet(problem.sources(graph, end).map(|pred| &after[pred.index()]));
+    Ok(Solution {
+        sets: before
+            .into_iter()
+            .zip(after)
+            .map(|(met, result)| in_and_out(met, result))
+            .collect(),
+        rounds,
+    })
 }
 
 impl Meet {

@@ -58,7 +58,9 @@ impl Coloring {
             graph,
             partition: Partition::new(graph.size()),
             next_member: all().collect(),
-            degrees: all().map(|web| graph.neighbours(web).len() as u32).collect(),
+            degrees: all()
+                .map(|web| graph.neighbours(web).len() as u32)
+                .collect(),
             costs: webs.costs.clone(),
             registers: registers as u32,
             steps: keeps_steps.then(Vec::new),
@@ -80,14 +82,19 @@ impl Nodes<'_> {
     }
 
     fn note(&mut self, node: Virtual, step: Step) {
-        self.steps.iter_mut().for_each(|steps| steps.push((node, step)));
+        self.steps
+            .iter_mut()
+            .for_each(|steps| steps.push((node, step)));
     }
 
     fn find_neighbours(&mut self, node: Virtual, found: &mut Marks<Virtual>) {
         found.reset([]);
         let mut member = node;
         loop {
-            self.graph.neighbours(member).iter().for_each(|&web| _ = found.insert(self.node(web)));
+            self.graph
+                .neighbours(member)
+                .iter()
+                .for_each(|&web| _ = found.insert(self.node(web)));
             member = self.next_member[member.index()];
             if member == node {
                 return;
@@ -110,12 +117,23 @@ impl Nodes<'_> {
             }
             self.find_neighbours(other, &mut of_other);
             let significant = |own: &Marks<Virtual>, theirs: &Marks<Virtual>, is_shared: bool| {
-                let neighbours = own.members().iter().filter(|&&node| theirs.contains(node) == is_shared);
-                neighbours.filter(|node| self.degrees[node.index()] - u32::from(is_shared) >= self.registers).count()
+                let neighbours = own
+                    .members()
+                    .iter()
+                    .filter(|&&node| theirs.contains(node) == is_shared);
+                neighbours
+                    .filter(|node| {
+                        self.degrees[node.index()] - u32::from(is_shared) >= self.registers
+                    })
+                    .count()
             };
-            let own = [significant(&of_one, &of_other, false), significant(&of_other, &of_one, false)];
+            let own = [
+                significant(&of_one, &of_other, false),
+                significant(&of_other, &of_one, false),
+            ];
             // Briggs: the merged node has fewer than K significant neighbours. George: one end brings no new ones.
-            let briggs = own[0] + own[1] + significant(&of_one, &of_other, true) < self.registers as usize;
+            let briggs =
+                own[0] + own[1] + significant(&of_one, &of_other, true) < self.registers as usize;
             if !briggs && !own.contains(&0) {
                 continue;
             }
@@ -127,8 +145,11 @@ impl Nodes<'_> {
             }
             // Only the members that can be spilled would be.
             let costs = [one, other].map(|node| self.costs[node.index()]);
-            self.costs[one.index()] =
-                costs.into_iter().filter(|cost| cost.is_finite()).reduce(|a, b| a + b).unwrap_or(costs[0]);
+            self.costs[one.index()] = costs
+                .into_iter()
+                .filter(|cost| cost.is_finite())
+                .reduce(|a, b| a + b)
+                .unwrap_or(costs[0]);
             edges[one.index()] += edges[other.index()];
             self.next_member.swap(one.index(), other.index());
             self.partition.union(one.index(), other.index());
@@ -140,9 +161,13 @@ impl Nodes<'_> {
     fn simplify(&mut self) -> Vec<Virtual> {
         let all = (0..self.graph.size()).map(Virtual::new);
         let nodes: Vec<_> = all.filter(|&web| self.node(web) == web).collect();
-        let (mut stack, high): (Vec<_>, Vec<_>) =
-            nodes.iter().partition(|node| self.degrees[node.index()] < self.registers);
-        let (mut is_out, mut neighbours) = (vec![false; self.graph.size()], Marks::new(self.graph.size()));
+        let (mut stack, high): (Vec<_>, Vec<_>) = nodes
+            .iter()
+            .partition(|node| self.degrees[node.index()] < self.registers);
+        let (mut is_out, mut neighbours) = (
+            vec![false; self.graph.size()],
+            Marks::new(self.graph.size()),
+        );
         for &node in &stack {
             is_out[Virtual::index(node)] = true;
             self.note(node, Step::Simplified);
@@ -150,10 +175,20 @@ impl Nodes<'_> {
         let mut candidates = None;
         for next in 0..nodes.len() {
             if next == stack.len() {
-                let left = high.iter().copied().filter(|node: &Virtual| !is_out[node.index()]);
-                let candidates = candidates.get_or_insert_with(|| left.map(|node| self.priority(node)).collect());
+                let left = high
+                    .iter()
+                    .copied()
+                    .filter(|node: &Virtual| !is_out[node.index()]);
+                let candidates = candidates
+                    .get_or_insert_with(|| left.map(|node| self.priority(node)).collect());
                 let node = self.cheapest(candidates, &is_out);
-                self.note(node, Step::Candidate { cost: self.costs[node.index()], degree: self.degrees[node.index()] });
+                self.note(
+                    node,
+                    Step::Candidate {
+                        cost: self.costs[node.index()],
+                        degree: self.degrees[node.index()],
+                    },
+                );
                 is_out[node.index()] = true;
                 stack.push(node);
             }
@@ -172,11 +207,18 @@ impl Nodes<'_> {
 
     /// The bits of floats that are not negative are in the same order as their values.
     fn priority(&self, node: Virtual) -> Reverse<(u32, Virtual)> {
-        Reverse(((self.costs[node.index()] / self.degrees[node.index()] as f32).to_bits(), node))
+        Reverse((
+            (self.costs[node.index()] / self.degrees[node.index()] as f32).to_bits(),
+            node,
+        ))
     }
 
     /// Degrees only fall, so an entry whose priority is out of date is put back.
-    fn cheapest(&self, candidates: &mut BinaryHeap<Reverse<(u32, Virtual)>>, is_out: &[bool]) -> Virtual {
+    fn cheapest(
+        &self,
+        candidates: &mut BinaryHeap<Reverse<(u32, Virtual)>>,
+        is_out: &[bool],
+    ) -> Virtual {
         loop {
             let entry @ Reverse((_, node)) = candidates.pop().expect("a node is left in the graph");
             match self.priority(node) {
@@ -189,16 +231,34 @@ impl Nodes<'_> {
 
     /// Gives each node a free colour: for choice, that of a node which it is moved from or to.
     fn select(&mut self, stack: Vec<Virtual>) -> Vec<Option<u8>> {
-        let moves = self.graph.moves.iter().map(|&(source, dest)| (self.node(source), self.node(dest)));
+        let moves = self
+            .graph
+            .moves
+            .iter()
+            .map(|&(source, dest)| (self.node(source), self.node(dest)));
         let moves: Vec<_> = moves.filter(|(source, dest)| source != dest).collect();
-        let partners =
-            Lists::new(self.graph.size(), moves.iter().flat_map(|&(one, other)| [(one, other), (other, one)]));
-        let (mut colors, mut neighbours) = (vec![None::<u8>; self.graph.size()], Marks::new(self.graph.size()));
+        let partners = Lists::new(
+            self.graph.size(),
+            moves
+                .iter()
+                .flat_map(|&(one, other)| [(one, other), (other, one)]),
+        );
+        let (mut colors, mut neighbours) = (
+            vec![None::<u8>; self.graph.size()],
+            Marks::new(self.graph.size()),
+        );
         for node in stack.into_iter().rev() {
             self.find_neighbours(node, &mut neighbours);
-            let taken = neighbours.members().iter().filter_map(|other| colors[other.index()]);
-            let free = taken.fold(u64::MAX >> (64 - self.registers), |free, color| free & !(1 << color));
-            let wished = partners[node].iter().filter_map(|partner| colors[partner.index()]);
+            let taken = neighbours
+                .members()
+                .iter()
+                .filter_map(|other| colors[other.index()]);
+            let free = taken.fold(u64::MAX >> (64 - self.registers), |free, color| {
+                free & !(1 << color)
+            });
+            let wished = partners[node]
+                .iter()
+                .filter_map(|partner| colors[partner.index()]);
             let lowest = (free != 0).then(|| free.trailing_zeros() as u8);
             colors[node.index()] = { wished }.find(|color| free >> color & 1 == 1).or(lowest);
             self.note(node, Step::Selected(colors[node.index()]));

@@ -17,7 +17,11 @@ impl Graph {
     pub(super) fn build(body: &Body, webs: &Webs) -> Self {
         // Counting first lets all the lists lie in one allocation.
         let mut spans = vec![(0, 0); body.virtuals.len()];
-        for_each_edge(body, webs, |one, other| [one, other].into_iter().for_each(|web| spans[web.index()].1 += 1));
+        for_each_edge(body, webs, |one, other| {
+            [one, other]
+                .into_iter()
+                .for_each(|web| spans[web.index()].1 += 1)
+        });
         let mut total = 0;
         for (start, length) in &mut spans {
             (*start, total) = (total, total + std::mem::take(length) as usize);
@@ -42,8 +46,13 @@ impl Graph {
         let mut pieces: Vec<_> = body.pieces.iter().collect();
         pieces.sort_by(|one, other| other.weight.total_cmp(&one.weight));
         let code = pieces.into_iter().flat_map(|piece| &piece.code);
-        let moves = code.flat_map(|stmt| reusable(stmt).filter_map(|source| Some((source, written(stmt)?))));
-        Self { spans, neighbours, moves: moves.filter(|(source, dest)| source != dest).collect() }
+        let moves = code
+            .flat_map(|stmt| reusable(stmt).filter_map(|source| Some((source, written(stmt)?))));
+        Self {
+            spans,
+            neighbours,
+            moves: moves.filter(|(source, dest)| source != dest).collect(),
+        }
     }
 
     pub(super) fn size(&self) -> usize {
@@ -67,8 +76,13 @@ fn for_each_edge(body: &Body, webs: &Webs, mut edge: impl FnMut(Virtual, Virtual
                 live.retain(|&web| web != dest);
                 // The two ends of a copy hold the same value, so they may share a register.
                 let source = moved(stmt);
-                live.iter().filter(|&&web| Some(web) != source).for_each(|&web| edge(dest, web));
-                read_late(stmt).filter(|&late| late != dest).into_iter().for_each(|late| edge(dest, late));
+                live.iter()
+                    .filter(|&&web| Some(web) != source)
+                    .for_each(|&web| edge(dest, web));
+                read_late(stmt)
+                    .filter(|&late| late != dest)
+                    .into_iter()
+                    .for_each(|late| edge(dest, late));
             }
             for web in reads(stmt) {
                 if !live.contains(&web) {
@@ -90,17 +104,24 @@ pub(super) fn crowded_out(body: &Body, webs: &Webs, most: usize) -> Vec<Virtual>
         live.push(web);
         if live.len() > most {
             let cost = |at: &usize| webs.costs[live[*at].index()];
-            let cheapest = (0..live.len()).min_by(|one, other| cost(one).total_cmp(&cost(other))).unwrap_or(0);
+            let cheapest = (0..live.len())
+                .min_by(|one, other| cost(one).total_cmp(&cost(other)))
+                .unwrap_or(0);
             is_out[live.swap_remove(cheapest).index()] = true;
         }
     };
     for piece in body.graph.nodes() {
         live.clear();
-        webs.live_out[piece].iter().for_each(|&web| enter(web, &mut live));
+        webs.live_out[piece]
+            .iter()
+            .for_each(|&web| enter(web, &mut live));
         for stmt in body.piece(piece).code.iter().rev() {
             live.retain(|&web| Some(web) != written(stmt));
             reads(stmt).for_each(|web| enter(web, &mut live));
         }
     }
-    body.virtuals.keys().filter(|web| is_out[web.index()]).collect()
+    body.virtuals
+        .keys()
+        .filter(|web| is_out[web.index()])
+        .collect()
 }

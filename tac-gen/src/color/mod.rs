@@ -43,14 +43,22 @@ pub(crate) fn allocate(
             let graph = Graph::build(body, &webs);
             let coloring = Coloring::new(&graph, &webs, registers, report.explains());
             report.round(body, frame, &webs, &graph, &coloring);
-            let uncolored = || body.virtuals.keys().filter(|web| coloring.colors[web.index()].is_none());
+            let uncolored = || {
+                body.virtuals
+                    .keys()
+                    .filter(|web| coloring.colors[web.index()].is_none())
+            };
             if uncolored().next().is_none() {
                 let picture = report.finish(&coloring);
                 drop(graph);
-                assign(body, frame, |web| coloring.colors[web.index()].unwrap_or_default().into());
+                assign(body, frame, |web| {
+                    coloring.colors[web.index()].unwrap_or_default().into()
+                });
                 return Ok(picture);
             }
-            spilled = uncolored().filter(|web| webs.costs[web.index()].is_finite()).collect();
+            spilled = uncolored()
+                .filter(|web| webs.costs[web.index()].is_finite())
+                .collect();
             if spilled.is_empty() {
                 break;
             }
@@ -60,7 +68,13 @@ pub(crate) fn allocate(
         report.spilled(&spilled);
         spill::spill(body, frame, &webs, &spilled, round < PATIENT_ROUNDS);
     }
-    Err(Fault::at(frame.proc.line, format!("`{}` cannot be fitted into {registers} registers", frame.proc.name)))
+    Err(Fault::at(
+        frame.proc.line,
+        format!(
+            "`{}` cannot be fitted into {registers} registers",
+            frame.proc.name
+        ),
+    ))
 }
 
 fn assign(body: &mut Body, frame: &mut Frame, color: impl Fn(Virtual) -> Register) {
@@ -68,7 +82,9 @@ fn assign(body: &mut Body, frame: &mut Frame, color: impl Fn(Virtual) -> Registe
     for piece in &mut body.pieces {
         for mut stmt in std::mem::take(&mut piece.code) {
             replace_reads(&mut stmt, |web| frame.register(color(web)));
-            stmt.dest = written(&stmt).map(|web| frame.register(color(web))).or(stmt.dest);
+            stmt.dest = written(&stmt)
+                .map(|web| frame.register(color(web)))
+                .or(stmt.dest);
             emit(stmt, &mut out);
         }
         piece.code = out.split_off(0);

@@ -41,7 +41,12 @@ impl Interference {
     /// The graph that `tac-gen` left with a procedure, if it is still there.
     pub fn of(proc: &Proc) -> Option<Self> {
         let graph: Self = proc.annotations.get(Self::KEY)?;
-        graph.edges.iter().chain(&graph.moves).all(|&(one, other)| one.max(other) < graph.nodes.len()).then_some(graph)
+        graph
+            .edges
+            .iter()
+            .chain(&graph.moves)
+            .all(|&(one, other)| one.max(other) < graph.nodes.len())
+            .then_some(graph)
     }
 
     pub(crate) fn annotate(&self, proc: &mut Proc) {
@@ -60,7 +65,13 @@ pub(super) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub(super) fn new(registers: usize, text: Option<&'a mut String>) -> Self {
-        Self { registers, text, rounds: 0, picture: None, nodes: Vec::new() }
+        Self {
+            registers,
+            text,
+            rounds: 0,
+            picture: None,
+            nodes: Vec::new(),
+        }
     }
 
     pub(super) fn explains(&self) -> bool {
@@ -71,7 +82,11 @@ impl<'a> Report<'a> {
     pub(super) fn follow(&mut self, webs: &Webs) {
         self.rounds += 1;
         if self.picture.is_some() {
-            self.nodes = webs.origins.iter().map(|origin| self.nodes[origin.index()]).collect();
+            self.nodes = webs
+                .origins
+                .iter()
+                .map(|origin| self.nodes[origin.index()])
+                .collect();
         }
     }
 
@@ -87,11 +102,20 @@ impl<'a> Report<'a> {
 
     pub(super) fn spilled(&mut self, spilled: &[Virtual]) {
         if self.picture.is_some() {
-            spilled.iter().for_each(|web| self.nodes[web.index()] = None);
+            spilled
+                .iter()
+                .for_each(|web| self.nodes[web.index()] = None);
         }
     }
 
-    pub(super) fn round(&mut self, body: &Body, frame: &Frame, webs: &Webs, graph: &Graph, coloring: &Coloring) {
+    pub(super) fn round(
+        &mut self,
+        body: &Body,
+        frame: &Frame,
+        webs: &Webs,
+        graph: &Graph,
+        coloring: &Coloring,
+    ) {
         let draws = self.rounds == 1 && graph.size() <= Interference::MOST_NODES;
         if !draws && !self.explains() {
             return;
@@ -102,11 +126,28 @@ impl<'a> Report<'a> {
             self.nodes = (0..graph.size()).map(Some).collect();
         }
         let Some(text) = &mut self.text else { return };
-        let edges = body.virtuals.keys().map(|web| graph.neighbours(web).len()).sum::<usize>() / 2;
-        let _ = writeln!(text, "  round {}: live ranges {}, interferences {edges}", self.rounds, graph.size());
+        let edges = body
+            .virtuals
+            .keys()
+            .map(|web| graph.neighbours(web).len())
+            .sum::<usize>()
+            / 2;
+        let _ = writeln!(
+            text,
+            "  round {}: live ranges {}, interferences {edges}",
+            self.rounds,
+            graph.size()
+        );
         if self.rounds == 1 && graph.size() > 0 {
-            let suffices = |&count: &usize| Coloring::new(graph, webs, count, false).colors.iter().all(Option::is_some);
-            let needed = (1..=64).find(suffices).map_or("more than 64".into(), |count| count.to_string());
+            let suffices = |&count: &usize| {
+                Coloring::new(graph, webs, count, false)
+                    .colors
+                    .iter()
+                    .all(Option::is_some)
+            };
+            let needed = (1..=64)
+                .find(suffices)
+                .map_or("more than 64".into(), |count| count.to_string());
             let _ = writeln!(text, "    registers needed to avoid a spill: {needed}");
         }
         write_steps(&coloring.steps, names, frame, text);
@@ -115,7 +156,8 @@ impl<'a> Report<'a> {
     pub(super) fn finish(&mut self, coloring: &Coloring) -> Option<Interference> {
         let mut picture = self.picture.take()?;
         for (node, color) in self.nodes.iter().zip(&coloring.colors) {
-            node.iter().for_each(|&node| picture.nodes[node].register = color.map(|color| color + 1));
+            node.iter()
+                .for_each(|&node| picture.nodes[node].register = color.map(|color| color + 1));
         }
         Some(picture)
     }
@@ -124,10 +166,18 @@ impl<'a> Report<'a> {
 /// A name for each web. The ranges of a variable that has several are `x.1`, `x.2` and so on.
 fn names(body: &Body, frame: &Frame) -> Vec<String> {
     let variable = |web: Virtual| body.virtuals[web].name.or(body.virtuals[web].home);
-    let (mut totals, mut seen) = (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
-    body.virtuals.keys().for_each(|web| *totals.entry(variable(web)).or_default() += 1);
+    let (mut totals, mut seen) = (
+        FxHashMap::<_, usize>::default(),
+        FxHashMap::<_, usize>::default(),
+    );
+    body.virtuals
+        .keys()
+        .for_each(|web| *totals.entry(variable(web)).or_default() += 1);
     let name = |web| {
-        let number = *seen.entry(variable(web)).and_modify(|count| *count += 1).or_insert(1);
+        let number = *seen
+            .entry(variable(web))
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         match variable(web) {
             None => format!("%{number}"),
             Some(var) if totals[&Some(var)] == 1 => frame.proc.vars.name(var).to_string(),
@@ -138,35 +188,61 @@ fn names(body: &Body, frame: &Frame) -> Vec<String> {
 }
 
 fn picture(body: &Body, graph: &Graph, names: &[String]) -> Interference {
-    let pairs = body
-        .virtuals
-        .keys()
-        .flat_map(|web| graph.neighbours(web).iter().map(move |other| (web.index(), other.index())));
+    let pairs = body.virtuals.keys().flat_map(|web| {
+        graph
+            .neighbours(web)
+            .iter()
+            .map(move |other| (web.index(), other.index()))
+    });
     let code = body.pieces.iter().flat_map(|piece| &piece.code);
     let moves = code.filter_map(|stmt| Some((moved(stmt)?.index(), written(stmt)?.index())));
-    let [edges, moves] =
-        [pairs.collect::<Vec<_>>(), moves.flat_map(|(one, other)| [(one, other), (other, one)]).collect()].map(
-            |mut pairs| {
-                pairs.retain(|(one, other)| one < other);
-                pairs.sort_unstable();
-                pairs.dedup();
-                pairs
-            },
-        );
-    let nodes = names.iter().map(|name| LiveRange { name: name.into(), register: None }).collect();
-    Interference { nodes, edges, moves }
+    let [edges, moves] = [
+        pairs.collect::<Vec<_>>(),
+        moves
+            .flat_map(|(one, other)| [(one, other), (other, one)])
+            .collect(),
+    ]
+    .map(|mut pairs| {
+        pairs.retain(|(one, other)| one < other);
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
+    });
+    let nodes = names
+        .iter()
+        .map(|name| LiveRange {
+            name: name.into(),
+            register: None,
+        })
+        .collect();
+    Interference {
+        nodes,
+        edges,
+        moves,
+    }
 }
 
 /// A line for each run of steps of one kind. A coalesced node is called by all its webs, as in `t1+x`.
-fn write_steps(steps: &[(Virtual, Step)], mut names: Vec<String>, frame: &Frame, text: &mut String) {
+fn write_steps(
+    steps: &[(Virtual, Step)],
+    mut names: Vec<String>,
+    frame: &Frame,
+    text: &mut String,
+) {
     let mut heading = "";
     for &(node, step) in steps {
         let name = &names[node.index()];
         let (kind, item) = match step {
             Step::Coalesced(other) => ("coalesce", format!("{} with {name}", names[other.index()])),
             Step::Simplified => ("simplify", name.clone()),
-            Step::Candidate { cost, degree } => ("may spill", format!("{name} (cost {cost}, degree {degree})")),
-            Step::Selected(Some(color)) => ("assign", format!("{name} = {}", frame.register_name(color.into()))),
+            Step::Candidate { cost, degree } => (
+                "may spill",
+                format!("{name} (cost {cost}, degree {degree})"),
+            ),
+            Step::Selected(Some(color)) => (
+                "assign",
+                format!("{name} = {}", frame.register_name(color.into())),
+            ),
             Step::Selected(None) => ("spill", name.clone()),
         };
         if let Step::Coalesced(other) = step {

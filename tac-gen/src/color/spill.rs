@@ -10,13 +10,27 @@ use crate::body::{Body, Virtual, reads, written};
 use crate::frame::Frame;
 use crate::marks::Marks;
 
-pub(super) fn spill(body: &mut Body, frame: &mut Frame, webs: &Webs, spilled: &[Virtual], is_patient: bool) {
+pub(super) fn spill(
+    body: &mut Body,
+    frame: &mut Frame,
+    webs: &Webs,
+    spilled: &[Virtual],
+    is_patient: bool,
+) {
     let mut homes = vec![None; body.virtuals.len()];
-    spilled.iter().for_each(|&web| homes[web.index()] = Some(frame.home(&mut body.virtuals[web])));
+    spilled
+        .iter()
+        .for_each(|&web| homes[web.index()] = Some(frame.home(&mut body.virtuals[web])));
     let home = |web: Virtual| homes[web.index()];
     let (mut loaded, mut out) = (Marks::new(body.virtuals.len()), Vec::new());
     for piece in 0..body.pieces.len() {
-        if !body.pieces[piece].code.iter().flat_map(Stmt::vars).filter_map(Virtual::of).any(|web| home(web).is_some()) {
+        if !body.pieces[piece]
+            .code
+            .iter()
+            .flat_map(Stmt::vars)
+            .filter_map(Virtual::of)
+            .any(|web| home(web).is_some())
+        {
             continue;
         }
         loaded.reset([]);

@@ -45,4 +45,7 @@ pub(super) const BRIL: Meaning = Meaning {
     float_format: FloatFormat::SeventeenDecimals,
 };
 
-pub(super) const NANJING: Meaning = Meaning { main_is_top_level: false, ..TEXTBOOK };
+pub(super) const NANJING: Meaning = Meaning {
+    main_is_top_level: false,
+    ..TEXTBOOK
+};

@@ -46,14 +46,22 @@ impl Target {
     }
 }
 
-const BASIC: &[Op] = &[Copy, Add, Sub, Mul, Div, Load, Store, Jump, Branch, Call, Return, Print];
+const BASIC: &[Op] = &[
+    Copy, Add, Sub, Mul, Div, Load, Store, Jump, Branch, Call, Return, Print,
+];
 const TRUTH_VALUES: &[Op] = &[Eq, Lt, Le, Gt, Ge, Not, LogicalAnd, LogicalOr];
 const BITS: &[Op] = &[And, Or, Xor, Shl, Shr];
 const FUNCTIONS: &[Op] = &[Abs, Min, Max, Sqrt, Sin, Cos, Exp, Log];
 
 pub(super) const PLAIN: Target = Target {
     title: "plain three-address code",
-    operations: &[BASIC, TRUTH_VALUES, BITS, FUNCTIONS, &[Convert, Neg, Rem, Pow, Ne, Addr, Arg, Read, Nop, Halt]],
+    operations: &[
+        BASIC,
+        TRUTH_VALUES,
+        BITS,
+        FUNCTIONS,
+        &[Convert, Neg, Rem, Pow, Ne, Addr, Arg, Read, Nop, Halt],
+    ],
     exact_integers: i64::MIN..=i64::MAX,
     has_registers: false,
     is_strictly_typed: false,
@@ -98,5 +106,10 @@ pub(super) const NANJING: Target = Target {
     ..PLAIN
 };
 
-pub(super) const MACHINE: Target =
-    Target { title: "machine code", operations: &[Op::ALL], has_registers: true, branches_on_value: false, ..PLAIN };
+pub(super) const MACHINE: Target = Target {
+    title: "machine code",
+    operations: &[Op::ALL],
+    has_registers: true,
+    branches_on_value: false,
+    ..PLAIN
+};

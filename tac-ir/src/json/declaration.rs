@@ -21,12 +21,35 @@ pub(super) struct Declaration {
 
 impl Declaration {
     pub(super) fn of(vars: &Vars, var: Var) -> Self {
-        let VarInfo { ty, kind, scope, sizes } = vars[var].clone();
-        let mode = if let Scope::Param(mode) = scope { mode } else { Mode::Value };
-        Self { name: vars.name(var).clone(), ty, kind, mode, sizes }
+        let VarInfo {
+            ty,
+            kind,
+            scope,
+            sizes,
+        } = vars[var].clone();
+        let mode = if let Scope::Param(mode) = scope {
+            mode
+        } else {
+            Mode::Value
+        };
+        Self {
+            name: vars.name(var).clone(),
+            ty,
+            kind,
+            mode,
+            sizes,
+        }
     }
 
     pub(super) fn enter(self, vars: &mut Vars, scope: Scope) -> Var {
-        vars.declare(self.name, VarInfo { ty: self.ty, kind: self.kind, scope, sizes: self.sizes })
+        vars.declare(
+            self.name,
+            VarInfo {
+                ty: self.ty,
+                kind: self.kind,
+                scope,
+                sizes: self.sizes,
+            },
+        )
     }
 }

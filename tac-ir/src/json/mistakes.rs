@@ -22,11 +22,14 @@ pub(super) fn would_be_suspect(proc: &Proc, float_results: &FloatResults) -> Vec
 
 /// Whether a text reads as a constant or as an expression.
 fn is_no_name(text: &str) -> bool {
-    is_number(text) || text.starts_with(['&', '*', '-', '#', '"', '\'']) || text.contains(['[', '(', ' '])
+    is_number(text)
+        || text.starts_with(['&', '*', '-', '#', '"', '\''])
+        || text.contains(['[', '(', ' '])
 }
 
 fn is_number(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) && text.parse::<f64>().is_ok()
+    text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+        && text.parse::<f64>().is_ok()
 }
 
 /// The procedures that return a float.
@@ -34,7 +37,12 @@ pub(super) type FloatResults<'a> = FxHashSet<&'a Name>;
 
 pub(super) fn float_results(program: &Program) -> FloatResults<'_> {
     let returns_float = |proc: &&Proc| proc.result.is_some_and(|ty| ty.is_float());
-    program.procs.iter().filter(returns_float).map(|proc| &proc.name).collect()
+    program
+        .procs
+        .iter()
+        .filter(returns_float)
+        .map(|proc| &proc.name)
+        .collect()
 }
 
 fn gives_float(proc: &Proc, stmt: &Stmt, float_results: &FloatResults) -> bool {
@@ -42,10 +50,16 @@ fn gives_float(proc: &Proc, stmt: &Stmt, float_results: &FloatResults) -> bool {
     match (stmt.op, &stmt.args[..]) {
         (Op::Load, [Operand::Var(base), ..]) => {
             let base = &proc.vars[*base];
-            let cell = if base.kind == Kind::Array { Some(base.ty) } else { base.ty.pointee() };
+            let cell = if base.kind == Kind::Array {
+                Some(base.ty)
+            } else {
+                base.ty.pointee()
+            };
             cell.is_some_and(|ty| ty.is_float())
         }
-        (Op::Call, _) => stmt.callee().is_some_and(|callee| float_results.contains(callee)),
+        (Op::Call, _) => stmt
+            .callee()
+            .is_some_and(|callee| float_results.contains(callee)),
         (Op::Convert, _) => stmt.ty.is_float(),
         (Op::Read, _) => stmt.ty.is_float(),
         (op, args) if op == Op::Arg || (op.is_operator() && !op.gives_truth()) => {
@@ -57,16 +71,29 @@ fn gives_float(proc: &Proc, stmt: &Stmt, float_results: &FloatResults) -> bool {
 
 /// Checks the statements as they were written, before their types are settled. `is_declared` has an entry for each
 /// variable of each procedure.
-pub(super) fn check(program: &Program, is_declared: &[Vec<bool>], may_truncate: bool) -> Result<(), Fault> {
+pub(super) fn check(
+    program: &Program,
+    is_declared: &[Vec<bool>],
+    may_truncate: bool,
+) -> Result<(), Fault> {
     let float_results = float_results(program);
     for (proc, is_declared) in program.procs.iter().zip(is_declared) {
         let is_odd = odd_names(&program.header, proc, is_declared);
-        let checker = Checker { proc, is_declared, is_odd, float_results: &float_results, may_truncate };
+        let checker = Checker {
+            proc,
+            is_declared,
+            is_odd,
+            float_results: &float_results,
+            may_truncate,
+        };
         for (at, outer) in proc.code.iter().enumerate() {
             let mut found = None;
             outer.visit(&mut |stmt| found = found.take().or_else(|| checker.mistake(stmt)));
             if let Some(message) = found {
-                return Err(Fault::at(outer.line, format!("{message} (statement {} of `{}`)", at + 1, proc.name)));
+                return Err(Fault::at(
+                    outer.line,
+                    format!("{message} (statement {} of `{}`)", at + 1, proc.name),
+                ));
             }
         }
     }
@@ -76,13 +103,20 @@ pub(super) fn check(program: &Program, is_declared: &[Vec<bool>], may_truncate: 
 /// For each variable, whether it is undeclared and its name looks like something else. One that is assigned is meant
 /// as a variable, unless it is a number. In Bril even that may be a name.
 fn odd_names(header: &Header, proc: &Proc, is_declared: &[bool]) -> Vec<bool> {
-    let mut is_odd: Vec<bool> =
-        proc.vars.iter().map(|var| !is_declared[var.index()] && is_no_name(proc.vars.name(var))).collect();
+    let mut is_odd: Vec<bool> = proc
+        .vars
+        .iter()
+        .map(|var| !is_declared[var.index()] && is_no_name(proc.vars.name(var)))
+        .collect();
     if is_odd.contains(&true) {
         let mut excuse = |stmt: &Stmt| {
             if let Some(dest) = stmt.dest {
                 is_odd[dest.index()] &= is_number(proc.vars.name(dest))
-                    && !header.origin.unwrap_or(header.dialect).target().allows_any_name;
+                    && !header
+                        .origin
+                        .unwrap_or(header.dialect)
+                        .target()
+                        .allows_any_name;
             }
         };
         proc.code.iter().for_each(|stmt| stmt.visit(&mut excuse));
@@ -102,14 +136,24 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn mistake(&self, stmt: &Stmt) -> Option<String> {
         let vars = &self.proc.vars;
-        let thunk_results = stmt.thunks().flat_map(|thunk| &thunk.result).filter_map(|result| result.var());
-        if let Some(var) = stmt.vars().chain(thunk_results).find(|var| self.is_odd[var.index()]) {
+        let thunk_results = stmt
+            .thunks()
+            .flat_map(|thunk| &thunk.result)
+            .filter_map(|result| result.var());
+        if let Some(var) = stmt
+            .vars()
+            .chain(thunk_results)
+            .find(|var| self.is_odd[var.index()])
+        {
             return Some(format!(
                 "`{:.40}` would be a variable: a constant has no quotes, and an operand is never an expression",
                 vars.name(var)
             ));
         }
-        if stmt.ty.is_float() && (stmt.op.is_operator() || stmt.op == Op::Branch) && !self.works_on_floats(stmt) {
+        if stmt.ty.is_float()
+            && (stmt.op.is_operator() || stmt.op == Op::Branch)
+            && !self.works_on_floats(stmt)
+        {
             return Some("its `type` is float, but none of its operands is one".into());
         }
         if let Some(dest) = stmt.dest
@@ -133,7 +177,9 @@ impl Checker<'_> {
 
     fn truncates(&self, stmt: &Stmt) -> bool {
         // That release did state the type of every operator, and wrote `convert` for a copy that truncates.
-        let is_as_released = self.may_truncate && stmt.op != Op::Copy && (stmt.ty.is_float() || !stmt.op.is_operator());
+        let is_as_released = self.may_truncate
+            && stmt.op != Op::Copy
+            && (stmt.ty.is_float() || !stmt.op.is_operator());
         !is_as_released && gives_float(self.proc, stmt, self.float_results)
     }
 }

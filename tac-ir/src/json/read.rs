@@ -11,8 +11,14 @@ use super::declaration::Declaration;
 use super::statement::{Argument, Statement, Tagged};
 use super::{VERSION, mistakes, stale};
 use crate::annotations::PROCEDURE_KEYS;
-use crate::{Actual, Assumptions, Dialect, EntityRef, Extra, Fault, Header, Kind, Layout, Name, Notation, Note, Op};
-use crate::{Operand, Operands, Proc, Program, Scope, Step, Stmt, THUNK_DEPTH, Test, Thunk, Var, Vars, verify};
+use crate::{
+    Actual, Assumptions, Dialect, EntityRef, Extra, Fault, Header, Kind, Layout, Name, Notation,
+    Note, Op,
+};
+use crate::{
+    Operand, Operands, Proc, Program, Scope, Step, Stmt, THUNK_DEPTH, Test, Thunk, Var, Vars,
+    verify,
+};
 
 /// Each thunk is five levels of JSON, and the rest of a document a few more.
 const DEPTH_LIMIT: usize = 5 * THUNK_DEPTH + 20;
@@ -28,11 +34,14 @@ pub fn read(text: &str) -> Result<Program, Fault> {
     // The library's own limit is too low for arguments by name, which alone nest.
     if text.contains("\"thunk\"") {
         if depth(text) > DEPTH_LIMIT {
-            return Err(Fault::Input(format!("the IR nests too deep: the limit is {THUNK_DEPTH} thunks")));
+            return Err(Fault::Input(format!(
+                "the IR nests too deep: the limit is {THUNK_DEPTH} thunks"
+            )));
         }
         deserializer.disable_recursion_limit();
     }
-    let document = Document::deserialize(&mut deserializer).and_then(|document| deserializer.end().map(|()| document));
+    let document = Document::deserialize(&mut deserializer)
+        .and_then(|document| deserializer.end().map(|()| document));
     let document = document.map_err(|error| {
         // A later format may fail in any way, and its version is the better explanation.
         let versioned = serde_json::from_str::<Versioned>(text);
@@ -119,11 +128,29 @@ struct RecordedStep {
 
 impl Document {
     fn into_program(self) -> Result<Program, Fault> {
-        let Self { dialect, origin, registers, notation, live_out, extra, .. } = self;
-        let Assumed { no_overflow, fast_math, isolated_calls, layout } = self.assume;
+        let Self {
+            dialect,
+            origin,
+            registers,
+            notation,
+            live_out,
+            extra,
+            ..
+        } = self;
+        let Assumed {
+            no_overflow,
+            fast_math,
+            isolated_calls,
+            layout,
+        } = self.assume;
         // The first release always wrote the one key, and never the other.
         let is_from_first_release = self.live_out_given.is_some() && isolated_calls.is_none();
-        let assume = Assumptions { no_overflow, fast_math, isolated_calls: isolated_calls.unwrap_or(false), layout };
+        let assume = Assumptions {
+            no_overflow,
+            fast_math,
+            isolated_calls: isolated_calls.unwrap_or(false),
+            layout,
+        };
         let live_out_given = self.live_out_given.unwrap_or(false);
         if self.tac != VERSION {
             return Err(Fault::Input(unknown_version(self.tac)));
@@ -132,12 +159,42 @@ impl Document {
         for global in self.globals {
             global.enter(&mut globals, Scope::Global);
         }
-        let (procs, is_declared): (Vec<_>, Vec<_>) = self.procs.into_iter().map(|proc| proc.resolve(&globals)).unzip();
-        let steps = self.steps.into_iter().map(|RecordedStep { pass, summary, notes, program }| {
-            Ok::<_, Fault>(Step { pass, summary, notes, program: program.into_program()? })
-        });
-        let header = Header { dialect, origin, registers, notation, assume, live_out, live_out_given, globals, extra };
-        let mut program = Program { header, procs, steps: steps.collect::<Result<_, _>>()? };
+        let (procs, is_declared): (Vec<_>, Vec<_>) = self
+            .procs
+            .into_iter()
+            .map(|proc| proc.resolve(&globals))
+            .unzip();
+        let steps = self.steps.into_iter().map(
+            |RecordedStep {
+                 pass,
+                 summary,
+                 notes,
+                 program,
+             }| {
+                Ok::<_, Fault>(Step {
+                    pass,
+                    summary,
+                    notes,
+                    program: program.into_program()?,
+                })
+            },
+        );
+        let header = Header {
+            dialect,
+            origin,
+            registers,
+            notation,
+            assume,
+            live_out,
+            live_out_given,
+            globals,
+            extra,
+        };
+        let mut program = Program {
+            header,
+            procs,
+            steps: steps.collect::<Result<_, _>>()?,
+        };
         mistakes::check(&program, &is_declared, is_from_first_release)?;
         program.procs.iter_mut().for_each(Proc::settle_all);
         verify(&program)?;
@@ -205,8 +262,14 @@ impl<'de> Visitor<'de> for Unresolved {
                 "end_labels" => end_labels = map.next_value()?,
                 "params" | "locals" => {
                     for declaration in map.next_value::<Vec<Declaration>>()? {
-                        let scope = if key == "params" { Scope::Param(declaration.mode) } else { Scope::Local };
-                        let var = self.declare(declaration, scope).map_err(de::Error::custom)?;
+                        let scope = if key == "params" {
+                            Scope::Param(declaration.mode)
+                        } else {
+                            Scope::Local
+                        };
+                        let var = self
+                            .declare(declaration, scope)
+                            .map_err(de::Error::custom)?;
                         self.proc.params.extend((key == "params").then_some(var));
                     }
                 }
@@ -224,17 +287,26 @@ impl<'de> Visitor<'de> for Unresolved {
                 }
             }
         }
-        if let Some(missing) = ["name", "code"].into_iter().find(|&key| !seen.contains(key)) {
+        if let Some(missing) = ["name", "code"]
+            .into_iter()
+            .find(|&key| !seen.contains(key))
+        {
             return Err(de::Error::missing_field(missing));
         }
-        Code(&mut self.proc).place(&end_labels).map_err(de::Error::custom)?;
+        Code(&mut self.proc)
+            .place(&end_labels)
+            .map_err(de::Error::custom)?;
         Ok(self)
     }
 }
 
 /// How a message calls a procedure, whose name may be still to come.
 fn title(proc: &Proc) -> String {
-    if proc.name.is_empty() { "a procedure".into() } else { format!("`{}`", proc.name) }
+    if proc.name.is_empty() {
+        "a procedure".into()
+    } else {
+        format!("`{}`", proc.name)
+    }
 }
 
 /// Adds statements to a procedure.
@@ -259,7 +331,9 @@ impl<'de> Visitor<'de> for Code<'_> {
         loop {
             let stmt = match code.next_element::<Statement>() {
                 Ok(None) => return Ok(()),
-                Ok(Some(statement)) => self.place(&statement.labels).and_then(|()| self.stmt(&statement)),
+                Ok(Some(statement)) => self
+                    .place(&statement.labels)
+                    .and_then(|()| self.stmt(&statement)),
                 Err(error) => Err(error.to_string()),
             };
             match stmt {
@@ -267,7 +341,10 @@ impl<'de> Visitor<'de> for Code<'_> {
                 // Such JSON is often one line, so a position in the text says little.
                 Err(message) => {
                     let number = self.0.code.len() + 1;
-                    return Err(de::Error::custom(format!("statement {number} of {}: {message}", title(self.0))));
+                    return Err(de::Error::custom(format!(
+                        "statement {number} of {}: {message}",
+                        title(self.0)
+                    )));
                 }
             }
         }
@@ -302,10 +379,20 @@ impl Code<'_> {
         if let (Op::Arg, Some(slot)) = (json.op, stmt.dest) {
             self.0.vars[slot].kind = Kind::Slot;
         }
-        stmt.target = json.target.as_ref().map(|name| self.0.labels.intern(&name.0));
-        stmt.otherwise = json.otherwise.as_ref().map(|name| self.0.labels.intern(&name.0));
-        stmt.test = Test { relation: json.test, negated: json.negated };
-        (stmt.ty, stmt.auto, stmt.number, stmt.line) = (json.ty.arithmetic(), json.auto, json.number, json.line);
+        stmt.target = json
+            .target
+            .as_ref()
+            .map(|name| self.0.labels.intern(&name.0));
+        stmt.otherwise = json
+            .otherwise
+            .as_ref()
+            .map(|name| self.0.labels.intern(&name.0));
+        stmt.test = Test {
+            relation: json.test,
+            negated: json.negated,
+        };
+        (stmt.ty, stmt.auto, stmt.number, stmt.line) =
+            (json.ty.arithmetic(), json.auto, json.number, json.line);
         stmt.extra.clone_from(&json.extra);
         Ok(stmt)
     }
@@ -318,21 +405,37 @@ impl Code<'_> {
                 Some(Tagged::Thunk { code, result }) => (&code[..], result),
                 _ => (&[][..], arg),
             };
-            let code = code.iter().map(|statement| self.stmt(statement)).collect::<Result<_, _>>()?;
+            let code = code
+                .iter()
+                .map(|statement| self.stmt(statement))
+                .collect::<Result<_, _>>()?;
             parts.push(match tag(result) {
-                Some(Tagged::Cell(cell)) => Thunk { code, result: self.operands(cell)?, is_cell: true },
-                Some(Tagged::Variable(name)) if std::ptr::eq(arg, result) => {
-                    Thunk { code, result: Operands::from_elem(self.0.vars.intern(name).into(), 1), is_cell: false }
-                }
-                _ => Thunk { code, result: self.operands(std::slice::from_ref(result))?, is_cell: false },
+                Some(Tagged::Cell(cell)) => Thunk {
+                    code,
+                    result: self.operands(cell)?,
+                    is_cell: true,
+                },
+                Some(Tagged::Variable(name)) if std::ptr::eq(arg, result) => Thunk {
+                    code,
+                    result: Operands::from_elem(self.0.vars.intern(name).into(), 1),
+                    is_cell: false,
+                },
+                _ => Thunk {
+                    code,
+                    result: self.operands(std::slice::from_ref(result))?,
+                    is_cell: false,
+                },
             });
         }
-        let actuals = args.iter().zip(&parts).map(|(arg, part)| match (tag(arg), &part.result[..]) {
-            (Some(Tagged::Thunk { .. }), _) => Actual::Thunk(part),
-            (Some(Tagged::Cell(_)), cell) => Actual::Cell(cell),
-            (Some(Tagged::Variable(_)), &[Operand::Var(var)]) => Actual::Variable(var),
-            (_, value) => Actual::Value(value[0]),
-        });
+        let actuals =
+            args.iter()
+                .zip(&parts)
+                .map(|(arg, part)| match (tag(arg), &part.result[..]) {
+                    (Some(Tagged::Thunk { .. }), _) => Actual::Thunk(part),
+                    (Some(Tagged::Cell(_)), cell) => Actual::Cell(cell),
+                    (Some(Tagged::Variable(_)), &[Operand::Var(var)]) => Actual::Variable(var),
+                    (_, value) => Actual::Value(value[0]),
+                });
         Ok(Stmt::call(None, callee.clone(), actuals))
     }
 
@@ -343,7 +446,12 @@ impl Code<'_> {
                 (Argument::Name(name), _) => self.0.vars.intern(name).into(),
                 (Argument::Constant(constant), _) => *constant,
                 (_, Some(Tagged::Text(text))) => Operand::Text(self.0.texts.push(text.clone())),
-                _ => return Err("only a call's own argument can be a `variable`, a `cell` or a `thunk`".into()),
+                _ => {
+                    return Err(
+                        "only a call's own argument can be a `variable`, a `cell` or a `thunk`"
+                            .into(),
+                    );
+                }
             });
         }
         Ok(operands)
@@ -351,5 +459,9 @@ impl Code<'_> {
 }
 
 fn tag<'a, 'b>(arg: &'a Argument<'b>) -> Option<&'a Tagged<'b>> {
-    if let Argument::Tagged(tagged) = arg { Some(tagged) } else { None }
+    if let Argument::Tagged(tagged) = arg {
+        Some(tagged)
+    } else {
+        None
+    }
 }

@@ -105,7 +105,11 @@ impl<'de: 'a, 'a> Visitor<'de> for ArgumentVisitor<'a> {
     }
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self::Value, E> {
-        self.visit_i64(value.try_into().map_err(|_| E::custom(format!("{value} does not fit in 64 bits")))?)
+        self.visit_i64(
+            value
+                .try_into()
+                .map_err(|_| E::custom(format!("{value} does not fit in 64 bits")))?,
+        )
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
@@ -123,11 +127,15 @@ impl<'de: 'a, 'a> Visitor<'de> for ArgumentVisitor<'a> {
         match Tagged::deserialize(MapAccessDeserializer::new(map))? {
             Tagged::Int(text) => match text.parse() {
                 Ok(value) => self.visit_i64(value),
-                Err(_) => Err(de::Error::custom(format!("`{text:.40}` is no integer that fits in 64 bits"))),
+                Err(_) => Err(de::Error::custom(format!(
+                    "`{text:.40}` is no integer that fits in 64 bits"
+                ))),
             },
             Tagged::Float(text) => match text.parse::<f64>() {
                 Ok(value) if value.is_finite() => Ok(Argument::Constant(value.into())),
-                _ => Err(de::Error::custom(format!("`{text:.40}` is no finite float"))),
+                _ => Err(de::Error::custom(format!(
+                    "`{text:.40}` is no finite float"
+                ))),
             },
             Tagged::Char(value) => Ok(Argument::Constant(Operand::Char(value))),
             tagged => Ok(Argument::Tagged(Box::new(tagged))),
@@ -140,7 +148,10 @@ impl<'de> Deserialize<'de> for Op {
         let Word(name) = Word::deserialize(deserializer)?;
         Op::named(&name).ok_or_else(|| {
             let known: Vec<_> = Op::ALL.iter().map(|op| op.name()).collect();
-            de::Error::custom(format!("`{name:.40}` is no opcode: they are {}", known.join(" ")))
+            de::Error::custom(format!(
+                "`{name:.40}` is no opcode: they are {}",
+                known.join(" ")
+            ))
         })
     }
 }

@@ -7,23 +7,41 @@ use serde::Serialize;
 
 use super::declaration::Declaration;
 use super::{VERSION, mistakes};
-use crate::{Actual, EntityRef, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, VarInfo};
+use crate::{
+    Actual, EntityRef, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, VarInfo,
+};
 
 /// Writes a program as JSON.
 pub fn write(program: &Program, out: &mut impl Write) -> io::Result<()> {
     let header = &program.header;
     write!(out, "{{\"tac\":{VERSION}")?;
     key(out, "dialect", header.dialect)?;
-    header.origin.iter().try_for_each(|origin| key(out, "origin", origin))?;
-    header.registers.iter().try_for_each(|registers| key(out, "registers", registers))?;
+    header
+        .origin
+        .iter()
+        .try_for_each(|origin| key(out, "origin", origin))?;
+    header
+        .registers
+        .iter()
+        .try_for_each(|registers| key(out, "registers", registers))?;
     key(out, "notation", header.notation)?;
     key(out, "assume", header.assume)?;
     key(out, "live_out", &header.live_out)?;
     key(out, "live_out_given", header.live_out_given)?;
-    key(out, "globals", header.globals.iter().map(|var| Declaration::of(&header.globals, var)).collect::<Vec<_>>())?;
+    key(
+        out,
+        "globals",
+        header
+            .globals
+            .iter()
+            .map(|var| Declaration::of(&header.globals, var))
+            .collect::<Vec<_>>(),
+    )?;
     optional(out, ",\"extra\":", header.extra.as_ref())?;
     let float_results = mistakes::float_results(program);
-    lines(out, "procs", &program.procs, |out, proc| write_proc(header, proc, &float_results, out))?;
+    lines(out, "procs", &program.procs, |out, proc| {
+        write_proc(header, proc, &float_results, out)
+    })?;
     if !program.steps.is_empty() {
         lines(out, "steps", &program.steps, |out, step| {
             write!(out, "{{\"pass\":{}", serde_json::to_string(&step.pass)?)?;
@@ -46,8 +64,17 @@ fn write_proc<W: Write>(
     out.write_all(b"{\"name\":")?;
     value(out, &proc.name)?;
     key(out, "line", proc.line)?;
-    key(out, "params", proc.params.iter().map(|&param| Declaration::of(&proc.vars, param)).collect::<Vec<_>>())?;
-    proc.result.iter().try_for_each(|result| key(out, "result", result))?;
+    key(
+        out,
+        "params",
+        proc.params
+            .iter()
+            .map(|&param| Declaration::of(&proc.vars, param))
+            .collect::<Vec<_>>(),
+    )?;
+    proc.result
+        .iter()
+        .try_for_each(|result| key(out, "result", result))?;
     let mentioned = proc.mentioned_vars();
     let is_suspect = mistakes::would_be_suspect(proc, float_results);
     let locals = proc.vars.iter().filter(|&var| {
@@ -65,14 +92,34 @@ fn write_proc<W: Write>(
     let mut waiting = &labels[..];
     let mut labels_at = |at| {
         let here;
-        (here, waiting) = waiting.split_at(waiting.iter().take_while(|&&(position, _)| position == at).count());
-        here.iter().map(|&(_, label)| proc.labels.name(label)).collect::<Vec<_>>()
+        (here, waiting) = waiting.split_at(
+            waiting
+                .iter()
+                .take_while(|&&(position, _)| position == at)
+                .count(),
+        );
+        here.iter()
+            .map(|&(_, label)| proc.labels.name(label))
+            .collect::<Vec<_>>()
     };
-    lines(out, "code", proc.code.iter().enumerate(), |out, (at, stmt)| code.statement(out, stmt, &labels_at(at)))?;
+    lines(
+        out,
+        "code",
+        proc.code.iter().enumerate(),
+        |out, (at, stmt)| code.statement(out, stmt, &labels_at(at)),
+    )?;
     key(out, "end_labels", labels_at(proc.code.len()))?;
-    proc.graph.iter().try_for_each(|graph| key(out, "graph", graph))?;
-    proc.annotations.blocks.iter().try_for_each(|blocks| lines(out, "blocks", blocks, value))?;
-    proc.annotations.others.iter().try_for_each(|(name, annotation)| key(out, name, annotation))?;
+    proc.graph
+        .iter()
+        .try_for_each(|graph| key(out, "graph", graph))?;
+    proc.annotations
+        .blocks
+        .iter()
+        .try_for_each(|blocks| lines(out, "blocks", blocks, value))?;
+    proc.annotations
+        .others
+        .iter()
+        .try_for_each(|(name, annotation)| key(out, name, annotation))?;
     out.write_all(b"}")
 }
 
@@ -86,10 +133,19 @@ struct Code<'a> {
 
 impl<'a> Code<'a> {
     fn new(proc: &'a Proc) -> Self {
-        Self { proc, names: Vec::new(), spans: vec![0..0; proc.vars.len()] }
+        Self {
+            proc,
+            names: Vec::new(),
+            spans: vec![0..0; proc.vars.len()],
+        }
     }
 
-    fn statement<W: Write>(&mut self, out: &mut W, stmt: &Stmt, labels: &[&Name]) -> io::Result<()> {
+    fn statement<W: Write>(
+        &mut self,
+        out: &mut W,
+        stmt: &Stmt,
+        labels: &[&Name],
+    ) -> io::Result<()> {
         let proc = self.proc;
         if labels.is_empty() {
             out.write_all(b"{\"op\":\"")?;
@@ -98,7 +154,11 @@ impl<'a> Code<'a> {
             out.write_all(b",\"op\":\"")?;
         }
         out.write_all(stmt.op.name().as_bytes())?;
-        out.write_all(if stmt.ty.is_float() { b"\",\"type\":\"float\"" } else { b"\"" })?;
+        out.write_all(if stmt.ty.is_float() {
+            b"\",\"type\":\"float\""
+        } else {
+            b"\""
+        })?;
         if let Some(dest) = stmt.dest {
             out.write_all(b",\"dest\":")?;
             self.operand(out, dest.into())?;
@@ -108,13 +168,25 @@ impl<'a> Code<'a> {
         optional(out, ",\"test\":", stmt.test.relation.map(Op::name))?;
         optional(out, ",\"negated\":", stmt.test.negated.then_some(true))?;
         if stmt.op == Op::Call && stmt.actuals().next().is_some() {
-            list(out, ",\"args\":[", stmt.actuals(), |out, actual| self.argument(out, actual))?;
+            list(out, ",\"args\":[", stmt.actuals(), |out, actual| {
+                self.argument(out, actual)
+            })?;
         } else if !stmt.args.is_empty() {
-            list(out, ",\"args\":[", &stmt.args, |out, &arg| self.operand(out, arg))?;
+            list(out, ",\"args\":[", &stmt.args, |out, &arg| {
+                self.operand(out, arg)
+            })?;
         }
         optional(out, ",\"auto\":", stmt.auto)?;
-        optional(out, ",\"target\":", stmt.target.map(|label| proc.labels.name(label)))?;
-        optional(out, ",\"else\":", stmt.otherwise.map(|label| proc.labels.name(label)))?;
+        optional(
+            out,
+            ",\"target\":",
+            stmt.target.map(|label| proc.labels.name(label)),
+        )?;
+        optional(
+            out,
+            ",\"else\":",
+            stmt.otherwise.map(|label| proc.labels.name(label)),
+        )?;
         optional(out, ",\"number\":", stmt.number)?;
         optional(out, ",\"line\":", Some(stmt.line).filter(|&line| line > 0))?;
         optional(out, ",\"extra\":", stmt.extra.as_ref())?;
@@ -125,13 +197,21 @@ impl<'a> Code<'a> {
         match actual {
             Actual::Value(operand) => return self.operand(out, operand),
             Actual::Variable(var) => field(out, "{\"variable\":", self.proc.vars.name(var))?,
-            Actual::Cell(cell) => list(out, "{\"cell\":[", cell, |out, &arg| self.operand(out, arg))?,
+            Actual::Cell(cell) => {
+                list(out, "{\"cell\":[", cell, |out, &arg| self.operand(out, arg))?
+            }
             Actual::Thunk(thunk) => {
-                list(out, "{\"thunk\":{\"code\":[", &thunk.code, |out, stmt| self.statement(out, stmt, &[]))?;
+                list(out, "{\"thunk\":{\"code\":[", &thunk.code, |out, stmt| {
+                    self.statement(out, stmt, &[])
+                })?;
                 out.write_all(b",\"result\":")?;
                 self.argument(
                     out,
-                    if thunk.is_cell { Actual::Cell(&thunk.result) } else { Actual::Value(thunk.result[0]) },
+                    if thunk.is_cell {
+                        Actual::Cell(&thunk.result)
+                    } else {
+                        Actual::Value(thunk.result[0])
+                    },
                 )?;
                 out.write_all(b"}")?;
             }
@@ -168,7 +248,11 @@ fn field<W: Write>(out: &mut W, opening: &str, content: impl Serialize) -> io::R
 }
 
 #[inline]
-fn optional<W: Write>(out: &mut W, opening: &str, content: Option<impl Serialize>) -> io::Result<()> {
+fn optional<W: Write>(
+    out: &mut W,
+    opening: &str,
+    content: Option<impl Serialize>,
+) -> io::Result<()> {
     content.map_or(Ok(()), |content| field(out, opening, content))
 }
 

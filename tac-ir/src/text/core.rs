@@ -9,15 +9,32 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
     let (expression, keyword) = (show.expression(stmt), stmt.op.symbol());
     let dest = stmt.dest.map(|dest| show.operand(dest.into()));
     match (stmt.op, dest, &stmt.args[..]) {
-        (Op::Store, _, [cell @ .., value]) => write!(f, "{} = {}", show.cell(cell), show.operand(*value)),
+        (Op::Store, _, [cell @ .., value]) => {
+            write!(f, "{} = {}", show.cell(cell), show.operand(*value))
+        }
         (Op::Read, Some(dest), _) => write!(f, "{keyword} {dest}"),
         (Op::Jump | Op::Branch, ..) => {
             if stmt.op == Op::Branch {
-                write!(f, "{} {expression} ", if stmt.test.negated { "ifFalse" } else { keyword })?;
+                write!(
+                    f,
+                    "{} {expression} ",
+                    if stmt.test.negated {
+                        "ifFalse"
+                    } else {
+                        keyword
+                    }
+                )?;
             }
-            write_list(stmt.labels().map(|label| format!("goto {}", show.target(label))), " else ", f)
+            write_list(
+                stmt.labels()
+                    .map(|label| format!("goto {}", show.target(label))),
+                " else ",
+                f,
+            )
         }
-        (Op::Call, None, _) if stmt.is_opaque() || takes_params(show, stmt) => write!(f, "{expression}"),
+        (Op::Call, None, _) if stmt.is_opaque() || takes_params(show, stmt) => {
+            write!(f, "{expression}")
+        }
         (Op::Call, None, _) => write!(f, "{keyword} {expression}"),
         (Op::Free, ..) => write!(f, "{expression}"),
         (op, Some(dest), _) if op != Op::Arg => write!(f, "{dest} = {expression}"),
@@ -31,7 +48,9 @@ pub(super) fn write_expression(show: Show, stmt: &Stmt, f: &mut Formatter) -> fm
     let symbol = op.symbol();
     match (op, op.form(), &stmt.args[..], stmt.callee()) {
         (.., Some(callee)) if stmt.is_opaque() => f.write_str(callee),
-        (.., args, Some(callee)) if takes_params(show, stmt) => write!(f, "call {callee}, {}", args.len()),
+        (.., args, Some(callee)) if takes_params(show, stmt) => {
+            write!(f, "call {callee}, {}", args.len())
+        }
         (.., Some(callee)) => {
             write!(f, "{callee}(")?;
             write_list(stmt.actuals().map(|actual| show.actual(actual)), ", ", f)?;
@@ -41,12 +60,18 @@ pub(super) fn write_expression(show: Show, stmt: &Stmt, f: &mut Formatter) -> fm
         (Op::Addr, _, cell @ [_, _, ..], _) => write!(f, "&{}", show.cell(cell)),
         (Op::Addr, _, &[var], _) => write!(f, "&{}", show.operand(var)),
         // `-5` would read back as a constant, and `--5` as a decrement.
-        (Op::Neg, _, &[constant], _) if constant.var().is_none() => write!(f, "-({})", show.operand(constant)),
+        (Op::Neg, _, &[constant], _) if constant.var().is_none() => {
+            write!(f, "-({})", show.operand(constant))
+        }
         (_, Form::Prefix, args, _) => write!(f, "{symbol}{}", show.operands(args)),
         (_, Form::Infix, &[left, right], _) => {
             // In `-2 ^ x` the sign would belong to the power.
             let left = show.operand(left).to_string();
-            let (open, close) = if op == Op::Pow && left.starts_with('-') { ("(", ")") } else { ("", "") };
+            let (open, close) = if op == Op::Pow && left.starts_with('-') {
+                ("(", ")")
+            } else {
+                ("", "")
+            };
             write!(f, "{open}{left}{close} {symbol} {}", show.operand(right))
         }
         (_, Form::Function, args, _) => write!(f, "{symbol}({})", show.operands(args)),
@@ -56,7 +81,9 @@ pub(super) fn write_expression(show: Show, stmt: &Stmt, f: &mut Formatter) -> fm
 
 /// Whether a call's arguments come from `param` statements.
 fn takes_params(show: Show, stmt: &Stmt) -> bool {
-    stmt.uses().next().is_some_and(|var| show.proc.vars[var].kind == Kind::Slot)
+    stmt.uses()
+        .next()
+        .is_some_and(|var| show.proc.vars[var].kind == Kind::Slot)
 }
 
 pub(super) fn write_actual(show: Show, actual: Actual, f: &mut Formatter) -> fmt::Result {
@@ -74,7 +101,10 @@ fn write_thunk(show: Show, thunk: &Thunk, f: &mut Formatter) -> fmt::Result {
         return write!(f, "{}", show.cell(&thunk.result));
     }
     f.write_str("{")?;
-    thunk.code.iter().try_for_each(|stmt| write!(f, "{}; ", show.stmt(stmt)))?;
+    thunk
+        .code
+        .iter()
+        .try_for_each(|stmt| write!(f, "{}; ", show.stmt(stmt)))?;
     match thunk.is_cell {
         true => write!(f, "{}}}", show.cell(&thunk.result)),
         false => write!(f, "{}}}", show.operands(&thunk.result)),

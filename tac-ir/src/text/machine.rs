@@ -13,13 +13,26 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
     let all = |args: &[Operand]| args.iter().map(|&arg| text(arg)).collect::<Vec<_>>();
     let is_register = |arg: Operand| is(Kind::Register, show, arg);
     let is_code = |arg: Operand| is_register(arg) && text(arg) == CONDITION_CODE;
-    let (dest, prefix) =
-        (stmt.dest.map(Operand::Var), if stmt.ty.is_float() && !stmt.op.needs_floats() { "F" } else { "" });
+    let (dest, prefix) = (
+        stmt.dest.map(Operand::Var),
+        if stmt.ty.is_float() && !stmt.op.needs_floats() {
+            "F"
+        } else {
+            ""
+        },
+    );
     let own_name = || format!("{prefix}{}", stmt.op.name().to_uppercase());
     let (mnemonic, mut operands): (String, Vec<String>) = match (stmt.op, dest, &stmt.args[..]) {
         (Op::Convert, Some(dest), &[source]) if is_register(dest) => {
-            let operands = if dest == source { all(&[dest]) } else { all(&[dest, source]) };
-            (if stmt.ty.is_float() { "ITOF" } else { "FTOI" }.into(), operands)
+            let operands = if dest == source {
+                all(&[dest])
+            } else {
+                all(&[dest, source])
+            };
+            (
+                if stmt.ty.is_float() { "ITOF" } else { "FTOI" }.into(),
+                operands,
+            )
         }
         (Op::Copy | Op::Convert, Some(dest), &[source]) => {
             let mnemonic = match (is_register(dest), is_register(source)) {
@@ -29,8 +42,13 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
             };
             (mnemonic.into(), all(&[dest, source]))
         }
-        (Op::Load, Some(dest), args) => ("LOAD".into(), vec![text(dest), cell(show, args, stmt.auto)]),
-        (Op::Store, _, [args @ .., value]) => ("STORE".into(), vec![cell(show, args, stmt.auto), text(*value)]),
+        (Op::Load, Some(dest), args) => {
+            ("LOAD".into(), vec![text(dest), cell(show, args, stmt.auto)])
+        }
+        (Op::Store, _, [args @ .., value]) => (
+            "STORE".into(),
+            vec![cell(show, args, stmt.auto), text(*value)],
+        ),
         (Op::Addr, Some(dest), &[var]) => ("LEA".into(), all(&[dest, var])),
         (Op::Addr, Some(dest), args) => ("LEA".into(), vec![text(dest), cell(show, args, None)]),
         (Op::Arg, Some(slot), &[value]) => match show.proc.type_of(slot) {
@@ -38,13 +56,19 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
             ty => (format!("ARG {ty}"), all(&[value])),
         },
         (Op::Call, ..) if stmt.is_dots() => return f.write_str(crate::DOTS),
-        (Op::Call, ..) => (if stmt.is_opaque() { "DO" } else { "CALL" }.into(), call(show, stmt)),
+        (Op::Call, ..) => (
+            if stmt.is_opaque() { "DO" } else { "CALL" }.into(),
+            call(show, stmt),
+        ),
         (Op::Jump, ..) => ("BR".into(), Vec::new()),
         (Op::Branch, _, args) => {
             let (not, zero) = (if stmt.test.negated { "N" } else { "" }, Operand::Int(0));
-            let (test, shown) = match (stmt.test.relation.map(|op| op.name().to_uppercase()), args) {
+            let (test, shown) = match (stmt.test.relation.map(|op| op.name().to_uppercase()), args)
+            {
                 (None, _) => (if stmt.test.negated { "Z" } else { "NZ" }.into(), args),
-                (Some(name), &[left, right]) if right == zero && is_code(left) => (format!("{not}{name}"), &[][..]),
+                (Some(name), &[left, right]) if right == zero && is_code(left) => {
+                    (format!("{not}{name}"), &[][..])
+                }
                 (Some(name), &[_, right]) if right == zero => (format!("{not}{name}Z"), &args[..1]),
                 (Some(name), _) => (format!("{not}{name}"), args),
             };
@@ -53,27 +77,49 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
         (Op::Return, _, args) => ("RET".into(), all(args)),
         (Op::Cmp, Some(dest), args) if is_code(dest) => (own_name(), all(args)),
         (op, dest, args) => {
-            let mnemonic = if op == Op::Cmp { format!("{prefix}ORDER") } else { own_name() };
+            let mnemonic = if op == Op::Cmp {
+                format!("{prefix}ORDER")
+            } else {
+                own_name()
+            };
             let own = dest.filter(|dest| args.first() != Some(dest));
-            (mnemonic, own.iter().chain(args).map(|&arg| text(arg)).collect())
+            (
+                mnemonic,
+                own.iter().chain(args).map(|&arg| text(arg)).collect(),
+            )
         }
     };
     operands.extend(stmt.labels().map(|label| show.target(label).to_string()));
-    write!(f, "{mnemonic}{}", if operands.is_empty() { "" } else { " " })?;
+    write!(
+        f,
+        "{mnemonic}{}",
+        if operands.is_empty() { "" } else { " " }
+    )?;
     write_list(operands.iter(), ", ", f)
 }
 
 fn is(kind: Kind, show: Show, operand: Operand) -> bool {
-    operand.var().is_some_and(|var| show.proc.vars[var].kind == kind)
+    operand
+        .var()
+        .is_some_and(|var| show.proc.vars[var].kind == kind)
 }
 
 /// What `ARG` has queued is a question mark.
 fn operand(show: Show, operand: Operand) -> impl Display {
-    fmt::from_fn(move |f| if is(Kind::Slot, show, operand) { f.write_str("?") } else { show.operand(operand).fmt(f) })
+    fmt::from_fn(move |f| {
+        if is(Kind::Slot, show, operand) {
+            f.write_str("?")
+        } else {
+            show.operand(operand).fmt(f)
+        }
+    })
 }
 
 fn cell(show: Show, cell: &[Operand], auto: Option<Auto>) -> String {
-    let mut parts: Vec<_> = cell.iter().map(|&part| operand(show, part).to_string()).collect();
+    let mut parts: Vec<_> = cell
+        .iter()
+        .map(|&part| operand(show, part).to_string())
+        .collect();
     match (parts.last_mut(), auto) {
         (Some(last), Some(Auto::PostIncrement)) => last.push_str("++"),
         (Some(last), Some(Auto::PreDecrement)) => last.insert_str(0, "--"),
@@ -88,9 +134,16 @@ fn cell(show: Show, cell: &[Operand], auto: Option<Auto>) -> String {
 
 /// `R1, f, 2` if all the arguments are queued values, and otherwise `R1, f(?, &x)`.
 fn call(show: Show, stmt: &Stmt) -> Vec<String> {
-    let mut operands: Vec<_> = stmt.dest.iter().map(|&dest| operand(show, dest.into()).to_string()).collect();
+    let mut operands: Vec<_> = stmt
+        .dest
+        .iter()
+        .map(|&dest| operand(show, dest.into()).to_string())
+        .collect();
     let callee = stmt.callee().map_or("", |callee| callee);
-    if stmt.actuals().all(|actual| matches!(actual, Actual::Value(value) if is(Kind::Slot, show, value))) {
+    if stmt
+        .actuals()
+        .all(|actual| matches!(actual, Actual::Value(value) if is(Kind::Slot, show, value)))
+    {
         operands.push(callee.into());
         operands.extend((!stmt.args.is_empty()).then(|| stmt.args.len().to_string()));
         return operands;
@@ -100,13 +153,20 @@ fn call(show: Show, stmt: &Stmt) -> Vec<String> {
         Actual::Variable(var) => format!("&{}", operand(show, var.into())),
         Actual::Cell(parts) => format!("&{}", cell(show, parts, None)),
         Actual::Thunk(thunk) => {
-            let code: String = thunk.code.iter().map(|stmt| format!("{}; ", show.stmt(stmt))).collect();
+            let code: String = thunk
+                .code
+                .iter()
+                .map(|stmt| format!("{}; ", show.stmt(stmt)))
+                .collect();
             match thunk.is_cell {
                 true => format!("{{{code}{}}}", cell(show, &thunk.result, None)),
                 false => format!("{{{code}{}}}", operand(show, thunk.result[0])),
             }
         }
     });
-    operands.push(format!("{callee}({})", actuals.collect::<Vec<_>>().join(", ")));
+    operands.push(format!(
+        "{callee}({})",
+        actuals.collect::<Vec<_>>().join(", ")
+    ));
     operands
 }

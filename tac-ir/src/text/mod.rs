@@ -29,13 +29,21 @@ impl<'a> Show<'a> {
 
     /// As [`Show::new`], but jumps go to labels even if the listing numbers its statements.
     pub fn with_labels(header: &Header, proc: &'a Proc) -> Self {
-        Self::in_notation(if header.notation == Notation::Machine { Notation::Machine } else { Notation::Tac }, proc)
+        Self::in_notation(
+            if header.notation == Notation::Machine {
+                Notation::Machine
+            } else {
+                Notation::Tac
+            },
+            proc,
+        )
     }
 
     /// The procedure's name and parameters: `f(p, ref q)`.
     pub fn signature(self) -> impl Display + 'a {
         let vars = &self.proc.vars;
-        let formal = move |&param: &Var| format!("{}{}", vars[param].scope.mode_word(), vars.name(param));
+        let formal =
+            move |&param: &Var| format!("{}{}", vars[param].scope.mode_word(), vars.name(param));
         fmt::from_fn(move |f| {
             write!(f, "{}(", self.proc.name)?;
             write_list(self.proc.params.iter().map(formal), ", ", f)?;
@@ -45,8 +53,14 @@ impl<'a> Show<'a> {
 
     /// Whether jumps name statement numbers rather than labels.
     pub fn jumps_by_number(self) -> bool {
-        matches!(self.notation, Notation::Numbered | Notation::Quads | Notation::Triples)
-            && self.proc.code.first().is_some_and(|stmt| stmt.number.is_some())
+        matches!(
+            self.notation,
+            Notation::Numbered | Notation::Quads | Notation::Triples
+        ) && self
+            .proc
+            .code
+            .first()
+            .is_some_and(|stmt| stmt.number.is_some())
     }
 
     /// A statement, without its labels.
@@ -71,7 +85,9 @@ impl<'a> Show<'a> {
     pub fn cell(self, cell: &'a [Operand]) -> impl Display + 'a {
         fmt::from_fn(move |f| match cell {
             [pointer] => write!(f, "*{}", self.operand(*pointer)),
-            [base, subscripts @ ..] => write!(f, "{}[{}]", self.operand(*base), self.operands(subscripts)),
+            [base, subscripts @ ..] => {
+                write!(f, "{}[{}]", self.operand(*base), self.operands(subscripts))
+            }
             [] => Ok(()),
         })
     }
@@ -90,20 +106,39 @@ impl<'a> Show<'a> {
 
     /// Operands with commas between them.
     pub fn operands(self, operands: &'a [Operand]) -> impl Display + 'a {
-        fmt::from_fn(move |f| write_list(operands.iter().map(|&operand| self.operand(operand)), ", ", f))
+        fmt::from_fn(move |f| {
+            write_list(
+                operands.iter().map(|&operand| self.operand(operand)),
+                ", ",
+                f,
+            )
+        })
     }
 
     /// Where a jump goes: a label, or in a listing that numbers its statements, a number.
     pub fn target(self, label: Label) -> impl Display + 'a {
-        fmt::from_fn(move |f| match self.proc.labels.position(label).filter(|_| self.jumps_by_number()) {
-            Some(at) => write!(f, "({})", self.proc.number(at)),
-            None => f.write_str(self.proc.labels.name(label)),
+        fmt::from_fn(move |f| {
+            match self
+                .proc
+                .labels
+                .position(label)
+                .filter(|_| self.jumps_by_number())
+            {
+                Some(at) => write!(f, "({})", self.proc.number(at)),
+                None => f.write_str(self.proc.labels.name(label)),
+            }
         })
     }
 }
 
-fn write_list(items: impl Iterator<Item = impl Display>, between: &str, f: &mut fmt::Formatter) -> fmt::Result {
-    items.enumerate().try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { between }))
+fn write_list(
+    items: impl Iterator<Item = impl Display>,
+    between: &str,
+    f: &mut fmt::Formatter,
+) -> fmt::Result {
+    items
+        .enumerate()
+        .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { between }))
 }
 
 fn write_quoted(text: &str, quote: char, f: &mut fmt::Formatter) -> fmt::Result {

@@ -3,7 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Actual, Fault, Header, Kind, Mode, Op, Operand, Proc, Program, Scope, Show, Stmt, Test, Type};
+use crate::{
+    Actual, Fault, Header, Kind, Mode, Op, Operand, Proc, Program, Scope, Show, Stmt, Test, Type,
+};
 
 /// Fails with the message, unless the condition holds.
 macro_rules! ensure {
@@ -23,15 +25,31 @@ pub fn verify(program: &Program) -> Result<(), Fault> {
     let mut procs = FxHashMap::default();
     for proc in &program.procs {
         if procs.insert(proc.name.as_str(), proc).is_some() {
-            return Err(Fault::at(proc.line, format!("the procedure `{}` is defined twice", proc.name)));
+            return Err(Fault::at(
+                proc.line,
+                format!("the procedure `{}` is defined twice", proc.name),
+            ));
         }
     }
     for proc in &program.procs {
-        let verifier = Verifier { header: &program.header, procs: &procs, proc };
-        verifier.declarations().map_err(|message| Fault::at(proc.line, format!("in `{}`: {message}", proc.name)))?;
+        let verifier = Verifier {
+            header: &program.header,
+            procs: &procs,
+            proc,
+        };
+        verifier
+            .declarations()
+            .map_err(|message| Fault::at(proc.line, format!("in `{}`: {message}", proc.name)))?;
         for (at, stmt) in proc.code.iter().enumerate() {
             verifier.stmt(stmt).map_err(|message| {
-                Fault::at(stmt.line, format!("{message} (statement {} of `{}`)", proc.number(at), proc.name))
+                Fault::at(
+                    stmt.line,
+                    format!(
+                        "{message} (statement {} of `{}`)",
+                        proc.number(at),
+                        proc.name
+                    ),
+                )
             })?;
         }
         if program.header.target().has_registers {
@@ -54,7 +72,10 @@ impl Verifier<'_> {
         for var in proc.vars.iter() {
             let (name, info) = (proc.vars.name(var), &proc.vars[var]);
             ensure!(!name.is_empty(), "a variable needs a name");
-            ensure!(info.kind != Kind::Register || header.target().has_registers, "only machine code has registers");
+            ensure!(
+                info.kind != Kind::Register || header.target().has_registers,
+                "only machine code has registers"
+            );
             match info.scope {
                 Scope::Local => ensure!(
                     !proc.is_main() || header.globals.get(name).is_none(),
@@ -65,17 +86,32 @@ impl Verifier<'_> {
                         matches!(info.kind, Kind::Scalar | Kind::Register),
                         "the parameter `{name}` must be a scalar"
                     );
-                    ensure!(mode == Mode::Value || !proc.is_main(), "main takes `{name}` by value only");
+                    ensure!(
+                        mode == Mode::Value || !proc.is_main(),
+                        "main takes `{name}` by value only"
+                    );
                 }
                 Scope::Global => ensure!(
-                    header.globals.get(name).is_some_and(|global| header.globals[global] == *info),
+                    header
+                        .globals
+                        .get(name)
+                        .is_some_and(|global| header.globals[global] == *info),
                     "`{name}` differs from the global of that name"
                 ),
             }
         }
         if let Some(graph) = &proc.graph {
-            ensure!(proc.code.is_empty() && !graph.nodes.is_empty(), "a bare graph has nodes and no code");
-            ensure!(graph.edges.iter().all(|&(from, to)| from.max(to) < graph.nodes.len()), "an edge ends at no node");
+            ensure!(
+                proc.code.is_empty() && !graph.nodes.is_empty(),
+                "a bare graph has nodes and no code"
+            );
+            ensure!(
+                graph
+                    .edges
+                    .iter()
+                    .all(|&(from, to)| from.max(to) < graph.nodes.len()),
+                "an edge ends at no node"
+            );
         }
         if header.target().is_strictly_typed {
             self.bril_declarations()?;
@@ -90,21 +126,37 @@ impl Verifier<'_> {
         if self.header.target().is_strictly_typed {
             self.bril_types(stmt)?;
         }
-        stmt.callee().map_or(Ok(()), |callee| self.call(stmt, callee))
+        stmt.callee()
+            .map_or(Ok(()), |callee| self.call(stmt, callee))
     }
 
     fn shape(&self, stmt: &Stmt) -> Result<(), String> {
         let (op, name, count) = (stmt.op, stmt.op.name(), stmt.args.len());
-        ensure!(op.operands().contains(&count), "`{name}` cannot have {count} operands");
-        ensure!(stmt.dest.is_some() || !op.assigns(), "`{name}` needs a `dest`");
-        ensure!(stmt.dest.is_none() || op.assigns() || op == Op::Call, "`{name}` takes no `dest`");
-        ensure!(stmt.callee().is_some() == (op == Op::Call), "a `call` has a `callee`");
+        ensure!(
+            op.operands().contains(&count),
+            "`{name}` cannot have {count} operands"
+        );
+        ensure!(
+            stmt.dest.is_some() || !op.assigns(),
+            "`{name}` needs a `dest`"
+        );
+        ensure!(
+            stmt.dest.is_none() || op.assigns() || op == Op::Call,
+            "`{name}` takes no `dest`"
+        );
+        ensure!(
+            stmt.callee().is_some() == (op == Op::Call),
+            "a `call` has a `callee`"
+        );
         ensure!(
             stmt.target.is_some() == matches!(op, Op::Jump | Op::Branch),
             "jumps and branches alone have a `target`"
         );
         if op == Op::Branch {
-            ensure!(stmt.test.relation.is_none_or(Op::is_relation), "a branch's `test` must be a comparison");
+            ensure!(
+                stmt.test.relation.is_none_or(Op::is_relation),
+                "a branch's `test` must be a comparison"
+            );
             ensure!(
                 stmt.test.relation.is_some() == (count == 2),
                 "a branch has a `test` and two operands, or one operand"
@@ -117,31 +169,61 @@ impl Verifier<'_> {
         }
         if let Some(dest) = stmt.dest {
             let kind = self.proc.vars[dest].kind;
-            ensure!(kind != Kind::Array, "the array `{}` cannot be assigned", self.proc.vars.name(dest));
-            ensure!((kind == Kind::Slot) == (op == Op::Arg), "`arg` assigns a slot, and nothing else does");
+            ensure!(
+                kind != Kind::Array,
+                "the array `{}` cannot be assigned",
+                self.proc.vars.name(dest)
+            );
+            ensure!(
+                (kind == Kind::Slot) == (op == Op::Arg),
+                "`arg` assigns a slot, and nothing else does"
+            );
         }
         if stmt.auto.is_some() {
-            let is_register = |arg: &Operand| arg.var().is_some_and(|var| self.proc.vars[var].kind == Kind::Register);
+            let is_register = |arg: &Operand| {
+                arg.var()
+                    .is_some_and(|var| self.proc.vars[var].kind == Kind::Register)
+            };
             ensure!(
                 stmt.cell().and_then(<[_]>::last).is_some_and(is_register),
                 "`auto` steps the register of a subscript"
             );
         }
-        ensure!(op != Op::Addr || stmt.args[0].var().is_some(), "a constant has no address");
+        ensure!(
+            op != Op::Addr || stmt.args[0].var().is_some(),
+            "a constant has no address"
+        );
         Ok(())
     }
 
     fn types(&self, stmt: &Stmt) -> Result<(), String> {
         let Self { proc, .. } = self;
         let symbol = stmt.op.symbol();
-        ensure!(!(stmt.ty.is_float() && stmt.op.needs_ints()), "`{symbol}` works on integers, not floats");
-        ensure!(stmt.ty.is_float() || !stmt.op.needs_floats(), "`{symbol}` works on floats");
+        ensure!(
+            !(stmt.ty.is_float() && stmt.op.needs_ints()),
+            "`{symbol}` works on integers, not floats"
+        );
+        ensure!(
+            stmt.ty.is_float() || !stmt.op.needs_floats(),
+            "`{symbol}` works on floats"
+        );
         let is_string = |operand: Operand| proc.type_of(operand) == Type::STRING;
-        if stmt.args.iter().copied().chain(stmt.dest.map(Operand::Var)).any(is_string) {
+        if stmt
+            .args
+            .iter()
+            .copied()
+            .chain(stmt.dest.map(Operand::Var))
+            .any(is_string)
+        {
             let copied = matches!(stmt.op, Op::Copy | Op::Arg)
-                && stmt.vars().all(|var| is_string(var.into()) || proc.vars[var].kind == Kind::Register)
+                && stmt
+                    .vars()
+                    .all(|var| is_string(var.into()) || proc.vars[var].kind == Kind::Register)
                 && (stmt.args[0].var().is_some() || is_string(stmt.args[0]));
-            let shown = stmt.op == Op::Print || stmt.callee().is_some_and(|callee| !self.procs.contains_key(&**callee));
+            let shown = stmt.op == Op::Print
+                || stmt
+                    .callee()
+                    .is_some_and(|callee| !self.procs.contains_key(&**callee));
             ensure!(copied || shown, "a string can only be copied and printed");
         }
         ensure!(
@@ -153,9 +235,15 @@ impl Verifier<'_> {
     }
 
     fn cell(&self, cell: &[Operand]) -> Result<(), String> {
-        let Some(&base) = cell.first() else { return Err("a cell needs a base".into()) };
+        let Some(&base) = cell.first() else {
+            return Err("a cell needs a base".into());
+        };
         let show = Show::new(self.header, self.proc);
-        ensure!(!self.proc.type_of(base).is_float(), "`{}` is a float, not an address", show.operand(base));
+        ensure!(
+            !self.proc.type_of(base).is_float(),
+            "`{}` is a float, not an address",
+            show.operand(base)
+        );
         Ok(())
     }
 
@@ -165,8 +253,14 @@ impl Verifier<'_> {
             let fits = proc
                 .labels
                 .position(label)
-                .map_or(proc.is_main() && header.meaning().main_is_top_level, |at| at <= proc.code.len());
-            ensure!(fits, "the label `{}` is not defined", proc.labels.name(label));
+                .map_or(proc.is_main() && header.meaning().main_is_top_level, |at| {
+                    at <= proc.code.len()
+                });
+            ensure!(
+                fits,
+                "the label `{}` is not defined",
+                proc.labels.name(label)
+            );
         }
         Ok(())
     }
@@ -179,26 +273,46 @@ impl Verifier<'_> {
         );
         let formals = callee.map_or(&[][..], |callee| &callee.params);
         let given = stmt.actuals().count();
-        ensure!(given >= formals.len(), "`{name}` takes {} arguments, and is given {given}", formals.len());
+        ensure!(
+            given >= formals.len(),
+            "`{name}` takes {} arguments, and is given {given}",
+            formals.len()
+        );
         for (index, actual) in stmt.actuals().enumerate() {
-            let scope = callee.zip(formals.get(index)).map(|(callee, &formal)| callee.vars[formal].scope);
+            let scope = callee
+                .zip(formals.get(index))
+                .map(|(callee, &formal)| callee.vars[formal].scope);
             let by = |mode| scope == Some(Scope::Param(mode));
             match actual {
                 Actual::Value(_) => continue,
                 Actual::Variable(var) => {
-                    ensure!(self.proc.vars[var].kind == Kind::Scalar, "only a scalar is a `variable`")
+                    ensure!(
+                        self.proc.vars[var].kind == Kind::Scalar,
+                        "only a scalar is a `variable`"
+                    )
                 }
                 Actual::Cell(cell) => self.cell(cell)?,
                 Actual::Thunk(thunk) => {
-                    ensure!(by(Mode::Name), "argument {} of `{name}` is not passed by name", index + 1);
-                    ensure!(thunk.code.iter().all(|stmt| !stmt.op.ends_block()), "a thunk cannot jump or return");
+                    ensure!(
+                        by(Mode::Name),
+                        "argument {} of `{name}` is not passed by name",
+                        index + 1
+                    );
+                    ensure!(
+                        thunk.code.iter().all(|stmt| !stmt.op.ends_block()),
+                        "a thunk cannot jump or return"
+                    );
                     thunk.code.iter().try_for_each(|stmt| self.stmt(stmt))?;
                     if thunk.is_cell {
                         self.cell(&thunk.result)?;
                     }
                 }
             }
-            ensure!(by(Mode::Ref) || by(Mode::Name), "argument {} of `{name}` must be a value", index + 1);
+            ensure!(
+                by(Mode::Ref) || by(Mode::Name),
+                "argument {} of `{name}` must be a value",
+                index + 1
+            );
         }
         Ok(())
     }

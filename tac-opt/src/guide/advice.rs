@@ -41,17 +41,26 @@ const RELATIVES: &[(Command, Command)] = &[
 /// A sentence on a command of one pass, which has changed nothing in this program.
 pub(crate) fn advise(command: Command, program: &Program) -> String {
     let size: usize = program.procs.iter().map(|proc| proc.code.len() + 10).sum();
-    let mut trials = Trials { program, left: BUDGET / size.max(1) };
+    let mut trials = Trials {
+        program,
+        left: BUDGET / size.max(1),
+    };
     let relative = trials.relative(command);
     let ways = trials.ways(command);
 
     let mut sentence = String::from("found nothing to change");
     if !ways.is_empty() {
-        let ways: Vec<_> = ways.iter().map(|way| remedies::describe(way, command.tool, program)).collect();
+        let ways: Vec<_> = ways
+            .iter()
+            .map(|way| remedies::describe(way, command.tool, program))
+            .collect();
         sentence += &format!(", but would with {}", ways.join(", or with "));
     }
     if let Some(relative) = relative {
-        sentence += &format!("; {} finds something as it is", relative.written_for(command.tool));
+        sentence += &format!(
+            "; {} finds something as it is",
+            relative.written_for(command.tool)
+        );
     }
     sentence
 }
@@ -66,7 +75,9 @@ impl Trials<'_> {
     /// A related pass that changes the program.
     fn relative(&mut self, command: Command) -> Option<Command<'static>> {
         for &(idle, relative) in RELATIVES {
-            if (idle.tool, idle.passes) == (command.tool, command.passes) && self.fires(relative, &[]) {
+            if (idle.tool, idle.passes) == (command.tool, command.passes)
+                && self.fires(relative, &[])
+            {
                 return Some(relative);
             }
         }
@@ -111,12 +122,16 @@ impl Trials<'_> {
         }
         self.left -= 1;
         let mut copy = self.program.clone();
-        remedies.iter().all(|remedy| remedy.apply(&mut command, &mut copy)) && command.changes(&mut copy)
+        remedies
+            .iter()
+            .all(|remedy| remedy.apply(&mut command, &mut copy))
+            && command.changes(&mut copy)
     }
 }
 
 /// Whether a set has every kind of remedy that a known way has, and so would tell the user little more.
 fn repeats(set: &[Remedy], way: &[Remedy]) -> bool {
     let kind = std::mem::discriminant::<Remedy>;
-    way.iter().all(|known| set.iter().any(|remedy| kind(remedy) == kind(known)))
+    way.iter()
+        .all(|known| set.iter().any(|remedy| kind(remedy) == kind(known)))
 }

@@ -38,11 +38,19 @@ pub(crate) struct Command<'a> {
 
 impl<'a> Command<'a> {
     pub(crate) const fn opt(passes: &'a str) -> Self {
-        Self { tool: Tool::Opt, passes, local: false, unroll_factor: None }
+        Self {
+            tool: Tool::Opt,
+            passes,
+            local: false,
+            unroll_factor: None,
+        }
     }
 
     const fn peep(passes: &'a str) -> Self {
-        Self { tool: Tool::Peep, ..Self::opt(passes) }
+        Self {
+            tool: Tool::Peep,
+            ..Self::opt(passes)
+        }
     }
 
     /// Runs it in silence, and says whether that changed the program.
@@ -50,7 +58,8 @@ impl<'a> Command<'a> {
         let names: Vec<_> = self.passes.split(',').collect();
         let journal = &mut Journal::default();
         if self.tool == Tool::Peep {
-            return tac_peep::peephole(program, &names, journal).is_ok_and(|fired| !fired.is_empty());
+            return tac_peep::peephole(program, &names, journal)
+                .is_ok_and(|fired| !fired.is_empty());
         }
         let mut plan = Plan::passes(&names).expect("the guide names only passes that exist");
         plan.local = self.local;

@@ -51,7 +51,11 @@ pub(super) enum Remedy {
 /// The remedies that the user has not tried, in the order in which they would be applied.
 pub(super) fn candidates(command: Command, program: &Program) -> Vec<Remedy> {
     let assume = program.header.assume;
-    let mut remedies: Vec<_> = dividends(program).into_iter().take(NAMES).map(Remedy::Float).collect();
+    let mut remedies: Vec<_> = dividends(program)
+        .into_iter()
+        .take(NAMES)
+        .map(Remedy::Float)
+        .collect();
     if !assume.no_overflow {
         remedies.push(Remedy::NoOverflow);
     }
@@ -61,11 +65,20 @@ pub(super) fn candidates(command: Command, program: &Program) -> Vec<Remedy> {
     if !assume.isolated_calls && program.has_missing_code() {
         remedies.push(Remedy::IsolatedCalls);
     }
-    remedies.push(Remedy::Layout(if assume.layout == Layout::Row { Layout::Column } else { Layout::Row }));
+    remedies.push(Remedy::Layout(if assume.layout == Layout::Row {
+        Layout::Column
+    } else {
+        Layout::Row
+    }));
     if command.local {
         remedies.push(Remedy::NotLocal);
     }
-    remedies.extend(assumed_results(program).into_iter().take(NAMES).map(Remedy::Dead));
+    remedies.extend(
+        assumed_results(program)
+            .into_iter()
+            .take(NAMES)
+            .map(Remedy::Dead),
+    );
     for &passes in PREPARATIONS {
         if command.tool == Tool::Peep || passes.split(',').all(|pass| pass != command.passes) {
             remedies.push(Remedy::First(passes));
@@ -86,7 +99,14 @@ impl Remedy {
             Self::Layout(layout) => header.assume.layout = *layout,
             Self::NotLocal => command.local = false,
             Self::Dead(name) => return header.live_out.remove(name),
-            Self::First(passes) => return Command { tool: Tool::Opt, passes, ..*command }.changes(program),
+            Self::First(passes) => {
+                return Command {
+                    tool: Tool::Opt,
+                    passes,
+                    ..*command
+                }
+                .changes(program);
+            }
         }
         true
     }
@@ -106,14 +126,28 @@ pub(super) fn describe(remedies: &[Remedy], tool: Tool, program: &Program) -> St
             Remedy::Layout(Layout::Column) => phrases.push("`--layout column`".into()),
             Remedy::NotLocal => phrases.push("no `--local`".into()),
             Remedy::Dead(name) => dead.push(name.as_str()),
-            Remedy::First(passes) => phrases.push(format!("{} first", Command::opt(passes).written_for(tool))),
+            Remedy::First(passes) => {
+                phrases.push(format!("{} first", Command::opt(passes).written_for(tool)))
+            }
         }
     }
     if !dead.is_empty() {
-        let live: Vec<_> =
-            program.header.live_out.iter().map(Name::as_str).filter(|name| !dead.contains(name)).collect();
-        let list = if live.is_empty() || live.len() > NAMES { String::new() } else { format!(" {}", live.join(",")) };
-        phrases.push(format!("`--live-out{list}` (if nothing needs `{}` afterwards)", dead.join("` or `")));
+        let live: Vec<_> = program
+            .header
+            .live_out
+            .iter()
+            .map(Name::as_str)
+            .filter(|name| !dead.contains(name))
+            .collect();
+        let list = if live.is_empty() || live.len() > NAMES {
+            String::new()
+        } else {
+            format!(" {}", live.join(","))
+        };
+        phrases.push(format!(
+            "`--live-out{list}` (if nothing needs `{}` afterwards)",
+            dead.join("` or `")
+        ));
     }
     phrases.join(" and ")
 }
@@ -121,12 +155,28 @@ pub(super) fn describe(remedies: &[Remedy], tool: Tool, program: &Program) -> St
 /// The names that main assigns, and that are live at its exit only because the user has not said otherwise.
 fn assumed_results(program: &Program) -> IndexSet<Name> {
     let header = &program.header;
-    let Some(main) = program.main().filter(|_| !header.live_out_given) else { return IndexSet::new() };
-    let assigned = main.code.iter().filter_map(|stmt| stmt.dest).map(|dest| main.vars.name(dest));
-    let names: IndexSet<_> = assigned.filter(|&name| header.live_out.contains(name)).cloned().collect();
+    let Some(main) = program.main().filter(|_| !header.live_out_given) else {
+        return IndexSet::new();
+    };
+    let assigned = main
+        .code
+        .iter()
+        .filter_map(|stmt| stmt.dest)
+        .map(|dest| main.vars.name(dest));
+    let names: IndexSet<_> = assigned
+        .filter(|&name| header.live_out.contains(name))
+        .cloned()
+        .collect();
     // A listing's only result is surely wanted.
-    let has_other_effects = main.code.iter().any(|stmt| matches!(stmt.op, Op::Store | Op::Call));
-    if names.len() > 1 || has_other_effects { names } else { IndexSet::new() }
+    let has_other_effects = main
+        .code
+        .iter()
+        .any(|stmt| matches!(stmt.op, Op::Store | Op::Call));
+    if names.len() > 1 || has_other_effects {
+        names
+    } else {
+        IndexSet::new()
+    }
 }
 
 /// The names that make a division an integer one, where the author may have thought of real numbers.
@@ -139,7 +189,10 @@ fn dividends(program: &Program) -> IndexSet<Name> {
         // For each temporary, a name of the user's that it was computed from.
         let mut sources = rustc_hash::FxHashMap::default();
         for stmt in &proc.code {
-            let source = stmt.uses().next().map(|var| sources.get(&var).copied().unwrap_or(var));
+            let source = stmt
+                .uses()
+                .next()
+                .map(|var| sources.get(&var).copied().unwrap_or(var));
             let Some(source) = source else { continue };
             if stmt.op == Op::Div && !stmt.ty.is_float() {
                 names.insert(proc.vars.name(source).clone());
@@ -158,7 +211,11 @@ fn declare_float(program: &mut Program, name: &Name) -> bool {
     for proc in &program.procs {
         spread_floats(proc, &mut floats);
     }
-    let tables = program.procs.iter_mut().map(|proc| &mut proc.vars).chain([&mut program.header.globals]);
+    let tables = program
+        .procs
+        .iter_mut()
+        .map(|proc| &mut proc.vars)
+        .chain([&mut program.header.globals]);
     for vars in tables {
         for name in &floats {
             if let Some(var) = vars.get(name) {
@@ -175,8 +232,13 @@ fn spread_floats(proc: &Proc, floats: &mut IndexSet<Name>) {
     for stmt in &proc.code {
         let is_float = |var| floats.contains(proc.vars.name(var));
         let gives_float = match stmt.op {
-            Op::Load => stmt.args[0].var().is_some_and(|base| proc.vars[base].kind == Kind::Array && is_float(base)),
-            op => (op == Op::Copy || op.is_operator() && !op.gives_truth()) && stmt.uses().any(is_float),
+            Op::Load => stmt.args[0]
+                .var()
+                .is_some_and(|base| proc.vars[base].kind == Kind::Array && is_float(base)),
+            op => {
+                (op == Op::Copy || op.is_operator() && !op.gives_truth())
+                    && stmt.uses().any(is_float)
+            }
         };
         if let Some(dest) = stmt.dest.filter(|_| gives_float) {
             floats.insert(proc.vars.name(dest).clone());

@@ -6,25 +6,58 @@ use super::{Command, Tool};
 
 /// Other names for the passes of `tac-opt`, and for those of `tac-peep` that are called the same.
 const SYNONYMS: &[(&str, &str)] = &[
-    ("const-prop", "sccp, sparse conditional constant propagation"),
-    ("algebra", "algebraic identities, identities, simplify, instcombine"),
+    (
+        "const-prop",
+        "sccp, sparse conditional constant propagation",
+    ),
+    (
+        "algebra",
+        "algebraic identities, identities, simplify, instcombine",
+    ),
     ("strength", "reduction in strength"),
     ("copy-prop", "copy propagation, variable propagation"),
     ("coalesce", "coalescing, copy coalescing"),
     ("cse", "global cse, local cse"),
-    ("cse", "gcse, gvn, global value numbering, common expression, redundant expression, available expressions"),
+    (
+        "cse",
+        "gcse, gvn, global value numbering, common expression, redundant expression, available expressions",
+    ),
     ("dag", "lvn, value numbering, directed acyclic graph"),
-    ("dce", "dead, adce, useless code, dead variable, dead assignment"),
+    (
+        "dce",
+        "dead, adce, useless code, dead variable, dead assignment",
+    ),
     ("unreachable", "dead blocks"),
-    ("jumps", "control flow, jump to jump, jumps over jumps, branch chaining, branch, simplifycfg"),
-    ("load-elim", "redundant load, dead store, dse, store forwarding"),
-    ("load-store", "redundant load, redundant store, redundant instruction"),
-    ("idioms", "hardware instructions, auto increment, auto decrement"),
+    (
+        "jumps",
+        "control flow, jump to jump, jumps over jumps, branch chaining, branch, simplifycfg",
+    ),
+    (
+        "load-elim",
+        "redundant load, dead store, dse, store forwarding",
+    ),
+    (
+        "load-store",
+        "redundant load, redundant store, redundant instruction",
+    ),
+    (
+        "idioms",
+        "hardware instructions, auto increment, auto decrement",
+    ),
     ("pre", "lazy code motion, lcm"),
-    ("licm", "code motion, code movement, invariant, hoist, code hoisting, frequency reduction"),
+    (
+        "licm",
+        "code motion, code movement, invariant, hoist, code hoisting, frequency reduction",
+    ),
     ("promote", "register promotion, scalar promotion, migration"),
-    ("iv-strength", "induction variable, induction, iv, indvars, osr"),
-    ("iv-elim", "induction variable, induction, iv, indvars, linear function test replacement, lftr"),
+    (
+        "iv-strength",
+        "induction variable, induction, iv, indvars, osr",
+    ),
+    (
+        "iv-elim",
+        "induction variable, induction, iv, indvars, linear function test replacement, lftr",
+    ),
     ("fuse", "merging, combining"),
     ("interchange", "exchange, permutation"),
     ("unroll", "unwinding"),
@@ -40,21 +73,43 @@ const ELSEWHERE: &[(&str, &str)] = &[
     ("tac-peep", "peephole, peep, window"),
     ("tac-opt --local", "local"),
     ("tac-opt -O2", "global, all, loop"),
-    ("tac-gen", "register allocation, register assignment, regalloc, graph coloring, graph colouring, spilling"),
+    (
+        "tac-gen",
+        "register allocation, register assignment, regalloc, graph coloring, graph colouring, spilling",
+    ),
     ("tac-gen", "instruction selection, code generation, codegen"),
-    ("tac-blocks", "basic blocks, leaders, flow graph, control flow graph, cfg"),
-    ("tac-dom", "dominators, dominator tree, dominance frontiers, natural loops, back edges"),
+    (
+        "tac-blocks",
+        "basic blocks, leaders, flow graph, control flow graph, cfg",
+    ),
+    (
+        "tac-dom",
+        "dominators, dominator tree, dominance frontiers, natural loops, back edges",
+    ),
     ("tac-flow --analysis live", "live variables, liveness"),
     ("tac-flow --analysis reaching", "reaching definitions"),
     ("tac-flow --analysis available", "available expressions"),
-    ("tac-flow --analysis chains", "ud chains, du chains, use def chains, def use chains"),
+    (
+        "tac-flow --analysis chains",
+        "ud chains, du chains, use def chains, def use chains",
+    ),
     ("tac-flow --analysis next-use", "next use"),
     ("tac-flow", "data flow"),
 ];
 
 /// Words that tell no two techniques apart.
-const FILLERS: &[&str] =
-    &["elimination", "elim", "removal", "remove", "optimization", "optimisation", "opt", "analysis", "loop", "of"];
+const FILLERS: &[&str] = &[
+    "elimination",
+    "elim",
+    "removal",
+    "remove",
+    "optimization",
+    "optimisation",
+    "opt",
+    "analysis",
+    "loop",
+    "of",
+];
 
 /// Something to suggest.
 struct Entry {
@@ -70,30 +125,51 @@ pub(crate) fn suggest(tool: Tool, name: &str) -> Option<String> {
     let typed = key(name);
     let mut ranked = Vec::new();
     for entry in entries(tool) {
-        if let Some(distance) = entry.names.iter().filter_map(|known| distance(&typed, &key(known))).min() {
+        if let Some(distance) = entry
+            .names
+            .iter()
+            .filter_map(|known| distance(&typed, &key(known)))
+            .min()
+        {
             ranked.push(((distance, !entry.is_own), entry.command));
         }
     }
     let best = ranked.iter().map(|&(rank, _)| rank).min()?;
-    let closest: Vec<_> = ranked.into_iter().filter(|&(rank, _)| rank == best).map(|(_, command)| command).collect();
+    let closest: Vec<_> = ranked
+        .into_iter()
+        .filter(|&(rank, _)| rank == best)
+        .map(|(_, command)| command)
+        .collect();
     Some(format!("did you mean {}?", closest.join(" or ")))
 }
 
 fn entries(tool: Tool) -> Vec<Entry> {
-    let of_opt = crate::passes().iter().map(|pass| (Command::opt(pass.name()), pass.summary()));
+    let of_opt = crate::passes()
+        .iter()
+        .map(|pass| (Command::opt(pass.name()), pass.summary()));
     let of_peep = tac_peep::passes().map(|(name, summary)| (Command::peep(name), summary));
     let mut entries = Vec::new();
     for (command, summary) in of_opt.chain(of_peep) {
-        let (title, _) = summary.split_once(':').expect("a summary opens with the technique's name");
+        let (title, _) = summary
+            .split_once(':')
+            .expect("a summary opens with the technique's name");
         let mut names = vec![command.passes];
         names.extend(title.split(", or "));
         for (_, synonyms) in SYNONYMS.iter().filter(|&&(pass, _)| pass == command.passes) {
             names.extend(synonyms.split(", "));
         }
-        entries.push(Entry { command: command.written_for(tool), names, is_own: command.tool == tool });
+        entries.push(Entry {
+            command: command.written_for(tool),
+            names,
+            is_own: command.tool == tool,
+        });
     }
     for (command, names) in ELSEWHERE {
-        entries.push(Entry { command: format!("`{command}`"), names: names.split(", ").collect(), is_own: false });
+        entries.push(Entry {
+            command: format!("`{command}`"),
+            names: names.split(", ").collect(),
+            is_own: false,
+        });
     }
     entries
 }
@@ -102,8 +178,15 @@ fn entries(tool: Tool) -> Vec<Entry> {
 fn key(name: &str) -> String {
     let name = name.to_lowercase();
     let mut words = name.split(|c: char| !c.is_alphanumeric());
-    let key: String = words.clone().filter(|word| !FILLERS.contains(word)).collect();
-    if key.is_empty() { words.next().unwrap_or_default().into() } else { key }
+    let key: String = words
+        .clone()
+        .filter(|word| !FILLERS.contains(word))
+        .collect();
+    if key.is_empty() {
+        words.next().unwrap_or_default().into()
+    } else {
+        key
+    }
 }
 
 /// How far what was typed is from a known name, if it is near: first the kind of likeness, then its degree.
@@ -113,7 +196,9 @@ fn distance(typed: &str, known: &str) -> Option<(u8, usize)> {
     let slips = strsim::damerau_levenshtein(typed, known);
     if slips <= known.len() / 8 {
         Some((0, slips))
-    } else if typed.len() >= TELLING && known.contains(typed) || known.len() >= TELLING && typed.contains(known) {
+    } else if typed.len() >= TELLING && known.contains(typed)
+        || known.len() >= TELLING && typed.contains(known)
+    {
         Some((1, slips))
     } else if slips <= known.len() / 3 {
         Some((2, slips))

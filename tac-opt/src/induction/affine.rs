@@ -17,13 +17,19 @@ pub(crate) struct Affine {
 
 impl From<i64> for Affine {
     fn from(constant: i64) -> Self {
-        Self { constant, ..Self::default() }
+        Self {
+            constant,
+            ..Self::default()
+        }
     }
 }
 
 impl From<Val> for Affine {
     fn from(value: Val) -> Self {
-        Self { terms: smallvec![(value, 1)], constant: 0 }
+        Self {
+            terms: smallvec![(value, 1)],
+            constant: 0,
+        }
     }
 }
 
@@ -35,7 +41,9 @@ impl Affine {
             operand @ Operand::Var(var) => {
                 let is_array = facts.proc.vars[var].kind == tac_ir::Kind::Array;
                 let is_integer = is_array || !facts.proc.type_of(operand).is_float();
-                facts.ssa().uses(at)[index].filter(|_| is_integer).map(Self::from)
+                facts.ssa().uses(at)[index]
+                    .filter(|_| is_integer)
+                    .map(Self::from)
             }
             _ => None,
         }
@@ -55,7 +63,9 @@ impl Affine {
 
     /// `self + factor * other`
     pub(crate) fn plus(mut self, factor: i64, other: &Self) -> Self {
-        self.constant = self.constant.wrapping_add(other.constant.wrapping_mul(factor));
+        self.constant = self
+            .constant
+            .wrapping_add(other.constant.wrapping_mul(factor));
         for (value, coefficient) in other.terms() {
             let more = coefficient.wrapping_mul(factor);
             match self.terms.binary_search_by_key(&value, |&(value, _)| value) {
@@ -72,9 +82,17 @@ impl Affine {
         for _ in 0..STATEMENTS {
             // The latest goes first, so that what several terms share is opened once.
             let open = self.terms().filter(|&(value, _)| opens(value));
-            let sums = open.filter_map(|(value, factor)| Some((value, factor, Self::definition(facts, value)?)));
-            let Some((value, factor, sum)) = sums.max_by_key(|&(value, ..)| facts.ssa().since(value)) else { break };
-            self = self.plus(factor.wrapping_neg(), &value.into()).plus(factor, &sum);
+            let sums = open.filter_map(|(value, factor)| {
+                Some((value, factor, Self::definition(facts, value)?))
+            });
+            let Some((value, factor, sum)) =
+                sums.max_by_key(|&(value, ..)| facts.ssa().since(value))
+            else {
+                break;
+            };
+            self = self
+                .plus(factor.wrapping_neg(), &value.into())
+                .plus(factor, &sum);
         }
         self
     }
@@ -91,7 +109,8 @@ impl Affine {
 
     /// Whether it can be computed in front of a loop that uses its values.
     pub(crate) fn is_invariant(&self, facts: &Facts, l: Loop) -> bool {
-        self.values().all(|value| super::is_invariant(facts, l, value) && !facts.users().may_be_unset(value))
+        self.values()
+            .all(|value| super::is_invariant(facts, l, value) && !facts.users().may_be_unset(value))
     }
 
     fn definition(facts: &Facts, value: Val) -> Option<Self> {
@@ -100,7 +119,12 @@ impl Affine {
         let operand = |index| Self::of_operand(facts, at, index);
         let times = |factor: i64, index| Some(Self::default().plus(factor, &operand(index)?));
         match (stmt.op, &stmt.args[..]) {
-            _ if stmt.ty.is_float() || facts.proc.vars[stmt.dest?].ty.is_float() || facts.is_volatile(stmt) => None,
+            _ if stmt.ty.is_float()
+                || facts.proc.vars[stmt.dest?].ty.is_float()
+                || facts.is_volatile(stmt) =>
+            {
+                None
+            }
             (Op::Copy, _) => operand(0),
             (Op::Neg, _) => times(-1, 0),
             (Op::Add, _) => Some(operand(0)?.plus(1, &operand(1)?)),
@@ -113,7 +137,12 @@ impl Affine {
     }
 
     /// Appends the statements that compute it, for a place where its values' variables hold them.
-    pub(crate) fn compute(&self, facts: &Facts, edits: &mut Edits, code: &mut Vec<Stmt>) -> Operand {
+    pub(crate) fn compute(
+        &self,
+        facts: &Facts,
+        edits: &mut Edits,
+        code: &mut Vec<Stmt>,
+    ) -> Operand {
         let mut emit = |left: Operand, op, right: Operand| {
             let dest = edits.temporary(Type::INT);
             code.push(Stmt::binary(dest, left, op, right));
@@ -124,11 +153,17 @@ impl Affine {
         let leads = terms.first().is_none_or(|&(_, factor)| factor < 0);
         let mut sum = leads.then_some(Operand::Int(self.constant));
         for (value, factor) in terms {
-            let mut term = facts.ssa().var(value).expect("a term is a variable's value").into();
+            let mut term = facts
+                .ssa()
+                .var(value)
+                .expect("a term is a variable's value")
+                .into();
             if factor.wrapping_abs() != 1 {
                 term = emit(factor.wrapping_abs().into(), Op::Mul, term);
             }
-            sum = Some(sum.map_or(term, |sum| emit(sum, if factor < 0 { Op::Sub } else { Op::Add }, term)));
+            sum = Some(sum.map_or(term, |sum| {
+                emit(sum, if factor < 0 { Op::Sub } else { Op::Add }, term)
+            }));
         }
         let sum = sum.expect("there is a term or a constant");
         if leads || self.constant == 0 {

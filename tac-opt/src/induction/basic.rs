@@ -22,8 +22,14 @@ pub(crate) struct Basic {
 impl Basic {
     pub(crate) fn of(facts: &Facts, l: Loop, var: Var) -> Option<Self> {
         let (ssa, loops, header) = (facts.ssa(), facts.loops(), facts.loops().header(l));
-        let phi = ssa.value_at(var, ssa.start_of(header)).filter(|&phi| is_integer_phi(facts, l, phi))?;
-        let mut basic = Self { var, values: [phi].into_iter().collect(), increments: SmallVec::new() };
+        let phi = ssa
+            .value_at(var, ssa.start_of(header))
+            .filter(|&phi| is_integer_phi(facts, l, phi))?;
+        let mut basic = Self {
+            var,
+            values: [phi].into_iter().collect(),
+            increments: SmallVec::new(),
+        };
         let mut next = 0;
         while let Some(&value) = basic.values.get(next) {
             next += 1;
@@ -36,7 +42,9 @@ impl Basic {
                 Def::Stmt(at) => {
                     let old = ssa.previous(value)?;
                     let is_new = |term| term != old && !super::is_invariant(facts, l, term);
-                    let amount = Affine::from(value).expand(facts, is_new).plus(-1, &old.into());
+                    let amount = Affine::from(value)
+                        .expand(facts, is_new)
+                        .plus(-1, &old.into());
                     amount.is_invariant(facts, l).then_some(())?;
                     basic.increments.push((at as usize, amount));
                     basic.add(old)?;
@@ -49,12 +57,17 @@ impl Basic {
 
     /// Those of a loop's basic variables that something uses.
     pub(crate) fn all(facts: &Facts, l: Loop) -> impl Iterator<Item = Self> {
-        let used = facts.ssa().phis(facts.loops().header(l)).filter(|&phi| !facts.users()[phi].is_empty());
+        let used = facts
+            .ssa()
+            .phis(facts.loops().header(l))
+            .filter(|&phi| !facts.users()[phi].is_empty());
         used.filter_map(move |phi| Self::of(facts, l, facts.ssa().var(phi)?))
     }
 
     pub(crate) fn is_increment(&self, at: usize) -> bool {
-        self.increments.iter().any(|&(increment, _)| increment == at)
+        self.increments
+            .iter()
+            .any(|&(increment, _)| increment == at)
     }
 
     fn add(&mut self, value: Val) -> Option<()> {
@@ -79,10 +92,26 @@ pub(crate) struct Counter {
 impl Counter {
     pub(crate) fn of(facts: &Facts, l: Loop, phi: Val) -> Option<Self> {
         is_integer_phi(facts, l, phi).then_some(())?;
-        let args = |inside| facts.ssa().args(phi).filter(move |&(pred, _)| facts.loops().contains(l, pred) == inside);
-        let gain = |arg: Option<Val>| Affine::from(arg?).within(facts, l).plus(-1, &phi.into()).as_constant();
-        let step = common(args(true).map(|(_, arg)| gain(arg))).filter(|&step| step != 0 && step != i64::MIN)?;
-        Some(Self { var: facts.ssa().var(phi)?, phi, step, start: common(args(false).map(|(_, arg)| arg)) })
+        let args = |inside| {
+            facts
+                .ssa()
+                .args(phi)
+                .filter(move |&(pred, _)| facts.loops().contains(l, pred) == inside)
+        };
+        let gain = |arg: Option<Val>| {
+            Affine::from(arg?)
+                .within(facts, l)
+                .plus(-1, &phi.into())
+                .as_constant()
+        };
+        let step = common(args(true).map(|(_, arg)| gain(arg)))
+            .filter(|&step| step != 0 && step != i64::MIN)?;
+        Some(Self {
+            var: facts.ssa().var(phi)?,
+            phi,
+            step,
+            start: common(args(false).map(|(_, arg)| arg)),
+        })
     }
 
     /// `var = var + step`
@@ -93,7 +122,9 @@ impl Counter {
 }
 
 fn is_integer_phi(facts: &Facts, l: Loop, phi: Val) -> bool {
-    let is_integer = |var| facts.proc.vars[var].kind != tac_ir::Kind::Array && !facts.proc.vars[var].ty.is_float();
+    let is_integer = |var| {
+        facts.proc.vars[var].kind != tac_ir::Kind::Array && !facts.proc.vars[var].ty.is_float()
+    };
     facts.ssa().def(phi) == Def::Phi(facts.loops().header(l))
         && facts.ssa().var(phi).is_some_and(is_integer)
         && !facts.users().may_be_unset(phi)
@@ -106,5 +137,8 @@ fn common<T: PartialEq>(mut all: impl Iterator<Item = Option<T>>) -> Option<T> {
 
 /// How a person would add a constant: `+ 4` or `- 4`.
 pub(crate) fn signed(amount: i64) -> (Op, Operand) {
-    (if amount < 0 { Op::Sub } else { Op::Add }, amount.wrapping_abs().into())
+    (
+        if amount < 0 { Op::Sub } else { Op::Add },
+        amount.wrapping_abs().into(),
+    )
 }

@@ -20,16 +20,23 @@ pub(crate) struct Comparison {
 impl Comparison {
     pub(crate) fn at(facts: &Facts, at: usize) -> Option<Self> {
         let stmt = &facts.proc.code[at];
-        let relation = if stmt.op == Op::Branch { stmt.test.relation.unwrap_or(Op::Ne) } else { stmt.op };
+        let relation = if stmt.op == Op::Branch {
+            stmt.test.relation.unwrap_or(Op::Ne)
+        } else {
+            stmt.op
+        };
         let comparison = Self { at, relation }.negated_if(stmt.test.negated);
-        (relation.is_relation() && !stmt.ty.is_float() && !facts.is_volatile(stmt)).then_some(comparison)
+        (relation.is_relation() && !stmt.ty.is_float() && !facts.is_volatile(stmt))
+            .then_some(comparison)
     }
 
     /// The comparison that decides a branch, perhaps by way of a variable that the same loop sets.
     fn behind(facts: &Facts, l: Loop, branch: usize) -> Option<Self> {
         let (mut at, mut negated) = (branch, facts.proc.code[branch].test.negated);
         while let [Some(value)] = *facts.ssa().uses(at) {
-            let Some(above) = facts.ssa().assigned_at(value) else { break };
+            let Some(above) = facts.ssa().assigned_at(value) else {
+                break;
+            };
             match facts.proc.code[above].op {
                 _ if super::is_invariant(facts, l, value) => break,
                 op if op.is_relation() => return Some(Self::at(facts, above)?.negated_if(negated)),
@@ -42,14 +49,22 @@ impl Comparison {
 
     fn negated_if(self, negated: bool) -> Self {
         Self {
-            relation: self.relation.negation(tac_ir::Type::INT).filter(|_| negated).unwrap_or(self.relation),
+            relation: self
+                .relation
+                .negation(tac_ir::Type::INT)
+                .filter(|_| negated)
+                .unwrap_or(self.relation),
             ..self
         }
     }
 
     pub(crate) fn side(&self, facts: &Facts, index: usize) -> Option<Affine> {
         let is_written = index < facts.proc.code[self.at].args.len();
-        if is_written { Affine::of_operand(facts, self.at, index) } else { Some(0.into()) }
+        if is_written {
+            Affine::of_operand(facts, self.at, index)
+        } else {
+            Some(0.into())
+        }
     }
 }
 
@@ -73,19 +88,40 @@ impl Counted {
     pub(crate) fn of(facts: &Facts, l: Loop) -> Option<Self> {
         let (loops, dominators) = (facts.loops(), facts.dominators());
         let latches = latches(facts, l);
-        let on_every_trip = std::iter::successors(latches.clone().next(), |&block| dominators.idom(block))
-            .take_while(|&block| loops.contains(l, block))
-            .filter(|&block| loops.innermost(block) == Some(l))
-            .filter(|&block| facts.cfg().succs(block).iter().any(|&succ| !loops.contains(l, succ)))
-            .filter(|&block| latches.clone().all(|latch| dominators.dominates(block, latch)));
+        let on_every_trip =
+            std::iter::successors(latches.clone().next(), |&block| dominators.idom(block))
+                .take_while(|&block| loops.contains(l, block))
+                .filter(|&block| loops.innermost(block) == Some(l))
+                .filter(|&block| {
+                    facts
+                        .cfg()
+                        .succs(block)
+                        .iter()
+                        .any(|&succ| !loops.contains(l, succ))
+                })
+                .filter(|&block| {
+                    latches
+                        .clone()
+                        .all(|latch| dominators.dominates(block, latch))
+                });
         // Of several such tests, one for inequality is the likeliest to be a `break`.
-        let all = on_every_trip.take(8).filter_map(|block| Self::tested_in(facts, l, block));
-        all.min_by_key(|counted| (counted.relation == Op::Ne, counted.bound.as_constant().is_none()))
+        let all = on_every_trip
+            .take(8)
+            .filter_map(|block| Self::tested_in(facts, l, block));
+        all.min_by_key(|counted| {
+            (
+                counted.relation == Op::Ne,
+                counted.bound.as_constant().is_none(),
+            )
+        })
     }
 
     fn tested_in(facts: &Facts, l: Loop, block: Block) -> Option<Self> {
         let (taken, _) = facts.cfg().ways(facts.proc, block)?;
-        let (test, jumps_to_stay) = (facts.cfg().range(block).end - 1, facts.loops().contains(l, taken));
+        let (test, jumps_to_stay) = (
+            facts.cfg().range(block).end - 1,
+            facts.loops().contains(l, taken),
+        );
         let comparison = Comparison::behind(facts, l, test)?.negated_if(!jumps_to_stay);
         let side = |index| Some(comparison.side(facts, index)?.within(facts, l));
         let (left, right) = (side(0)?, side(1)?);
@@ -95,19 +131,39 @@ impl Counted {
         };
         let counter = Counter::of(facts, l, moving.values().next()?)?;
         let offset = moving.plus(-1, &counter.phi.into()).as_constant()?;
-        let toward = if counter.step > 0 { [Op::Lt, Op::Le, Op::Ne] } else { [Op::Gt, Op::Ge, Op::Ne] };
-        let counted = Self { l, test, jumps_to_stay, compares: comparison.at, counter, offset, relation, bound };
+        let toward = if counter.step > 0 {
+            [Op::Lt, Op::Le, Op::Ne]
+        } else {
+            [Op::Gt, Op::Ge, Op::Ne]
+        };
+        let counted = Self {
+            l,
+            test,
+            jumps_to_stay,
+            compares: comparison.at,
+            counter,
+            offset,
+            relation,
+            bound,
+        };
         (toward.contains(&relation) && counted.bound.is_invariant(facts, l)).then_some(counted)
     }
 
     /// What the first test compares with the bound.
     pub(crate) fn first(&self, facts: &Facts) -> Option<Affine> {
-        Some(Affine::from(self.counter.start?).expanded(facts).plus(1, &self.offset.into()))
+        Some(
+            Affine::from(self.counter.start?)
+                .expanded(facts)
+                .plus(1, &self.offset.into()),
+        )
     }
 
     /// How many tests stay in the loop before one leaves it, if that is a constant and the counter does not wrap.
     pub(crate) fn passes(&self, facts: &Facts) -> Option<u64> {
-        let (first, bound) = (self.first(facts)?.as_constant()?, self.bound.clone().expanded(facts).as_constant()?);
+        let (first, bound) = (
+            self.first(facts)?.as_constant()?,
+            self.bound.clone().expanded(facts).as_constant()?,
+        );
         let target = facts.header.target();
         let (first, bound) = (target.exact(first)?, target.exact(bound)?);
         let step = i128::from(self.counter.step);
@@ -136,9 +192,13 @@ impl Counted {
 
     /// The blocks that an iteration runs up to the test, and those after it. Each part starts with its first block.
     pub(crate) fn halves(&self, facts: &Facts) -> [Vec<Block>; 2] {
-        let (test, (blocks, _)) = (facts.cfg().block_of(self.test), crate::duplicate::from_header(facts, self.l));
-        let (after, before) =
-            blocks.into_iter().partition(|&block| block != test && facts.dominators().dominates(test, block));
+        let (test, (blocks, _)) = (
+            facts.cfg().block_of(self.test),
+            crate::duplicate::from_header(facts, self.l),
+        );
+        let (after, before) = blocks
+            .into_iter()
+            .partition(|&block| block != test && facts.dominators().dominates(test, block));
         [before, after]
     }
 
@@ -156,7 +216,18 @@ impl Counted {
     }
 
     /// A branch that jumps if `left relation right`.
-    pub(crate) fn branch(relation: Op, operands: [tac_ir::Operand; 2], target: tac_ir::Label) -> Stmt {
-        Stmt::branch(Test { relation: Some(relation), negated: false }, operands, target)
+    pub(crate) fn branch(
+        relation: Op,
+        operands: [tac_ir::Operand; 2],
+        target: tac_ir::Label,
+    ) -> Stmt {
+        Stmt::branch(
+            Test {
+                relation: Some(relation),
+                negated: false,
+            },
+            operands,
+            target,
+        )
     }
 }

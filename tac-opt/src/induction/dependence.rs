@@ -39,28 +39,50 @@ pub(crate) struct Subscript {
 
 impl Subscript {
     pub(crate) fn stride(&self, l: Loop) -> i128 {
-        self.strides.iter().filter(|&&(own, _)| own == l).map(|&(_, stride)| i128::from(stride)).sum()
+        self.strides
+            .iter()
+            .filter(|&&(own, _)| own == l)
+            .map(|&(_, stride)| i128::from(stride))
+            .sum()
     }
 }
 
 impl Iterations<'_> {
     /// A statement from each region, one of them a store, that may touch one cell.
     pub(crate) fn conflict(&self, one: &Region, other: &Region) -> Option<[usize; 2]> {
-        let mut pairs = one.cells.iter().flat_map(|&one| other.cells.iter().map(move |&other| [one, other]));
+        let mut pairs = one
+            .cells
+            .iter()
+            .flat_map(|&one| other.cells.iter().map(move |&other| [one, other]));
         pairs.find(|pair| {
-            pair.iter().any(|&at| self.facts.proc.code[at].op == Op::Store) && self.may_meet(pair[0], pair[1])
+            pair.iter()
+                .any(|&at| self.facts.proc.code[at].op == Op::Store)
+                && self.may_meet(pair[0], pair[1])
         })
     }
 
     fn may_meet(&self, one: usize, other: usize) -> bool {
         let (facts, (outer, other_outer, _)) = (self.facts, self.ordered[0]);
-        let object = |at| facts.numbering().access(at).map_or(tac_flow::Object::Unknown, |access| access.object);
+        let object = |at| {
+            facts
+                .numbering()
+                .access(at)
+                .map_or(tac_flow::Object::Unknown, |access| access.object)
+        };
         if !object(one).may_be(object(other), facts) {
             return false;
         }
-        let (ones, others) = (Self::subscripts(facts, outer, one), Self::subscripts(facts, other_outer, other));
-        let is_solvable =
-            |pair| if let (Some(one), Some(other)) = pair { self.is_solvable(&one, &other) } else { true };
+        let (ones, others) = (
+            Self::subscripts(facts, outer, one),
+            Self::subscripts(facts, other_outer, other),
+        );
+        let is_solvable = |pair| {
+            if let (Some(one), Some(other)) = pair {
+                self.is_solvable(&one, &other)
+            } else {
+                true
+            }
+        };
         ones.len() != others.len() || ones.into_iter().zip(others).all(is_solvable)
     }
 
@@ -69,7 +91,9 @@ impl Iterations<'_> {
         let operands = facts.proc.code[at].cell().map_or(0, <[_]>::len);
         let operand = |index| Affine::of_operand(facts, at, index);
         let address = if operands > 1 {
-            operand(0).zip(operand(1)).map(|(base, first)| base.plus(1, &first))
+            operand(0)
+                .zip(operand(1))
+                .map(|(base, first)| base.plus(1, &first))
         } else {
             operand(0)
         };
@@ -81,7 +105,9 @@ impl Iterations<'_> {
     }
 
     fn is_solvable(&self, one: &Subscript, other: &Subscript) -> bool {
-        let Some(difference) = one.fixed.clone().plus(-1, &other.fixed).as_constant() else { return true };
+        let Some(difference) = one.fixed.clone().plus(-1, &other.fixed).as_constant() else {
+            return true;
+        };
         // Each loop adds something between the least and the greatest of its corners.
         let mut corners = Vec::new();
         for &(l, other_l, direction) in self.ordered {
@@ -94,19 +120,34 @@ impl Iterations<'_> {
             };
             corners.push(triangle.map(|(x, y)| (own * x).saturating_sub(others * y)));
         }
-        let is_free = |l: Loop| self.ordered.iter().all(|&(one, other, _)| l != one && l != other);
+        let is_free = |l: Loop| {
+            self.ordered
+                .iter()
+                .all(|&(one, other, _)| l != one && l != other)
+        };
         for (subscript, sign) in [(one, 1), (other, -1)] {
             let free = subscript.strides.iter().filter(|&&(l, _)| is_free(l));
-            corners.extend(free.map(|&(l, stride)| [0, 0, sign * i128::from(stride) * self.last(l)]));
+            corners
+                .extend(free.map(|&(l, stride)| [0, 0, sign * i128::from(stride) * self.last(l)]));
         }
         let extreme = |pick: fn(i128, i128) -> i128| {
-            let ends = corners.iter().map(|&[one, two, three]| pick(one, pick(two, three)));
+            let ends = corners
+                .iter()
+                .map(|&[one, two, three]| pick(one, pick(two, three)));
             ends.fold(i128::from(difference), i128::saturating_add)
         };
         let (least, greatest) = (extreme(i128::min), extreme(i128::max));
-        let strides = one.strides.iter().chain(&other.strides).map(|&(_, stride)| stride.unsigned_abs());
+        let strides = one
+            .strides
+            .iter()
+            .chain(&other.strides)
+            .map(|&(_, stride)| stride.unsigned_abs());
         let may_wrap = least < -LARGEST || greatest > LARGEST;
-        may_wrap || (least..=greatest).contains(&0) && difference.unsigned_abs().is_multiple_of(strides.fold(0, gcd))
+        may_wrap
+            || (least..=greatest).contains(&0)
+                && difference
+                    .unsigned_abs()
+                    .is_multiple_of(strides.fold(0, gcd))
     }
 
     /// The number of a loop's last iteration that does anything but test, counting from 0.
@@ -114,8 +155,14 @@ impl Iterations<'_> {
         let facts = self.facts;
         let exact = Counted::of(facts, l).and_then(|counted| {
             let [before, _] = counted.halves(facts);
-            let mut code = before.iter().flat_map(|&block| &facts.proc.code[facts.cfg().range(block)]);
-            Some(counted.passes(facts)?.saturating_sub(u64::from(code.all(|stmt| stmt.cell().is_none()))))
+            let mut code = before
+                .iter()
+                .flat_map(|&block| &facts.proc.code[facts.cfg().range(block)]);
+            Some(
+                counted
+                    .passes(facts)?
+                    .saturating_sub(u64::from(code.all(|stmt| stmt.cell().is_none()))),
+            )
         });
         exact.map_or(LONGEST, |last| LONGEST.min(last.into()))
     }
@@ -123,15 +170,29 @@ impl Iterations<'_> {
 
 /// Replaces each counter of a nest by its start and its step. Fails if anything else in the form changes there.
 fn in_iterations(facts: &Facts, nest: Loop, at: usize, form: Affine) -> Option<Subscript> {
-    let mut subscript = Subscript { fixed: form.expanded(facts), strides: Vec::new() };
-    let changing = |form: &Affine| form.terms().find(|&(value, _)| !super::is_invariant(facts, nest, value));
+    let mut subscript = Subscript {
+        fixed: form.expanded(facts),
+        strides: Vec::new(),
+    };
+    let changing = |form: &Affine| {
+        form.terms()
+            .find(|&(value, _)| !super::is_invariant(facts, nest, value))
+    };
     while let Some((value, factor)) = changing(&subscript.fixed) {
         let (l, counter) = counter(facts, value).filter(|_| subscript.strides.len() < 16)?;
         // After its loop, a counter has gone one step further than any iteration saw.
-        facts.loops().contains(l, facts.cfg().block_of(at)).then_some(())?;
-        subscript.strides.push((l, factor.checked_mul(counter.step)?));
+        facts
+            .loops()
+            .contains(l, facts.cfg().block_of(at))
+            .then_some(())?;
+        subscript
+            .strides
+            .push((l, factor.checked_mul(counter.step)?));
         let start = Affine::from(counter.start?).expanded(facts);
-        subscript.fixed = subscript.fixed.plus(factor.wrapping_neg(), &value.into()).plus(factor, &start);
+        subscript.fixed = subscript
+            .fixed
+            .plus(factor.wrapping_neg(), &value.into())
+            .plus(factor, &start);
     }
     Some(subscript)
 }

@@ -24,8 +24,10 @@ use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let (ssa, code) = (facts.ssa(), &facts.proc.code);
-    let mut copies: Vec<_> =
-        facts.statements().filter_map(|(at, _)| Some((at, copied(facts, at)?, ssa.def_at(at)?))).collect();
+    let mut copies: Vec<_> = facts
+        .statements()
+        .filter_map(|(at, _)| Some((at, copied(facts, at)?, ssa.def_at(at)?)))
+        .collect();
     if copies.is_empty() {
         return;
     }
@@ -34,13 +36,18 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     for (at, source, dest) in copies {
         let is_local = |value: Val| {
             !settings.local
-                || ssa.assigned_at(value).is_some_and(|from| settings.sees(facts, from, at))
+                || ssa
+                    .assigned_at(value)
+                    .is_some_and(|from| settings.sees(facts, from, at))
                     && stays_in_block(facts, value)
         };
         if is_passed_on(facts, at, source) {
             removed[at] = Some(Removal {
                 is_merged: true,
-                change: edits.change(at, || reason(facts, source, dest)).delete(at).id(),
+                change: edits
+                    .change(at, || reason(facts, source, dest))
+                    .delete(at)
+                    .id(),
             });
         } else if is_local(source) && may_rename(facts, source) && may_rename(facts, dest) {
             let is_scratch = |value| is_temporary(facts.proc.vars.name(ranges.name(value)));
@@ -50,9 +57,15 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
                 (source, dest)
             };
             if ranges.merge(one, other) || !settings.local && ranges.merge(other, one) {
-                let change = edits.change(at, || reason(facts, source, dest)).delete(at).id();
+                let change = edits
+                    .change(at, || reason(facts, source, dest))
+                    .delete(at)
+                    .id();
                 ranges.blame(dest, change);
-                removed[at] = Some(Removal { is_merged: false, change });
+                removed[at] = Some(Removal {
+                    is_merged: false,
+                    change,
+                });
             }
         }
     }
@@ -69,40 +82,58 @@ struct Removal {
 /// The common case, which needs no ranges: a value is computed only to be copied by the next statement.
 fn is_passed_on(facts: &Facts, at: usize, source: Val) -> bool {
     let is_above = |from: usize| {
-        from + 1 == at && facts.precedes(from, at) && facts.cfg().block_of(from) == facts.cfg().block_of(at)
+        from + 1 == at
+            && facts.precedes(from, at)
+            && facts.cfg().block_of(from) == facts.cfg().block_of(at)
     };
-    let computes = |from: usize| facts.proc.code[from].op != Op::Copy && !facts.is_volatile(&facts.proc.code[from]);
-    facts.ssa().assigned_at(source).is_some_and(|from| is_above(from) && computes(from))
+    let computes = |from: usize| {
+        facts.proc.code[from].op != Op::Copy && !facts.is_volatile(&facts.proc.code[from])
+    };
+    facts
+        .ssa()
+        .assigned_at(source)
+        .is_some_and(|from| is_above(from) && computes(from))
         && may_rename(facts, source)
         && facts.users()[source] == [User::Stmt(at as u32)]
 }
 
 fn may_rename(facts: &Facts, value: Val) -> bool {
-    facts
-        .ssa()
-        .var(value)
-        .is_some_and(|var| facts.exposure().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar)
+    facts.ssa().var(value).is_some_and(|var| {
+        facts.exposure().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar
+    })
 }
 
 fn stays_in_block(facts: &Facts, value: Val) -> bool {
-    let is_here =
-        |user: &User| matches!(*user, User::Stmt(at) if facts.cfg().block_of(at as usize) == facts.ssa().block(value));
+    let is_here = |user: &User| matches!(*user, User::Stmt(at) if facts.cfg().block_of(at as usize) == facts.ssa().block(value));
     facts.users()[value].iter().all(is_here)
 }
 
 fn reason(facts: &Facts, source: Val, dest: Val) -> String {
-    let [source, dest] =
-        [source, dest].map(|value| facts.ssa().var(value).map_or(String::new(), |var| words::operand(facts, var)));
+    let [source, dest] = [source, dest].map(|value| {
+        facts
+            .ssa()
+            .var(value)
+            .map_or(String::new(), |var| words::operand(facts, var))
+    });
     format!("{source} and {dest} can be one variable here")
 }
 
 fn rename(facts: &Facts, edits: &mut Edits, ranges: &mut Ranges, removed: &[Option<Removal>]) {
     let ssa = facts.ssa();
     for (at, stmt) in facts.statements().filter(|&(at, _)| removed[at].is_none()) {
-        let merged = removed.get(at + 1).copied().flatten().filter(|next| next.is_merged);
+        let merged = removed
+            .get(at + 1)
+            .copied()
+            .flatten()
+            .filter(|next| next.is_merged);
         let result = ssa.def_at(at + usize::from(merged.is_some()));
         let renamed = |value: Option<Val>| ranges.renamed(value?);
-        let change = ssa.uses(at).iter().chain([&result]).find_map(|&value| renamed(value)).map(|(_, change)| change);
+        let change = ssa
+            .uses(at)
+            .iter()
+            .chain([&result])
+            .find_map(|&value| renamed(value))
+            .map(|(_, change)| change);
         if let Some(change) = merged.map(|next| next.change).or(change) {
             let mut new = stmt.clone();
             let old: Option<Var> = result.and_then(|value| ssa.var(value)).or(stmt.dest);

@@ -25,17 +25,32 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
             if (stmt.op != Op::Branch && !stmt.op.is_relation()) || facts.is_volatile(stmt) {
                 continue;
             }
-            let relation = if stmt.op == Op::Branch { stmt.test.relation } else { Some(stmt.op) };
+            let relation = if stmt.op == Op::Branch {
+                stmt.test.relation
+            } else {
+                Some(stmt.op)
+            };
             let operands = [0, stmt.args.len() - 1].map(|index| known.operand(at, index));
-            let Some((holds, test)) = known.decide(relation, stmt.ty.is_float(), operands) else { continue };
+            let Some((holds, test)) = known.decide(relation, stmt.ty.is_float(), operands) else {
+                continue;
+            };
             let reason = |verdict: &str| match test {
-                Some(test) => format!("after the test on {}, it {verdict}", words::line(facts, test)),
+                Some(test) => format!(
+                    "after the test on {}, it {verdict}",
+                    words::line(facts, test)
+                ),
                 None => format!("it {verdict}"),
             };
-            match stmt.dest.and_then(|dest| Some((dest, Value::Int(holds.into()).constant(facts.proc.vars[dest].ty)?)))
-            {
+            match stmt.dest.and_then(|dest| {
+                Some((
+                    dest,
+                    Value::Int(holds.into()).constant(facts.proc.vars[dest].ty)?,
+                ))
+            }) {
                 Some((dest, truth)) => {
-                    _ = edits.change(at, || reason(super::fold::verdict(holds))).replace(at, Stmt::copy(dest, truth))
+                    _ = edits
+                        .change(at, || reason(super::fold::verdict(holds)))
+                        .replace(at, Stmt::copy(dest, truth))
                 }
                 None if stmt.op == Op::Branch => {
                     super::fold::decide(edits, at, stmt, holds != stmt.test.negated, reason)

@@ -19,21 +19,37 @@ use crate::words;
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let mut solver = Solver::new(facts, settings);
     solver.solve();
-    for (at, stmt) in facts.statements().filter(|(_, stmt)| !facts.is_volatile(stmt)) {
+    for (at, stmt) in facts
+        .statements()
+        .filter(|(_, stmt)| !facts.is_volatile(stmt))
+    {
         let constant = |index: usize| match solver.operand(at, index) {
-            Lattice::Constant(constant) if stmt.args[index] != constant && stmt.roles()[index] == Role::Value => {
+            Lattice::Constant(constant)
+                if stmt.args[index] != constant && stmt.roles()[index] == Role::Value =>
+            {
                 Some(constant)
             }
             _ => None,
         };
         if (0..stmt.args.len()).any(|index| constant(index).is_some()) {
             let mut new = stmt.clone();
-            new.args.iter_mut().enumerate().for_each(|(index, arg)| *arg = constant(index).unwrap_or(*arg));
+            new.args
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, arg)| *arg = constant(index).unwrap_or(*arg));
             let reason = || {
-                let known = stmt.args.iter().zip(&new.args).filter(|(old, new)| old != new);
+                let known = stmt
+                    .args
+                    .iter()
+                    .zip(&new.args)
+                    .filter(|(old, new)| old != new);
                 let mut phrases: Vec<_> = known
                     .map(|(&old, &new)| {
-                        format!("{} is always {}", words::operand(facts, old), words::operand(facts, new))
+                        format!(
+                            "{} is always {}",
+                            words::operand(facts, old),
+                            words::operand(facts, new)
+                        )
                     })
                     .collect();
                 phrases.dedup();
@@ -77,14 +93,27 @@ impl<'a> Solver<'a> {
             && !(proc.is_main() && facts.header.meaning().main_is_top_level);
         let initial = |value| match (ssa.def(value), ssa.var(value).map(|var| &proc.vars[var])) {
             (Def::Stmt(_) | Def::Phi(_), _) => Lattice::Unknown,
-            (Def::Entry, Some(var)) if starts_at_zero && (var.scope, var.kind) == (Scope::Local, Kind::Scalar) => {
-                Value::Int(0).constant(var.ty).map_or(Lattice::Varying, Lattice::Constant)
+            (Def::Entry, Some(var))
+                if starts_at_zero && (var.scope, var.kind) == (Scope::Local, Kind::Scalar) =>
+            {
+                Value::Int(0)
+                    .constant(var.ty)
+                    .map_or(Lattice::Varying, Lattice::Constant)
             }
             _ => Lattice::Varying,
         };
-        let (values, flow) =
-            ((0..ssa.count()).map(Val::new).map(initial).collect(), vec![Flow::Unreached; facts.cfg().size()]);
-        Self { facts, settings, values, flow, lowered: Vec::new(), opened: Vec::new() }
+        let (values, flow) = (
+            (0..ssa.count()).map(Val::new).map(initial).collect(),
+            vec![Flow::Unreached; facts.cfg().size()],
+        );
+        Self {
+            facts,
+            settings,
+            values,
+            flow,
+            lowered: Vec::new(),
+            opened: Vec::new(),
+        }
     }
 
     fn solve(&mut self) {
@@ -94,7 +123,9 @@ impl<'a> Solver<'a> {
             if let Some(value) = self.lowered.pop() {
                 for &user in &users[value] {
                     match user {
-                        User::Stmt(at) if self.flow[cfg.block_of(at as usize).index()] != Flow::Unreached => {
+                        User::Stmt(at)
+                            if self.flow[cfg.block_of(at as usize).index()] != Flow::Unreached =>
+                        {
                             self.evaluate(at as usize)
                         }
                         User::Phi(phi, pred) if self.is_open(pred, ssa.block(phi)) => {
@@ -106,7 +137,11 @@ impl<'a> Solver<'a> {
             } else if let Some((from, to)) = self.opened.pop() {
                 for phi in ssa.phis(to) {
                     if self.values[phi.index()] != Lattice::Varying && !users[phi].is_empty() {
-                        self.meet(phi, ssa.arg(phi, from).map_or(Lattice::Varying, |arg| self.values[arg.index()]));
+                        self.meet(
+                            phi,
+                            ssa.arg(phi, from)
+                                .map_or(Lattice::Varying, |arg| self.values[arg.index()]),
+                        );
                     }
                 }
                 self.reach(to);
@@ -123,7 +158,10 @@ impl<'a> Solver<'a> {
     fn reach(&mut self, block: Block) {
         if self.flow[block.index()] == Flow::Unreached {
             self.flow[block.index()] = Flow::Nowhere;
-            self.facts.cfg().range(block).for_each(|at| self.evaluate(at));
+            self.facts
+                .cfg()
+                .range(block)
+                .for_each(|at| self.evaluate(at));
             if self.facts.cfg().ways(self.facts.proc, block).is_none() {
                 self.open(block, Flow::Everywhere);
             }
@@ -133,9 +171,15 @@ impl<'a> Solver<'a> {
     fn open(&mut self, block: Block, flow: Flow) {
         let old = self.flow[block.index()];
         if old != flow && old != Flow::Everywhere {
-            self.flow[block.index()] = if old == Flow::Nowhere { flow } else { Flow::Everywhere };
+            self.flow[block.index()] = if old == Flow::Nowhere {
+                flow
+            } else {
+                Flow::Everywhere
+            };
             for &succ in self.facts.cfg().succs(block) {
-                self.opened.extend((old != Flow::To(succ) && self.is_open(block, succ)).then_some((block, succ)));
+                self.opened.extend(
+                    (old != Flow::To(succ) && self.is_open(block, succ)).then_some((block, succ)),
+                );
             }
         }
     }
@@ -144,7 +188,11 @@ impl<'a> Solver<'a> {
     fn meet(&mut self, value: Val, with: Lattice) {
         let old = &mut self.values[value.index()];
         if with != Lattice::Unknown && *old != with && *old != Lattice::Varying {
-            *old = if *old == Lattice::Unknown { with } else { Lattice::Varying };
+            *old = if *old == Lattice::Unknown {
+                with
+            } else {
+                Lattice::Varying
+            };
             self.lowered.push(value);
         }
     }
@@ -156,7 +204,9 @@ impl<'a> Solver<'a> {
             None => Lattice::Constant(self.facts.proc.code[at].args[index]),
             Some(value)
                 if self.settings.local
-                    && !ssa.assigned_at(value).is_some_and(|from| self.settings.sees(self.facts, from, at)) =>
+                    && !ssa
+                        .assigned_at(value)
+                        .is_some_and(|from| self.settings.sees(self.facts, from, at)) =>
             {
                 Lattice::Varying
             }
@@ -168,28 +218,42 @@ impl<'a> Solver<'a> {
     fn evaluate(&mut self, at: usize) {
         let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
         let (result, target) = (facts.ssa().def_at(at), facts.header.target());
-        if result.map_or(stmt.op != Op::Branch, |result| self.values[result.index()] == Lattice::Varying) {
+        if result.map_or(stmt.op != Op::Branch, |result| {
+            self.values[result.index()] == Lattice::Varying
+        }) {
             return;
         }
-        let operands = match (stmt.op.is_operator() || stmt.op == Op::Branch) && !facts.is_volatile(stmt) {
-            true => match (self.operand(at, 0), self.operand(at, stmt.args.len() - 1)) {
-                (Lattice::Constant(left), Lattice::Constant(right)) => target.value(left).zip(target.value(right)),
-                (Lattice::Varying, _) | (_, Lattice::Varying) => None,
-                _ => return,
-            },
-            false => None,
-        };
+        let operands =
+            match (stmt.op.is_operator() || stmt.op == Op::Branch) && !facts.is_volatile(stmt) {
+                true => match (self.operand(at, 0), self.operand(at, stmt.args.len() - 1)) {
+                    (Lattice::Constant(left), Lattice::Constant(right)) => {
+                        target.value(left).zip(target.value(right))
+                    }
+                    (Lattice::Varying, _) | (_, Lattice::Varying) => None,
+                    _ => return,
+                },
+                false => None,
+            };
         if let Some((result, dest)) = result.zip(stmt.dest) {
             let value = operands.and_then(|(left, right)| {
-                target.constant(stmt.op.eval(stmt.ty, left, right).ok()?, facts.proc.vars[dest].ty)
+                target.constant(
+                    stmt.op.eval(stmt.ty, left, right).ok()?,
+                    facts.proc.vars[dest].ty,
+                )
             });
             self.meet(result, value.map_or(Lattice::Varying, Lattice::Constant));
         } else {
             let block = facts.cfg().block_of(at);
-            let way = operands.zip(facts.cfg().ways(facts.proc, block)).filter(|_| !self.settings.local);
-            let to = way.map(
-                |((left, right), (taken, other))| if stmt.test.jumps(stmt.ty, left, right) { taken } else { other },
-            );
+            let way = operands
+                .zip(facts.cfg().ways(facts.proc, block))
+                .filter(|_| !self.settings.local);
+            let to = way.map(|((left, right), (taken, other))| {
+                if stmt.test.jumps(stmt.ty, left, right) {
+                    taken
+                } else {
+                    other
+                }
+            });
             self.open(block, to.map_or(Flow::Everywhere, Flow::To));
         }
     }

@@ -22,17 +22,29 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         for phi in ssa.phis(block).filter(|_| !settings.local) {
             sources[phi.index()] = common_source(facts, phi).map(|source| [source; 2]);
         }
-        for at in facts.cfg().range(block).filter(|&at| !facts.is_volatile(&facts.proc.code[at])) {
+        for at in facts
+            .cfg()
+            .range(block)
+            .filter(|&at| !facts.is_volatile(&facts.proc.code[at]))
+        {
             let (stmt, mut new) = (&facts.proc.code[at], None::<Stmt>);
             let mut first = ssa.uses(at).first().copied().flatten();
             for (index, &value) in ssa.uses(at).iter().enumerate() {
-                let Some((value, chain)) = value.and_then(|value| Some((value, sources[value.index()]?))) else {
+                let Some((value, chain)) =
+                    value.and_then(|value| Some((value, sources[value.index()]?)))
+                else {
                     continue;
                 };
-                if ssa.assigned_at(value).is_some_and(|copy| !settings.sees(facts, copy, at)) {
+                if ssa
+                    .assigned_at(value)
+                    .is_some_and(|copy| !settings.sees(facts, copy, at))
+                {
                     continue;
                 }
-                match chain.into_iter().find(|&source| ssa.holds(source, ssa.before(at))) {
+                match chain
+                    .into_iter()
+                    .find(|&source| ssa.holds(source, ssa.before(at)))
+                {
                     Some(source) if fits(facts, stmt, index, source) => {
                         new.get_or_insert_with(|| stmt.clone()).args[index] = name(facts, source);
                         first = if index == 0 { Some(source) } else { first };
@@ -41,11 +53,14 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
                     None => edits.held_back(at, || near_miss(facts, at, value, chain[1])),
                 }
             }
-            if let Some((value, (own, earliest))) = ssa.def_at(at).zip(copied(facts, at).zip(first)) {
+            if let Some((value, (own, earliest))) = ssa.def_at(at).zip(copied(facts, at).zip(first))
+            {
                 sources[value.index()] = Some([earliest, own]);
             }
             if let Some(new) = new.filter(|new| new.args != stmt.args) {
-                edits.change(at, || reason(facts, stmt, &new)).replace(at, new.clone());
+                edits
+                    .change(at, || reason(facts, stmt, &new))
+                    .replace(at, new.clone());
             }
         }
     }
@@ -55,26 +70,40 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 #[inline]
 pub(crate) fn copied(facts: &Facts, at: usize) -> Option<Val> {
     let stmt = &facts.proc.code[at];
-    if stmt.op == Op::Copy && !facts.is_volatile(stmt) { facts.ssa().uses(at)[0] } else { None }
+    if stmt.op == Op::Copy && !facts.is_volatile(stmt) {
+        facts.ssa().uses(at)[0]
+    } else {
+        None
+    }
 }
 
 /// If every path to a join copies one variable, and keeps it, then the joined value is a copy of that too.
 fn common_source(facts: &Facts, phi: Val) -> Option<Val> {
     let (ssa, mut common) = (facts.ssa(), None);
     for (pred, arg) in ssa.args(phi) {
-        let source = copied(facts, ssa.assigned_at(arg?)?).filter(|&source| ssa.holds(source, ssa.end_of(pred)))?;
+        let source = copied(facts, ssa.assigned_at(arg?)?)
+            .filter(|&source| ssa.holds(source, ssa.end_of(pred)))?;
         (*common.get_or_insert(ssa.var(source)) == ssa.var(source)).then_some(())?;
     }
-    ssa.value_at(common??, ssa.since(phi)).filter(|&source| source != phi)
+    ssa.value_at(common??, ssa.since(phi))
+        .filter(|&source| source != phi)
 }
 
 fn name(facts: &Facts, value: Val) -> Operand {
-    facts.ssa().var(value).expect("a value that was copied has a variable").into()
+    facts
+        .ssa()
+        .var(value)
+        .expect("a value that was copied has a variable")
+        .into()
 }
 
 /// `&x` needs `x` itself, and a listing cannot write `*a` of an array.
 fn fits(facts: &Facts, stmt: &Stmt, index: usize, source: Val) -> bool {
-    let is_array = || name(facts, source).var().is_some_and(|var| facts.proc.vars[var].kind == Kind::Array);
+    let is_array = || {
+        name(facts, source)
+            .var()
+            .is_some_and(|var| facts.proc.vars[var].kind == Kind::Array)
+    };
     match stmt.roles()[index] {
         Role::Value => true,
         Role::Base => stmt.cell().is_some_and(|cell| cell.len() > 1) || !is_array(),
@@ -83,9 +112,19 @@ fn fits(facts: &Facts, stmt: &Stmt, index: usize, source: Val) -> bool {
 }
 
 fn reason(facts: &Facts, old: &Stmt, new: &Stmt) -> String {
-    let replaced = old.args.iter().zip(&new.args).filter(|(old, new)| old != new);
+    let replaced = old
+        .args
+        .iter()
+        .zip(&new.args)
+        .filter(|(old, new)| old != new);
     let mut phrases: Vec<_> = replaced
-        .map(|(&old, &new)| format!("{} is a copy of {}", words::operand(facts, old), words::operand(facts, new)))
+        .map(|(&old, &new)| {
+            format!(
+                "{} is a copy of {}",
+                words::operand(facts, old),
+                words::operand(facts, new)
+            )
+        })
         .collect();
     phrases.dedup();
     phrases.join(" and ")
@@ -94,6 +133,12 @@ fn reason(facts: &Facts, old: &Stmt, new: &Stmt) -> String {
 fn near_miss(facts: &Facts, at: usize, copy: Val, source: Val) -> String {
     let (ssa, what) = (facts.ssa(), words::operand(facts, name(facts, source)));
     let now = ssa.version(source, ssa.before(at));
-    let why = now.map_or_else(|| format!("{what} may change on the way"), |now| words::changed(facts, &what, now));
-    format!("{} was a copy of {what}, but {why}", words::operand(facts, name(facts, copy)))
+    let why = now.map_or_else(
+        || format!("{what} may change on the way"),
+        |now| words::changed(facts, &what, now),
+    );
+    format!(
+        "{} was a copy of {what}, but {why}",
+        words::operand(facts, name(facts, copy))
+    )
 }

@@ -20,19 +20,35 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let needed = mark(facts, settings);
     for (at, stmt) in facts.statements() {
         if stmt.op == Op::Copy && stmt.dest == stmt.args[0].var() && !facts.is_volatile(stmt) {
-            edits.change(at, || "it copies a variable to itself".into()).delete(at);
+            edits
+                .change(at, || "it copies a variable to itself".into())
+                .delete(at);
         } else if !needed[at] {
-            let reason = || match stmt.dest.map(Into::into).or(stmt.cell().map(|cell| cell[0])) {
-                Some(result) => format!("nothing needs this value of {}", words::operand(facts, result)),
+            let reason = || match stmt
+                .dest
+                .map(Into::into)
+                .or(stmt.cell().map(|cell| cell[0]))
+            {
+                Some(result) => format!(
+                    "nothing needs this value of {}",
+                    words::operand(facts, result)
+                ),
                 None => "it has no effect".into(),
             };
             edits.change(at, reason).delete(at);
         } else if edits.explains()
             && stmt.op == Op::Call
-            && stmt.dest.is_some_and(|dest| facts.exposure().is_private(dest))
-            && facts.ssa().def_at(at).is_some_and(|result| facts.users()[result].is_empty())
+            && stmt
+                .dest
+                .is_some_and(|dest| facts.exposure().is_private(dest))
+            && facts
+                .ssa()
+                .def_at(at)
+                .is_some_and(|result| facts.users()[result].is_empty())
         {
-            edits.held_back(at, || "its result is unused, but the call may have effects or never return".into());
+            edits.held_back(at, || {
+                "its result is unused, but the call may have effects or never return".into()
+            });
         }
     }
 }
@@ -52,7 +68,12 @@ fn mark(facts: &Facts, settings: &Settings) -> Vec<bool> {
         }
     }
     if facts.dominators().is_reachable(exit) {
-        for var in facts.proc.vars.iter().filter(|&var| exposure.is_live_out(var) && exposure.is_private(var)) {
+        for var in facts
+            .proc
+            .vars
+            .iter()
+            .filter(|&var| exposure.is_live_out(var) && exposure.is_private(var))
+        {
             marks.value(ssa.version(ssa.entry(var), ssa.start_of(exit)));
         }
     }
@@ -85,7 +106,9 @@ impl Marks<'_> {
 
     #[inline]
     fn value(&mut self, value: Option<Val>) {
-        self.pending.extend(value.filter(|value| !std::mem::replace(&mut self.values[value.index()], true)));
+        self.pending.extend(
+            value.filter(|value| !std::mem::replace(&mut self.values[value.index()], true)),
+        );
     }
 }
 
@@ -96,11 +119,15 @@ fn is_observable(facts: &Facts, settings: &Settings, at: usize, stmt: &Stmt) -> 
     let has_effect = match stmt.op.effect() {
         Effect::None | Effect::Reads => stmt.op == Op::Arg || stmt.auto.is_some(),
         Effect::Writes => stmt.args[0].var().is_none_or(|base| {
-            stmt.op != Op::Store || settings.local || facts.proc.vars[base].kind != Kind::Array || is_seen(base)
+            stmt.op != Op::Store
+                || settings.local
+                || facts.proc.vars[base].kind != Kind::Array
+                || is_seen(base)
         }),
-        Effect::Calls => {
-            facts.effects.hidden(facts.proc, stmt).is_none_or(|hidden| !hidden.changes_nothing() || hidden.may_loop)
-        }
+        Effect::Calls => facts
+            .effects
+            .hidden(facts.proc, stmt)
+            .is_none_or(|hidden| !hidden.changes_nothing() || hidden.may_loop),
         Effect::Io | Effect::Control => true,
     };
     has_effect
@@ -113,10 +140,18 @@ fn is_observable(facts: &Facts, settings: &Settings, at: usize, stmt: &Stmt) -> 
 
 /// A global that the program only writes.
 fn is_never_read(facts: &Facts, var: Var) -> bool {
-    let Facts { proc, effects, header, .. } = facts;
+    let Facts {
+        proc,
+        effects,
+        header,
+        ..
+    } = facts;
     proc.vars[var].scope == Scope::Global
         && !facts.exposure().in_memory(var)
-        && facts.exposure().global(var).is_some_and(|global| !effects.is_read(global))
+        && facts
+            .exposure()
+            .global(var)
+            .is_some_and(|global| !effects.is_read(global))
         && !header.live_out.contains(proc.vars.name(var))
 }
 
@@ -131,7 +166,9 @@ fn is_hidden(facts: &Facts, settings: &Settings, at: usize, var: Var) -> bool {
     let exposure = facts.exposure();
     is_overwritten(facts, settings, at, exposure.is_live_out(var), |later| {
         let stmt = &facts.proc.code[later];
-        if stmt.uses().any(|used| used == var) || exposure.may_read(facts.effects, facts.proc, stmt, var) {
+        if stmt.uses().any(|used| used == var)
+            || exposure.may_read(facts.effects, facts.proc, stmt, var)
+        {
             Touch::MayRead
         } else if stmt.dest == Some(var) {
             Touch::Overwrites

@@ -8,11 +8,20 @@ use tac_ir::{EntityRef, Note, Program, Scope, Vars};
 
 use crate::settings::Settings;
 
-pub(crate) fn run(program: &mut Program, effects: &Effects, _: &Settings, notes: Option<&mut Vec<Note>>) -> bool {
-    let Some(main) = effects.calls().find("main") else { return false };
+pub(crate) fn run(
+    program: &mut Program,
+    effects: &Effects,
+    _: &Settings,
+    notes: Option<&mut Vec<Note>>,
+) -> bool {
+    let Some(main) = effects.calls().find("main") else {
+        return false;
+    };
     let mut is_reached = vec![false; program.procs.len()];
     // Missing code may call a procedure that it is handed, as in `call atexit(f)`.
-    let mut pending: Vec<_> = (0..program.procs.len()).filter(|&id| effects.calls().is_passed_as_value(id)).collect();
+    let mut pending: Vec<_> = (0..program.procs.len())
+        .filter(|&id| effects.calls().is_passed_as_value(id))
+        .collect();
     pending.push(main);
     while let Some(proc) = pending.pop() {
         if !std::mem::replace(&mut is_reached[proc], true) {
@@ -23,10 +32,18 @@ pub(crate) fn run(program: &mut Program, effects: &Effects, _: &Settings, notes:
         return false;
     }
     if let Some(notes) = notes {
-        let dead = program.procs.iter().zip(&is_reached).filter(|(_, is_reached)| !**is_reached);
+        let dead = program
+            .procs
+            .iter()
+            .zip(&is_reached)
+            .filter(|(_, is_reached)| !**is_reached);
         notes.extend(dead.map(|(proc, _)| Note {
             before: vec![format!("proc {}", proc.name)],
-            ..Note::new(proc, proc.line, "no chain of calls leads to it from main".into())
+            ..Note::new(
+                proc,
+                proc.line,
+                "no chain of calls leads to it from main".into(),
+            )
         }));
     }
     let mut is_reached = is_reached.into_iter();
@@ -40,7 +57,10 @@ pub(crate) fn run(program: &mut Program, effects: &Effects, _: &Settings, notes:
 /// Takes out of the globals those that only main mentions.
 fn unshare(program: &mut Program) {
     let Program { header, procs, .. } = program;
-    let (mut in_main, mut elsewhere) = (vec![false; header.globals.len()], vec![false; header.globals.len()]);
+    let (mut in_main, mut elsewhere) = (
+        vec![false; header.globals.len()],
+        vec![false; header.globals.len()],
+    );
     for proc in procs.iter() {
         let mentioned = proc
             .vars
@@ -48,12 +68,23 @@ fn unshare(program: &mut Program) {
             .zip(proc.mentioned_vars())
             .filter(|&(var, is_mentioned)| is_mentioned && proc.vars[var].scope == Scope::Global);
         for global in mentioned.filter_map(|(var, _)| header.globals.get(proc.vars.name(var))) {
-            (if proc.is_main() { &mut in_main } else { &mut elsewhere })[global.index()] = true;
+            (if proc.is_main() {
+                &mut in_main
+            } else {
+                &mut elsewhere
+            })[global.index()] = true;
         }
     }
     let mut shared = Vars::default();
-    for global in header.globals.iter().filter(|global| elsewhere[global.index()] || !in_main[global.index()]) {
-        shared.declare(header.globals.name(global).clone(), header.globals[global].clone());
+    for global in header
+        .globals
+        .iter()
+        .filter(|global| elsewhere[global.index()] || !in_main[global.index()])
+    {
+        shared.declare(
+            header.globals.name(global).clone(),
+            header.globals[global].clone(),
+        );
     }
     for proc in procs {
         for var in proc.vars.iter() {

@@ -30,9 +30,13 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let (loops, mut room) = (facts.loops(), settings.room);
     for l in loops.iter().filter(|&l| loops.is_inner(l)) {
         let (copies, growth) = (carried_copies(facts, l), size(facts, loops.blocks(l)));
-        let Some(&first) = copies.first() else { continue };
+        let Some(&first) = copies.first() else {
+            continue;
+        };
         if growth > room || (settings.goal != Goal::Named && growth > FOR_A_COPY * copies.len()) {
-            edits.held_back(first, || "a second body would be too much code for the copies that it saves".into());
+            edits.held_back(first, || {
+                "a second body would be too much code for the copies that it saves".into()
+            });
         } else {
             room -= growth;
             double(facts, edits, l, first);
@@ -44,24 +48,54 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 fn carried_copies(facts: &Facts, l: Loop) -> Vec<usize> {
     let (ssa, loops, header) = (facts.ssa(), facts.loops(), facts.loops().header(l));
     let mut latches = latches(facts, l);
-    let (Some(latch), None) = (latches.next(), latches.next()) else { return Vec::new() };
-    let is_carried = |&at: &usize| {
-        copied(facts, at).zip(ssa.def_at(at)).is_some_and(|(source, copy)| {
-            let comes_round = |user: &User| matches!(*user, User::Phi(phi, _) if ssa.block(phi) == header);
-            loops.contains(l, ssa.block(source)) && facts.users()[copy].iter().any(comes_round)
-        })
+    let (Some(latch), None) = (latches.next(), latches.next()) else {
+        return Vec::new();
     };
-    let always = loops.blocks(l).iter().filter(|&&block| facts.dominators().dominates(block, latch));
-    always.flat_map(|&block| facts.cfg().range(block)).filter(is_carried).collect()
+    let is_carried = |&at: &usize| {
+        copied(facts, at)
+            .zip(ssa.def_at(at))
+            .is_some_and(|(source, copy)| {
+                let comes_round =
+                    |user: &User| matches!(*user, User::Phi(phi, _) if ssa.block(phi) == header);
+                loops.contains(l, ssa.block(source)) && facts.users()[copy].iter().any(comes_round)
+            })
+    };
+    let always = loops
+        .blocks(l)
+        .iter()
+        .filter(|&&block| facts.dominators().dominates(block, latch));
+    always
+        .flat_map(|&block| facts.cfg().range(block))
+        .filter(is_carried)
+        .collect()
 }
 
 /// Both halves are copies, in the place of the header, so that every way into the old loop meets the first.
 fn double(facts: &Facts, edits: &mut Edits, l: Loop, copy: usize) {
-    let ((blocks, next), halves, mut items) = (from_header(facts, l), [edits.label(), edits.label()], Vec::new());
-    for (own, other, next) in [(halves[0], halves[1], Spot::Label(halves[1])), (halves[1], halves[0], next)] {
+    let ((blocks, next), halves, mut items) = (
+        from_header(facts, l),
+        [edits.label(), edits.label()],
+        Vec::new(),
+    );
+    for (own, other, next) in [
+        (halves[0], halves[1], Spot::Label(halves[1])),
+        (halves[1], halves[0], next),
+    ] {
         items.push(Item::Label(own));
-        items.extend(iteration(facts, edits, l, Spot::Label(other), Some(next), |ending| ending));
+        items.extend(iteration(
+            facts,
+            edits,
+            l,
+            Spot::Label(other),
+            Some(next),
+            |ending| ending,
+        ));
     }
-    let reason = || format!("with two iterations in one, {} can do without this copy", words::the_loop(facts, l));
+    let reason = || {
+        format!(
+            "with two iterations in one, {} can do without this copy",
+            words::the_loop(facts, l)
+        )
+    };
     replace(facts, &mut edits.change(copy, reason), &blocks, items);
 }

@@ -17,13 +17,23 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
     let target = facts.header.target();
     for (at, stmt) in facts.proc.code.iter().enumerate() {
         let constant = |operand: Option<&_>| target.value(*operand?);
-        let Some((left, right)) = constant(stmt.args.first()).zip(constant(stmt.args.last())) else { continue };
+        let Some((left, right)) = constant(stmt.args.first()).zip(constant(stmt.args.last()))
+        else {
+            continue;
+        };
         match (stmt.op, stmt.dest) {
-            (Op::Branch, _) => {
-                decide(edits, at, stmt, stmt.test.jumps(stmt.ty, left, right), |verdict| format!("the test {verdict}"))
-            }
+            (Op::Branch, _) => decide(
+                edits,
+                at,
+                stmt,
+                stmt.test.jumps(stmt.ty, left, right),
+                |verdict| format!("the test {verdict}"),
+            ),
             (op, Some(dest)) if op.is_operator() && op != Op::Copy => {
-                match op.eval(stmt.ty, left, right).map(|value| target.constant(value, facts.proc.vars[dest].ty)) {
+                match op
+                    .eval(stmt.ty, left, right)
+                    .map(|value| target.constant(value, facts.proc.vars[dest].ty))
+                {
                     Ok(Some(value)) => {
                         _ = edits
                             .change(at, || "the operands are constants".into())
@@ -39,9 +49,19 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
 }
 
 /// Replaces a branch by the one way that it goes. `reason` is told how its condition comes out.
-pub(crate) fn decide(edits: &mut Edits, at: usize, branch: &Stmt, jumps: bool, reason: impl FnOnce(&str) -> String) {
+pub(crate) fn decide(
+    edits: &mut Edits,
+    at: usize,
+    branch: &Stmt,
+    jumps: bool,
+    reason: impl FnOnce(&str) -> String,
+) {
     let mut change = edits.change(at, || reason(verdict(jumps != branch.test.negated)));
-    match if jumps { branch.target } else { branch.otherwise } {
+    match if jumps {
+        branch.target
+    } else {
+        branch.otherwise
+    } {
         Some(label) => change.replace(at, Stmt::jump(label)),
         None => change.delete(at),
     };

@@ -33,7 +33,10 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         splices: Splices::default(),
     };
     for (at, stmt) in facts.statements() {
-        let Some(inner) = facts.loops().innermost(facts.cfg().block_of(at)).filter(|_| is_movable(facts, at, stmt))
+        let Some(inner) = facts
+            .loops()
+            .innermost(facts.cfg().block_of(at))
+            .filter(|_| is_movable(facts, at, stmt))
         else {
             continue;
         };
@@ -51,7 +54,9 @@ fn is_movable(facts: &Facts, at: usize, stmt: &Stmt) -> bool {
         Some(hidden) => {
             hidden.changes_nothing()
                 && hidden.reads.is_empty()
-                && stmt.actuals().all(|actual| matches!(actual, Actual::Value(_)))
+                && stmt
+                    .actuals()
+                    .all(|actual| matches!(actual, Actual::Value(_)))
         }
         None => stmt.op.is_operator() || matches!(stmt.op, Op::Addr | Op::Load),
     };
@@ -72,12 +77,17 @@ impl Motion<'_> {
     fn outermost(&self, inner: Loop, values: impl Iterator<Item = Val>) -> Option<Loop> {
         let (loops, mut depth) = (self.facts.loops(), 0);
         for value in values {
-            let home = self.moved[value.index()]
-                .map_or_else(|| loops.innermost(self.facts.ssa().block(value)), |(left, _)| loops.parent(left));
-            let shared = std::iter::successors(home, |&l| loops.parent(l)).find(|&l| loops.encloses(l, inner));
+            let home = self.moved[value.index()].map_or_else(
+                || loops.innermost(self.facts.ssa().block(value)),
+                |(left, _)| loops.parent(left),
+            );
+            let shared = std::iter::successors(home, |&l| loops.parent(l))
+                .find(|&l| loops.encloses(l, inner));
             depth = depth.max(shared.map_or(0, |l| loops.depth(l)));
         }
-        self.outward(inner).take_while(|&l| loops.depth(l) > depth).last()
+        self.outward(inner)
+            .take_while(|&l| loops.depth(l) > depth)
+            .last()
     }
 
     fn outward(&self, inner: Loop) -> impl Iterator<Item = Loop> + use<'_> {
@@ -88,31 +98,60 @@ impl Motion<'_> {
     fn early(&self, at: usize, index: usize) -> Operand {
         let moved = self.facts.ssa().uses(at)[index].and_then(|value| self.moved[value.index()]);
         // After that loop the source of a copy may change, but the value's own name has it.
-        let inside = moved.filter(|&(left, _)| self.facts.loops().contains(left, self.facts.cfg().block_of(at)));
+        let inside = moved.filter(|&(left, _)| {
+            self.facts
+                .loops()
+                .contains(left, self.facts.cfg().block_of(at))
+        });
         inside.map_or(self.facts.proc.code[at].args[index], |(_, holder)| holder)
     }
 
     fn hoist(&mut self, edits: &mut Edits, at: usize, inner: Loop, outer: Loop) {
         let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let Some(l) = self.furthest(edits, at, inner, outer) else { return };
-        let (Some(value), Some(dest)) = (facts.ssa().def_at(at), stmt.dest) else { return };
+        let Some(l) = self.furthest(edits, at, inner, outer) else {
+            return;
+        };
+        let (Some(value), Some(dest)) = (facts.ssa().def_at(at), stmt.dest) else {
+            return;
+        };
         let mut early = stmt.clone();
-        early.args.iter_mut().enumerate().for_each(|(index, arg)| *arg = self.early(at, index));
+        early
+            .args
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, arg)| *arg = self.early(at, index));
         let misfits = |(role, (old, new)): (&Role, (&Operand, &Operand))| {
             *role != Role::Value && old != new && (*role == Role::Location || !self.is_scalar(*new))
         };
-        if stmt.roles().iter().zip(stmt.args.iter().zip(&early.args)).any(misfits) {
+        if stmt
+            .roles()
+            .iter()
+            .zip(stmt.args.iter().zip(&early.args))
+            .any(misfits)
+        {
             return;
         }
-        let reason = || format!("{} never changes in {}", words::expression(facts, at), words::the_loop(facts, l));
+        let reason = || {
+            format!(
+                "{} never changes in {}",
+                words::expression(facts, at),
+                words::the_loop(facts, l)
+            )
+        };
         let holder = if self.is_only_value(l, dest, value) {
             let change = edits.change(at, reason).delete(at).id();
             self.put(l, change, early, dest)
         } else if stmt.op == Op::Copy {
             early.args[0]
-        } else if self.settings.goal == Goal::Named || stmt.op.cycles() > 1 || facts.users().only_statements(value) {
+        } else if self.settings.goal == Goal::Named
+            || stmt.op.cycles() > 1
+            || facts.users().only_statements(value)
+        {
             let temporary = edits.temporary(facts.proc.vars[dest].ty);
-            let change = edits.change(at, reason).replace(at, Stmt::copy(dest, temporary)).id();
+            let change = edits
+                .change(at, reason)
+                .replace(at, Stmt::copy(dest, temporary))
+                .id();
             self.put(l, change, early, temporary)
         } else {
             return;
@@ -122,7 +161,9 @@ impl Motion<'_> {
 
     fn is_scalar(&self, operand: Operand) -> bool {
         let vars = &self.facts.proc.vars;
-        operand.var().is_some_and(|var| var.index() >= vars.len() || vars[var].kind != tac_ir::Kind::Array)
+        operand
+            .var()
+            .is_some_and(|var| var.index() >= vars.len() || vars[var].kind != tac_ir::Kind::Array)
     }
 
     /// How far out a statement with invariant operands may go: its cell has to be invariant too, and it must add no trap.
@@ -139,14 +180,22 @@ impl Motion<'_> {
                 });
                 return None;
             };
-            outer = if loops.encloses(outer, untouched) { untouched } else { outer };
+            outer = if loops.encloses(outer, untouched) {
+                untouched
+            } else {
+                outer
+            };
         }
         // A call may take long, so it is not worth making in vain.
         if !facts.may_fail(at) && facts.proc.code[at].op != Op::Call {
             return Some(outer);
         }
-        let within = self.outward(inner).take_while(|&l| loops.encloses(outer, l));
-        let sure = within.take_while(|&l| is_sure_to_run(facts, loops.header(l), at)).last();
+        let within = self
+            .outward(inner)
+            .take_while(|&l| loops.encloses(outer, l));
+        let sure = within
+            .take_while(|&l| is_sure_to_run(facts, loops.header(l), at))
+            .last();
         if sure.is_none() {
             edits.held_back(at, || "it never changes in the loop, but it may fail, and the loop is not sure to run it first (`rotate` can help)".into());
         }
@@ -156,11 +205,16 @@ impl Motion<'_> {
     /// Whether a variable holds no other value in a loop that anything could see.
     fn is_only_value(&self, l: Loop, var: Var, value: Val) -> bool {
         let (facts, ssa, header) = (self.facts, self.facts.ssa(), self.facts.loops().header(l));
-        let comes_round = |(pred, arg): (Block, _)| arg == Some(value) || !facts.loops().contains(l, pred);
+        let comes_round =
+            |(pred, arg): (Block, _)| arg == Some(value) || !facts.loops().contains(l, pred);
         let is_dead_at_header = |phi: Val| {
-            ssa.def(phi) == Def::Phi(header) && facts.users()[phi].is_empty() && ssa.args(phi).all(comes_round)
+            ssa.def(phi) == Def::Phi(header)
+                && facts.users()[phi].is_empty()
+                && ssa.args(phi).all(comes_round)
         };
-        ssa.is_single(var) || facts.exposure().is_private(var) && ssa.previous(value).is_some_and(is_dead_at_header)
+        ssa.is_single(var)
+            || facts.exposure().is_private(var)
+                && ssa.previous(value).is_some_and(is_dead_at_header)
     }
 
     fn put(&mut self, l: Loop, change: ChangeId, mut stmt: Stmt, dest: Var) -> Operand {

@@ -31,9 +31,20 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     redundancy.eliminate(edits, |stmt| stmt.op == Op::Load);
     for (at, _) in facts.statements().filter(|(_, stmt)| stmt.op == Op::Store) {
         if !settings.local && changes_nothing(facts, at) {
-            edits.change(at, || format!("{} holds that value already", words::expression(facts, at))).delete(at);
+            edits
+                .change(at, || {
+                    format!("{} holds that value already", words::expression(facts, at))
+                })
+                .delete(at);
         } else if is_dead(facts, settings, at) {
-            edits.change(at, || format!("nothing reads this value of {}", words::expression(facts, at))).delete(at);
+            edits
+                .change(at, || {
+                    format!(
+                        "nothing reads this value of {}",
+                        words::expression(facts, at)
+                    )
+                })
+                .delete(at);
         }
     }
     redundancy.finish(edits);
@@ -42,11 +53,12 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 /// Replaces `*p` by what `p` points to, wherever `p = &…` still describes that. Says whether there was any.
 fn name_cells(facts: &Facts, settings: &Settings, edits: &mut Edits) -> bool {
     let mut any = false;
-    for (at, stmt) in facts
-        .statements()
-        .filter(|(_, stmt)| stmt.cell().is_some_and(|cell| cell.len() == 1) && !facts.is_volatile(stmt))
-    {
-        let Some((from, new)) = named(facts, at, stmt).filter(|&(from, _)| settings.sees(facts, from, at)) else {
+    for (at, stmt) in facts.statements().filter(|(_, stmt)| {
+        stmt.cell().is_some_and(|cell| cell.len() == 1) && !facts.is_volatile(stmt)
+    }) {
+        let Some((from, new)) =
+            named(facts, at, stmt).filter(|&(from, _)| settings.sees(facts, from, at))
+        else {
             continue;
         };
         let reason = || {
@@ -66,8 +78,8 @@ fn name_cells(facts: &Facts, settings: &Settings, edits: &mut Edits) -> bool {
 fn named(facts: &Facts, at: usize, stmt: &Stmt) -> Option<(usize, Stmt)> {
     let ssa = facts.ssa();
     let from = ssa.assigned_at(ssa.uses(at)[0]?)?;
-    let address =
-        Some(&facts.proc.code[from]).filter(|address| address.op == Op::Addr && !facts.is_volatile(address))?;
+    let address = Some(&facts.proc.code[from])
+        .filter(|address| address.op == Op::Addr && !facts.is_volatile(address))?;
     let is_scalar = |var: Var| facts.proc.vars[var].kind == Kind::Scalar;
     let new = match (&address.args[..], stmt.dest) {
         (&[Operand::Var(var)], Some(dest)) if is_scalar(var) && !facts.exposure().is_bound(var) => {
@@ -77,7 +89,11 @@ fn named(facts: &Facts, at: usize, stmt: &Stmt) -> Option<(usize, Stmt)> {
             Stmt::copy(var, stmt.args[1])
         }
         (cell @ [_, _, ..], dest) if facts.header.target().has_subscripts => {
-            ssa.uses(from).iter().flatten().all(|&operand| ssa.holds(operand, ssa.before(at))).then_some(())?;
+            ssa.uses(from)
+                .iter()
+                .flatten()
+                .all(|&operand| ssa.holds(operand, ssa.before(at)))
+                .then_some(())?;
             Stmt::new(stmt.op, dest, cell.iter().chain(&stmt.args[1..]).copied())
         }
         _ => return None,
@@ -87,19 +103,30 @@ fn named(facts: &Facts, at: usize, stmt: &Stmt) -> Option<(usize, Stmt)> {
 
 fn changes_nothing(facts: &Facts, at: usize) -> bool {
     let numbering = facts.numbering();
-    numbering.computes(at).is_some_and(|after| numbering.overwritten(facts, at) == Some(numbering.contents(after)))
+    numbering
+        .computes(at)
+        .is_some_and(|after| numbering.overwritten(facts, at) == Some(numbering.contents(after)))
 }
 
 fn is_dead(facts: &Facts, settings: &Settings, at: usize) -> bool {
     let numbering = facts.numbering();
-    let Some(cell) = numbering.access(at) else { return false };
-    let live_out = if let Object::Named(var) = cell.object { facts.exposure().is_live_out(var) } else { true };
+    let Some(cell) = numbering.access(at) else {
+        return false;
+    };
+    let live_out = if let Object::Named(var) = cell.object {
+        facts.exposure().is_live_out(var)
+    } else {
+        true
+    };
     is_overwritten(facts, settings, at, live_out, |later| {
         let is_same = |other| numbering.overlap(facts, cell, other) == Overlap::Always;
         match facts.proc.code[later].op {
             _ if numbering.may_read(facts, later, cell) => Touch::MayRead,
             // A store that changes nothing is about to go too.
-            Op::Store if numbering.access(later).is_some_and(is_same) && !changes_nothing(facts, later) => {
+            Op::Store
+                if numbering.access(later).is_some_and(is_same)
+                    && !changes_nothing(facts, later) =>
+            {
                 Touch::Overwrites
             }
             _ => Touch::Nothing,

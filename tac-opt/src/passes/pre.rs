@@ -36,13 +36,17 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         for join in joins(facts, at) {
             let mut search = Search::default();
             let preds = facts.ssa().preds(join).iter();
-            let missing: Vec<_> =
-                preds.map(|&pred| (pred, join)).filter(|&edge| !redundancy.search(at, edge, &mut search)).collect();
+            let missing: Vec<_> = preds
+                .map(|&pred| (pred, join))
+                .filter(|&edge| !redundancy.search(at, edge, &mut search))
+                .collect();
             if search.sources.is_empty() || missing.is_empty() {
                 continue;
             }
             if !is_sure_to_run(facts, join, at) {
-                return edits.held_back(at, || "some paths have computed it, but the others might not need it".into());
+                return edits.held_back(at, || {
+                    "some paths have computed it, but the others might not need it".into()
+                });
             }
             if settings.goal == Goal::Named || pays(facts, at, &missing, &search) {
                 let reason = || {
@@ -54,7 +58,9 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
                 let change = edits.change(at, reason).id();
                 let mut early = facts.proc.code[at].clone();
                 early.dest = Some(redundancy.join(edits, change, at, &search));
-                return missing.into_iter().for_each(|edge| splices.on_edge(edge, change, early.clone()));
+                return missing
+                    .into_iter()
+                    .for_each(|edge| splices.on_edge(edge, change, early.clone()));
             }
         }
     });
@@ -66,8 +72,17 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 fn joins<'a>(facts: &Facts<'a>, at: usize) -> impl Iterator<Item = Block> + use<'a> {
     let (ssa, dominators) = (facts.ssa(), facts.dominators());
     let cells = facts.numbering().last_write(at).or(ssa.cells_at(at));
-    let ready = ssa.uses(at).iter().flatten().chain(&cells).map(|&value| ssa.since(value)).max().unwrap_or_default();
-    let above = std::iter::successors(Some(facts.cfg().block_of(at)), move |&block| dominators.idom(block));
+    let ready = ssa
+        .uses(at)
+        .iter()
+        .flatten()
+        .chain(&cells)
+        .map(|&value| ssa.since(value))
+        .max()
+        .unwrap_or_default();
+    let above = std::iter::successors(Some(facts.cfg().block_of(at)), move |&block| {
+        dominators.idom(block)
+    });
     above
         .take(JOINS)
         .take_while(move |&block| ready <= ssa.start_of(block))
@@ -77,10 +92,13 @@ fn joins<'a>(facts: &Facts<'a>, at: usize) -> impl Iterator<Item = Block> + use<
 /// A cheap operation is not worth more code, a new jump, or a variable that is carried round a loop.
 fn pays(facts: &Facts, at: usize, missing: &[(Block, Block)], search: &Search) -> bool {
     let (op, join) = (facts.proc.code[at].op, missing[0].1);
-    let is_dear = op == Op::Call || (op.cycles() > Op::Mul.cycles() && facts.header.target().counts_cycles);
+    let is_dear =
+        op == Op::Call || (op.cycles() > Op::Mul.cycles() && facts.header.target().counts_cycles);
     let enters_loop = |&(from, _): &(Block, Block)| !facts.dominators().dominates(join, from);
     match facts.loops().headed_by(join) {
-        Some(_) => missing.iter().all(enters_loop) && (is_dear || op == Op::Load || search.sources == [at]),
+        Some(_) => {
+            missing.iter().all(enters_loop) && (is_dear || op == Op::Load || search.sources == [at])
+        }
         None => missing.len() == 1 && (is_dear || !needs_jump(facts, missing[0])),
     }
 }

@@ -20,12 +20,21 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
         return;
     }
     let end = facts.proc.code.len();
-    for (at, _) in facts.statements().filter(|(_, stmt)| stmt.op == Op::Return && stmt.args.is_empty()) {
+    for (at, _) in facts
+        .statements()
+        .filter(|(_, stmt)| stmt.op == Op::Return && stmt.args.is_empty())
+    {
         if at + 1 == end {
-            edits.change(at, || "the procedure ends here anyway".into()).delete(at);
+            edits
+                .change(at, || "the procedure ends here anyway".into())
+                .delete(at);
         } else {
             let jump = Stmt::jump(edits.label_at(end));
-            edits.change(at, || "a jump to the end returns too, and may fall away".into()).replace(at, jump);
+            edits
+                .change(at, || {
+                    "a jump to the end returns too, and may fall away".into()
+                })
+                .replace(at, jump);
         }
     }
 }

@@ -20,15 +20,24 @@ use crate::words;
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
     let (proc, header) = (facts.proc, facts.header);
     // The cells of main's arrays are input, and a variable cannot stand for that.
-    let arrays =
-        proc.vars.iter().filter(|&var| (proc.vars[var].kind, proc.vars[var].scope) == (Kind::Array, Scope::Local));
+    let arrays = proc
+        .vars
+        .iter()
+        .filter(|&var| (proc.vars[var].kind, proc.vars[var].scope) == (Kind::Array, Scope::Local));
     for array in arrays.filter(|_| !(proc.is_main() && header.meaning().main_is_top_level)) {
         replace(facts, edits, facts.ssa().entry(array), proc.vars[array].ty);
     }
-    for (at, stmt) in
-        proc.code.iter().enumerate().filter(|(_, stmt)| stmt.op == Op::Alloc && header.meaning().has_typed_pointers)
+    for (at, stmt) in proc
+        .code
+        .iter()
+        .enumerate()
+        .filter(|(_, stmt)| stmt.op == Op::Alloc && header.meaning().has_typed_pointers)
     {
-        if let Some((start, ty)) = facts.ssa().def_at(at).zip(stmt.dest.and_then(|dest| proc.vars[dest].ty.pointee())) {
+        if let Some((start, ty)) = facts
+            .ssa()
+            .def_at(at)
+            .zip(stmt.dest.and_then(|dest| proc.vars[dest].ty.pointee()))
+        {
             replace(facts, edits, start, ty);
         }
     }
@@ -46,20 +55,31 @@ struct Uses {
 fn replace(facts: &Facts, edits: &mut Edits, start: Val, ty: Type) -> Option<()> {
     let Uses { cells, mut rest } = uses(facts, start)?;
     rest.extend(facts.ssa().assigned_at(start));
-    let (first, name) = (*cells.values().flatten().chain(&rest).min()?, facts.ssa().var(start)?);
-    let change =
-        edits.change(first, || format!("every cell of {} is known by a constant", words::operand(facts, name))).id();
+    let (first, name) = (
+        *cells.values().flatten().chain(&rest).min()?,
+        facts.ssa().var(start)?,
+    );
+    let change = edits
+        .change(first, || {
+            format!(
+                "every cell of {} is known by a constant",
+                words::operand(facts, name)
+            )
+        })
+        .id();
     for accesses in cells.values() {
         let cell = edits.temporary(ty);
         for &at in accesses {
             let stmt = &facts.proc.code[at];
-            let new = stmt
-                .dest
-                .map_or_else(|| Stmt::copy(cell, stmt.args[stmt.args.len() - 1]), |dest| Stmt::copy(dest, cell));
+            let new = stmt.dest.map_or_else(
+                || Stmt::copy(cell, stmt.args[stmt.args.len() - 1]),
+                |dest| Stmt::copy(dest, cell),
+            );
             edits.resume(change).replace(at, new.at_line(stmt.line));
         }
     }
-    rest.into_iter().for_each(|at| _ = edits.resume(change).delete(at));
+    rest.into_iter()
+        .for_each(|at| _ = edits.resume(change).delete(at));
     Some(())
 }
 
@@ -79,17 +99,23 @@ fn uses(facts: &Facts, start: Val) -> Option<Uses> {
                 (Op::Add, &[Operand::Int(distance), _]) => distance,
                 _ if others.contains(&Some(address)) => return None,
                 (Op::Copy | Op::Addr | Op::Load | Op::Store | Op::Free, [_]) => 0,
-                (Op::Add | Op::Addr | Op::Load | Op::Store, &[_, Operand::Int(distance)]) => distance,
+                (Op::Add | Op::Addr | Op::Load | Op::Store, &[_, Operand::Int(distance)]) => {
+                    distance
+                }
                 (Op::Sub, &[_, Operand::Int(distance)]) => distance.wrapping_neg(),
                 _ => return None,
             };
             facts.header.target().exact(offset.wrapping_add(distance))?;
             if stmt.cell().is_some() {
-                uses.cells.entry(offset.wrapping_add(distance)).or_default().push(at);
+                uses.cells
+                    .entry(offset.wrapping_add(distance))
+                    .or_default()
+                    .push(at);
                 continue;
             }
             if let Some(dest) = stmt.dest {
-                (facts.exposure().is_private(dest) && !facts.proc.vars[dest].ty.is_float()).then_some(())?;
+                (facts.exposure().is_private(dest) && !facts.proc.vars[dest].ty.is_float())
+                    .then_some(())?;
                 pending.push((ssa.def_at(at)?, offset.wrapping_add(distance)));
             }
             uses.rest.push(at);

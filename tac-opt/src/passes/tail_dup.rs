@@ -26,14 +26,21 @@ const MOST: [usize; 2] = [8, 20];
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let (cfg, frequencies, mut room) = (facts.cfg(), facts.frequencies(), settings.room);
     let jumps = |&block: &Block| {
-        facts.dominators().is_reachable(block) && facts.proc.code[cfg.range(block).end - 1].op == Op::Jump
+        facts.dominators().is_reachable(block)
+            && facts.proc.code[cfg.range(block).end - 1].op == Op::Jump
     };
     let mut blocks: Vec<_> = cfg.blocks().filter(jumps).collect();
     blocks.sort_by(|&one, &other| frequencies.of(other).total_cmp(&frequencies.of(one)));
     for block in blocks {
         let jump = cfg.range(block).end - 1;
-        let most = MOST[usize::from(settings.goal == Goal::Named || facts.loops().nesting(block) > 0)].min(room);
-        let Some(tail) = tail(facts, block, most).filter(|tail| cfg.range(tail[0]).start != jump + 1) else { continue };
+        let most = MOST
+            [usize::from(settings.goal == Goal::Named || facts.loops().nesting(block) > 0)]
+        .min(room);
+        let Some(tail) =
+            tail(facts, block, most).filter(|tail| cfg.range(tail[0]).start != jump + 1)
+        else {
+            continue;
+        };
         room -= size(facts, &tail);
         // A branch back into the tail goes to the original, or the copy would be a second loop.
         let is_copied = |at| tail.iter().any(|&block| cfg.range(block).start == at);
@@ -41,13 +48,24 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             Spot::At(at) if is_copied(at) => Spot::Label(edits.label_at(at)),
             _ => spot,
         });
-        let ending = |block, ending| if Some(&block) == tail.last() { last } else { ending };
+        let ending = |block, ending| {
+            if Some(&block) == tail.last() {
+                last
+            } else {
+                ending
+            }
+        };
         let copy = duplicate(facts, edits, &tail, Some(Spot::At(jump + 1)), ending);
-        let reason =
-            || format!("a copy of the code at {} saves the jump", words::line(facts, cfg.range(tail[0]).start));
+        let reason = || {
+            format!(
+                "a copy of the code at {} saves the jump",
+                words::line(facts, cfg.range(tail[0]).start)
+            )
+        };
         let mut change = edits.change(jump, reason);
         change.delete(jump);
-        copy.into_iter().for_each(|item| _ = change.insert_after(jump, item));
+        copy.into_iter()
+            .for_each(|item| _ = change.insert_after(jump, item));
     }
 }
 
@@ -55,8 +73,8 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 fn tail(facts: &Facts, mut block: Block, mut most: usize) -> Option<Vec<Block>> {
     let mut tail = Vec::new();
     while let Ending::Goes(_) = Ending::of(facts, block) {
-        block =
-            Some(facts.cfg().succs(block)[0]).filter(|&next| next != facts.cfg().exit() && !tail.contains(&next))?;
+        block = Some(facts.cfg().succs(block)[0])
+            .filter(|&next| next != facts.cfg().exit() && !tail.contains(&next))?;
         most = most.checked_sub(facts.cfg().range(block).len())?;
         tail.push(block);
     }

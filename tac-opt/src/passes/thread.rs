@@ -32,13 +32,32 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         Goal::Size => 0,
     };
     Known::walk(facts, |known, from| {
-        for &join in cfg.succs(from).iter().filter(|&&join| facts.ssa().preds(join).len() > 1) {
-            let Some(path) = path_to_test(facts, join, most.min(room)) else { continue };
-            let Some(jumps) = known.along(from, join, |known| outcome(facts, known, from, &path)) else { continue };
-            let (last, test) = (path[path.len() - 1], cfg.range(path[path.len() - 1]).end - 1);
-            let Ending::Goes(to) = Ending::of(facts, last).decided(|_| Some(jumps)) else { continue };
-            let stays_in = |l| matches!(to, Spot::At(at) if facts.loops().contains(l, cfg.block_of(at)));
-            if path.iter().filter_map(|&block| facts.loops().headed_by(block)).any(stays_in) {
+        for &join in cfg
+            .succs(from)
+            .iter()
+            .filter(|&&join| facts.ssa().preds(join).len() > 1)
+        {
+            let Some(path) = path_to_test(facts, join, most.min(room)) else {
+                continue;
+            };
+            let Some(jumps) = known.along(from, join, |known| outcome(facts, known, from, &path))
+            else {
+                continue;
+            };
+            let (last, test) = (
+                path[path.len() - 1],
+                cfg.range(path[path.len() - 1]).end - 1,
+            );
+            let Ending::Goes(to) = Ending::of(facts, last).decided(|_| Some(jumps)) else {
+                continue;
+            };
+            let stays_in =
+                |l| matches!(to, Spot::At(at) if facts.loops().contains(l, cfg.block_of(at)));
+            if path
+                .iter()
+                .filter_map(|&block| facts.loops().headed_by(block))
+                .any(stays_in)
+            {
                 continue;
             }
             let reason = || {
@@ -60,7 +79,11 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 }
 
 /// The blocks from a join to the next branch, if they have few statements.
-fn path_to_test(facts: &Facts, join: Block, mut most: usize) -> Option<smallvec::SmallVec<[Block; BLOCKS]>> {
+fn path_to_test(
+    facts: &Facts,
+    join: Block,
+    mut most: usize,
+) -> Option<smallvec::SmallVec<[Block; BLOCKS]>> {
     let mut path = smallvec::smallvec![join];
     loop {
         let block = Some(path[path.len() - 1]).filter(|&block| block != facts.cfg().exit())?;
@@ -85,7 +108,10 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
         false => Some(known.value(value)),
     };
     for (index, &block) in path.iter().enumerate() {
-        let incoming = |phi| ssa.arg(phi, from).and_then(|arg| term(&defined, arg, &path[..index]));
+        let incoming = |phi| {
+            ssa.arg(phi, from)
+                .and_then(|arg| term(&defined, arg, &path[..index]))
+        };
         let phis: Vec<_> = ssa
             .phis(block)
             .filter(|&phi| !facts.users()[phi].is_empty())
@@ -96,16 +122,27 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
         for at in facts.cfg().range(block) {
             let stmt = &facts.proc.code[at];
             let operand = |operand: usize| {
-                ssa.uses(at)[operand]
-                    .map_or(Some(constant(stmt.args[operand])), |value| term(&defined, value, &path[..=index]))
+                ssa.uses(at)[operand].map_or(Some(constant(stmt.args[operand])), |value| {
+                    term(&defined, value, &path[..=index])
+                })
             };
-            let computes = (stmt.op.is_operator() || stmt.op == Op::Branch) && !facts.is_volatile(stmt);
-            let operands =
-                computes.then(|| operand(0).zip(operand(stmt.args.len() - 1))).flatten().map(<[Term; 2]>::from);
+            let computes =
+                (stmt.op.is_operator() || stmt.op == Op::Branch) && !facts.is_volatile(stmt);
+            let operands = computes
+                .then(|| operand(0).zip(operand(stmt.args.len() - 1)))
+                .flatten()
+                .map(<[Term; 2]>::from);
             if stmt.op == Op::Branch && index + 1 == path.len() {
-                return Some(known.decide(stmt.test.relation, stmt.ty.is_float(), operands?)?.0 != stmt.test.negated);
+                return Some(
+                    known
+                        .decide(stmt.test.relation, stmt.ty.is_float(), operands?)?
+                        .0
+                        != stmt.test.negated,
+                );
             }
-            let result = operands.filter(|_| stmt.op != Op::Branch).and_then(|both| compute(facts, known, stmt, both));
+            let result = operands
+                .filter(|_| stmt.op != Op::Branch)
+                .and_then(|both| compute(facts, known, stmt, both));
             defined.extend(ssa.def_at(at).map(|value| (value, result)));
         }
         from = block;
@@ -117,12 +154,19 @@ fn compute(facts: &Facts, known: &Known, stmt: &Stmt, operands: [Term; 2]) -> Op
     let target = facts.header.target();
     let value = match (stmt.op, operands) {
         (Op::Copy, [source, _]) => return Some(source),
-        (op, [Term::Constant(left), Term::Constant(right)]) => {
-            op.eval(stmt.ty, target.value(left)?, target.value(right)?).ok()?
-        }
+        (op, [Term::Constant(left), Term::Constant(right)]) => op
+            .eval(stmt.ty, target.value(left)?, target.value(right)?)
+            .ok()?,
         (Op::Not, _) => Value::Int((!known.decide(None, stmt.ty.is_float(), operands)?.0).into()),
-        (op, _) if op.is_relation() => Value::Int(known.decide(Some(op), stmt.ty.is_float(), operands)?.0.into()),
+        (op, _) if op.is_relation() => Value::Int(
+            known
+                .decide(Some(op), stmt.ty.is_float(), operands)?
+                .0
+                .into(),
+        ),
         _ => return None,
     };
-    target.constant(value, facts.proc.vars[stmt.dest?].ty).map(constant)
+    target
+        .constant(value, facts.proc.vars[stmt.dest?].ty)
+        .map(constant)
 }

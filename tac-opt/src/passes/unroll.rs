@@ -30,19 +30,26 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let (loops, mut room) = (facts.loops(), settings.room);
     let mut inner: Vec<_> = loops.iter().filter(|&l| loops.is_inner(l)).collect();
     // The room goes to the loops that gain most for their size.
-    let worth = |&l: &_| facts.frequencies().of(loops.header(l)) / size(facts, loops.blocks(l)) as f64;
+    let worth =
+        |&l: &_| facts.frequencies().of(loops.header(l)) / size(facts, loops.blocks(l)) as f64;
     inner.sort_by(|one, other| worth(other).total_cmp(&worth(one)));
     for l in inner {
         let Some(counted) = Counted::of(facts, l) else {
             let start = facts.cfg().range(loops.header(l)).start;
-            edits.held_back(start, || "no test in this loop compares a counter with a fixed bound".into());
+            edits.held_back(start, || {
+                "no test in this loop compares a counter with a fixed bound".into()
+            });
             continue;
         };
         let (body, passes) = (size(facts, loops.blocks(l)), counted.passes(facts));
-        let Some(copies) = copies(settings, body, passes) else { continue };
+        let Some(copies) = copies(settings, body, passes) else {
+            continue;
+        };
         let growth = copies as usize * body + if passes.is_some() { 0 } else { body + 4 } - body;
         if growth > room {
-            edits.held_back(counted.test, || "unrolling the loop would copy too much code".into());
+            edits.held_back(counted.test, || {
+                "unrolling the loop would copy too much code".into()
+            });
             continue;
         }
         let steps = Steps::new(facts, settings, &counted);
@@ -55,9 +62,13 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         let outcome = match passes {
             Some(passes) if passes < copies => "is so short that it needs no test".into(),
             Some(_) => format!("has a constant count, so {copies} iterations can share a test"),
-            None => format!("is counted, so {copies} iterations can share a test while that many remain"),
+            None => format!(
+                "is counted, so {copies} iterations can share a test while that many remain"
+            ),
         };
-        let mut change = edits.change(counted.test, || format!("{} {outcome}", words::the_loop(facts, l)));
+        let mut change = edits.change(counted.test, || {
+            format!("{} {outcome}", words::the_loop(facts, l))
+        });
         replace(facts, &mut change, &from_header(facts, l).0, items);
     }
 }
@@ -93,7 +104,11 @@ fn exactly(
     let tested = passes % copies;
     for (copy, &label) in labels.iter().enumerate() {
         let onward = Spot::Label(*labels.get(copy + 1).unwrap_or(&labels[0]));
-        let next = if copy + 1 < labels.len() { onward } else { from_header(facts, counted.l).1 };
+        let next = if copy + 1 < labels.len() {
+            onward
+        } else {
+            from_header(facts, counted.l).1
+        };
         let test = |ending: Ending| match copy as u64 == tested {
             true if passes < copies => counted.decide(ending, false),
             true => ending,
@@ -103,7 +118,15 @@ fn exactly(
         // The counter has to be up to date at the test that stays, and on the way back to the first copy.
         let catches_up = steps.next_test(copy as u64) == tested || copy + 1 == labels.len();
         let rewrite = steps.next_copy(edits, catches_up);
-        items.extend(rewritten_iteration(facts, edits, counted.l, onward, Some(next), test, rewrite));
+        items.extend(rewritten_iteration(
+            facts,
+            edits,
+            counted.l,
+            onward,
+            Some(next),
+            test,
+            rewrite,
+        ));
     }
     items
 }
@@ -116,7 +139,9 @@ fn with_remainder(
     mut steps: Steps,
     copies: u64,
 ) -> Option<Vec<Item>> {
-    let Counted { counter, offset, l, .. } = *counted;
+    let Counted {
+        counter, offset, l, ..
+    } = *counted;
     let relation = match counted.relation {
         Op::Ne if counter.step > 0 => Op::Lt,
         Op::Ne => Op::Gt,
@@ -124,11 +149,21 @@ fn with_remainder(
     };
     // The last copy's test sees the counter plus `ahead`. That moves to the bound's side, so that it cannot wrap.
     let target = facts.header.target();
-    let ahead = target.exact(counter.step.checked_mul(copies as i64 - 1)?.checked_add(offset)?)?;
+    let ahead = target.exact(
+        counter
+            .step
+            .checked_mul(copies as i64 - 1)?
+            .checked_add(offset)?,
+    )?;
     (offset.signum() != -counter.step.signum() && ahead != i64::MIN).then_some(())?;
-    let (fails, [again, bottom, rest]) = (relation.negation(tac_ir::Type::INT)?, [(); 3].map(|()| edits.label()));
+    let (fails, [again, bottom, rest]) = (
+        relation.negation(tac_ir::Type::INT)?,
+        [(); 3].map(|()| edits.label()),
+    );
     let (mut code, limit) = (Vec::new(), counted.bound.clone().plus(-1, &ahead.into()));
-    let start = counter.start.and_then(|start| target.exact(Affine::from(start).expanded(facts).as_constant()?));
+    let start = counter
+        .start
+        .and_then(|start| target.exact(Affine::from(start).expanded(facts).as_constant()?));
     let limit = if let Some(bound) = counted.bound.as_constant() {
         let limit = Operand::Int(target.exact(target.exact(bound)?.checked_sub(ahead)?)?);
         code.push(Counted::branch(fails, [counter.var.into(), limit], rest));
@@ -148,20 +183,50 @@ fn with_remainder(
         }
         let limit = limit.compute(facts, edits, &mut code);
         // This test serves for addresses too, which numbers do not order. `--no-overflow` would fold it away.
-        code.extend(lowest.is_none().then(|| Counted::branch(fails, [limit, bound], rest)));
-        code.extend(start.is_none().then(|| Counted::branch(fails, [counter.var.into(), limit], rest)));
+        code.extend(
+            lowest
+                .is_none()
+                .then(|| Counted::branch(fails, [limit, bound], rest)),
+        );
+        code.extend(
+            start
+                .is_none()
+                .then(|| Counted::branch(fails, [counter.var.into(), limit], rest)),
+        );
         limit
     };
-    let mut items: Vec<Item> = code.into_iter().map(Item::from).chain([again.into()]).collect();
+    let mut items: Vec<Item> = code
+        .into_iter()
+        .map(Item::from)
+        .chain([again.into()])
+        .collect();
     for copy in 1..=copies {
         let label = if copy < copies { edits.label() } else { bottom };
         let onward = Spot::Label(label);
         let stay = |ending| counted.decide(ending, true);
         let rewrite = steps.next_copy(edits, copy == copies);
-        items.extend(rewritten_iteration(facts, edits, l, onward, Some(onward), stay, rewrite));
+        items.extend(rewritten_iteration(
+            facts,
+            edits,
+            l,
+            onward,
+            Some(onward),
+            stay,
+            rewrite,
+        ));
         items.push(label.into());
     }
-    items.extend([Counted::branch(relation, [counter.var.into(), limit], again).into(), rest.into()]);
-    items.extend(iteration(facts, edits, l, Spot::Label(rest), Some(from_header(facts, l).1), |ending| ending));
+    items.extend([
+        Counted::branch(relation, [counter.var.into(), limit], again).into(),
+        rest.into(),
+    ]);
+    items.extend(iteration(
+        facts,
+        edits,
+        l,
+        Spot::Label(rest),
+        Some(from_header(facts, l).1),
+        |ending| ending,
+    ));
     Some(items)
 }

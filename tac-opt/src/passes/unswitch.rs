@@ -31,14 +31,23 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         Goal::Balanced | Goal::Size => 16,
     };
     for l in loops.iter() {
-        if done.is_some_and(|outer| loops.encloses(outer, l)) || loops.blocks(l).len() > most.max(64) {
+        if done.is_some_and(|outer| loops.encloses(outer, l))
+            || loops.blocks(l).len() > most.max(64)
+        {
             continue;
         }
-        let Some(test) = loops.blocks(l).iter().find_map(|&block| invariant_test(facts, l, block)) else { continue };
+        let Some(test) = loops
+            .blocks(l)
+            .iter()
+            .find_map(|&block| invariant_test(facts, l, block))
+        else {
+            continue;
+        };
         let growth = size(facts, loops.blocks(l));
         if growth > most.min(room) {
             edits.held_back(test, || {
-                "the test never changes in the loop, but a second loop would be too much code".into()
+                "the test never changes in the loop, but a second loop would be too much code"
+                    .into()
             });
         } else {
             (room, done) = (room - growth, Some(l));
@@ -51,9 +60,14 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 fn invariant_test(facts: &Facts, l: Loop, block: Block) -> Option<usize> {
     let at = (facts.cfg().succs(block).len() == 2).then(|| facts.cfg().range(block).end - 1)?;
     let (stmt, ssa) = (&facts.proc.code[at], facts.ssa());
-    let is_invariant = ssa.uses(at).iter().flatten().all(|&value| !facts.loops().contains(l, ssa.block(value)));
+    let is_invariant = ssa
+        .uses(at)
+        .iter()
+        .flatten()
+        .all(|&value| !facts.loops().contains(l, ssa.block(value)));
     let is_safe = || !facts.may_fail(at) || is_sure_to_run(facts, facts.loops().header(l), at);
-    (is_invariant && stmt.uses().next().is_some() && !facts.is_volatile(stmt) && is_safe()).then_some(at)
+    (is_invariant && stmt.uses().next().is_some() && !facts.is_volatile(stmt) && is_safe())
+        .then_some(at)
 }
 
 /// Both loops are copies, in the place of the header, so that every way into the old loop meets the test.
@@ -61,14 +75,22 @@ fn unswitch(facts: &Facts, edits: &mut Edits, l: Loop, test: usize) {
     let (cfg, header) = (facts.cfg(), facts.loops().header(l));
     let ((blocks, next), start) = (from_header(facts, l), cfg.range(header).start);
     let second = edits.label();
-    let mut items =
-        vec![Item::Stmt(Stmt::branch(facts.proc.code[test].test, facts.proc.code[test].args.clone(), second))];
+    let mut items = vec![Item::Stmt(Stmt::branch(
+        facts.proc.code[test].test,
+        facts.proc.code[test].args.clone(),
+        second,
+    ))];
     for (jumps, next) in [(false, None), (true, Some(next))] {
         let ending = |ending: Ending| ending.decided(|at| (at == test).then_some(jumps));
         items.extend(jumps.then_some(Item::Label(second)));
         items.extend(iteration(facts, edits, l, Spot::At(start), next, ending));
     }
-    let reason =
-        || format!("{} never changes in the loop at {}", words::expression(facts, test), words::line(facts, start));
+    let reason = || {
+        format!(
+            "{} never changes in the loop at {}",
+            words::expression(facts, test),
+            words::line(facts, start)
+        )
+    };
     replace(facts, &mut edits.change(test, reason), &blocks, items);
 }

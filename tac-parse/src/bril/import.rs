@@ -4,14 +4,26 @@
 //! rules are the verifier's.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Actual, Dialect, Mode, Notation, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo};
+use tac_ir::{
+    Actual, Dialect, Mode, Notation, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo,
+};
 
 use super::{Function, Instruction, Line, Literal};
 use crate::diagnostics::Diagnostic;
 use crate::{Diagnostics, Source};
 
 /// The operations of Bril's other extensions.
-const UNREAD: &[&str] = &["phi", "get", "set", "undef", "speculate", "commit", "guard", "float2bits", "bits2float"];
+const UNREAD: &[&str] = &[
+    "phi",
+    "get",
+    "set",
+    "undef",
+    "speculate",
+    "commit",
+    "guard",
+    "float2bits",
+    "bits2float",
+];
 
 pub(super) fn import(
     functions: &[Function],
@@ -25,10 +37,18 @@ pub(super) fn import(
     if diagnostics.has_errors() {
         return program;
     }
-    let by_name = functions.iter().map(|function| (&*function.name, function)).collect();
+    let by_name = functions
+        .iter()
+        .map(|function| (&*function.name, function))
+        .collect();
     for function in functions {
-        let mut importer =
-            Importer { source, diagnostics, functions: &by_name, place: function.place, proc: Proc::default() };
+        let mut importer = Importer {
+            source,
+            diagnostics,
+            functions: &by_name,
+            place: function.place,
+            proc: Proc::default(),
+        };
         importer.declare(function);
         importer.body(function);
         program.procs.push(importer.proc);
@@ -48,16 +68,30 @@ struct Importer<'a, 'd> {
 impl<'a> Importer<'a, '_> {
     /// An error at a word, or at the instruction if the word is no part of the listing.
     fn error(&mut self, word: &str, message: impl Into<String>) -> &mut Diagnostic {
-        self.diagnostics.error(if self.source.offset(word).is_some() { word } else { self.place }, message)
+        self.diagnostics.error(
+            if self.source.offset(word).is_some() {
+                word
+            } else {
+                self.place
+            },
+            message,
+        )
     }
 
     fn line(&self) -> u32 {
-        self.source.offset(self.place).map_or(0, |offset| self.source.line_at(offset).0)
+        self.source
+            .offset(self.place)
+            .map_or(0, |offset| self.source.line_at(offset).0)
     }
 
     /// A listing in capitals still has its main.
     fn proc_name(&self, name: &str) -> tac_ir::Name {
-        if name == "MAIN" && !self.functions.contains_key("main") { "main" } else { name }.into()
+        if name == "MAIN" && !self.functions.contains_key("main") {
+            "main"
+        } else {
+            name
+        }
+        .into()
     }
 
     /// Finds the variables and labels, which may be named before they are defined.
@@ -68,8 +102,14 @@ impl<'a> Importer<'a, '_> {
             if self.proc.vars.get(name).is_some() {
                 self.error(name, format!("there are two parameters named `{name}`"));
             }
-            let info = VarInfo { ty: *ty, scope: Scope::Param(Mode::Value), ..VarInfo::default() };
-            self.proc.params.push(self.proc.vars.declare(name.clone().into(), info));
+            let info = VarInfo {
+                ty: *ty,
+                scope: Scope::Param(Mode::Value),
+                ..VarInfo::default()
+            };
+            self.proc
+                .params
+                .push(self.proc.vars.declare(name.clone().into(), info));
         }
         let mut position = 0;
         for line in &function.body {
@@ -83,7 +123,10 @@ impl<'a> Importer<'a, '_> {
                 }
                 Line::Instruction(instruction) => {
                     (self.place, position) = (instruction.place, position + 1);
-                    instruction.dest.iter().for_each(|dest| self.declare_dest(dest, instruction));
+                    instruction
+                        .dest
+                        .iter()
+                        .for_each(|dest| self.declare_dest(dest, instruction));
                 }
             }
         }
@@ -91,13 +134,28 @@ impl<'a> Importer<'a, '_> {
 
     fn declare_dest(&mut self, dest: &str, instruction: &Instruction) {
         let known = self.proc.vars.get(dest).map(|var| self.proc.vars[var].ty);
-        match (known, instruction.ty.or(known).or_else(|| self.infer(instruction))) {
-            (None, Some(ty)) => _ = self.proc.vars.declare(dest.into(), VarInfo { ty, ..VarInfo::default() }),
-            (Some(old), Some(new)) if old != new => {
-                let message = format!("`{dest}` has the type {old} earlier in this function, and {new} here");
-                self.error(dest, message).help("a name has one type: rename one of the two");
+        match (
+            known,
+            instruction.ty.or(known).or_else(|| self.infer(instruction)),
+        ) {
+            (None, Some(ty)) => {
+                _ = self.proc.vars.declare(
+                    dest.into(),
+                    VarInfo {
+                        ty,
+                        ..VarInfo::default()
+                    },
+                )
             }
-            (None, None) => _ = self.error(dest, format!("`{dest}` needs a type, as in `{dest}: int`")),
+            (Some(old), Some(new)) if old != new => {
+                let message =
+                    format!("`{dest}` has the type {old} earlier in this function, and {new} here");
+                self.error(dest, message)
+                    .help("a name has one type: rename one of the two");
+            }
+            (None, None) => {
+                _ = self.error(dest, format!("`{dest}` needs a type, as in `{dest}: int`"))
+            }
             _ => {}
         }
     }
@@ -105,8 +163,13 @@ impl<'a> Importer<'a, '_> {
     /// The type of a destination that states none.
     fn infer(&self, instruction: &Instruction) -> Option<Type> {
         let first = || Some(self.proc.vars[self.proc.vars.get(instruction.args.first()?)?].ty);
-        match (&instruction.value, operation(&instruction.op).map(|(_, op)| op)) {
-            (Some(Literal::Number(text)), _) => Some(text.parse::<i64>().map_or(Type::FLOAT, |_| Type::INT)),
+        match (
+            &instruction.value,
+            operation(&instruction.op).map(|(_, op)| op),
+        ) {
+            (Some(Literal::Number(text)), _) => {
+                Some(text.parse::<i64>().map_or(Type::FLOAT, |_| Type::INT))
+            }
             (Some(Literal::Bool(_)), _) => Some(Type::BOOL),
             (Some(Literal::Char(_)), _) | (_, Some(Op::Chr)) => Some(Type::CHAR),
             (_, Some(Op::Ord)) => Some(Type::INT),
@@ -131,7 +194,14 @@ impl<'a> Importer<'a, '_> {
     }
 
     fn stmt(&mut self, instruction: &Instruction) -> Option<Stmt> {
-        let Instruction { op: written, dest, args, funcs, labels, .. } = instruction;
+        let Instruction {
+            op: written,
+            dest,
+            args,
+            funcs,
+            labels,
+            ..
+        } = instruction;
         let dest = match dest {
             Some(dest) => Some(self.proc.vars.get(dest)?),
             None => None,
@@ -168,42 +238,79 @@ impl<'a> Importer<'a, '_> {
             ("argument", args.len(), wanted_args),
             ("destination", dest.iter().len(), usize::from(assigns)),
         ];
-        if let Some((what, given, wanted)) = counts.into_iter().find(|(_, given, wanted)| given != wanted) {
-            let (here, plural) =
-                (if matches!(op, Op::Call | Op::Return) { "this " } else { "" }, if wanted == 1 { "" } else { "s" });
-            self.error(written, format!("{here}`{name}` takes {wanted} {what}{plural}, and has {given}"));
+        if let Some((what, given, wanted)) = counts
+            .into_iter()
+            .find(|(_, given, wanted)| given != wanted)
+        {
+            let (here, plural) = (
+                if matches!(op, Op::Call | Op::Return) {
+                    "this "
+                } else {
+                    ""
+                },
+                if wanted == 1 { "" } else { "s" },
+            );
+            self.error(
+                written,
+                format!("{here}`{name}` takes {wanted} {what}{plural}, and has {given}"),
+            );
             return None;
         }
-        let operands = args.iter().map(|arg| self.variable(arg).map(Operand::Var)).collect::<Option<Vec<_>>>()?;
+        let operands = args
+            .iter()
+            .map(|arg| self.variable(arg).map(Operand::Var))
+            .collect::<Option<Vec<_>>>()?;
         if let Some(ty) = operands.first().map(|&first| self.proc.type_of(first))
             && op.bril_name(ty) != Some(name)
         {
-            let error =
-                self.error(&args[0], format!("`{name}` does not work on `{}`, which has the type {ty}", args[0]));
-            op.bril_name(ty).map(|other| error.help(format!("did you mean `{other}`?")));
+            let error = self.error(
+                &args[0],
+                format!(
+                    "`{name}` does not work on `{}`, which has the type {ty}",
+                    args[0]
+                ),
+            );
+            op.bril_name(ty)
+                .map(|other| error.help(format!("did you mean `{other}`?")));
             return None;
         }
         let mut stmt = match callee {
-            Some(callee) => Stmt::call(dest, self.proc_name(&callee.name), operands.into_iter().map(Actual::Value)),
+            Some(callee) => Stmt::call(
+                dest,
+                self.proc_name(&callee.name),
+                operands.into_iter().map(Actual::Value),
+            ),
             None => Stmt::new(op, dest, operands),
         };
-        let targets = labels.iter().map(|name| self.label(name)).collect::<Option<Vec<_>>>()?;
+        let targets = labels
+            .iter()
+            .map(|name| self.label(name))
+            .collect::<Option<Vec<_>>>()?;
         (stmt.target, stmt.otherwise) = (targets.first().copied(), targets.get(1).copied());
         Some(stmt)
     }
 
     fn constant(&mut self, dest: Option<Var>, instruction: &Instruction) -> Option<Stmt> {
-        let is_bare = instruction.args.is_empty() && instruction.funcs.is_empty() && instruction.labels.is_empty();
+        let is_bare = instruction.args.is_empty()
+            && instruction.funcs.is_empty()
+            && instruction.labels.is_empty();
         let Some((dest, literal)) = dest.zip(instruction.value.as_ref()).filter(|_| is_bare) else {
-            self.error(&instruction.op, "`const` takes a destination and one constant, as in `x: int = const 1;`");
+            self.error(
+                &instruction.op,
+                "`const` takes a destination and one constant, as in `x: int = const 1;`",
+            );
             return None;
         };
         let ty = self.proc.vars[dest].ty;
         let (word, value) = match (literal, ty) {
             (Literal::Number(text), Type::INT) => (*text, integer(text).map(Operand::Int)),
-            (Literal::Number(text), Type::FLOAT) => {
-                (*text, text.parse().ok().filter(|x: &f64| x.is_finite()).map(Operand::from))
-            }
+            (Literal::Number(text), Type::FLOAT) => (
+                *text,
+                text.parse()
+                    .ok()
+                    .filter(|x: &f64| x.is_finite())
+                    .map(Operand::from),
+            ),
             (Literal::Number(text), _) => (*text, None),
             (Literal::Bool(value), _) => ("", (ty == Type::BOOL).then_some(Operand::Bool(*value))),
             (Literal::Char(value), _) => ("", (ty == Type::CHAR).then_some(Operand::Char(*value))),
@@ -216,7 +323,12 @@ impl<'a> Importer<'a, '_> {
 
     fn variable(&mut self, name: &str) -> Option<Var> {
         self.proc.vars.get(name).or_else(|| {
-            let known: Vec<_> = self.proc.vars.iter().map(|var| self.proc.vars.name(var).clone()).collect();
+            let known: Vec<_> = self
+                .proc
+                .vars
+                .iter()
+                .map(|var| self.proc.vars.name(var).clone())
+                .collect();
             self.error(name, format!("`{name}` is never set in this function"))
                 .suggest(name, known.iter().map(|name| &**name));
             None
@@ -225,7 +337,12 @@ impl<'a> Importer<'a, '_> {
 
     fn label(&mut self, name: &str) -> Option<tac_ir::Label> {
         self.proc.labels.get(name).or_else(|| {
-            let known: Vec<_> = self.proc.labels.iter().map(|label| self.proc.labels.name(label).clone()).collect();
+            let known: Vec<_> = self
+                .proc
+                .labels
+                .iter()
+                .map(|label| self.proc.labels.name(label).clone())
+                .collect();
             self.error(name, format!("the label `.{name}` is not defined"))
                 .suggest(name, known.iter().map(|name| &**name));
             None
@@ -235,7 +352,8 @@ impl<'a> Importer<'a, '_> {
     fn function(&mut self, name: &str) -> Option<&'a Function<'a>> {
         let functions = self.functions;
         functions.get(name).copied().or_else(|| {
-            self.error(name, format!("the function `@{name}` is not defined")).suggest(name, functions.keys().copied());
+            self.error(name, format!("the function `@{name}` is not defined"))
+                .suggest(name, functions.keys().copied());
             None
         })
     }

@@ -64,14 +64,20 @@ impl TryFrom<serde_json::Value> for JsonType {
         while let Some(pointee) = inner.get("ptr") {
             (inner, depth) = (pointee, depth + 1);
         }
-        let base = inner.as_str().map_or_else(|| inner.to_string(), String::from);
+        let base = inner
+            .as_str()
+            .map_or_else(|| inner.to_string(), String::from);
         type_named(&["ptr<".repeat(depth), base, ">".repeat(depth)].concat()).map(Self)
     }
 }
 
 /// The text from the opening brace on, which may follow a short title.
 fn document<'a>(source: &'a Source) -> Option<&'a str> {
-    let mut lines = source.lines().map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).take(6);
+    let mut lines = source
+        .lines()
+        .map(|(_, line)| line.trim())
+        .filter(|line| !line.is_empty())
+        .take(6);
     let rest = &source.text()[source.offset(lines.find(|line| line.starts_with('{'))?)?..];
     rest[1..].trim_start().starts_with('"').then_some(rest)
 }
@@ -82,12 +88,18 @@ pub(crate) fn recognises(source: &Source, _: &Settings) -> bool {
 
 pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics) -> Program {
     let text = document(source).unwrap_or(source.text());
-    let above = source.text()[..source.text().len() - text.len()].lines().map(str::trim);
+    let above = source.text()[..source.text().len() - text.len()]
+        .lines()
+        .map(str::trim);
     above
         .filter(|line| !line.is_empty())
         .for_each(|line| _ = diagnostics.warning(line, "skipped this line as a title"));
-    let functions = decode::<JsonProgram>(text, diagnostics).map_or(Vec::new(), |program| program.functions);
-    let functions: Vec<_> = functions.into_iter().filter_map(|raw| function(raw.get(), diagnostics)).collect();
+    let functions =
+        decode::<JsonProgram>(text, diagnostics).map_or(Vec::new(), |program| program.functions);
+    let functions: Vec<_> = functions
+        .into_iter()
+        .filter_map(|raw| function(raw.get(), diagnostics))
+        .collect();
     import(&functions, Notation::BrilJson, source, diagnostics)
 }
 
@@ -100,21 +112,49 @@ fn decode<'a, T: Deserialize<'a>>(text: &'a str, diagnostics: &mut Diagnostics) 
         let line = text.lines().take(error.line()).last().unwrap_or(text);
         let start = line.floor_char_boundary(error.column().saturating_sub(1));
         let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        let message = message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(message, _)| message);
         diagnostics.error(&line[start..line.ceil_char_boundary(start + 1)], message);
     };
     serde_json::from_str(text).map_err(report).ok()
 }
 
 fn function<'a>(place: &'a str, diagnostics: &mut Diagnostics) -> Option<Function<'a>> {
-    let JsonFunction { name, args, result, instrs } = decode(place, diagnostics)?;
-    let params = args.into_iter().map(|param| (param.name, param.ty.0)).collect();
-    let body = instrs.into_iter().filter_map(|raw| line(raw.get(), diagnostics)).collect();
-    Some(Function { place, name, params, result: result.map(|ty| ty.0), body })
+    let JsonFunction {
+        name,
+        args,
+        result,
+        instrs,
+    } = decode(place, diagnostics)?;
+    let params = args
+        .into_iter()
+        .map(|param| (param.name, param.ty.0))
+        .collect();
+    let body = instrs
+        .into_iter()
+        .filter_map(|raw| line(raw.get(), diagnostics))
+        .collect();
+    Some(Function {
+        place,
+        name,
+        params,
+        result: result.map(|ty| ty.0),
+        body,
+    })
 }
 
 fn line<'a>(place: &'a str, diagnostics: &mut Diagnostics) -> Option<Line<'a>> {
-    let JsonLine { label, op, dest, ty, args, funcs, labels, value } = decode(place, diagnostics)?;
+    let JsonLine {
+        label,
+        op,
+        dest,
+        ty,
+        args,
+        funcs,
+        labels,
+        value,
+    } = decode(place, diagnostics)?;
     let Some(op) = op else {
         if label.is_none() {
             diagnostics.error(place, "this has neither an `op` nor a `label`");
@@ -126,5 +166,14 @@ fn line<'a>(place: &'a str, diagnostics: &mut Diagnostics) -> Option<Line<'a>> {
         Some(text) => Some(text.parse().map_or(Literal::Number(text), Literal::Bool)),
         None => None,
     };
-    Some(Line::Instruction(Instruction { place, op, dest, ty: ty.map(|ty| ty.0), args, funcs, labels, value }))
+    Some(Line::Instruction(Instruction {
+        place,
+        op,
+        dest,
+        ty: ty.map(|ty| ty.0),
+        args,
+        funcs,
+        labels,
+        value,
+    }))
 }

@@ -49,6 +49,12 @@ enum Literal<'a> {
 /// The type that this text spells, or a message.
 fn type_named(text: &str) -> Result<Type, String> {
     let spelled: String = text.split_whitespace().collect();
-    let ty = spelled.to_lowercase().parse().ok().filter(|_| !text.contains("string"));
-    ty.ok_or_else(|| format!("`{text}` is no Bril type: they are int, bool, float, char and ptr<...>"))
+    let ty = spelled
+        .to_lowercase()
+        .parse()
+        .ok()
+        .filter(|_| !text.contains("string"));
+    ty.ok_or_else(|| {
+        format!("`{text}` is no Bril type: they are int, bool, float, char and ptr<...>")
+    })
 }

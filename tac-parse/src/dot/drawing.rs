@@ -35,7 +35,11 @@ enum Direction {
 
 impl Look {
     pub(super) fn of(attributes: &Attributes) -> Self {
-        let is_invisible = |style: &String| style.split([',', ' ']).any(|part| matches!(part, "invis" | "invisible"));
+        let is_invisible = |style: &String| {
+            style
+                .split([',', ' '])
+                .any(|part| matches!(part, "invis" | "invisible"))
+        };
         let direction = |dir: &String| match dir.as_str() {
             "back" => Direction::Back,
             "both" => Direction::Both,
@@ -49,7 +53,10 @@ impl Look {
 
     /// This look, with an older one for what it does not state.
     pub(super) fn over(self, older: Self) -> Self {
-        Self { is_invisible: self.is_invisible.or(older.is_invisible), direction: self.direction.or(older.direction) }
+        Self {
+            is_invisible: self.is_invisible.or(older.is_invisible),
+            direction: self.direction.or(older.direction),
+        }
     }
 }
 
@@ -116,12 +123,23 @@ impl<'a> Drawing<'a> {
     /// Adds an edge from each tail to each head.
     pub(super) fn join(&mut self, tails: &[usize], heads: &[usize], attributes: &Attributes) {
         let stated = Look::of(attributes);
-        let look = self.open.iter().rev().fold(stated, |look, &outer| look.over(self.subgraphs[outer].edge_look));
-        let key = if self.is_strict { Some("") } else { attributes.get("key").map(String::as_str) };
+        let look = self.open.iter().rev().fold(stated, |look, &outer| {
+            look.over(self.subgraphs[outer].edge_look)
+        });
+        let key = if self.is_strict {
+            Some("")
+        } else {
+            attributes.get("key").map(String::as_str)
+        };
         for &tail in tails {
             for &head in heads {
                 let new = self.edges.len();
-                let edge = key.map_or(new, |key| *self.named_edges.entry((tail, head, key.into())).or_insert(new));
+                let edge = key.map_or(new, |key| {
+                    *self
+                        .named_edges
+                        .entry((tail, head, key.into()))
+                        .or_insert(new)
+                });
                 match self.edges.get_mut(edge) {
                     Some((_, _, old)) => *old = stated.over(*old),
                     None => self.edges.push((tail, head, look)),

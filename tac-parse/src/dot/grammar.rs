@@ -29,7 +29,13 @@ enum End {
 /// Reads every graph up to the end of the text.
 pub(super) fn graphs<'a>(mut tokens: Tokens<'a>) -> Parsed<'a, Vec<Drawing<'a>>> {
     let (token, place) = tokens.next()?;
-    let mut parser = Parser { tokens, token, place, previous: place, edges: 0 };
+    let mut parser = Parser {
+        tokens,
+        token,
+        place,
+        previous: place,
+        edges: 0,
+    };
     let mut graphs = Vec::new();
     while parser.token != Token::End {
         graphs.push(parser.graph()?);
@@ -52,7 +58,10 @@ impl<'a> Parser<'a> {
         let is_strict = self.accept("strict")?;
         let place = self.place;
         if self.is_at("graph") {
-            return Err(Mistake::new(place, "a flow graph has directions: write `digraph` and `->`"));
+            return Err(Mistake::new(
+                place,
+                "a flow graph has directions: write `digraph` and `->`",
+            ));
         }
         if !self.accept("digraph")? {
             return Err(self.expected("another `digraph`, or the end of the file"));
@@ -82,7 +91,10 @@ impl<'a> Parser<'a> {
         let place = self.place;
         let first = match self.optional_id()? {
             Some(name) if self.accept("=")? => {
-                drawing.innermost().attributes.insert(name, self.id("a value")?);
+                drawing
+                    .innermost()
+                    .attributes
+                    .insert(name, self.id("a value")?);
                 return Ok(());
             }
             Some(name) => self.nodes(name, drawing)?,
@@ -96,7 +108,10 @@ impl<'a> Parser<'a> {
             });
         }
         if self.is_at("--") {
-            return Err(Mistake::new(self.place, "an edge of a `digraph` is written `->`"));
+            return Err(Mistake::new(
+                self.place,
+                "an edge of a `digraph` is written `->`",
+            ));
         }
         let attributes = self.attributes()?;
         if let [End::Nodes(nodes)] = &ends[..] {
@@ -109,7 +124,10 @@ impl<'a> Parser<'a> {
             let count = tails.count(drawing).saturating_mul(heads.count(drawing));
             self.edges = self.edges.saturating_add(count);
             if self.edges > EDGE_LIMIT {
-                return Err(Mistake::new(place, format!("there are too many edges: the limit is {EDGE_LIMIT}")));
+                return Err(Mistake::new(
+                    place,
+                    format!("there are too many edges: the limit is {EDGE_LIMIT}"),
+                ));
             }
             if count > 0 {
                 drawing.join(&tails.nodes(drawing), &heads.nodes(drawing), &attributes);
@@ -123,7 +141,9 @@ impl<'a> Parser<'a> {
         let place = self.place;
         self.advance()?;
         if !self.is_at("[") {
-            let message = format!("`{place}` is a keyword of DOT: follow it with `[...]`, or quote it as a name");
+            let message = format!(
+                "`{place}` is a keyword of DOT: follow it with `[...]`, or quote it as a name"
+            );
             return Err(Mistake::new(place, message));
         }
         let attributes = self.attributes()?;
@@ -158,9 +178,16 @@ impl<'a> Parser<'a> {
             return Err(self.expected(wanted));
         }
         if drawing.open.len() > DEPTH_LIMIT {
-            return Err(Mistake::new(self.place, format!("subgraphs nest more than {DEPTH_LIMIT} deep")));
+            return Err(Mistake::new(
+                self.place,
+                format!("subgraphs nest more than {DEPTH_LIMIT} deep"),
+            ));
         }
-        let name = if self.accept("subgraph")? { self.optional_id()? } else { None };
+        let name = if self.accept("subgraph")? {
+            self.optional_id()?
+        } else {
+            None
+        };
         let subgraph = drawing.open_subgraph(name);
         self.body(drawing)?;
         drawing.open.pop();
@@ -187,12 +214,16 @@ impl<'a> Parser<'a> {
     }
 
     fn optional_id(&mut self) -> Parsed<'a, Option<String>> {
-        let (Token::Word(id) | Token::Quoted(id)) = &self.token else { return Ok(None) };
+        let (Token::Word(id) | Token::Quoted(id)) = &self.token else {
+            return Ok(None);
+        };
         let mut id = id.clone();
         let is_quoted = matches!(self.token, Token::Quoted(_));
         self.advance()?;
         while is_quoted && self.accept("+")? {
-            let Token::Quoted(more) = &self.token else { return Err(self.expected("a string in quotes after `+`")) };
+            let Token::Quoted(more) = &self.token else {
+                return Err(self.expected("a string in quotes after `+`"));
+            };
             id.push_str(more);
             self.advance()?;
         }
@@ -218,13 +249,23 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, fixed: &'static str) -> Parsed<'a, ()> {
-        if self.accept(fixed)? { Ok(()) } else { Err(self.expected(&format!("`{fixed}`"))) }
+        if self.accept(fixed)? {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{fixed}`")))
+        }
     }
 
     fn expected(&self, wanted: &str) -> Mistake<'a> {
         match self.token {
-            Token::End => Mistake::new(self.previous, format!("expected {wanted}, but the file ends")),
-            _ => Mistake::new(self.place, format!("expected {wanted}, but found `{}`", self.place)),
+            Token::End => Mistake::new(
+                self.previous,
+                format!("expected {wanted}, but the file ends"),
+            ),
+            _ => Mistake::new(
+                self.place,
+                format!("expected {wanted}, but found `{}`", self.place),
+            ),
         }
     }
 }
@@ -240,7 +281,9 @@ impl End {
     fn nodes(&self, drawing: &Drawing) -> Vec<usize> {
         match self {
             Self::Nodes(nodes) => nodes.clone(),
-            Self::Subgraph(subgraph) => drawing.subgraphs[*subgraph].nodes.iter().copied().collect(),
+            Self::Subgraph(subgraph) => {
+                drawing.subgraphs[*subgraph].nodes.iter().copied().collect()
+            }
         }
     }
 }

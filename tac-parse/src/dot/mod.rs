@@ -38,7 +38,9 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
 
 /// The tokens from the start of the first graph, after at most a title and comments.
 fn opening<'a>(source: &Source<'a>) -> Option<Tokens<'a>> {
-    let mut tokens = Tokens { rest: source.written };
+    let mut tokens = Tokens {
+        rest: source.written,
+    };
     for _ in 0..=TITLE_LINES {
         tokens.skip_blanks().ok()?;
         if opens_a_graph(tokens.clone()) {
@@ -61,13 +63,21 @@ fn opens_a_graph(mut tokens: Tokens) -> bool {
     if keyword == Some(Token::Fixed("strict")) {
         keyword = next();
     }
-    let Some(Token::Fixed(keyword @ ("graph" | "digraph"))) = keyword else { return false };
+    let Some(Token::Fixed(keyword @ ("graph" | "digraph"))) = keyword else {
+        return false;
+    };
     let mut token = next();
-    while matches!(token, Some(Token::Word(_) | Token::Quoted(_) | Token::Fixed("+"))) {
+    while matches!(
+        token,
+        Some(Token::Word(_) | Token::Quoted(_) | Token::Fixed("+"))
+    ) {
         token = next();
     }
     // A mistake in the graph's name is still best explained as one in DOT.
-    let is_misnamed = keyword == "digraph" && line.split_once('{').is_some_and(|(head, _)| !head.contains('='));
+    let is_misnamed = keyword == "digraph"
+        && line
+            .split_once('{')
+            .is_some_and(|(head, _)| !head.contains('='));
     token == Some(Token::Fixed("{")) || is_misnamed
 }
 
@@ -76,9 +86,15 @@ fn procedures<'a>(tokens: Tokens<'a>) -> Result<Vec<Proc>, Mistake<'a>> {
     let mut procs = Vec::new();
     let mut taken = FxHashSet::default();
     for drawing in &drawings {
-        let own_name = drawing.name.as_deref().filter(|_| drawings.len() > 1).unwrap_or("main");
+        let own_name = drawing
+            .name
+            .as_deref()
+            .filter(|_| drawings.len() > 1)
+            .unwrap_or("main");
         let own_name = Some(own_name).filter(|name| crate::is_name(name, Notation::Dot));
-        for (name, mut graph) in flow_graphs(drawing).map_err(|message| Mistake::new(drawing.place, message))? {
+        for (name, mut graph) in
+            flow_graphs(drawing).map_err(|message| Mistake::new(drawing.place, message))?
+        {
             let mut name = name.or(own_name.map(Name::from)).unwrap_or_default();
             let mut serial = procs.len();
             while name.is_empty() || !taken.insert(name.clone()) {
@@ -86,7 +102,11 @@ fn procedures<'a>(tokens: Tokens<'a>) -> Result<Vec<Proc>, Mistake<'a>> {
                 name = format!("graph{serial}").into();
             }
             put_entry_first(&mut graph);
-            procs.push(Proc { name, graph: Some(graph), ..Proc::default() });
+            procs.push(Proc {
+                name,
+                graph: Some(graph),
+                ..Proc::default()
+            });
         }
     }
     Ok(procs)
@@ -94,8 +114,14 @@ fn procedures<'a>(tokens: Tokens<'a>) -> Result<Vec<Proc>, Mistake<'a>> {
 
 /// A drawing is one flow graph, unless `tac-dot` has marked several procedures in it.
 fn flow_graphs(drawing: &Drawing) -> Result<Vec<(Option<Name>, BareGraph)>, String> {
-    if let Some(picture) = drawing.subgraphs[0].attributes.get("tac_picture").filter(|picture| *picture != "cfg") {
-        return Err(format!("this is the picture of `tac-dot --graph {picture}`, which is no flow graph"));
+    if let Some(picture) = drawing.subgraphs[0]
+        .attributes
+        .get("tac_picture")
+        .filter(|picture| *picture != "cfg")
+    {
+        return Err(format!(
+            "this is the picture of `tac-dot --graph {picture}`, which is no flow graph"
+        ));
     }
     let mut graphs = Vec::new();
     // For each node, its graph and its number there.
@@ -104,23 +130,42 @@ fn flow_graphs(drawing: &Drawing) -> Result<Vec<(Option<Name>, BareGraph)>, Stri
         if nodes.is_empty() {
             return Err("this graph has no nodes".into());
         }
-        let mut graph = BareGraph { nodes: Vec::new(), edges: Vec::new() };
+        let mut graph = BareGraph {
+            nodes: Vec::new(),
+            edges: Vec::new(),
+        };
         for node in nodes {
-            let (id, attributes) = drawing.nodes.get_index(node).expect("a subgraph holds the drawing's nodes");
-            if homes[node].replace((graphs.len(), graph.nodes.len())).is_some() {
+            let (id, attributes) = drawing
+                .nodes
+                .get_index(node)
+                .expect("a subgraph holds the drawing's nodes");
+            if homes[node]
+                .replace((graphs.len(), graph.nodes.len()))
+                .is_some()
+            {
                 return Err(format!("the node `{id}` is in two procedures"));
             }
-            let block = attributes.get("tac_block").filter(|block| !block.is_empty());
-            graph.nodes.push(block.map_or(id.into(), |block| unescape(block)));
+            let block = attributes
+                .get("tac_block")
+                .filter(|block| !block.is_empty());
+            graph
+                .nodes
+                .push(block.map_or(id.into(), |block| unescape(block)));
         }
         graphs.push((name, graph));
     }
     let id = |node| drawing.nodes.get_index(node).map_or("", |(id, _)| id);
-    let home = |node: usize| homes[node].ok_or_else(|| format!("the node `{}` is in no procedure", id(node)));
+    let home = |node: usize| {
+        homes[node].ok_or_else(|| format!("the node `{}` is in no procedure", id(node)))
+    };
     for (tail, head) in IndexSet::<_>::from_iter(drawing.arrows()) {
         let ((graph, from), (other_graph, to)) = (home(tail)?, home(head)?);
         if graph != other_graph {
-            return Err(format!("the edge `{} -> {}` joins two procedures", id(tail), id(head)));
+            return Err(format!(
+                "the edge `{} -> {}` joins two procedures",
+                id(tail),
+                id(head)
+            ));
         }
         graphs[graph].1.edges.push((from, to));
     }
@@ -131,8 +176,15 @@ fn flow_graphs(drawing: &Drawing) -> Result<Vec<(Option<Name>, BareGraph)>, Stri
 fn parts(drawing: &Drawing) -> Vec<(Option<Name>, Vec<usize>)> {
     let mut parts = Vec::new();
     for subgraph in &drawing.subgraphs {
-        if let Some(name) = subgraph.attributes.get("tac_proc").filter(|name| !name.is_empty()) {
-            parts.push((Some(unescape(name)), subgraph.nodes.iter().copied().collect()));
+        if let Some(name) = subgraph
+            .attributes
+            .get("tac_proc")
+            .filter(|name| !name.is_empty())
+        {
+            parts.push((
+                Some(unescape(name)),
+                subgraph.nodes.iter().copied().collect(),
+            ));
         }
     }
     if parts.len() > 1 {
@@ -147,7 +199,10 @@ fn unescape(escaped: &str) -> Name {
     let mut pieces = escaped.split('%');
     let mut name = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+        match piece
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
             Some(code) => name += &format!("{}{}", char::from(code), &piece[2..]),
             None => name += &format!("%{piece}"),
         }
@@ -158,7 +213,11 @@ fn unescape(escaped: &str) -> Name {
 /// The node named entry or start, else the only one without predecessors, else the first.
 fn entry_of(graph: &BareGraph) -> usize {
     for name in ["entry", "start"] {
-        if let Some(node) = graph.nodes.iter().position(|node| node.eq_ignore_ascii_case(name)) {
+        if let Some(node) = graph
+            .nodes
+            .iter()
+            .position(|node| node.eq_ignore_ascii_case(name))
+        {
             return node;
         }
     }
@@ -169,7 +228,9 @@ fn entry_of(graph: &BareGraph) -> usize {
         has_preds[to] = true;
     }
     // A node without any edge, such as a legend, leads nowhere.
-    let sources: Vec<usize> = (0..graph.nodes.len()).filter(|&node| !has_preds[node] && has_succs[node]).collect();
+    let sources: Vec<usize> = (0..graph.nodes.len())
+        .filter(|&node| !has_preds[node] && has_succs[node])
+        .collect();
     match sources[..] {
         [only] => only,
         _ => 0,

@@ -8,7 +8,10 @@ pub(super) struct Mistake<'a> {
 
 impl<'a> Mistake<'a> {
     pub(super) fn new(place: &'a str, message: impl Into<String>) -> Self {
-        Self { place, message: message.into() }
+        Self {
+            place,
+            message: message.into(),
+        }
     }
 }
 
@@ -51,7 +54,10 @@ impl<'a> Tokens<'a> {
     pub(super) fn skip_blanks(&mut self) -> Result<(), Mistake<'a>> {
         loop {
             self.rest = self.rest.trim_start_matches(is_blank);
-            if ["//", "#", "```"].iter().any(|opener| self.rest.starts_with(opener)) {
+            if ["//", "#", "```"]
+                .iter()
+                .any(|opener| self.rest.starts_with(opener))
+            {
                 self.skip_line();
             } else if let Some(comment) = self.rest.strip_prefix("/*") {
                 let Some((_, rest)) = comment.split_once("*/") else {
@@ -71,7 +77,9 @@ impl<'a> Tokens<'a> {
     }
 
     fn token(&mut self) -> Result<Token, Mistake<'a>> {
-        let Some(first) = self.rest.chars().next() else { return Ok(Token::End) };
+        let Some(first) = self.rest.chars().next() else {
+            return Ok(Token::End);
+        };
         if let Some(mark) = MARKS.into_iter().find(|mark| self.rest.starts_with(mark)) {
             self.take(mark.len());
             return Ok(Token::Fixed(mark));
@@ -129,7 +137,11 @@ impl<'a> Tokens<'a> {
     /// The next character, with any line break as `\n`.
     fn character(&mut self) -> Option<char> {
         let c = self.rest.chars().next()?;
-        self.take(if self.rest.starts_with("\r\n") { 2 } else { c.len_utf8() });
+        self.take(if self.rest.starts_with("\r\n") {
+            2
+        } else {
+            c.len_utf8()
+        });
         Some(if c == '\r' { '\n' } else { c })
     }
 
@@ -137,20 +149,32 @@ impl<'a> Tokens<'a> {
     fn word(&mut self) -> Result<Token, Mistake<'a>> {
         let ends_word = |&(at, c): &(usize, char)| {
             let rest = &self.rest[at..];
-            let is_arrow = rest.starts_with("->") || rest.starts_with("--") || pasted_arrow(rest).is_some();
+            let is_arrow =
+                rest.starts_with("->") || rest.starts_with("--") || pasted_arrow(rest).is_some();
             is_arrow || !(is_in_name(c) || c == '.' || c == '-')
         };
-        let length = self.rest.char_indices().find(ends_word).map_or(self.rest.len(), |(at, _)| at);
+        let length = self
+            .rest
+            .char_indices()
+            .find(ends_word)
+            .map_or(self.rest.len(), |(at, _)| at);
         if length == 0 {
             let stray = self.take(self.rest.ceil_char_boundary(1));
-            let message = format!("`{}` means nothing in DOT: put a name that has it in quotes", stray.escape_debug());
+            let message = format!(
+                "`{}` means nothing in DOT: put a name that has it in quotes",
+                stray.escape_debug()
+            );
             return Err(Mistake::new(stray, message));
         }
         let word = self.take(length);
-        if let Some(keyword) = KEYWORDS.into_iter().find(|keyword| word.eq_ignore_ascii_case(keyword)) {
+        if let Some(keyword) = KEYWORDS
+            .into_iter()
+            .find(|keyword| word.eq_ignore_ascii_case(keyword))
+        {
             return Ok(Token::Fixed(keyword));
         }
-        let is_name = word.chars().all(is_in_name) && !word.starts_with(|c: char| c.is_ascii_digit());
+        let is_name =
+            word.chars().all(is_in_name) && !word.starts_with(|c: char| c.is_ascii_digit());
         if !is_name && !is_numeral(word) {
             return Err(Mistake::new(
                 word,
@@ -162,11 +186,17 @@ impl<'a> Tokens<'a> {
 }
 
 fn pasted_arrow(text: &str) -> Option<&'static str> {
-    PASTED_ARROWS.into_iter().find(|arrow| text.starts_with(arrow))
+    PASTED_ARROWS
+        .into_iter()
+        .find(|arrow| text.starts_with(arrow))
 }
 
 fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\x1a' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
+    c.is_whitespace()
+        || matches!(
+            c,
+            '\x1a' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}'
+        )
 }
 
 fn is_in_name(c: char) -> bool {

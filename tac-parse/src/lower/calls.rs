@@ -34,7 +34,10 @@ enum Argument {
 
 /// How many of the waiting `param`s a call takes: as many as it says, else as many as the callee has, else all.
 fn taken(count: Option<u32>, arity: Option<usize>, waiting: usize) -> usize {
-    count.map(|count| count as usize).or(arity.filter(|&arity| arity > 0)).unwrap_or(waiting)
+    count
+        .map(|count| count as usize)
+        .or(arity.filter(|&arity| arity > 0))
+        .unwrap_or(waiting)
 }
 
 /// For each `param` in turn, the call that takes it.
@@ -55,9 +58,16 @@ pub(super) fn takers<'a>(
             _ if waiting.is_empty() => {}
             What::Eval(value) | What::Assign { value, .. } | What::Return(Some(value)) => {
                 if let Node::CallAfterParams(callee, count) = exprs[value] {
-                    let first = waiting.len().saturating_sub(taken(count, arity(callee), waiting.len()));
+                    let first =
+                        waiting
+                            .len()
+                            .saturating_sub(taken(count, arity(callee), waiting.len()));
                     for (index, param) in waiting.drain(first..).enumerate() {
-                        takers[param] = Some(Taker { callee, index, is_next: param >= run_start });
+                        takers[param] = Some(Taker {
+                            callee,
+                            index,
+                            is_next: param >= run_start,
+                        });
                     }
                 }
             }
@@ -76,15 +86,32 @@ impl<'a> Emitter<'a, '_, '_> {
     /// A name by itself: a call if it is a procedure's, and else a statement that stands for unknown code.
     pub(super) fn bare(&mut self, name: &str) {
         let is_defined = self.context.modes.contains_key(name);
-        self.emit(if is_defined { Stmt::call(None, name.into(), []) } else { Stmt::opaque(name.into()) });
+        self.emit(if is_defined {
+            Stmt::call(None, name.into(), [])
+        } else {
+            Stmt::opaque(name.into())
+        });
     }
 
     pub(super) fn param(&mut self, value: Expr) {
         let taker = self.takers.pop().flatten();
         // A slot holds only a value, so a call that takes a location gets its arguments in parentheses.
-        let argument = match taker.filter(|taker| self.modes(taker.callee).iter().any(|&mode| mode != Mode::Value)) {
-            Some(Taker { callee, index, is_next }) => {
-                if is_next || self.modes(callee).get(index).is_some_and(|&mode| mode != Mode::Value) {
+        let argument = match taker.filter(|taker| {
+            self.modes(taker.callee)
+                .iter()
+                .any(|&mode| mode != Mode::Value)
+        }) {
+            Some(Taker {
+                callee,
+                index,
+                is_next,
+            }) => {
+                if is_next
+                    || self
+                        .modes(callee)
+                        .get(index)
+                        .is_some_and(|&mode| mode != Mode::Value)
+                {
                     Err(value)
                 } else {
                     let kept = self.temporary();
@@ -93,26 +120,38 @@ impl<'a> Emitter<'a, '_, '_> {
                 }
             }
             None => {
-                let takes_address = taker.is_some_and(|taker| self.takes_address(taker.callee, taker.index));
-                let value = if takes_address { self.address_of(value) } else { self.operand(value) };
+                let takes_address =
+                    taker.is_some_and(|taker| self.takes_address(taker.callee, taker.index));
+                let value = if takes_address {
+                    self.address_of(value)
+                } else {
+                    self.operand(value)
+                };
                 self.slots += 1;
                 let slot = self.special(format_smolstr!("#{}", self.slots), Kind::Slot);
                 self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
                 Ok(slot.into())
             }
         };
-        self.passed.push(Passed { place: self.place, position: self.proc.code.len(), argument });
+        self.passed.push(Passed {
+            place: self.place,
+            position: self.proc.code.len(),
+            argument,
+        });
     }
 
     pub(super) fn check_all_passed(&mut self) {
-        let Some(left) = self.passed.first() else { return };
+        let Some(left) = self.passed.first() else {
+            return;
+        };
         let is_call_below = |stmt: &Stmt| stmt.op == Op::Call && !stmt.is_opaque();
         if self.proc.code[left.position..].iter().any(is_call_below) {
             self.diagnostics
                 .error(left.place, "no call takes this argument")
                 .help("`call f, 2` takes the last two `param`s, and `f(a, b)` takes none");
         } else {
-            self.diagnostics.warning(left.place, "no call takes this argument");
+            self.diagnostics
+                .warning(left.place, "no call takes this argument");
         }
     }
 
@@ -120,16 +159,27 @@ impl<'a> Emitter<'a, '_, '_> {
     pub(super) fn call(&mut self, expr: Expr, dest: impl FnOnce(&mut Self) -> Option<Var>) {
         let exprs = self.context.exprs;
         let (callee, given): (_, Vec<_>) = match exprs[expr] {
-            Node::Call(callee, arguments) => (callee, exprs[arguments].iter().map(|&argument| Err(argument)).collect()),
+            Node::Call(callee, arguments) => (
+                callee,
+                exprs[arguments]
+                    .iter()
+                    .map(|&argument| Err(argument))
+                    .collect(),
+            ),
             Node::CallAfterParams(callee, count) => (callee, self.take_params(callee, count)),
             _ => unreachable!("only a call is a statement by itself"),
         };
         let modes = self.modes(callee);
-        let arguments = given.into_iter().enumerate().map(|(index, given)| match given {
-            Ok(operand) => Argument::Value(operand),
-            Err(expr) if self.takes_address(callee, index) => Argument::Value(self.address_of(expr)),
-            Err(expr) => self.argument(expr, modes.get(index).copied().unwrap_or_default()),
-        });
+        let arguments = given
+            .into_iter()
+            .enumerate()
+            .map(|(index, given)| match given {
+                Ok(operand) => Argument::Value(operand),
+                Err(expr) if self.takes_address(callee, index) => {
+                    Argument::Value(self.address_of(expr))
+                }
+                Err(expr) => self.argument(expr, modes.get(index).copied().unwrap_or_default()),
+            });
         let arguments: Vec<_> = arguments.collect();
         let actuals = arguments.iter().map(|argument| match argument {
             Argument::Value(operand) => Actual::Value(*operand),
@@ -143,7 +193,9 @@ impl<'a> Emitter<'a, '_, '_> {
 
     /// Whether an undefined procedure's prototype takes an argument by reference, so that it may change it.
     fn takes_address(&self, callee: &str, index: usize) -> bool {
-        let Some(prototype) = self.context.prototypes.get(callee) else { return false };
+        let Some(prototype) = self.context.prototypes.get(callee) else {
+            return false;
+        };
         let formal = prototype.formals.iter().flatten().nth(index);
         let mode = formal.and_then(|formal| formal.mode).unwrap_or_default();
         mode != Mode::Value && !self.context.modes.contains_key(callee)
@@ -163,12 +215,16 @@ impl<'a> Emitter<'a, '_, '_> {
         let waiting = self.passed.len();
         let wanted = taken(count, self.context.modes.get(callee).map(Vec::len), waiting);
         if wanted > waiting && count.is_some() && self.modes(callee).len() <= waiting {
-            let message = format!("this call takes {wanted} `param`, and the code above it passes {waiting}");
-            self.diagnostics
-                .error(self.place, message)
-                .help(format!("to pass the number itself, write `{callee}({wanted})`"));
+            let message =
+                format!("this call takes {wanted} `param`, and the code above it passes {waiting}");
+            self.diagnostics.error(self.place, message).help(format!(
+                "to pass the number itself, write `{callee}({wanted})`"
+            ));
         }
-        self.passed.drain(waiting.saturating_sub(wanted)..).map(|passed| passed.argument).collect()
+        self.passed
+            .drain(waiting.saturating_sub(wanted)..)
+            .map(|passed| passed.argument)
+            .collect()
     }
 
     fn argument(&mut self, expr: Expr, mode: Mode) -> Argument {
@@ -177,7 +233,9 @@ impl<'a> Emitter<'a, '_, '_> {
             (Mode::Value, _) => Argument::Value(self.operand(expr)),
             // An instruction marks every location with `&`, and every thunk with braces.
             (_, Node::Address(place)) if is_machine => self.location(place),
-            (_, node) if is_machine && !matches!(node, Node::Thunk(..)) => Argument::Value(self.operand(expr)),
+            (_, node) if is_machine && !matches!(node, Node::Thunk(..)) => {
+                Argument::Value(self.operand(expr))
+            }
             (_, Node::Name(_)) | (Mode::Ref, Node::Cell(..)) => self.location(expr),
             // The caller's way to say "by reference" to a formal that already is.
             (Mode::Ref, Node::Address(place)) => self.location(place),
@@ -206,16 +264,28 @@ impl<'a> Emitter<'a, '_, '_> {
         self.thunks += 1;
         let expr = self.thunk_steps(expr);
         let is_cell = matches!(self.context.exprs[expr], Node::Cell(..));
-        let result = if is_cell { self.cell(expr) } else { [self.operand(expr)].into_iter().collect() };
+        let result = if is_cell {
+            self.cell(expr)
+        } else {
+            [self.operand(expr)].into_iter().collect()
+        };
         self.thunks -= 1;
-        Thunk { code: std::mem::replace(&mut self.proc.code, outer), result, is_cell }
+        Thunk {
+            code: std::mem::replace(&mut self.proc.code, outer),
+            result,
+            is_cell,
+        }
     }
 
     /// Emits the statements of `{t1 = i + 1; a[t1]}`, and gives its result. Any other expression is its own.
     pub(super) fn thunk_steps(&mut self, expr: Expr) -> Expr {
         let exprs = self.context.exprs;
-        let Node::Thunk(body, result) = exprs[expr] else { return expr };
-        exprs.bodies[body as usize].iter().for_each(|item| self.item(item));
+        let Node::Thunk(body, result) = exprs[expr] else {
+            return expr;
+        };
+        exprs.bodies[body as usize]
+            .iter()
+            .for_each(|item| self.item(item));
         result
     }
 }

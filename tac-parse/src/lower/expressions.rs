@@ -12,7 +12,8 @@ impl<'a> Emitter<'a, '_, '_> {
     /// An operand that holds an expression's value.
     #[inline]
     pub(super) fn operand(&mut self, expr: Expr) -> Operand {
-        self.simple(expr).unwrap_or_else(|| self.compute(None, expr).into())
+        self.simple(expr)
+            .unwrap_or_else(|| self.compute(None, expr).into())
     }
 
     /// As `operand`, but a character stays one. Anywhere but in `print` it is its code.
@@ -50,23 +51,32 @@ impl<'a> Emitter<'a, '_, '_> {
             Node::Unary(op, operand) => (op, [self.operand(operand)].into_iter().collect()),
             Node::Cell(..) => (Op::Load, self.cell(expr)),
             Node::Address(place) => self.address(place),
-            Node::Choice(condition, yes, no) => return self.by_jumps(dest, condition, Some((yes, no))),
+            Node::Choice(condition, yes, no) => {
+                return self.by_jumps(dest, condition, Some((yes, no)));
+            }
             Node::Cast(ty, operand) => {
                 let operand = self.operand(operand);
                 return self.typed(dest, ty, Op::Copy, Some(operand));
             }
             Node::Input { float: true } => return self.typed(dest, Type::FLOAT, Op::Read, None),
             Node::Input { float: false } => (Op::Read, Operands::new()),
-            Node::Step { name, op, gives_old } => {
+            Node::Step {
+                name,
+                op,
+                gives_old,
+            } => {
                 let var = self.variable(name).expect("only a name is stepped");
                 let old = gives_old.then(|| self.temporary());
-                old.into_iter().for_each(|old| self.emit(Stmt::copy(old, var)));
+                old.into_iter()
+                    .for_each(|old| self.emit(Stmt::copy(old, var)));
                 self.emit(Stmt::binary(var, var, op, 1));
                 return self.pass_on(dest, old.unwrap_or(var));
             }
             Node::Call(..) | Node::CallAfterParams(..) => {
                 let mut result = dest;
-                self.call(expr, |this| Some(*result.get_or_insert_with(|| this.temporary())));
+                self.call(expr, |this| {
+                    Some(*result.get_or_insert_with(|| this.temporary()))
+                });
                 return result.expect("a call asks for its destination");
             }
             Node::Thunk(..) => {
@@ -101,8 +111,13 @@ impl<'a> Emitter<'a, '_, '_> {
     /// The base and subscripts of `a[i]` or `*p`.
     pub(super) fn cell(&mut self, expr: Expr) -> Operands {
         let exprs = self.context.exprs;
-        let Node::Cell(base, subscripts) = exprs[expr] else { unreachable!("only a name or a cell is assigned") };
-        std::iter::once(&base).chain(&exprs[subscripts]).map(|&part| self.operand(part)).collect()
+        let Node::Cell(base, subscripts) = exprs[expr] else {
+            unreachable!("only a name or a cell is assigned")
+        };
+        std::iter::once(&base)
+            .chain(&exprs[subscripts])
+            .map(|&part| self.operand(part))
+            .collect()
     }
 
     pub(super) fn address(&mut self, place: Expr) -> (Op, Operands) {
@@ -111,7 +126,8 @@ impl<'a> Emitter<'a, '_, '_> {
             return (if cell.len() == 1 { Op::Copy } else { Op::Addr }, cell);
         }
         let var = self.variable(place).unwrap_or_else(|| {
-            self.diagnostics.error(self.place, "only a name or a cell has an address");
+            self.diagnostics
+                .error(self.place, "only a name or a cell has an address");
             self.temporary()
         });
         (Op::Addr, [var.into()].into_iter().collect())
@@ -119,22 +135,40 @@ impl<'a> Emitter<'a, '_, '_> {
 
     /// A statement whose result has a given type. It assigns the destination itself only if that can take the type on.
     fn typed(&mut self, dest: Option<Var>, ty: Type, op: Op, operand: Option<Operand>) -> Var {
-        let is_free = |dest: &Var| self.context.names.is_defined_once(self.proc.vars.name(*dest));
+        let is_free = |dest: &Var| {
+            self.context
+                .names
+                .is_defined_once(self.proc.vars.name(*dest))
+        };
         let typed = dest.filter(is_free).unwrap_or_else(|| self.temporary());
-        self.stated.own.insert(typed, Declared { ty: Some(ty), ..Declared::default() });
+        self.stated.own.insert(
+            typed,
+            Declared {
+                ty: Some(ty),
+                ..Declared::default()
+            },
+        );
         self.emit(Stmt::new(op, Some(typed), operand));
-        if dest == Some(typed) { typed } else { self.pass_on(dest, typed) }
+        if dest == Some(typed) {
+            typed
+        } else {
+            self.pass_on(dest, typed)
+        }
     }
 
     fn pass_on(&mut self, dest: Option<Var>, value: Var) -> Var {
-        dest.inspect(|&dest| self.emit(Stmt::copy(dest, value))).unwrap_or(value)
+        dest.inspect(|&dest| self.emit(Stmt::copy(dest, value)))
+            .unwrap_or(value)
     }
 
     /// `condition ? yes : no`, or without the two ways the condition's truth as 1 or 0.
     fn by_jumps(&mut self, dest: Option<Var>, condition: Expr, ways: Option<(Expr, Expr)>) -> Var {
         if self.thunks > 0 {
             self.diagnostics
-                .error(self.place, "an argument by name cannot choose between two ways")
+                .error(
+                    self.place,
+                    "an argument by name cannot choose between two ways",
+                )
                 .help("move its `?`, `&&` or `||` into a procedure, and pass a call of that");
             return self.temporary();
         }
@@ -167,19 +201,34 @@ impl<'a> Emitter<'a, '_, '_> {
             Node::Unary(Op::Not, inner) => return self.branch(inner, !when, targets, is_written),
             Node::Int(value) if !is_written && (value != 0) != when => return,
             Node::Int(_) if !is_written => return self.goto(target),
-            Node::Binary(op, ..) if is_logical(op) => return self.short_circuit(condition, op, when, targets),
+            Node::Binary(op, ..) if is_logical(op) => {
+                return self.short_circuit(condition, op, when, targets);
+            }
             Node::Binary(op, left, right) if op.is_relation() => {
                 (Some(op), [self.chain(left), self.operand(right)].into())
             }
             _ => (None, [self.operand(condition)].into_iter().collect()),
         };
-        let mut stmt = Stmt::branch(Test { relation, negated: !when }, args, self.labels.jump(target, self.place));
+        let mut stmt = Stmt::branch(
+            Test {
+                relation,
+                negated: !when,
+            },
+            args,
+            self.labels.jump(target, self.place),
+        );
         stmt.otherwise = otherwise.map(|otherwise| self.labels.jump(otherwise, self.place));
         self.made_tests.push(!is_written);
         self.emit(stmt);
     }
 
-    fn short_circuit(&mut self, mut condition: Expr, op: Op, when: bool, targets: (Target<'a>, Option<Target<'a>>)) {
+    fn short_circuit(
+        &mut self,
+        mut condition: Expr,
+        op: Op,
+        when: bool,
+        targets: (Target<'a>, Option<Target<'a>>),
+    ) {
         let mut parts = Vec::new();
         while let Node::Binary(inner, left, right) = self.context.exprs[condition]
             && inner == op
@@ -190,7 +239,10 @@ impl<'a> Emitter<'a, '_, '_> {
         // A true part decides an `||`, and a false one an `&&`.
         let decides = op == Op::LogicalOr;
         let past = (decides != when && targets.1.is_none()).then(|| self.labels.make());
-        let decided = past.or(targets.1).filter(|_| decides != when).unwrap_or(targets.0);
+        let decided = past
+            .or(targets.1)
+            .filter(|_| decides != when)
+            .unwrap_or(targets.0);
         for &part in std::iter::once(&condition).chain(parts[1..].iter().rev()) {
             self.branch(part, decides, (decided, None), false);
         }

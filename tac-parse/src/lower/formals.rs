@@ -32,7 +32,9 @@ pub(super) fn infer(
     });
     let lacks_formals = |&index: &usize| {
         let proc = &procs[index];
-        !has_list[index] && proc.params.is_empty() && passed.get(&proc.name).is_some_and(|&count| count > 0)
+        !has_list[index]
+            && proc.params.is_empty()
+            && passed.get(&proc.name).is_some_and(|&count| count > 0)
     };
     let lacking: Vec<usize> = (0..procs.len()).filter(lacks_formals).collect();
     for index in lacking {
@@ -43,8 +45,15 @@ pub(super) fn infer(
         if formals.len() != passed[&proc.name] || !is_in_order {
             continue;
         }
-        let names: Vec<&str> = formals.iter().map(|&var| proc.vars.name(var).as_str()).collect();
-        let message = format!("`{0}` names no parameters, so it is read as `{0}({1})`", proc.name, names.join(", "));
+        let names: Vec<&str> = formals
+            .iter()
+            .map(|&var| proc.vars.name(var).as_str())
+            .collect();
+        let message = format!(
+            "`{0}` names no parameters, so it is read as `{0}({1})`",
+            proc.name,
+            names.join(", ")
+        );
         diagnostics.warning(source.word(proc.line, &proc.name), message);
         for &var in &formals {
             proc.vars[var].scope = Scope::Param(Mode::Value);
@@ -57,21 +66,30 @@ pub(super) fn infer(
 fn unset_names(proc: &Proc, stated: &Stated) -> Vec<Var> {
     let cfg = Cfg::new(proc);
     let mut unset = read_by_name_before_set(proc, &cfg, &Dominators::new(&cfg, cfg.entry()));
-    unset.retain(|&var| proc.vars[var].kind == Kind::Scalar && !stated.top.contains_key(proc.vars.name(var)));
+    unset.retain(|&var| {
+        proc.vars[var].kind == Kind::Scalar && !stated.top.contains_key(proc.vars.name(var))
+    });
     unset
 }
 
 /// Refuses a call that passes more or fewer arguments than its procedure takes.
 pub(super) fn check_calls(procs: &[Proc], source: &Source, diagnostics: &mut Diagnostics) {
-    let arities: FxHashMap<&Name, usize> = procs.iter().map(|proc| (&proc.name, proc.params.len())).collect();
+    let arities: FxHashMap<&Name, usize> = procs
+        .iter()
+        .map(|proc| (&proc.name, proc.params.len()))
+        .collect();
     for_each_call(procs, |call, callee| {
         let given = call.actuals().count();
-        let Some(&wanted) = arities.get(callee).filter(|&&wanted| wanted != given) else { return };
+        let Some(&wanted) = arities.get(callee).filter(|&&wanted| wanted != given) else {
+            return;
+        };
         let plural = if wanted == 1 { "" } else { "s" };
         let message = format!("`{callee}` takes {wanted} argument{plural}, and is given {given}");
         let error = diagnostics.error(source.word(call.line, callee), message);
         if wanted == 0 {
-            error.help(format!("name its parameters in its header, as in `proc {callee}(a, b)`"));
+            error.help(format!(
+                "name its parameters in its header, as in `proc {callee}(a, b)`"
+            ));
         }
     });
 }

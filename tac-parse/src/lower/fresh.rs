@@ -20,7 +20,13 @@ impl<'a> Series<'a> {
     pub(super) fn after(names: impl Iterator<Item = &'a str>, stem: &'a str) -> Self {
         let numbered = names.filter_map(|name| {
             let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-            Some((name[stem.len()..].parse::<u64>().ok().filter(|&number| number < 1 << 62)?, stem))
+            Some((
+                name[stem.len()..]
+                    .parse::<u64>()
+                    .ok()
+                    .filter(|&number| number < 1 << 62)?,
+                stem,
+            ))
         });
         let (last, stem) = numbered.max().unwrap_or((0, stem));
         Self { stem, last }
@@ -42,14 +48,23 @@ pub(super) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(super) fn new(items: &'a [Item<'a>], exprs: &'a Exprs<'a>) -> Self {
-        Self { items, exprs, temporaries: OnceCell::new(), definitions: OnceCell::new() }
+        Self {
+            items,
+            exprs,
+            temporaries: OnceCell::new(),
+            definitions: OnceCell::new(),
+        }
     }
 
     /// Temporaries that no procedure has.
     pub(super) fn temporaries(&self) -> Series<'a> {
         *self.temporaries.get_or_init(|| {
             let used = self.exprs.nodes().iter().filter_map(|node| node.name());
-            Series::after(used.chain(self.declared()).filter(|name| is_temporary(name)), "t")
+            Series::after(
+                used.chain(self.declared())
+                    .filter(|name| is_temporary(name)),
+                "t",
+            )
         })
     }
 
@@ -65,7 +80,10 @@ impl<'a> Names<'a> {
                 _ => None,
             });
             let mut counts = FxHashMap::default();
-            assigned.chain(stepped).chain(self.declared()).for_each(|name| *counts.entry(name).or_default() += 1);
+            assigned
+                .chain(stepped)
+                .chain(self.declared())
+                .for_each(|name| *counts.entry(name).or_default() += 1);
             counts
         });
         definitions.get(name) == Some(&1)
@@ -90,7 +108,8 @@ impl<'a> Names<'a> {
                 What::Header(header) => (None, header.formals.as_deref().unwrap_or_default()),
                 _ => (None, &[][..]),
             };
-            one.into_iter().chain(several.iter().map(|formal| formal.name))
+            one.into_iter()
+                .chain(several.iter().map(|formal| formal.name))
         })
     }
 }
@@ -100,11 +119,16 @@ pub(super) fn labels<'a>(targets: impl Iterator<Item = Target<'a>>) -> Series<'a
     let (mut highest_number, mut names) = (0, Vec::new());
     for target in targets {
         match target {
-            Target::Name(name) if name.trim_end_matches(|c: char| c.is_ascii_digit()) == "L" => names.push(name),
+            Target::Name(name) if name.trim_end_matches(|c: char| c.is_ascii_digit()) == "L" => {
+                names.push(name)
+            }
             Target::Number(number) => highest_number = highest_number.max(number.into()),
             _ => {}
         }
     }
     let series = Series::after(names.into_iter(), "L");
-    Series { last: series.last.max(highest_number), ..series }
+    Series {
+        last: series.last.max(highest_number),
+        ..series
+    }
 }

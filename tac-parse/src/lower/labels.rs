@@ -52,7 +52,14 @@ impl<'a> Labels<'a> {
         if let Target::Number(number) = target {
             return self.numbers.push((number, position, place));
         }
-        if self.entries.entry(target).or_default().position.replace(position).is_some() {
+        if self
+            .entries
+            .entry(target)
+            .or_default()
+            .position
+            .replace(position)
+            .is_some()
+        {
             diagnostics.error(place, format!("the label `{place}` is defined twice"));
         }
     }
@@ -65,12 +72,21 @@ impl<'a> Labels<'a> {
     pub(super) fn finish(mut self, proc: &mut Proc, diagnostics: &mut Diagnostics) {
         self.place_numbers(proc.code.len(), diagnostics);
         let mut series = None;
-        let mut fresh = || series.get_or_insert_with(|| fresh::labels(self.entries.keys().copied())).next();
+        let mut fresh = || {
+            series
+                .get_or_insert_with(|| fresh::labels(self.entries.keys().copied()))
+                .next()
+        };
         let is_made = |(_, (target, entry)): &(usize, (&Target, &Entry))| {
             matches!(target, Target::Made(_)) && entry.jump.is_some()
         };
-        let mut made: Vec<_> =
-            self.entries.iter().enumerate().filter(is_made).map(|(at, (_, entry))| (entry.position, at)).collect();
+        let mut made: Vec<_> = self
+            .entries
+            .iter()
+            .enumerate()
+            .filter(is_made)
+            .map(|(at, (_, entry))| (entry.position, at))
+            .collect();
         made.sort_unstable();
         let mut made: FxHashMap<_, _> = made.into_iter().map(|(_, at)| (at, fresh())).collect();
         let mut undefined = Vec::new();
@@ -79,12 +95,17 @@ impl<'a> Labels<'a> {
                 Target::Name(name) => name.into(),
                 Target::Number(number) => {
                     let name = format_smolstr!("L{number}");
-                    if self.entries.contains_key(&Target::Name(&name)) { fresh() } else { name }
+                    if self.entries.contains_key(&Target::Name(&name)) {
+                        fresh()
+                    } else {
+                        name
+                    }
                 }
                 Target::Made(_) => made.remove(&at).unwrap_or_else(|| format_smolstr!("#{at}")),
             };
             let label = proc.labels.intern(&name);
-            proc.labels.place(label, entry.position.filter(|_| !name.starts_with('#')));
+            proc.labels
+                .place(label, entry.position.filter(|_| !name.starts_with('#')));
             if let (None, Some(place)) = (entry.position, entry.jump) {
                 undefined.push((*target, place));
             }
@@ -102,14 +123,28 @@ impl<'a> Labels<'a> {
         for &(number, position, place) in &self.numbers {
             let entry = self.entries.get_mut(&Target::Number(number));
             if entry.is_some_and(|entry| entry.position.replace(position).is_some()) {
-                diagnostics.error(place, format!("two statements have the number {number}, and a jump names it"));
+                diagnostics.error(
+                    place,
+                    format!("two statements have the number {number}, and a jump names it"),
+                );
             }
         }
-        let exit = self.numbers.last().and_then(|&(last, ..)| self.entries.get_mut(&Target::Number(last + 1)));
-        exit.into_iter().for_each(|exit| _ = exit.position.get_or_insert(end));
+        let exit = self
+            .numbers
+            .last()
+            .and_then(|&(last, ..)| self.entries.get_mut(&Target::Number(last + 1)));
+        exit.into_iter()
+            .for_each(|exit| _ = exit.position.get_or_insert(end));
     }
 
-    fn report_undefined(&self, target: Target, place: &str, proc: &Proc, slips: &Slips, diagnostics: &mut Diagnostics) {
+    fn report_undefined(
+        &self,
+        target: Target,
+        place: &str,
+        proc: &Proc,
+        slips: &Slips,
+        diagnostics: &mut Diagnostics,
+    ) {
         if diagnostics.is_full() {
             return;
         }
@@ -120,11 +155,18 @@ impl<'a> Labels<'a> {
                 ends.is_some_and(|(first, last)| (first.0..last.0).contains(&number)),
             ),
         };
-        let (place, name) = if let Target::Name(name) = target { (name, name) } else { (place, "") };
+        let (place, name) = if let Target::Name(name) = target {
+            (name, name)
+        } else {
+            (place, "")
+        };
         let meant = slips.meant_by(name, diagnostics);
         let diagnostic = match proc.is_main() {
             true if is_among || meant.is_some() => diagnostics.error(place, missing),
-            true => diagnostics.warning(place, format!("{missing}, so this jump leaves the fragment")),
+            true => diagnostics.warning(
+                place,
+                format!("{missing}, so this jump leaves the fragment"),
+            ),
             false => diagnostics.error(place, format!("{missing} in `{}`", proc.name)),
         };
         if let Some(meant) = meant {
@@ -137,21 +179,37 @@ impl<'a> Labels<'a> {
         if self.claims.is_empty() {
             return;
         }
-        let mut is_leader: Vec<_> =
-            std::iter::once(true).chain(proc.code.iter().map(|stmt| stmt.op.ends_block())).collect();
-        let targets = self.entries.values().filter(|entry| entry.jump.is_some()).filter_map(|entry| entry.position);
+        let mut is_leader: Vec<_> = std::iter::once(true)
+            .chain(proc.code.iter().map(|stmt| stmt.op.ends_block()))
+            .collect();
+        let targets = self
+            .entries
+            .values()
+            .filter(|entry| entry.jump.is_some())
+            .filter_map(|entry| entry.position);
         targets.for_each(|at| is_leader[at] = true);
-        let ends = self.claims.iter().skip(1).map(|&(at, _)| at).chain([proc.code.len()]);
+        let ends = self
+            .claims
+            .iter()
+            .skip(1)
+            .map(|&(at, _)| at)
+            .chain([proc.code.len()]);
         for (&(start, place), end) in self.claims.iter().zip(ends) {
             if !is_leader[start] && start < proc.code.len() {
                 diagnostics
                     .warning(place, format!("no block starts at `{place}`"))
-                    .help("no jump goes here and none comes just before, so the block above goes on");
+                    .help(
+                        "no jump goes here and none comes just before, so the block above goes on",
+                    );
             }
             if let Some(inner) = (start + 1..end).find(|&at| is_leader[at]) {
-                let message =
-                    format!("`{place}` is more than one block: line {} starts another", proc.code[inner].line);
-                diagnostics.warning(place, message).help("a block starts at the target of a jump, and after a jump");
+                let message = format!(
+                    "`{place}` is more than one block: line {} starts another",
+                    proc.code[inner].line
+                );
+                diagnostics
+                    .warning(place, message)
+                    .help("a block starts at the target of a jump, and after a jump");
             }
         }
     }
@@ -167,8 +225,16 @@ struct Slips<'a> {
 
 impl<'a> Slips<'a> {
     fn new(labels: &Labels<'a>, proc: &'a Proc) -> Self {
-        let mut slips = Self { in_lower_case: FxHashMap::default(), unused: Vec::new() };
-        for name in proc.code.iter().filter(|stmt| stmt.is_opaque()).filter_map(|stmt| stmt.callee()) {
+        let mut slips = Self {
+            in_lower_case: FxHashMap::default(),
+            unused: Vec::new(),
+        };
+        for name in proc
+            .code
+            .iter()
+            .filter(|stmt| stmt.is_opaque())
+            .filter_map(|stmt| stmt.callee())
+        {
             slips.in_lower_case.insert(name.to_lowercase(), name);
         }
         for (target, entry) in &labels.entries {
@@ -191,7 +257,16 @@ impl<'a> Slips<'a> {
             return None;
         }
         // `L3` for `L2` is another label rather than a slip.
-        let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).collect::<String>();
-        nearest(written, self.unused.iter().copied().filter(|other| digits(other) == digits(written)))
+        let digits = |name: &str| {
+            name.matches(|c: char| c.is_ascii_digit())
+                .collect::<String>()
+        };
+        nearest(
+            written,
+            self.unused
+                .iter()
+                .copied()
+                .filter(|other| digits(other) == digits(written)),
+        )
     }
 }

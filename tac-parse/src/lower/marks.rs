@@ -22,7 +22,8 @@ pub(super) fn is_numbered(items: &[Item]) -> bool {
 }
 
 pub(super) fn resolve<'a>(items: &mut Vec<Item<'a>>, exprs: &Exprs<'a>) {
-    let (mut jumped, mut labelled, mut positions) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
+    let (mut jumped, mut labelled, mut positions) =
+        (FxHashSet::default(), FxHashSet::default(), Vec::new());
     let mut has_numbers = false;
     for item in items.iter() {
         for target in item.targets() {
@@ -40,16 +41,23 @@ pub(super) fn resolve<'a>(items: &mut Vec<Item<'a>>, exprs: &Exprs<'a>) {
     let called: FxHashSet<_> = exprs.nodes().iter().filter_map(Node::callee).collect();
     let mut added = Vec::new();
     for at in 0..items.len() {
-        let (name, is_target) = (items[at].place, |name| jumped.contains(name) && !labelled.contains(name));
+        let (name, is_target) = (items[at].place, |name| {
+            jumped.contains(name) && !labelled.contains(name)
+        });
         let label = What::Label(Target::Name(name));
         match items[at].what {
             What::Margin => items[at].what = label,
             What::Bare | What::Claim if is_target(name) => items[at].what = label,
-            What::Begin(_) | What::End(_) | What::Halt if is_target(name) => added.push((at, items[at].with(label))),
+            What::Begin(_) | What::End(_) | What::Halt if is_target(name) => {
+                added.push((at, items[at].with(label)))
+            }
             _ => {}
         }
         if let What::Label(Target::Name(name)) = items[at].what {
-            let next = items[at + 1..].iter().take(2).find(|next| !matches!(next.what, What::Number(_)));
+            let next = items[at + 1..]
+                .iter()
+                .take(2)
+                .find(|next| !matches!(next.what, What::Number(_)));
             let opens = match next.map(|next| &next.what) {
                 Some(What::Begin(Bracket::Proc)) => true,
                 Some(What::Header(_)) => false,
@@ -57,11 +65,23 @@ pub(super) fn resolve<'a>(items: &mut Vec<Item<'a>>, exprs: &Exprs<'a>) {
                 _ => is_main(name) || called.contains(name),
             };
             if opens {
-                let header = What::Header(Box::new(Header { name, ..Header::default() }));
+                let header = What::Header(Box::new(Header {
+                    name,
+                    ..Header::default()
+                }));
                 let label = std::mem::replace(&mut items[at].what, header);
-                let is_bracketed = matches!(items.get(at + 1), Some(Item { what: What::Begin(_), .. }));
-                added
-                    .extend(jumped.contains(name).then(|| (at + 1 + usize::from(is_bracketed), items[at].with(label))));
+                let is_bracketed = matches!(
+                    items.get(at + 1),
+                    Some(Item {
+                        what: What::Begin(_),
+                        ..
+                    })
+                );
+                added.extend(
+                    jumped
+                        .contains(name)
+                        .then(|| (at + 1 + usize::from(is_bracketed), items[at].with(label))),
+                );
             }
         }
     }
@@ -74,7 +94,10 @@ pub(super) fn resolve<'a>(items: &mut Vec<Item<'a>>, exprs: &Exprs<'a>) {
 /// Numbers the lines that hold code, for the jumps that go by position.
 fn number_lines(items: &mut Vec<Item>, first: u32) {
     let starts = (0..items.len()).filter(|&at| at == 0 || items[at - 1].line != items[at].line);
-    let numbers = starts.zip(first..).map(|(at, number)| (at, items[at].with(What::Number(number)))).collect();
+    let numbers = starts
+        .zip(first..)
+        .map(|(at, number)| (at, items[at].with(What::Number(number))))
+        .collect();
     insert(items, numbers);
 }
 
@@ -86,7 +109,9 @@ fn insert<'a>(items: &mut Vec<Item<'a>>, mut added: Vec<(usize, Item<'a>)>) {
     added.sort_by_key(|&(at, _)| at);
     let mut added = added.into_iter().peekable();
     for (at, item) in std::mem::take(items).into_iter().enumerate() {
-        items.extend(std::iter::from_fn(|| added.next_if(|&(before, _)| before == at)).map(|(_, new)| new));
+        items.extend(
+            std::iter::from_fn(|| added.next_if(|&(before, _)| before == at)).map(|(_, new)| new),
+        );
         items.push(item);
     }
     items.extend(added.map(|(_, new)| new));

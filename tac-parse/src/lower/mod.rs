@@ -41,13 +41,23 @@ pub(crate) fn lower(
     settings: &Settings,
     diagnostics: &mut Diagnostics,
 ) -> Program {
-    let Listing { mut items, exprs, is_register, origin, prototypes } = listing;
+    let Listing {
+        mut items,
+        exprs,
+        is_register,
+        origin,
+        prototypes,
+    } = listing;
     let mut program = Program::default();
     if diagnostics.has_errors() {
         return program;
     }
     let is_numbered = marks::is_numbered(&items);
-    program.header.notation = if is_numbered && notation == Notation::Tac { Notation::Numbered } else { notation };
+    program.header.notation = if is_numbered && notation == Notation::Tac {
+        Notation::Numbered
+    } else {
+        notation
+    };
     if notation == Notation::Machine {
         (program.header.dialect, program.header.origin) = (Dialect::Machine, origin);
     }
@@ -58,19 +68,42 @@ pub(crate) fn lower(
     if diagnostics.has_errors() {
         return program;
     }
-    let modes = units.iter().map(|unit| (unit.name, unit.modes(settings.passing).collect())).collect();
+    let modes = units
+        .iter()
+        .map(|unit| (unit.name, unit.modes(settings.passing).collect()))
+        .collect();
     let names = fresh::Names::new(&items, &exprs);
-    let mut stated = Stated { counters, ..Stated::default() };
-    stated.private = source.directives("private").flat_map(settle::names_in).collect();
+    let mut stated = Stated {
+        counters,
+        ..Stated::default()
+    };
+    stated.private = source
+        .directives("private")
+        .flat_map(settle::names_in)
+        .collect();
     for prototype in &prototypes {
         if let Some(ty) = prototype.result {
             stated.prototypes.insert(prototype.name.into(), ty);
         }
     }
-    let prototypes = prototypes.iter().map(|prototype| (prototype.name, prototype)).collect();
-    let context = Context { exprs: &exprs, modes, prototypes, names, is_numbered, is_register };
+    let prototypes = prototypes
+        .iter()
+        .map(|prototype| (prototype.name, prototype))
+        .collect();
+    let context = Context {
+        exprs: &exprs,
+        modes,
+        prototypes,
+        names,
+        is_numbered,
+        is_register,
+    };
     for &declaration in &top {
-        statements::declare(stated.top.entry(declaration.name.into()).or_default(), declaration, diagnostics);
+        statements::declare(
+            stated.top.entry(declaration.name.into()).or_default(),
+            declaration,
+            diagnostics,
+        );
     }
     let mut made_tests = Vec::new();
     for unit in &units {
@@ -99,8 +132,14 @@ pub(crate) fn lower(
 fn counters(items: &[Item], exprs: &Exprs) -> FxHashSet<Name> {
     let mut counters = FxHashSet::default();
     for (at, head) in items.iter().enumerate() {
-        let What::For { starts, steps, .. } = head.what else { continue };
-        for step in items.iter().skip(at + 1 + starts as usize).take(steps as usize) {
+        let What::For { starts, steps, .. } = head.what else {
+            continue;
+        };
+        for step in items
+            .iter()
+            .skip(at + 1 + starts as usize)
+            .take(steps as usize)
+        {
             if let What::Assign { place, .. } | What::Update { place, .. } = step.what {
                 counters.extend(exprs[place].name().map(Name::from));
             }

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
-use tac_ir::{Auto, CONDITION_CODE, DOTS, Kind, Name, Op, Operands, Proc, Scope, Stmt, Var, VarInfo};
+use tac_ir::{
+    Auto, CONDITION_CODE, DOTS, Kind, Name, Op, Operands, Proc, Scope, Stmt, Var, VarInfo,
+};
 
 use super::Context;
 use super::calls::{self, Passed, Taker};
@@ -52,14 +54,24 @@ pub(super) fn procedure<'a>(
     top: &[&Declaration],
     diagnostics: &mut Diagnostics,
 ) -> Lowered {
-    let mut takers = calls::takers(&unit.items, context.exprs, |callee| context.modes.get(callee).map(Vec::len));
+    let mut takers = calls::takers(&unit.items, context.exprs, |callee| {
+        context.modes.get(callee).map(Vec::len)
+    });
     takers.reverse();
     let code = Vec::with_capacity(unit.items.len());
     let mut this = Emitter {
         context,
         diagnostics,
-        proc: Proc { name: unit.name.into(), line: unit.line, code, ..Proc::default() },
-        stated: StatedIn { result: unit.result, ..StatedIn::default() },
+        proc: Proc {
+            name: unit.name.into(),
+            line: unit.line,
+            code,
+            ..Proc::default()
+        },
+        stated: StatedIn {
+            result: unit.result,
+            ..StatedIn::default()
+        },
         made_tests: Vec::new(),
         labels: Labels::default(),
         temporaries: None,
@@ -76,10 +88,18 @@ pub(super) fn procedure<'a>(
     };
     for (formal, &mode) in unit.formals.iter().zip(&context.modes[unit.name]) {
         if this.proc.vars.get(formal.name).is_some() {
-            this.diagnostics.error(formal.name, format!("two parameters are named `{}`", formal.name));
+            this.diagnostics.error(
+                formal.name,
+                format!("two parameters are named `{}`", formal.name),
+            );
         }
-        let var =
-            this.proc.vars.declare(formal.name.into(), VarInfo { scope: Scope::Param(mode), ..VarInfo::default() });
+        let var = this.proc.vars.declare(
+            formal.name.into(),
+            VarInfo {
+                scope: Scope::Param(mode),
+                ..VarInfo::default()
+            },
+        );
         this.proc.params.push(var);
         this.stated.own.insert(var, formal.declared.clone());
     }
@@ -90,24 +110,44 @@ pub(super) fn procedure<'a>(
     }
     inside.iter().for_each(|item| this.item(item));
     this.check_all_passed();
-    let Emitter { mut proc, mut stated, made_tests, labels, .. } = this;
+    let Emitter {
+        mut proc,
+        mut stated,
+        made_tests,
+        labels,
+        ..
+    } = this;
     labels.finish(&mut proc, diagnostics);
     return_own_name(&mut proc, &mut stated);
-    Lowered { proc, stated, made_tests }
+    Lowered {
+        proc,
+        stated,
+        made_tests,
+    }
 }
 
 /// In Pascal and Fortran, a function gives its result by assigning to its own name.
 fn return_own_name(proc: &mut Proc, stated: &mut StatedIn) {
-    let Some(result) = proc.vars.get(&proc.name) else { return };
+    let Some(result) = proc.vars.get(&proc.name) else {
+        return;
+    };
     let is_assigned = proc.code.iter().any(|stmt| stmt.dest == Some(result));
-    let returns_value = proc.code.iter().any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
+    let returns_value = proc
+        .code
+        .iter()
+        .any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
     if proc.is_main() || !is_assigned || returns_value || proc.params.contains(&result) {
         return;
     }
     stated.locals.insert(result);
     let end = proc.code.len();
     let last = &proc.code[end - 1];
-    if last.falls_through() || proc.labels.iter().any(|label| proc.labels.position(label) == Some(end)) {
+    if last.falls_through()
+        || proc
+            .labels
+            .iter()
+            .any(|label| proc.labels.position(label) == Some(end))
+    {
         let mut stmt = Stmt::new(Op::Return, None, []).at_line(last.line);
         stmt.number = last.number;
         proc.code.push(stmt);
@@ -120,20 +160,36 @@ fn return_own_name(proc: &mut Proc, stated: &mut StatedIn) {
 }
 
 /// Adds what a declaration says to what earlier ones said.
-pub(super) fn declare(known: &mut Declared, declaration: &Declaration, diagnostics: &mut Diagnostics) {
+pub(super) fn declare(
+    known: &mut Declared,
+    declaration: &Declaration,
+    diagnostics: &mut Diagnostics,
+) {
     if !known.merge(&declaration.declared) {
-        diagnostics.error(declaration.name, format!("`{}` is already declared as something else", declaration.name));
+        diagnostics.error(
+            declaration.name,
+            format!(
+                "`{}` is already declared as something else",
+                declaration.name
+            ),
+        );
     }
 }
 
 /// Words `ifFalse a < b` as `if a >= b`, now that the types are known.
 pub(super) fn tidy_tests(proc: &mut Proc, made_tests: &[bool]) {
-    let branches: Vec<usize> = (0..proc.code.len()).filter(|&at| proc.code[at].op == Op::Branch).collect();
+    let branches: Vec<usize> = (0..proc.code.len())
+        .filter(|&at| proc.code[at].op == Op::Branch)
+        .collect();
     for (at, &is_made) in branches.into_iter().zip(made_tests) {
         let Stmt { test, args, .. } = &proc.code[at];
         let float = args.iter().any(|&arg| proc.type_of(arg).is_float());
         if is_made && test.negated {
-            proc.code[at].test = tac_ir::Test { negated: false, ..*test }.opposite(tac_ir::Type::of_flag(float));
+            proc.code[at].test = tac_ir::Test {
+                negated: false,
+                ..*test
+            }
+            .opposite(tac_ir::Type::of_flag(float));
         }
     }
 }
@@ -141,14 +197,18 @@ pub(super) fn tidy_tests(proc: &mut Proc, made_tests: &[bool]) {
 impl<'a> Emitter<'a, '_, '_> {
     /// The IR has one set of names for main and the globals, so a local of main cannot hide a global.
     fn rename_hiding_names(&mut self, items: &[&'a Item<'a>], top: &[&Declaration]) {
-        let top: rustc_hash::FxHashSet<_> = top.iter().map(|declaration| declaration.name).collect();
+        let top: rustc_hash::FxHashSet<_> =
+            top.iter().map(|declaration| declaration.name).collect();
         for item in items {
             if let What::Declare(local) = &item.what
                 && !local.is_global
                 && top.contains(local.name)
             {
                 let name = self.context.names.variant(local.name);
-                let message = format!("main's `{}` hides the global, so it is renamed `{name}`", local.name);
+                let message = format!(
+                    "main's `{}` hides the global, so it is renamed `{name}`",
+                    local.name
+                );
                 self.diagnostics.warning(local.name, message);
                 self.renamed.insert(local.name, name);
             }
@@ -159,9 +219,12 @@ impl<'a> Emitter<'a, '_, '_> {
         (self.place, self.line) = (item.place, item.line);
         let (here, variant) = (self.proc.code.len(), self.variant.take());
         match item.what {
-            What::Label(target) => self.labels.define(target, here, item.place, self.diagnostics),
+            What::Label(target) => self
+                .labels
+                .define(target, here, item.place, self.diagnostics),
             What::Number(number) => {
-                self.labels.define(Target::Number(number), here, item.place, self.diagnostics);
+                self.labels
+                    .define(Target::Number(number), here, item.place, self.diagnostics);
                 self.number = self.context.is_numbered.then_some(number);
             }
             What::Claim => self.labels.claim(here, item.place),
@@ -172,11 +235,18 @@ impl<'a> Emitter<'a, '_, '_> {
                 } else if !self.stated.globals.contains(&var) {
                     self.stated.locals.insert(var);
                 }
-                declare(self.stated.own.entry(var).or_default(), declaration, self.diagnostics);
+                declare(
+                    self.stated.own.entry(var).or_default(),
+                    declaration,
+                    self.diagnostics,
+                );
             }
             What::Formal { .. } => {
                 self.diagnostics
-                    .error(item.place, "a parameter is received only straight under its procedure's header")
+                    .error(
+                        item.place,
+                        "a parameter is received only straight under its procedure's header",
+                    )
                     .help("code for a stack machine is not read");
             }
             What::Bare => self.bare(item.place),
@@ -186,7 +256,10 @@ impl<'a> Emitter<'a, '_, '_> {
             What::Eval(call) => self.call(call, |_| None),
             What::Param { value, .. } => self.param(value),
             What::Print(list) => {
-                let operands = self.context.exprs[list].iter().map(|&expr| self.printed(expr)).collect::<Operands>();
+                let operands = self.context.exprs[list]
+                    .iter()
+                    .map(|&expr| self.printed(expr))
+                    .collect::<Operands>();
                 self.emit(Stmt::new(Op::Print, None, operands));
             }
             What::Return(value) => {
@@ -194,8 +267,17 @@ impl<'a> Emitter<'a, '_, '_> {
                 self.emit(Stmt::new(Op::Return, None, value));
             }
             What::Queue { slot, value, ty } => {
-                let (value, slot) = (self.operand(value), self.variable(slot).expect("a slot is a variable"));
-                self.stated.own.insert(slot, Declared { ty, ..Declared::default() });
+                let (value, slot) = (
+                    self.operand(value),
+                    self.variable(slot).expect("a slot is a variable"),
+                );
+                self.stated.own.insert(
+                    slot,
+                    Declared {
+                        ty,
+                        ..Declared::default()
+                    },
+                );
                 self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
             }
             What::Variant { float, auto } => self.variant = Some((float, auto)),
@@ -206,9 +288,12 @@ impl<'a> Emitter<'a, '_, '_> {
             What::Halt => self.emit(Stmt::new(Op::Halt, None, [])),
             What::Nop => self.emit(Stmt::new(Op::Nop, None, [])),
             What::Goto(target) => self.goto(target),
-            What::Branch { condition, when, ref targets, is_written } => {
-                self.branch(condition, when, **targets, is_written)
-            }
+            What::Branch {
+                condition,
+                when,
+                ref targets,
+                is_written,
+            } => self.branch(condition, when, **targets, is_written),
             _ => unreachable!("`structure` leaves only simple statements"),
         }
         if let (Some((float, auto)), Some(last)) = (variant, self.proc.code.last_mut()) {
@@ -228,14 +313,23 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     pub(super) fn put_label(&mut self, target: Target<'a>) {
-        self.labels.define(target, self.proc.code.len(), self.place, self.diagnostics);
+        self.labels
+            .define(target, self.proc.code.len(), self.place, self.diagnostics);
     }
 
     #[inline]
     pub(super) fn var(&mut self, name: &str) -> Var {
-        let renamed = if self.renamed.is_empty() { None } else { self.renamed.get(name) };
+        let renamed = if self.renamed.is_empty() {
+            None
+        } else {
+            self.renamed.get(name)
+        };
         let var = self.proc.vars.intern(renamed.map_or(name, |name| name));
-        if self.context.is_register.is_some_and(|is_register| is_register(name)) {
+        if self
+            .context
+            .is_register
+            .is_some_and(|is_register| is_register(name))
+        {
             self.proc.vars[var].kind = Kind::Register;
         }
         var
@@ -249,7 +343,11 @@ impl<'a> Emitter<'a, '_, '_> {
             Node::Slot(number) => Some(self.special(format_smolstr!("#{number}"), Kind::Slot)),
             Node::ConditionCode => Some(self.special(CONDITION_CODE.into(), Kind::Register)),
             Node::Made(number) => {
-                let var = self.made.get(&number).copied().unwrap_or_else(|| self.temporary());
+                let var = self
+                    .made
+                    .get(&number)
+                    .copied()
+                    .unwrap_or_else(|| self.temporary());
                 self.made.insert(number, var);
                 Some(var)
             }
@@ -258,11 +356,20 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     pub(super) fn special(&mut self, name: Name, kind: Kind) -> Var {
-        self.proc.vars.declare(name, VarInfo { kind, ..VarInfo::default() })
+        self.proc.vars.declare(
+            name,
+            VarInfo {
+                kind,
+                ..VarInfo::default()
+            },
+        )
     }
 
     pub(super) fn temporary(&mut self) -> Var {
-        let name = self.temporaries.get_or_insert_with(|| self.context.names.temporaries()).next();
+        let name = self
+            .temporaries
+            .get_or_insert_with(|| self.context.names.temporaries())
+            .next();
         self.proc.vars.intern(&name)
     }
 

@@ -88,7 +88,11 @@ pub(super) fn flatten<'a>(items: Vec<Item<'a>>, diagnostics: &mut Diagnostics) -
         let follows_header = matches!(before.what, What::Header(_) | What::Declare(_));
         matches!(item.what, What::Begin(Bracket::Curly | Bracket::Word)) && !follows_header
     });
-    let (flat, rest, has_spare_ends) = (Vec::with_capacity(items.len()), items.into(), spare_ends > 0);
+    let (flat, rest, has_spare_ends) = (
+        Vec::with_capacity(items.len()),
+        items.into(),
+        spare_ends > 0,
+    );
     let open = Vec::new();
     let mut this = Flattener {
         rest,
@@ -139,7 +143,12 @@ impl<'a> Flattener<'a, '_, '_> {
             Kind::Loop { next, end, .. } => Some((next, end)),
             _ => self.open.last().and_then(|outer| outer.exits),
         };
-        self.open.push(Open { kind, body, head, exits });
+        self.open.push(Open {
+            kind,
+            body,
+            head,
+            exits,
+        });
     }
 
     fn branch(&mut self, head: &Item<'a>, condition: Expr, when: bool, target: Target<'a>) {
@@ -154,10 +163,23 @@ impl<'a> Flattener<'a, '_, '_> {
     /// Handles an item, and says whether it completes a statement.
     fn item(&mut self, item: Item<'a>) -> bool {
         match item.what {
-            What::If { condition, when, style } => return self.conditional(item, condition, when, style),
-            What::While { condition, .. } if self.ends_do(&item) => return self.tail(&item, condition, true),
-            What::While { condition, style } => self.open_loop(item, Some(condition), Vec::new(), style),
-            What::For { condition, starts, steps, style } => {
+            What::If {
+                condition,
+                when,
+                style,
+            } => return self.conditional(item, condition, when, style),
+            What::While { condition, .. } if self.ends_do(&item) => {
+                return self.tail(&item, condition, true);
+            }
+            What::While { condition, style } => {
+                self.open_loop(item, Some(condition), Vec::new(), style)
+            }
+            What::For {
+                condition,
+                starts,
+                steps,
+                style,
+            } => {
                 self.flat.extend(self.rest.drain(..starts as usize));
                 let steps = self.rest.drain(..steps as usize).collect();
                 self.open_loop(item, condition, steps, style);
@@ -165,28 +187,55 @@ impl<'a> Flattener<'a, '_, '_> {
             What::Do | What::Repeat => {
                 let (top, next, end) = (self.label(), self.label(), self.label());
                 self.flat.push(item.with(What::Label(top)));
-                let is_block = self.peek().is_some_and(|next| matches!(next.what, What::Begin(_)));
-                let body = if is_block && matches!(item.what, What::Do) { Body::One } else { Body::Tail };
-                self.enter(Kind::Loop { top, next, end, steps: Vec::new(), tests_last: true }, body, item);
+                let is_block = self
+                    .peek()
+                    .is_some_and(|next| matches!(next.what, What::Begin(_)));
+                let body = if is_block && matches!(item.what, What::Do) {
+                    Body::One
+                } else {
+                    Body::Tail
+                };
+                self.enter(
+                    Kind::Loop {
+                        top,
+                        next,
+                        end,
+                        steps: Vec::new(),
+                        tests_last: true,
+                    },
+                    body,
+                    item,
+                );
             }
             What::Until(condition) => return self.tail(&item, condition, false),
             What::Break | What::Continue => {
-                self.flat.push(item.with(self.exit(&item).map_or(What::Nop, What::Goto)));
+                self.flat
+                    .push(item.with(self.exit(&item).map_or(What::Nop, What::Goto)));
                 if self.exit(&item).is_none() && matches!(item.what, What::Break) {
-                    self.diagnostics.error(item.place, "this `break` is in no loop");
+                    self.diagnostics
+                        .error(item.place, "this `break` is in no loop");
                 }
                 return true;
             }
             What::Else => match self.open.last() {
-                Some(Open { kind: Kind::Then { .. }, body: Body::Closed(_), .. }) => self.otherwise(item),
-                _ => _ = self.diagnostics.error(item.place, format!("this `{}` follows no `if`", item.place)),
+                Some(Open {
+                    kind: Kind::Then { .. },
+                    body: Body::Closed(_),
+                    ..
+                }) => self.otherwise(item),
+                _ => {
+                    _ = self
+                        .diagnostics
+                        .error(item.place, format!("this `{}` follows no `if`", item.place))
+                }
             },
             What::Header(_) => self.procedure(item),
             What::Begin(bracket) => self.begin(item, bracket),
             What::End(bracket) => return self.end(item, bracket),
             What::Empty => return true,
             _ => {
-                let is_last_part = !item.is_mark() && (self.open.is_empty() || !self.goes_on(&item));
+                let is_last_part =
+                    !item.is_mark() && (self.open.is_empty() || !self.goes_on(&item));
                 self.flat.push(item);
                 return is_last_part;
             }
@@ -196,7 +245,9 @@ impl<'a> Flattener<'a, '_, '_> {
 
     /// Whether the next item is part of the same statement, as in `read a, b` or `i = j = 0`.
     fn goes_on(&self, item: &Item) -> bool {
-        self.rest.front().is_some_and(|next| std::ptr::eq(next.place, item.place))
+        self.rest
+            .front()
+            .is_some_and(|next| std::ptr::eq(next.place, item.place))
     }
 
     /// Where a `goto`, a `break` or a `continue` goes.
@@ -212,7 +263,12 @@ impl<'a> Flattener<'a, '_, '_> {
 
     fn conditional(&mut self, head: Item<'a>, condition: Expr, when: bool, style: Style) -> bool {
         let body = self.body(&head, style, Bracket::If);
-        let Some(target) = self.rest.front().and_then(|next| self.exit(next)).filter(|_| body == Body::One) else {
+        let Some(target) = self
+            .rest
+            .front()
+            .and_then(|next| self.exit(next))
+            .filter(|_| body == Body::One)
+        else {
             let skip = self.label();
             self.branch(&head, condition, !when, skip);
             self.enter(Kind::Then { skip, style }, body, head);
@@ -222,12 +278,24 @@ impl<'a> Flattener<'a, '_, '_> {
         let (mut otherwise, mut word) = (None, None);
         if self.has_else() {
             word = self.take_peeked();
-            if let Some(&Item { what: What::Goto(target), .. }) = self.rest.front() {
+            if let Some(&Item {
+                what: What::Goto(target),
+                ..
+            }) = self.rest.front()
+            {
                 (otherwise, word) = (Some(target), self.take().and(None));
             }
         }
-        let what = What::Branch { condition, when, targets: Box::new((target, otherwise)), is_written: true };
-        self.flat.push(Item { line: head.line, ..jump.with(what) });
+        let what = What::Branch {
+            condition,
+            when,
+            targets: Box::new((target, otherwise)),
+            is_written: true,
+        };
+        self.flat.push(Item {
+            line: head.line,
+            ..jump.with(what)
+        });
         let Some(word) = word else {
             self.absorb_closer(&head, Bracket::If);
             return true;
@@ -239,20 +307,42 @@ impl<'a> Flattener<'a, '_, '_> {
 
     /// How the body after a head will end.
     fn body(&self, head: &Item, style: Style, closer: Bracket) -> Body {
-        let Some(first) = self.peek() else { return Body::One };
-        let has_closers = if closer == Bracket::If { self.closes_ifs } else { self.closes_loops };
+        let Some(first) = self.peek() else {
+            return Body::One;
+        };
+        let has_closers = if closer == Bracket::If {
+            self.closes_ifs
+        } else {
+            self.closes_loops
+        };
         let is_closer = |item: &Item| matches!(item.what, What::End(end) if end == closer || end == Bracket::Word);
         match first.what {
             What::Begin(_) => Body::One,
-            What::If { .. } if first.line == head.line && matches!(head.what, What::Else) => Body::One,
-            _ if first.line == head.line => {
-                let mut line = self.rest.iter().take(64).take_while(|item| item.line == head.line);
-                let is_closed = style == Style::Words && (has_closers || self.has_spare_ends) && line.any(is_closer);
-                if is_closed { Body::Closed(closer) } else { Body::One }
+            What::If { .. } if first.line == head.line && matches!(head.what, What::Else) => {
+                Body::One
             }
-            _ if has_closers && (style != Style::C || first.indent > head.indent) => Body::Closed(closer),
+            _ if first.line == head.line => {
+                let mut line = self
+                    .rest
+                    .iter()
+                    .take(64)
+                    .take_while(|item| item.line == head.line);
+                let is_closed = style == Style::Words
+                    && (has_closers || self.has_spare_ends)
+                    && line.any(is_closer);
+                if is_closed {
+                    Body::Closed(closer)
+                } else {
+                    Body::One
+                }
+            }
+            _ if has_closers && (style != Style::C || first.indent > head.indent) => {
+                Body::Closed(closer)
+            }
             What::Goto(_) if style != Style::Words || first.indent <= head.indent => Body::One,
-            _ if first.indent > head.indent && (style != Style::C || self.has_spare_ends) => Body::Indented,
+            _ if first.indent > head.indent && (style != Style::C || self.has_spare_ends) => {
+                Body::Indented
+            }
             _ if self.has_spare_ends && style == Style::Words => Body::Closed(closer),
             _ => Body::One,
         }
@@ -260,14 +350,20 @@ impl<'a> Flattener<'a, '_, '_> {
 
     /// The innermost open statement that has several in its body.
     fn enclosing(&self) -> Option<&Open<'a>> {
-        self.open.iter().rev().take(64).find(|open| open.body != Body::One)
+        self.open
+            .iter()
+            .rev()
+            .take(64)
+            .find(|open| open.body != Body::One)
     }
 
     /// Whether an item belongs to an enclosing statement, by the layout.
     fn is_outer(&self, item: &Item, closer: Bracket) -> bool {
-        let ends_there = |outer: &Open| outer.body == Body::Indented || outer.body == Body::Closed(closer);
-        let outer =
-            self.enclosing().filter(|outer| ends_there(outer) && !matches!(outer.kind, Kind::Block | Kind::Proc));
+        let ends_there =
+            |outer: &Open| outer.body == Body::Indented || outer.body == Body::Closed(closer);
+        let outer = self
+            .enclosing()
+            .filter(|outer| ends_there(outer) && !matches!(outer.kind, Kind::Block | Kind::Proc));
         outer.is_some_and(|outer| match item.line == self.line {
             true => outer.head.line == item.line && matches!(item.what, What::End(_)),
             false => outer.head.indent >= item.indent,
@@ -276,62 +372,135 @@ impl<'a> Flattener<'a, '_, '_> {
 
     /// Whether an `else` comes next, for the `if` whose first body has just ended.
     fn has_else(&self) -> bool {
-        self.peek().is_some_and(|next| matches!(next.what, What::Else) && !self.is_outer(next, Bracket::If))
+        self.peek().is_some_and(|next| {
+            matches!(next.what, What::Else) && !self.is_outer(next, Bracket::If)
+        })
     }
 
     /// Takes an `end` that lines up with a head whose body has ended without it.
     fn absorb_closer(&mut self, head: &Item, closer: Bracket) {
-        let Some(next @ &Item { what: What::End(end), .. }) = self.peek() else { return };
+        let Some(
+            next @ &Item {
+                what: What::End(end),
+                ..
+            },
+        ) = self.peek()
+        else {
+            return;
+        };
         let needs_it = |outer: &Open| outer.head.indent >= next.indent;
-        let is_spare = end == Bracket::Word && self.has_spare_ends && !self.enclosing().is_some_and(needs_it);
-        if next.indent == head.indent && (end == closer && !self.is_outer(next, closer) || is_spare) {
+        let is_spare =
+            end == Bracket::Word && self.has_spare_ends && !self.enclosing().is_some_and(needs_it);
+        if next.indent == head.indent && (end == closer && !self.is_outer(next, closer) || is_spare)
+        {
             self.take_peeked();
         }
     }
 
     fn otherwise(&mut self, word: Item<'a>) {
-        let Some(Open { kind: Kind::Then { skip, style }, body, head, .. }) = self.open.pop() else { return };
+        let Some(Open {
+            kind: Kind::Then { skip, style },
+            body,
+            head,
+            ..
+        }) = self.open.pop()
+        else {
+            return;
+        };
         let end = self.label();
         if self.flat.last().is_none_or(Item::falls_through) {
             self.flat.push(word.with(What::Goto(end)));
         }
         self.flat.push(word.with(What::Label(skip)));
-        let chains = self.peek().is_some_and(|next| next.line == word.line && matches!(next.what, What::If { .. }));
+        let chains = self
+            .peek()
+            .is_some_and(|next| next.line == word.line && matches!(next.what, What::If { .. }));
         let is_closed = matches!(body, Body::Closed(_)) && !chains;
-        self.enter(Kind::Else { end }, if is_closed { body } else { self.body(&word, style, Bracket::If) }, head);
+        self.enter(
+            Kind::Else { end },
+            if is_closed {
+                body
+            } else {
+                self.body(&word, style, Bracket::If)
+            },
+            head,
+        );
     }
 
-    fn open_loop(&mut self, head: Item<'a>, condition: Option<Expr>, steps: Vec<Item<'a>>, style: Style) {
+    fn open_loop(
+        &mut self,
+        head: Item<'a>,
+        condition: Option<Expr>,
+        steps: Vec<Item<'a>>,
+        style: Style,
+    ) {
         let (top, end) = (self.label(), self.label());
         let next = if steps.is_empty() { top } else { self.label() };
         self.flat.push(head.with(What::Label(top)));
-        condition.into_iter().for_each(|condition| self.branch(&head, condition, false, end));
-        let has_do = self.rest.front().is_some_and(|next| matches!(next.what, What::Do)) && style == Style::Unmarked;
-        let style = if has_do { self.take().map_or(style, |_| Style::Words) } else { style };
+        condition
+            .into_iter()
+            .for_each(|condition| self.branch(&head, condition, false, end));
+        let has_do = self
+            .rest
+            .front()
+            .is_some_and(|next| matches!(next.what, What::Do))
+            && style == Style::Unmarked;
+        let style = if has_do {
+            self.take().map_or(style, |_| Style::Words)
+        } else {
+            style
+        };
         let body = self.body(&head, style, Bracket::Loop);
-        self.enter(Kind::Loop { top, next, end, steps, tests_last: false }, body, head);
+        self.enter(
+            Kind::Loop {
+                top,
+                next,
+                end,
+                steps,
+                tests_last: false,
+            },
+            body,
+            head,
+        );
     }
 
     /// Whether a `while` is the test of the open `do`, rather than a loop inside it.
     fn ends_do(&self, item: &Item) -> bool {
         let is_do = |open: &&Open| open.body == Body::Tail && matches!(open.head.what, What::Do);
         let starts_loop = |open: &Open| match self.rest.front() {
-            Some(Item { what: What::Empty | What::End(_), .. }) | None => false,
-            Some(next) => next.line == item.line || item.indent > open.head.indent && item.line != open.head.line,
+            Some(Item {
+                what: What::Empty | What::End(_),
+                ..
+            })
+            | None => false,
+            Some(next) => {
+                next.line == item.line
+                    || item.indent > open.head.indent && item.line != open.head.line
+            }
         };
-        self.open.last().filter(is_do).is_some_and(|open| !starts_loop(open))
+        self.open
+            .last()
+            .filter(is_do)
+            .is_some_and(|open| !starts_loop(open))
     }
 
     /// Ends a loop at its test, which goes round again when the condition's truth is `when`.
     fn tail(&mut self, test: &Item<'a>, condition: Expr, when: bool) -> bool {
-        let Some(Open { kind: Kind::Loop { top, next, end, .. }, body: Body::Tail, .. }) = self.open.pop() else {
-            self.diagnostics.error(test.place, "this `until` follows no `repeat`");
+        let Some(Open {
+            kind: Kind::Loop { top, next, end, .. },
+            body: Body::Tail,
+            ..
+        }) = self.open.pop()
+        else {
+            self.diagnostics
+                .error(test.place, "this `until` follows no `repeat`");
             return false;
         };
         self.flat.push(test.with(What::Label(next)));
         self.branch(test, condition, when, top);
         self.flat.push(test.with(What::Label(end)));
-        self.rest.pop_front_if(|next| matches!(next.what, What::Empty));
+        self.rest
+            .pop_front_if(|next| matches!(next.what, What::Empty));
         true
     }
 
@@ -353,9 +522,14 @@ impl<'a> Flattener<'a, '_, '_> {
             match open.kind {
                 Kind::Then { .. } if self.has_else() => {
                     self.open.push(open);
-                    return self.take_peeked().into_iter().for_each(|word| self.otherwise(word));
+                    return self
+                        .take_peeked()
+                        .into_iter()
+                        .for_each(|word| self.otherwise(word));
                 }
-                Kind::Loop { tests_last: true, .. } => {
+                Kind::Loop {
+                    tests_last: true, ..
+                } => {
                     open.body = Body::Tail;
                     self.open.push(open);
                     let (condition, when) = match self.peek().map(|next| &next.what) {
@@ -363,12 +537,18 @@ impl<'a> Flattener<'a, '_, '_> {
                         Some(&What::Until(condition)) => (condition, false),
                         _ => return,
                     };
-                    self.take_peeked().into_iter().for_each(|test| _ = self.tail(&test, condition, when));
+                    self.take_peeked()
+                        .into_iter()
+                        .for_each(|test| _ = self.tail(&test, condition, when));
                 }
                 _ => {
                     self.absorb_closer(
                         &open.head,
-                        if let Kind::Loop { .. } = open.kind { Bracket::Loop } else { Bracket::If },
+                        if let Kind::Loop { .. } = open.kind {
+                            Bracket::Loop
+                        } else {
+                            Bracket::If
+                        },
                     );
                     self.close(open);
                 }
@@ -378,29 +558,46 @@ impl<'a> Flattener<'a, '_, '_> {
 
     /// Whether the next statement is indented like the last one of a body that has no braces.
     fn next_is_indented_like_body(&self, open: &Open) -> bool {
-        let (Some(last), Some(next)) = (self.flat.last(), self.rest.front()) else { return false };
+        let (Some(last), Some(next)) = (self.flat.last(), self.rest.front()) else {
+            return false;
+        };
         let ends_body = last.line > open.head.line && last.line == self.line && !last.is_mark();
-        let lines_up = last.indent == next.indent && last.line < next.line && next.indent > open.head.indent;
+        let lines_up =
+            last.indent == next.indent && last.line < next.line && next.indent > open.head.indent;
         ends_body && lines_up && next.is_statement()
     }
 
     /// C ends a body without braces after one statement, and a slide where its indentation ends. A listing that never
     /// puts braces round a body is taken for a slide. Says whether the body goes on.
     fn extend_body_by_indentation(&mut self) -> bool {
-        let Some(open) = self.open.last() else { return false };
-        let is_loop_or_branch = matches!(open.kind, Kind::Then { .. } | Kind::Else { .. } | Kind::Loop { .. });
+        let Some(open) = self.open.last() else {
+            return false;
+        };
+        let is_loop_or_branch = matches!(
+            open.kind,
+            Kind::Then { .. } | Kind::Else { .. } | Kind::Loop { .. }
+        );
         if open.body != Body::One || !is_loop_or_branch || !self.next_is_indented_like_body(open) {
             return false;
         }
         let (line, place) = (open.head.line, self.rest[0].place);
         if self.brackets_bodies {
             self.diagnostics
-                .error(place, format!("this is indented like the body of line {line}, which has no braces"))
+                .error(
+                    place,
+                    format!("this is indented like the body of line {line}, which has no braces"),
+                )
                 .help("put the body between `{` and `}`, or take this line's indentation away");
             return false;
         }
-        self.diagnostics.warning(place, format!("by its indentation, this is part of the body of line {line}"));
-        self.open.last_mut().expect("the statement that was just seen").body = Body::Indented;
+        self.diagnostics.warning(
+            place,
+            format!("by its indentation, this is part of the body of line {line}"),
+        );
+        self.open
+            .last_mut()
+            .expect("the statement that was just seen")
+            .body = Body::Indented;
         true
     }
 
@@ -408,11 +605,21 @@ impl<'a> Flattener<'a, '_, '_> {
         match kind {
             Kind::Block => {}
             Kind::Proc => self.flat.push(head.with(What::End(Bracket::Proc))),
-            Kind::Then { skip: end, .. } | Kind::Else { end } => self.flat.push(head.with(What::Label(end))),
-            Kind::Loop { top, next, end, steps, .. } => {
-                self.flat.extend((next != top).then(|| head.with(What::Label(next))));
+            Kind::Then { skip: end, .. } | Kind::Else { end } => {
+                self.flat.push(head.with(What::Label(end)))
+            }
+            Kind::Loop {
+                top,
+                next,
+                end,
+                steps,
+                ..
+            } => {
+                self.flat
+                    .extend((next != top).then(|| head.with(What::Label(next))));
                 self.flat.extend(steps);
-                self.flat.extend([What::Goto(top), What::Label(end)].map(|what| head.with(what)));
+                self.flat
+                    .extend([What::Goto(top), What::Label(end)].map(|what| head.with(what)));
             }
         }
     }
@@ -421,16 +628,23 @@ impl<'a> Flattener<'a, '_, '_> {
         // A procedure that nothing opens ends at the next, and a `start` need not have an `end`.
         while self.open.pop_if(|open| open.may_stay_open()).is_some() {}
         if let Some(outer) = self.open.last() {
-            let help = format!("close what line {} opens before it: procedures do not nest", outer.head.line);
-            self.diagnostics.error(header.place, "a procedure cannot start here").help(help);
+            let help = format!(
+                "close what line {} opens before it: procedures do not nest",
+                outer.head.line
+            );
+            self.diagnostics
+                .error(header.place, "a procedure cannot start here")
+                .help(help);
         }
         let head = header.with(What::Empty);
         self.flat.push(header);
-        let is_preamble = |item: &&Item| item.is_mark() || matches!(item.what, What::Declare(_) | What::Empty);
+        let is_preamble =
+            |item: &&Item| item.is_mark() || matches!(item.what, What::Declare(_) | What::Empty);
         let preamble = self.rest.iter().take_while(is_preamble).count();
         let body = match self.rest.get(preamble).map(|next| &next.what) {
             Some(&What::Begin(bracket))
-                if bracket != Bracket::Curly || self.rest.iter().take(preamble).all(Item::is_mark) =>
+                if bracket != Bracket::Curly
+                    || self.rest.iter().take(preamble).all(Item::is_mark) =>
             {
                 self.rest.remove(preamble);
                 Body::Closed(bracket)
@@ -441,12 +655,22 @@ impl<'a> Flattener<'a, '_, '_> {
     }
 
     fn begin(&mut self, item: Item<'a>, bracket: Bracket) {
-        self.enter(Kind::Block, Body::Closed(if bracket == Bracket::Proc { Bracket::Word } else { bracket }), item);
+        self.enter(
+            Kind::Block,
+            Body::Closed(if bracket == Bracket::Proc {
+                Bracket::Word
+            } else {
+                bracket
+            }),
+            item,
+        );
     }
 
     fn end(&mut self, item: Item<'a>, bracket: Bracket) -> bool {
         let closes = |open: &mut Open| match (open.body, bracket) {
-            (Body::Closed(Bracket::Curly), _) | (_, Bracket::Curly) => open.body == Body::Closed(bracket),
+            (Body::Closed(Bracket::Curly), _) | (_, Bracket::Curly) => {
+                open.body == Body::Closed(bracket)
+            }
             (Body::Closed(Bracket::Word | Bracket::Proc), Bracket::Proc) => true,
             (Body::Closed(expected), _) => expected == bracket || bracket == Bracket::Word,
             (Body::Tail, Bracket::Word | Bracket::Proc) => matches!(open.kind, Kind::Proc),
@@ -462,19 +686,31 @@ impl<'a> Flattener<'a, '_, '_> {
             }
             None if matches!(bracket, Bracket::Word | Bracket::Proc) => {}
             Some(open) if open.body == Body::One => {
-                self.diagnostics.error(item.place, format!("expected a statement, found `{}`", item.place));
+                self.diagnostics.error(
+                    item.place,
+                    format!("expected a statement, found `{}`", item.place),
+                );
             }
             Some(open) if !matches!(open.kind, Kind::Proc) || open.body != Body::Tail => {
-                let message = format!("this `{}` does not close what line {} opens", item.place, open.head.line);
+                let message = format!(
+                    "this `{}` does not close what line {} opens",
+                    item.place, open.head.line
+                );
                 self.diagnostics.error(item.place, message);
             }
-            _ => _ = self.diagnostics.error(item.place, format!("this `{}` closes nothing", item.place)),
+            _ => {
+                _ = self
+                    .diagnostics
+                    .error(item.place, format!("this `{}` closes nothing", item.place))
+            }
         }
         false
     }
 
     fn check_all_closed(&mut self) {
-        let Some(open) = self.open.iter().rev().find(|open| !open.may_stay_open()) else { return };
+        let Some(open) = self.open.iter().rev().find(|open| !open.may_stay_open()) else {
+            return;
+        };
         let message = match open.body {
             _ if self.diagnostics.has_errors() => return,
             Body::Closed(Bracket::Curly) => "this has no closing `}`",

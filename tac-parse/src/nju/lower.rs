@@ -8,7 +8,9 @@
 //! `&v` is its address, and `v` alone is its first cell.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Actual, Kind, Label, Mode, Name, Op, Operand, Proc, Scope, Stmt, Test, Type, Var, VarInfo};
+use tac_ir::{
+    Actual, Kind, Label, Mode, Name, Op, Operand, Proc, Scope, Stmt, Test, Type, Var, VarInfo,
+};
 
 use super::syntax::{Command, Line, Term};
 use crate::Diagnostics;
@@ -20,23 +22,51 @@ pub(super) fn function<'a>(
     arities: &'a FxHashMap<&'a str, usize>,
     diagnostics: &mut Diagnostics,
 ) -> Proc {
-    let proc = Proc { name: proc_name(name, arities), line, result: Some(Type::INT), ..Proc::default() };
-    let mut lowering =
-        Lowering { proc, arities, line, temporaries: 0, slots: 0, waiting: Vec::new(), jumps: Vec::new() };
-    lines.iter().for_each(|(_, line)| lowering.declare(line, diagnostics));
+    let proc = Proc {
+        name: proc_name(name, arities),
+        line,
+        result: Some(Type::INT),
+        ..Proc::default()
+    };
+    let mut lowering = Lowering {
+        proc,
+        arities,
+        line,
+        temporaries: 0,
+        slots: 0,
+        waiting: Vec::new(),
+        jumps: Vec::new(),
+    };
+    lines
+        .iter()
+        .for_each(|(_, line)| lowering.declare(line, diagnostics));
     for (number, line) in lines {
         lowering.line = *number;
         lowering.lower(line, diagnostics);
     }
-    let Lowering { proc, waiting, jumps, .. } = lowering;
+    let Lowering {
+        proc,
+        waiting,
+        jumps,
+        ..
+    } = lowering;
     for (_, place) in waiting {
         diagnostics.error(place, "no `CALL` takes this argument");
     }
-    let placed = || proc.labels.iter().filter(|&label| proc.labels.position(label).is_some());
+    let placed = || {
+        proc.labels
+            .iter()
+            .filter(|&label| proc.labels.position(label).is_some())
+    };
     for (label, name) in jumps {
         if proc.labels.position(label).is_none() && !diagnostics.is_full() {
             let known = placed().map(|label| &**proc.labels.name(label));
-            diagnostics.error(name, format!("the label `{name}` is not defined in this function")).suggest(name, known);
+            diagnostics
+                .error(
+                    name,
+                    format!("the label `{name}` is not defined in this function"),
+                )
+                .suggest(name, known);
         }
     }
     proc
@@ -44,7 +74,12 @@ pub(super) fn function<'a>(
 
 /// A listing in capitals still has its main.
 fn proc_name(name: &str, arities: &FxHashMap<&str, usize>) -> Name {
-    if name == "MAIN" && !arities.contains_key("main") { "main" } else { name }.into()
+    if name == "MAIN" && !arities.contains_key("main") {
+        "main"
+    } else {
+        name
+    }
+    .into()
 }
 
 struct Lowering<'a> {
@@ -67,17 +102,30 @@ impl<'a> Lowering<'a> {
             }
         }
         let (name, info) = match line.command {
-            Command::Param(name) => (name, VarInfo { scope: Scope::Param(Mode::Value), ..VarInfo::default() }),
-            Command::Dec(name, bytes) => {
-                (name, VarInfo { kind: Kind::Array, sizes: [bytes].into(), ..VarInfo::default() })
-            }
+            Command::Param(name) => (
+                name,
+                VarInfo {
+                    scope: Scope::Param(Mode::Value),
+                    ..VarInfo::default()
+                },
+            ),
+            Command::Dec(name, bytes) => (
+                name,
+                VarInfo {
+                    kind: Kind::Array,
+                    sizes: [bytes].into(),
+                    ..VarInfo::default()
+                },
+            ),
             _ => return,
         };
         let var = self.proc.vars.intern(name);
         if self.proc.vars[var] != VarInfo::default() {
             diagnostics.error(name, format!("`{name}` is declared twice"));
         }
-        self.proc.params.extend((info.kind == Kind::Scalar).then_some(var));
+        self.proc
+            .params
+            .extend((info.kind == Kind::Scalar).then_some(var));
         self.proc.vars[var] = info;
     }
 
@@ -93,24 +141,36 @@ impl<'a> Lowering<'a> {
             }
             (Command::Call(name), _) => self.call(name, diagnostics),
             (Command::Goto(name), _) => Stmt::jump(self.label(name)),
-            (Command::If(relation, name), terms) => {
-                Stmt::branch(Test { relation: Some(*relation), negated: false }, self.values(terms), self.label(name))
-            }
+            (Command::If(relation, name), terms) => Stmt::branch(
+                Test {
+                    relation: Some(*relation),
+                    negated: false,
+                },
+                self.values(terms),
+                self.label(name),
+            ),
             (Command::Plain(Op::Copy), &[term]) => self.fetch(term),
             (Command::Plain(op), terms) => Stmt::new(*op, None, self.values(terms)),
         };
         if stmt.op == Op::Arg {
             self.slots += 1;
-            let slot = self
-                .proc
-                .vars
-                .declare(format!("#{}", self.slots).into(), VarInfo { kind: Kind::Slot, ..VarInfo::default() });
+            let slot = self.proc.vars.declare(
+                format!("#{}", self.slots).into(),
+                VarInfo {
+                    kind: Kind::Slot,
+                    ..VarInfo::default()
+                },
+            );
             stmt.dest = Some(slot);
             self.waiting.push((slot, line.place));
         }
         match line.dest.map(|dest| self.fetch(dest)) {
             None => self.emit(stmt),
-            Some(Stmt { op: Op::Load, mut args, .. }) => {
+            Some(Stmt {
+                op: Op::Load,
+                mut args,
+                ..
+            }) => {
                 args.push(self.value_of(stmt));
                 self.emit(Stmt::new(Op::Store, None, args));
             }
@@ -131,12 +191,21 @@ impl<'a> Lowering<'a> {
                     .suggest(name, self.arities.keys().copied())
             }
             Some(arity) if arity > given => {
-                _ = diagnostics.error(name, format!("`{name}` has {arity} `PARAM`, and this call has {given} `ARG`"))
+                _ = diagnostics.error(
+                    name,
+                    format!("`{name}` has {arity} `PARAM`, and this call has {given} `ARG`"),
+                )
             }
             Some(_) => {}
         }
-        let taken = self.waiting.drain(given.saturating_sub(arity.unwrap_or(given))..);
-        Stmt::call(None, proc_name(name, self.arities), taken.rev().map(|(slot, _)| Actual::Value(slot.into())))
+        let taken = self
+            .waiting
+            .drain(given.saturating_sub(arity.unwrap_or(given))..);
+        Stmt::call(
+            None,
+            proc_name(name, self.arities),
+            taken.rev().map(|(slot, _)| Actual::Value(slot.into())),
+        )
     }
 
     fn label(&mut self, name: &'a str) -> Label {
@@ -175,7 +244,9 @@ impl<'a> Lowering<'a> {
             return stmt.args[0];
         }
         let names = (self.temporaries + 1..).map(|serial| (serial, format!("_t{serial}")));
-        let (serial, name) = { names }.find(|(_, name)| self.proc.vars.get(name).is_none()).unwrap_or_default();
+        let (serial, name) = { names }
+            .find(|(_, name)| self.proc.vars.get(name).is_none())
+            .unwrap_or_default();
         let temporary = self.proc.vars.intern(&name);
         (self.temporaries, stmt.dest) = (serial, Some(temporary));
         self.emit(stmt);

@@ -14,19 +14,32 @@ use crate::{Diagnostics, Settings, Source};
 /// Whether `FUNCTION f :` comes first, after at most a short title. Other listings start with `function f:` too, so in
 /// small letters the lines that follow have to fit as well.
 pub(crate) fn recognises(source: &Source, _: &Settings) -> bool {
-    let lines = source.lines().map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).take(200);
-    let mut read = lines.map(|line| (line, syntax::line(line))).filter(|(_, read)| !matches!(read, Ok(None)));
+    let lines = source
+        .lines()
+        .map(|(_, line)| line.trim())
+        .filter(|line| !line.is_empty())
+        .take(200);
+    let mut read = lines
+        .map(|line| (line, syntax::line(line)))
+        .filter(|(_, read)| !matches!(read, Ok(None)));
     let header = read
         .by_ref()
         .take(6)
         .find(|(line, read)| line.contains('=') && !crate::text::is_ruler(line) || is_header(read));
     header.is_some_and(|(line, header)| {
-        is_header(&header) && (line.starts_with("FUNCTION") || read.take(20).all(|(_, read)| read.is_ok()))
+        is_header(&header)
+            && (line.starts_with("FUNCTION") || read.take(20).all(|(_, read)| read.is_ok()))
     })
 }
 
 fn is_header(read: &Result<Option<Line>, syntax::Mistake>) -> bool {
-    matches!(read, Ok(Some(Line { command: Command::Function(_), .. })))
+    matches!(
+        read,
+        Ok(Some(Line {
+            command: Command::Function(_),
+            ..
+        }))
+    )
 }
 
 pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics) -> Program {
@@ -35,10 +48,18 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
         match (syntax::line(text), functions.last_mut()) {
             _ if diagnostics.is_full() => break,
             (Ok(None), _) => {}
-            (Ok(Some(Line { command: Command::Function(name), .. })), _) => functions.push((name, number, Vec::new())),
+            (
+                Ok(Some(Line {
+                    command: Command::Function(name),
+                    ..
+                })),
+                _,
+            ) => functions.push((name, number, Vec::new())),
             (Ok(Some(line)), Some((.., lines))) => lines.push((number, line)),
             (Ok(Some(line)), None) => {
-                diagnostics.error(line.place, "this is outside any function").help("start with `FUNCTION main :`");
+                diagnostics
+                    .error(line.place, "this is outside any function")
+                    .help("start with `FUNCTION main :`");
             }
             (Err(_), _) if crate::text::is_ruler(text) => {}
             (Err(_), None) if !text.contains('=') && !text.trim_start().starts_with("FUNCTION") => {
@@ -54,10 +75,14 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
     }
     if !diagnostics.has_errors() {
         let is_param = |(_, line): &&(u32, Line)| matches!(line.command, Command::Param(_));
-        let arities: FxHashMap<_, _> =
-            functions.iter().map(|(name, _, lines)| (*name, lines.iter().filter(is_param).count())).collect();
+        let arities: FxHashMap<_, _> = functions
+            .iter()
+            .map(|(name, _, lines)| (*name, lines.iter().filter(is_param).count()))
+            .collect();
         program.procs.extend(
-            functions.iter().map(|(name, line, lines)| lower::function(name, *line, lines, &arities, diagnostics)),
+            functions.iter().map(|(name, line, lines)| {
+                lower::function(name, *line, lines, &arities, diagnostics)
+            }),
         );
     }
     program

@@ -70,15 +70,25 @@ impl Mistake<'_> {
 /// What a line says, if it says anything.
 pub(super) fn line(text: &str) -> Result<Option<Line<'_>>, Mistake<'_>> {
     let mut items = Grammar::parse(Rule::line, text).map_err(|error| unexpected(text, &error))?;
-    let Some(item) = items.next().filter(|item| item.as_rule() != Rule::EOI) else { return Ok(None) };
+    let Some(item) = items.next().filter(|item| item.as_rule() != Rule::EOI) else {
+        return Ok(None);
+    };
     let (place, is_assignment) = (item.as_str().trim_end(), item.as_rule() == Rule::assignment);
     let parts: Vec<_> = item.into_inner().collect();
     let rules: Vec<_> = parts.iter().map(Pair::as_rule).collect();
     let word = |index: usize| parts[index].as_str();
     let op = |index| {
-        Op::ALL.iter().copied().find(|op| op.symbol() == word(index) && op.operands() == (2..=2)).unwrap_or(Op::Nop)
+        Op::ALL
+            .iter()
+            .copied()
+            .find(|op| op.symbol() == word(index) && op.operands() == (2..=2))
+            .unwrap_or(Op::Nop)
     };
-    let keyword = if is_assignment { String::new() } else { word(0).to_ascii_uppercase() };
+    let keyword = if is_assignment {
+        String::new()
+    } else {
+        word(0).to_ascii_uppercase()
+    };
     let misshapen = || misshapen(word(0), &keyword, place);
     let (command, dest, operands): (_, _, &[usize]) = match (&*keyword, &rules[1..]) {
         ("", [_, Rule::call, _]) => (Command::Call(word(3)), Some(0), &[]),
@@ -90,9 +100,11 @@ pub(super) fn line(text: &str) -> Result<Option<Line<'_>>, Mistake<'_>> {
         ("IF", [_, Rule::relation, _, _, Rule::name]) if word(4).eq_ignore_ascii_case("GOTO") => {
             (Command::If(op(2), word(5)), None, &[1, 3])
         }
-        ("DEC", [Rule::name, Rule::number]) => {
-            (Command::Dec(word(1), word(2).parse().map_err(|_| too_large(word(2)))?), None, &[])
-        }
+        ("DEC", [Rule::name, Rule::number]) => (
+            Command::Dec(word(1), word(2).parse().map_err(|_| too_large(word(2)))?),
+            None,
+            &[],
+        ),
         ("PARAM", [Rule::name]) => (Command::Param(word(1)), None, &[]),
         ("CALL", [Rule::name]) => (Command::Call(word(1)), None, &[]),
         ("READ", [Rule::name | Rule::pointee]) => (Command::Plain(Op::Read), Some(1), &[]),
@@ -107,39 +119,64 @@ pub(super) fn line(text: &str) -> Result<Option<Line<'_>>, Mistake<'_>> {
             Rule::name => Ok(Term::Name(word(index))),
             Rule::address => Ok(Term::Address(name())),
             Rule::pointee => Ok(Term::Pointee(name())),
-            Rule::constant => name().parse().map(Term::Constant).map_err(|_| too_large(word(index))),
+            Rule::constant => name()
+                .parse()
+                .map(Term::Constant)
+                .map_err(|_| too_large(word(index))),
             Rule::number => Err(bare_number(word(index))),
             _ => Err(misshapen()),
         }
     };
-    let operands = operands.iter().map(|&index| term(index)).collect::<Result<_, _>>()?;
-    Ok(Some(Line { place, command, dest: dest.map(term).transpose()?, operands }))
+    let operands = operands
+        .iter()
+        .map(|&index| term(index))
+        .collect::<Result<_, _>>()?;
+    Ok(Some(Line {
+        place,
+        command,
+        dest: dest.map(term).transpose()?,
+        operands,
+    }))
 }
 
 fn misshapen<'a>(written: &'a str, keyword: &str, line: &'a str) -> Mistake<'a> {
     match FORMS.iter().find(|form| form.0 == keyword) {
-        Some((_, form)) => {
-            Mistake { place: line, message: format!("`{keyword}` is written as in `{form}`"), help: None }
-        }
+        Some((_, form)) => Mistake {
+            place: line,
+            message: format!("`{keyword}` is written as in `{form}`"),
+            help: None,
+        },
         None => {
-            let help = nearest(written, FORMS.iter().map(|form| form.0)).map(|near| format!("did you mean `{near}`?"));
-            Mistake { place: written, message: format!("`{written}` is no keyword, and no `:=` follows it"), help }
+            let help = nearest(written, FORMS.iter().map(|form| form.0))
+                .map(|near| format!("did you mean `{near}`?"));
+            Mistake {
+                place: written,
+                message: format!("`{written}` is no keyword, and no `:=` follows it"),
+                help,
+            }
         }
     }
 }
 
 fn too_large(place: &str) -> Mistake<'_> {
-    Mistake { place, message: format!("`{place}` does not fit in 64 bits"), help: None }
+    Mistake {
+        place,
+        message: format!("`{place}` does not fit in 64 bits"),
+        help: None,
+    }
 }
 
 fn bare_number(place: &str) -> Mistake<'_> {
-    Mistake { place, message: "a constant starts with `#`".into(), help: Some(format!("write `#{place}`")) }
+    Mistake {
+        place,
+        message: "a constant starts with `#`".into(),
+        help: Some(format!("write `#{place}`")),
+    }
 }
 
 fn unexpected<'a>(text: &'a str, error: &Error<Rule>) -> Mistake<'a> {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let expects =
-        |rule| matches!(&error.variant, ErrorVariant::ParsingError { positives, .. } if positives.contains(&rule));
+    let expects = |rule| matches!(&error.variant, ErrorVariant::ParsingError { positives, .. } if positives.contains(&rule));
     let place = text[at..].split_whitespace().next().unwrap_or(&text[at..]);
     if expects(Rule::constant) && place.parse::<i64>().is_ok() {
         return bare_number(place);
@@ -151,7 +188,18 @@ fn unexpected<'a>(text: &'a str, error: &Error<Rule>) -> Mistake<'a> {
         (Rule::assignment, "a statement"),
         (Rule::name, "a name"),
     ];
-    let wish = wishes.iter().find(|(rule, _)| expects(*rule)).map_or("the end of the line", |(_, wish)| wish);
-    let found = if place.is_empty() { "the end of the line".into() } else { format!("`{place}`") };
-    Mistake { place, message: format!("expected {wish}, found {found}"), help: None }
+    let wish = wishes
+        .iter()
+        .find(|(rule, _)| expects(*rule))
+        .map_or("the end of the line", |(_, wish)| wish);
+    let found = if place.is_empty() {
+        "the end of the line".into()
+    } else {
+        format!("`{place}`")
+    };
+    Mistake {
+        place,
+        message: format!("expected {wish}, found {found}"),
+        help: None,
+    }
 }

@@ -9,20 +9,34 @@ use crate::{Diagnostics, Source};
 
 /// The variable of which a name looks like a field.
 pub(super) fn record_of<'a>(program: &Program, proc: &Proc, name: &'a str) -> Option<&'a str> {
-    let is_variable = |stem: &str| proc.vars.get(stem).is_some() || program.header.globals.get(stem).is_some();
-    let mut splits = name.match_indices('.').map(|(at, _)| (&name[..at], &name[at + 1..]));
-    let (record, _) =
-        splits.find(|(stem, field)| !field.starts_with(|c: char| c.is_ascii_digit()) && is_variable(stem))?;
+    let is_variable =
+        |stem: &str| proc.vars.get(stem).is_some() || program.header.globals.get(stem).is_some();
+    let mut splits = name
+        .match_indices('.')
+        .map(|(at, _)| (&name[..at], &name[at + 1..]));
+    let (record, _) = splits.find(|(stem, field)| {
+        !field.starts_with(|c: char| c.is_ascii_digit()) && is_variable(stem)
+    })?;
     Some(record)
 }
 
-pub(super) fn check(program: &Program, stated: &Stated, source: &Source, diagnostics: &mut Diagnostics) {
+pub(super) fn check(
+    program: &Program,
+    stated: &Stated,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) {
     for (proc, within) in program.procs.iter().zip(&stated.procs) {
         let mut records = vec![None; proc.vars.len()];
         for var in proc.vars.iter() {
             let name = proc.vars.name(var);
-            let Some(record) = record_of(program, proc, name) else { continue };
-            if !within.locals.contains(&var) && !proc.params.contains(&var) && !stated.top.contains_key(name) {
+            let Some(record) = record_of(program, proc, name) else {
+                continue;
+            };
+            if !within.locals.contains(&var)
+                && !proc.params.contains(&var)
+                && !stated.top.contains_key(name)
+            {
                 records[var.index()] = Some(record);
             }
         }

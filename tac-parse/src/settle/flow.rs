@@ -64,82 +64,137 @@ pub(super) enum Flow {
 pub(super) fn each(procs: &[Proc], scopes: &Scopes, mut visit: impl FnMut(Flow)) {
     for (index, proc) in procs.iter().enumerate() {
         let place = |operand: Operand| operand.var().map(|var| scopes.place(index, var));
-        let value = |operand: Operand| place(operand).map_or_else(|| Value::Constant(proc.type_of(operand)), Value::Of);
-        let is_register = |var: Option<Var>| var.is_some_and(|var| proc.vars[var].kind == Kind::Register);
-        let access = |cell: &[Operand], visit: &mut dyn FnMut(Flow)| {
-            place(cell[0]).inspect(|&base| visit(Flow::Access { base, has_subscript: cell.len() > 1 }))
+        let value = |operand: Operand| {
+            place(operand).map_or_else(|| Value::Constant(proc.type_of(operand)), Value::Of)
         };
-        let mut stmt_flows =
-            |stmt: &tac_ir::Stmt| match (stmt.op, stmt.dest.map(|dest| scopes.place(index, dest)), &stmt.args[..]) {
-                // An instruction on registers states its own type.
-                (op, Some(to), _)
-                    if stmt.ty.is_float() && !op.gives_truth() && op != Op::Copy && is_register(stmt.dest) =>
-                {
-                    visit(Flow::Copy { from: Value::Constant(Type::FLOAT), to });
-                }
-                (Op::Convert, ..) if is_register(stmt.dest) => {}
-                (Op::Copy | Op::Convert | Op::Arg, Some(to), &[from]) => visit(Flow::Copy { from: value(from), to }),
-                (Op::Return, _, &[from]) => visit(Flow::Copy { from: value(from), to: scopes.result(index) }),
-                (Op::Addr, Some(to), &[of]) => place(of).into_iter().for_each(|of| visit(Flow::Address { of, to })),
-                (Op::Addr, Some(to), cell) => {
-                    access(cell, &mut visit);
-                    visit(Flow::Operand { from: value(cell[0]), to, is_offset: true });
-                }
-                (Op::Load, Some(to), cell) => {
-                    access(cell, &mut visit).into_iter().for_each(|base| visit(Flow::Load { base, to }))
-                }
-                (Op::Store, _, [cell @ .., from]) => {
-                    access(cell, &mut visit)
-                        .into_iter()
-                        .for_each(|base| visit(Flow::Store { base, from: value(*from) }));
-                }
-                (Op::Call, dest, _) => {
-                    let Some(name) = stmt.callee() else { return };
-                    let Some(&callee) = scopes.procs.get(name) else {
-                        if let (Some(to), Some(&ty)) = (dest, scopes.prototypes.get(name)) {
-                            visit(Flow::Copy { from: Value::Constant(ty), to });
-                        }
-                        return;
-                    };
-                    dest.into_iter().for_each(|to| visit(Flow::Copy { from: Value::Of(scopes.result(callee)), to }));
-                    for (actual, &formal) in stmt.actuals().zip(&procs[callee].params) {
-                        let formal = scopes.place(callee, formal);
-                        let cell = match actual {
-                            Actual::Cell(cell) => cell,
-                            Actual::Thunk(thunk) if thunk.is_cell => &thunk.result,
-                            Actual::Thunk(tac_ir::Thunk { result, .. }) => {
-                                visit(Flow::Pass { from: value(result[0]), to: formal });
-                                continue;
-                            }
-                            Actual::Value(from) => {
-                                visit(Flow::Pass { from: value(from), to: formal });
-                                continue;
-                            }
-                            Actual::Variable(var) => {
-                                visit(Flow::Binds { formal, actual: scopes.place(index, var) });
-                                continue;
-                            }
-                        };
-                        if let Some(base) = access(cell, &mut visit) {
-                            visit(Flow::BindsCell { formal, base });
-                        }
-                    }
-                }
-                (op, Some(to), _) if op.needs_floats() => {
-                    visit(Flow::Operand { from: Value::Constant(Type::FLOAT), to, is_offset: false });
-                }
-                (op, Some(to), args) if op.is_operator() && !op.gives_truth() && !op.needs_ints() => {
-                    for (at, &from) in args.iter().enumerate() {
-                        visit(Flow::Operand {
-                            from: value(from),
+        let is_register =
+            |var: Option<Var>| var.is_some_and(|var| proc.vars[var].kind == Kind::Register);
+        let access = |cell: &[Operand], visit: &mut dyn FnMut(Flow)| {
+            place(cell[0]).inspect(|&base| {
+                visit(Flow::Access {
+                    base,
+                    has_subscript: cell.len() > 1,
+                })
+            })
+        };
+        let mut stmt_flows = |stmt: &tac_ir::Stmt| match (
+            stmt.op,
+            stmt.dest.map(|dest| scopes.place(index, dest)),
+            &stmt.args[..],
+        ) {
+            // An instruction on registers states its own type.
+            (op, Some(to), _)
+                if stmt.ty.is_float()
+                    && !op.gives_truth()
+                    && op != Op::Copy
+                    && is_register(stmt.dest) =>
+            {
+                visit(Flow::Copy {
+                    from: Value::Constant(Type::FLOAT),
+                    to,
+                });
+            }
+            (Op::Convert, ..) if is_register(stmt.dest) => {}
+            (Op::Copy | Op::Convert | Op::Arg, Some(to), &[from]) => visit(Flow::Copy {
+                from: value(from),
+                to,
+            }),
+            (Op::Return, _, &[from]) => visit(Flow::Copy {
+                from: value(from),
+                to: scopes.result(index),
+            }),
+            (Op::Addr, Some(to), &[of]) => place(of)
+                .into_iter()
+                .for_each(|of| visit(Flow::Address { of, to })),
+            (Op::Addr, Some(to), cell) => {
+                access(cell, &mut visit);
+                visit(Flow::Operand {
+                    from: value(cell[0]),
+                    to,
+                    is_offset: true,
+                });
+            }
+            (Op::Load, Some(to), cell) => access(cell, &mut visit)
+                .into_iter()
+                .for_each(|base| visit(Flow::Load { base, to })),
+            (Op::Store, _, [cell @ .., from]) => {
+                access(cell, &mut visit).into_iter().for_each(|base| {
+                    visit(Flow::Store {
+                        base,
+                        from: value(*from),
+                    })
+                });
+            }
+            (Op::Call, dest, _) => {
+                let Some(name) = stmt.callee() else { return };
+                let Some(&callee) = scopes.procs.get(name) else {
+                    if let (Some(to), Some(&ty)) = (dest, scopes.prototypes.get(name)) {
+                        visit(Flow::Copy {
+                            from: Value::Constant(ty),
                             to,
-                            is_offset: op == Op::Add || op == Op::Sub && at == 0,
                         });
                     }
+                    return;
+                };
+                dest.into_iter().for_each(|to| {
+                    visit(Flow::Copy {
+                        from: Value::Of(scopes.result(callee)),
+                        to,
+                    })
+                });
+                for (actual, &formal) in stmt.actuals().zip(&procs[callee].params) {
+                    let formal = scopes.place(callee, formal);
+                    let cell = match actual {
+                        Actual::Cell(cell) => cell,
+                        Actual::Thunk(thunk) if thunk.is_cell => &thunk.result,
+                        Actual::Thunk(tac_ir::Thunk { result, .. }) => {
+                            visit(Flow::Pass {
+                                from: value(result[0]),
+                                to: formal,
+                            });
+                            continue;
+                        }
+                        Actual::Value(from) => {
+                            visit(Flow::Pass {
+                                from: value(from),
+                                to: formal,
+                            });
+                            continue;
+                        }
+                        Actual::Variable(var) => {
+                            visit(Flow::Binds {
+                                formal,
+                                actual: scopes.place(index, var),
+                            });
+                            continue;
+                        }
+                    };
+                    if let Some(base) = access(cell, &mut visit) {
+                        visit(Flow::BindsCell { formal, base });
+                    }
                 }
-                _ => {}
-            };
-        proc.code.iter().for_each(|stmt| stmt.visit(&mut stmt_flows));
+            }
+            (op, Some(to), _) if op.needs_floats() => {
+                visit(Flow::Operand {
+                    from: Value::Constant(Type::FLOAT),
+                    to,
+                    is_offset: false,
+                });
+            }
+            (op, Some(to), args) if op.is_operator() && !op.gives_truth() && !op.needs_ints() => {
+                for (at, &from) in args.iter().enumerate() {
+                    visit(Flow::Operand {
+                        from: value(from),
+                        to,
+                        is_offset: op == Op::Add || op == Op::Sub && at == 0,
+                    });
+                }
+            }
+            _ => {}
+        };
+        proc.code
+            .iter()
+            .for_each(|stmt| stmt.visit(&mut stmt_flows));
     }
 }
 
@@ -170,8 +225,9 @@ impl Implications {
         let mut holds = vec![false; count];
         while let Some(fact) = self.given.pop() {
             if !std::mem::replace(&mut holds[fact], true) {
-                let edges =
-                    std::iter::successors(self.edges.get(first[fact] as usize), |edge| self.edges.get(edge.0 as usize));
+                let edges = std::iter::successors(self.edges.get(first[fact] as usize), |edge| {
+                    self.edges.get(edge.0 as usize)
+                });
                 self.given.extend(edges.map(|edge| edge.1 as usize));
             }
         }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use tac_ir::{CONDITION_CODE, EntityRef, Kind, Name, Op, Proc, Program, Scope, Var, check_live_names, is_temporary};
+use tac_ir::{
+    CONDITION_CODE, EntityRef, Kind, Name, Op, Proc, Program, Scope, Var, check_live_names,
+    is_temporary,
+};
 
 use super::{Stated, output};
 use crate::{Diagnostics, Source};
@@ -22,7 +25,8 @@ pub(crate) fn default(program: &Program) -> BTreeSet<Name> {
             }
         }
         for stmt in &proc.code {
-            assigns_others |= stmt.op == Op::Store || stmt.dest.is_some_and(|dest| is_top_level_name(proc, dest));
+            assigns_others |=
+                stmt.op == Op::Store || stmt.dest.is_some_and(|dest| is_top_level_name(proc, dest));
         }
     }
     if !assigns_others && let Some(main) = program.main() {
@@ -33,7 +37,8 @@ pub(crate) fn default(program: &Program) -> BTreeSet<Name> {
 
 fn is_top_level_name(proc: &Proc, var: Var) -> bool {
     let info = &proc.vars[var];
-    let is_named = info.kind == Kind::Array || (info.kind == Kind::Scalar && !is_temporary(proc.vars.name(var)));
+    let is_named = info.kind == Kind::Array
+        || (info.kind == Kind::Scalar && !is_temporary(proc.vars.name(var)));
     is_named && (proc.is_main() || info.scope == Scope::Global)
 }
 
@@ -43,10 +48,15 @@ fn left_unread(main: &Proc) -> Vec<Name> {
     for stmt in &main.code {
         stmt.visit_vars(&mut |var| is_unread[var.index()] = false);
         if let Some(dest) = stmt.dest {
-            is_unread[dest.index()] = main.vars[dest].kind != Kind::Slot && main.vars.name(dest) != CONDITION_CODE;
+            is_unread[dest.index()] =
+                main.vars[dest].kind != Kind::Slot && main.vars.name(dest) != CONDITION_CODE;
         }
     }
-    main.vars.iter().filter(|var| is_unread[var.index()]).map(|var| main.vars.name(var).clone()).collect()
+    main.vars
+        .iter()
+        .filter(|var| is_unread[var.index()])
+        .map(|var| main.vars.name(var).clone())
+        .collect()
 }
 
 /// The names in a comment `// live-out: a, b` above or below the code.
@@ -56,14 +66,20 @@ pub(super) fn given(
     source: &Source,
     diagnostics: &mut Diagnostics,
 ) -> Option<BTreeSet<Name>> {
-    let mut lists = ["live-out", "live out", "live_out", "liveout"].into_iter().flat_map(|key| source.directives(key));
+    let mut lists = ["live-out", "live out", "live_out", "liveout"]
+        .into_iter()
+        .flat_map(|key| source.directives(key));
     let list = lists.next()?;
     if lists.next().is_some() {
-        diagnostics.warning(list, "several comments list what is live, so none is taken for the whole program");
+        diagnostics.warning(
+            list,
+            "several comments list what is live, so none is taken for the whole program",
+        );
         return None;
     }
     let names = names_in(list).collect();
-    if let Some(problem) = check_live_names(&names, program.top_level_names().chain(stated.top.keys()))
+    if let Some(problem) =
+        check_live_names(&names, program.top_level_names().chain(stated.top.keys()))
         && problem.is_error()
     {
         diagnostics.error(list, problem.to_string());
@@ -74,6 +90,7 @@ pub(super) fn given(
 /// The names in a comment's list.
 pub(crate) fn names_in(list: &str) -> impl Iterator<Item = Name> {
     let words = list.split([',', ' ', '\t', '{', '}']);
-    let is_name = |word: &&str| !["", "*/", "∅"].contains(word) && (*word != "none" || list.contains(','));
+    let is_name =
+        |word: &&str| !["", "*/", "∅"].contains(word) && (*word != "none" || list.contains(','));
     words.filter(is_name).map(Name::from)
 }

@@ -26,7 +26,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::Scopes;
 use smol_str::format_smolstr;
 use tac_ir::{
-    Actual, EntityRef, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo, is_temporary,
+    Actual, EntityRef, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo,
+    is_temporary,
 };
 use temporaries::Versions;
 use values::Split;
@@ -45,8 +46,8 @@ pub(crate) struct Declared {
 impl Declared {
     /// Adds what another declaration says, unless the two disagree.
     pub(crate) fn merge(&mut self, other: &Self) -> bool {
-        let agrees =
-            self.ty.zip(other.ty).is_none_or(|(a, b)| a == b) && self.kind.zip(other.kind).is_none_or(|(a, b)| a == b);
+        let agrees = self.ty.zip(other.ty).is_none_or(|(a, b)| a == b)
+            && self.kind.zip(other.kind).is_none_or(|(a, b)| a == b);
         (self.ty, self.kind) = (self.ty.or(other.ty), self.kind.or(other.kind));
         self.points_to_float |= other.points_to_float;
         if self.sizes.is_empty() {
@@ -98,18 +99,38 @@ impl Conclusions {
     pub(crate) fn draw(procs: &[Proc], stated: &Stated) -> Self {
         let sharing = sharing::decide(procs, stated);
         let is_all_integers = types::is_all_integers(procs, stated);
-        let has_registers = procs.iter().any(|proc| proc.vars.iter().any(|var| proc.vars[var].kind == Kind::Register));
+        let has_registers = procs.iter().any(|proc| {
+            proc.vars
+                .iter()
+                .any(|var| proc.vars[var].kind == Kind::Register)
+        });
         let mut splits = Vec::new();
         if has_registers || !is_all_integers {
             splits = values::split_all(procs, stated);
         }
-        let by_value: Vec<Proc> = splits.iter_mut().map(|split| std::mem::take(&mut split.proc)).collect();
-        let inferred_on = if by_value.is_empty() { procs } else { &by_value };
+        let by_value: Vec<Proc> = splits
+            .iter_mut()
+            .map(|split| std::mem::take(&mut split.proc))
+            .collect();
+        let inferred_on = if by_value.is_empty() {
+            procs
+        } else {
+            &by_value
+        };
         let scopes = Scopes::new(inferred_on, stated, &sharing);
         let kinds = arrays::kinds(inferred_on, &scopes);
-        let types =
-            if is_all_integers { vec![Type::INT; scopes.len()] } else { types::types(inferred_on, &scopes, &kinds) };
-        let mut this = Self { scopes, kinds, types, guessed: sharing.guessed, reused: Vec::new() };
+        let types = if is_all_integers {
+            vec![Type::INT; scopes.len()]
+        } else {
+            types::types(inferred_on, &scopes, &kinds)
+        };
+        let mut this = Self {
+            scopes,
+            kinds,
+            types,
+            guessed: sharing.guessed,
+            reused: Vec::new(),
+        };
         for (index, (split, proc)) in splits.into_iter().zip(by_value).enumerate() {
             this.type_temporaries(index, Split { proc, ..split });
         }
@@ -118,7 +139,11 @@ impl Conclusions {
 
     /// Gives each reused temporary the type of the values that keep its name.
     fn type_temporaries(&mut self, index: usize, split: Split) {
-        let value_types = split.proc.vars.iter().map(|var| self.types[self.scopes.place(index, var).index()]);
+        let value_types = split
+            .proc
+            .vars
+            .iter()
+            .map(|var| self.types[self.scopes.place(index, var).index()]);
         let versions = Versions::new(&split, value_types.collect());
         for (&var, types) in &versions.of_temporary {
             let place = self.scopes.place(index, var).index();
@@ -130,13 +155,20 @@ impl Conclusions {
 
     /// Whether a temporary is read as two variables of different types.
     fn has_several_types(&self, index: usize, var: Var) -> bool {
-        let Some((_, versions)) = self.reused.get(index) else { return false };
-        versions.of_temporary.get(&var).is_some_and(|types| types.len() > 1)
+        let Some((_, versions)) = self.reused.get(index) else {
+            return false;
+        };
+        versions
+            .of_temporary
+            .get(&var)
+            .is_some_and(|types| types.len() > 1)
     }
 
     /// Makes an instruction work on floats if it is given one, as a statement does.
     fn type_instructions(&self, index: usize, proc: &mut Proc) {
-        let Some((split, _)) = self.reused.get(index) else { return };
+        let Some((split, _)) = self.reused.get(index) else {
+            return;
+        };
         for (stmt, split) in proc.code.iter_mut().zip(&split.proc.code) {
             let is_float = |&arg: &Operand| match arg {
                 Operand::Var(var) => {
@@ -145,7 +177,8 @@ impl Conclusions {
                 }
                 constant => matches!(constant, Operand::Float(_)),
             };
-            let computes = stmt.op == Op::Branch || stmt.op.is_operator() && !matches!(stmt.op, Op::Copy | Op::Convert);
+            let computes = stmt.op == Op::Branch
+                || stmt.op.is_operator() && !matches!(stmt.op, Op::Copy | Op::Convert);
             if computes && split.args.iter().any(is_float) {
                 stmt.ty = Type::FLOAT;
             }
@@ -160,8 +193,18 @@ impl Conclusions {
             _ if self.scopes.is_global(place) => Scope::Global,
             _ => Scope::Local,
         };
-        let sizes = self.scopes.declared.get(&place).map(|declared| declared.sizes.clone()).unwrap_or_default();
-        VarInfo { ty: self.types[place.index()], kind: self.kinds[place.index()], scope, sizes }
+        let sizes = self
+            .scopes
+            .declared
+            .get(&place)
+            .map(|declared| declared.sizes.clone())
+            .unwrap_or_default();
+        VarInfo {
+            ty: self.types[place.index()],
+            kind: self.kinds[place.index()],
+            scope,
+            sizes,
+        }
     }
 
     /// The type that the procedure at this index returns, if it returns a value.
@@ -172,14 +215,24 @@ impl Conclusions {
 }
 
 /// Gives a freshly read program its scopes, kinds, types and live-out set.
-pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, diagnostics: &mut Diagnostics) {
+pub(crate) fn apply(
+    program: &mut Program,
+    stated: &Stated,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) {
     let conclusions = Conclusions::draw(&program.procs, stated);
     // Code that has no other way to pass a value passes it in a register.
     let is_plain = |proc: &Proc| {
-        proc.params.is_empty() && proc.code.iter().all(|stmt| stmt.op != Op::Return || stmt.args.is_empty())
+        proc.params.is_empty()
+            && proc
+                .code
+                .iter()
+                .all(|stmt| stmt.op != Op::Return || stmt.args.is_empty())
     };
-    let shares_registers =
-        program.procs.len() > 1 && program.header.origin.is_none() && program.procs.iter().all(is_plain);
+    let shares_registers = program.procs.len() > 1
+        && program.header.origin.is_none()
+        && program.procs.iter().all(is_plain);
     for (index, proc) in program.procs.iter_mut().enumerate() {
         conclusions.type_instructions(index, proc);
         proc.result = conclusions.result(index);
@@ -189,7 +242,10 @@ pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, dia
                 info.scope = Scope::Global;
             }
             if info.scope == Scope::Global {
-                program.header.globals.declare(proc.vars.name(var).clone(), info.clone());
+                program
+                    .header
+                    .globals
+                    .declare(proc.vars.name(var).clone(), info.clone());
             }
             proc.vars[var] = info;
         }
@@ -212,19 +268,30 @@ pub(crate) fn apply(program: &mut Program, stated: &Stated, source: &Source, dia
 /// The IR has one set of names for main and the globals, so a local of main cannot hide a global.
 fn rename_hiding_names(program: &mut Program, source: &Source, diagnostics: &mut Diagnostics) {
     let globals = &program.header.globals;
-    let Some(main) = program.procs.iter_mut().find(|proc| proc.is_main()) else { return };
+    let Some(main) = program.procs.iter_mut().find(|proc| proc.is_main()) else {
+        return;
+    };
     for global in globals.iter() {
         let name = globals.name(global);
-        let Some(var) = main.vars.get(name).filter(|&var| main.vars[var].scope == Scope::Local) else { continue };
+        let Some(var) = main
+            .vars
+            .get(name)
+            .filter(|&var| main.vars[var].scope == Scope::Local)
+        else {
+            continue;
+        };
         let mut new_name = format_smolstr!("{name}_");
         while main.vars.get(&new_name).is_some() || globals.get(&new_name).is_some() {
             new_name = format_smolstr!("{new_name}_");
         }
-        let message =
-            format!("main's `{name}` is not the one that other procedures use, so it is renamed `{new_name}`");
+        let message = format!(
+            "main's `{name}` is not the one that other procedures use, so it is renamed `{new_name}`"
+        );
         diagnostics
             .warning(source.line(main.line), message)
-            .help(format!("to share it, declare `{name}` outside any procedure"));
+            .help(format!(
+                "to share it, declare `{name}` outside any procedure"
+            ));
         main.vars.rename(var, new_name);
     }
 }
@@ -234,11 +301,18 @@ fn say_what_is_guessed(guessed: &BTreeSet<Name>, diagnostics: &mut Diagnostics) 
     if guessed.is_empty() {
         return;
     }
-    let mut names = guessed.iter().take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let mut names = guessed
+        .iter()
+        .take(SHOWN)
+        .map(|name| format!("`{name}`"))
+        .collect::<Vec<_>>()
+        .join(", ");
     if guessed.len() > SHOWN {
         names += &format!(" and {} more", guessed.len() - SHOWN);
     }
-    let message = format!("the procedures are taken to share {names}: a declaration, at top level or in one, decides");
+    let message = format!(
+        "the procedures are taken to share {names}: a declaration, at top level or in one, decides"
+    );
     diagnostics.warning("", message);
 }
 
@@ -246,12 +320,32 @@ fn say_what_is_guessed(guessed: &BTreeSet<Name>, diagnostics: &mut Diagnostics) 
 fn keep_unmentioned(program: &mut Program, stated: &Stated) {
     let Program { header, procs, .. } = program;
     let main = procs.iter().find(|proc| proc.is_main());
-    for name in header.live_out.iter().filter(|name| main.is_none_or(|main| main.vars.get(name).is_none())) {
-        if let Some(Declared { ty, kind, sizes, .. }) =
-            stated.top.get(name).filter(|_| header.globals.get(name).is_none())
+    for name in header
+        .live_out
+        .iter()
+        .filter(|name| main.is_none_or(|main| main.vars.get(name).is_none()))
+    {
+        if let Some(Declared {
+            ty, kind, sizes, ..
+        }) = stated
+            .top
+            .get(name)
+            .filter(|_| header.globals.get(name).is_none())
         {
-            let (ty, kind, sizes) = (ty.unwrap_or_default(), kind.unwrap_or_default(), sizes.clone());
-            header.globals.declare(name.clone(), tac_ir::VarInfo { ty, kind, sizes, scope: Scope::Global });
+            let (ty, kind, sizes) = (
+                ty.unwrap_or_default(),
+                kind.unwrap_or_default(),
+                sizes.clone(),
+            );
+            header.globals.declare(
+                name.clone(),
+                tac_ir::VarInfo {
+                    ty,
+                    kind,
+                    sizes,
+                    scope: Scope::Global,
+                },
+            );
         }
     }
 }
@@ -259,9 +353,13 @@ fn keep_unmentioned(program: &mut Program, stated: &Stated) {
 /// An array stands for its address, so whatever the mode, that is what is passed.
 fn pass_arrays_as_values(proc: &mut Proc) {
     let Proc { code, vars, .. } = proc;
-    let is_array = |actual: &Actual| matches!(*actual, Actual::Variable(var) if vars[var].kind == Kind::Array);
+    let is_array =
+        |actual: &Actual| matches!(*actual, Actual::Variable(var) if vars[var].kind == Kind::Array);
     let mut mend = |stmt: &mut Stmt| {
-        if let Some(callee) = stmt.callee().filter(|_| stmt.actuals().any(|actual| is_array(&actual))) {
+        if let Some(callee) = stmt
+            .callee()
+            .filter(|_| stmt.actuals().any(|actual| is_array(&actual)))
+        {
             let actuals = stmt.actuals().map(|actual| match actual {
                 Actual::Variable(var) if is_array(&actual) => Actual::Value(var.into()),
                 _ => actual,
@@ -271,7 +369,9 @@ fn pass_arrays_as_values(proc: &mut Proc) {
             *stmt = call;
         }
     };
-    code.iter_mut().filter(|stmt| stmt.callee().is_some()).for_each(|stmt| stmt.visit_mut(&mut mend));
+    code.iter_mut()
+        .filter(|stmt| stmt.callee().is_some())
+        .for_each(|stmt| stmt.visit_mut(&mut mend));
 }
 
 fn warn_of_unset_temporaries(
@@ -297,16 +397,31 @@ fn warn_of_unset_temporaries(
             let place = source.word(stmt.line, name);
             let is_set_in_other_case = |&other: &Var| {
                 let place = conclusions.scopes.place(index, other).index();
-                proc.vars.name(other).eq_ignore_ascii_case(name) && conclusions.scopes.may_be_set[place]
+                proc.vars.name(other).eq_ignore_ascii_case(name)
+                    && conclusions.scopes.may_be_set[place]
             };
             if let Some(other) = proc.vars.iter().find(is_set_in_other_case) {
-                let help = format!("did you mean `{}`? Names keep their case", proc.vars.name(other));
-                diagnostics.error(place, format!("the temporary `{name}` is never set")).help(help);
+                let help = format!(
+                    "did you mean `{}`? Names keep their case",
+                    proc.vars.name(other)
+                );
+                diagnostics
+                    .error(place, format!("the temporary `{name}` is never set"))
+                    .help(help);
             } else if proc.is_main() {
-                diagnostics.warning(place, format!("the temporary `{name}` is never set, so it counts as an input"));
+                diagnostics.warning(
+                    place,
+                    format!("the temporary `{name}` is never set, so it counts as an input"),
+                );
             } else {
                 diagnostics
-                    .warning(place, format!("`{}` never sets the temporary `{name}`, so it is 0", proc.name))
+                    .warning(
+                        place,
+                        format!(
+                            "`{}` never sets the temporary `{name}`, so it is 0",
+                            proc.name
+                        ),
+                    )
                     .help("procedures share a temporary only if it is declared at top level");
             }
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use tac_ir::{
-    EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo, check_live_names, is_temporary_or_register,
+    EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo, check_live_names,
+    is_temporary_or_register,
 };
 
 use super::{Conclusions, Declared, Stated, StatedIn, fields, live_out};
@@ -33,30 +34,54 @@ const ROUNDS: usize = 6;
 /// The fewest declarations that keep every name's type, kind and scope, as near as a few rounds find them.
 pub fn needed(program: &Program) -> Needed {
     let (procs, spellings) = (&program.procs, Spellings::new(&[]));
-    let mut stated = Stated { procs: procs.iter().map(|_| StatedIn::default()).collect(), ..Stated::default() };
+    let mut stated = Stated {
+        procs: procs.iter().map(|_| StatedIn::default()).collect(),
+        ..Stated::default()
+    };
     let mentioned: Vec<_> = procs.iter().map(Proc::mentioned_vars).collect();
     let vars = |index: usize| {
         let (proc, mentioned) = (&procs[index], &mentioned[index]);
-        proc.vars.iter().filter(move |var| mentioned[var.index()] && proc.vars[*var].kind != Kind::Register)
+        proc.vars
+            .iter()
+            .filter(move |var| mentioned[var.index()] && proc.vars[*var].kind != Kind::Register)
     };
     let mut top = tac_ir::Vars::default();
     // A name stays observable when its last mention has gone, and then only a declaration says what it is.
     let named = |index: usize| {
-        vars(index).filter(move |&var| procs[index].is_main() || procs[index].vars[var].scope == Scope::Global)
+        vars(index).filter(move |&var| {
+            procs[index].is_main() || procs[index].vars[var].scope == Scope::Global
+        })
     };
-    let named: BTreeSet<_> =
-        (0..procs.len()).flat_map(|index| named(index).map(move |var| procs[index].vars.name(var))).collect();
+    let named: BTreeSet<_> = (0..procs.len())
+        .flat_map(|index| named(index).map(move |var| procs[index].vars.name(var)))
+        .collect();
     let lists_live_names = program.header.live_out != live_out::default(program);
     // A reader would take the names that have gone for slips.
     let mentioned_names = program.main().into_iter().flat_map(|main| {
         let vars = main.vars.iter().zip(main.mentioned_vars());
-        vars.filter(|(_, is_mentioned)| *is_mentioned).map(|(var, _)| main.vars.name(var))
+        vars.filter(|(_, is_mentioned)| *is_mentioned)
+            .map(|(var, _)| main.vars.name(var))
     });
-    let problem = check_live_names(&program.header.live_out, mentioned_names.chain(named.iter().copied()));
+    let problem = check_live_names(
+        &program.header.live_out,
+        mentioned_names.chain(named.iter().copied()),
+    );
     let looks_like_slip = problem.is_some_and(|problem| problem.is_error());
-    for name in program.header.live_out.iter().filter(|name| !named.contains(name)) {
-        let tables = program.main().map(|main| &main.vars).into_iter().chain([&program.header.globals]);
-        let info = tables.filter_map(|table| Some(table[table.get(name)?].clone())).next().unwrap_or_default();
+    for name in program
+        .header
+        .live_out
+        .iter()
+        .filter(|name| !named.contains(name))
+    {
+        let tables = program
+            .main()
+            .map(|main| &main.vars)
+            .into_iter()
+            .chain([&program.header.globals]);
+        let info = tables
+            .filter_map(|table| Some(table[table.get(name)?].clone()))
+            .next()
+            .unwrap_or_default();
         if info.kind == Kind::Array || info.ty != Type::INT || looks_like_slip {
             stated.top.insert(name.clone(), declared(&info));
             top.declare(name.clone(), info);
@@ -70,7 +95,10 @@ pub fn needed(program: &Program) -> Needed {
         let main = &procs[index];
         for var in vars(index) {
             let (name, info) = (main.vars.name(var), &main.vars[var]);
-            if info.scope != Scope::Local || info.kind == Kind::Slot || is_temporary_or_register(name) {
+            if info.scope != Scope::Local
+                || info.kind == Kind::Slot
+                || is_temporary_or_register(name)
+            {
                 continue;
             }
             if main.line == 0 {
@@ -88,9 +116,14 @@ pub fn needed(program: &Program) -> Needed {
         if stated.procs[index].locals.contains(&var) {
             return false;
         }
-        if info.scope == Scope::Global || proc.is_main() && info.scope == Scope::Local && info.kind != Kind::Slot {
+        if info.scope == Scope::Global
+            || proc.is_main() && info.scope == Scope::Local && info.kind != Kind::Slot
+        {
             top.declare(proc.vars.name(var).clone(), info.clone());
-            return stated.top.insert(proc.vars.name(var).clone(), declared).is_none();
+            return stated
+                .top
+                .insert(proc.vars.name(var).clone(), declared)
+                .is_none();
         }
         stated.procs[index].locals.insert(var);
         stated.procs[index].own.insert(var, declared).is_none()
@@ -99,10 +132,13 @@ pub fn needed(program: &Program) -> Needed {
         // A variable called `input` or `true` is a keyword unless the listing says otherwise.
         // And `f(void)` has no parameter.
         let is_keyword = |var| {
-            spellings.get(proc.vars.name(var)).is_some_and(|(class, _)| is_operand_word(class) || class == Class::Void)
+            spellings
+                .get(proc.vars.name(var))
+                .is_some_and(|(class, _)| is_operand_word(class) || class == Class::Void)
         };
-        let is_typed_slot =
-            |info: &VarInfo| info.kind == Kind::Slot && info.ty != Type::INT && program.header.target().has_registers;
+        let is_typed_slot = |info: &VarInfo| {
+            info.kind == Kind::Slot && info.ty != Type::INT && program.header.target().has_registers
+        };
         for var in vars(index) {
             let info = &proc.vars[var];
             let looks_like_field = fields::record_of(program, proc, proc.vars.name(var)).is_some();
@@ -112,8 +148,10 @@ pub fn needed(program: &Program) -> Needed {
             }
         }
     }
-    let is_all_integers =
-        !program.has_floats() && procs.iter().all(|proc| proc.vars.iter().all(|var| proc.vars[var].ty == Type::INT));
+    let is_all_integers = !program.has_floats()
+        && procs
+            .iter()
+            .all(|proc| proc.vars.iter().all(|var| proc.vars[var].ty == Type::INT));
     let mut pointers = BTreeSet::new();
     for round in 0.. {
         let (conclusions, mut added) = (Conclusions::draw(procs, &stated), false);
@@ -121,12 +159,16 @@ pub fn needed(program: &Program) -> Needed {
             let sources = sources(proc);
             for var in vars(index).filter(|&var| proc.vars[var].kind != Kind::Slot) {
                 let (meant, read) = (&proc.vars[var], conclusions.info(index, proc, var));
-                let is_misplaced = meant.kind != read.kind || meant.scope != read.scope && !proc.is_main();
-                let is_guessed = meant.scope == Scope::Global && conclusions.guessed.contains(proc.vars.name(var));
-                let is_misplaced = is_misplaced || is_guessed || conclusions.has_several_types(index, var);
+                let is_misplaced =
+                    meant.kind != read.kind || meant.scope != read.scope && !proc.is_main();
+                let is_guessed = meant.scope == Scope::Global
+                    && conclusions.guessed.contains(proc.vars.name(var));
+                let is_misplaced =
+                    is_misplaced || is_guessed || conclusions.has_several_types(index, var);
                 // Types flow on from where they start, so those places are tried first.
                 let is_mistyped = meant.ty != read.ty && (round > 1 || sources[var.index()]);
-                added |= (is_misplaced || is_mistyped || round == ROUNDS) && declare(&mut stated, index, var);
+                added |= (is_misplaced || is_mistyped || round == ROUNDS)
+                    && declare(&mut stated, index, var);
                 if (meant.kind, read.kind) == (Kind::Scalar, Kind::Array) && meant.ty == Type::INT {
                     pointers.insert(proc.vars.name(var).clone());
                 }
@@ -146,9 +188,20 @@ pub fn needed(program: &Program) -> Needed {
     }
     Needed {
         pointers,
-        top: top.iter().map(|var| (top.name(var).clone(), top[var].clone())).collect(),
-        own: stated.procs.iter().map(|within| within.own.keys().copied().collect()).collect(),
-        results: stated.procs.iter().map(|within| within.result.is_some()).collect(),
+        top: top
+            .iter()
+            .map(|var| (top.name(var).clone(), top[var].clone()))
+            .collect(),
+        own: stated
+            .procs
+            .iter()
+            .map(|within| within.own.keys().copied().collect())
+            .collect(),
+        results: stated
+            .procs
+            .iter()
+            .map(|within| within.result.is_some())
+            .collect(),
         live_out: lists_live_names,
         private,
     }
@@ -163,15 +216,28 @@ fn declared(info: &VarInfo) -> Declared {
             ..Declared::default()
         };
     }
-    Declared { ty: Some(info.ty), kind: (info.kind == Kind::Array).then_some(Kind::Array), ..Declared::default() }
+    Declared {
+        ty: Some(info.ty),
+        kind: (info.kind == Kind::Array).then_some(Kind::Array),
+        ..Declared::default()
+    }
 }
 
 /// For each variable, whether its type starts with it: nothing assigns it, or what does is converted.
 fn sources(proc: &Proc) -> Vec<bool> {
-    let (mut is_assigned, mut converts) = (vec![false; proc.vars.len()], vec![false; proc.vars.len()]);
-    for (stmt, dest) in proc.code.iter().filter_map(|stmt| Some((stmt, stmt.dest?.index()))) {
+    let (mut is_assigned, mut converts) =
+        (vec![false; proc.vars.len()], vec![false; proc.vars.len()]);
+    for (stmt, dest) in proc
+        .code
+        .iter()
+        .filter_map(|stmt| Some((stmt, stmt.dest?.index())))
+    {
         is_assigned[dest] = true;
         converts[dest] |= matches!(stmt.op, Op::Convert | Op::Read) || proc.converts_result(stmt);
     }
-    is_assigned.into_iter().zip(converts).map(|(is_assigned, converts)| !is_assigned || converts).collect()
+    is_assigned
+        .into_iter()
+        .zip(converts)
+        .map(|(is_assigned, converts)| !is_assigned || converts)
+        .collect()
 }

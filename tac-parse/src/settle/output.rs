@@ -11,18 +11,27 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tac_blocks::{Block, Cfg};
 use tac_dom::{Dominators, frontiers};
 use tac_flow::CallGraph;
-use tac_ir::{EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Role, Scope, Stmt, Value, Var, is_temporary};
+use tac_ir::{
+    EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Role, Scope, Stmt, Value, Var,
+    is_temporary,
+};
 
 use super::flow::Implications;
 
 pub(super) fn depends_on_computation(program: &Program) -> bool {
-    if !program.procs.iter().any(|proc| proc.code.iter().any(|stmt| is_output(proc, stmt))) {
+    if !program
+        .procs
+        .iter()
+        .any(|proc| proc.code.iter().any(|stmt| is_output(proc, stmt)))
+    {
         return false;
     }
     let calls = CallGraph::new(program);
     let changed = Changed::new(program, &calls);
     let mut bodies: Vec<Option<Body>> = program.procs.iter().map(|_| None).collect();
-    let is_root = |&id: &usize| program.main().is_none() || program.procs[id].is_main() || calls.is_passed_as_value(id);
+    let is_root = |&id: &usize| {
+        program.main().is_none() || program.procs[id].is_main() || calls.is_passed_as_value(id)
+    };
     let mut pending: Vec<usize> = (0..program.procs.len()).filter(is_root).collect();
     while let Some(id) = pending.pop() {
         if bodies[id].is_some() {
@@ -32,14 +41,22 @@ pub(super) fn depends_on_computation(program: &Program) -> bool {
         if body.shows_computed_value {
             return true;
         }
-        pending.extend(body.calls.iter().filter_map(|(_, callee)| calls.find(callee)));
+        pending.extend(
+            body.calls
+                .iter()
+                .filter_map(|(_, callee)| calls.find(callee)),
+        );
         bodies[id] = Some(body);
     }
 
     // Only constants are shown, but a computed condition may decide which, or how often.
     let mut prints = vec![false; program.procs.len()];
     for group in calls.bottom_up() {
-        let prints_itself = |&id: &usize| bodies[id].as_ref().is_some_and(|body| !body.outputs.is_empty());
+        let prints_itself = |&id: &usize| {
+            bodies[id]
+                .as_ref()
+                .is_some_and(|body| !body.outputs.is_empty())
+        };
         let calls_printer = |&id: &usize| calls.callees(id).any(|callee| prints[callee]);
         let group_prints = group.iter().any(prints_itself) || group.iter().any(calls_printer);
         for &id in group {
@@ -47,8 +64,15 @@ pub(super) fn depends_on_computation(program: &Program) -> bool {
         }
     }
     bodies.iter().flatten().any(|body| {
-        let printing_calls = body.calls.iter().filter(|(_, callee)| calls.find(callee).is_some_and(|id| prints[id]));
-        let sites = body.outputs.iter().copied().chain(printing_calls.map(|&(block, _)| block));
+        let printing_calls = body
+            .calls
+            .iter()
+            .filter(|(_, callee)| calls.find(callee).is_some_and(|id| prints[id]));
+        let sites = body
+            .outputs
+            .iter()
+            .copied()
+            .chain(printing_calls.map(|&(block, _)| block));
         body.is_decided_by_computation(sites.collect())
     })
 }
@@ -66,12 +90,19 @@ struct Changed<'a> {
 
 impl<'a> Changed<'a> {
     fn new(program: &'a Program, calls: &CallGraph) -> Self {
-        let mut changed = Self { globals: FxHashSet::default(), anything: calls.has_missing_code() };
+        let mut changed = Self {
+            globals: FxHashSet::default(),
+            anything: calls.has_missing_code(),
+        };
         for proc in &program.procs {
             for outer in &proc.code {
                 outer.visit(&mut |stmt| {
                     changed.anything |= stmt.op == Op::Store && goes_through_pointer(proc, stmt);
-                    for var in stmt.dest.into_iter().chain(changed_without_assignment(proc, stmt)) {
+                    for var in stmt
+                        .dest
+                        .into_iter()
+                        .chain(changed_without_assignment(proc, stmt))
+                    {
                         if proc.vars[var].scope == Scope::Global {
                             changed.globals.insert(proc.vars.name(var));
                         }
@@ -84,7 +115,11 @@ impl<'a> Changed<'a> {
 }
 
 fn goes_through_pointer(proc: &Proc, stmt: &Stmt) -> bool {
-    stmt.cell().is_some_and(|cell| cell[0].var().is_none_or(|base| proc.vars[base].kind != Kind::Array))
+    stmt.cell().is_some_and(|cell| {
+        cell[0]
+            .var()
+            .is_none_or(|base| proc.vars[base].kind != Kind::Array)
+    })
 }
 
 /// The variables whose locations a statement hands out, and the arrays that it does more with than load from.
@@ -96,7 +131,11 @@ fn changed_without_assignment(proc: &Proc, stmt: &Stmt) -> Vec<Var> {
             vars.push(var);
         }
     }
-    vars.extend(stmt.thunks().flat_map(|thunk| &thunk.result).filter_map(|operand| operand.var()));
+    vars.extend(
+        stmt.thunks()
+            .flat_map(|thunk| &thunk.result)
+            .filter_map(|operand| operand.var()),
+    );
     vars
 }
 
@@ -129,16 +168,24 @@ impl<'a> Body<'a> {
             for stmt in &proc.code[cfg.range(block)] {
                 stmt.visit(&mut |inner| calls.extend(inner.callee().map(|callee| (block, callee))));
                 if is_output(proc, stmt) {
-                    let is_constant = |var: Var| is_scratch(proc, var) && constants.of(var.into()).is_some();
-                    shows_computed_value |= stmt.uses().any(|var| names.is_calculated(var) && !is_constant(var));
+                    let is_constant =
+                        |var: Var| is_scratch(proc, var) && constants.of(var.into()).is_some();
+                    shows_computed_value |= stmt
+                        .uses()
+                        .any(|var| names.is_calculated(var) && !is_constant(var));
                     match stmt.op {
                         Op::Print => outputs.push(block),
                         _ => returns.push((block, constants.of(stmt.args[0]))),
                     }
                 } else if stmt.op == Op::Branch {
                     match (constants.jumps(proc, stmt), cfg.ways(proc, block)) {
-                        (Some(jumps), Some((taken, otherwise))) => next = vec![if jumps { taken } else { otherwise }],
-                        _ => has_computed_test[block.index()] = stmt.uses().any(|var| names.is_computed(var)),
+                        (Some(jumps), Some((taken, otherwise))) => {
+                            next = vec![if jumps { taken } else { otherwise }]
+                        }
+                        _ => {
+                            has_computed_test[block.index()] =
+                                stmt.uses().any(|var| names.is_computed(var))
+                        }
                     }
                 }
                 constants.follow(proc, stmt, &names);
@@ -150,7 +197,13 @@ impl<'a> Body<'a> {
         if returns.iter().any(|(_, value)| *value != returns[0].1) {
             outputs.extend(returns.iter().map(|&(block, _)| block));
         }
-        Self { cfg, shows_computed_value, outputs, calls, has_computed_test }
+        Self {
+            cfg,
+            shows_computed_value,
+            outputs,
+            calls,
+            has_computed_test,
+        }
     }
 
     /// Whether one of these blocks is control dependent, directly or not, on a test of something computed.
@@ -161,7 +214,10 @@ impl<'a> Body<'a> {
         let reversed = self.cfg.reversed();
         let post_dominators = Dominators::new(&reversed, self.cfg.exit());
         // A loop that never ends has no post-dominators, and has only its output to show.
-        if blocks.iter().any(|&block| !post_dominators.is_reachable(block)) {
+        if blocks
+            .iter()
+            .any(|&block| !post_dominators.is_reachable(block))
+        {
             return true;
         }
         let controllers = frontiers(&reversed, &post_dominators);
@@ -217,7 +273,9 @@ impl Names {
                 }
                 let Some(dest) = stmt.dest else { return };
                 assignments[dest.index()] += 1;
-                if !is_scratch(proc, dest) || matches!(stmt.op, Op::Read | Op::Call) || goes_through_pointer(proc, stmt)
+                if !is_scratch(proc, dest)
+                    || matches!(stmt.op, Op::Read | Op::Call)
+                    || goes_through_pointer(proc, stmt)
                 {
                     return facts.assume(Self::computed(dest));
                 }
@@ -240,7 +298,11 @@ impl Names {
                 facts.assume(Self::computed(var));
             }
         }
-        Self { holds: facts.solve(2 * proc.vars.len()), assignments, is_exposed }
+        Self {
+            holds: facts.solve(2 * proc.vars.len()),
+            assignments,
+            is_exposed,
+        }
     }
 
     /// Whether it may hold what the listing assigns to a name, reads or is passed. A test of mere inputs, as in
@@ -265,7 +327,11 @@ struct Constants {
 impl Constants {
     fn of(&self, operand: Operand) -> Option<Value> {
         match operand {
-            Operand::Var(var) => self.in_block.get(&var).or(self.everywhere.get(&var)).copied(),
+            Operand::Var(var) => self
+                .in_block
+                .get(&var)
+                .or(self.everywhere.get(&var))
+                .copied(),
             Operand::Text(text) => Some(Value::Text(text.index() as u32)),
             constant => Value::of(constant),
         }
@@ -276,7 +342,11 @@ impl Constants {
         let left = self.of(*stmt.args.first()?)?;
         let right = self.of(*stmt.args.last()?)?;
         let is_float = |&arg: &Operand| proc.type_of(arg).is_float();
-        Some((stmt.ty.is_float() || stmt.op.needs_floats() || stmt.args.iter().any(is_float), left, right))
+        Some((
+            stmt.ty.is_float() || stmt.op.needs_floats() || stmt.args.iter().any(is_float),
+            left,
+            right,
+        ))
     }
 
     fn jumps(&self, proc: &Proc, branch: &Stmt) -> Option<bool> {
@@ -295,7 +365,9 @@ impl Constants {
             _ => None,
         };
         match value {
-            Some(value) => self.in_block.insert(dest, Holds::of(&proc.vars[dest]).convert(value)),
+            Some(value) => self
+                .in_block
+                .insert(dest, Holds::of(&proc.vars[dest]).convert(value)),
             None => self.in_block.remove(&dest),
         };
     }
@@ -304,7 +376,8 @@ impl Constants {
         let assigned = std::mem::take(&mut self.in_block);
         if is_first {
             self.everywhere = assigned;
-            self.everywhere.retain(|var, _| names.assignments[var.index()] == 1);
+            self.everywhere
+                .retain(|var, _| names.assignments[var.index()] == 1);
         }
     }
 }

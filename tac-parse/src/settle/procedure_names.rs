@@ -9,36 +9,57 @@ use tac_ir::{EntityRef, Kind, Name, Op, Proc, Program, Scope, Stmt, Var, is_temp
 use super::Stated;
 use crate::{Diagnostics, Source};
 
-pub(super) fn check(program: &Program, stated: &Stated, source: &Source, diagnostics: &mut Diagnostics) {
+pub(super) fn check(
+    program: &Program,
+    stated: &Stated,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) {
     let defined: FxHashSet<&Name> = program.procs.iter().map(|proc| &proc.name).collect();
     let as_values = procedures_as_values(program, &defined);
     if as_values.is_empty() && !program.has_missing_code() {
         return;
     }
-    let in_lower_case: FxHashMap<String, &Name> = defined.iter().map(|&name| (name.to_lowercase(), name)).collect();
+    let in_lower_case: FxHashMap<String, &Name> = defined
+        .iter()
+        .map(|&name| (name.to_lowercase(), name))
+        .collect();
     for proc in &program.procs {
-        let is_procedure = |var: Var| is_top_level(proc, var) && as_values.contains(proc.vars.name(var));
+        let is_procedure =
+            |var: Var| is_top_level(proc, var) && as_values.contains(proc.vars.name(var));
         let may_hold_procedure = may_hold_procedure(proc, is_procedure);
         let mut check_statement = |stmt: &Stmt| {
-            let computes = stmt.op != Op::Copy && (stmt.op.is_operator() || matches!(stmt.op, Op::Branch | Op::Print));
+            let computes = stmt.op != Op::Copy
+                && (stmt.op.is_operator() || matches!(stmt.op, Op::Branch | Op::Print));
             if computes && let Some(var) = stmt.uses().find(|&var| is_procedure(var)) {
                 let name = proc.vars.name(var);
                 diagnostics
-                    .error(source.word(stmt.line, name), format!("`{name}` is a procedure, and has no value"))
+                    .error(
+                        source.word(stmt.line, name),
+                        format!("`{name}` is a procedure, and has no value"),
+                    )
                     .help(format!("to call it, write `{name}()`"));
             }
             let Some(callee) = stmt.callee() else { return };
             let variable = proc.vars.get(callee).filter(|_| !stmt.is_opaque());
-            let is_formal = variable.is_some_and(|var| matches!(proc.vars[var].scope, Scope::Param(_)));
+            let is_formal =
+                variable.is_some_and(|var| matches!(proc.vars[var].scope, Scope::Param(_)));
             if defined.contains(callee) && !is_formal {
                 return;
             }
             let place = source.word(stmt.line, callee);
-            let is_declared_array = stated.top.get(callee).is_some_and(|declared| declared.kind == Some(Kind::Array));
-            let is_array = is_declared_array || variable.is_some_and(|var| proc.vars[var].kind == Kind::Array);
+            let is_declared_array = stated
+                .top
+                .get(callee)
+                .is_some_and(|declared| declared.kind == Some(Kind::Array));
+            let is_array =
+                is_declared_array || variable.is_some_and(|var| proc.vars[var].kind == Kind::Array);
             if is_array || variable.is_some_and(|var| may_hold_procedure[var.index()]) {
                 diagnostics
-                    .error(place, format!("`{callee}` is a variable, and a call through one is not read"))
+                    .error(
+                        place,
+                        format!("`{callee}` is a variable, and a call through one is not read"),
+                    )
                     .help(format!("if it is an array, write `{callee}[…]`"));
             } else if let Some(meant) = in_lower_case.get(&callee.to_lowercase()) {
                 diagnostics
@@ -54,19 +75,35 @@ pub(super) fn check(program: &Program, stated: &Stated, source: &Source, diagnos
 
 fn is_top_level(proc: &Proc, var: Var) -> bool {
     let info = &proc.vars[var];
-    info.kind == Kind::Scalar && (info.scope == Scope::Global || (proc.is_main() && info.scope == Scope::Local))
+    info.kind == Kind::Scalar
+        && (info.scope == Scope::Global || (proc.is_main() && info.scope == Scope::Local))
 }
 
 /// The top-level names that are those of procedures, and that nothing may set.
-fn procedures_as_values<'a>(program: &'a Program, defined: &FxHashSet<&Name>) -> FxHashSet<&'a Name> {
-    let mut names: FxHashSet<&Name> = program.top_level_names().filter(|name| defined.contains(name)).collect();
+fn procedures_as_values<'a>(
+    program: &'a Program,
+    defined: &FxHashSet<&Name>,
+) -> FxHashSet<&'a Name> {
+    let mut names: FxHashSet<&Name> = program
+        .top_level_names()
+        .filter(|name| defined.contains(name))
+        .collect();
     if names.is_empty() {
         return names;
     }
     for proc in &program.procs {
         for stmt in &proc.code {
-            let addressed = stmt.args.first().and_then(|arg| arg.var()).filter(|_| stmt.op == Op::Addr);
-            for var in stmt.dest.into_iter().chain(addressed).filter(|&var| is_top_level(proc, var)) {
+            let addressed = stmt
+                .args
+                .first()
+                .and_then(|arg| arg.var())
+                .filter(|_| stmt.op == Op::Addr);
+            for var in stmt
+                .dest
+                .into_iter()
+                .chain(addressed)
+                .filter(|&var| is_top_level(proc, var))
+            {
                 names.remove(proc.vars.name(var));
             }
         }
@@ -83,7 +120,8 @@ fn may_hold_procedure(proc: &Proc, is_procedure: impl Fn(Var) -> bool) -> Vec<bo
     }
     for stmt in &proc.code {
         let Some(dest) = stmt.dest else { continue };
-        let is_given_address = matches!(stmt.op, Op::Load | Op::Addr) || stmt.uses().any(&is_procedure);
+        let is_given_address =
+            matches!(stmt.op, Op::Load | Op::Addr) || stmt.uses().any(&is_procedure);
         may_hold[dest.index()] |= is_given_address || is_temporary(proc.vars.name(dest));
     }
     may_hold

@@ -53,7 +53,11 @@ impl Scopes {
         let mut this = Self {
             places,
             globals: globals.len(),
-            procs: procs.iter().enumerate().map(|(index, proc)| (proc.name.clone(), index)).collect(),
+            procs: procs
+                .iter()
+                .enumerate()
+                .map(|(index, proc)| (proc.name.clone(), index))
+                .collect(),
             prototypes: stated.prototypes.clone(),
             declared: FxHashMap::default(),
             is_assigned: vec![false; count],
@@ -71,14 +75,28 @@ impl Scopes {
         }
         for (index, proc) in procs.iter().enumerate() {
             for (&var, declared) in &stated.procs[index].own {
-                this.declared.entry(this.place(index, var)).or_default().merge(declared);
+                this.declared
+                    .entry(this.place(index, var))
+                    .or_default()
+                    .merge(declared);
             }
             let result = this.result(index);
-            if let Some(ty) = stated.procs[index].result.or(stated.prototypes.get(&proc.name).copied()) {
-                this.declared.insert(result, Declared { ty: Some(ty), ..Declared::default() });
+            if let Some(ty) = stated.procs[index]
+                .result
+                .or(stated.prototypes.get(&proc.name).copied())
+            {
+                this.declared.insert(
+                    result,
+                    Declared {
+                        ty: Some(ty),
+                        ..Declared::default()
+                    },
+                );
             }
-            this.is_assigned[result.index()] =
-                proc.code.iter().any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
+            this.is_assigned[result.index()] = proc
+                .code
+                .iter()
+                .any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
             for (var, &(by_name, by_location)) in proc.vars.iter().zip(&assigned[index]) {
                 let place = this.place(index, var).index();
                 this.is_assigned[place] |= by_name;
@@ -115,10 +133,14 @@ fn is_plain_variable(proc: &Proc, var: Var) -> bool {
 /// For each variable, whether it is assigned by name, and whether its location is handed out.
 fn assigned_vars(proc: &Proc) -> Vec<(bool, bool)> {
     let mut assigned = vec![(false, false); proc.vars.len()];
-    proc.params.iter().for_each(|param| assigned[param.index()].0 = true);
+    proc.params
+        .iter()
+        .for_each(|param| assigned[param.index()].0 = true);
     for stmt in &proc.code {
         stmt.visit(&mut |stmt| {
-            stmt.dest.into_iter().for_each(|dest| assigned[dest.index()].0 = true);
+            stmt.dest
+                .into_iter()
+                .for_each(|dest| assigned[dest.index()].0 = true);
             if let (Op::Addr, &[Operand::Var(var)]) = (stmt.op, &stmt.args[..]) {
                 assigned[var.index()].1 = true;
             }

@@ -63,7 +63,10 @@ enum Evidence {
 }
 
 pub(super) fn decide(procs: &[Proc], stated: &Stated) -> Sharing {
-    let mut sharing = Sharing { globals: vec![Vec::new(); procs.len()], guessed: BTreeSet::new() };
+    let mut sharing = Sharing {
+        globals: vec![Vec::new(); procs.len()],
+        guessed: BTreeSet::new(),
+    };
     let has_missing_code = has_missing_code(procs);
     if !has_missing_code && procs.iter().all(Proc::is_main) {
         return sharing;
@@ -72,7 +75,10 @@ pub(super) fn decide(procs: &[Proc], stated: &Stated) -> Sharing {
     let mut shared: FxHashSet<&Name> = FxHashSet::default();
     let mut only_set = Vec::new();
     let mut reuses_names = false;
-    let mut live_at_entry = LiveAtEntry { procs, known: vec![None; procs.len()] };
+    let mut live_at_entry = LiveAtEntry {
+        procs,
+        known: vec![None; procs.len()],
+    };
     for (&name, users) in &users {
         if users.iter().all(|user| user.is_main) {
             continue;
@@ -130,7 +136,10 @@ fn evidence(users: &[User], live_at_entry: &mut LiveAtEntry) -> Evidence {
     };
     if users.iter().any(needs_first_value) {
         Evidence::ReadBeforeSet
-    } else if users.iter().any(|user| !user.is_main && !user.mentions.is_read) {
+    } else if users
+        .iter()
+        .any(|user| !user.is_main && !user.mentions.is_read)
+    {
         Evidence::OnlySet
     } else {
         Evidence::ReusedAsLocal
@@ -139,9 +148,13 @@ fn evidence(users: &[User], live_at_entry: &mut LiveAtEntry) -> Evidence {
 
 /// Whether one procedure subscripts a name, and those that assign it only compute with it.
 fn is_array(users: &[User]) -> bool {
-    let is_scalar = |user: &User| user.assigns_outside_main() && user.mentions.is_read && !user.mentions.is_subscripted;
+    let is_scalar = |user: &User| {
+        user.assigns_outside_main() && user.mentions.is_read && !user.mentions.is_subscripted
+    };
     users.iter().any(|user| user.mentions.is_subscripted)
-        && users.iter().all(|user| !user.mentions.is_assigned || is_scalar(user))
+        && users
+            .iter()
+            .all(|user| !user.mentions.is_assigned || is_scalar(user))
 }
 
 /// Whether an undefined procedure, a bare `S1` or dots may touch one of main's names.
@@ -158,8 +171,16 @@ fn users_of_names<'a>(procs: &'a [Proc], stated: &Stated) -> FxHashMap<&'a Name,
             let is_mentioned = mentions.is_read || mentions.is_assigned;
             let is_plain_temporary = is_temporary(name) && !stated.top.contains_key(name);
             let says_global = stated.procs[index].globals.contains(&var);
-            if is_mentioned && may_be_global(proc, &stated.procs[index], var) && (says_global || !is_plain_temporary) {
-                users.entry(name).or_default().push(User { proc: index, var, is_main: proc.is_main(), mentions });
+            if is_mentioned
+                && may_be_global(proc, &stated.procs[index], var)
+                && (says_global || !is_plain_temporary)
+            {
+                users.entry(name).or_default().push(User {
+                    proc: index,
+                    var,
+                    is_main: proc.is_main(),
+                    mentions,
+                });
             }
         }
     }
@@ -176,7 +197,10 @@ fn mentions(proc: &Proc) -> Vec<Mentions> {
     let mut mentions = vec![Mentions::default(); proc.vars.len()];
     for outer in &proc.code {
         outer.visit(&mut |stmt| {
-            let thunk_results = stmt.thunks().flat_map(|thunk| &thunk.result).filter_map(|operand| operand.var());
+            let thunk_results = stmt
+                .thunks()
+                .flat_map(|thunk| &thunk.result)
+                .filter_map(|operand| operand.var());
             for var in stmt.uses().chain(thunk_results) {
                 mentions[var.index()].is_read = true;
             }
@@ -186,7 +210,8 @@ fn mentions(proc: &Proc) -> Vec<Mentions> {
             if matches!(stmt.op, Op::Load | Op::Store | Op::Addr | Op::Call) {
                 for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
                     if let (Some(var), Role::Base) = (arg.var(), role) {
-                        mentions[var.index()].is_subscripted |= stmt.cell().is_none_or(|cell| cell.len() > 1);
+                        mentions[var.index()].is_subscripted |=
+                            stmt.cell().is_none_or(|cell| cell.len() > 1);
                     }
                 }
             }

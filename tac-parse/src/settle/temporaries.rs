@@ -30,13 +30,19 @@ pub(super) struct Versions {
 impl Versions {
     pub(super) fn new(split: &Split, value_types: Vec<Type>) -> Self {
         let code = &split.proc.code[..split.proc.code.len() - split.joins.len()];
-        let is_temporary =
-            |value: &Var| split.origins.contains_key(value) && split.proc.vars[*value].kind == Kind::Scalar;
+        let is_temporary = |value: &Var| {
+            split.origins.contains_key(value) && split.proc.vars[*value].kind == Kind::Scalar
+        };
         let used = || code.iter().flat_map(Stmt::uses).filter(is_temporary);
 
         let mut wanted = vec![Types::new(); value_types.len()];
-        let sources = Lists::new(value_types.len(), split.joins.iter().map(|&(from, to)| (to, from)));
-        let mut worklist: Vec<(Var, Type)> = used().map(|value| (value, value_types[value.index()])).collect();
+        let sources = Lists::new(
+            value_types.len(),
+            split.joins.iter().map(|&(from, to)| (to, from)),
+        );
+        let mut worklist: Vec<(Var, Type)> = used()
+            .map(|value| (value, value_types[value.index()]))
+            .collect();
         while let Some((value, ty)) = worklist.pop() {
             if !wanted[value.index()].contains(&ty) {
                 wanted[value.index()].push(ty);
@@ -44,11 +50,19 @@ impl Versions {
             }
         }
 
-        let mut this = Self { value_types, wanted, of_temporary: FxHashMap::default() };
+        let mut this = Self {
+            value_types,
+            wanted,
+            of_temporary: FxHashMap::default(),
+        };
         // An input has to keep the name by which the user sets it.
         let inputs = split.inputs.iter().copied();
         let assigned_last_first = code.iter().rev().filter_map(|stmt| stmt.dest);
-        for value in inputs.chain(assigned_last_first).chain(used()).filter(is_temporary) {
+        for value in inputs
+            .chain(assigned_last_first)
+            .chain(used())
+            .filter(is_temporary)
+        {
             for ty in this.written(value) {
                 let types = this.of_temporary.entry(split.origins[&value]).or_default();
                 if !types.contains(&ty) {
@@ -72,7 +86,11 @@ impl Versions {
 
     /// Gives each further type of a temporary a name of its own.
     pub(super) fn separate(&self, header: &Header, proc: &mut Proc, split: &Split) {
-        let has_several = |var: Var| self.of_temporary.get(&var).is_some_and(|types| types.len() > 1);
+        let has_several = |var: Var| {
+            self.of_temporary
+                .get(&var)
+                .is_some_and(|types| types.len() > 1)
+        };
         if !proc.vars.iter().any(has_several) {
             return;
         }

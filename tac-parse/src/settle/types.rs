@@ -59,16 +59,26 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
             (Fact::LoadsFloat, declared.points_to_float),
             (Fact::StoresFloat, declared.points_to_float),
         ];
-        known.into_iter().filter(|&(_, holds)| holds).for_each(|(known, _)| this.facts.assume(fact(known, place)));
+        known
+            .into_iter()
+            .filter(|&(_, holds)| holds)
+            .for_each(|(known, _)| this.facts.assume(fact(known, place)));
     }
     for (index, proc) in procs.iter().enumerate() {
-        for &param in proc.params.iter().filter(|&&param| proc.vars[param].scope != Scope::Param(Mode::Value)) {
+        for &param in proc
+            .params
+            .iter()
+            .filter(|&&param| proc.vars[param].scope != Scope::Param(Mode::Value))
+        {
             let place = scopes.place(index, param);
             this.is_bound[place.index()] = true;
             this.gives_type(Some(fact(Fact::GivenFloat, place)), Fact::Float, place);
         }
     }
-    for array in (0..scopes.len()).filter(|&at| kinds[at] == Kind::Array).map(Place::new) {
+    for array in (0..scopes.len())
+        .filter(|&at| kinds[at] == Kind::Array)
+        .map(Place::new)
+    {
         this.points_to(array, array);
     }
     flow::each(procs, scopes, |flow| this.follow(flow));
@@ -76,7 +86,10 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
     let holds = this.facts.solve(FACTS * (scopes.len() + 1));
     for (at, ty) in types.iter_mut().enumerate() {
         let known = [(Fact::String, Type::STRING), (Fact::Float, Type::FLOAT)];
-        *ty = known.into_iter().find(|&(known, _)| holds[fact(known, Place::new(at))]).map_or(Type::INT, |(_, ty)| ty);
+        *ty = known
+            .into_iter()
+            .find(|&(known, _)| holds[fact(known, Place::new(at))])
+            .map_or(Type::INT, |(_, ty)| ty);
     }
     // Bril's truth values and characters spread nowhere: they only say how a value is read and printed.
     for (place, declared) in &scopes.declared {
@@ -90,16 +103,31 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
 
 /// Whether no declaration, constant or operator brings in another type, so that there is nothing to infer.
 pub(super) fn is_all_integers(procs: &[Proc], stated: &Stated) -> bool {
-    let mut declared = stated.top.values().chain(stated.procs.iter().flat_map(|within| within.own.values()));
-    let mut results = stated.prototypes.values().chain(stated.procs.iter().flat_map(|within| &within.result));
-    let mut found = declared.any(|declared| declared.points_to_float || declared.ty.is_some_and(|ty| ty != Type::INT));
+    let mut declared = stated
+        .top
+        .values()
+        .chain(stated.procs.iter().flat_map(|within| within.own.values()));
+    let mut results = stated
+        .prototypes
+        .values()
+        .chain(stated.procs.iter().flat_map(|within| &within.result));
+    let mut found = declared
+        .any(|declared| declared.points_to_float || declared.ty.is_some_and(|ty| ty != Type::INT));
     found |= results.any(|&ty| ty != Type::INT);
     let is_other = |arg: &Operand| matches!(arg, Operand::Float(_) | Operand::Text(_));
-    for stmt in procs.iter().flat_map(|proc| &proc.code).filter(|stmt| stmt.op != tac_ir::Op::Print) {
+    for stmt in procs
+        .iter()
+        .flat_map(|proc| &proc.code)
+        .filter(|stmt| stmt.op != tac_ir::Op::Print)
+    {
         stmt.visit(&mut |stmt| {
             found |= stmt.ty.is_float()
                 || stmt.op.needs_floats()
-                || stmt.args.iter().chain(stmt.thunks().flat_map(|thunk| &thunk.result)).any(is_other);
+                || stmt
+                    .args
+                    .iter()
+                    .chain(stmt.thunks().flat_map(|thunk| &thunk.result))
+                    .any(is_other);
         });
     }
     !found
@@ -109,17 +137,31 @@ impl Inference<'_> {
     fn follow(&mut self, flow: Flow) {
         match flow {
             Flow::Copy { from, to } => {
-                self.when(Fact::Float, from, |this, cause| this.assigns_float(cause, to));
-                self.when(Fact::String, from, |this, cause| this.gives_type(cause, Fact::String, to));
+                self.when(Fact::Float, from, |this, cause| {
+                    this.assigns_float(cause, to)
+                });
+                self.when(Fact::String, from, |this, cause| {
+                    this.gives_type(cause, Fact::String, to)
+                });
                 self.moves_address(from, to);
             }
             Flow::Pass { from, to } => {
-                self.when(Fact::Float, from, |this, cause| this.gives_type(cause, Fact::Float, to));
-                self.when(Fact::String, from, |this, cause| this.gives_type(cause, Fact::String, to));
+                self.when(Fact::Float, from, |this, cause| {
+                    this.gives_type(cause, Fact::Float, to)
+                });
+                self.when(Fact::String, from, |this, cause| {
+                    this.gives_type(cause, Fact::String, to)
+                });
                 self.moves_address(from, to);
             }
-            Flow::Operand { from, to, is_offset } => {
-                self.when(Fact::Float, from, |this, cause| this.assigns_float(cause, to));
+            Flow::Operand {
+                from,
+                to,
+                is_offset,
+            } => {
+                self.when(Fact::Float, from, |this, cause| {
+                    this.assigns_float(cause, to)
+                });
                 if is_offset {
                     self.moves_address(from, to);
                 }
@@ -130,11 +172,16 @@ impl Inference<'_> {
                 self.moves_address(Value::Of(self.memory), to);
             }
             Flow::Store { base, from } => {
-                self.when(Fact::Float, from, |this, cause| this.follows(cause, fact(Fact::StoresFloat, base)));
+                self.when(Fact::Float, from, |this, cause| {
+                    this.follows(cause, fact(Fact::StoresFloat, base))
+                });
                 self.moves_address(from, self.memory);
             }
             Flow::Binds { formal, actual } => {
-                self.follow(Flow::Pass { from: Value::Of(actual), to: formal });
+                self.follow(Flow::Pass {
+                    from: Value::Of(actual),
+                    to: formal,
+                });
                 if self.kinds[actual.index()] != Kind::Array {
                     self.assigns_float(Some(fact(Fact::GivenFloat, formal)), actual);
                     self.moves_address(Value::Of(formal), actual);
@@ -142,7 +189,10 @@ impl Inference<'_> {
             }
             Flow::BindsCell { formal, base } => {
                 self.gives_type(Some(fact(Fact::LoadsFloat, base)), Fact::Float, formal);
-                self.facts.add(fact(Fact::GivenFloat, formal), fact(Fact::StoresFloat, base));
+                self.facts.add(
+                    fact(Fact::GivenFloat, formal),
+                    fact(Fact::StoresFloat, base),
+                );
             }
             Flow::Access { .. } => {}
         }
@@ -151,10 +201,11 @@ impl Inference<'_> {
     /// Runs `then` if a value may have a type, with the fact on which that depends.
     fn when(&mut self, kind: Fact, value: Value, then: impl FnOnce(&mut Self, Option<usize>)) {
         match (value, kind) {
-            (Value::Of(place), _) if self.kinds[place.index()] != Kind::Array => then(self, Some(fact(kind, place))),
-            (Value::Constant(Type::FLOAT), Fact::Float) | (Value::Constant(Type::STRING), Fact::String) => {
-                then(self, None)
+            (Value::Of(place), _) if self.kinds[place.index()] != Kind::Array => {
+                then(self, Some(fact(kind, place)))
             }
+            (Value::Constant(Type::FLOAT), Fact::Float)
+            | (Value::Constant(Type::STRING), Fact::String) => then(self, None),
             _ => {}
         }
     }
@@ -173,21 +224,35 @@ impl Inference<'_> {
     }
 
     fn assigns_float(&mut self, cause: Option<usize>, to: Place) {
-        self.gives_type(cause, if self.is_bound[to.index()] { Fact::GivenFloat } else { Fact::Float }, to);
+        self.gives_type(
+            cause,
+            if self.is_bound[to.index()] {
+                Fact::GivenFloat
+            } else {
+                Fact::Float
+            },
+            to,
+        );
     }
 
     fn points_to(&mut self, pointer: Place, object: Place) {
-        self.facts.add(fact(Fact::Float, object), fact(Fact::LoadsFloat, pointer));
+        self.facts
+            .add(fact(Fact::Float, object), fact(Fact::LoadsFloat, pointer));
         self.assigns_float(Some(fact(Fact::StoresFloat, pointer)), object);
         if self.is_declared_otherwise[object.index()] {
-            self.facts.add(fact(Fact::StoresFloat, pointer), fact(Fact::Float, self.memory));
+            self.facts.add(
+                fact(Fact::StoresFloat, pointer),
+                fact(Fact::Float, self.memory),
+            );
         }
     }
 
     fn moves_address(&mut self, from: Value, to: Place) {
         if let Value::Of(from) = from {
-            self.facts.add(fact(Fact::LoadsFloat, from), fact(Fact::LoadsFloat, to));
-            self.facts.add(fact(Fact::StoresFloat, to), fact(Fact::StoresFloat, from));
+            self.facts
+                .add(fact(Fact::LoadsFloat, from), fact(Fact::LoadsFloat, to));
+            self.facts
+                .add(fact(Fact::StoresFloat, to), fact(Fact::StoresFloat, from));
         }
     }
 }

@@ -30,12 +30,19 @@ pub(super) struct Split {
 
 /// Every procedure split by value, or none if no name is reused.
 pub(super) fn split_all(procs: &[Proc], stated: &Stated) -> Vec<Split> {
-    let reused: Vec<Vec<bool>> =
-        procs.iter().zip(&stated.procs).map(|(proc, within)| reused_names(proc, within, stated)).collect();
+    let reused: Vec<Vec<bool>> = procs
+        .iter()
+        .zip(&stated.procs)
+        .map(|(proc, within)| reused_names(proc, within, stated))
+        .collect();
     if !reused.iter().any(|is_reused| is_reused.contains(&true)) {
         return Vec::new();
     }
-    procs.iter().zip(&reused).map(|(proc, is_reused)| split(proc, is_reused)).collect()
+    procs
+        .iter()
+        .zip(&reused)
+        .map(|(proc, is_reused)| split(proc, is_reused))
+        .collect()
 }
 
 /// For each variable, whether it is a register, or an undeclared temporary that is assigned more than once.
@@ -59,7 +66,8 @@ fn reused_names(proc: &Proc, within: &StatedIn, stated: &Stated) -> Vec<bool> {
     let is_reused = |var: Var| {
         let (name, info) = (proc.vars.name(var), &proc.vars[var]);
         let is_declared = within.own.contains_key(&var) || stated.top.contains_key(name);
-        let is_temporary = info.kind == Kind::Scalar && info.scope == Scope::Local && is_temporary(name);
+        let is_temporary =
+            info.kind == Kind::Scalar && info.scope == Scope::Local && is_temporary(name);
         let is_free = is_temporary && !is_declared && !has_location[var.index()];
         info.kind == Kind::Register || (is_free && assignments[var.index()] > 1)
     };
@@ -93,14 +101,24 @@ fn split(proc: &Proc, is_reused: &[bool]) -> Split {
         }
         for &pred in cfg.preds(block) {
             if is_reachable[pred.index()] || !is_reachable[block.index()] {
-                let from = at_end.get(&(pred, var)).copied().unwrap_or_else(|| splitter.value_at_start(pred, var));
+                let from = at_end
+                    .get(&(pred, var))
+                    .copied()
+                    .unwrap_or_else(|| splitter.value_at_start(pred, var));
                 joins.push((from, value));
             }
         }
     }
     let origins = splitter.origins;
-    split.code.extend(joins.iter().map(|&(from, to)| Stmt::copy(to, from)));
-    Split { proc: split, origins, joins, inputs }
+    split
+        .code
+        .extend(joins.iter().map(|&(from, to)| Stmt::copy(to, from)));
+    Split {
+        proc: split,
+        origins,
+        joins,
+        inputs,
+    }
 }
 
 struct Splitter<'a> {
@@ -130,9 +148,16 @@ impl Splitter<'_> {
         }
     }
 
-    fn read(&mut self, operands: &mut [Operand], held: &mut FxHashMap<Var, Var>, block: Option<Block>) {
+    fn read(
+        &mut self,
+        operands: &mut [Operand],
+        held: &mut FxHashMap<Var, Var>,
+        block: Option<Block>,
+    ) {
         for operand in operands {
-            let Some(var) = operand.var().filter(|var| self.is_reused[var.index()]) else { continue };
+            let Some(var) = operand.var().filter(|var| self.is_reused[var.index()]) else {
+                continue;
+            };
             let value = held.entry(var).or_insert_with(|| match block {
                 Some(block) => self.value_at_start(block, var),
                 None => self.new_value(var),

@@ -11,7 +11,10 @@ use crate::syntax::{Bracket, Declaration, Header, Node, What};
 impl<'a> Reader<'a, '_> {
     /// `int a, b[10], c = 1` or `a, b: integer`
     pub(super) fn declaration(&mut self, tree: &Tree) -> Result<(), Mistake<'a>> {
-        let says = |class| tree.all(Rule::storage).any(|word| self.tokens[word.start].class == class);
+        let says = |class| {
+            tree.all(Rule::storage)
+                .any(|word| self.tokens[word.start].class == class)
+        };
         let (is_global, is_array) = (says(Class::Global), says(Class::Array));
         let mut name = "";
         for child in &tree.children {
@@ -20,7 +23,10 @@ impl<'a> Reader<'a, '_> {
                 Rule::declarator => {
                     let mut declaration = self.declarator(child, tree.find(Rule::type_name))?;
                     declaration.is_global = is_global;
-                    declaration.declared.kind = declaration.declared.kind.or(is_array.then_some(Kind::Array));
+                    declaration.declared.kind = declaration
+                        .declared
+                        .kind
+                        .or(is_array.then_some(Kind::Array));
                     name = declaration.name;
                     self.push(What::Declare(Box::new(declaration)), name);
                 }
@@ -33,7 +39,10 @@ impl<'a> Reader<'a, '_> {
                     }
                 }
                 _ => {
-                    let what = What::Assign { place: self.add(Node::Name(name)), value: self.assigned_value(child)? };
+                    let what = What::Assign {
+                        place: self.add(Node::Name(name)),
+                        value: self.assigned_value(child)?,
+                    };
                     self.push(what, self.text(tree));
                 }
             }
@@ -41,74 +50,133 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn declarator(&mut self, tree: &Tree, type_name: Option<&Tree>) -> Result<Declaration<'a>, Mistake<'a>> {
-        let name = self.tokens[tree.find(Rule::name).expect("a declarator has a name").start];
+    fn declarator(
+        &mut self,
+        tree: &Tree,
+        type_name: Option<&Tree>,
+    ) -> Result<Declaration<'a>, Mistake<'a>> {
+        let name = self.tokens[tree
+            .find(Rule::name)
+            .expect("a declarator has a name")
+            .start];
         self.own.define_variable(name);
-        let parts = type_name.into_iter().chain([tree]).flat_map(|tree| &tree.children);
-        let bounds: Vec<_> = parts.filter(|part| matches!(part.rule, Rule::size | Rule::no_size)).collect();
-        let sizes: Vec<_> = bounds.iter().map(|size| self.size(size)).collect::<Result<_, _>>()?;
+        let parts = type_name
+            .into_iter()
+            .chain([tree])
+            .flat_map(|tree| &tree.children);
+        let bounds: Vec<_> = parts
+            .filter(|part| matches!(part.rule, Rule::size | Rule::no_size))
+            .collect();
+        let sizes: Vec<_> = bounds
+            .iter()
+            .map(|size| self.size(size))
+            .collect::<Result<_, _>>()?;
         let ty = type_name.and_then(|type_name| self.type_name(type_name));
         let is_pointer = tree.find(Rule::pointer).is_some();
         let declared = Declared {
             ty: if is_pointer { Some(Type::INT) } else { ty },
-            kind: if bounds.is_empty() { is_pointer.then_some(Kind::Scalar) } else { Some(Kind::Array) },
+            kind: if bounds.is_empty() {
+                is_pointer.then_some(Kind::Scalar)
+            } else {
+                Some(Kind::Array)
+            },
             sizes: sizes.into_iter().collect::<Option<_>>().unwrap_or_default(),
-            points_to_float: tree.all(Rule::pointer).count() == 1 && bounds.is_empty() && ty == Some(Type::FLOAT),
+            points_to_float: tree.all(Rule::pointer).count() == 1
+                && bounds.is_empty()
+                && ty == Some(Type::FLOAT),
         };
-        Ok(Declaration { declared, ..Declaration::of(name.text) })
+        Ok(Declaration {
+            declared,
+            ..Declaration::of(name.text)
+        })
     }
 
     /// How many cells `10` or `1..10` makes, if that is a constant.
     fn size(&mut self, tree: &Tree) -> Result<Option<u64>, Mistake<'a>> {
         let bounds = self.values(&tree.children)?;
-        Ok(match bounds.iter().map(|&bound| self.listing.exprs[bound]).collect::<Vec<_>>()[..] {
-            [Node::Int(size)] => size.try_into().ok(),
-            [Node::Int(low), Node::Int(high)] => (i128::from(high) - i128::from(low) + 1).try_into().ok(),
-            _ => None,
-        })
+        Ok(
+            match bounds
+                .iter()
+                .map(|&bound| self.listing.exprs[bound])
+                .collect::<Vec<_>>()[..]
+            {
+                [Node::Int(size)] => size.try_into().ok(),
+                [Node::Int(low), Node::Int(high)] => {
+                    (i128::from(high) - i128::from(low) + 1).try_into().ok()
+                }
+                _ => None,
+            },
+        )
     }
 
     pub(super) fn type_name(&self, tree: &Tree) -> Option<Type> {
         // The last word counts, as in `long double`.
-        self.tokens[tree.start..tree.end].iter().rev().find_map(|token| match token.class {
-            Class::Int if self.listing.origin == Some(Dialect::Bril) => token.text.parse().ok().or(Some(Type::INT)),
-            Class::Int => Some(Type::INT),
-            Class::Float => Some(Type::FLOAT),
-            Class::String => Some(Type::STRING),
-            _ => None,
-        })
+        self.tokens[tree.start..tree.end]
+            .iter()
+            .rev()
+            .find_map(|token| match token.class {
+                Class::Int if self.listing.origin == Some(Dialect::Bril) => {
+                    token.text.parse().ok().or(Some(Type::INT))
+                }
+                Class::Int => Some(Type::INT),
+                Class::Float => Some(Type::FLOAT),
+                Class::String => Some(Type::STRING),
+                _ => None,
+            })
     }
 
     pub(super) fn header(&mut self, tree: &Tree) -> Result<What<'a>, Mistake<'a>> {
-        let Some(name) = tree.find(Rule::name) else { return Ok(What::Begin(Bracket::Proc)) };
-        let returns_pointer = name.start > tree.start && self.tokens[name.start - 1].class == Class::Star;
+        let Some(name) = tree.find(Rule::name) else {
+            return Ok(What::Begin(Bracket::Proc));
+        };
+        let returns_pointer =
+            name.start > tree.start && self.tokens[name.start - 1].class == Class::Star;
         let name = self.tokens[name.start];
         // A prototype such as `double sqrt(double);` announces the built-in, and does not hide it.
         if tree.rule == Rule::header {
             self.own.define_procedure(name, &self.lexer.spellings);
         }
-        let result = tree.find(Rule::type_name).filter(|_| !returns_pointer).and_then(|result| self.type_name(result));
-        let list = tree.find(Rule::formals).unwrap_or(tree).find(Rule::formal_list);
+        let result = tree
+            .find(Rule::type_name)
+            .filter(|_| !returns_pointer)
+            .and_then(|result| self.type_name(result));
+        let list = tree
+            .find(Rule::formals)
+            .unwrap_or(tree)
+            .find(Rule::formal_list);
         let mut formals = (list.is_some() || tree.find(Rule::formals).is_some()).then(Vec::new);
         for formal in list.iter().flat_map(|list| &list.children) {
-            let mode = formal.find(Rule::mode).and_then(|mode| match self.tokens[mode.start].class {
-                Class::ByValue => Some(Mode::Value),
-                Class::ByName => Some(Mode::Name),
-                Class::ByRef | Class::Var => Some(Mode::Ref),
-                _ => None,
-            });
+            let mode =
+                formal
+                    .find(Rule::mode)
+                    .and_then(|mode| match self.tokens[mode.start].class {
+                        Class::ByValue => Some(Mode::Value),
+                        Class::ByName => Some(Mode::Name),
+                        Class::ByRef | Class::Var => Some(Mode::Ref),
+                        _ => None,
+                    });
             let mode = mode.or(formal.find(Rule::reference).map(|_| Mode::Ref));
             for declarator in formal.all(Rule::declarator) {
-                let mut declaration =
-                    Declaration { mode, ..self.declarator(declarator, formal.find(Rule::type_name))? };
+                let mut declaration = Declaration {
+                    mode,
+                    ..self.declarator(declarator, formal.find(Rule::type_name))?
+                };
                 if declaration.declared.kind == Some(Kind::Array) {
                     // An array arrives as its address.
                     let points_to_float = declaration.declared.ty == Some(Type::FLOAT);
-                    declaration.declared = Declared { ty: Some(Type::INT), points_to_float, ..Declared::default() };
+                    declaration.declared = Declared {
+                        ty: Some(Type::INT),
+                        points_to_float,
+                        ..Declared::default()
+                    };
                 }
                 formals.get_or_insert_default().push(declaration);
             }
         }
-        Ok(What::Header(Box::new(Header { name: name.text, formals, result })))
+        Ok(What::Header(Box::new(Header {
+            name: name.text,
+            formals,
+            result,
+        })))
     }
 }

@@ -19,7 +19,11 @@ pub(super) struct Equals<'a> {
 impl Equals<'_> {
     /// Notes how the conditions on a line spell equality.
     pub(super) fn observe(&mut self, tokens: &[Token], line: &Tree) {
-        for head in line.children.iter().filter(|piece| matches!(piece.rule, Rule::if_head | Rule::while_head)) {
+        for head in line
+            .children
+            .iter()
+            .filter(|piece| matches!(piece.rule, Rule::if_head | Rule::while_head))
+        {
             for token in &tokens[head.start..head.end] {
                 self.compares_with_single |= token.class == Class::Equals;
                 self.compares_with_double |= token.class == Class::Sign && token.text == "==";

@@ -12,7 +12,9 @@ struct Grammar;
 /// What stands in a field that is not used.
 pub(crate) fn is_blank(field: &str) -> bool {
     field.bytes().all(|byte| b"_-".contains(&byte))
-        || ["null", "none", "nil", "(null)", "/"].iter().any(|blank| field.eq_ignore_ascii_case(blank))
+        || ["null", "none", "nil", "(null)", "/"]
+            .iter()
+            .any(|blank| field.eq_ignore_ascii_case(blank))
 }
 
 #[derive(Default)]
@@ -28,7 +30,8 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     pub(super) fn split(line: &'a str) -> Option<Self> {
         let mut depths = line.bytes().scan(0usize, |depth, byte| {
-            *depth = (*depth + usize::from(b"([{".contains(&byte))).saturating_sub(b")]}".contains(&byte).into());
+            *depth = (*depth + usize::from(b"([{".contains(&byte)))
+                .saturating_sub(b")]}".contains(&byte).into());
             Some(*depth)
         });
         if depths.any(|depth| depth > DEPTH_LIMIT) {
@@ -42,7 +45,10 @@ impl<'a> Row<'a> {
                 Rule::EOI => {}
                 rule => {
                     row.is_spaced = rule == Rule::spaced;
-                    row.fields = part.into_inner().map(|field| field.as_str().trim()).collect();
+                    row.fields = part
+                        .into_inner()
+                        .map(|field| field.as_str().trim())
+                        .collect();
                 }
             }
         }
@@ -54,14 +60,24 @@ impl<'a> Row<'a> {
 
     /// The operands that are not blank.
     pub(super) fn operands(&self) -> Vec<&'a str> {
-        self.fields[1..].iter().copied().filter(|field| !is_blank(field)).collect()
+        self.fields[1..]
+            .iter()
+            .copied()
+            .filter(|field| !is_blank(field))
+            .collect()
     }
 }
 
 /// The number in `7`, `(7)` or `7:`.
 pub(super) fn number(field: &str) -> Option<u32> {
-    let digits = field.trim_start_matches(['(', '[']).trim_end_matches([')', ']', ':', '.']).trim();
-    digits.parse().ok().filter(|&number| number <= i32::MAX as u32 && !digits.starts_with('+'))
+    let digits = field
+        .trim_start_matches(['(', '['])
+        .trim_end_matches([')', ']', ':', '.'])
+        .trim();
+    digits
+        .parse()
+        .ok()
+        .filter(|&number| number <= i32::MAX as u32 && !digits.starts_with('+'))
 }
 
 /// The row that `(7)` stands for in a triple.
@@ -81,8 +97,14 @@ enum Column {
 }
 
 const TITLES: &[(Column, &str)] = &[
-    (Column::Operator, "op operator opcode operation oper opr instruction"),
-    (Column::Operand, "arg op argument operand src source opnd left right"),
+    (
+        Column::Operator,
+        "op operator opcode operation oper opr instruction",
+    ),
+    (
+        Column::Operand,
+        "arg op argument operand src source opnd left right",
+    ),
     (Column::Result, "result res dest dst destination"),
     (Column::Target, "label target"),
 ];
@@ -92,7 +114,9 @@ pub(super) struct Columns(Vec<(Column, u16)>);
 
 impl Columns {
     pub(super) fn of_header(line: &str) -> Option<Self> {
-        let words = line.split(|c: char| !c.is_alphanumeric() && c != '#').filter(|word| !word.is_empty());
+        let words = line
+            .split(|c: char| !c.is_alphanumeric() && c != '#')
+            .filter(|word| !word.is_empty());
         let mut columns: Vec<(Column, u16)> = Vec::new();
         let mut words = words.take(32).peekable();
         // A row may have operands that spell the titles, but it shows itself by its number.
@@ -101,13 +125,23 @@ impl Columns {
         }
         while let Some(word) = words.next() {
             let number = words.next_if(|next| next.parse::<u32>().is_ok());
-            let is_second = number == Some("2") || word.ends_with('2') || word.eq_ignore_ascii_case("right");
+            let is_second =
+                number == Some("2") || word.ends_with('2') || word.eq_ignore_ascii_case("right");
             let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-            let has_title = |titles: &str| titles.split(' ').any(|title| title.eq_ignore_ascii_case(stem));
+            let has_title = |titles: &str| {
+                titles
+                    .split(' ')
+                    .any(|title| title.eq_ignore_ascii_case(stem))
+            };
             // `op` is the operator, and `op1` an operand.
-            let known = TITLES.iter().skip(usize::from(stem != word)).find(|(_, titles)| has_title(titles));
+            let known = TITLES
+                .iter()
+                .skip(usize::from(stem != word))
+                .find(|(_, titles)| has_title(titles));
             match known {
-                Some((Column::Operand, _)) if is_second => columns.push((Column::SecondOperand, column(line, word))),
+                Some((Column::Operand, _)) if is_second => {
+                    columns.push((Column::SecondOperand, column(line, word)))
+                }
                 Some(&(kind, _)) => columns.push((kind, column(line, word))),
                 None if columns.is_empty() => columns.push((Column::Number, column(line, word))),
                 None => {}
@@ -132,11 +166,18 @@ impl Columns {
         }
         let by_position = row.is_spaced && row.fields.len() != columns.len();
         let under = |index: usize, field: &str| match by_position {
-            true => columns.iter().min_by_key(|(_, start)| start.abs_diff(column(line, field))).map(|column| column.0),
+            true => columns
+                .iter()
+                .min_by_key(|(_, start)| start.abs_diff(column(line, field)))
+                .map(|column| column.0),
             false => columns.get(index).map(|column| column.0),
         };
-        let mut placed: Vec<_> =
-            row.fields.iter().enumerate().map(|(index, &field)| (under(index, field), field)).collect();
+        let mut placed: Vec<_> = row
+            .fields
+            .iter()
+            .enumerate()
+            .map(|(index, &field)| (under(index, field), field))
+            .collect();
         placed.sort_by_key(|&(kind, _)| kind.unwrap_or(Column::Target));
         row.fields = placed.into_iter().map(|(_, field)| field).collect();
     }

@@ -16,11 +16,18 @@ pub(crate) struct Mistake<'a> {
 
 impl<'a> Mistake<'a> {
     pub(crate) fn new(place: &'a str, message: impl Into<String>) -> Self {
-        Self { place, message: message.into(), help: None }
+        Self {
+            place,
+            message: message.into(),
+            help: None,
+        }
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     pub(crate) fn report(self, diagnostics: &mut Diagnostics) {
@@ -30,24 +37,33 @@ impl<'a> Mistake<'a> {
 }
 
 pub(crate) fn unfilled(place: &str) -> Mistake<'_> {
-    Mistake::new(place, "this jump has no target").help("fill in the label or the statement number that it goes to")
+    Mistake::new(place, "this jump has no target")
+        .help("fill in the label or the statement number that it goes to")
 }
 
 /// Refuses `p->next`. The same arrow assigns in `a + b -> c` and jumps in `if c -> L`, but there it stands apart, in a
 /// statement that has no other assignment.
 pub(super) fn field_through_pointer<'a>(tokens: &[Token<'a>]) -> Option<Mistake<'a>> {
     use Class::*;
-    let arrow = tokens.iter().position(|token| token.class == Into && token.text == "->")?;
+    let arrow = tokens
+        .iter()
+        .position(|token| token.class == Into && token.text == "->")?;
     let (record, field) = (tokens[arrow.checked_sub(1)?], tokens.get(arrow + 1)?);
-    if !field.class.is_word() || !(record.class.is_word() || matches!(record.class, Close | CloseSquare)) {
+    if !field.class.is_word()
+        || !(record.class.is_word() || matches!(record.class, Close | CloseSquare))
+    {
         return None;
     }
     let ends_statement = |token: &Token| token.class == Semicolon;
-    let start = tokens[..arrow].iter().rposition(ends_statement).map_or(0, |end| end + 1);
+    let start = tokens[..arrow]
+        .iter()
+        .rposition(ends_statement)
+        .map_or(0, |end| end + 1);
     let statement = tokens[start..].split(ends_statement).next()?;
     let has = |classes: &[Class]| statement.iter().any(|token| classes.contains(&token.class));
     let touches = |left: &str, right: &str| left.as_bytes().as_ptr_range().end == right.as_ptr();
-    let is_tight = touches(record.text, tokens[arrow].text) && touches(tokens[arrow].text, field.text);
+    let is_tight =
+        touches(record.text, tokens[arrow].text) && touches(tokens[arrow].text, field.text);
     let is_field = if has(&[Proc, BeginProc]) || record.class == Goto {
         false
     } else if has(&[If, IfFalse, JumpZero]) {
@@ -57,8 +73,11 @@ pub(super) fn field_through_pointer<'a>(tokens: &[Token<'a>]) -> Option<Mistake<
             || (is_tight && has(&[Print, Return, Param, Arg, Call, Read, While]))
     };
     is_field.then(|| {
-        Mistake::new(field.text, format!("`{}` is a field, and records are not read", field.text))
-            .help("give each field an offset, as in `p[0]` and `p[1]`")
+        Mistake::new(
+            field.text,
+            format!("`{}` is a field, and records are not read", field.text),
+        )
+        .help("give each field an offset, as in `p[0]` and `p[1]`")
     })
 }
 
@@ -80,23 +99,37 @@ impl<'a> Reader<'a, '_> {
         let (tokens, stuck) = (&self.tokens, Stuck::find(rule, &self.tokens));
         let found = tokens.get(stuck.at);
         let previous = stuck.at.checked_sub(1).map(|at| &tokens[at]);
-        let place = found.map_or_else(|| previous.map_or("", |last| &last.text[last.text.len()..]), |token| token.text);
+        let place = found.map_or_else(
+            || previous.map_or("", |last| &last.text[last.text.len()..]),
+            |token| token.text,
+        );
         let is = |token: Option<&Token>, class| token.is_some_and(|token| token.class == class);
         if is(found, Class::Stray) {
             return match place.chars().next() {
-                Some(quote @ ('"' | '\'')) => Mistake::new(place, format!("this string has no closing `{quote}`")),
-                Some(c) if c.is_control() => Mistake::new(place, format!("unexpected character U+{:04X}", c as u32)),
+                Some(quote @ ('"' | '\'')) => {
+                    Mistake::new(place, format!("this string has no closing `{quote}`"))
+                }
+                Some(c) if c.is_control() => {
+                    Mistake::new(place, format!("unexpected character U+{:04X}", c as u32))
+                }
                 _ => Mistake::new(place, format!("unexpected character `{place}`")),
             };
         }
         if is(previous, Class::Goto)
-            && found.is_none_or(|token| matches!(token.class, Class::Question | Class::Minus | Class::Dots))
+            && found.is_none_or(|token| {
+                matches!(token.class, Class::Question | Class::Minus | Class::Dots)
+            })
         {
             return unfilled(place);
         }
         let start = tokens.iter().position(|token| token.class.is_word());
-        let start =
-            start.map(|at| if is(tokens.get(at + 1), Class::Colon) && at + 2 < tokens.len() { at + 2 } else { at });
+        let start = start.map(|at| {
+            if is(tokens.get(at + 1), Class::Colon) && at + 2 < tokens.len() {
+                at + 2
+            } else {
+                at
+            }
+        });
         if let Some(start) = start.filter(|&start| rule == Rule::line && start + 1 < tokens.len())
             && tokens[start].class == Class::Name
             && (tokens[start + 1].class.is_word() || tokens[start + 1].class == Class::Integer)
@@ -113,10 +146,17 @@ impl<'a> Reader<'a, '_> {
             },
         );
         let near = &tokens[stuck.at.saturating_sub(2)..tokens.len().min(stuck.at + 1)];
-        if let Some((token, keyword)) = near.iter().rev().find_map(|token| Some((token, slip(token)?))) {
+        if let Some((token, keyword)) = near
+            .iter()
+            .rev()
+            .find_map(|token| Some((token, slip(token)?)))
+        {
             return mistake.help(format!("is `{}` a slip for `{keyword}`?", token.text));
         }
-        if tokens[..stuck.at].iter().any(|token| token.class == Class::Semicolon) {
+        if tokens[..stuck.at]
+            .iter()
+            .any(|token| token.class == Class::Semicolon)
+        {
             return mistake.help("a `;` starts a comment only after two spaces");
         }
         mistake
@@ -140,10 +180,16 @@ fn expected(stuck: &Stuck, before: &[Token]) -> String {
         Some((_, closer)) if follows_operand => format!("an operator or {closer}"),
         Some((_, closer)) => closer.to_string(),
         None if stuck.expects(Class::Then) && follows_operand => "an operator or `goto`".into(),
-        None if stuck.expects(Class::While) && stuck.expects(Class::Call) && !follows_operand => "a statement".into(),
+        None if stuck.expects(Class::While) && stuck.expects(Class::Call) && !follows_operand => {
+            "a statement".into()
+        }
         None if stuck.expects(Class::Becomes) && !assigns => "`=`".into(),
-        None if follows_operand && stuck.expects(Class::Semicolon) && !open.is_empty() => "an operator or `;`".into(),
-        None if follows_operand && stuck.expects(Class::Semicolon) => "an operator or the end of the statement".into(),
+        None if follows_operand && stuck.expects(Class::Semicolon) && !open.is_empty() => {
+            "an operator or `;`".into()
+        }
+        None if follows_operand && stuck.expects(Class::Semicolon) => {
+            "an operator or the end of the statement".into()
+        }
         None if stuck.expects(Class::Real) => "an operand".into(),
         None if stuck.expects(Class::Dotted) => "a label or a statement number".into(),
         None if stuck.expects(Class::Semicolon) => "the end of the statement".into(),

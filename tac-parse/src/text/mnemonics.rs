@@ -27,8 +27,12 @@ pub(super) enum Mnemonic {
 pub(super) fn mnemonic(word: &str, spellings: &Spellings) -> Option<(Mnemonic, bool)> {
     let word = word.to_ascii_lowercase();
     let on_floats = |word: &str| {
-        plain(word, spellings)
-            .filter(|found| !matches!(found, Mnemonic::Like(Class::Call | Class::Param | Class::Return)))
+        plain(word, spellings).filter(|found| {
+            !matches!(
+                found,
+                Mnemonic::Like(Class::Call | Class::Param | Class::Return)
+            )
+        })
     };
     match word.strip_prefix('f').and_then(on_floats) {
         Some(found) => Some((found, true)),
@@ -36,30 +40,66 @@ pub(super) fn mnemonic(word: &str, spellings: &Spellings) -> Option<(Mnemonic, b
             Mnemonic::Like(Class::ToFloat) => Some((Mnemonic::Operator(Op::Convert), true)),
             Mnemonic::Like(Class::ToInt) => Some((Mnemonic::Operator(Op::Convert), false)),
             Mnemonic::Like(Class::ReadFloat) => Some((Mnemonic::Like(Class::Read), true)),
-            found => Some((found, matches!(found, Mnemonic::Operator(op) if op.needs_floats()))),
+            found => Some((
+                found,
+                matches!(found, Mnemonic::Operator(op) if op.needs_floats()),
+            )),
         },
     }
 }
 
 fn plain(word: &str, spellings: &Spellings) -> Option<Mnemonic> {
     use Class::*;
-    let own = Op::named(word).filter(|&op| op.is_operator() && op != Op::Copy || matches!(op, Op::Alloc | Op::Free));
+    let own = Op::named(word)
+        .filter(|&op| op.is_operator() && op != Op::Copy || matches!(op, Op::Alloc | Op::Free));
     Some(match (own, spellings.mnemonic(word)) {
         (Some(Op::Cmp), _) => Mnemonic::Compare,
         (Some(op), _) => Mnemonic::Operator(op),
-        (_, Some((Infix | MinusWord | Prefix | Function, op))) if word.len() > 1 => Mnemonic::Operator(op),
-        (_, Some((JumpIf, op))) => Mnemonic::Branch { op, negated: false, is_truth: false },
-        (_, Some((JumpZero, op))) => {
-            let is_truth = matches!(op, Op::Eq | Op::Ne) && !word.ends_with("eqz") && !word.ends_with("nez");
-            Mnemonic::Branch { op, negated: false, is_truth }
+        (_, Some((Infix | MinusWord | Prefix | Function, op))) if word.len() > 1 => {
+            Mnemonic::Operator(op)
         }
-        (_, Some((class @ (Copy | Load | Store | Address | ToInt | ToFloat | Goto | Call | Param | Arg), _)))
-        | (_, Some((class @ (Return | Halt | Nop | Read | ReadFloat | Print | Do), _))) => Mnemonic::Like(class),
-        // `BNLT` jumps if not less, which with a NaN differs from `BGE`.
-        _ => match plain(&format!("b{}", word.strip_prefix("bn").filter(|rest| rest.len() < 4)?), spellings)? {
-            Mnemonic::Branch { op, negated: false, is_truth: false } => {
-                Mnemonic::Branch { op, negated: true, is_truth: false }
+        (_, Some((JumpIf, op))) => Mnemonic::Branch {
+            op,
+            negated: false,
+            is_truth: false,
+        },
+        (_, Some((JumpZero, op))) => {
+            let is_truth =
+                matches!(op, Op::Eq | Op::Ne) && !word.ends_with("eqz") && !word.ends_with("nez");
+            Mnemonic::Branch {
+                op,
+                negated: false,
+                is_truth,
             }
+        }
+        (
+            _,
+            Some((
+                class @ (Copy | Load | Store | Address | ToInt | ToFloat | Goto | Call | Param
+                | Arg),
+                _,
+            )),
+        )
+        | (_, Some((class @ (Return | Halt | Nop | Read | ReadFloat | Print | Do), _))) => {
+            Mnemonic::Like(class)
+        }
+        // `BNLT` jumps if not less, which with a NaN differs from `BGE`.
+        _ => match plain(
+            &format!(
+                "b{}",
+                word.strip_prefix("bn").filter(|rest| rest.len() < 4)?
+            ),
+            spellings,
+        )? {
+            Mnemonic::Branch {
+                op,
+                negated: false,
+                is_truth: false,
+            } => Mnemonic::Branch {
+                op,
+                negated: true,
+                is_truth: false,
+            },
             _ => return None,
         },
     })
@@ -74,7 +114,10 @@ const REGISTERS: [fn(&str) -> bool; 4] = [
     |name| {
         let name = name.to_ascii_lowercase();
         name.starts_with(['$', '%'])
-            || matches!(name.trim_start_matches(['e', 'r']), "ax" | "bx" | "cx" | "dx" | "si" | "di")
+            || matches!(
+                name.trim_start_matches(['e', 'r']),
+                "ax" | "bx" | "cx" | "dx" | "si" | "di"
+            )
     },
 ];
 
@@ -83,15 +126,32 @@ fn is_number(text: &str) -> bool {
 }
 
 /// A line's mnemonic and the tokens of each operand, if it looks like an instruction.
-fn outline<'t, 'a>(tokens: &'t [Token<'a>], spellings: &Spellings) -> Option<(Mnemonic, Vec<&'t [Token<'a>]>)> {
-    let after_labels = tokens.iter().rposition(|token| token.class == Class::Colon).map_or(0, |colon| colon + 1);
-    let start = after_labels + tokens[after_labels..].iter().position(|token| token.class.is_word())?;
+fn outline<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    spellings: &Spellings,
+) -> Option<(Mnemonic, Vec<&'t [Token<'a>]>)> {
+    let after_labels = tokens
+        .iter()
+        .rposition(|token| token.class == Class::Colon)
+        .map_or(0, |colon| colon + 1);
+    let start = after_labels
+        + tokens[after_labels..]
+            .iter()
+            .position(|token| token.class.is_word())?;
     let is_statement = |token: &Token| {
-        matches!(token.class, Class::Equals | Class::Becomes | Class::Arrow | Class::Into | Class::Update)
+        matches!(
+            token.class,
+            Class::Equals | Class::Becomes | Class::Arrow | Class::Into | Class::Update
+        )
     };
-    let is_row = tokens.get(start + 1).is_some_and(|next| matches!(next.class, Class::Comma | Class::Bar));
-    let (found, _) = mnemonic(tokens[start].text, spellings).filter(|_| !is_row && !tokens.iter().any(is_statement))?;
-    let operands = tokens[start + 1..].split(|token| token.class == Class::Comma).filter(|operand| !operand.is_empty());
+    let is_row = tokens
+        .get(start + 1)
+        .is_some_and(|next| matches!(next.class, Class::Comma | Class::Bar));
+    let (found, _) = mnemonic(tokens[start].text, spellings)
+        .filter(|_| !is_row && !tokens.iter().any(is_statement))?;
+    let operands = tokens[start + 1..]
+        .split(|token| token.class == Class::Comma)
+        .filter(|operand| !operand.is_empty());
     Some((found, operands.collect()))
 }
 
@@ -100,15 +160,23 @@ pub(crate) fn recognises(source: &Source, settings: &Settings) -> bool {
     let has_votes = ballot(source, |line| {
         tokens.clear();
         lexer.line(line, &mut tokens);
-        let has_register = tokens.iter().any(|token| REGISTERS[..3].iter().any(|is_register| is_register(token.text)));
+        let has_register = tokens.iter().any(|token| {
+            REGISTERS[..3]
+                .iter()
+                .any(|is_register| is_register(token.text))
+        });
         outline(&tokens, &lexer.spellings).is_some_and(|(found, operands)| {
-            let is_call = operands.first().is_some_and(|first| first[0].class == Class::Open);
-            let is_quadruple = operands
+            let is_call = operands
                 .first()
-                .is_some_and(|first| first.len() > 1 && first.iter().all(|token| token.class.is_word()));
+                .is_some_and(|first| first[0].class == Class::Open);
+            let is_quadruple = operands.first().is_some_and(|first| {
+                first.len() > 1 && first.iter().all(|token| token.class.is_word())
+            });
             let moves = matches!(
                 found,
-                Mnemonic::Like(Class::Copy | Class::Load | Class::Store) | Mnemonic::Operator(_) | Mnemonic::Compare
+                Mnemonic::Like(Class::Copy | Class::Load | Class::Store)
+                    | Mnemonic::Operator(_)
+                    | Mnemonic::Compare
             );
             moves && !is_call && (has_register || !is_quadruple)
         })
@@ -128,7 +196,12 @@ pub(super) struct Machine {
 
 impl Default for Machine {
     fn default() -> Self {
-        Self { is_register: |_| false, is_source_first: false, queue: Vec::new(), slots: 0 }
+        Self {
+            is_register: |_| false,
+            is_source_first: false,
+            queue: Vec::new(),
+            slots: 0,
+        }
     }
 }
 
@@ -147,13 +220,17 @@ impl Machine {
         let is_register = REGISTERS[kind];
         let register = |operand: &[Token]| matches!(operand, [only] if is_register(only.text));
         let constant = |operand: &[Token]| {
-            operand.iter().all(|token| matches!(token.class, Class::Integer | Class::Real | Class::Minus))
+            operand
+                .iter()
+                .all(|token| matches!(token.class, Class::Integer | Class::Real | Class::Minus))
         };
         let (mut seen, mut for_source_first) = (FxHashSet::default(), 0i64);
         for (_, line) in source.lines() {
             tokens.clear();
             lexer.line(line, &mut tokens);
-            let Some((found, operands)) = outline(&tokens, &lexer.spellings) else { continue };
+            let Some((found, operands)) = outline(&tokens, &lexer.spellings) else {
+                continue;
+            };
             // A destination is no constant, and a register is written before it is read.
             let is_new = |operand: &[Token]| register(operand) && !seen.contains(operand[0].text);
             let likeness = |operand: &[Token]| match found {
@@ -161,12 +238,26 @@ impl Machine {
                 Mnemonic::Like(Class::Copy) => is_new(operand).into(),
                 _ => i64::from(register(operand)),
             };
-            let assigns = matches!(found, Mnemonic::Like(Class::Copy | Class::Load) | Mnemonic::Operator(_));
-            if let ([first, .., last], true) = (&operands[..], assigns && !line.contains(['[', '{'])) {
+            let assigns = matches!(
+                found,
+                Mnemonic::Like(Class::Copy | Class::Load) | Mnemonic::Operator(_)
+            );
+            if let ([first, .., last], true) =
+                (&operands[..], assigns && !line.contains(['[', '{']))
+            {
                 for_source_first += likeness(last) - likeness(first);
             }
-            seen.extend(tokens.iter().map(|token| token.text).filter(|text| is_register(text)));
+            seen.extend(
+                tokens
+                    .iter()
+                    .map(|token| token.text)
+                    .filter(|text| is_register(text)),
+            );
         }
-        Self { is_register, is_source_first: for_source_first > 0, ..Self::default() }
+        Self {
+            is_register,
+            is_source_first: for_source_first > 0,
+            ..Self::default()
+        }
     }
 }

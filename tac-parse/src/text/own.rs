@@ -18,15 +18,29 @@ pub(crate) struct Own<'a> {
 
 /// Whether a word of this class can be an operand or start one, so that a variable of its name would be ambiguous.
 pub(crate) fn is_operand_word(class: Class) -> bool {
-    matches!(class, Class::True | Class::False | Class::Prefix | Class::MinusWord | Class::Read | Class::ReadFloat)
+    matches!(
+        class,
+        Class::True
+            | Class::False
+            | Class::Prefix
+            | Class::MinusWord
+            | Class::Read
+            | Class::ReadFloat
+    )
 }
 
 impl<'a> Own<'a> {
     /// Whether one of the names may stand in the text before its definition had been read.
     pub(crate) fn came_late(&self, source: &Source) -> bool {
         let came_late = |name: &&str| {
-            let (above, below) = source.text().split_at(source.offset(name).unwrap_or_default());
-            above.contains(name) || below.split('\n').next().is_some_and(|line| line.matches(name).count() > 1)
+            let (above, below) = source
+                .text()
+                .split_at(source.offset(name).unwrap_or_default());
+            above.contains(name)
+                || below
+                    .split('\n')
+                    .next()
+                    .is_some_and(|line| line.matches(name).count() > 1)
         };
         !self.arrays.is_empty() || self.variables.iter().chain(&self.procedures).any(came_late)
     }
@@ -67,9 +81,13 @@ impl<'a> Own<'a> {
             if class == Class::Name || !class.is_word() {
                 continue;
             }
-            let is_called = tokens.get(at + 1).is_some_and(|next| next.class == Class::Open);
+            let is_called = tokens
+                .get(at + 1)
+                .is_some_and(|next| next.class == Class::Open);
             let reads = matches!(class, Class::Read | Class::ReadFloat);
-            if is_called && self.procedures.contains(text) || !reads && self.variables.contains(text) {
+            if is_called && self.procedures.contains(text)
+                || !reads && self.variables.contains(text)
+            {
                 tokens[at].class = Class::Name;
             }
         }

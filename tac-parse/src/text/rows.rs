@@ -23,9 +23,13 @@ pub(crate) fn recognise(source: &Source, settings: &Settings) -> Option<Notation
             for_triples += if columns.has_result() { -100 } else { 100 };
             return true;
         }
-        let Some((row, meaning)) = split(line, &spellings, None) else { return false };
+        let Some((row, meaning)) = split(line, &spellings, None) else {
+            return false;
+        };
         let operands = row.operands();
-        let refers = operands.iter().any(|operand| fields::reference(operand).is_some());
+        let refers = operands
+            .iter()
+            .any(|operand| fields::reference(operand).is_some());
         let computes = computes(meaning.0);
         for_triples += match operands.len() {
             3 if computes => -1,
@@ -33,32 +37,56 @@ pub(crate) fn recognise(source: &Source, settings: &Settings) -> Option<Notation
             2 if computes && meaning.0 != Class::Minus => 1,
             _ => i32::from(row.fields.len() == 3 && !row.is_spaced || refers && assigns(meaning.0)),
         };
-        (computes || assigns(meaning.0)) && operands.len() > 1 || !row.is_spaced && row.fields.len() > 3
+        (computes || assigns(meaning.0)) && operands.len() > 1
+            || !row.is_spaced && row.fields.len() > 3
     });
-    is_table.then_some(if for_triples > 0 { Notation::Triples } else { Notation::Quads })
+    is_table.then_some(if for_triples > 0 {
+        Notation::Triples
+    } else {
+        Notation::Quads
+    })
 }
 
 /// Whether one of the first lines has another row's number for an operand, and cannot be an instruction.
 pub(super) fn refers_to_rows(source: &Source, spellings: &Spellings) -> bool {
-    source.lines().take(24).filter_map(|(_, line)| split(line, spellings, None)).any(|(row, (class, _))| {
-        (computes(class) || assigns(class))
-            && (row.is_spaced || row.fields[0].starts_with(['+', '-', '*', '/', '=', ':']))
-            && row.operands().iter().any(|operand| fields::reference(operand).is_some())
-    })
+    source
+        .lines()
+        .take(24)
+        .filter_map(|(_, line)| split(line, spellings, None))
+        .any(|(row, (class, _))| {
+            (computes(class) || assigns(class))
+                && (row.is_spaced || row.fields[0].starts_with(['+', '-', '*', '/', '=', ':']))
+                && row
+                    .operands()
+                    .iter()
+                    .any(|operand| fields::reference(operand).is_some())
+        })
 }
 
 fn computes(class: Class) -> bool {
-    matches!(class, Class::Plus | Class::Star | Class::Sign | Class::Infix | Class::Minus)
+    matches!(
+        class,
+        Class::Plus | Class::Star | Class::Sign | Class::Infix | Class::Minus
+    )
 }
 
 fn assigns(class: Class) -> bool {
-    matches!(class, Class::Equals | Class::Becomes | Class::Arrow | Class::Copy)
+    matches!(
+        class,
+        Class::Equals | Class::Becomes | Class::Arrow | Class::Copy
+    )
 }
 
 /// A line as a row, unless it is a statement. An operator that is not known has the class of a name.
-fn split<'a>(line: &'a str, spellings: &Spellings, columns: Option<&Columns>) -> Option<(Row<'a>, Meaning)> {
+fn split<'a>(
+    line: &'a str,
+    spellings: &Spellings,
+    columns: Option<&Columns>,
+) -> Option<(Row<'a>, Meaning)> {
     let mut row = Row::split(line).filter(|_| !line.trim_start().starts_with(['#', ';']))?;
-    columns.into_iter().for_each(|columns| columns.arrange(line, &mut row));
+    columns
+        .into_iter()
+        .for_each(|columns| columns.arrange(line, &mut row));
     let operator = row.fields[0];
     let meaning = spellings.operator(operator);
     let is_statement = |field: &&str| match spellings.get(field) {
@@ -91,16 +119,35 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(super) fn survey(source: &'a Source, spellings: &Spellings, notation: Notation) -> Self {
-        let mut table = Self { is_triples: notation == Notation::Triples, ..Self::default() };
-        for (row, (class, _)) in source.lines().filter_map(|(_, line)| split(line, spellings, None)) {
+        let mut table = Self {
+            is_triples: notation == Notation::Triples,
+            ..Self::default()
+        };
+        for (row, (class, _)) in source
+            .lines()
+            .filter_map(|(_, line)| split(line, spellings, None))
+        {
             let operands = row.operands();
-            let own_row =
-                if class == Class::Label { operands.first().copied() } else { row.fields[0].strip_suffix(':') };
+            let own_row = if class == Class::Label {
+                operands.first().copied()
+            } else {
+                row.fields[0].strip_suffix(':')
+            };
             table.labels.extend(row.label.into_iter().chain(own_row));
-            table.arrays.extend(operands.first().filter(|_| class == Class::Load));
-            table.referred.extend(operands.iter().filter_map(|operand| fields::reference(operand)));
+            table
+                .arrays
+                .extend(operands.first().filter(|_| class == Class::Load));
+            table.referred.extend(
+                operands
+                    .iter()
+                    .filter_map(|operand| fields::reference(operand)),
+            );
         }
-        table.labels.extend(source.lines().filter_map(|(_, line)| line.trim().strip_suffix(':')));
+        table.labels.extend(
+            source
+                .lines()
+                .filter_map(|(_, line)| line.trim().strip_suffix(':')),
+        );
         table
     }
 }
@@ -117,16 +164,23 @@ impl<'a> Reader<'a, '_> {
         if line.chars().all(|c| c.is_whitespace() || ",|".contains(c)) {
             return Ok(true);
         }
-        let Some((row, meaning)) = split(line, &self.lexer.spellings, self.table.columns.as_ref()) else {
+        let Some((row, meaning)) = split(line, &self.lexer.spellings, self.table.columns.as_ref())
+        else {
             return Ok(false);
         };
         let (before, place) = (self.listing.items.len(), line.trim());
-        let number = row
-            .number
-            .map(|text| fields::number(text).ok_or_else(|| Mistake::new(text, "this number is out of range")));
-        let number = number.transpose()?.or(self.table.is_triples.then_some(self.table.count));
-        number.into_iter().for_each(|number| self.push(What::Number(number), row.number.unwrap_or(place)));
-        row.label.into_iter().for_each(|label| self.push(What::Label(Target::Name(label)), label));
+        let number = row.number.map(|text| {
+            fields::number(text).ok_or_else(|| Mistake::new(text, "this number is out of range"))
+        });
+        let number = number
+            .transpose()?
+            .or(self.table.is_triples.then_some(self.table.count));
+        number
+            .into_iter()
+            .for_each(|number| self.push(What::Number(number), row.number.unwrap_or(place)));
+        row.label
+            .into_iter()
+            .for_each(|label| self.push(What::Label(Target::Name(label)), label));
         let made = number.filter(|_| self.table.is_triples);
         match self.meaning(&row, meaning, made, place)? {
             true => self.table.count += 1,
@@ -150,7 +204,9 @@ impl<'a> Reader<'a, '_> {
         let (operator, operands) = (row.fields[0], row.operands());
         let is_relation = op.is_relation() && !matches!(class, Class::JumpZero | Class::JumpIf);
         let what = match (class, &operands[..]) {
-            (Class::Name, []) if operator.ends_with(':') => return Ok(self.mark(operator.trim_end_matches(':'))),
+            (Class::Name, []) if operator.ends_with(':') => {
+                return Ok(self.mark(operator.trim_end_matches(':')));
+            }
             (Class::Label, &[name]) => return Ok(self.mark(name.trim_end_matches(':'))),
             (Class::Name, []) if !fields::is_blank(operator) => {
                 self.push(What::Bare, operator);
@@ -158,11 +214,15 @@ impl<'a> Reader<'a, '_> {
             }
             (Class::Dots, []) => What::Dots,
             (Class::Goto, &[target]) => What::Goto(self.field_target(target)?),
-            (Class::JumpIf, &[left, right, target]) => self.field_branch(op, &[left, right], &[target])?,
+            (Class::JumpIf, &[left, right, target]) => {
+                self.field_branch(op, &[left, right], &[target])?
+            }
             (_, &[left, right, target]) if is_relation && self.is_target(target) => {
                 self.field_branch(op, &[left, right], &[target])?
             }
-            (Class::If | Class::IfFalse | Class::JumpZero, [value, targets @ ..]) if matches!(targets.len(), 1 | 2) => {
+            (Class::If | Class::IfFalse | Class::JumpZero, [value, targets @ ..])
+                if matches!(targets.len(), 1 | 2) =>
+            {
                 let op = match class {
                     Class::If => Op::Ne,
                     Class::IfFalse => Op::Eq,
@@ -174,35 +234,57 @@ impl<'a> Reader<'a, '_> {
                 self.table.result = Some(self.field_place(value)?);
                 What::Empty
             }
-            (Class::Param | Class::Arg, &[value, ..]) => {
-                What::Param { value: self.field(value)?, is_arg: class == Class::Arg }
-            }
-            (Class::Formal, &[name]) => What::Formal { name, popped: false },
+            (Class::Param | Class::Arg, &[value, ..]) => What::Param {
+                value: self.field(value)?,
+                is_arg: class == Class::Arg,
+            },
+            (Class::Formal, &[name]) => What::Formal {
+                name,
+                popped: false,
+            },
             (Class::Call, &[callee, ref rest @ ..]) if rest.len() <= 2 && is_name(callee) => {
-                let call = self.add(Node::CallAfterParams(callee, rest.iter().find_map(|count| fields::number(count))));
-                let named =
-                    rest.iter().find(|field| fields::number(field).is_none()).map(|dest| self.field_place(dest));
+                let call = self.add(Node::CallAfterParams(
+                    callee,
+                    rest.iter().find_map(|count| fields::number(count)),
+                ));
+                let named = rest
+                    .iter()
+                    .find(|field| fields::number(field).is_none())
+                    .map(|dest| self.field_place(dest));
                 let referred = made
                     .filter(|number| self.table.referred.contains(number))
                     .map(|number| self.add(Node::Made(number)));
                 let dest = named.transpose()?.or(self.table.result.take()).or(referred);
-                dest.map_or(What::Eval(call), |place| What::Assign { place, value: call })
+                dest.map_or(What::Eval(call), |place| What::Assign {
+                    place,
+                    value: call,
+                })
             }
-            (Class::Return, [] | [_]) => What::Return(operands.first().map(|value| self.field(value)).transpose()?),
+            (Class::Return, [] | [_]) => What::Return(
+                operands
+                    .first()
+                    .map(|value| self.field(value))
+                    .transpose()?,
+            ),
             (Class::Print, values) => {
                 let values = self.fields(values)?;
                 What::Print(self.listing.exprs.list(&values))
             }
             (Class::Read | Class::ReadFloat, &[dest]) => What::Assign {
                 place: self.field_place(dest)?,
-                value: self.add(Node::Input { float: class == Class::ReadFloat }),
+                value: self.add(Node::Input {
+                    float: class == Class::ReadFloat,
+                }),
             },
             (Class::Halt, [] | [_]) => What::Halt,
             (Class::Nop, []) => What::Nop,
             (Class::BeginProc | Class::Proc, &[name, ..])
                 if is_name(name) && (!row.is_spaced || class == Class::BeginProc) =>
             {
-                What::Header(Box::new(Header { name, ..Header::default() }))
+                What::Header(Box::new(Header {
+                    name,
+                    ..Header::default()
+                }))
             }
             (Class::EndProc, _) => What::End(Bracket::Proc),
             (Class::Program | Class::Begin | Class::End, _) if !row.is_spaced => What::Empty,
@@ -226,7 +308,9 @@ impl<'a> Reader<'a, '_> {
         // `(=, x, 5, _)` has its destination first, as a triple has.
         let has_no_result = is_triple || row.fields.len() == 4 && fields::is_blank(row.fields[3]);
         let (place, value) = match (class, &operands[..]) {
-            (_, &[dest, source]) if assigns(class) && has_no_result => (self.field_place(dest)?, self.field(source)?),
+            (_, &[dest, source]) if assigns(class) && has_no_result => {
+                (self.field_place(dest)?, self.field(source)?)
+            }
             (Class::Store, &[base, index]) if is_triple => {
                 let cell = self.field_cell(&[base, index])?;
                 self.table.cells.extend(made.map(|number| (number, cell)));
@@ -240,15 +324,21 @@ impl<'a> Reader<'a, '_> {
                     (self.field_cell(&[base, index])?, self.field(value)?)
                 }
             }
-            (Class::Store, &[value, dest]) if is_name(dest) => (self.field_cell(&[dest])?, self.field(value)?),
+            (Class::Store, &[value, dest]) if is_name(dest) => {
+                (self.field_cell(&[dest])?, self.field(value)?)
+            }
             (Class::Store, &[value, dest]) => (self.field_place(dest)?, self.field(value)?),
-            (Class::Int | Class::Float, _) if row.is_spaced && row.number.is_none() => return Ok(None),
+            (Class::Int | Class::Float, _) if row.is_spaced && row.number.is_none() => {
+                return Ok(None);
+            }
             _ => {
                 let (dest, sources) = match operands.split_last() {
                     Some((&dest, sources)) if !is_triple => (Some(dest), sources),
                     _ => (None, &operands[..]),
                 };
-                let Some(value) = self.computed(row.fields[0], (class, op), sources)? else { return Ok(None) };
+                let Some(value) = self.computed(row.fields[0], (class, op), sources)? else {
+                    return Ok(None);
+                };
                 match (dest, made) {
                     (Some(dest), _) => (self.field_place(dest)?, value),
                     (None, Some(number)) => (self.add(Node::Made(number)), value),
@@ -267,9 +357,13 @@ impl<'a> Reader<'a, '_> {
     ) -> Result<Option<Expr>, Mistake<'a>> {
         use Class::*;
         let node = match (class, sources) {
-            (Load, &[cell]) if cell.contains('[') && !cell.starts_with('[') => return self.field(cell).map(Some),
+            (Load, &[cell]) if cell.contains('[') && !cell.starts_with('[') => {
+                return self.field(cell).map(Some);
+            }
             (Load, [_] | [_, _]) | (Star, [_]) => return self.field_cell(sources).map(Some),
-            (_, &[source]) if assigns(class) || class == Plus => return self.field(source).map(Some),
+            (_, &[source]) if assigns(class) || class == Plus => {
+                return self.field(source).map(Some);
+            }
             (Minus, &[only]) => Node::Unary(Op::Neg, self.field(only)?),
             (Bang, &[only]) => Node::Unary(Op::Not, self.field(only)?),
             (Tilde, &[only]) => Node::Binary(Op::Xor, self.field(only)?, self.add(Node::Int(-1))),
@@ -282,7 +376,16 @@ impl<'a> Reader<'a, '_> {
             | (Prefix | Address | Int | Float | ToInt | ToFloat, [_])
             | (Read | ReadFloat, []) => {
                 let sources = self.fields(sources)?;
-                return self.call(super::Token { class, op, text: operator }, &sources).map(Some);
+                return self
+                    .call(
+                        super::Token {
+                            class,
+                            op,
+                            text: operator,
+                        },
+                        &sources,
+                    )
+                    .map(Some);
             }
             _ => return Ok(None),
         };
@@ -290,7 +393,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn mark(&mut self, label: &'a str) -> bool {
-        self.push(What::Label(fields::number(label).map_or(Target::Name(label), Target::Number)), label);
+        self.push(
+            What::Label(fields::number(label).map_or(Target::Name(label), Target::Number)),
+            label,
+        );
         true
     }
 
@@ -308,17 +414,35 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A branch on two operands, or on how one compares with zero.
-    fn field_branch(&mut self, op: Op, operands: &[&'a str], targets: &[&'a str]) -> Result<What<'a>, Mistake<'a>> {
+    fn field_branch(
+        &mut self,
+        op: Op,
+        operands: &[&'a str],
+        targets: &[&'a str],
+    ) -> Result<What<'a>, Mistake<'a>> {
         let operands = self.fields(operands)?;
         let (condition, when) = self.comparison(op, operands[0], operands.get(1).copied());
-        let otherwise = targets.get(1).map(|target| self.field_target(target)).transpose()?;
+        let otherwise = targets
+            .get(1)
+            .map(|target| self.field_target(target))
+            .transpose()?;
         let targets = Box::new((self.field_target(targets[0])?, otherwise));
-        Ok(What::Branch { condition, when, targets, is_written: true })
+        Ok(What::Branch {
+            condition,
+            when,
+            targets,
+            is_written: true,
+        })
     }
 
     fn field(&mut self, field: &'a str) -> Result<Expr, Mistake<'a>> {
         if let Some(number) = fields::reference(field).filter(|_| self.table.is_triples) {
-            return Ok(self.table.cells.get(&number).copied().unwrap_or_else(|| self.add(Node::Made(number))));
+            return Ok(self
+                .table
+                .cells
+                .get(&number)
+                .copied()
+                .unwrap_or_else(|| self.add(Node::Made(number))));
         }
         self.tokens.clear();
         self.lexer.line(field, &mut self.tokens);
@@ -334,8 +458,17 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn field_place(&mut self, field: &'a str) -> Result<Expr, Mistake<'a>> {
-        if let Some((class, op)) = self.lexer.spellings.get(field).filter(|(class, _)| class.is_word()) {
-            self.own.define_variable(super::Token { class, op, text: field });
+        if let Some((class, op)) = self
+            .lexer
+            .spellings
+            .get(field)
+            .filter(|(class, _)| class.is_word())
+        {
+            self.own.define_variable(super::Token {
+                class,
+                op,
+                text: field,
+            });
             return Ok(self.add(Node::Name(field)));
         }
         let place = self.field(field)?;
@@ -351,14 +484,20 @@ impl<'a> Reader<'a, '_> {
 fn misfit<'a>(row: &Row<'a>, class: Class) -> Mistake<'a> {
     let (operator, count) = (row.fields[0], row.operands().len());
     match class {
-        Class::Name => Mistake::new(operator, format!("`{operator}` is no known operator"))
-            .help(format!("if it is your word for one such as `+` or `goto`, say so with --alias {operator}=+")),
+        Class::Name => {
+            Mistake::new(operator, format!("`{operator}` is no known operator")).help(format!(
+                "if it is your word for one such as `+` or `goto`, say so with --alias {operator}=+"
+            ))
+        }
         Class::Goto | Class::If | Class::IfFalse | Class::JumpZero | Class::JumpIf if count < 3 => {
             super::mistakes::unfilled(operator)
         }
         _ => Mistake::new(
             operator,
-            format!("`{operator}` cannot have {count} operand{}", if count == 1 { "" } else { "s" }),
+            format!(
+                "`{operator}` cannot have {count} operand{}",
+                if count == 1 { "" } else { "s" }
+            ),
         )
         .help("without a header, the order is operator, first operand, second operand, result"),
     }

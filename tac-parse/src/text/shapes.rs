@@ -50,12 +50,19 @@ pub(crate) struct Shapes {
 impl Shapes {
     pub(crate) fn parse(&mut self, rule: Rule, tokens: &[Token]) -> Option<Rc<Tree>> {
         self.key.clear();
-        self.key.extend(tokens.iter().map(|token| token.class as u8).chain([rule as u8]));
+        self.key.extend(
+            tokens
+                .iter()
+                .map(|token| token.class as u8)
+                .chain([rule as u8]),
+        );
         if let Some(known) = self.trees.get(&self.key[..]) {
             return known.clone();
         }
         let (shape, starts) = shape(tokens);
-        let tree = Grammar::parse(rule, &shape).ok().and_then(|mut pairs| Some(Rc::new(tree(pairs.next()?, &starts))));
+        let tree = Grammar::parse(rule, &shape)
+            .ok()
+            .and_then(|mut pairs| Some(Rc::new(tree(pairs.next()?, &starts))));
         if self.trees.len() < MOST_SHAPES && tokens.len() <= LONGEST_SHAPE {
             self.trees.insert(self.key[..].into(), tree.clone());
         }
@@ -74,11 +81,19 @@ fn shape(tokens: &[Token]) -> (String, Vec<usize>) {
 }
 
 fn tree(pair: Pair<Rule>, starts: &[usize]) -> Tree {
-    let [start, end] =
-        [pair.as_span().start(), pair.as_span().end()].map(|at| starts.partition_point(|&start| start < at));
+    let [start, end] = [pair.as_span().start(), pair.as_span().end()]
+        .map(|at| starts.partition_point(|&start| start < at));
     let rule = pair.as_rule();
-    let children = pair.into_inner().filter(|child| child.as_rule() != Rule::EOI).map(|child| tree(child, starts));
-    Tree { rule, start, end, children: children.collect() }
+    let children = pair
+        .into_inner()
+        .filter(|child| child.as_rule() != Rule::EOI)
+        .map(|child| tree(child, starts));
+    Tree {
+        rule,
+        start,
+        end,
+        children: children.collect(),
+    }
 }
 
 /// Where the grammar got stuck in a line that it refuses.
@@ -93,17 +108,29 @@ impl Stuck {
         // Keeping track slows every pest parser down, so it starts only with the first error.
         pest::set_error_detail(true);
         let (shape, starts) = shape(tokens);
-        let attempts = Grammar::parse(rule, &shape).err().and_then(|error| error.parse_attempts());
-        attempts.map_or(Self { at: 0, expected: Vec::new() }, |attempts| Self {
-            at: starts.partition_point(|&start| start < attempts.max_position),
-            expected: attempts.expected_tokens().iter().map(ToString::to_string).collect(),
-        })
+        let attempts = Grammar::parse(rule, &shape)
+            .err()
+            .and_then(|error| error.parse_attempts());
+        attempts.map_or(
+            Self {
+                at: 0,
+                expected: Vec::new(),
+            },
+            |attempts| Self {
+                at: starts.partition_point(|&start| start < attempts.max_position),
+                expected: attempts
+                    .expected_tokens()
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect(),
+            },
+        )
     }
 
     /// Whether the grammar could have gone on with a token of this class.
     pub(crate) fn expects(&self, class: Class) -> bool {
-        self.expected
-            .iter()
-            .any(|token| token.strip_suffix(' ') == Some(class.text()) || class == Class::Name && token == "a..z")
+        self.expected.iter().any(|token| {
+            token.strip_suffix(' ') == Some(class.text()) || class == Class::Name && token == "a..z"
+        })
     }
 }

@@ -11,25 +11,45 @@ type Done<'a> = Result<(), Mistake<'a>>;
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn push(&mut self, what: What<'a>, place: &'a str) {
-        self.listing.items.push(Item { what, place, line: self.line, indent: self.indent });
+        self.listing.items.push(Item {
+            what,
+            place,
+            line: self.line,
+            indent: self.indent,
+        });
     }
 
     pub(super) fn piece(&mut self, tree: &Tree) -> Done<'a> {
         let (first, place, children) = (self.tokens[tree.start], self.text(tree), &*tree.children);
         let what = match tree.rule {
             Rule::assign_to => return self.assignment(tree),
-            Rule::assign_into => What::Assign { value: self.value(&children[0])?, place: self.place(&children[1])? },
+            Rule::assign_into => What::Assign {
+                value: self.value(&children[0])?,
+                place: self.place(&children[1])?,
+            },
             Rule::store_into => {
                 let operands = self.values(children)?;
                 self.store(operands[1], &operands[2..], operands[0])
             }
             Rule::update => {
                 let op = self.tokens[children[0].end].op;
-                What::Update { place: self.place(&children[0])?, op, value: self.value(&children[1])? }
+                What::Update {
+                    place: self.place(&children[0])?,
+                    op,
+                    value: self.value(&children[1])?,
+                }
             }
             Rule::step => {
-                let op = if first.class == Class::Step { first.op } else { self.tokens[tree.end - 1].op };
-                What::Update { place: self.place(&children[0])?, op, value: self.add(Node::Int(1)) }
+                let op = if first.class == Class::Step {
+                    first.op
+                } else {
+                    self.tokens[tree.end - 1].op
+                };
+                What::Update {
+                    place: self.place(&children[0])?,
+                    op,
+                    value: self.add(Node::Int(1)),
+                }
             }
 
             Rule::claim => What::Claim,
@@ -45,7 +65,9 @@ impl<'a> Reader<'a, '_> {
             Rule::dots => What::Dots,
 
             Rule::goto => return self.goto(&children[0]),
-            Rule::goto_if | Rule::short_branch | Rule::jump_zero | Rule::jump_if => return self.branch(tree),
+            Rule::goto_if | Rule::short_branch | Rule::jump_zero | Rule::jump_if => {
+                return self.branch(tree);
+            }
             Rule::if_head | Rule::while_head | Rule::then_word => return self.head(tree),
             Rule::for_head => return self.for_head(tree),
             Rule::count_head => return self.count_head(tree),
@@ -64,23 +86,35 @@ impl<'a> Reader<'a, '_> {
             },
             Rule::closer => What::End(self.closed(tree)),
             Rule::switch => {
-                return Err(
-                    Mistake::new(first.text, "`switch` is not read").help("write its cases with `if` and `else`")
-                );
+                return Err(Mistake::new(first.text, "`switch` is not read")
+                    .help("write its cases with `if` and `else`"));
             }
 
             Rule::call => What::Eval(self.value(tree)?),
             Rule::invocation => match (first.class, &self.values(&children[1].children)?[..]) {
-                (Class::Store, &[base, ref subscripts @ .., value]) => self.store(base, subscripts, value),
+                (Class::Store, &[base, ref subscripts @ .., value]) => {
+                    self.store(base, subscripts, value)
+                }
                 (Class::Phi, arguments) => What::Eval(self.call(first, arguments)?),
                 (_, arguments) => {
                     let call = Node::Call(first.text, self.listing.exprs.list(arguments));
                     What::Eval(self.add(call))
                 }
             },
-            Rule::param => What::Param { value: self.value(&children[0])?, is_arg: first.class == Class::Arg },
-            Rule::formal_below => What::Formal { name: self.text(&children[0]), popped: first.class == Class::Pop },
-            Rule::return_ => What::Return(children.first().map(|value| self.value(value)).transpose()?),
+            Rule::param => What::Param {
+                value: self.value(&children[0])?,
+                is_arg: first.class == Class::Arg,
+            },
+            Rule::formal_below => What::Formal {
+                name: self.text(&children[0]),
+                popped: first.class == Class::Pop,
+            },
+            Rule::return_ => What::Return(
+                children
+                    .first()
+                    .map(|value| self.value(value))
+                    .transpose()?,
+            ),
             Rule::print => What::Print(self.list(operands(tree))?),
             Rule::read => return self.read(tree),
             Rule::halt => What::Halt,
@@ -101,16 +135,24 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn assignment(&mut self, tree: &Tree) -> Done<'a> {
-        let [place, chained @ .., value] = &*tree.children else { return Ok(()) };
+        let [place, chained @ .., value] = &*tree.children else {
+            return Ok(());
+        };
         let (text, dest) = (self.text(tree), self.place(place)?);
         let mut value = self.assigned_value(value)?;
         // `t1 = a = b` compares, and `i = j = 0` assigns twice.
         let is_plain = self.tokens[place.end].class == Class::Equals;
         let compares = !is_plain || is_temporary(self.text(place));
         if !chained.is_empty() && is_plain {
-            let reading = if compares { "a comparison" } else { "another assignment" };
+            let reading = if compares {
+                "a comparison"
+            } else {
+                "another assignment"
+            };
             let sign = self.tokens[chained[0].end].text;
-            self.diagnostics.warning(sign, format!("this `=` is read as {reading}")).help("`==` always compares");
+            self.diagnostics
+                .warning(sign, format!("this `=` is read as {reading}"))
+                .help("`==` always compares");
             self.equals.second_signs.push((sign, compares));
         }
         if compares && let Some(first) = chained.first() {
@@ -137,13 +179,19 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn store(&mut self, base: Expr, subscripts: &[Expr], value: Expr) -> What<'a> {
-        What::Assign { place: self.cell(base, subscripts), value }
+        What::Assign {
+            place: self.cell(base, subscripts),
+            value,
+        }
     }
 
     fn read(&mut self, tree: &Tree) -> Done<'a> {
         let value = self.call(self.tokens[tree.start], &[])?;
         if operands(tree).is_empty() {
-            return Err(Mistake::new(self.text(tree), "nothing is named to read into"));
+            return Err(Mistake::new(
+                self.text(tree),
+                "nothing is named to read into",
+            ));
         }
         for operand in operands(tree) {
             self.own.define_variable(self.tokens[operand.start]);
@@ -173,7 +221,9 @@ impl<'a> Reader<'a, '_> {
     /// The truth of the condition on which an `if` word takes its first way.
     fn if_word(&mut self, word: &Tree) -> bool {
         let words = &self.tokens[word.start..word.end];
-        let when = !words.iter().any(|token| matches!(token.class, Class::IfFalse | Class::False));
+        let when = !words
+            .iter()
+            .any(|token| matches!(token.class, Class::IfFalse | Class::False));
         if words[0].class == Class::ElseIf {
             self.push(What::Else, words[0].text);
         }
@@ -183,15 +233,28 @@ impl<'a> Reader<'a, '_> {
     /// The short forms of a branch, which become `if … goto … else goto …`.
     fn branch(&mut self, tree: &Tree) -> Done<'a> {
         let word = self.tokens[tree.start];
-        let mut when = tree.find(Rule::if_word).is_none_or(|word| self.if_word(word));
+        let mut when = tree
+            .find(Rule::if_word)
+            .is_none_or(|word| self.if_word(word));
         let mut operands = tree.all(Rule::expr).chain(tree.all(Rule::operand));
         let mut condition = self.value(operands.next().expect("a branch has a condition"))?;
         if matches!(word.class, Class::JumpZero | Class::JumpIf) {
             let right = operands.next().map(|right| self.value(right)).transpose()?;
             (condition, when) = self.comparison(word.op, condition, right);
         }
-        self.push(What::If { condition, when, style: Style::Unmarked }, self.text(tree));
-        for (index, target) in tree.all(Rule::target).chain(tree.all(Rule::short_target)).enumerate() {
+        self.push(
+            What::If {
+                condition,
+                when,
+                style: Style::Unmarked,
+            },
+            self.text(tree),
+        );
+        for (index, target) in tree
+            .all(Rule::target)
+            .chain(tree.all(Rule::short_target))
+            .enumerate()
+        {
             if index > 0 {
                 self.push(What::Else, self.text(target));
             }
@@ -203,8 +266,17 @@ impl<'a> Reader<'a, '_> {
     /// The head of an `if` or a `while`, or a `then` that stands on the next line.
     fn head(&mut self, tree: &Tree) -> Done<'a> {
         if tree.rule == Rule::then_word {
-            return match self.listing.items.iter_mut().rev().find(|item| !item.is_mark()) {
-                Some(Item { what: What::If { style, .. }, .. }) => {
+            return match self
+                .listing
+                .items
+                .iter_mut()
+                .rev()
+                .find(|item| !item.is_mark())
+            {
+                Some(Item {
+                    what: What::If { style, .. },
+                    ..
+                }) => {
                     *style = Style::Words;
                     Ok(())
                 }
@@ -213,17 +285,31 @@ impl<'a> Reader<'a, '_> {
         }
         let is_false = |truth: &Tree| self.tokens[truth.end - 1].class == Class::False;
         let denied = tree.find(Rule::is_truth).is_some_and(is_false);
-        let when = tree.find(Rule::if_word).is_none_or(|word| self.if_word(word)) != denied;
+        let when = tree
+            .find(Rule::if_word)
+            .is_none_or(|word| self.if_word(word))
+            != denied;
         let in_parentheses = tree.find(Rule::c_condition);
-        let mut condition =
-            self.value(in_parentheses.unwrap_or(tree).find(Rule::expr).expect("a head has a condition"))?;
+        let mut condition = self.value(
+            in_parentheses
+                .unwrap_or(tree)
+                .find(Rule::expr)
+                .expect("a head has a condition"),
+        )?;
         let style = match (tree.find(Rule::marker), in_parentheses) {
             (Some(_), _) => Style::Words,
             (None, Some(_)) => Style::C,
             (None, None) => Style::Unmarked,
         };
         if tree.rule == Rule::if_head {
-            self.push(What::If { condition, when, style }, self.text(tree));
+            self.push(
+                What::If {
+                    condition,
+                    when,
+                    style,
+                },
+                self.text(tree),
+            );
             return Ok(());
         }
         if denied {
@@ -235,12 +321,24 @@ impl<'a> Reader<'a, '_> {
 
     /// `for (start; test; steps)`
     fn for_head(&mut self, tree: &Tree) -> Done<'a> {
-        let [start, test, steps] = &*tree.children else { return Ok(()) };
-        let condition = test.children.first().map(|test| self.value(test)).transpose()?;
+        let [start, test, steps] = &*tree.children else {
+            return Ok(());
+        };
+        let condition = test
+            .children
+            .first()
+            .map(|test| self.value(test))
+            .transpose()?;
         self.loop_head(tree, condition, Style::C, |this| {
-            start.children.iter().try_for_each(|piece| this.piece(piece))?;
+            start
+                .children
+                .iter()
+                .try_for_each(|piece| this.piece(piece))?;
             let starts = this.listing.items.len();
-            steps.children.iter().try_for_each(|piece| this.piece(piece))?;
+            steps
+                .children
+                .iter()
+                .try_for_each(|piece| this.piece(piece))?;
             Ok(this.listing.items.len() - starts)
         })
     }
@@ -248,15 +346,41 @@ impl<'a> Reader<'a, '_> {
     /// `for i = first to last step by`
     fn count_head(&mut self, tree: &Tree) -> Done<'a> {
         let place = self.value(&tree.children[0])?;
-        let bounds: Vec<_> = tree.all(Rule::expr).map(|bound| self.value(bound)).collect::<Result<_, _>>()?;
-        let value = bounds.get(2).copied().unwrap_or_else(|| self.add(Node::Int(1)));
-        let is_negative =
-            matches!(self.listing.exprs[value], Node::Int(..0) | Node::Float(..0.0) | Node::Unary(Op::Neg, _));
+        let bounds: Vec<_> = tree
+            .all(Rule::expr)
+            .map(|bound| self.value(bound))
+            .collect::<Result<_, _>>()?;
+        let value = bounds
+            .get(2)
+            .copied()
+            .unwrap_or_else(|| self.add(Node::Int(1)));
+        let is_negative = matches!(
+            self.listing.exprs[value],
+            Node::Int(..0) | Node::Float(..0.0) | Node::Unary(Op::Neg, _)
+        );
         let down_to = self.tokens[tree.children[2].start].class == Class::DownTo;
-        let condition = self.add(Node::Binary(if down_to || is_negative { Op::Ge } else { Op::Le }, place, bounds[1]));
-        let op = if down_to && !is_negative { Op::Sub } else { Op::Add };
+        let condition = self.add(Node::Binary(
+            if down_to || is_negative {
+                Op::Ge
+            } else {
+                Op::Le
+            },
+            place,
+            bounds[1],
+        ));
+        let op = if down_to && !is_negative {
+            Op::Sub
+        } else {
+            Op::Add
+        };
         self.loop_head(tree, Some(condition), Style::Words, |this| {
-            this.push(What::Assign { place, value: bounds[0] }, this.text(tree));
+            this.push(
+                What::Assign {
+                    place,
+                    value: bounds[0],
+                },
+                this.text(tree),
+            );
             this.push(What::Update { place, op, value }, this.text(tree));
             Ok(1)
         })
@@ -274,22 +398,30 @@ impl<'a> Reader<'a, '_> {
         self.push(What::Empty, self.text(tree));
         let steps = parts(self)?;
         let starts = self.listing.items.len() - head - 1 - steps;
-        self.listing.items[head].what = What::For { condition, starts: starts as u32, steps: steps as u32, style };
+        self.listing.items[head].what = What::For {
+            condition,
+            starts: starts as u32,
+            steps: steps as u32,
+            style,
+        };
         Ok(())
     }
 
     fn closed(&self, closer: &Tree) -> Bracket {
-        let named = self.tokens[closer.start..closer.end].iter().find_map(|token| match token.class {
-            Class::EndProc | Class::Proc => Some(Bracket::Proc),
-            Class::EndIf | Class::If => Some(Bracket::If),
-            Class::EndLoop | Class::While | Class::For | Class::Do => Some(Bracket::Loop),
-            _ => None,
-        });
+        let named = self.tokens[closer.start..closer.end]
+            .iter()
+            .find_map(|token| match token.class {
+                Class::EndProc | Class::Proc => Some(Bracket::Proc),
+                Class::EndIf | Class::If => Some(Bracket::If),
+                Class::EndLoop | Class::While | Class::For | Class::Do => Some(Bracket::Loop),
+                _ => None,
+            });
         named.unwrap_or(Bracket::Word)
     }
 }
 
 /// The operands of a `print` or a `read`, with or without parentheses round them.
 fn operands(tree: &Tree) -> &[Tree] {
-    tree.find(Rule::arguments).map_or(&tree.children, |arguments| &arguments.children)
+    tree.find(Rule::arguments)
+        .map_or(&tree.children, |arguments| &arguments.children)
 }

@@ -25,20 +25,29 @@ impl Graphviz {
         // tac-dot writes a line for each node and edge.
         let elements = dot.lines().count();
         if elements > PICTURE {
-            return Err(format!("it has more than {PICTURE} nodes and edges; `tac-dot` can still draw it"));
+            return Err(format!(
+                "it has more than {PICTURE} nodes and edges; `tac-dot` can still draw it"
+            ));
         }
         if self.elements + elements > PAGE {
-            return Err(format!("a page has room for {PAGE} nodes and edges; `tac-dot --proc` can still draw it"));
+            return Err(format!(
+                "a page has room for {PAGE} nodes and edges; `tac-dot --proc` can still draw it"
+            ));
         }
         if self.has_hung {
             return Err("`dot` had to be stopped on an earlier picture".into());
         }
         (self.pictures, self.elements) = (self.pictures + 1, self.elements + elements);
         let output = run(dot).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => "pictures need `dot`, which comes with Graphviz, and it is not installed".into(),
+            ErrorKind::NotFound => {
+                "pictures need `dot`, which comes with Graphviz, and it is not installed".into()
+            }
             ErrorKind::TimedOut => {
                 self.has_hung = true;
-                let why = format!("`dot` gave no answer in {} seconds, and was stopped", PATIENCE.as_secs());
+                let why = format!(
+                    "`dot` gave no answer in {} seconds, and was stopped",
+                    PATIENCE.as_secs()
+                );
                 // Nobody is left to tell if stderr is closed.
                 let _ = writeln!(io::stderr(), "warning: {why}, so the page lacks pictures");
                 why
@@ -47,19 +56,30 @@ impl Graphviz {
         })?;
         let svg = String::from_utf8_lossy(&output.stdout);
         let start = svg.find("<svg").filter(|_| output.status.success());
-        let start =
-            start.ok_or_else(|| format!("`dot` failed ({})", String::from_utf8_lossy(&output.stderr).trim()))?;
+        let start = start.ok_or_else(|| {
+            format!(
+                "`dot` failed ({})",
+                String::from_utf8_lossy(&output.stderr).trim()
+            )
+        })?;
         // A browser would show the keys of the nodes as tooltips.
         let is_shown = |line: &&str| !line.starts_with("<title>") && !line.starts_with("<!--");
-        let svg: String = svg[start..].split_inclusive('\n').filter(is_shown).collect();
+        let svg: String = svg[start..]
+            .split_inclusive('\n')
+            .filter(is_shown)
+            .collect();
         // Each picture numbers its ids from the start. In a label a quotation mark is `&quot;`, so these are all ids.
         Ok(svg.replace(" id=\"", &format!(" id=\"figure{}-", self.pictures)))
     }
 }
 
 fn run(dot: &str) -> io::Result<Output> {
-    let mut child =
-        Command::new("dot").arg("-Tsvg").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child = Command::new("dot")
+        .arg("-Tsvg")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     // Any pipe may block, so each has a thread. If `dot` stops reading, its status says why.
     let (mut stdin, dot) = (child.stdin.take().expect("stdin is piped"), dot.to_owned());
     thread::spawn(move || stdin.write_all(dot.as_bytes()));
@@ -71,8 +91,13 @@ fn run(dot: &str) -> io::Result<Output> {
             && stdout.is_finished()
             && stderr.is_finished()
         {
-            let [stdout, stderr] = [stdout, stderr].map(|reader| reader.join().expect("reading does not panic"));
-            return Ok(Output { status, stdout: stdout?, stderr: stderr? });
+            let [stdout, stderr] =
+                [stdout, stderr].map(|reader| reader.join().expect("reading does not panic"));
+            return Ok(Output {
+                status,
+                stdout: stdout?,
+                stderr: stderr?,
+            });
         }
         thread::sleep(Duration::from_millis(2));
     }

@@ -21,8 +21,13 @@ pub(crate) fn write(document: &Document) -> String {
             Part::Table(content) => table(content),
             Part::Code(lines) => code(lines),
             Part::Picture(picture) => match (graphviz.svg(&picture.dot), prose(&picture.caption)) {
-                (Ok(svg), caption) => format!("<figure>\n{svg}<figcaption>{caption}</figcaption>\n</figure>\n"),
-                (Err(why), caption) => format!("<p class=\"missing\">{caption} is not shown: {}.</p>\n", prose(&why)),
+                (Ok(svg), caption) => {
+                    format!("<figure>\n{svg}<figcaption>{caption}</figcaption>\n</figure>\n")
+                }
+                (Err(why), caption) => format!(
+                    "<p class=\"missing\">{caption} is not shown: {}.</p>\n",
+                    prose(&why)
+                ),
             },
         };
     }
@@ -30,14 +35,34 @@ pub(crate) fn write(document: &Document) -> String {
 }
 
 fn table(table: &Table) -> String {
-    let class = |column| if table.is_numeric(column) { " class=\"number\"" } else { "" };
+    let class = |column| {
+        if table.is_numeric(column) {
+            " class=\"number\""
+        } else {
+            ""
+        }
+    };
     let classes: Vec<_> = (0..table.titles.len()).map(class).collect();
     let mut html = String::from("<div class=\"table\"><table>\n<thead><tr>");
-    html.extend(table.titles.iter().zip(&classes).map(|(title, class)| format!("<th{class}>{}</th>", prose(title))));
+    html.extend(
+        table
+            .titles
+            .iter()
+            .zip(&classes)
+            .map(|(title, class)| format!("<th{class}>{}</th>", prose(title))),
+    );
     html += "</tr></thead>\n<tbody>\n";
     for row in &table.rows {
-        html += if matches!(row[0], Cell::Empty) { "<tr class=\"continued\">" } else { "<tr>" };
-        html.extend(row.iter().zip(&classes).map(|(cell, class)| format!("<td{class}>{}</td>", entry(cell))));
+        html += if matches!(row[0], Cell::Empty) {
+            "<tr class=\"continued\">"
+        } else {
+            "<tr>"
+        };
+        html.extend(
+            row.iter()
+                .zip(&classes)
+                .map(|(cell, class)| format!("<td{class}>{}</td>", entry(cell))),
+        );
         html += "</tr>\n";
     }
     html + "</tbody>\n</table></div>\n"
@@ -55,21 +80,34 @@ fn entry(cell: &Cell) -> String {
                 true => format!("<span>{}</span>", encode_text(member)),
                 false => encode_text(member).into_owned(),
             };
-            format!("<code>{{{}}}</code>", super::commas(members.iter().map(whole)))
+            format!(
+                "<code>{{{}}}</code>",
+                super::commas(members.iter().map(whole))
+            )
         }
     }
 }
 
 fn code(lines: &[Line]) -> String {
     let mut html = String::from("<table class=\"code\">\n");
-    for Line { mark, number, code, remarks } in lines {
+    for Line {
+        mark,
+        number,
+        code,
+        remarks,
+    } in lines
+    {
         let (class, sign) = match mark {
             Mark::Kept => ("", ""),
             Mark::Removed => (" class=\"removed\"", "−"),
             Mark::Added => (" class=\"added\"", "+"),
         };
         let number = number.map(|number| number.to_string()).unwrap_or_default();
-        let remarks = remarks.iter().map(|remark| prose(remark)).collect::<Vec<_>>().join("<br>");
+        let remarks = remarks
+            .iter()
+            .map(|remark| prose(remark))
+            .collect::<Vec<_>>()
+            .join("<br>");
         html += &format!(
             "<tr{class}><td>{sign}</td><td>{number}</td><td>{}</td><td>{remarks}</td></tr>\n",
             inline_code(code)

@@ -13,17 +13,43 @@ pub(crate) fn write(document: &Document) -> String {
             Part::Picture(_) => return None,
         })
     });
-    [format!("# {}\n", document.title)].into_iter().chain(parts).collect::<Vec<_>>().join("\n")
+    [format!("# {}\n", document.title)]
+        .into_iter()
+        .chain(parts)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn table(table: &Table) -> String {
     // A bar ends a cell even inside code, unless it is escaped.
     let row = |entries: Vec<String>| {
-        entries.iter().map(|entry| format!("| {} ", entry.replace('|', "\\|"))).collect::<String>() + "|\n"
+        entries
+            .iter()
+            .map(|entry| format!("| {} ", entry.replace('|', "\\|")))
+            .collect::<String>()
+            + "|\n"
     };
-    let rule = |column| if table.is_numeric(column) { "--:" } else { "---" }.to_owned();
-    let head = [table.titles.clone(), (0..table.titles.len()).map(rule).collect()];
-    head.into_iter().chain(table.rows.iter().map(|cells| cells.iter().map(entry).collect())).map(row).collect()
+    let rule = |column| {
+        if table.is_numeric(column) {
+            "--:"
+        } else {
+            "---"
+        }
+        .to_owned()
+    };
+    let head = [
+        table.titles.clone(),
+        (0..table.titles.len()).map(rule).collect(),
+    ];
+    head.into_iter()
+        .chain(
+            table
+                .rows
+                .iter()
+                .map(|cells| cells.iter().map(entry).collect()),
+        )
+        .map(row)
+        .collect()
 }
 
 fn entry(cell: &Cell) -> String {
@@ -37,14 +63,24 @@ fn entry(cell: &Cell) -> String {
 }
 
 fn prose(text: &str) -> String {
-    let escape = |c: char| "\\`*_[]<>&#~$".contains(c).then_some('\\').into_iter().chain([c]);
+    let escape = |c: char| {
+        "\\`*_[]<>&#~$"
+            .contains(c)
+            .then_some('\\')
+            .into_iter()
+            .chain([c])
+    };
     map_prose(text, |words| words.chars().flat_map(escape).collect(), code)
 }
 
 fn code(text: &str) -> String {
     let fence = fence_for(text, 1);
     // A reader takes one space off each end.
-    let space = if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with('`') { " " } else { "" };
+    let space = if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with('`') {
+        " "
+    } else {
+        ""
+    };
     format!("{fence}{space}{text}{space}{fence}")
 }
 
@@ -55,5 +91,9 @@ fn fenced(language: &str, lines: &str) -> String {
 
 /// More backquotes in a row than the text has.
 fn fence_for(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+    "`".repeat(
+        text.split(|c| c != '`')
+            .map(|run| run.len() + 1)
+            .fold(least, usize::max),
+    )
 }

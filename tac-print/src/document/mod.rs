@@ -68,7 +68,11 @@ struct Picture {
 
 impl Document {
     pub(crate) fn new(title: &'static str, has_pictures: bool) -> Self {
-        Self { title, parts: Vec::new(), has_pictures }
+        Self {
+            title,
+            parts: Vec::new(),
+            has_pictures,
+        }
     }
 
     pub(crate) fn heading(&mut self, level: usize, title: impl Into<String>) {
@@ -97,7 +101,8 @@ impl Document {
                 rows.iter_mut().for_each(|row| drop(row.remove(column)));
             }
         }
-        self.parts.extend((!titles.is_empty()).then_some(Part::Table(Table { titles, rows })));
+        self.parts
+            .extend((!titles.is_empty()).then_some(Part::Table(Table { titles, rows })));
     }
 
     /// Adds a picture of a program or of one of its procedures, if the format can show one.
@@ -110,7 +115,10 @@ impl Document {
     ) -> Result<(), Fault> {
         if self.has_pictures {
             let dot = tac_dot::draw(program, picture, only)?;
-            self.parts.push(Part::Picture(Picture { caption: caption.into(), dot }));
+            self.parts.push(Part::Picture(Picture {
+                caption: caption.into(),
+                dot,
+            }));
         }
         Ok(())
     }
@@ -118,7 +126,9 @@ impl Document {
 
 impl Table {
     fn is_numeric(&self, column: usize) -> bool {
-        self.rows.iter().all(|row| matches!(row[column], Cell::Number(_) | Cell::Empty))
+        self.rows
+            .iter()
+            .all(|row| matches!(row[column], Cell::Number(_) | Cell::Empty))
     }
 }
 
@@ -133,11 +143,18 @@ impl Cell {
 
     /// Pieces of code with commas between them.
     pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> Self {
-        Some(commas(items)).filter(|list| !list.is_empty()).map_or(Self::Empty, Self::code)
+        Some(commas(items))
+            .filter(|list| !list.is_empty())
+            .map_or(Self::Empty, Self::code)
     }
 
     pub(crate) fn set(members: impl IntoIterator<Item = impl Display>) -> Self {
-        Self::Set(members.into_iter().map(|member| visible(&member.to_string())).collect())
+        Self::Set(
+            members
+                .into_iter()
+                .map(|member| visible(&member.to_string()))
+                .collect(),
+        )
     }
 
     /// Keeps a cell in only the first of a group of rows.
@@ -148,7 +165,12 @@ impl Cell {
 
 impl Line {
     pub(crate) fn new(number: Option<u64>, code: impl Display) -> Self {
-        Self { mark: Mark::Kept, number, code: visible(&code.to_string()), remarks: Vec::new() }
+        Self {
+            mark: Mark::Kept,
+            number,
+            code: visible(&code.to_string()),
+            remarks: Vec::new(),
+        }
     }
 }
 
@@ -164,7 +186,11 @@ impl Mark {
 
 /// `a, b, c`
 pub(crate) fn commas(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// `1 block`, `2 blocks`
@@ -175,12 +201,22 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// Spells out control characters, which would break a row or drive the terminal.
 fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    text.chars().for_each(|c| if c.is_control() { shown.extend(c.escape_debug()) } else { shown.push(c) });
+    text.chars().for_each(|c| {
+        if c.is_control() {
+            shown.extend(c.escape_debug())
+        } else {
+            shown.push(c)
+        }
+    });
     shown
 }
 
 /// Rewrites prose: its words with one function, and what stands between backquotes with another.
-pub(crate) fn map_prose(prose: &str, words: impl Fn(&str) -> String, code: impl Fn(&str) -> String) -> String {
+pub(crate) fn map_prose(
+    prose: &str,
+    words: impl Fn(&str) -> String,
+    code: impl Fn(&str) -> String,
+) -> String {
     let (prose, mut result) = (visible(prose), String::new());
     let mut rest = prose.as_str();
     while let Some((before, after)) = rest.split_once('`')

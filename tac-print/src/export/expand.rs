@@ -5,7 +5,10 @@
 //! ```
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Dialect, Edits, EntityRef, Fault, Item, Name, Op, Operand, Proc, Program, Stmt, Test, Type, Value, Var};
+use tac_ir::{
+    Dialect, Edits, EntityRef, Fault, Item, Name, Op, Operand, Proc, Program, Stmt, Test, Type,
+    Value, Var,
+};
 
 use super::refuse::refusal;
 
@@ -16,8 +19,16 @@ type Signatures = FxHashMap<Name, (Vec<Type>, Option<Type>)>;
 
 pub(super) fn expand(program: &mut Program, target: Dialect) -> Result<(), Fault> {
     let Program { header, procs, .. } = program;
-    let signature = |proc: &Proc| (proc.params.iter().map(|&var| proc.vars[var].ty).collect(), proc.result);
-    let signatures: Signatures = procs.iter().map(|proc| (proc.name.clone(), signature(proc))).collect();
+    let signature = |proc: &Proc| {
+        (
+            proc.params.iter().map(|&var| proc.vars[var].ty).collect(),
+            proc.result,
+        )
+    };
+    let signatures: Signatures = procs
+        .iter()
+        .map(|proc| (proc.name.clone(), signature(proc)))
+        .collect();
     for proc in procs {
         if target == Dialect::Bril {
             find_truth_values(proc);
@@ -30,10 +41,15 @@ pub(super) fn expand(program: &mut Program, target: Dialect) -> Result<(), Fault
             items: Vec::new(),
         };
         for (at, stmt) in proc.code.iter().enumerate() {
-            expander.stmt(stmt.clone()).map_err(|reason| refusal(header, proc, stmt, target, &reason))?;
+            expander
+                .stmt(stmt.clone())
+                .map_err(|reason| refusal(header, proc, stmt, target, &reason))?;
             let mut change = expander.edits.change(at, String::new);
             change.delete(at);
-            expander.items.drain(..).for_each(|item| _ = change.insert_before(at, item));
+            expander
+                .items
+                .drain(..)
+                .for_each(|item| _ = change.insert_before(at, item));
         }
         expander.edits.finish().apply(header, proc);
     }
@@ -43,10 +59,16 @@ pub(super) fn expand(program: &mut Program, target: Dialect) -> Result<(), Fault
 /// A variable that only comparisons set and only branches read can be Bril's `bool`.
 fn find_truth_values(proc: &mut Proc) {
     let mut is_truth = vec![true; proc.vars.len()];
-    proc.params.iter().for_each(|param| is_truth[param.index()] = false);
+    proc.params
+        .iter()
+        .for_each(|param| is_truth[param.index()] = false);
     for stmt in &proc.code {
-        stmt.dest.into_iter().for_each(|dest| is_truth[dest.index()] &= stmt.op.is_relation());
-        stmt.uses().for_each(|var| is_truth[var.index()] &= stmt.op == Op::Branch && stmt.test.relation.is_none());
+        stmt.dest
+            .into_iter()
+            .for_each(|dest| is_truth[dest.index()] &= stmt.op.is_relation());
+        stmt.uses().for_each(|var| {
+            is_truth[var.index()] &= stmt.op == Op::Branch && stmt.test.relation.is_none()
+        });
     }
     for dest in proc.code.iter().filter_map(|stmt| stmt.dest) {
         if is_truth[dest.index()] && proc.vars[dest].ty == Type::INT {
@@ -67,8 +89,13 @@ struct Expander<'a> {
 impl Expander<'_> {
     fn stmt(&mut self, mut stmt: Stmt) -> Result<(), String> {
         self.convert_operands(&mut stmt)?;
-        let zero = if stmt.ty.is_float() { 0.0.into() } else { 0.into() };
-        let is_truth = |operand| self.target == Dialect::Bril && self.proc.type_of(operand) == Type::BOOL;
+        let zero = if stmt.ty.is_float() {
+            0.0.into()
+        } else {
+            0.into()
+        };
+        let is_truth =
+            |operand| self.target == Dialect::Bril && self.proc.type_of(operand) == Type::BOOL;
         let (yes, no) = (1.into(), 0.into());
         match (stmt.op, stmt.dest, &stmt.args.clone()[..]) {
             (Op::Nop, ..) => {}
@@ -86,12 +113,21 @@ impl Expander<'_> {
                 stmt.args.remove(0);
                 self.emit(stmt);
             }
-            (Op::Call, Some(x), _) if stmt.callee().is_some_and(|name| self.signatures[name].1.is_none()) => {
+            (Op::Call, Some(x), _)
+                if stmt
+                    .callee()
+                    .is_some_and(|name| self.signatures[name].1.is_none()) =>
+            {
                 stmt.dest = None;
                 self.emit(stmt);
-                self.emit(Stmt::copy(x, self.convert(no, self.proc.vars[x].ty.is_float())?));
+                self.emit(Stmt::copy(
+                    x,
+                    self.convert(no, self.proc.vars[x].ty.is_float())?,
+                ));
             }
-            (Op::Neg, Some(x), &[a]) if stmt.ty.is_float() => self.emit(Stmt::binary(x, a, Op::Mul, -1.0)),
+            (Op::Neg, Some(x), &[a]) if stmt.ty.is_float() => {
+                self.emit(Stmt::binary(x, a, Op::Mul, -1.0))
+            }
             (Op::Neg, Some(x), &[a]) => self.emit(Stmt::binary(x, 0, Op::Sub, a)),
             (Op::Rem, Some(x), &[a, b]) if !stmt.ty.is_float() => {
                 let quotient = self.compute(a, Op::Div, b);
@@ -101,15 +137,31 @@ impl Expander<'_> {
             (Op::Shl, Some(x), &[a, Operand::Int(count)]) => {
                 self.emit(Stmt::binary(x, a, Op::Mul, 1i64.wrapping_shl(count as u32)))
             }
-            (Op::Pow, Some(x), &[a, b]) if b == 2.0.into() => self.emit(Stmt::binary(x, a, Op::Mul, a)),
+            (Op::Pow, Some(x), &[a, b]) if b == 2.0.into() => {
+                self.emit(Stmt::binary(x, a, Op::Mul, a))
+            }
             (Op::Pow, Some(x), &[a, Operand::Int(exponent @ 0..)]) => self.power(x, a, exponent),
-            (Op::Eq | Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Ne, Some(x), _) if is_truth(x.into()) => self.emit(stmt),
-            (relation, Some(x), &[a, b]) if relation.is_relation() => self.select(x, &[(a, relation, b)], yes, no),
+            (Op::Eq | Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Ne, Some(x), _)
+                if is_truth(x.into()) =>
+            {
+                self.emit(stmt)
+            }
+            (relation, Some(x), &[a, b]) if relation.is_relation() => {
+                self.select(x, &[(a, relation, b)], yes, no)
+            }
             (Op::Not, Some(x), &[a]) => self.select(x, &[(a, Op::Eq, zero)], yes, no),
-            (Op::LogicalAnd, Some(x), &[a, b]) => self.select(x, &[(a, Op::Eq, zero), (b, Op::Eq, zero)], no, yes),
-            (Op::LogicalOr, Some(x), &[a, b]) => self.select(x, &[(a, Op::Ne, zero), (b, Op::Ne, zero)], yes, no),
-            (Op::Min, Some(x), &[a, b]) if !stmt.ty.is_float() => self.select(x, &[(a, Op::Lt, b)], a, b),
-            (Op::Max, Some(x), &[a, b]) if !stmt.ty.is_float() => self.select(x, &[(a, Op::Gt, b)], a, b),
+            (Op::LogicalAnd, Some(x), &[a, b]) => {
+                self.select(x, &[(a, Op::Eq, zero), (b, Op::Eq, zero)], no, yes)
+            }
+            (Op::LogicalOr, Some(x), &[a, b]) => {
+                self.select(x, &[(a, Op::Ne, zero), (b, Op::Ne, zero)], yes, no)
+            }
+            (Op::Min, Some(x), &[a, b]) if !stmt.ty.is_float() => {
+                self.select(x, &[(a, Op::Lt, b)], a, b)
+            }
+            (Op::Max, Some(x), &[a, b]) if !stmt.ty.is_float() => {
+                self.select(x, &[(a, Op::Gt, b)], a, b)
+            }
             (Op::Abs, Some(x), &[a]) if !stmt.ty.is_float() => {
                 let negated = self.compute(zero, Op::Sub, a);
                 self.select(x, &[(a, Op::Lt, zero)], negated, a);
@@ -183,7 +235,14 @@ impl Expander<'_> {
     fn select(&mut self, dest: Var, tests: &[(Operand, Op, Operand)], yes: Operand, no: Operand) {
         let (holds, end) = (self.edits.label(), self.edits.label());
         for &(left, relation, right) in tests {
-            self.emit(Stmt::branch(Test { relation: Some(relation), negated: false }, [left, right], holds));
+            self.emit(Stmt::branch(
+                Test {
+                    relation: Some(relation),
+                    negated: false,
+                },
+                [left, right],
+                holds,
+            ));
         }
         self.items.extend([
             Stmt::copy(dest, no).into(),

@@ -17,7 +17,11 @@ use tac_ir::{Dialect, Fault, Program};
 
 /// A copy of the program in the target's dialect.
 fn translate(program: &Program, target: Dialect) -> Result<Program, Fault> {
-    let mut program = Program { header: program.header.clone(), procs: program.procs.clone(), steps: Vec::new() };
+    let mut program = Program {
+        header: program.header.clone(),
+        procs: program.procs.clone(),
+        steps: Vec::new(),
+    };
     let is_own = program.header.dialect == target;
     if !is_own {
         refuse::check(&program, target)?;

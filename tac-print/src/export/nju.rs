@@ -10,21 +10,28 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 use tac_ir::{
-    Dialect, Edits, EntityRef, Fault, Header, Kind, Label, Name, Op, Operand, Proc, Program, Stmt, Type, Var,
-    gather_arguments, spread_arguments,
+    Dialect, Edits, EntityRef, Fault, Header, Kind, Label, Name, Op, Operand, Proc, Program, Stmt,
+    Type, Var, gather_arguments, spread_arguments,
 };
 
 use super::close::runs_off_the_end;
 use super::refuse::refusal;
 use crate::names::respell_unless;
 
-const KEYWORDS: [&str; 11] =
-    ["FUNCTION", "LABEL", "GOTO", "IF", "DEC", "PARAM", "ARG", "CALL", "READ", "WRITE", "RETURN"];
+const KEYWORDS: [&str; 11] = [
+    "FUNCTION", "LABEL", "GOTO", "IF", "DEC", "PARAM", "ARG", "CALL", "READ", "WRITE", "RETURN",
+];
 
 /// The program in the Nanjing IR.
 pub(crate) fn nju(program: &Program) -> Result<String, Fault> {
-    let unit = if program.header.dialect == Dialect::Nju { 1 } else { 4 };
-    let Program { header, mut procs, .. } = super::translate(program, Dialect::Nju)?;
+    let unit = if program.header.dialect == Dialect::Nju {
+        1
+    } else {
+        4
+    };
+    let Program {
+        header, mut procs, ..
+    } = super::translate(program, Dialect::Nju)?;
     procs.iter_mut().for_each(|proc| legalize(&header, proc));
     let procs = callees_first(&procs);
     let placed: Vec<_> = procs.iter().map(|proc| proc.labels.in_order()).collect();
@@ -36,26 +43,51 @@ pub(crate) fn nju(program: &Program) -> Result<String, Fault> {
     places.push(&main);
     let mut vars = Vec::new();
     for (index, proc) in procs.iter().enumerate() {
-        places.extend(placed[index].iter().map(|&(_, label)| proc.labels.name(label)));
+        places.extend(
+            placed[index]
+                .iter()
+                .map(|&(_, label)| proc.labels.name(label)),
+        );
         vars.extend(shown[index].iter().map(|&var| proc.vars.name(var)));
     }
-    let mut place_names = respell_unless(places.into_iter(), |name| is_name(name) && name != "MAIN").into_iter();
+    let mut place_names =
+        respell_unless(places.into_iter(), |name| is_name(name) && name != "MAIN").into_iter();
     let mut var_names = respell_unless(vars.into_iter(), is_name).into_iter();
-    let functions = procs.iter().map(|proc| &proc.name).zip(&mut place_names).collect();
+    let functions = procs
+        .iter()
+        .map(|proc| &proc.name)
+        .zip(&mut place_names)
+        .collect();
     let mut label_names = place_names.skip(1);
 
     let mut text = String::new();
     for ((proc, placed), shown) in procs.into_iter().zip(&placed).zip(shown) {
-        let labels = placed.iter().map(|&(_, label)| label).zip(&mut label_names).collect();
+        let labels = placed
+            .iter()
+            .map(|&(_, label)| label)
+            .zip(&mut label_names)
+            .collect();
         let mut vars = vec![Name::default(); proc.vars.len()];
         for (var, name) in shown.into_iter().zip(&mut var_names) {
             vars[var.index()] = name;
         }
-        let mut writer = Writer { proc, functions: &functions, labels, vars, folded: FxHashMap::default() };
+        let mut writer = Writer {
+            proc,
+            functions: &functions,
+            labels,
+            vars,
+            folded: FxHashMap::default(),
+        };
         text += if text.is_empty() { "" } else { "\n" };
-        writer
-            .function(placed, unit, &mut text)
-            .map_err(|stmt| refusal(&header, proc, stmt, Dialect::Nju, "it has no such statement"))?;
+        writer.function(placed, unit, &mut text).map_err(|stmt| {
+            refusal(
+                &header,
+                proc,
+                stmt,
+                Dialect::Nju,
+                "it has no such statement",
+            )
+        })?;
     }
     Ok(text)
 }
@@ -63,12 +95,17 @@ pub(crate) fn nju(program: &Program) -> Result<String, Fault> {
 fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(name))
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| keyword.eq_ignore_ascii_case(name))
 }
 
 fn shown_vars(proc: &Proc) -> Vec<Var> {
     let is_mentioned = proc.mentioned_vars();
-    proc.vars.iter().filter(|&var| is_mentioned[var.index()] && proc.vars[var].kind != Kind::Slot).collect()
+    proc.vars
+        .iter()
+        .filter(|&var| is_mentioned[var.index()] && proc.vars[var].kind != Kind::Slot)
+        .collect()
 }
 
 /// Each function below those that it calls, as far as recursion allows, and main last. Otherwise they keep their order.
@@ -77,7 +114,9 @@ fn callees_first(procs: &[Proc]) -> Vec<&Proc> {
     let mut unvisited: FxHashMap<_, _> = others.clone().map(|proc| (&proc.name, proc)).collect();
     let mut order = Vec::new();
     for root in others {
-        let Some(root) = unvisited.remove(&root.name) else { continue };
+        let Some(root) = unvisited.remove(&root.name) else {
+            continue;
+        };
         let mut path = vec![(root, root.code.iter())];
         while let Some((proc, rest)) = path.last_mut() {
             match rest.find_map(|stmt| unvisited.remove(stmt.callee()?)) {
@@ -107,7 +146,9 @@ fn legalize(header: &Header, proc: &mut Proc) {
             (Op::Return, []) => stmt.args.push(0.into()),
             (Op::Branch, [_]) => (stmt.test.relation, _) = (Some(Op::Ne), stmt.args.push(0.into())),
             (Op::Addr, &[base, offset]) => stmt = Stmt::new(Op::Add, old.dest, [base, offset]),
-            (Op::Load, &[_, Operand::Int(0)]) | (Op::Store, &[_, Operand::Int(0), _]) => _ = stmt.args.remove(1),
+            (Op::Load, &[_, Operand::Int(0)]) | (Op::Store, &[_, Operand::Int(0), _]) => {
+                _ = stmt.args.remove(1)
+            }
             (Op::Load, &[base, offset]) | (Op::Store, &[base, offset, _]) => {
                 let address = edits.temporary(Type::INT);
                 before = Some(Stmt::binary(address, base, Op::Add, offset));
@@ -123,12 +164,16 @@ fn legalize(header: &Header, proc: &mut Proc) {
         }
         let mut change = edits.change(at, String::new);
         before.map(|address| change.insert_before(at, address));
-        stmt.otherwise.take().map(|otherwise| change.insert_after(at, Stmt::jump(otherwise)));
+        stmt.otherwise
+            .take()
+            .map(|otherwise| change.insert_after(at, Stmt::jump(otherwise)));
         change.replace(at, stmt);
     }
     if runs_off_the_end(proc) {
         let end = proc.code.len();
-        edits.change(end, String::new).insert_before(end, Stmt::new(Op::Return, None, [0.into()]));
+        edits
+            .change(end, String::new)
+            .insert_before(end, Stmt::new(Op::Return, None, [0.into()]));
     }
     edits.finish().apply(header, proc);
 }
@@ -154,18 +199,32 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Writes the function, or gives the statement that cannot be written.
-    fn function(&mut self, labels: &[(usize, Label)], unit: u64, text: &mut String) -> Result<(), &'a Stmt> {
+    fn function(
+        &mut self,
+        labels: &[(usize, Label)],
+        unit: u64,
+        text: &mut String,
+    ) -> Result<(), &'a Stmt> {
         let proc = self.proc;
         let _ = writeln!(text, "FUNCTION {} :", self.functions[&proc.name]);
-        proc.params.iter().for_each(|param| _ = writeln!(text, "PARAM {}", self.vars[param.index()]));
+        proc.params
+            .iter()
+            .for_each(|param| _ = writeln!(text, "PARAM {}", self.vars[param.index()]));
         let mut mentions = vec![0; proc.vars.len()];
         proc.code
             .iter()
             .flat_map(Stmt::vars)
             .chain(proc.params.iter().copied())
             .for_each(|var| mentions[var.index()] += 1);
-        for array in proc.vars.iter().filter(|&var| proc.vars[var].kind == Kind::Array && mentions[var.index()] > 0) {
-            let bytes = proc.vars[array].sizes.first().map_or(4, |size| size.saturating_mul(unit));
+        for array in proc
+            .vars
+            .iter()
+            .filter(|&var| proc.vars[var].kind == Kind::Array && mentions[var.index()] > 0)
+        {
+            let bytes = proc.vars[array]
+                .sizes
+                .first()
+                .map_or(4, |size| size.saturating_mul(unit));
             let bytes = bytes.max(1).checked_next_multiple_of(4).unwrap_or(bytes);
             let _ = writeln!(text, "DEC {} {bytes}", self.vars[array.index()]);
         }
@@ -175,8 +234,12 @@ impl<'a> Writer<'a> {
             while let Some((_, label)) = labels.next_if(|(position, _)| *position == at) {
                 let _ = writeln!(text, "LABEL {} :", self.labels[label]);
             }
-            let Some(stmt) = proc.code.get(at).filter(|_| merged_store != Some(at)) else { continue };
-            let end = labels.peek().map_or(proc.code.len(), |&&(position, _)| position);
+            let Some(stmt) = proc.code.get(at).filter(|_| merged_store != Some(at)) else {
+                continue;
+            };
+            let end = labels
+                .peek()
+                .map_or(proc.code.len(), |&&(position, _)| position);
             let mut dest = stmt.dest.map(|dest| self.operand(dest.into()));
             if let Some(result) = stmt.dest.filter(|result| mentions[result.index()] == 2)
                 && let Some(user) = self.user(at, end)
@@ -201,9 +264,15 @@ impl<'a> Writer<'a> {
     /// a harmless one between them.
     fn user(&self, at: usize, end: usize) -> Option<usize> {
         let (code, stmt) = (&self.proc.code, &self.proc.code[at]);
-        let result = stmt.dest.filter(|&dest| self.proc.vars.name(dest).starts_with("_t"))?;
-        let takes =
-            |user: &Stmt| user.args.iter().skip(user.cell().map_or(0, <[_]>::len)).any(|&arg| arg == result.into());
+        let result = stmt
+            .dest
+            .filter(|&dest| self.proc.vars.name(dest).starts_with("_t"))?;
+        let takes = |user: &Stmt| {
+            user.args
+                .iter()
+                .skip(user.cell().map_or(0, <[_]>::len))
+                .any(|&arg| arg == result.into())
+        };
         let is_harmless = |other: &Stmt| {
             matches!(other.op, Op::Load | Op::Addr)
                 && other.dest.is_some_and(|dest| {
@@ -211,7 +280,8 @@ impl<'a> Writer<'a> {
                 })
         };
         let user = (at + 1..end.min(at + 3)).find(|&next| !is_harmless(&code[next]))?;
-        (code[user].line == stmt.line && takes(&code[user]) && code[user].op != Op::Call).then_some(user)
+        (code[user].line == stmt.line && takes(&code[user]) && code[user].op != Op::Call)
+            .then_some(user)
     }
 
     fn stmt(&self, stmt: &Stmt, dest: Option<String>) -> Option<String> {
@@ -219,15 +289,26 @@ impl<'a> Writer<'a> {
         Some(match (stmt.op, &stmt.args[..]) {
             (Op::Jump, _) => format!("GOTO {}", target?),
             (Op::Branch, &[left, right]) => {
-                let relation =
-                    if stmt.test.negated { stmt.test.relation?.negation(Type::INT)? } else { stmt.test.relation? };
-                format!("IF {} {} {} GOTO {}", self.operand(left), relation.symbol(), self.operand(right), target?)
+                let relation = if stmt.test.negated {
+                    stmt.test.relation?.negation(Type::INT)?
+                } else {
+                    stmt.test.relation?
+                };
+                format!(
+                    "IF {} {} {} GOTO {}",
+                    self.operand(left),
+                    relation.symbol(),
+                    self.operand(right),
+                    target?
+                )
             }
             (Op::Arg, &[value]) => format!("ARG {}", self.operand(value)),
             (Op::Print, &[value]) => format!("WRITE {}", self.operand(value)),
             (Op::Return, &[value]) => format!("RETURN {}", self.operand(value)),
             (Op::Read, _) => format!("READ {}", dest?),
-            (Op::Store, &[pointer, value]) => format!("{} := {}", self.cell(pointer)?, self.operand(value)),
+            (Op::Store, &[pointer, value]) => {
+                format!("{} := {}", self.cell(pointer)?, self.operand(value))
+            }
             _ => format!("{} := {}", dest?, self.value(stmt)?),
         })
     }
@@ -237,7 +318,12 @@ impl<'a> Writer<'a> {
         Some(match (stmt.op, &stmt.args[..]) {
             (Op::Copy, &[value]) => self.operand(value),
             (Op::Add | Op::Sub | Op::Mul | Op::Div, &[left, right]) => {
-                format!("{} {} {}", self.operand(left), stmt.op.symbol(), self.operand(right))
+                format!(
+                    "{} {} {}",
+                    self.operand(left),
+                    stmt.op.symbol(),
+                    self.operand(right)
+                )
             }
             (Op::Addr, &[Operand::Var(var)]) => format!("&{}", self.vars[var.index()]),
             (Op::Load, &[pointer]) => self.cell(pointer)?,
@@ -247,19 +333,35 @@ impl<'a> Writer<'a> {
     }
 
     fn is_array(&self, operand: Operand) -> bool {
-        operand.var().is_some_and(|var| self.proc.vars[var].kind == Kind::Array)
+        operand
+            .var()
+            .is_some_and(|var| self.proc.vars[var].kind == Kind::Array)
     }
 
     /// An array's name alone is its first cell.
     fn cell(&self, pointer: Operand) -> Option<String> {
         let var = pointer.var()?;
-        Some(format!("{}{}", if self.proc.vars[var].kind == Kind::Array { "" } else { "*" }, self.vars[var.index()]))
+        Some(format!(
+            "{}{}",
+            if self.proc.vars[var].kind == Kind::Array {
+                ""
+            } else {
+                "*"
+            },
+            self.vars[var.index()]
+        ))
     }
 
     fn operand(&self, operand: Operand) -> String {
         match operand {
-            Operand::Var(var) if self.proc.vars[var].kind == Kind::Array => format!("&{}", self.vars[var.index()]),
-            Operand::Var(var) => self.folded.get(&var).cloned().unwrap_or_else(|| self.vars[var.index()].to_string()),
+            Operand::Var(var) if self.proc.vars[var].kind == Kind::Array => {
+                format!("&{}", self.vars[var.index()])
+            }
+            Operand::Var(var) => self
+                .folded
+                .get(&var)
+                .cloned()
+                .unwrap_or_else(|| self.vars[var.index()].to_string()),
             constant => format!("#{}", constant.int().unwrap_or_default()),
         }
     }

@@ -11,8 +11,13 @@ fn parse(text: &str) -> Program {
 
 /// What a listing prints, and in how many steps.
 fn run(text: &str, values: &[i64]) -> (String, u64) {
-    let inputs = Inputs { values: values.iter().copied().map(Value::Int).collect(), ..Inputs::default() };
-    let outcome = Executable::new(&parse(text)).unwrap().run(&inputs, Limits::steps(100_000));
+    let inputs = Inputs {
+        values: values.iter().copied().map(Value::Int).collect(),
+        ..Inputs::default()
+    };
+    let outcome = Executable::new(&parse(text))
+        .unwrap()
+        .run(&inputs, Limits::steps(100_000));
     assert!(outcome.end.is_normal(), "{:?}\n{text}", outcome.end);
     (outcome.output, outcome.steps)
 }
@@ -26,15 +31,21 @@ fn with_immediates(text: &str) -> String {
         let mut values = Vec::new();
         for (at, stmt) in proc.code.iter().enumerate() {
             let mut stmt = stmt.clone();
-            match stmt.dest.filter(|&dest| stmt.op == Op::Copy && proc.vars.name(dest).starts_with('k')) {
+            match stmt
+                .dest
+                .filter(|&dest| stmt.op == Op::Copy && proc.vars.name(dest).starts_with('k'))
+            {
                 Some(dest) => {
                     values.push((Operand::Var(dest), stmt.args[0]));
                     edits.change(at, String::new).delete(at);
                 }
                 None => {
-                    stmt.args
-                        .iter_mut()
-                        .for_each(|arg| *arg = values.iter().find(|(var, _)| var == arg).map_or(*arg, |pair| pair.1));
+                    stmt.args.iter_mut().for_each(|arg| {
+                        *arg = values
+                            .iter()
+                            .find(|(var, _)| var == arg)
+                            .map_or(*arg, |pair| pair.1)
+                    });
                     edits.change(at, String::new).replace(at, stmt);
                 }
             }
@@ -77,9 +88,15 @@ const EVERY_TYPE: &str = r"@twice(p: ptr<ptr<float>>): float {
 
 #[test]
 fn bril_comes_back_as_it_was_from_either_form() {
-    assert_eq!(run(EVERY_TYPE, &[0]), ("-0.50000000000000000 true \\ 9\n".into(), 22));
+    assert_eq!(
+        run(EVERY_TYPE, &[0]),
+        ("-0.50000000000000000 true \\ 9\n".into(), 22)
+    );
     assert_eq!(bril(&parse(EVERY_TYPE)).unwrap(), EVERY_TYPE);
-    assert_eq!(bril(&parse(&bril_json(&parse(EVERY_TYPE)).unwrap())).unwrap(), EVERY_TYPE);
+    assert_eq!(
+        bril(&parse(&bril_json(&parse(EVERY_TYPE)).unwrap())).unwrap(),
+        EVERY_TYPE
+    );
 }
 
 #[test]
@@ -98,7 +115,10 @@ fn a_constant_stays_off_a_path_that_has_no_use_for_it() {
     let text = with_immediates(
         "@main(n: int, go: bool) { k5: int = const 5; br go .slow .end; .slow: n: int = mul n k5; .end: print n; }",
     );
-    assert_eq!((run(&text, &[2, 0]).1, run(&text, &[2, 1])), (2, ("10\n".into(), 4)));
+    assert_eq!(
+        (run(&text, &[2, 0]).1, run(&text, &[2, 1])),
+        (2, ("10\n".into(), 4))
+    );
 }
 
 #[test]
@@ -116,7 +136,10 @@ fn constants_leave_a_recursion() {
         .on: n: int = sub n k3; call @down n; .end: }";
     let text = with_immediates(&format!("{down} @main(n: int) {{ call @down n; }}"));
     assert_eq!(run(&text, &[30]).1, 3 + 10 * 4 + 2);
-    assert!(with_immediates(down).starts_with("@down(n: int) {"), "a library keeps its signatures");
+    assert!(
+        with_immediates(down).starts_with("@down(n: int) {"),
+        "a library keeps its signatures"
+    );
 }
 
 #[test]
@@ -131,7 +154,10 @@ fn nju_comes_back_as_it_was() {
 fn labels_are_global_in_nju() {
     let text = "@f(n: int) { jmp .end.1; .end.1: print n; } @main(n: int) { call @f n; jmp .end.1; .end.1: }";
     let written = nju(&parse(text)).unwrap();
-    assert!(written.contains("LABEL end_1 :") && written.contains("LABEL end_1_2 :"), "{written}");
+    assert!(
+        written.contains("LABEL end_1 :") && written.contains("LABEL end_1_2 :"),
+        "{written}"
+    );
     assert_eq!(run(&written, &[3]).0, "3\n");
     assert_eq!(run(&bril(&parse(&written)).unwrap(), &[3]).0, "3\n");
 }

@@ -1,8 +1,8 @@
 //! Turns Bril, the Nanjing IR and machine code into plain three-address code, or says what stands in the way.
 
 use tac_ir::{
-    Auto, Dialect, Edits, Fault, Header, Item, Kind, Op, Operand, Proc, Program, Show, Stmt, Test, Type, Var, Vars,
-    gather_arguments, spread_arguments,
+    Auto, Dialect, Edits, Fault, Header, Item, Kind, Op, Operand, Proc, Program, Show, Stmt, Test,
+    Type, Var, Vars, gather_arguments, spread_arguments,
 };
 
 /// Whether it has only what a listing can say. JSON from a user's own pass may have any operation in any dialect.
@@ -17,7 +17,11 @@ pub(super) fn is_plain(program: &Program) -> bool {
 pub(super) fn translate(program: &mut Program) -> Result<(), Fault> {
     let has_floats = program.has_floats();
     let Program { header, procs, .. } = program;
-    let plain = Header { live_out: header.live_out.clone(), globals: header.globals.clone(), ..Header::default() };
+    let plain = Header {
+        live_out: header.live_out.clone(),
+        globals: header.globals.clone(),
+        ..Header::default()
+    };
     for proc in procs.iter_mut() {
         gather_arguments(header, proc);
         for stmt in &proc.code {
@@ -39,7 +43,11 @@ pub(super) fn translate(program: &mut Program) -> Result<(), Fault> {
     *header = plain;
     let in_memory = |vars: &mut Vars| {
         for var in vars.iter() {
-            vars[var].kind = if vars[var].kind == Kind::Register { Kind::Scalar } else { vars[var].kind };
+            vars[var].kind = if vars[var].kind == Kind::Register {
+                Kind::Scalar
+            } else {
+                vars[var].kind
+            };
         }
     };
     in_memory(&mut header.globals);
@@ -59,7 +67,10 @@ fn obstacle(header: &Header, proc: &Proc, stmt: &Stmt, has_floats: bool) -> Opti
             Some("a variable has one type, and a register has none")
         }
         Op::Alloc | Op::Free => Some("it has no heap"),
-        Op::Print if has(Type::FLOAT) && header.meaning().float_format != tac_ir::FloatFormat::Shortest => {
+        Op::Print
+            if has(Type::FLOAT)
+                && header.meaning().float_format != tac_ir::FloatFormat::Shortest =>
+        {
             Some("it prints a float in another form")
         }
         Op::Print if prints_char => Some("it prints a character as its code"),
@@ -71,9 +82,15 @@ fn obstacle(header: &Header, proc: &Proc, stmt: &Stmt, has_floats: bool) -> Opti
 fn expand(header: &Header, proc: &mut Proc) {
     let mut edits = Edits::new(header, proc, false);
     for (at, stmt) in proc.code.iter().enumerate() {
-        let (mut before, mut after, mut plain): (Vec<Item>, Vec<Item>, _) = (Vec::new(), Vec::new(), stmt.clone());
+        let (mut before, mut after, mut plain): (Vec<Item>, Vec<Item>, _) =
+            (Vec::new(), Vec::new(), stmt.clone());
         let stepped = stmt.cell().and_then(|cell| cell.last()?.var());
-        match (plain.auto.take().zip(stepped), stmt.op, stmt.dest, &stmt.args[..]) {
+        match (
+            plain.auto.take().zip(stepped),
+            stmt.op,
+            stmt.dest,
+            &stmt.args[..],
+        ) {
             (Some((Auto::PreDecrement, register)), ..) => {
                 before.push(Stmt::binary(register, register, Op::Sub, 1).into())
             }
@@ -81,7 +98,12 @@ fn expand(header: &Header, proc: &mut Proc) {
                 after.push(Stmt::binary(register, register, Op::Add, 1).into());
             }
             (_, Op::Inc | Op::Dec, Some(dest), &[value]) => {
-                plain = Stmt::binary(dest, value, if stmt.op == Op::Inc { Op::Add } else { Op::Sub }, 1);
+                plain = Stmt::binary(
+                    dest,
+                    value,
+                    if stmt.op == Op::Inc { Op::Add } else { Op::Sub },
+                    1,
+                );
             }
             (_, Op::Chr | Op::Ord, Some(dest), &[value]) => plain = Stmt::copy(dest, value),
             (_, Op::Cmp, Some(dest), &[left, right]) => {
@@ -93,7 +115,11 @@ fn expand(header: &Header, proc: &mut Proc) {
                 plain = Stmt::binary(dest, above, Op::Sub, below);
             }
             (_, Op::Print, ..) => {
-                for arg in plain.args.iter_mut().filter(|arg| proc.type_of(**arg) == Type::BOOL) {
+                for arg in plain
+                    .args
+                    .iter_mut()
+                    .filter(|arg| proc.type_of(**arg) == Type::BOOL)
+                {
                     *arg = truth_as_word(*arg, &mut edits, &mut before);
                 }
             }
@@ -107,8 +133,12 @@ fn expand(header: &Header, proc: &mut Proc) {
             };
         }
         let mut change = edits.change(at, String::new);
-        before.into_iter().for_each(|item| _ = change.insert_before(at, item));
-        after.into_iter().for_each(|item| _ = change.insert_after(at, item));
+        before
+            .into_iter()
+            .for_each(|item| _ = change.insert_before(at, item));
+        after
+            .into_iter()
+            .for_each(|item| _ = change.insert_after(at, item));
         change.replace(at, plain);
     }
     edits.finish().apply(header, proc);
@@ -117,9 +147,19 @@ fn expand(header: &Header, proc: &mut Proc) {
 
 /// Makes integers of Bril's pointers, truth values and characters.
 pub(super) fn erase_types(proc: &mut Proc, is_kept: impl Fn(&Proc, Var) -> bool) {
-    let number = |ty: Type| if ty == Type::FLOAT || ty == Type::STRING { ty } else { Type::INT };
+    let number = |ty: Type| {
+        if ty == Type::FLOAT || ty == Type::STRING {
+            ty
+        } else {
+            Type::INT
+        }
+    };
     for var in proc.vars.iter() {
-        proc.vars[var].ty = if is_kept(proc, var) { proc.vars[var].ty } else { number(proc.vars[var].ty) };
+        proc.vars[var].ty = if is_kept(proc, var) {
+            proc.vars[var].ty
+        } else {
+            number(proc.vars[var].ty)
+        };
     }
     proc.result = proc.result.map(number);
 }
@@ -130,7 +170,13 @@ fn truth_as_word(truth: Operand, edits: &mut Edits, code: &mut Vec<Item>) -> Ope
         return Operand::Text(edits.text(truth.to_string().into()));
     }
     let (word, done) = (edits.temporary(Type::STRING), edits.label());
-    let [yes, no] = ["true", "false"].map(|text| Stmt::copy(word, Operand::Text(edits.text(text.into()))));
-    code.extend([yes.into(), Stmt::branch(Test::default(), [truth], done).into(), no.into(), done.into()]);
+    let [yes, no] =
+        ["true", "false"].map(|text| Stmt::copy(word, Operand::Text(edits.text(text.into()))));
+    code.extend([
+        yes.into(),
+        Stmt::branch(Test::default(), [truth], done).into(),
+        no.into(),
+        done.into(),
+    ]);
     word.into()
 }

@@ -19,25 +19,44 @@ pub(super) fn lines<'a>(
     margin: &Margin,
 ) -> (Vec<Line>, Vec<&'a Note>) {
     let rows = align(before, after);
-    let mut lines: Vec<_> = rows.iter().map(|&(mark, row)| Line { mark, ..margin.line(row) }).collect();
+    let mut lines: Vec<_> = rows
+        .iter()
+        .map(|&(mark, row)| Line {
+            mark,
+            ..margin.line(row)
+        })
+        .collect();
 
     // Inlining and unrolling make copies, so several rows may fit a note. Each takes the first that is still free.
     let mut exact: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     let mut of_line = FxHashMap::default();
     for is_kept in [true, false] {
-        for (index, &(mark, row)) in rows.iter().enumerate().rev().filter(|(_, row)| (row.0 == Mark::Kept) == is_kept) {
-            exact.entry((mark == Mark::Added, is_kept, row.key())).or_default().push(index);
+        for (index, &(mark, row)) in rows
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, row)| (row.0 == Mark::Kept) == is_kept)
+        {
+            exact
+                .entry((mark == Mark::Added, is_kept, row.key()))
+                .or_default()
+                .push(index);
             of_line.insert((&row.proc, row.line), index);
         }
     }
     let mut unplaced = Vec::new();
     for note in notes {
         let mut find = |is_added, texts: &'a [String]| {
-            texts
-                .iter()
-                .find_map(|text| exact.get_mut(&(is_added, false, (&*note.proc, note.line, text.as_str())))?.pop())
+            texts.iter().find_map(|text| {
+                exact
+                    .get_mut(&(is_added, false, (&*note.proc, note.line, text.as_str())))?
+                    .pop()
+            })
         };
-        let on_its_line = of_line.get(&(&note.proc, note.line)).copied().filter(|_| note.line != 0);
+        let on_its_line = of_line
+            .get(&(&note.proc, note.line))
+            .copied()
+            .filter(|_| note.line != 0);
         let (came, went) = (find(true, &note.after), find(false, &note.before));
         match (came.or(went).or(on_its_line), margin.renumber(&note.reason)) {
             (Some(index), reason) if lines[index].remarks.last() == Some(&reason) => {}
@@ -45,23 +64,46 @@ pub(super) fn lines<'a>(
             (None, _) => unplaced.push(note),
         }
     }
-    (if after.len() <= WHOLE { lines } else { abridge(lines) }, unplaced)
+    (
+        if after.len() <= WHOLE {
+            lines
+        } else {
+            abridge(lines)
+        },
+        unplaced,
+    )
 }
 
 /// The rows of both listings in one. A statement that is replaced stands straight above what replaces it.
 fn align<'a>(before: &'a [Row], after: &'a [Row]) -> Vec<(Mark, &'a Row)> {
-    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(before.len()) };
+    let mut input = InternedInput {
+        before: Vec::new(),
+        after: Vec::new(),
+        interner: Interner::new(before.len()),
+    };
     input.update_before(before.iter());
     input.update_after(after.iter());
     let (mut rows, mut next) = (Vec::new(), 0);
     for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
-        let [removed, added] = [hunk.before, hunk.after].map(|range| range.start as usize..range.end as usize);
-        rows.extend(before[next..removed.start].iter().map(|row| (Mark::Kept, row)));
+        let [removed, added] =
+            [hunk.before, hunk.after].map(|range| range.start as usize..range.end as usize);
+        rows.extend(
+            before[next..removed.start]
+                .iter()
+                .map(|row| (Mark::Kept, row)),
+        );
         next = removed.end;
         let (removed, mut shown) = (&before[removed], 0);
-        let place: FxHashMap<_, _> = removed.iter().zip(1..).map(|(row, end)| (row.line, end)).collect();
+        let place: FxHashMap<_, _> = removed
+            .iter()
+            .zip(1..)
+            .map(|(row, end)| (row.line, end))
+            .collect();
         for row in &after[added] {
-            let end = place.get(&row.line).filter(|_| row.line != 0).map_or(shown, |&end: &usize| end.max(shown));
+            let end = place
+                .get(&row.line)
+                .filter(|_| row.line != 0)
+                .map_or(shown, |&end: &usize| end.max(shown));
             rows.extend(removed[shown..end].iter().map(|row| (Mark::Removed, row)));
             rows.push((Mark::Added, row));
             shown = end;

@@ -27,7 +27,14 @@ pub(super) fn rows(program: &Program) -> Vec<Row> {
     let mut rows = Vec::new();
     for proc in &program.procs {
         let show = Show::with_labels(&program.header, proc);
-        let mut add = |line, indent, text| rows.push(Row { proc: proc.name.clone(), line, text, indent });
+        let mut add = |line, indent, text| {
+            rows.push(Row {
+                proc: proc.name.clone(),
+                line,
+                text,
+                indent,
+            })
+        };
         let has_head = !proc.is_main() || !proc.params.is_empty() || proc.line != 0;
         if has_head {
             add(proc.line, "", format!("proc {} {{", show.signature()));
@@ -55,7 +62,12 @@ impl Margin {
     pub(super) fn new(given: &Program) -> Self {
         // The first statement of a line has the number that was written there.
         let statements = given.procs.iter().flat_map(|proc| &proc.code).rev();
-        Self(statements.filter_map(|stmt| Some((stmt.line, stmt.number?))).filter(|&(line, _)| line != 0).collect())
+        Self(
+            statements
+                .filter_map(|stmt| Some((stmt.line, stmt.number?)))
+                .filter(|&(line, _)| line != 0)
+                .collect(),
+        )
     }
 
     pub(super) fn has_own_numbers(&self) -> bool {
@@ -63,24 +75,42 @@ impl Margin {
     }
 
     pub(super) fn number(&self, line: u32) -> Option<u64> {
-        let number = if self.has_own_numbers() { self.0.get(&line).copied() } else { (line != 0).then_some(line) };
+        let number = if self.has_own_numbers() {
+            self.0.get(&line).copied()
+        } else {
+            (line != 0).then_some(line)
+        };
         number.map(u64::from)
     }
 
     pub(super) fn line(&self, row: &Row) -> Line {
-        Line::new(self.number(row.line), format_args!("{}{}", row.indent, row.text))
+        Line::new(
+            self.number(row.line),
+            format_args!("{}{}", row.indent, row.text),
+        )
     }
 
     /// Makes the `line 7` of a reason agree with the margin.
     pub(super) fn renumber(&self, reason: &str) -> String {
         let renumber = |after: &str| {
             let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
-            let number = after[..after.len() - rest.len()].parse().ok().and_then(|line| self.number(line));
-            number.map_or_else(|| format!("line {after}"), |number| format!("line {number}{rest}"))
+            let number = after[..after.len() - rest.len()]
+                .parse()
+                .ok()
+                .and_then(|line| self.number(line));
+            number.map_or_else(
+                || format!("line {after}"),
+                |number| format!("line {number}{rest}"),
+            )
         };
         let in_words = |words: &str| {
             let mut pieces = words.split("line ");
-            pieces.next().map(str::to_owned).into_iter().chain(pieces.map(renumber)).collect()
+            pieces
+                .next()
+                .map(str::to_owned)
+                .into_iter()
+                .chain(pieces.map(renumber))
+                .collect()
         };
         map_prose(reason, in_words, |code| format!("`{code}`"))
     }

@@ -7,8 +7,18 @@ use tac_ir::Fault;
 use super::Subject;
 use crate::document::{Cell, Document};
 
-pub(super) fn add(document: &mut Document, subject: &Subject, effects: &Effects) -> Result<(), Fault> {
-    let Subject { program, proc, cfg, show, level } = *subject;
+pub(super) fn add(
+    document: &mut Document,
+    subject: &Subject,
+    effects: &Effects,
+) -> Result<(), Fault> {
+    let Subject {
+        program,
+        proc,
+        cfg,
+        show,
+        level,
+    } = *subject;
     let exposure = Exposure::new(&program.header, effects, proc);
     let (mut rows, mut counts) = (Vec::new(), Vec::new());
     for block in cfg.blocks() {
@@ -30,7 +40,13 @@ pub(super) fn add(document: &mut Document, subject: &Subject, effects: &Effects)
         counts.push([subject.name(block)].into_iter().chain(numbers).collect());
     }
     document.heading(level, "DAGs");
-    document.table(&["Block", "Node", "Label", "Children", "Names", "Note"], rows);
-    document.table(&["Block", "Nodes", "Leaves", "Interior nodes", "Edges"], counts);
+    document.table(
+        &["Block", "Node", "Label", "Children", "Names", "Note"],
+        rows,
+    );
+    document.table(
+        &["Block", "Nodes", "Leaves", "Interior nodes", "Edges"],
+        counts,
+    );
     subject.draw(document, "The DAG of each block", Picture::Dag)
 }

@@ -18,15 +18,25 @@ use tac_ir::{Fault, Proc, Program, Show};
 use crate::document::{Cell, Document};
 
 pub(crate) fn are_carried(program: &Program) -> bool {
-    program.procs.iter().any(|proc| proc.annotations.has("blocks"))
+    program
+        .procs
+        .iter()
+        .any(|proc| proc.annotations.has("blocks"))
 }
 
 pub(crate) fn add(document: &mut Document, program: &Program) -> Result<(), Fault> {
     let (effects, budget) = (LazyCell::new(|| Effects::new(program)), Budget::default());
-    let is_alone = matches!(&program.procs[..], [proc] if proc.is_main()) && program.steps.is_empty();
+    let is_alone =
+        matches!(&program.procs[..], [proc] if proc.is_main()) && program.steps.is_empty();
     for proc in &program.procs {
         let (cfg, show) = (&Cfg::new(proc), Show::new(&program.header, proc));
-        let subject = Subject { program, proc, cfg, show, level: if is_alone { 1 } else { 2 } };
+        let subject = Subject {
+            program,
+            proc,
+            cfg,
+            show,
+            level: if is_alone { 1 } else { 2 },
+        };
         if !is_alone {
             document.heading(1, format!("Analysis of `{}`", show.signature()));
         }

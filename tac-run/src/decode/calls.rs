@@ -13,23 +13,45 @@ use crate::storage::Access;
 impl<'a> Decoder<'a, '_> {
     pub(super) fn call(&mut self, stmt: &'a Stmt) {
         let name = stmt.callee().expect("a call has a callee");
-        let Some(&index) = self.callees.get(name) else { return self.call_missing(stmt, name) };
+        let Some(&index) = self.callees.get(name) else {
+            return self.call_missing(stmt, name);
+        };
         let callee = &self.program.procs[index];
         // The fresh locations of a call end with it.
-        let binds = callee.params.iter().any(|&formal| callee.vars[formal].scope != Scope::Param(Mode::Value));
+        let binds = callee
+            .params
+            .iter()
+            .any(|&formal| callee.vars[formal].scope != Scope::Param(Mode::Value));
         let mark = binds.then(|| self.set_mark());
         let volatile = self.is_volatile(&stmt.args);
-        let formals = callee.params.iter().copied().map(Some).chain(std::iter::repeat(None));
-        let arguments = stmt.actuals().zip(formals).map(|(actual, formal)| self.pass(actual, callee, formal, volatile));
+        let formals = callee
+            .params
+            .iter()
+            .copied()
+            .map(Some)
+            .chain(std::iter::repeat(None));
+        let arguments = stmt
+            .actuals()
+            .zip(formals)
+            .map(|(actual, formal)| self.pass(actual, callee, formal, volatile));
         let arguments: Vec<_> = arguments.collect();
         let first = self.code.arguments.len() as u32;
         self.code.arguments.extend(arguments);
         let call = |this: &mut Self, dest| {
-            this.emit(Action::Call { dest, callee: index as u32, first });
-            mark.into_iter().for_each(|mark| this.rare(Rare::Release(mark)));
+            this.emit(Action::Call {
+                dest,
+                callee: index as u32,
+                first,
+            });
+            mark.into_iter()
+                .for_each(|mark| this.rare(Rare::Release(mark)));
         };
         match stmt.dest {
-            Some(dest) => self.compute(dest, Holds::numbers(callee.result.is_some_and(|ty| ty.is_float())), call),
+            Some(dest) => self.compute(
+                dest,
+                Holds::numbers(callee.result.is_some_and(|ty| ty.is_float())),
+                call,
+            ),
             None => call(self, Slot::DISCARD),
         }
     }
@@ -38,14 +60,31 @@ impl<'a> Decoder<'a, '_> {
         let values = self.read_all(&stmt.args);
         let arguments = (!stmt.is_opaque()).then(|| self.with_types(stmt, &values));
         let (dest, result) = (self.scratch(), stmt.dest.map(|var| self.home(var).holds));
-        self.rare(Rare::Missing { dest, callee: callee.clone(), arguments, result });
+        self.rare(Rare::Missing {
+            dest,
+            callee: callee.clone(),
+            arguments,
+            result,
+        });
         if let Some(var) = stmt.dest {
-            self.assign(var, Typed { slot: dest, holds: Holds::Anything });
+            self.assign(
+                var,
+                Typed {
+                    slot: dest,
+                    holds: Holds::Anything,
+                },
+            );
         }
     }
 
     /// Works out what a formal receives. An argument beyond the formals is only evaluated.
-    fn pass(&mut self, actual: Actual<'a>, callee: &Proc, formal: Option<Var>, volatile: bool) -> Slot {
+    fn pass(
+        &mut self,
+        actual: Actual<'a>,
+        callee: &Proc,
+        formal: Option<Var>,
+        volatile: bool,
+    ) -> Slot {
         let formal = formal.map(|formal| &callee.vars[formal]);
         let holds = formal.map_or(Holds::Anything, Holds::of);
         let by = |mode| formal.is_some_and(|formal| formal.scope == Scope::Param(mode));
@@ -56,7 +95,12 @@ impl<'a> Decoder<'a, '_> {
                     return self.converted(value, holds);
                 }
                 let dest = self.scratch();
-                self.rare(Rare::Create { dest, name: FRESH, holds, value: Some(value.slot) });
+                self.rare(Rare::Create {
+                    dest,
+                    name: FRESH,
+                    holds,
+                    value: Some(value.slot),
+                });
                 dest
             }
             Actual::Variable(var) if by(Mode::Ref) && self.home(var).access == Access::ByName => {
@@ -83,11 +127,20 @@ impl<'a> Decoder<'a, '_> {
         self.origin.is_detached = true;
         thunk.code.iter().for_each(|stmt| self.statement(stmt));
         self.origin.stmt = origin.stmt;
-        let result = if thunk.is_cell { self.locate(&thunk.result) } else { self.read(thunk.result[0], false).slot };
-        self.rare(Rare::Yield { result, is_cell: thunk.is_cell });
+        let result = if thunk.is_cell {
+            self.locate(&thunk.result)
+        } else {
+            self.read(thunk.result[0], false).slot
+        };
+        self.rare(Rare::Yield {
+            result,
+            is_cell: thunk.is_cell,
+        });
         self.code.instructions[skip as usize].action = Action::Jump(self.here());
         if self.probes.trace {
-            self.code.thunks.insert(entry, crate::trace::thunk_text(self.proc, thunk));
+            self.code
+                .thunks
+                .insert(entry, crate::trace::thunk_text(self.proc, thunk));
         }
         (self.origin, self.scratch_used) = (origin, scratch_used);
         let dest = self.scratch();

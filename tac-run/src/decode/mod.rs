@@ -31,17 +31,30 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
         start: 0,
         fixed_frame: program.header.meaning().main_is_top_level.then_some(main),
         // Generated machine code may save a variable that is not set yet, so only Bril itself is strict.
-        blank: if program.header.dialect.meaning().unset_variables_trap { UNSET } else { Value::Int(0) },
+        blank: if program.header.dialect.meaning().unset_variables_trap {
+            UNSET
+        } else {
+            Value::Int(0)
+        },
         storage,
         thunks: FxHashMap::default(),
     };
     let mut decoder = Decoder {
         program,
         probes,
-        callees: program.procs.iter().enumerate().map(|(index, proc)| (&proc.name, index)).collect(),
+        callees: program
+            .procs
+            .iter()
+            .enumerate()
+            .map(|(index, proc)| (&proc.name, index))
+            .collect(),
         code,
         proc: &program.procs[main],
-        origin: Origin { proc: main, stmt: None, is_detached: true },
+        origin: Origin {
+            proc: main,
+            stmt: None,
+            is_detached: true,
+        },
         slots: 0,
         scratch: Vec::new(),
         scratch_used: 0,
@@ -54,8 +67,12 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
     (0..program.procs.len()).for_each(|index| decoder.procedure(index));
     let mut code = decoder.code;
     if code.fixed_frame.is_some() {
-        code.routines[main] =
-            Routine { slots: code.storage.fixed.len() as u32, formals: 0, blanks: 0, ..code.routines[main] };
+        code.routines[main] = Routine {
+            slots: code.storage.fixed.len() as u32,
+            formals: 0,
+            blanks: 0,
+            ..code.routines[main]
+        };
     }
     code.steps = quicken(&code, !probes.profile);
     code
@@ -65,7 +82,10 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
 fn loop_heads(proc: &Proc) -> Vec<bool> {
     let mut is_head = vec![false; proc.code.len() + 1];
     for (at, stmt) in proc.code.iter().enumerate() {
-        for target in stmt.labels().filter_map(|label| proc.labels.position(label)) {
+        for target in stmt
+            .labels()
+            .filter_map(|label| proc.labels.position(label))
+        {
             is_head[target] |= target <= at;
         }
     }
@@ -107,18 +127,33 @@ impl Decoder<'_, '_> {
         let (proc, first) = (self.proc, self.code.arguments.len() as u32);
         for &param in &proc.params {
             let (dest, name) = (self.new_slot(), proc.vars.name(param).clone());
-            self.rare(Rare::Read { dest, holds: Holds::of(&proc.vars[param]), name });
+            self.rare(Rare::Read {
+                dest,
+                holds: Holds::of(&proc.vars[param]),
+                name,
+            });
             self.code.arguments.push(dest);
         }
         let dest = self.new_slot();
-        self.emit(Action::Call { dest, callee: main as u32, first });
+        self.emit(Action::Call {
+            dest,
+            callee: main as u32,
+            first,
+        });
         self.rare(Rare::Finish(Some(dest)));
         self.code.start = self.slots;
     }
 
     fn procedure(&mut self, index: usize) {
         let proc = &self.program.procs[index];
-        (self.proc, self.origin) = (proc, Origin { proc: index, stmt: None, is_detached: false });
+        (self.proc, self.origin) = (
+            proc,
+            Origin {
+                proc: index,
+                stmt: None,
+                is_detached: false,
+            },
+        );
         (self.slots, self.scratch, self.mark) = (self.code.routines[index].slots, Vec::new(), None);
         self.code.routines[index].entry = self.here();
         self.code.storage.share(proc, index);
@@ -161,27 +196,53 @@ impl Decoder<'_, '_> {
         self.scratch_used = 0;
         for (&param, index) in proc.params.iter().zip(0..) {
             let is_fixed = self.code.fixed_frame == Some(self.origin.proc);
-            let given = if is_fixed { self.code.arguments[index as usize] } else { Slot::in_frame(index) };
+            let given = if is_fixed {
+                self.code.arguments[index as usize]
+            } else {
+                Slot::in_frame(index)
+            };
             let home = self.home(param);
             self.trace(|| Remark::Bound(param, given));
             if home.slot != given {
-                self.assign(param, Typed { slot: given, holds: home.holds });
+                self.assign(
+                    param,
+                    Typed {
+                        slot: given,
+                        holds: home.holds,
+                    },
+                );
             }
         }
         for var in proc.vars.iter() {
             let (home, info) = (self.home(var), &proc.vars[var]);
             let is_own = matches!(info.scope, Scope::Local | Scope::Param(Mode::Value))
                 && self.code.fixed_frame != Some(self.origin.proc);
-            let is_local_float = is_own && info.scope == Scope::Local && home.holds == Holds::Floats;
-            let is_transient = self.code.storage.shortcuts[self.origin.proc].is_transient[var.index()];
-            if is_local_float && !is_transient && !self.program.header.dialect.meaning().unset_variables_trap {
+            let is_local_float =
+                is_own && info.scope == Scope::Local && home.holds == Holds::Floats;
+            let is_transient =
+                self.code.storage.shortcuts[self.origin.proc].is_transient[var.index()];
+            if is_local_float
+                && !is_transient
+                && !self.program.header.dialect.meaning().unset_variables_trap
+            {
                 let source = self.constant(0.0.into());
-                self.emit(Action::Copy { dest: home.slot, source });
+                self.emit(Action::Copy {
+                    dest: home.slot,
+                    source,
+                });
             }
             if is_own && home.access != Access::Direct {
                 self.mark = self.mark.or_else(|| Some(self.set_mark()));
-                let (name, value) = (proc.vars.name(var).clone(), (home.access != Access::Array).then_some(home.slot));
-                self.rare(Rare::Create { dest: home.slot, name, holds: home.holds, value });
+                let (name, value) = (
+                    proc.vars.name(var).clone(),
+                    (home.access != Access::Array).then_some(home.slot),
+                );
+                self.rare(Rare::Create {
+                    dest: home.slot,
+                    name,
+                    holds: home.holds,
+                    value,
+                });
             }
         }
     }
@@ -191,7 +252,10 @@ impl Decoder<'_, '_> {
         let result = self.proc.result.map(|ty| Holds::numbers(ty.is_float()));
         let slot = match (value, result) {
             (Some(value), Some(holds)) => self.converted(value, holds),
-            (_, Some(_)) if self.program.header.dialect.meaning().missing_result_traps && !self.proc.is_main() => {
+            (_, Some(_))
+                if self.program.header.dialect.meaning().missing_result_traps
+                    && !self.proc.is_main() =>
+            {
                 return self.rare(Rare::NoResult);
             }
             _ if self.proc.is_main() => return self.leave_main(),
@@ -218,10 +282,14 @@ impl Decoder<'_, '_> {
     fn link(&mut self, starts: &[u32]) {
         for (at, target, otherwise) in std::mem::take(&mut self.jumps) {
             let mut find = |label| {
-                self.proc.labels.position(label).map(|position| starts[position]).unwrap_or_else(|| {
-                    self.rare(Rare::Leave(self.proc.labels.name(label).clone()));
-                    self.here() - 1
-                })
+                self.proc
+                    .labels
+                    .position(label)
+                    .map(|position| starts[position])
+                    .unwrap_or_else(|| {
+                        self.rare(Rare::Leave(self.proc.labels.name(label).clone()));
+                        self.here() - 1
+                    })
             };
             let ways = (find(target), otherwise.map_or(at + 1, find));
             match &mut self.code.instructions[at as usize].action {
@@ -237,7 +305,10 @@ impl Decoder<'_, '_> {
     }
 
     fn emit(&mut self, action: Action) {
-        self.code.instructions.push(Instruction { action, steps: std::mem::take(&mut self.steps) });
+        self.code.instructions.push(Instruction {
+            action,
+            steps: std::mem::take(&mut self.steps),
+        });
         self.code.origins.push(self.origin);
     }
 

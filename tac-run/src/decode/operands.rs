@@ -18,34 +18,65 @@ impl Decoder<'_, '_> {
 
     /// Whether reading one of these operands may run a thunk, which could change the others.
     pub(super) fn is_volatile(&self, operands: &[Operand]) -> bool {
-        operands.iter().filter_map(|operand| operand.var()).any(|var| self.home(var).access == Access::ByName)
+        operands
+            .iter()
+            .filter_map(|operand| operand.var())
+            .any(|var| self.home(var).access == Access::ByName)
     }
 
     /// Evaluates operands from left to right.
     pub(super) fn read_all(&mut self, operands: &[Operand]) -> Vec<Typed> {
         let volatile = self.is_volatile(operands);
-        operands.iter().map(|&operand| self.read(operand, volatile)).collect()
+        operands
+            .iter()
+            .map(|&operand| self.read(operand, volatile))
+            .collect()
     }
 
     /// Evaluates an operand. If the statement is `volatile`, the value is kept safe from what runs later.
     pub(super) fn read(&mut self, operand: Operand, volatile: bool) -> Typed {
         let Some(var) = operand.var() else {
-            return Typed { slot: self.constant(operand), holds: Holds::numbers(matches!(operand, Operand::Float(_))) };
+            return Typed {
+                slot: self.constant(operand),
+                holds: Holds::numbers(matches!(operand, Operand::Float(_))),
+            };
         };
-        let Home { slot, access, holds } = self.home(var);
+        let Home {
+            slot,
+            access,
+            holds,
+        } = self.home(var);
         let dest = match access {
-            Access::Array => return Typed { slot, holds: Holds::Ints },
+            Access::Array => {
+                return Typed {
+                    slot,
+                    holds: Holds::Ints,
+                };
+            }
             Access::Direct if !volatile => return Typed { slot, holds },
             _ => self.scratch(),
         };
         match access {
-            Access::Indirect => self.emit(Action::Load { dest, cell: Cell::at(slot), holds }),
+            Access::Indirect => self.emit(Action::Load {
+                dest,
+                cell: Cell::at(slot),
+                holds,
+            }),
             Access::ByName if self.probes.trace => {
                 let address = self.location(var, Want::Location);
                 self.trace(|| Remark::Found(var, address));
-                self.emit(Action::Load { dest, cell: Cell::at(address), holds });
+                self.emit(Action::Load {
+                    dest,
+                    cell: Cell::at(address),
+                    holds,
+                });
             }
-            Access::ByName => self.rare(Rare::Force { dest, binding: slot, want: Want::Value, holds }),
+            Access::ByName => self.rare(Rare::Force {
+                dest,
+                binding: slot,
+                want: Want::Value,
+                holds,
+            }),
             _ => self.emit(Action::Copy { dest, source: slot }),
         }
         Typed { slot: dest, holds }
@@ -53,22 +84,37 @@ impl Decoder<'_, '_> {
 
     /// The address of a variable that is in memory.
     pub(super) fn location(&mut self, var: Var, want: Want) -> Slot {
-        let Home { slot, access, holds } = self.home(var);
+        let Home {
+            slot,
+            access,
+            holds,
+        } = self.home(var);
         if access != Access::ByName {
             return slot;
         }
         let dest = self.scratch();
-        self.rare(Rare::Force { dest, binding: slot, want, holds });
+        self.rare(Rare::Force {
+            dest,
+            binding: slot,
+            want,
+            holds,
+        });
         dest
     }
 
     /// The cell that a base and its subscripts select.
     pub(super) fn cell(&mut self, values: &[Typed]) -> Cell {
-        let mut cell = Cell { base: values[0].slot, index: values.get(1).map_or(Slot::ZERO, |index| index.slot) };
+        let mut cell = Cell {
+            base: values[0].slot,
+            index: values.get(1).map_or(Slot::ZERO, |index| index.slot),
+        };
         for index in values.iter().skip(2) {
             let dest = self.scratch();
             self.rare(Rare::Row { dest, cell });
-            cell = Cell { base: dest, index: index.slot };
+            cell = Cell {
+                base: dest,
+                index: index.slot,
+            };
         }
         cell
     }
@@ -85,11 +131,24 @@ impl Decoder<'_, '_> {
 
     fn convert(&mut self, dest: Slot, value: Typed, holds: Holds) {
         let (source, fits) = (value.slot, holds == Holds::Anything || holds == value.holds);
-        self.emit(if fits { Action::Copy { dest, source } } else { Action::Convert { dest, source, holds } });
+        self.emit(if fits {
+            Action::Copy { dest, source }
+        } else {
+            Action::Convert {
+                dest,
+                source,
+                holds,
+            }
+        });
     }
 
     /// Assigns the result of the instruction that `compute` emits, which gets the slot to put it in.
-    pub(super) fn compute(&mut self, var: Var, holds: Holds, compute: impl FnOnce(&mut Self, Slot)) {
+    pub(super) fn compute(
+        &mut self,
+        var: Var,
+        holds: Holds,
+        compute: impl FnOnce(&mut Self, Slot),
+    ) {
         let home = self.home(var);
         if home.access == Access::Direct && (home.holds == holds || home.holds == Holds::Anything) {
             compute(self, home.slot);

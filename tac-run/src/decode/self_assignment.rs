@@ -14,9 +14,18 @@ impl Decoder<'_, '_> {
         if !self.probes.self_assignments || self.program.header.live_out.is_empty() {
             return;
         }
-        let kept = Cell { base: self.new_slot(), index: self.new_slot() };
-        self.emit(Action::Copy { dest: kept.base, source: cell.base });
-        self.emit(Action::Copy { dest: kept.index, source: cell.index });
+        let kept = Cell {
+            base: self.new_slot(),
+            index: self.new_slot(),
+        };
+        self.emit(Action::Copy {
+            dest: kept.base,
+            source: cell.base,
+        });
+        self.emit(Action::Copy {
+            dest: kept.index,
+            source: cell.index,
+        });
         self.loaded_from.insert(dest, kept);
     }
 

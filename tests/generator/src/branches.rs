@@ -20,14 +20,22 @@ impl Generator {
         let condition = match self.scope.conditions.last().cloned() {
             Some(Condition(left, same, right)) if self.chance(40) => match self.rng.u8(..4) {
                 0 => Condition(left, relation, right),
-                1 if crate::spell::type_of(&left) == "int" && !right.contains(['.', 'f', 'g', 'h']) => {
+                1 if crate::spell::type_of(&left) == "int"
+                    && !right.contains(['.', 'f', 'g', 'h']) =>
+                {
                     Condition(left, relation, self.constant())
                 }
                 _ => Condition(left, same, right),
             },
-            _ if self.has_floats && self.chance(30) => Condition(self.float_target(), relation, self.float_value()),
+            _ if self.has_floats && self.chance(30) => {
+                Condition(self.float_target(), relation, self.float_value())
+            }
             _ if self.chance(15) => Condition(self.variable(), self.word("!= =="), "0".into()),
-            _ if self.chance(20) => Condition(self.word("n m").into(), relation, self.word("0 1 2 3 m").into()),
+            _ if self.chance(20) => Condition(
+                self.word("n m").into(),
+                relation,
+                self.word("0 1 2 3 m").into(),
+            ),
             _ => Condition(self.variable(), relation, self.value()),
         };
         self.scope.conditions.push(condition.clone());
@@ -46,9 +54,19 @@ impl Generator {
         if self.flavour == Flavour::Nju || self.chance(90) {
             return self.skip_if(&left, relation, &right);
         }
-        let (one, Condition(left, relation, right)) = (self.temporary('u', &left, relation, &right), self.condition());
-        let (other, op) = (self.temporary('u', &left, relation, &right), self.word("&& ||"));
-        let (both, on_false, label) = (self.temporary('u', &one, op, &other), self.chance(50), self.fresh('L'));
+        let (one, Condition(left, relation, right)) = (
+            self.temporary('u', &left, relation, &right),
+            self.condition(),
+        );
+        let (other, op) = (
+            self.temporary('u', &left, relation, &right),
+            self.word("&& ||"),
+        );
+        let (both, on_false, label) = (
+            self.temporary('u', &one, op, &other),
+            self.chance(50),
+            self.fresh('L'),
+        );
         self.branch_on(&both, on_false, &label);
         label
     }
@@ -132,7 +150,10 @@ impl Generator {
     /// Perhaps places a label that a stray jump is waiting for.
     pub(crate) fn stray_label(&mut self) {
         if !self.scope.pending.is_empty() && self.chance(30) {
-            let label = self.scope.pending.swap_remove(self.rng.usize(..self.scope.pending.len()));
+            let label = self
+                .scope
+                .pending
+                .swap_remove(self.rng.usize(..self.scope.pending.len()));
             self.label(&label);
             self.scope.placed.push(label);
         }

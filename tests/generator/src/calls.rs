@@ -13,13 +13,20 @@ impl Generator {
     /// A procedure calls those before it, so only one that counts `n` down can be part of a cycle.
     pub(crate) fn call(&mut self) {
         let own = self.scope.index.unwrap_or(self.signatures.len());
-        let recurs = |index: usize| self.signatures.get(index).is_some_and(|callee| callee.is_recursive);
+        let recurs = |index: usize| {
+            self.signatures
+                .get(index)
+                .is_some_and(|callee| callee.is_recursive)
+        };
         let callable = match self.scope.may_recur {
             true => own + 1 + usize::from(recurs(own + 1)),
             false => own,
         };
         if callable == 0
-            || !self.scope.has_memory && self.signatures[..callable].iter().any(|callee| callee.takes_arrays())
+            || !self.scope.has_memory
+                && self.signatures[..callable]
+                    .iter()
+                    .any(|callee| callee.takes_arrays())
         {
             return self.compute();
         }
@@ -39,7 +46,10 @@ impl Generator {
     pub(crate) fn actuals(&mut self, callee: &Signature) -> Vec<String> {
         let mut actuals: Vec<String> = Vec::new();
         for (formal, mode, favourite) in &callee.formals {
-            let last = actuals.last().filter(|last| self.scope.ints.contains(last)).cloned();
+            let last = actuals
+                .last()
+                .filter(|last| self.scope.ints.contains(last))
+                .cloned();
             let actual = match (*formal, type_of(formal)) {
                 ("n", _) if self.scope.may_recur => self.temporary('t', "n", "-", "1"),
                 ("n", _) => self.word("n m 0 1 2 3").into(),
@@ -47,7 +57,10 @@ impl Generator {
                 (_, "ptr<int>") => self.pointer_actual(),
                 (_, "ptr<float>") => "F".into(),
                 _ if let Some(constant) = favourite.clone().filter(|_| self.chance(90)) => constant,
-                _ if self.scope.may_recur && self.scope.ints.iter().any(|int| int == formal) && self.chance(30) => {
+                _ if self.scope.may_recur
+                    && self.scope.ints.iter().any(|int| int == formal)
+                    && self.chance(30) =>
+                {
                     (*formal).into()
                 }
                 _ if let Some(same) = last.filter(|_| self.chance(30)) => same,
@@ -71,7 +84,16 @@ impl Generator {
     fn call_in_thunk(&mut self) -> String {
         let first = self.signatures[0].clone();
         match self.scope.index != Some(0) && first.result == Some("int") && !first.takes_arrays() {
-            true => format!("{}({})", first.name, first.formals.iter().map(|_| "1").collect::<Vec<_>>().join(", ")),
+            true => format!(
+                "{}({})",
+                first.name,
+                first
+                    .formals
+                    .iter()
+                    .map(|_| "1")
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             false => format!("A[{} + 1]", self.target()),
         }
     }
@@ -91,13 +113,22 @@ impl Generator {
     }
 
     pub(crate) fn invoke(&mut self, dest: Option<&str>, callee: &Signature, actuals: &[String]) {
-        let (name, actuals) = (&callee.name, actuals.iter().map(|actual| self.operand(actual)).collect::<Vec<_>>());
+        let (name, actuals) = (
+            &callee.name,
+            actuals
+                .iter()
+                .map(|actual| self.operand(actual))
+                .collect::<Vec<_>>(),
+        );
         let by_value = callee.formals.iter().all(|formal| formal.1 == Mode::Value);
         let flavour = self.flavour;
         let call = match flavour {
             Bril => format!("call @{name} {}", actuals.join(" ")),
             Nju => {
-                actuals.iter().rev().for_each(|actual| self.line(format!("ARG {actual}")));
+                actuals
+                    .iter()
+                    .rev()
+                    .for_each(|actual| self.line(format!("ARG {actual}")));
                 let dest = dest.map_or_else(|| self.fresh('t'), String::from);
                 return self.define(&dest, format!("CALL {name}"));
             }
@@ -110,7 +141,11 @@ impl Generator {
                 }
                 format!("call {name}, {}", actuals.len())
             }
-            _ => format!("{}{name}({})", if dest.is_some() { "" } else { "call " }, actuals.join(", ")),
+            _ => format!(
+                "{}{name}({})",
+                if dest.is_some() { "" } else { "call " },
+                actuals.join(", ")
+            ),
         };
         match dest {
             Some(dest) => self.define(dest, call),

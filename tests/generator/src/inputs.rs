@@ -31,11 +31,21 @@ pub fn inputs(flavour: Flavour, seed: u64) -> Inputs {
         _ => rng.i64(-4..10),
     };
     let float = |rng: &mut Rng| match is_wild && rng.bool() {
-        true => [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 1e308, 1e19][rng.usize(..6)],
+        true => [
+            f64::NAN,
+            f64::INFINITY,
+            f64::NEG_INFINITY,
+            -0.0,
+            1e308,
+            1e19,
+        ][rng.usize(..6)],
         false => [0.0, 1.0, -1.5, 0.1, 2.0, 3.25, 7.0][rng.usize(..7)],
     };
     let read = ["n", "m", "z"].into_iter().chain(["a"; 20]);
-    let mut inputs = Inputs { values: read.map(|name| Value::Int(int(name, rng))).collect(), ..Inputs::default() };
+    let mut inputs = Inputs {
+        values: read.map(|name| Value::Int(int(name, rng))).collect(),
+        ..Inputs::default()
+    };
     if !flavour.is_full() {
         return inputs;
     }
@@ -46,14 +56,22 @@ pub fn inputs(flavour: Flavour, seed: u64) -> Inputs {
     set.extend(["f", "g", "h"].map(|name| (Place::variable(name), Datum::Float(float(rng)))));
     for index in 0..6 {
         set.extend(["A", "B"].map(|name| (Place::cell(name, [index]), Datum::Int(int(name, rng)))));
-        set.push((Place::cell("M", [index / 2, index % 3]), Datum::Int(int("M", rng))));
+        set.push((
+            Place::cell("M", [index / 2, index % 3]),
+            Datum::Int(int("M", rng)),
+        ));
         set.push((Place::cell("F", [index]), Datum::Float(float(rng))));
     }
     set.extend(["p", "q", "o"].map(|pointer| (Place::variable(pointer), address(rng))));
     set.push((Place::cell("I", [0]), address(rng)));
     for callee in ["ask", "tell", "S1", "..."] {
         for run in 1..=ACTIVE_RUNS {
-            let effect = |place, value| Effect { callee: callee.into(), run: Some(run), place, value };
+            let effect = |place, value| Effect {
+                callee: callee.into(),
+                run: Some(run),
+                place,
+                value,
+            };
             inputs.effects.push(effect(None, Datum::Int(int("a", rng))));
             // It tries any name, and the interpreter lets it change those that it can reach.
             for (place, datum) in rng.choose_multiple(&inputs.set, CHANGES) {

@@ -58,7 +58,9 @@ impl Flavour {
     /// The flavour to use for a seed, so that a range of seeds gives a mixture.
     pub fn of(seed: u64) -> Self {
         use Flavour::*;
-        [Printing, Fragment, Bril, Printing, Fragment, Nju, Printing, Fragment, Bril, Portable][seed as usize % 10]
+        [
+            Printing, Fragment, Bril, Printing, Fragment, Nju, Printing, Fragment, Bril, Portable,
+        ][seed as usize % 10]
     }
 
     /// Whether it has all of the core notation, and main's names are inputs.
@@ -123,6 +125,14 @@ impl Generator {
     /// A new name. Only Bril needs its first letter, so elsewhere all but labels are temporaries.
     fn fresh(&mut self, letter: char) -> String {
         self.serial += 1;
-        format!("{}{}", if self.flavour == Flavour::Bril || letter == 'L' { letter } else { 't' }, self.serial)
+        format!(
+            "{}{}",
+            if self.flavour == Flavour::Bril || letter == 'L' {
+                letter
+            } else {
+                't'
+            },
+            self.serial
+        )
     }
 }

@@ -12,8 +12,13 @@ pub(crate) const MOVING_CELL: &str = "B[A[0]]";
 impl Generator {
     /// The formals of the current procedure that are integers and are passed in some modes.
     fn formals_by(&self, modes: &[Mode]) -> Vec<&'static str> {
-        let formals = self.scope.index.iter().flat_map(|&index| &self.signatures[index].formals);
-        let fitting = formals.filter(|(name, mode, _)| matches!(*name, "a" | "b" | "c") && modes.contains(mode));
+        let formals = self
+            .scope
+            .index
+            .iter()
+            .flat_map(|&index| &self.signatures[index].formals);
+        let fitting = formals
+            .filter(|(name, mode, _)| matches!(*name, "a" | "b" | "c") && modes.contains(mode));
         fitting.map(|formal| formal.0).collect()
     }
 
@@ -65,7 +70,17 @@ impl Generator {
         }
         let (pointer, join) = (self.pointer_at("d"), self.fresh('L'));
         self.line(format!("if n > 4 goto {join}"));
-        let source = self.pick(&["o", "o + l", "l + o", "o - l", "&o[l]", "I[0]", "I[l]", "o * 1", "&a + (o - &a)"]);
+        let source = self.pick(&[
+            "o",
+            "o + l",
+            "l + o",
+            "o - l",
+            "&o[l]",
+            "I[0]",
+            "I[l]",
+            "o * 1",
+            "&a + (o - &a)",
+        ]);
         // A name that is only subscripted would be an array.
         if source == "&o[l]" {
             self.assign(&pointer, "o");

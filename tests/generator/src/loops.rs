@@ -27,44 +27,81 @@ struct Range {
 
 impl Generator {
     fn range(&mut self) -> Range {
-        let (mut low, mut high) = (self.word("0 0 0 1 1 2 -1 m").into(), self.word("n n n m 1 2 3 4 4 5 6 8 9").into());
+        let (mut low, mut high) = (
+            self.word("0 0 0 1 1 2 -1 m").into(),
+            self.word("n n n m 1 2 3 4 4 5 6 8 9").into(),
+        );
         match self.scope.counters.last().cloned() {
             _ if self.is_wild() => (low, high) = self.extreme_bounds(),
-            Some(outer) if self.chance(15) => *(if self.chance(50) { &mut low } else { &mut high }) = outer,
+            Some(outer) if self.chance(15) => {
+                *(if self.chance(50) { &mut low } else { &mut high }) = outer
+            }
             _ if self.chance(4) => high = self.word("12 17 33 100").into(),
             _ => {}
         }
-        let form =
-            self.pick(&[Form::Top, Form::Top, Form::Top, Form::Bottom, Form::Bottom, Form::Guarded, Form::Entered]);
+        let form = self.pick(&[
+            Form::Top,
+            Form::Top,
+            Form::Top,
+            Form::Bottom,
+            Form::Bottom,
+            Form::Guarded,
+            Form::Entered,
+        ]);
         let step = if self.is_wild() && self.chance(30) {
             self.word("n 0 4611686018427387904")
         } else {
             self.word("1 1 1 1 1 2 3 4")
         };
         let is_exact = step == "1" && low == "0" && crate::spell::is_constant(&high);
-        let until_equal = if is_exact { self.chance(20) } else { self.is_wild() && self.chance(20) };
+        let until_equal = if is_exact {
+            self.chance(20)
+        } else {
+            self.is_wild() && self.chance(20)
+        };
         let (start, relation, bound, step) = match self.chance(70) {
             true => (low, self.word("< < <="), high, step.into()),
-            false => (high, self.word("> >="), low, format!("-{}", step.replace('n', "1"))),
+            false => (
+                high,
+                self.word("> >="),
+                low,
+                format!("-{}", step.replace('n', "1")),
+            ),
         };
-        Range { start, relation: if until_equal { "!=" } else { relation }, bound, step, form }
+        Range {
+            start,
+            relation: if until_equal { "!=" } else { relation },
+            bound,
+            step,
+            form,
+        }
     }
 
     /// Bounds that are close together, and so near a limit that the counter or a multiple of it may wrap.
     fn extreme_bounds(&mut self) -> (String, String) {
-        let (length, limit) =
-            (self.rng.i64(0..7), self.pick(&[i64::MAX, i64::MAX, i64::MAX - 1, 1 << 62, (1 << 61) + 1]));
+        let (length, limit) = (
+            self.rng.i64(0..7),
+            self.pick(&[i64::MAX, i64::MAX, i64::MAX - 1, 1 << 62, (1 << 61) + 1]),
+        );
         match self.rng.u8(..5) {
-            0 => ("z".into(), self.temporary('t', "z", "+", &length.to_string())),
-            1 => (self.temporary('t', "z", "-", &length.to_string()), "z".into()),
+            0 => (
+                "z".into(),
+                self.temporary('t', "z", "+", &length.to_string()),
+            ),
+            1 => (
+                self.temporary('t', "z", "-", &length.to_string()),
+                "z".into(),
+            ),
             2 => ((-1 - limit).to_string(), (-1 - limit + length).to_string()),
             _ => ((limit - length).to_string(), limit.to_string()),
         }
     }
 
     fn counter(&mut self) -> String {
-        let free: Vec<_> =
-            ["i", "j", "k"].into_iter().filter(|name| !self.scope.counters.iter().any(|used| used == name)).collect();
+        let free: Vec<_> = ["i", "j", "k"]
+            .into_iter()
+            .filter(|name| !self.scope.counters.iter().any(|used| used == name))
+            .collect();
         match free[..] {
             [] => self.fresh('t'),
             [first, ..] if self.chance(75) => first.into(),
@@ -73,8 +110,10 @@ impl Generator {
     }
 
     fn advance(&mut self, counter: &str, step: &str) {
-        let (op, amount) =
-            step.strip_prefix('-').filter(|_| self.chance(70)).map_or(("+", step), |amount| ("-", amount));
+        let (op, amount) = step
+            .strip_prefix('-')
+            .filter(|_| self.chance(70))
+            .map_or(("+", step), |amount| ("-", amount));
         if self.chance(80) {
             return self.binary(counter, counter, op, amount);
         }
@@ -103,7 +142,9 @@ impl Generator {
             self.advance(&counter, &range.step);
         }
         self.scope.counters.push(counter.clone());
-        self.scope.exits.extend([end.clone(), end.clone(), next.clone()]);
+        self.scope
+            .exits
+            .extend([end.clone(), end.clone(), next.clone()]);
         self.scope.conditions.push(goes_on.clone());
         body(self);
         self.scope.exits.truncate(self.scope.exits.len() - 3);
@@ -144,7 +185,11 @@ impl Generator {
                 9 if self.has_floats => self.float(),
                 _ => {
                     let (counter, factor) = (self.pick(&self.scope.counters.clone()), self.value());
-                    let product = if self.chance(70) { self.fresh('t') } else { self.target() };
+                    let product = if self.chance(70) {
+                        self.fresh('t')
+                    } else {
+                        self.target()
+                    };
                     self.binary(&product, &counter, "*", &factor);
                     self.consume(&product);
                 }
@@ -154,7 +199,13 @@ impl Generator {
 
     pub(crate) fn counted_loop(&mut self) {
         let range = self.range();
-        self.run_through(&range, |this| if this.chance(30) { this.kernel() } else { this.block(5) });
+        self.run_through(&range, |this| {
+            if this.chance(30) {
+                this.kernel()
+            } else {
+                this.block(5)
+            }
+        });
     }
 
     /// Two loops over one range, or nearly.
@@ -190,11 +241,23 @@ impl Generator {
     /// A loop that ends when a value has been halved away, or a float has grown.
     pub(crate) fn other_loop(&mut self) {
         let (top, is_float) = (self.fresh('L'), self.has_floats && self.chance(50));
-        let name = if is_float { self.fresh('f') } else { self.fresh('t') };
-        let start = if is_float { "0.5".into() } else { self.variable() };
+        let name = if is_float {
+            self.fresh('f')
+        } else {
+            self.fresh('t')
+        };
+        let start = if is_float {
+            "0.5".into()
+        } else {
+            self.variable()
+        };
         self.assign(&name, &start);
         self.label(&top);
-        let end = if is_float { self.skip_if(&name, ">", "1.0") } else { self.skip_if(&name, "==", "0") };
+        let end = if is_float {
+            self.skip_if(&name, ">", "1.0")
+        } else {
+            self.skip_if(&name, "==", "0")
+        };
         self.scope.exits.push(end.clone());
         self.block(4);
         self.scope.exits.pop();
@@ -213,7 +276,8 @@ impl Generator {
             return self.counted_loop();
         }
         let (pointer, array) = (self.fresh('p'), self.word("A B"));
-        let [here, next] = [vec![], vec!["1".into()]].map(|subscripts| Cell(pointer.clone(), subscripts));
+        let [here, next] =
+            [vec![], vec!["1".into()]].map(|subscripts| Cell(pointer.clone(), subscripts));
         self.address(&pointer, &Cell(array.into(), vec!["0".into()]));
         let body = |this: &mut Self| {
             let value = this.target();

@@ -15,7 +15,11 @@ pub(crate) struct Cell(pub String, pub Vec<String>);
 impl Cell {
     /// In the core notation.
     pub(crate) fn text(&self) -> String {
-        if self.1.is_empty() { format!("*{}", self.0) } else { format!("{}[{}]", self.0, self.1.join(", ")) }
+        if self.1.is_empty() {
+            format!("*{}", self.0)
+        } else {
+            format!("{}[{}]", self.0, self.1.join(", "))
+        }
     }
 }
 
@@ -37,7 +41,11 @@ impl Generator {
         }
         if self.chance(35) {
             let op = self.word("+ + -");
-            let term = if self.chance(25) { self.pick(&counters) } else { self.word("1 1 1 2 4 m").into() };
+            let term = if self.chance(25) {
+                self.pick(&counters)
+            } else {
+                self.word("1 1 1 2 4 m").into()
+            };
             subscript = self.temporary('t', &subscript, op, &term);
         }
         subscript
@@ -80,8 +88,11 @@ impl Generator {
     /// Puts a cell's address in a pointer.
     pub(crate) fn address(&mut self, dest: &str, cell: &Cell) {
         let Cell(base, subscripts) = cell;
-        let start =
-            if self.flavour == Nju && self.scope.owned.contains(base) { format!("&{base}") } else { base.clone() };
+        let start = if self.flavour == Nju && self.scope.owned.contains(base) {
+            format!("&{base}")
+        } else {
+            base.clone()
+        };
         match (self.flavour, &subscripts[..]) {
             (_, []) => self.assign(dest, &start),
             (Bril, [index]) => self.binary(dest, base, "+", index),
@@ -101,7 +112,11 @@ impl Generator {
         if cell.1.is_empty() {
             return cell.0.clone();
         }
-        let pointer = self.fresh(if type_of(&cell.0) == "ptr<float>" { 'r' } else { 'p' });
+        let pointer = self.fresh(if type_of(&cell.0) == "ptr<float>" {
+            'r'
+        } else {
+            'p'
+        });
         self.address(&pointer, cell);
         pointer
     }
@@ -130,15 +145,25 @@ impl Generator {
         if !self.has_floats || !self.scope.has_memory || self.chance(70) {
             return None;
         }
-        Some(match self.word(if self.flavour == Bril { "F" } else { "F F F r A" }) {
-            "r" => Cell("r".into(), Vec::new()),
-            base => Cell(base.into(), vec![self.subscript()]),
-        })
+        Some(
+            match self.word(if self.flavour == Bril {
+                "F"
+            } else {
+                "F F F r A"
+            }) {
+                "r" => Cell("r".into(), Vec::new()),
+                base => Cell(base.into(), vec![self.subscript()]),
+            },
+        )
     }
 
     pub(crate) fn read_cell(&mut self) {
         if let Some(cell) = self.float_cell() {
-            let dest = if self.flavour != Bril && self.chance(25) { "w".into() } else { self.float_target() };
+            let dest = if self.flavour != Bril && self.chance(25) {
+                "w".into()
+            } else {
+                self.float_target()
+            };
             return self.load(&dest, &cell);
         }
         if self.scope.has_memory {
@@ -163,7 +188,12 @@ impl Generator {
         if !self.scope.has_memory {
             return self.accumulate();
         }
-        let (from, old, op, amount) = (self.cell(), self.fresh('t'), self.word("+ + - *"), self.value());
+        let (from, old, op, amount) = (
+            self.cell(),
+            self.fresh('t'),
+            self.word("+ + - *"),
+            self.value(),
+        );
         self.load(&old, &from);
         let new = self.temporary('t', &old, op, &amount);
         let to = if self.chance(50) { from } else { self.cell() };
@@ -198,7 +228,11 @@ impl Generator {
             let target = self.target();
             return self.define(pointer, format!("&{target}"));
         }
-        let cell = if anywhere { self.cell() } else { Cell(self.word("A B").into(), vec![self.word("0 1 2").into()]) };
+        let cell = if anywhere {
+            self.cell()
+        } else {
+            Cell(self.word("A B").into(), vec![self.word("0 1 2").into()])
+        };
         self.address(pointer, &cell);
     }
 
@@ -211,13 +245,18 @@ impl Generator {
             (Bril, "S") => {
                 let length = self.operand("3");
                 self.define("S", format!("alloc {length}"));
-                ["0", "1", "2"].into_iter().for_each(|index| self.store(&Cell("S".into(), vec![index.into()]), index));
+                ["0", "1", "2"]
+                    .into_iter()
+                    .for_each(|index| self.store(&Cell("S".into(), vec![index.into()]), index));
             }
             (Bril, _) => {
                 let (whole, length) = (format!("{name}0"), self.operand(&LENGTH.to_string()));
                 self.define(&whole, format!("alloc {length}"));
                 self.sweep("0", &LENGTH.to_string(), |this, index| {
-                    this.store(&Cell(whole.clone(), vec![index.into()]), if name == "F" { "1.5" } else { index });
+                    this.store(
+                        &Cell(whole.clone(), vec![index.into()]),
+                        if name == "F" { "1.5" } else { index },
+                    );
                 });
                 self.binary(name, &whole, "+", &BELOW.to_string());
             }
@@ -228,7 +267,14 @@ impl Generator {
     }
 
     pub(crate) fn free_all(&mut self) {
-        for name in self.scope.owned.clone().iter().filter(|_| self.flavour == Bril).collect::<Vec<_>>() {
+        for name in self
+            .scope
+            .owned
+            .clone()
+            .iter()
+            .filter(|_| self.flavour == Bril)
+            .collect::<Vec<_>>()
+        {
             self.line(format!("free {name}{}", if name == "S" { "" } else { "0" }));
         }
     }
@@ -251,7 +297,9 @@ impl Generator {
         self.sweep("-2", "14", |this, index| {
             let (value, mut subscripts) = (this.fresh('t'), vec![index.to_string()]);
             if name == "M" {
-                subscripts = ["/", "%"].map(|op| this.temporary('t', index, op, "4")).into();
+                subscripts = ["/", "%"]
+                    .map(|op| this.temporary('t', index, op, "4"))
+                    .into();
             }
             this.load(&value, &Cell(name.into(), subscripts));
             this.binary(&sum, &sum, "*", "3");

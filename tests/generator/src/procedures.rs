@@ -21,7 +21,9 @@ pub(crate) struct Signature {
 
 impl Signature {
     pub(crate) fn takes_arrays(&self) -> bool {
-        self.formals.iter().any(|formal| type_of(formal.0).starts_with("ptr"))
+        self.formals
+            .iter()
+            .any(|formal| type_of(formal.0).starts_with("ptr"))
     }
 }
 
@@ -63,11 +65,16 @@ impl Generator {
         if self.flavour.is_full() {
             self.declare_globals();
         }
-        (0..self.signatures.len()).map(Some).chain([None]).for_each(|index| self.procedure(index, has_memory));
+        (0..self.signatures.len())
+            .map(Some)
+            .chain([None])
+            .for_each(|index| self.procedure(index, has_memory));
     }
 
     fn declare_globals(&mut self) {
-        ["A", "B", "M"].into_iter().for_each(|name| self.allocate(name));
+        ["A", "B", "M"]
+            .into_iter()
+            .for_each(|name| self.allocate(name));
         self.line("int P[1]");
         if self.has_floats {
             self.allocate("F");
@@ -83,18 +90,30 @@ impl Generator {
 
     fn signature(&mut self, index: usize, has_memory: bool) -> Signature {
         let is_recursive = self.chance(35);
-        let mut names = if is_recursive || self.chance(30) { vec!["n"] } else { Vec::new() };
+        let mut names = if is_recursive || self.chance(30) {
+            vec!["n"]
+        } else {
+            Vec::new()
+        };
         names.extend(["a", "b", "c"].into_iter().filter(|_| self.chance(55)));
         if self.has_floats && self.chance(50) {
             names.push("f");
         }
         if has_memory && self.chance(40) {
-            names.extend(["A", "B"].into_iter().chain((self.has_floats && self.flavour == Bril).then_some("F")));
+            names.extend(
+                ["A", "B"]
+                    .into_iter()
+                    .chain((self.has_floats && self.flavour == Bril).then_some("F")),
+            );
         }
         let binds = self.flavour.is_full() && self.chance(60);
         let formal = |name| {
             let is_scalar = matches!(name, "a" | "b" | "c" | "f");
-            let mode = if binds && is_scalar { self.pick(&[Mode::Value, Mode::Ref, Mode::Name]) } else { Mode::Value };
+            let mode = if binds && is_scalar {
+                self.pick(&[Mode::Value, Mode::Ref, Mode::Name])
+            } else {
+                Mode::Value
+            };
             (name, mode, self.chance(20).then(|| self.constant()))
         };
         let formals = names.into_iter().map(formal).collect();
@@ -103,18 +122,31 @@ impl Generator {
             3 | 4 if self.flavour != Nju => None,
             _ => Some("int"),
         };
-        Signature { name: format!("sub{index}"), formals, result, is_recursive }
+        Signature {
+            name: format!("sub{index}"),
+            formals,
+            result,
+            is_recursive,
+        }
     }
 
     fn procedure(&mut self, index: Option<usize>, has_memory: bool) {
         let signature = index.map(|index| self.signatures[index].clone());
         let count = self.rng.usize(3..=7);
-        let mut ints: Vec<_> = ["a", "b", "t1", "c", "d", "x", "t2"][..count].iter().map(|&name| name.into()).collect();
+        let mut ints: Vec<_> = ["a", "b", "t1", "c", "d", "x", "t2"][..count]
+            .iter()
+            .map(|&name| name.into())
+            .collect();
         ints.extend((self.has_floats && self.flavour.is_full()).then(|| "w".into()));
-        let is_lent = self.flavour.is_full() || signature.as_ref().is_none_or(Signature::takes_arrays);
+        let is_lent =
+            self.flavour.is_full() || signature.as_ref().is_none_or(Signature::takes_arrays);
         self.scope = Scope {
             index,
-            room: if index.is_some() { self.pick(&[0, 1, 2, 4, 8]) } else { self.pick(&[3, 5, 8, 12, 20]) },
+            room: if index.is_some() {
+                self.pick(&[0, 1, 2, 4, 8])
+            } else {
+                self.pick(&[3, 5, 8, 12, 20])
+            },
             prints: self.flavour != Fragment && (index.is_none() || self.chance(40)),
             has_memory: has_memory && (is_lent || self.chance(20)),
             ints,
@@ -131,7 +163,10 @@ impl Generator {
         }
         self.introduce_names();
         self.prologue(&formals);
-        if signature.as_ref().is_some_and(|signature| signature.is_recursive) {
+        if signature
+            .as_ref()
+            .is_some_and(|signature| signature.is_recursive)
+        {
             let deeper = self.skip_if("n", ">", "0");
             self.finish();
             self.label(&deeper);
@@ -144,11 +179,19 @@ impl Generator {
             self.shape();
         }
         if index.is_none() && !self.signatures.is_empty() {
-            if self.flavour.is_full() && self.chance(30) { self.call_in_loop() } else { self.call() }
+            if self.flavour.is_full() && self.chance(30) {
+                self.call_in_loop()
+            } else {
+                self.call()
+            }
         }
-        std::mem::take(&mut self.scope.pending).iter().for_each(|label| self.label(label));
+        std::mem::take(&mut self.scope.pending)
+            .iter()
+            .for_each(|label| self.label(label));
         match signature {
-            Some(signature) if signature.is_recursive && self.chance(70) => self.tail_call(&signature),
+            Some(signature) if signature.is_recursive && self.chance(70) => {
+                self.tail_call(&signature)
+            }
             None if self.flavour == Fragment => {}
             _ => self.finish(),
         }
@@ -160,18 +203,27 @@ impl Generator {
     /// Writes the header, and gives the names that have values after it.
     fn header(&mut self, signature: Option<&Signature>) -> Vec<&'static str> {
         let inputs = ["n", "m", "z", "a", "b"].map(|name| (name, Mode::Value, None));
-        let (name, formals) =
-            signature.map_or(("main", &inputs[..]), |signature| (&signature.name, &signature.formals));
-        let spelled = formals.iter().map(|&(name, mode, _)| match (self.flavour, type_of(name)) {
-            (Bril, ty) => format!("{name}: {ty}"),
-            (_, ty) => {
-                format!("{}{}{name}", ["", "ref ", "name "][mode as usize], if ty == "float" { "float " } else { "" })
-            }
+        let (name, formals) = signature.map_or(("main", &inputs[..]), |signature| {
+            (&signature.name, &signature.formals)
         });
+        let spelled = formals
+            .iter()
+            .map(|&(name, mode, _)| match (self.flavour, type_of(name)) {
+                (Bril, ty) => format!("{name}: {ty}"),
+                (_, ty) => {
+                    format!(
+                        "{}{}{name}",
+                        ["", "ref ", "name "][mode as usize],
+                        if ty == "float" { "float " } else { "" }
+                    )
+                }
+            });
         let list = spelled.collect::<Vec<_>>().join(", ");
         match (self.flavour, signature) {
             (Bril, _) => {
-                let result = signature.and_then(|signature| signature.result).map(|ty| format!(": {ty}"));
+                let result = signature
+                    .and_then(|signature| signature.result)
+                    .map(|ty| format!(": {ty}"));
                 self.margin(format!("@{name}({list}){} {{", result.unwrap_or_default()));
             }
             (Nju, _) => self.margin(format!("FUNCTION {name} :")),
@@ -192,15 +244,24 @@ impl Generator {
     fn prologue(&mut self, formals: &[&str]) {
         let (is_full, is_main) = (self.flavour.is_full(), self.scope.index.is_none());
         let floats = ["f", "g", "h"].into_iter().filter(|_| self.has_floats);
-        let others = ["n", "m", "z", "i", "j", "k", "s"].into_iter().chain(floats).map(String::from);
-        for name in others.chain(self.scope.ints.clone()).filter(|name| !formals.contains(&&**name)).collect::<Vec<_>>()
+        let others = ["n", "m", "z", "i", "j", "k", "s"]
+            .into_iter()
+            .chain(floats)
+            .map(String::from);
+        for name in others
+            .chain(self.scope.ints.clone())
+            .filter(|name| !formals.contains(&&**name))
+            .collect::<Vec<_>>()
         {
             let is_float = type_of(&name) == "float";
             if is_full && !is_main && is_float && self.chance(50) {
                 self.line(format!("float {name}"));
             }
             if !is_full || self.chance(10) {
-                let given: Vec<_> = formals.iter().filter(|formal| type_of(formal) == type_of(&name)).collect();
+                let given: Vec<_> = formals
+                    .iter()
+                    .filter(|formal| type_of(formal) == type_of(&name))
+                    .collect();
                 let value = match &*name {
                     _ if is_float && given.is_empty() => self.word("0.0 1.5 -2.0 0.1"),
                     "n" | "m" | "i" | "j" | "k" | "s" => self.word("0 1 2 3"),
@@ -218,15 +279,34 @@ impl Generator {
 
     fn prepare_memory(&mut self, formals: &[&str]) {
         let (is_full, is_main) = (self.flavour.is_full(), self.scope.index.is_none());
-        for name in ["A", "B", "F"].into_iter().filter(|name| !formals.contains(name)) {
-            let is_own =
-                if is_full { !is_main && name == "B" && self.chance(20) } else { name != "F" || self.has_floats };
+        for name in ["A", "B", "F"]
+            .into_iter()
+            .filter(|name| !formals.contains(name))
+        {
+            let is_own = if is_full {
+                !is_main && name == "B" && self.chance(20)
+            } else {
+                name != "F" || self.has_floats
+            };
             if is_own {
                 self.allocate(name);
             }
         }
-        let bases = self.pick(&["A", "A B", "A A B p q", "A p q", "A S", "S S A p q", "M", "M M A"]);
-        let bases = if is_full { bases.into() } else { bases.replace('M', "B") };
+        let bases = self.pick(&[
+            "A",
+            "A B",
+            "A A B p q",
+            "A p q",
+            "A S",
+            "S S A p q",
+            "M",
+            "M M A",
+        ]);
+        let bases = if is_full {
+            bases.into()
+        } else {
+            bases.replace('M', "B")
+        };
         self.scope.bases = bases.split(' ').map(String::from).collect();
         if bases.contains('S') {
             self.allocate("S");
@@ -248,10 +328,18 @@ impl Generator {
             Some(index) => self.signatures[index].result,
             None => {
                 self.print_results();
-                (self.flavour == Nju || (self.flavour == crate::Flavour::Printing && self.chance(10))).then_some("int")
+                (self.flavour == Nju
+                    || (self.flavour == crate::Flavour::Printing && self.chance(10)))
+                .then_some("int")
             }
         };
-        let value = result.map(|ty| if ty == "float" { self.float_value() } else { self.value() });
+        let value = result.map(|ty| {
+            if ty == "float" {
+                self.float_value()
+            } else {
+                self.value()
+            }
+        });
         self.give(value.as_deref());
     }
 
@@ -273,8 +361,14 @@ impl Generator {
         if self.shares_names {
             self.line("print e, v");
         }
-        let floats = ["f", "g", "h"].into_iter().filter(|_| self.has_floats).map(String::from);
-        for name in floats.chain(self.scope.ints[1..].to_vec()).collect::<Vec<_>>() {
+        let floats = ["f", "g", "h"]
+            .into_iter()
+            .filter(|_| self.has_floats)
+            .map(String::from);
+        for name in floats
+            .chain(self.scope.ints[1..].to_vec())
+            .collect::<Vec<_>>()
+        {
             if self.chance(65) {
                 self.print(&name);
             }
@@ -284,7 +378,10 @@ impl Generator {
             self.print(counter);
         }
         for array in ["A", "B", "M"] {
-            if self.scope.depth == 0 && self.scope.cells.iter().any(|cell| cell.0 == array) && self.chance(75) {
+            if self.scope.depth == 0
+                && self.scope.cells.iter().any(|cell| cell.0 == array)
+                && self.chance(75)
+            {
                 self.print_array(array);
             }
         }
@@ -293,16 +390,24 @@ impl Generator {
     /// `return f(…)`, `return x * f(…)`, and forms that only look like them.
     fn tail_call(&mut self, own: &Signature) {
         let actuals = self.actuals(own);
-        let mut value = own.result.map(|ty| self.fresh(if ty == "float" { 'f' } else { 't' }));
+        let mut value = own
+            .result
+            .map(|ty| self.fresh(if ty == "float" { 'f' } else { 't' }));
         self.invoke(value.as_deref(), own, &actuals);
         if self.chance(10) {
             self.accumulate();
         }
         for _ in 0..self.pick(&[0, 1, 1, 2]) {
             let Some(result) = value else { break };
-            let (letter, other) =
-                if own.result == Some("float") { ('f', self.float_value()) } else { ('t', self.value()) };
-            let (op, (left, right)) = (self.word("+ + * * -"), self.pick(&[(&result, &other), (&other, &result)]));
+            let (letter, other) = if own.result == Some("float") {
+                ('f', self.float_value())
+            } else {
+                ('t', self.value())
+            };
+            let (op, (left, right)) = (
+                self.word("+ + * * -"),
+                self.pick(&[(&result, &other), (&other, &result)]),
+            );
             value = Some(self.temporary(letter, left, op, right));
         }
         self.give(value.as_deref());

@@ -77,8 +77,16 @@ impl Generator {
         self.scope.room -= 1;
         let weights = &self.weights[..if may_nest { SHAPES.len() } else { SIMPLE }];
         let mut ticket = self.rng.u32(..weights.iter().sum::<u32>());
-        let mut is_drawn = |&weight: &u32| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none();
-        let drawn = weights.iter().position(&mut is_drawn).expect("the ticket is below the sum");
+        let mut is_drawn = |&weight: &u32| {
+            ticket
+                .checked_sub(weight)
+                .map(|rest| ticket = rest)
+                .is_none()
+        };
+        let drawn = weights
+            .iter()
+            .position(&mut is_drawn)
+            .expect("the ticket is below the sum");
         SHAPES[drawn].0(self);
         self.stray_label();
     }

@@ -25,7 +25,10 @@ pub fn exposed(listing: &str) -> Vec<&'static str> {
     if listing.contains(MAIN) {
         words.retain(|word| !["d", "x", "S"].contains(word));
     }
-    NAMES.split(' ').filter(|name| words.contains(name)).collect()
+    NAMES
+        .split(' ')
+        .filter(|name| words.contains(name))
+        .collect()
 }
 
 /// The same listing with the declarations that say whose its names are, if it leaves any unsaid.
@@ -40,7 +43,10 @@ impl Generator {
         if !self.shares_names {
             return;
         }
-        self.line(format!("{MEANT}int {}", if self.scope.index.is_some() { "v" } else { "e" }));
+        self.line(format!(
+            "{MEANT}int {}",
+            if self.scope.index.is_some() { "v" } else { "e" }
+        ));
         let start = self.word("1 2 3 5");
         self.assign("y", start);
         self.binary("v", "y", "+", "1");

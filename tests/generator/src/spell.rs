@@ -12,15 +12,26 @@ pub(crate) struct Condition(pub String, pub &'static str, pub String);
 impl Condition {
     /// The opposite condition, if there is no NaN.
     pub(crate) fn negated(&self) -> Self {
-        Self(self.0.clone(), self.translate(["==", "!=", ">", ">=", "<", "<="]), self.2.clone())
+        Self(
+            self.0.clone(),
+            self.translate(["==", "!=", ">", ">=", "<", "<="]),
+            self.2.clone(),
+        )
     }
 
     pub(crate) fn mirrored(&self) -> Self {
-        Self(self.2.clone(), self.translate(["!=", "==", ">=", ">", "<=", "<"]), self.0.clone())
+        Self(
+            self.2.clone(),
+            self.translate(["!=", "==", ">=", ">", "<=", "<"]),
+            self.0.clone(),
+        )
     }
 
     fn translate(&self, to: [&'static str; 6]) -> &'static str {
-        to[["!=", "==", "<=", "<", ">=", ">"].iter().position(|&known| known == self.1).expect("a relation")]
+        to[["!=", "==", "<=", "<", ">=", ">"]
+            .iter()
+            .position(|&known| known == self.1)
+            .expect("a relation")]
     }
 }
 
@@ -42,7 +53,10 @@ pub(crate) fn type_of(operand: &str) -> &'static str {
 
 impl Generator {
     pub(crate) fn line(&mut self, text: impl Display) {
-        self.text += &format!("    {text}{}\n", if self.flavour == Bril { ";" } else { "" });
+        self.text += &format!(
+            "    {text}{}\n",
+            if self.flavour == Bril { ";" } else { "" }
+        );
     }
 
     pub(crate) fn margin(&mut self, text: impl Display) {
@@ -62,7 +76,11 @@ impl Generator {
     pub(crate) fn operand(&mut self, operand: &str) -> String {
         match self.flavour {
             Bril if is_constant(operand) => {
-                let name = self.fresh(if type_of(operand) == "float" { 'f' } else { 't' });
+                let name = self.fresh(if type_of(operand) == "float" {
+                    'f'
+                } else {
+                    't'
+                });
                 self.assign(&name, operand);
                 name
             }
@@ -73,7 +91,10 @@ impl Generator {
 
     pub(crate) fn assign(&mut self, dest: &str, source: &str) {
         let value = match self.flavour {
-            Bril => format!("{} {source}", if is_constant(source) { "const" } else { "id" }),
+            Bril => format!(
+                "{} {source}",
+                if is_constant(source) { "const" } else { "id" }
+            ),
             _ => self.operand(source),
         };
         self.define(dest, value);
@@ -87,8 +108,12 @@ impl Generator {
                 _ => self.define(dest, format!("{left} {op} {right}")),
             };
         }
-        let names = "+ add - sub * mul / div < lt <= le > gt >= ge == eq != eq && and || or".split(' ');
-        let name = { names }.skip_while(|&word| word != op).nth(1).expect("an operator that Bril has");
+        let names =
+            "+ add - sub * mul / div < lt <= le > gt >= ge == eq != eq && and || or".split(' ');
+        let name = { names }
+            .skip_while(|&word| word != op)
+            .nth(1)
+            .expect("an operator that Bril has");
         let prefix = match type_of(&left) {
             "float" => "f",
             "int" | "bool" => "",
@@ -125,7 +150,11 @@ impl Generator {
 
     /// Jumps if the condition holds, in one of the many ways to say so.
     pub(crate) fn branch(&mut self, condition: &Condition, label: &str) {
-        let mut condition = if self.chance(15) { condition.mirrored() } else { condition.clone() };
+        let mut condition = if self.chance(15) {
+            condition.mirrored()
+        } else {
+            condition.clone()
+        };
         let on_false = self.flavour != Nju && self.chance(25);
         if on_false {
             condition = condition.negated();
@@ -133,8 +162,14 @@ impl Generator {
         let Condition(left, relation, right) = condition;
         let flavour = self.flavour;
         let test = match flavour {
-            Nju => format!("{} {relation} {}", self.operand(&left), self.operand(&right)),
-            _ if self.flavour == Bril || self.chance(15) => self.temporary('u', &left, relation, &right),
+            Nju => format!(
+                "{} {relation} {}",
+                self.operand(&left),
+                self.operand(&right)
+            ),
+            _ if self.flavour == Bril || self.chance(15) => {
+                self.temporary('u', &left, relation, &right)
+            }
             _ if (relation, &*right) == ("!=", "0") => left,
             _ => format!("{left} {relation} {right}"),
         };
@@ -157,10 +192,20 @@ impl Generator {
 
     pub(crate) fn print(&mut self, value: &str) {
         let value = self.operand(value);
-        self.line(format!("{} {value}", if self.flavour == Nju { "WRITE" } else { "print" }));
+        self.line(format!(
+            "{} {value}",
+            if self.flavour == Nju {
+                "WRITE"
+            } else {
+                "print"
+            }
+        ));
     }
 
     pub(crate) fn read(&mut self, dest: &str) {
-        self.line(format!("{} {dest}", if self.flavour == Nju { "READ" } else { "read" }));
+        self.line(format!(
+            "{} {dest}",
+            if self.flavour == Nju { "READ" } else { "read" }
+        ));
     }
 }

@@ -8,7 +8,9 @@ impl Generator {
         self.serial += 1;
         let counter = format!("k{}", self.serial);
         let limit = self.word("2 3 n m");
-        self.line(format!("for ({counter} = 0; {counter} < {limit}; {counter}++) {{"));
+        self.line(format!(
+            "for ({counter} = 0; {counter} < {limit}; {counter}++) {{"
+        ));
         self.scope.counters.push(counter);
         self.block(3);
         if self.chance(30) {

@@ -3,8 +3,18 @@
 use crate::spell::is_constant;
 use crate::{Flavour, Generator};
 
-pub(crate) const EXTREMES: [i64; 10] =
-    [i64::MAX, i64::MAX - 1, i64::MAX - 4, i64::MIN, i64::MIN + 1, i64::MIN + 5, 1 << 62, (1 << 61) - 2, 1 << 32, 64];
+pub(crate) const EXTREMES: [i64; 10] = [
+    i64::MAX,
+    i64::MAX - 1,
+    i64::MAX - 4,
+    i64::MIN,
+    i64::MIN + 1,
+    i64::MIN + 5,
+    1 << 62,
+    (1 << 61) - 2,
+    1 << 32,
+    64,
+];
 
 /// `left op right`, and whether it is on floats.
 #[derive(Clone)]
@@ -14,7 +24,9 @@ impl Generator {
     pub(crate) fn constant(&mut self) -> String {
         match self.is_wild() {
             true => self.pick(&EXTREMES).to_string(),
-            false => self.word("0 0 1 1 1 2 2 3 4 4 5 7 8 10 16 -1 -1 -2 -3 -4").into(),
+            false => self
+                .word("0 0 1 1 1 2 2 3 4 4 5 7 8 10 16 -1 -1 -2 -3 -4")
+                .into(),
         }
     }
 
@@ -35,7 +47,11 @@ impl Generator {
     }
 
     pub(crate) fn value(&mut self) -> String {
-        if self.chance(30) { self.constant() } else { self.variable() }
+        if self.chance(30) {
+            self.constant()
+        } else {
+            self.variable()
+        }
     }
 
     pub(crate) fn float_target(&mut self) -> String {
@@ -45,8 +61,12 @@ impl Generator {
     pub(crate) fn float_value(&mut self) -> String {
         match self.rng.u8(..10) {
             0 if self.flavour.is_full() => self.value(),
-            1 if self.is_wild() => self.word("-0.0 1.0e308 -1.0e308 5.0e-324 9007199254740993.0 1.0e19").into(),
-            1..4 => self.word("0.0 1.0 1.0 2.0 -1.0 0.5 4.0 0.1 3.0 -2.5").into(),
+            1 if self.is_wild() => self
+                .word("-0.0 1.0e308 -1.0e308 5.0e-324 9007199254740993.0 1.0e19")
+                .into(),
+            1..4 => self
+                .word("0.0 1.0 1.0 2.0 -1.0 0.5 4.0 0.1 3.0 -2.5")
+                .into(),
             _ => self.float_target(),
         }
     }
@@ -72,10 +92,15 @@ impl Generator {
 
     fn evaluate(&mut self, expression: Expression) {
         let Expression(left, op, right, is_float) = &expression;
-        let dest = if *is_float { self.float_target() } else { self.target() };
+        let dest = if *is_float {
+            self.float_target()
+        } else {
+            self.target()
+        };
         // A test that guards a division tempts a pass to move the division out from under it.
-        let guard = (!is_float && matches!(*op, "/" | "%") && !is_constant(right) && self.chance(70))
-            .then(|| self.skip_if(right, "==", "0"));
+        let guard =
+            (!is_float && matches!(*op, "/" | "%") && !is_constant(right) && self.chance(70))
+                .then(|| self.skip_if(right, "==", "0"));
         self.binary(&dest, left, op, right);
         guard.into_iter().for_each(|label| self.label(&label));
         self.scope.expressions.push(expression);
@@ -84,12 +109,21 @@ impl Generator {
     pub(crate) fn compute(&mut self) {
         let (left, op) = (self.value(), self.operator());
         if self.flavour != Flavour::Bril && self.flavour != Flavour::Nju && self.chance(8) {
-            let (dest, form, operand) = (self.target(), self.word("-_ -_ !_ abs(_)"), self.variable());
+            let (dest, form, operand) =
+                (self.target(), self.word("-_ -_ !_ abs(_)"), self.variable());
             return self.define(&dest, form.replace('_', &operand));
         }
         // A power binds tighter than a sign, and the least integer cannot be written without one.
-        let left = if op == "^" && left == i64::MIN.to_string() { "2".into() } else { left };
-        let right = if self.chance(8) && op != "^" { left.clone() } else { self.right_of(op) };
+        let left = if op == "^" && left == i64::MIN.to_string() {
+            "2".into()
+        } else {
+            left
+        };
+        let right = if self.chance(8) && op != "^" {
+            left.clone()
+        } else {
+            self.right_of(op)
+        };
         self.evaluate(Expression(left, op, right, false));
     }
 
@@ -100,12 +134,23 @@ impl Generator {
 
     /// An earlier expression again, perhaps with its operands exchanged, whether or not it commutes.
     pub(crate) fn repeat(&mut self) {
-        let recent = self.scope.expressions.iter().rev().take(4).cloned().collect::<Vec<_>>();
+        let recent = self
+            .scope
+            .expressions
+            .iter()
+            .rev()
+            .take(4)
+            .cloned()
+            .collect::<Vec<_>>();
         if recent.is_empty() {
             return self.compute();
         }
         let Expression(left, op, right, is_float) = self.pick(&recent);
-        let (left, right) = if op != "^" && self.chance(20) { (right, left) } else { (left, right) };
+        let (left, right) = if op != "^" && self.chance(20) {
+            (right, left)
+        } else {
+            (left, right)
+        };
         self.evaluate(Expression(left, op, right, is_float));
     }
 
@@ -114,8 +159,16 @@ impl Generator {
         let (mut value, shared) = (self.variable(), self.value());
         for _ in 0..self.rng.u8(2..=3) {
             let op = self.operator();
-            let other = if self.chance(50) && op != "^" && shared != "0" { shared.clone() } else { self.right_of(op) };
-            let dest = if self.chance(70) { self.fresh('t') } else { self.target() };
+            let other = if self.chance(50) && op != "^" && shared != "0" {
+                shared.clone()
+            } else {
+                self.right_of(op)
+            };
+            let dest = if self.chance(70) {
+                self.fresh('t')
+            } else {
+                self.target()
+            };
             match self.chance(25) && !matches!(op, "/" | "%" | "^") {
                 true => self.binary(&dest, &other, op, &value),
                 false => self.binary(&dest, &value, op, &other),
@@ -159,8 +212,11 @@ impl Generator {
         match self.rng.u8(..if self.flavour.is_full() { 14 } else { 8 }) {
             0 => self.assign(&dest, &left),
             1 | 2 => {
-                let (inner, outer, last) =
-                    (self.temporary('f', &dest, op, &right), self.word("+ - * /"), self.chance(50));
+                let (inner, outer, last) = (
+                    self.temporary('f', &dest, op, &right),
+                    self.word("+ - * /"),
+                    self.chance(50),
+                );
                 self.binary(&dest, &inner, outer, if last { &right } else { &left });
             }
             3..8 => self.evaluate(Expression(left, op, right, true)),
@@ -179,7 +235,9 @@ impl Generator {
                 let (left, op) = (self.value(), self.operator());
                 let right = self.right_of(op);
                 self.binary(&dest, &left, op, &right);
-                self.scope.expressions.push(Expression(left, op, right, false));
+                self.scope
+                    .expressions
+                    .push(Expression(left, op, right, false));
             }
             _ => {
                 let (truth, relation) = (self.target(), self.word("< <= > >= == != && ||"));
@@ -193,7 +251,12 @@ impl Generator {
         match self.rng.u8(..8) {
             0 => self.cell().text(),
             _ if depth == 0 => self.value(),
-            _ => format!("({} {} {})", self.expression(depth - 1), self.word("+ - *"), self.expression(depth - 1)),
+            _ => format!(
+                "({} {} {})",
+                self.expression(depth - 1),
+                self.word("+ - *"),
+                self.expression(depth - 1)
+            ),
         }
     }
 
@@ -204,7 +267,11 @@ impl Generator {
     }
 
     pub(crate) fn output(&mut self) {
-        let value = if self.has_floats && self.chance(30) { self.float_target() } else { self.value() };
+        let value = if self.has_floats && self.chance(30) {
+            self.float_target()
+        } else {
+            self.value()
+        };
         match self.rng.u8(..12) {
             0 if self.flavour.is_full() || self.flavour == Flavour::Nju => {
                 let dest = self.target();

@@ -59,7 +59,11 @@ impl<'a> Ranges<'a> {
         }
         Self {
             facts,
-            values: Lists::new(facts.proc.vars.len(), all.clone().filter_map(|value| Some((ssa.var(value)?, value)))),
+            values: Lists::new(
+                facts.proc.vars.len(),
+                all.clone()
+                    .filter_map(|value| Some((ssa.var(value)?, value))),
+            ),
             origins,
             parents: all.collect(),
             webs: FxHashMap::default(),
@@ -72,14 +76,18 @@ impl<'a> Ranges<'a> {
     /// The variable that holds a value by now.
     pub(super) fn name(&self, value: Val) -> Var {
         let moved = self.webs.get(&self.root(value)).and_then(|web| web.name);
-        moved.or(self.facts.ssa().var(value)).expect("a value of a variable")
+        moved
+            .or(self.facts.ssa().var(value))
+            .expect("a value of a variable")
     }
 
     /// A value's new variable and the change that gave it that, if it has one.
     #[inline]
     pub(super) fn renamed(&self, value: Val) -> Option<(Var, ChangeId)> {
         let web = self.webs.get(&self.root(value))?;
-        web.name.filter(|&name| Some(name) != self.facts.ssa().var(value)).zip(web.change)
+        web.name
+            .filter(|&name| Some(name) != self.facts.ssa().var(value))
+            .zip(web.change)
     }
 
     /// Records the change that explains the renaming of a value's web.
@@ -95,10 +103,17 @@ impl<'a> Ranges<'a> {
         }
         [from, to].into_iter().for_each(|var| self.survey(var));
         if from != to {
-            let Some(firsts) = self.fits(one, from, to) else { return false };
+            let Some(firsts) = self.fits(one, from, to) else {
+                return false;
+            };
             for first in firsts {
-                let stretch = self.held.get_mut(&from).and_then(|held| held.remove(&first));
-                stretch.into_iter().for_each(|stretch| self.hold(to, first, stretch));
+                let stretch = self
+                    .held
+                    .get_mut(&from)
+                    .and_then(|held| held.remove(&first));
+                stretch
+                    .into_iter()
+                    .for_each(|stretch| self.hold(to, first, stretch));
             }
         }
         self.unite(one, other);
@@ -111,13 +126,24 @@ impl<'a> Ranges<'a> {
         let root = self.root(value);
         let web = self.webs.get(&root).filter(|web| !web.is_pinned)?;
         self.fuel = self.fuel.saturating_sub(web.stretches.len());
-        let own = web.stretches.iter().filter_map(|first| self.held[&from].get_key_value(first));
+        let own = web
+            .stretches
+            .iter()
+            .filter_map(|first| self.held[&from].get_key_value(first));
         let own = own.filter(|(_, stretch)| self.root(stretch.value) == root);
         let fits = |(&first, stretch): (&u32, &Stretch)| {
-            let mut others = self.held[&to].range(..=stretch.last).rev().take_while(|(_, other)| other.last >= first);
-            others.all(|(_, other)| self.origins[other.value.index()] == self.origins[stretch.value.index()])
+            let mut others = self.held[&to]
+                .range(..=stretch.last)
+                .rev()
+                .take_while(|(_, other)| other.last >= first);
+            others.all(|(_, other)| {
+                self.origins[other.value.index()] == self.origins[stretch.value.index()]
+            })
         };
-        let firsts = own.clone().all(fits).then(|| own.map(|(&first, _)| first).collect())?;
+        let firsts = own
+            .clone()
+            .all(fits)
+            .then(|| own.map(|(&first, _)| first).collect())?;
         self.web(value).stretches.clear();
         Some(firsts)
     }
@@ -148,7 +174,8 @@ impl<'a> Ranges<'a> {
         for index in 0..self.values[var].len() {
             let value = self.values[var][index];
             let def = ssa.def(value);
-            if !users[value].is_empty() && (def == Def::Entry || users[value].contains(&User::Exit)) {
+            if !users[value].is_empty() && (def == Def::Entry || users[value].contains(&User::Exit))
+            {
                 self.web(value).is_pinned = true;
             }
             for &user in &users[value] {
@@ -162,10 +189,16 @@ impl<'a> Ranges<'a> {
         stretches.sort_unstable_by_key(|&(first, _)| first);
         stretches.dedup_by(|(first, next), (_, kept)| {
             let joins = next.value == kept.value && *first <= kept.last + 1;
-            kept.last = if joins { kept.last.max(next.last) } else { kept.last };
+            kept.last = if joins {
+                kept.last.max(next.last)
+            } else {
+                kept.last
+            };
             joins
         });
-        stretches.iter().for_each(|&(first, stretch)| self.web(stretch.value).stretches.push(first));
+        stretches
+            .iter()
+            .for_each(|&(first, stretch)| self.web(stretch.value).stretches.push(first));
         self.held.insert(var, stretches.into_iter().collect());
     }
 
@@ -184,8 +217,18 @@ impl<'a> Ranges<'a> {
         let mut pending: Vec<_> = users.collect();
         while let Some((block, after)) = pending.pop() {
             let is_home = block == ssa.block(value);
-            let first = born.filter(|_| is_home).unwrap_or(2 * cfg.range(block).start as u32);
-            stretches.extend((first < after).then(|| (first, Stretch { last: after - 1, value })));
+            let first = born
+                .filter(|_| is_home)
+                .unwrap_or(2 * cfg.range(block).start as u32);
+            stretches.extend((first < after).then(|| {
+                (
+                    first,
+                    Stretch {
+                        last: after - 1,
+                        value,
+                    },
+                )
+            }));
             if !is_home && self.visited[block.index()].replace(value) != Some(value) {
                 pending.extend(ssa.preds(block).iter().map(|&pred| end(pred)));
             }
@@ -207,7 +250,8 @@ impl<'a> Ranges<'a> {
     fn unite(&mut self, one: Val, other: Val) {
         let (one, other) = (self.root(one), self.root(other));
         if one != other {
-            let [mut small, mut large] = [one, other].map(|root| (root, self.webs.remove(&root).unwrap_or_default()));
+            let [mut small, mut large] =
+                [one, other].map(|root| (root, self.webs.remove(&root).unwrap_or_default()));
             if small.1.size > large.1.size {
                 std::mem::swap(&mut small, &mut large);
             }

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 use tac_flow::CallGraph;
 use tac_ir::{
-    Actual, Edits, EntityRef, Item, Kind, Label, Mode, Op, Operand, Operands, Proc, Scope, Stmt, Thunk, Type, Var,
-    VarInfo, is_temporary,
+    Actual, Edits, EntityRef, Item, Kind, Label, Mode, Op, Operand, Operands, Proc, Scope, Stmt,
+    Thunk, Type, Var, VarInfo, is_temporary,
 };
 
 /// What one of the callee's variables has become.
@@ -54,34 +54,71 @@ impl Body<'_, '_> {
     /// What takes the place of the call.
     pub(super) fn replacing(self, call: &Stmt) -> Vec<Item> {
         let (caller, callee) = (self.caller, self.callee);
-        let mut is_volatile = call.thunks().flat_map(|thunk| &thunk.code).any(|stmt| stmt.op == Op::Call);
-        call.visit_vars(&mut |var| is_volatile |= caller.vars[var].scope == Scope::Param(Mode::Name));
-        let mut copier = Copier { body: self, bindings: vec![None; callee.vars.len()], is_volatile, code: Vec::new() };
+        let mut is_volatile = call
+            .thunks()
+            .flat_map(|thunk| &thunk.code)
+            .any(|stmt| stmt.op == Op::Call);
+        call.visit_vars(&mut |var| {
+            is_volatile |= caller.vars[var].scope == Scope::Param(Mode::Name)
+        });
+        let mut copier = Copier {
+            body: self,
+            bindings: vec![None; callee.vars.len()],
+            is_volatile,
+            code: Vec::new(),
+        };
         copier.bind(call);
         let mut labels: FxHashMap<usize, Label> = FxHashMap::default();
         let end = callee.code.len();
         let position = |label| callee.labels.position(label).unwrap_or(end);
-        let mut targets: Vec<_> = callee.code.iter().flat_map(Stmt::labels).map(position).collect();
+        let mut targets: Vec<_> = callee
+            .code
+            .iter()
+            .flat_map(Stmt::labels)
+            .map(position)
+            .collect();
         targets.sort_unstable();
-        targets.into_iter().for_each(|at| _ = labels.entry(at).or_insert_with(|| copier.body.edits.label()));
-        let runs_off = labels.contains_key(&end) || callee.code.last().is_none_or(Stmt::falls_through);
+        targets.into_iter().for_each(|at| {
+            _ = labels
+                .entry(at)
+                .or_insert_with(|| copier.body.edits.label())
+        });
+        let runs_off =
+            labels.contains_key(&end) || callee.code.last().is_none_or(Stmt::falls_through);
         let off_the_end = Some(Stmt::new(Op::Return, None, [])).filter(|_| runs_off);
         let last = end + off_the_end.iter().len();
         let (mut items, mut after) = (Vec::new(), None);
         for (at, stmt) in callee.code.iter().chain(&off_the_end).enumerate() {
-            items.extend(copier.code.drain(..).map(Item::Stmt).chain(labels.get(&at).map(|&label| label.into())));
+            items.extend(
+                copier
+                    .code
+                    .drain(..)
+                    .map(Item::Stmt)
+                    .chain(labels.get(&at).map(|&label| label.into())),
+            );
             let mut stmt = stmt.clone();
-            stmt.target.iter_mut().chain(&mut stmt.otherwise).for_each(|label| *label = labels[&position(*label)]);
+            stmt.target
+                .iter_mut()
+                .chain(&mut stmt.otherwise)
+                .for_each(|label| *label = labels[&position(*label)]);
             if stmt.op != Op::Return {
                 copier.copy(stmt);
                 continue;
             }
             copier.give_result(&stmt, call.dest);
             if at + 1 < last {
-                copier.code.push(Stmt::jump(*after.get_or_insert_with(|| copier.body.edits.label())));
+                copier.code.push(Stmt::jump(
+                    *after.get_or_insert_with(|| copier.body.edits.label()),
+                ));
             }
         }
-        items.extend(copier.code.into_iter().map(Item::Stmt).chain(after.map(Item::Label)));
+        items.extend(
+            copier
+                .code
+                .into_iter()
+                .map(Item::Stmt)
+                .chain(after.map(Item::Label)),
+        );
         items
     }
 }
@@ -89,7 +126,12 @@ impl Body<'_, '_> {
 impl Copier<'_, '_> {
     /// Evaluates the arguments from left to right, as the call did, and starts the locals.
     fn bind(&mut self, call: &Stmt) {
-        let Body { caller, callee, unset, .. } = self.body;
+        let Body {
+            caller,
+            callee,
+            unset,
+            ..
+        } = self.body;
         for (index, actual) in call.actuals().enumerate() {
             let Some(&formal) = callee.params.get(index) else {
                 if let Actual::Value(surplus) = actual {
@@ -104,19 +146,28 @@ impl Copier<'_, '_> {
                     Binding::Same(local)
                 }
                 Actual::Variable(var)
-                    if self.is_by_name(var) && callee.vars[formal].scope == Scope::Param(Mode::Ref) =>
+                    if self.is_by_name(var)
+                        && callee.vars[formal].scope == Scope::Param(Mode::Ref) =>
                 {
                     Binding::Cell(self.address_of(var))
                 }
-                Actual::Variable(var) if caller.vars[var].ty == callee.vars[formal].ty => Binding::Same(var),
+                Actual::Variable(var) if caller.vars[var].ty == callee.vars[formal].ty => {
+                    Binding::Same(var)
+                }
                 Actual::Variable(var) => Binding::Converted(var),
-                Actual::Cell(cell) => Binding::Cell(cell.iter().map(|&operand| self.keep(operand)).collect()),
+                Actual::Cell(cell) => {
+                    Binding::Cell(cell.iter().map(|&operand| self.keep(operand)).collect())
+                }
                 Actual::Thunk(thunk) => Binding::Thunk(thunk.clone()),
             };
             self.bindings[formal.index()] = Some(binding);
         }
         for &var in unset {
-            let zero = if callee.vars[var].ty.is_float() { 0.0.into() } else { Operand::Int(0) };
+            let zero = if callee.vars[var].ty.is_float() {
+                0.0.into()
+            } else {
+                Operand::Int(0)
+            };
             self.copy(Stmt::copy(var, zero));
         }
     }
@@ -125,30 +176,49 @@ impl Copier<'_, '_> {
         if self.bindings[var.index()].is_none() {
             let (name, info) = (self.body.callee.vars.name(var), &self.body.callee.vars[var]);
             let own = match info.scope {
-                Scope::Global => {
-                    self.body.edits.find(name).unwrap_or_else(|| self.body.edits.declare(name.clone(), info.clone()))
-                }
+                Scope::Global => self
+                    .body
+                    .edits
+                    .find(name)
+                    .unwrap_or_else(|| self.body.edits.declare(name.clone(), info.clone())),
                 _ => self.local(var),
             };
             self.bindings[var.index()] = Some(Binding::Same(own));
         }
-        self.bindings[var.index()].clone().expect("it has just been bound")
+        self.bindings[var.index()]
+            .clone()
+            .expect("it has just been bound")
     }
 
     /// A new local for one of the callee's. It keeps its name if that is free, else it is `f_x` or a temporary.
     fn local(&mut self, var: Var) -> Var {
-        let Body { callee, edits, only_temporaries, .. } = &mut self.body;
-        let (name, info) = (callee.vars.name(var), VarInfo { scope: Scope::Local, ..callee.vars[var].clone() });
+        let Body {
+            callee,
+            edits,
+            only_temporaries,
+            ..
+        } = &mut self.body;
+        let (name, info) = (
+            callee.vars.name(var),
+            VarInfo {
+                scope: Scope::Local,
+                ..callee.vars[var].clone()
+            },
+        );
         let is_users = !*only_temporaries && !is_temporary(name) && info.kind != Kind::Slot;
         let names = [name.clone(), format!("{}_{name}", callee.name).into()];
-        match names.into_iter().find(|name| is_users && name.len() <= 24 && !edits.is_taken(name)) {
+        match names
+            .into_iter()
+            .find(|name| is_users && name.len() <= 24 && !edits.is_taken(name))
+        {
             Some(name) => edits.declare(name, info),
             None => edits.temporary_like(info),
         }
     }
 
     fn is_by_name(&self, var: Var) -> bool {
-        var.index() < self.body.caller.vars.len() && self.body.caller.vars[var].scope == Scope::Param(Mode::Name)
+        var.index() < self.body.caller.vars.len()
+            && self.body.caller.vars[var].scope == Scope::Param(Mode::Name)
     }
 
     /// A new temporary, set by a statement of one opcode.
@@ -165,7 +235,9 @@ impl Copier<'_, '_> {
             .filter(|var| var.index() < self.body.caller.vars.len())
             .map(|var| &self.body.caller.vars[var])
         {
-            Some(info) if info.kind != Kind::Array => self.compute(info.ty, Op::Copy, [operand]).into(),
+            Some(info) if info.kind != Kind::Array => {
+                self.compute(info.ty, Op::Copy, [operand]).into()
+            }
             _ => operand,
         }
     }
@@ -185,14 +257,20 @@ impl Copier<'_, '_> {
     fn read(&mut self, operand: Operand) -> Operand {
         let var = match operand {
             Operand::Var(var) => var,
-            Operand::Text(text) => return Operand::Text(self.body.edits.text(self.body.callee.texts[text].clone())),
+            Operand::Text(text) => {
+                return Operand::Text(self.body.edits.text(self.body.callee.texts[text].clone()));
+            }
             constant => return constant,
         };
         let (op, args) = match self.binding(var) {
             Binding::Same(own) => return own.into(),
             Binding::Converted(own) => (Op::Copy, [own.into()][..].into()),
             Binding::Cell(cell) => (Op::Load, cell),
-            Binding::Thunk(Thunk { code, result, is_cell }) => {
+            Binding::Thunk(Thunk {
+                code,
+                result,
+                is_cell,
+            }) => {
                 self.code.extend(code);
                 (if is_cell { Op::Load } else { Op::Copy }, result)
             }
@@ -203,9 +281,15 @@ impl Copier<'_, '_> {
     /// Reads an operand that has to keep its value while those to its right are read.
     fn read_first(&mut self, operand: Operand, stmt: &Stmt) -> Operand {
         let callee = self.body.callee;
-        let runs_thunks = self.is_volatile && stmt.uses().any(|var| callee.vars[var].scope == Scope::Param(Mode::Name));
+        let runs_thunks = self.is_volatile
+            && stmt
+                .uses()
+                .any(|var| callee.vars[var].scope == Scope::Param(Mode::Name));
         let value = self.read(operand);
-        match operand.var().filter(|&var| runs_thunks && callee.vars[var].kind != Kind::Array) {
+        match operand
+            .var()
+            .filter(|&var| runs_thunks && callee.vars[var].kind != Kind::Array)
+        {
             Some(var) => self.compute(callee.vars[var].ty, Op::Copy, [value]).into(),
             None => value,
         }
@@ -214,14 +298,29 @@ impl Copier<'_, '_> {
     /// Finds, here and now, the location that one of the callee's variables stands for.
     fn locate(&mut self, var: Var) -> Passed {
         match self.binding(var) {
-            Binding::Same(own) | Binding::Converted(own) if self.is_by_name(own) => Passed::Cell(self.address_of(own)),
+            Binding::Same(own) | Binding::Converted(own) if self.is_by_name(own) => {
+                Passed::Cell(self.address_of(own))
+            }
             Binding::Same(own) | Binding::Converted(own) => Passed::Variable(own),
             Binding::Cell(cell) => Passed::Cell(cell),
-            Binding::Thunk(Thunk { code, result, is_cell }) => {
+            Binding::Thunk(Thunk {
+                code,
+                result,
+                is_cell,
+            }) => {
                 self.code.extend(code);
                 match is_cell {
-                    true => Passed::Cell(result.into_iter().map(|operand| self.keep(operand)).collect()),
-                    false => Passed::Variable(self.compute(self.body.callee.vars[var].ty, Op::Copy, result)),
+                    true => Passed::Cell(
+                        result
+                            .into_iter()
+                            .map(|operand| self.keep(operand))
+                            .collect(),
+                    ),
+                    false => Passed::Variable(self.compute(
+                        self.body.callee.vars[var].ty,
+                        Op::Copy,
+                        result,
+                    )),
                 }
             }
         }
@@ -234,12 +333,20 @@ impl Copier<'_, '_> {
             (Op::Call, _) if !old.is_opaque() => self.call(&old),
             (Op::Addr, &[Operand::Var(var)]) => match self.locate(var) {
                 Passed::Variable(own) => Stmt::new(Op::Addr, None, [own.into()]),
-                Passed::Cell(cell) => Stmt::new(if cell.len() == 1 { Op::Copy } else { Op::Addr }, None, cell),
+                Passed::Cell(cell) => Stmt::new(
+                    if cell.len() == 1 { Op::Copy } else { Op::Addr },
+                    None,
+                    cell,
+                ),
                 Passed::Value(_) | Passed::Thunk(_) => unreachable!("these are no locations"),
             },
             _ => {
                 let mut stmt = old.clone();
-                stmt.args = old.args.iter().map(|&arg| self.read_first(arg, &old)).collect();
+                stmt.args = old
+                    .args
+                    .iter()
+                    .map(|&arg| self.read_first(arg, &old))
+                    .collect();
                 stmt
             }
         };
@@ -253,42 +360,77 @@ impl Copier<'_, '_> {
         match binding {
             None | Some(Binding::Same(_)) => {}
             Some(Binding::Converted(own)) => self.code.push(Stmt::new(Op::Copy, Some(own), value)),
-            Some(Binding::Cell(cell)) => self.code.push(Stmt::new(Op::Store, None, cell.into_iter().chain(value))),
-            Some(Binding::Thunk(Thunk { code, result, is_cell })) => {
+            Some(Binding::Cell(cell)) => {
+                self.code
+                    .push(Stmt::new(Op::Store, None, cell.into_iter().chain(value)))
+            }
+            Some(Binding::Thunk(Thunk {
+                code,
+                result,
+                is_cell,
+            })) => {
                 self.code.extend(code);
                 match is_cell {
-                    true => self.code.push(Stmt::new(Op::Store, None, result.into_iter().chain(value))),
+                    true => {
+                        self.code
+                            .push(Stmt::new(Op::Store, None, result.into_iter().chain(value)))
+                    }
                     // A write to a compound actual is lost.
                     false => self.discard(result[0]),
                 }
             }
         }
-        self.code[first..].iter_mut().for_each(|stmt| stmt.line = old.line);
+        self.code[first..]
+            .iter_mut()
+            .for_each(|stmt| stmt.line = old.line);
     }
 
     /// A call in the callee, as yet without a destination.
     fn call(&mut self, call: &Stmt) -> Stmt {
         let name = call.callee().cloned().unwrap_or_default();
-        let target = self.body.calls.find(&name).map(|target| &self.body.procs[target]);
+        let target = self
+            .body
+            .calls
+            .find(&name)
+            .map(|target| &self.body.procs[target]);
         let by_name = |index: usize| {
-            target.is_some_and(|target| target.vars[target.params[index]].scope == Scope::Param(Mode::Name))
+            target.is_some_and(|target| {
+                target.vars[target.params[index]].scope == Scope::Param(Mode::Name)
+            })
         };
-        let passed = call.actuals().enumerate().map(|(index, actual)| match actual {
-            Actual::Value(value) => Passed::Value(self.read_first(value, call)),
-            Actual::Variable(var) => match self.binding(var) {
-                Binding::Thunk(thunk) if by_name(index) => Passed::Thunk(thunk),
-                Binding::Same(own) | Binding::Converted(own) if by_name(index) => Passed::Variable(own),
-                _ => self.locate(var),
-            },
-            Actual::Cell(cell) => Passed::Cell(cell.iter().map(|&operand| self.read_first(operand, call)).collect()),
-            Actual::Thunk(thunk) => {
-                let outer = std::mem::take(&mut self.code);
-                thunk.code.iter().for_each(|stmt| self.copy(stmt.clone()));
-                let whole = Stmt::new(Op::Load, None, thunk.result.iter().copied());
-                let result = thunk.result.iter().map(|&operand| self.read_first(operand, &whole)).collect();
-                Passed::Thunk(Thunk { code: std::mem::replace(&mut self.code, outer), result, is_cell: thunk.is_cell })
-            }
-        });
+        let passed = call
+            .actuals()
+            .enumerate()
+            .map(|(index, actual)| match actual {
+                Actual::Value(value) => Passed::Value(self.read_first(value, call)),
+                Actual::Variable(var) => match self.binding(var) {
+                    Binding::Thunk(thunk) if by_name(index) => Passed::Thunk(thunk),
+                    Binding::Same(own) | Binding::Converted(own) if by_name(index) => {
+                        Passed::Variable(own)
+                    }
+                    _ => self.locate(var),
+                },
+                Actual::Cell(cell) => Passed::Cell(
+                    cell.iter()
+                        .map(|&operand| self.read_first(operand, call))
+                        .collect(),
+                ),
+                Actual::Thunk(thunk) => {
+                    let outer = std::mem::take(&mut self.code);
+                    thunk.code.iter().for_each(|stmt| self.copy(stmt.clone()));
+                    let whole = Stmt::new(Op::Load, None, thunk.result.iter().copied());
+                    let result = thunk
+                        .result
+                        .iter()
+                        .map(|&operand| self.read_first(operand, &whole))
+                        .collect();
+                    Passed::Thunk(Thunk {
+                        code: std::mem::replace(&mut self.code, outer),
+                        result,
+                        is_cell: thunk.is_cell,
+                    })
+                }
+            });
         let passed: Vec<_> = passed.collect();
         let actuals = passed.iter().map(|passed| match passed {
             Passed::Value(value) => Actual::Value(*value),
@@ -307,8 +449,13 @@ impl Copier<'_, '_> {
         match (dest, value) {
             (None, value) => value.into_iter().for_each(|value| self.discard(value)),
             (Some(dest), Some(value)) => {
-                let converts = given.is_some_and(|given| callee.type_of(given) != ty) && caller.vars[dest].ty != ty;
-                let value = if converts { self.compute(ty, Op::Copy, [value]).into() } else { value };
+                let converts = given.is_some_and(|given| callee.type_of(given) != ty)
+                    && caller.vars[dest].ty != ty;
+                let value = if converts {
+                    self.compute(ty, Op::Copy, [value]).into()
+                } else {
+                    value
+                };
                 self.code.push(Stmt::copy(dest, value));
             }
             // Without a value the result is 0. In Bril it is an error, so any value will do, or for a pointer none.

@@ -18,7 +18,9 @@ pub(super) struct Needs {
 
 impl Needs {
     pub(super) fn of(procs: &[Proc], calls: &CallGraph, callee: &Proc) -> Self {
-        let is_own_array = |var: Var| callee.vars[var].kind == Kind::Array && callee.vars[var].scope == Scope::Local;
+        let is_own_array = |var: Var| {
+            callee.vars[var].kind == Kind::Array && callee.vars[var].scope == Scope::Local
+        };
         Self {
             has_array: callee.vars.iter().any(is_own_array),
             has_loop: may_repeat(callee).contains(&true),
@@ -27,7 +29,12 @@ impl Needs {
     }
 
     /// Why a copy at a call would not do. The arrays of main may be its input.
-    pub(super) fn obstacle(&self, callee: &Proc, site: &Site, arrays_are_input: bool) -> Option<&'static str> {
+    pub(super) fn obstacle(
+        &self,
+        callee: &Proc,
+        site: &Site,
+        arrays_are_input: bool,
+    ) -> Option<&'static str> {
         if self.has_array && (site.repeats || arrays_are_input) {
             return Some("has an array of its own, which every call finds empty");
         }
@@ -54,21 +61,34 @@ fn roaming(procs: &[Proc], calls: &CallGraph, proc: &Proc) -> Vec<Var> {
     let mut found = Vec::new();
     for outer in &proc.code {
         outer.visit(&mut |stmt| {
-            if stmt.op == Op::Addr && !stmt.dest.is_some_and(|pointer| only_followed[pointer.index()]) {
+            if stmt.op == Op::Addr
+                && !stmt
+                    .dest
+                    .is_some_and(|pointer| only_followed[pointer.index()])
+            {
                 found.extend(locations(stmt));
             }
-            let target = stmt.callee().and_then(|name| calls.find(name)).map(|target| &procs[target]);
+            let target = stmt
+                .callee()
+                .and_then(|name| calls.find(name))
+                .map(|target| &procs[target]);
             for (index, actual) in stmt.actuals().enumerate() {
-                let Actual::Variable(var) = actual else { continue };
-                if target
-                    .is_none_or(|target| target.params.get(index).is_some_and(|&formal| is_located(target, formal)))
-                {
+                let Actual::Variable(var) = actual else {
+                    continue;
+                };
+                if target.is_none_or(|target| {
+                    target
+                        .params
+                        .get(index)
+                        .is_some_and(|&formal| is_located(target, formal))
+                }) {
                     found.push(var);
                 }
             }
         });
     }
-    found.retain(|&var| proc.vars[var].scope != Scope::Global && proc.vars[var].kind != Kind::Array);
+    found
+        .retain(|&var| proc.vars[var].scope != Scope::Global && proc.vars[var].kind != Kind::Array);
     found.sort_unstable();
     found.dedup();
     found
@@ -76,14 +96,24 @@ fn roaming(procs: &[Proc], calls: &CallGraph, proc: &Proc) -> Vec<Var> {
 
 /// For each variable, whether it is the procedure's own, and is read only as the `p` of `*p`.
 fn only_followed(proc: &Proc) -> Vec<bool> {
-    let is_own = |var| matches!(proc.vars[var].scope, Scope::Local | Scope::Param(Mode::Value));
+    let is_own = |var| {
+        matches!(
+            proc.vars[var].scope,
+            Scope::Local | Scope::Param(Mode::Value)
+        )
+    };
     let mut only_followed: Vec<bool> = proc.vars.iter().map(is_own).collect();
     for stmt in &proc.code {
         if stmt.thunks().next().is_some() {
             stmt.visit_vars(&mut |var| only_followed[var.index()] = false);
         }
         let follows = stmt.cell().is_some_and(|cell| cell.len() == 1);
-        for var in stmt.args.iter().skip(usize::from(follows)).filter_map(|arg| arg.var()) {
+        for var in stmt
+            .args
+            .iter()
+            .skip(usize::from(follows))
+            .filter_map(|arg| arg.var())
+        {
             only_followed[var.index()] = false;
         }
     }
@@ -100,5 +130,9 @@ fn is_located(proc: &Proc, var: Var) -> bool {
 }
 
 fn locations(stmt: &Stmt) -> impl Iterator<Item = Var> {
-    stmt.args.iter().zip(stmt.roles()).filter(|(_, role)| *role == Role::Location).filter_map(|(arg, _)| arg.var())
+    stmt.args
+        .iter()
+        .zip(stmt.roles())
+        .filter(|(_, role)| *role == Role::Location)
+        .filter_map(|(arg, _)| arg.var())
 }

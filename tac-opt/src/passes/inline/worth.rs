@@ -27,8 +27,15 @@ impl Size {
         for stmt in &callee.code {
             stmt.visit_vars(&mut |var| mentions[var.index()] += 1);
         }
-        let mentions = callee.params.iter().map(|formal| mentions[formal.index()]).collect();
-        Self { statements: length(&callee.code), mentions }
+        let mentions = callee
+            .params
+            .iter()
+            .map(|formal| mentions[formal.index()])
+            .collect();
+        Self {
+            statements: length(&callee.code),
+            mentions,
+        }
     }
 
     /// What a copy gains from a call's arguments by name: each is written out at every mention of its formal.
@@ -71,7 +78,12 @@ impl Largest {
             Goal::Balanced => (8, 24, 60, 0),
             Goal::Size => (0, 0, 2000, 0),
         };
-        Self { anywhere, hot, only, recursive }
+        Self {
+            anywhere,
+            hot,
+            only,
+            recursive,
+        }
     }
 }
 
@@ -92,11 +104,19 @@ impl<'a> Budget<'a> {
     pub(super) fn new(program: &Program, calls: &'a CallGraph, settings: &Settings) -> Self {
         // Main, and every procedure of a library, is also called from outside.
         let is_library = program.main().is_none();
-        let mut sites: Vec<_> = program.procs.iter().map(|proc| usize::from(is_library || proc.is_main())).collect();
+        let mut sites: Vec<_> = program
+            .procs
+            .iter()
+            .map(|proc| usize::from(is_library || proc.is_main()))
+            .collect();
         let mut is_hot = vec![false; sites.len()];
         for &caller in calls.bottom_up().iter().rev().flatten() {
             is_hot[caller] |= calls.is_recursive(caller);
-            for (stmt, repeats) in program.procs[caller].code.iter().zip(may_repeat(&program.procs[caller])) {
+            for (stmt, repeats) in program.procs[caller]
+                .code
+                .iter()
+                .zip(may_repeat(&program.procs[caller]))
+            {
                 stmt.visit(&mut |stmt| {
                     if let Some(callee) = stmt.callee().and_then(|name| calls.find(name)) {
                         sites[callee] += 1;
@@ -106,25 +126,54 @@ impl<'a> Budget<'a> {
             }
         }
         let size: usize = program.procs.iter().map(|proc| length(&proc.code)).sum();
-        let room = if settings.goal == Goal::Named { 8 * size + 1000 } else { settings.room };
-        let reserve = if settings.goal == Goal::Named { 0 } else { room / 3 };
-        Self { calls, goal: settings.goal, room, reserve, effort: room + 4 * size + 10_000, sites, is_hot }
+        let room = if settings.goal == Goal::Named {
+            8 * size + 1000
+        } else {
+            settings.room
+        };
+        let reserve = if settings.goal == Goal::Named {
+            0
+        } else {
+            room / 3
+        };
+        Self {
+            calls,
+            goal: settings.goal,
+            room,
+            reserve,
+            effort: room + 4 * size + 10_000,
+            sites,
+            is_hot,
+        }
     }
 
     /// Takes what a call costs from the budget. Either way it gives the reason, to follow the callee's name.
-    pub(super) fn spend(&mut self, procs: &[Proc], site: &Site, size: &Size) -> Result<&'static str, &'static str> {
+    pub(super) fn spend(
+        &mut self,
+        procs: &[Proc],
+        site: &Site,
+        size: &Size,
+    ) -> Result<&'static str, &'static str> {
         let (largest, callee) = (Largest::of(self.goal), &procs[site.callee]);
         let arguments = size.of_arguments(site.call);
         let size = size.statements + arguments;
         let is_hot = site.repeats || self.is_hot[site.caller];
         let is_only = self.sites[site.callee] == 1;
-        let growth = if is_only { arguments } else { size.saturating_sub(2) };
+        let growth = if is_only {
+            arguments
+        } else {
+            size.saturating_sub(2)
+        };
         let reason = match self.calls.is_recursive(site.callee) {
-            true if self.calls.same_group(site.caller, site.callee) && self.may_unfold(procs, site) => {
+            true if self.calls.same_group(site.caller, site.callee)
+                && self.may_unfold(procs, site) =>
+            {
                 "is recursive, and one level of it saves every other call"
             }
             true => return Err("is recursive"),
-            _ if self.goal == Goal::Named => "is copied in, with its formals bound to the arguments",
+            _ if self.goal == Goal::Named => {
+                "is copied in, with its formals bound to the arguments"
+            }
             _ if size <= 2 + site.call.args.len() / 2 && self.goal != Goal::Size || size <= 2 => {
                 "is no longer than a call to it"
             }
@@ -133,7 +182,12 @@ impl<'a> Budget<'a> {
             _ if is_hot && size <= largest.hot => "is called often",
             _ => return Err("is too long for a copy to pay"),
         };
-        if growth > self.room.saturating_sub(if is_hot { 0 } else { self.reserve }) || size > self.effort {
+        if growth
+            > self
+                .room
+                .saturating_sub(if is_hot { 0 } else { self.reserve })
+            || size > self.effort
+        {
             return Err("does not fit in what is left of the budget for growth");
         }
         (self.room, self.effort) = (self.room - growth, self.effort - size);
@@ -156,7 +210,11 @@ impl<'a> Budget<'a> {
             .iter()
             .filter_map(|stmt| self.calls.find(stmt.callee()?))
             .filter(|&callee| self.calls.same_group(site.caller, callee));
-        caller.code.len() <= largest && in_group.map(|callee| procs[callee].code.len()).sum::<usize>() <= largest
+        caller.code.len() <= largest
+            && in_group
+                .map(|callee| procs[callee].code.len())
+                .sum::<usize>()
+                <= largest
     }
 }
 
@@ -164,7 +222,10 @@ impl<'a> Budget<'a> {
 pub(super) fn may_repeat(proc: &Proc) -> Vec<bool> {
     let (mut repeats, mut earliest) = (vec![false; proc.code.len()], usize::MAX);
     for (at, stmt) in proc.code.iter().enumerate().rev() {
-        earliest = stmt.labels().filter_map(|label| proc.labels.position(label)).fold(earliest, usize::min);
+        earliest = stmt
+            .labels()
+            .filter_map(|label| proc.labels.position(label))
+            .fold(earliest, usize::min);
         repeats[at] = earliest <= at;
     }
     repeats

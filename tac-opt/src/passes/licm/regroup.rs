@@ -35,9 +35,9 @@ impl Motion<'_> {
         let stmt = &self.facts.proc.code[at];
         if self.settings.goal != Goal::Size && !self.facts.proc.converts_result(stmt) {
             match stmt.op {
-                Op::Div if stmt.ty.is_float() => {
-                    self.gather(edits, at, inner).or_else(|| self.reciprocal(edits, at, inner))
-                }
+                Op::Div if stmt.ty.is_float() => self
+                    .gather(edits, at, inner)
+                    .or_else(|| self.reciprocal(edits, at, inner)),
                 Op::Add | Op::Sub | Op::Mul => self.gather(edits, at, inner),
                 _ => None,
             };
@@ -46,8 +46,9 @@ impl Motion<'_> {
 
     fn reciprocal(&mut self, edits: &mut Edits, at: usize, inner: Loop) -> Option<()> {
         let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let l =
-            self.outermost(inner, facts.ssa().uses(at)[1].into_iter()).filter(|_| self.early(at, 1).var().is_some())?;
+        let l = self
+            .outermost(inner, facts.ssa().uses(at)[1].into_iter())
+            .filter(|_| self.early(at, 1).var().is_some())?;
         self.may_regroup(edits, at)?;
         let (reciprocal, divisor) = (edits.temporary(Type::FLOAT), self.early(at, 1));
         let reason = || {
@@ -57,9 +58,19 @@ impl Motion<'_> {
                 words::the_loop(facts, l)
             )
         };
-        let change =
-            edits.change(at, reason).replace(at, Stmt::binary(stmt.dest?, stmt.args[0], Op::Mul, reciprocal)).id();
-        self.splices.before_loop(facts, l, change, Stmt::binary(reciprocal, 1.0, Op::Div, divisor));
+        let change = edits
+            .change(at, reason)
+            .replace(
+                at,
+                Stmt::binary(stmt.dest?, stmt.args[0], Op::Mul, reciprocal),
+            )
+            .id();
+        self.splices.before_loop(
+            facts,
+            l,
+            change,
+            Stmt::binary(reciprocal, 1.0, Op::Div, divisor),
+        );
         self.regrouped[at] = true;
         Some(())
     }
@@ -69,25 +80,38 @@ impl Motion<'_> {
         let (facts, ssa, code) = (self.facts, self.facts.ssa(), &self.facts.proc.code);
         let (partial, second) = self.split(at, inner, false)?;
         let value = ssa.uses(at)[partial.index]?;
-        let from = ssa.assigned_at(value).filter(|&from| !self.regrouped[from] && !facts.is_volatile(&code[from]))?;
+        let from = ssa
+            .assigned_at(value)
+            .filter(|&from| !self.regrouped[from] && !facts.is_volatile(&code[from]))?;
         let is_product = matches!(code[at].op, Op::Mul | Op::Div);
         if !are_alike(&code[from], &code[at]) || facts.proc.converts_result(&code[from]) {
             return None;
         }
         // The first statement has to die, or nothing is gained.
-        let dies = facts.users()[value] == [User::Stmt(at as u32)] && facts.exposure().is_private(code[from].dest?);
+        let dies = facts.users()[value] == [User::Stmt(at as u32)]
+            && facts.exposure().is_private(code[from].dest?);
         let (varying, first) = self.split(from, inner, partial.negated).filter(|_| dies)?;
-        let held = ssa.uses(from)[varying.index].filter(|&varying| ssa.holds(varying, ssa.before(at)));
+        let held =
+            ssa.uses(from)[varying.index].filter(|&varying| ssa.holds(varying, ssa.before(at)));
         let invariants = [first, second].map(|term| ssa.uses(term.at)[term.index]);
         let l = self.outermost(inner, invariants.into_iter().flatten())?;
-        if held.is_none() || invariants == [None, None] || facts.may_fail(at) || facts.may_fail(from) {
+        if held.is_none()
+            || invariants == [None, None]
+            || facts.may_fail(at)
+            || facts.may_fail(from)
+        {
             return None;
         }
         // The pointer of a Bril sum comes first, and nothing is subtracted from it.
         let ty = |term: Term| facts.proc.type_of(code[term.at].args[term.index]);
         let is_pointer = |term| ty(term).pointee().is_some();
-        let (first, second) = if first.negated || is_pointer(second) { (second, first) } else { (first, second) };
-        if [varying, first].into_iter().any(is_pointer) && [varying, first, second].iter().any(|term| term.negated)
+        let (first, second) = if first.negated || is_pointer(second) {
+            (second, first)
+        } else {
+            (first, second)
+        };
+        if [varying, first].into_iter().any(is_pointer)
+            && [varying, first, second].iter().any(|term| term.negated)
             || varying.negated && first.negated
         {
             return None;
@@ -107,7 +131,11 @@ impl Motion<'_> {
             (false, true) => Op::Sub,
             (false, false) => Op::Add,
         };
-        let together = edits.temporary(if code[at].ty.is_float() { Type::FLOAT } else { ty(first) });
+        let together = edits.temporary(if code[at].ty.is_float() {
+            Type::FLOAT
+        } else {
+            ty(first)
+        });
         let early = Stmt::binary(
             together,
             self.early(first.at, first.index),
@@ -136,8 +164,15 @@ impl Motion<'_> {
     /// A statement's operand that varies in a loop, and the one that does not.
     fn split(&self, at: usize, inner: Loop, negated: bool) -> Option<(Term, Term)> {
         let inverts = matches!(self.facts.proc.code[at].op, Op::Sub | Op::Div);
-        let [left, right] = [0, 1].map(|index| Term { at, index, negated: negated != (inverts && index == 1) });
-        match [0, 1].map(|index| self.outermost(inner, self.facts.ssa().uses(at)[index].into_iter()).is_some()) {
+        let [left, right] = [0, 1].map(|index| Term {
+            at,
+            index,
+            negated: negated != (inverts && index == 1),
+        });
+        match [0, 1].map(|index| {
+            self.outermost(inner, self.facts.ssa().uses(at)[index].into_iter())
+                .is_some()
+        }) {
             [false, true] => Some((left, right)),
             [true, false] => Some((right, left)),
             _ => None,
@@ -147,7 +182,9 @@ impl Motion<'_> {
     fn may_regroup(&self, edits: &mut Edits, at: usize) -> Option<()> {
         let rounds = self.facts.proc.code[at].ty.is_float() && !self.facts.header.assume.fast_math;
         if rounds {
-            edits.held_back(at, || "part of it never changes in the loop, but moving that needs --fast-math".into());
+            edits.held_back(at, || {
+                "part of it never changes in the loop, but moving that needs --fast-math".into()
+            });
         }
         (!rounds).then_some(())
     }

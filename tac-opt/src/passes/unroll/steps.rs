@@ -34,16 +34,30 @@ pub(super) struct Steps<'a> {
 impl<'a> Steps<'a> {
     pub(super) fn new(facts: &'a Facts<'a>, settings: &Settings, counted: &'a Counted) -> Self {
         // A level leaves this to `algebra` and `dce`, which see the uses too.
-        let increment = if settings.goal == Goal::Named { sharable_increment(facts, counted) } else { None };
+        let increment = if settings.goal == Goal::Named {
+            sharable_increment(facts, counted)
+        } else {
+            None
+        };
         let holder = counted.counter.var;
         let reads = |at: usize| facts.proc.code[at].uses().any(|var| var == holder);
-        let is_read = positions(facts, counted).any(|at| Some(at) != increment && at != counted.test && reads(at));
-        Self { facts, counted, increment, is_read, lag: 0, holder }
+        let is_read = positions(facts, counted)
+            .any(|at| Some(at) != increment && at != counted.test && reads(at));
+        Self {
+            facts,
+            counted,
+            increment,
+            is_read,
+            lag: 0,
+            holder,
+        }
     }
 
     /// The copy whose test is the first to follow the increment of this one.
     pub(super) fn next_test(&self, copy: u64) -> u64 {
-        let steps_first = self.increment.is_some_and(|at| self.facts.precedes(at, self.counted.test));
+        let steps_first = self
+            .increment
+            .is_some_and(|at| self.facts.precedes(at, self.counted.test));
         if steps_first { copy } else { copy + 1 }
     }
 
@@ -58,18 +72,31 @@ impl<'a> Steps<'a> {
         let distance = self.lag.wrapping_add(counter.step);
         let is_needed = increment.is_some() && (catches_up || self.is_read);
         let before = self.holder;
-        let after = if is_needed && !catches_up { edits.temporary(ty) } else { counter.var };
+        let after = if is_needed && !catches_up {
+            edits.temporary(ty)
+        } else {
+            counter.var
+        };
         self.holder = after;
         self.lag = if catches_up { 0 } else { distance };
         // Bril can only add to a pointer.
-        let (op, amount) = if ty.pointee().is_some() { (Op::Add, distance.into()) } else { signed(distance) };
+        let (op, amount) = if ty.pointee().is_some() {
+            (Op::Add, distance.into())
+        } else {
+            signed(distance)
+        };
         move |at, mut stmt| {
             if Some(at) == increment {
-                return is_needed.then(|| Stmt::binary(after, counter.var, op, amount).at_line(stmt.line));
+                return is_needed
+                    .then(|| Stmt::binary(after, counter.var, op, amount).at_line(stmt.line));
             }
             for (arg, &value) in stmt.args.iter_mut().zip(facts.ssa().uses(at)) {
                 if *arg == counter.var.into() {
-                    *arg = if value == Some(counter.phi) { before.into() } else { after.into() };
+                    *arg = if value == Some(counter.phi) {
+                        before.into()
+                    } else {
+                        after.into()
+                    };
                 }
             }
             Some(stmt)
@@ -81,7 +108,9 @@ impl<'a> Steps<'a> {
 fn sharable_increment(facts: &Facts, counted: &Counted) -> Option<usize> {
     let (var, exposure) = (counted.counter.var, facts.exposure());
     let basic = Basic::of(facts, counted.l, var)?;
-    let [(increment, _)] = basic.increments[..] else { return None };
+    let [(increment, _)] = basic.increments[..] else {
+        return None;
+    };
     if basic.values.len() != 2 || exposure.in_memory(var) {
         return None;
     }
@@ -91,14 +120,19 @@ fn sharable_increment(facts: &Facts, counted: &Counted) -> Option<usize> {
             return None;
         }
     }
-    let is_dead_afterwards =
-        exposure.is_private(var) && !basic.values.iter().any(|&value| is_used_after(facts, counted, value));
+    let is_dead_afterwards = exposure.is_private(var)
+        && !basic
+            .values
+            .iter()
+            .any(|&value| is_used_after(facts, counted, value));
     (counted.only_exit(facts).is_some() || is_dead_afterwards).then_some(increment)
 }
 
 fn is_used_after(facts: &Facts, counted: &Counted, value: Val) -> bool {
     facts.users()[value].iter().any(|user| match *user {
-        User::Stmt(at) => !facts.loops().contains(counted.l, facts.cfg().block_of(at as usize)),
+        User::Stmt(at) => !facts
+            .loops()
+            .contains(counted.l, facts.cfg().block_of(at as usize)),
         User::Phi(phi, _) => !facts.loops().contains(counted.l, facts.ssa().block(phi)),
         User::Exit => true,
     })
@@ -106,5 +140,9 @@ fn is_used_after(facts: &Facts, counted: &Counted, value: Val) -> bool {
 
 fn positions<'a>(facts: &'a Facts, counted: &Counted) -> impl Iterator<Item = usize> + use<'a> {
     let cfg = facts.cfg();
-    facts.loops().blocks(counted.l).iter().flat_map(move |&block| cfg.range(block))
+    facts
+        .loops()
+        .blocks(counted.l)
+        .iter()
+        .flat_map(move |&block| cfg.range(block))
 }

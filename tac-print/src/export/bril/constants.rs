@@ -9,7 +9,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use tac_blocks::Block;
 use tac_flow::CallGraph;
-use tac_ir::{Actual, Edits, EntityRef, Header, Mode, Name, Op, Operand, Proc, Program, Scope, Stmt, Var, VarInfo};
+use tac_ir::{
+    Actual, Edits, EntityRef, Header, Mode, Name, Op, Operand, Proc, Program, Scope, Stmt, Var,
+    VarInfo,
+};
 
 use super::placement::Placer;
 
@@ -31,22 +34,41 @@ pub(super) fn materialize(program: &mut Program, may_pass: bool) {
         let mut savings: BTreeMap<Operand, f64> = BTreeMap::new();
         for &id in group {
             let (proc, placer) = (&mut program.procs[id], &placers[id]);
-            add_arguments(proc, |callee| calls.find(callee).map_or(&[], |callee| &passed[callee]));
+            add_arguments(proc, |callee| {
+                calls.find(callee).map_or(&[], |callee| &passed[callee])
+            });
             reuse_variables(proc, placer);
             share_constants(proc, placer);
             for (constant, uses) in uses(proc) {
                 *savings.entry(constant).or_default() += cost(placer, &uses) * runs[id];
             }
         }
-        let mut worthwhile: Vec<_> = savings.into_iter().filter(|&(_, saving)| saving >= 2.0).collect();
+        let mut worthwhile: Vec<_> = savings
+            .into_iter()
+            .filter(|&(_, saving)| saving >= 2.0)
+            .collect();
         worthwhile.sort_by(|one, other| other.1.total_cmp(&one.1));
         let is_free = may_pass && group.iter().all(|&id| !program.procs[id].is_main());
-        let constants: Vec<_> =
-            worthwhile.into_iter().take(if is_free { MOST_PASSED } else { 0 }).map(|(constant, _)| constant).collect();
+        let constants: Vec<_> = worthwhile
+            .into_iter()
+            .take(if is_free { MOST_PASSED } else { 0 })
+            .map(|(constant, _)| constant)
+            .collect();
         for &id in group {
-            let in_group = |callee: &str| calls.find(callee).is_some_and(|callee| calls.same_group(id, callee));
-            add_arguments(&mut program.procs[id], |callee| if in_group(callee) { &constants } else { &[] });
-            set_constants(&program.header, &mut program.procs[id], &placers[id], &constants);
+            let in_group = |callee: &str| {
+                calls
+                    .find(callee)
+                    .is_some_and(|callee| calls.same_group(id, callee))
+            };
+            add_arguments(&mut program.procs[id], |callee| {
+                if in_group(callee) { &constants } else { &[] }
+            });
+            set_constants(
+                &program.header,
+                &mut program.procs[id],
+                &placers[id],
+                &constants,
+            );
             passed[id] = constants.clone();
         }
     }
@@ -54,15 +76,26 @@ pub(super) fn materialize(program: &mut Program, may_pass: bool) {
 
 /// How often each function is expected to run in a run of main. Those of a library, whose callers are unknown, get 0.
 fn expected_runs(program: &Program, calls: &CallGraph, placers: &[Placer]) -> Vec<f64> {
-    let mut runs: Vec<f64> = program.procs.iter().map(|proc| f64::from(proc.is_main())).collect();
+    let mut runs: Vec<f64> = program
+        .procs
+        .iter()
+        .map(|proc| f64::from(proc.is_main()))
+        .collect();
     for group in calls.bottom_up().iter().rev() {
         let entries: f64 = group.iter().map(|&id| runs[id]).sum();
         for &id in group {
-            runs[id] = (entries * if calls.is_recursive(id) { RECURSIONS } else { 1.0 }).min(1e12);
+            runs[id] = (entries
+                * if calls.is_recursive(id) {
+                    RECURSIONS
+                } else {
+                    1.0
+                })
+            .min(1e12);
             for (at, stmt) in program.procs[id].code.iter().enumerate() {
                 let callee = stmt.callee().and_then(|name| calls.find(name));
                 if let Some(callee) = callee.filter(|&callee| !calls.same_group(id, callee)) {
-                    runs[callee] += runs[id] * placers[id].frequencies.of(placers[id].cfg.block_of(at));
+                    runs[callee] +=
+                        runs[id] * placers[id].frequencies.of(placers[id].cfg.block_of(at));
                 }
             }
         }
@@ -73,7 +106,12 @@ fn expected_runs(program: &Program, calls: &CallGraph, placers: &[Placer]) -> Ve
 fn add_arguments<'a>(proc: &mut Proc, extra: impl Fn(&str) -> &'a [Operand]) {
     for stmt in &mut proc.code {
         if let Some(callee) = stmt.callee().filter(|callee| !extra(callee).is_empty()) {
-            let args = stmt.args.iter().chain(extra(callee)).copied().map(Actual::Value);
+            let args = stmt
+                .args
+                .iter()
+                .chain(extra(callee))
+                .copied()
+                .map(Actual::Value);
             *stmt = Stmt::call(stmt.dest, callee.clone(), args).at_line(stmt.line);
         }
     }
@@ -81,7 +119,10 @@ fn add_arguments<'a>(proc: &mut Proc, extra: impl Fn(&str) -> &'a [Operand]) {
 
 /// The operands that need a variable. `x = constant` is a `const` itself.
 fn immediates(stmt: &Stmt) -> impl Iterator<Item = Operand> {
-    stmt.args.iter().copied().filter(|arg| arg.var().is_none() && stmt.op != Op::Copy)
+    stmt.args
+        .iter()
+        .copied()
+        .filter(|arg| arg.var().is_none() && stmt.op != Op::Copy)
 }
 
 fn uses(proc: &Proc) -> Uses {
@@ -93,7 +134,9 @@ fn uses(proc: &Proc) -> Uses {
 }
 
 fn cost(placer: &Placer, uses: &[usize]) -> f64 {
-    placer.place(uses.iter().map(|&at| placer.cfg.block_of(at))).cost
+    placer
+        .place(uses.iter().map(|&at| placer.cfg.block_of(at)))
+        .cost
 }
 
 /// After `i = 0`, `i` serves as the constant 0 until it changes or another path joins.
@@ -108,10 +151,17 @@ fn reuse_variables(proc: &mut Proc, placer: &Placer) {
         for stmt in &mut proc.code[placer.cfg.range(block)] {
             let is_const = stmt.op == Op::Copy && stmt.args[0].var().is_none();
             for arg in stmt.args.iter_mut().filter(|_| !is_const) {
-                *arg = holders.iter().find(|(constant, _)| constant == arg).map_or(*arg, |&(_, var)| var.into());
+                *arg = holders
+                    .iter()
+                    .find(|(constant, _)| constant == arg)
+                    .map_or(*arg, |&(_, var)| var.into());
             }
             holders.retain(|&(_, var)| Some(var) != stmt.dest);
-            holders.extend(stmt.dest.filter(|_| is_const).map(|dest| (stmt.args[0], dest)));
+            holders.extend(
+                stmt.dest
+                    .filter(|_| is_const)
+                    .map(|dest| (stmt.args[0], dest)),
+            );
             holders.drain(..holders.len().saturating_sub(REMEMBERED));
         }
         at_end[block.index()] = holders;
@@ -152,7 +202,10 @@ fn steps(proc: &Proc, placer: &Placer) -> FxHashMap<usize, (Stmt, Operand)> {
                     && assigned_at[sum.index()] == Some(from)
                     && assigned_at[base.index()] < Some(from)
             };
-            if let Some((_, sum, earlier)) = last_sum[base.index()].replace((at, dest, offset)).filter(is_intact) {
+            if let Some((_, sum, earlier)) = last_sum[base.index()]
+                .replace((at, dest, offset))
+                .filter(is_intact)
+            {
                 let step = offset.wrapping_sub(earlier);
                 steps.insert(at, (Stmt::binary(dest, sum, Op::Add, step), step.into()));
             }
@@ -171,19 +224,27 @@ fn share_constants(proc: &mut Proc, placer: &Placer) {
     for constant in constants.into_iter().map(Operand::Int) {
         let (mut after, mut rewrites) = (Uses::from([(constant, Vec::new())]), Vec::new());
         for &at in &uses[&constant] {
-            let is_needed =
-                |other: &Operand| *other != constant && uses.get(other).is_some_and(|uses| !uses.is_empty());
+            let is_needed = |other: &Operand| {
+                *other != constant && uses.get(other).is_some_and(|uses| !uses.is_empty())
+            };
             let alternative = [steps.get(&at).cloned(), alternative(proc, &proc.code[at])]
                 .into_iter()
                 .flatten()
                 .find(|(_, other)| is_needed(other));
             let user = alternative.as_ref().map_or(constant, |(_, other)| *other);
-            after.entry(user).or_insert_with(|| uses[&user].clone()).push(at);
+            after
+                .entry(user)
+                .or_insert_with(|| uses[&user].clone())
+                .push(at);
             rewrites.extend(alternative.map(|(stmt, _)| (at, stmt)));
         }
-        let change = |(constant, after): (&Operand, &Vec<usize>)| cost(placer, after) - cost(placer, &uses[constant]);
+        let change = |(constant, after): (&Operand, &Vec<usize>)| {
+            cost(placer, after) - cost(placer, &uses[constant])
+        };
         if !rewrites.is_empty() && after.iter().map(change).sum::<f64>() < -1e-9 {
-            rewrites.into_iter().for_each(|(at, stmt)| proc.code[at] = stmt);
+            rewrites
+                .into_iter()
+                .for_each(|(at, stmt)| proc.code[at] = stmt);
             uses.extend(after);
         }
     }
@@ -194,35 +255,69 @@ fn set_constants(header: &Header, proc: &mut Proc, placer: &Placer, params: &[Op
     let (uses, mut edits) = (uses(proc), Edits::new(header, proc, false));
     let (mut vars, mut sites) = (FxHashMap::default(), Vec::new());
     for (&constant, uses) in &uses {
-        let scope = if params.contains(&constant) { Scope::Param(Mode::Value) } else { Scope::Local };
-        let var =
-            edits.declare(name(constant, &edits), VarInfo { ty: proc.type_of(constant), scope, ..VarInfo::default() });
+        let scope = if params.contains(&constant) {
+            Scope::Param(Mode::Value)
+        } else {
+            Scope::Local
+        };
+        let var = edits.declare(
+            name(constant, &edits),
+            VarInfo {
+                ty: proc.type_of(constant),
+                scope,
+                ..VarInfo::default()
+            },
+        );
         vars.insert(constant, var);
-        for block in
-            placer.place(uses.iter().filter(|_| scope == Scope::Local).map(|&at| placer.cfg.block_of(at))).blocks
+        for block in placer
+            .place(
+                uses.iter()
+                    .filter(|_| scope == Scope::Local)
+                    .map(|&at| placer.cfg.block_of(at)),
+            )
+            .blocks
         {
             // As late as may be: before the first use in the block, or else before the block ends.
             let range = placer.cfg.range(block);
-            let first_use = uses.get(uses.partition_point(|&at| at < range.start)).filter(|at| range.contains(at));
-            let last = range.clone().next_back().filter(|&last| proc.code[last].op.ends_block());
-            sites.push((block, first_use.copied().or(last), Stmt::copy(var, constant)));
+            let first_use = uses
+                .get(uses.partition_point(|&at| at < range.start))
+                .filter(|at| range.contains(at));
+            let last = range
+                .clone()
+                .next_back()
+                .filter(|&last| proc.code[last].op.ends_block());
+            sites.push((
+                block,
+                first_use.copied().or(last),
+                Stmt::copy(var, constant),
+            ));
         }
     }
     let preheaders = insert_constants(&mut edits, proc, placer, sites);
-    for (at, old) in
-        proc.code.iter().enumerate().filter(|(_, stmt)| stmt.target.is_some() || immediates(stmt).next().is_some())
+    for (at, old) in proc
+        .code
+        .iter()
+        .enumerate()
+        .filter(|(_, stmt)| stmt.target.is_some() || immediates(stmt).next().is_some())
     {
         let mut stmt = old.clone();
-        stmt.args.iter_mut().for_each(|arg| *arg = vars.get(arg).map_or(*arg, |&var| var.into()));
+        stmt.args
+            .iter_mut()
+            .for_each(|arg| *arg = vars.get(arg).map_or(*arg, |&var| var.into()));
         for label in stmt.target.iter_mut().chain(&mut stmt.otherwise) {
             let header = placer.cfg.target(proc, *label);
             let enters = !placer.dominators.dominates(header, placer.cfg.block_of(at));
-            *label = preheaders.get(&header).filter(|_| enters).copied().unwrap_or(*label);
+            *label = preheaders
+                .get(&header)
+                .filter(|_| enters)
+                .copied()
+                .unwrap_or(*label);
         }
         edits.change(at, String::new).replace(at, stmt);
     }
     edits.finish().apply(header, proc);
-    proc.params.extend(params.iter().map(|constant| vars[constant]));
+    proc.params
+        .extend(params.iter().map(|constant| vars[constant]));
 }
 
 /// Inserts each `const` in its block, before a position or else at the end. Gives the labels of the new preheaders.
@@ -238,7 +333,9 @@ fn insert_constants(
         let range = placer.cfg.range(block);
         let is_jumped_to = |&pred: &Block| {
             !placer.dominators.dominates(block, pred)
-                && proc.code[placer.cfg.range(pred)].last().is_some_and(|last| last.target.is_some())
+                && proc.code[placer.cfg.range(pred)]
+                    .last()
+                    .is_some_and(|last| last.target.is_some())
         };
         if placer.has_preheader(block)
             && !preheaders.contains_key(&block)
@@ -246,7 +343,9 @@ fn insert_constants(
         {
             let label = edits.label();
             preheaders.insert(block, label);
-            edits.change(range.start, String::new).insert_above(range.start, label);
+            edits
+                .change(range.start, String::new)
+                .insert_above(range.start, label);
         }
         let mut change = edits.change(range.start, String::new);
         match before {

@@ -12,7 +12,11 @@ use tac_blocks::leaders;
 use tac_ir::{Edits, EntityRef, Header, Name, Op, Operand, Proc, Program, Stmt, Test, Type};
 
 pub(super) fn legalize(program: &mut Program) {
-    let results = program.procs.iter().map(|proc| (proc.name.clone(), proc.result)).collect();
+    let results = program
+        .procs
+        .iter()
+        .map(|proc| (proc.name.clone(), proc.result))
+        .collect();
     for proc in &mut program.procs {
         reshape(&program.header, proc, &results);
         declare_unset(&program.header, proc);
@@ -32,12 +36,18 @@ fn reshape(header: &Header, proc: &mut Proc, results: &FxHashMap<Name, Option<Ty
         };
         match (old.op, old.dest, &old.args[..]) {
             (Op::Branch, _, args) => {
-                let next_jump = proc.code.get(at + 1).filter(|next| next.op == Op::Jump && old.otherwise.is_none());
+                let next_jump = proc
+                    .code
+                    .get(at + 1)
+                    .filter(|next| next.op == Op::Jump && old.otherwise.is_none());
                 if next_jump.is_some() && !leaders[at + 1].target {
                     edits.change(at, String::new).delete(at + 1);
                 }
                 let otherwise = old.otherwise.or(next_jump.and_then(|jump| jump.target));
-                let mut ways = [old.target, otherwise.or_else(|| Some(edits.label_at(at + 1)))];
+                let mut ways = [
+                    old.target,
+                    otherwise.or_else(|| Some(edits.label_at(at + 1))),
+                ];
                 if old.test.negated != (old.test.relation == Some(Op::Ne)) {
                     ways.reverse();
                 }
@@ -48,7 +58,11 @@ fn reshape(header: &Header, proc: &mut Proc, results: &FxHashMap<Name, Option<Ty
                 (stmt.test, [stmt.target, stmt.otherwise]) = (Test::default(), ways);
             }
             (Op::Ne, dest, &[left, right]) => {
-                stmt = Stmt::new(Op::Not, dest, [compute(&mut edits, Type::BOOL, left, Op::Eq, right)]);
+                stmt = Stmt::new(
+                    Op::Not,
+                    dest,
+                    [compute(&mut edits, Type::BOOL, left, Op::Eq, right)],
+                );
             }
             (Op::Add, _, &[_, right]) if is_pointer(right) => stmt.args.reverse(),
             (Op::Sub, Some(dest), &[pointer, offset]) if is_pointer(pointer) => {
@@ -69,7 +83,10 @@ fn reshape(header: &Header, proc: &mut Proc, results: &FxHashMap<Name, Option<Ty
                 }
             }
             (Op::Call, None, _) => {
-                stmt.dest = old.callee().and_then(|name| results[name]).map(|ty| edits.temporary(ty))
+                stmt.dest = old
+                    .callee()
+                    .and_then(|name| results[name])
+                    .map(|ty| edits.temporary(ty))
             }
             _ => continue,
         }
@@ -91,8 +108,13 @@ fn declare_unset(header: &Header, proc: &mut Proc) {
         .for_each(|var| is_set[var.index()] = true);
     let mut edits = Edits::new(header, proc, false);
     for (at, stmt) in proc.code.iter().enumerate() {
-        for var in stmt.uses().filter(|var| !std::mem::replace(&mut is_set[var.index()], true)) {
-            edits.change(at, String::new).insert_before(at, Stmt::copy(var, var));
+        for var in stmt
+            .uses()
+            .filter(|var| !std::mem::replace(&mut is_set[var.index()], true))
+        {
+            edits
+                .change(at, String::new)
+                .insert_before(at, Stmt::copy(var, var));
         }
     }
     edits.finish().apply(header, proc);
