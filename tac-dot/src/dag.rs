@@ -2,7 +2,7 @@
 //! from left to right, and initial values as `x₀`.
 
 use tac_blocks::{Block, Cfg};
-use tac_flow::{Dag, DagNode, DagValue, Effects, Exposure};
+use tac_flow::{Dag, DagNode, DagValue, Effects, Escapes};
 use tac_ir::{EntityRef, Fault, Proc, Program, Show};
 
 use crate::canvas::{Canvas, Style, TINT};
@@ -32,7 +32,7 @@ pub(crate) fn draw(
             ));
         }
         let (cfg, show) = (Cfg::new(proc), Show::new(&program.header, proc));
-        let exposure = Exposure::new(&program.header, effects, proc);
+        let escapes = Escapes::new(&program.header, effects, proc);
         canvas.scope(format_args!("p{index}"));
         for block in cfg.blocks() {
             let title = match (program.procs.len(), cfg.blocks().len()) {
@@ -50,7 +50,7 @@ pub(crate) fn draw(
                 proc,
                 show,
                 block,
-                &Dag::new(effects, &exposure, proc, cfg.range(block)),
+                &Dag::new(effects, &escapes, proc, cfg.range(block)),
             );
             canvas.close();
         }

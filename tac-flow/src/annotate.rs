@@ -5,8 +5,8 @@ use tac_blocks::Cfg;
 use tac_ir::{Annotations, Fault, Header, Name, Proc, Show};
 
 use crate::command::Request;
-use crate::tables::{Analysis, Budget, Chain, Fact, Facts, NextUse, Table, Tables};
-use crate::{Dag, DagNode, DagValue, Effects, Exposure};
+use crate::tables::{Analysis, Budget, Chain, Fact, FactSet, NextUse, Table, Tables};
+use crate::{Dag, DagNode, DagValue, Effects, Escapes};
 
 pub(crate) fn annotate(
     header: &Header,
@@ -39,13 +39,10 @@ pub(crate) fn annotate(
         }
     }
     if requests.contains(&Request::Dag) {
-        let (exposure, show) = (
-            Exposure::new(header, effects, proc),
-            Show::new(header, proc),
-        );
+        let (escapes, show) = (Escapes::new(header, effects, proc), Show::new(header, proc));
         let dags = cfg
             .blocks()
-            .map(|block| Dag::new(effects, &exposure, proc, cfg.range(block)));
+            .map(|block| Dag::new(effects, &escapes, proc, cfg.range(block)));
         let nodes = |dag: Dag| {
             dag.nodes()
                 .iter()
@@ -87,7 +84,7 @@ impl Serialize for Sets<'_> {
     }
 }
 
-fn members(facts: Facts<'_>) -> Vec<Member<'_>> {
+fn members(facts: FactSet<'_>) -> Vec<Member<'_>> {
     let mut members: Vec<_> = facts.iter().map(Member::from).collect();
     members.sort();
     members.dedup();
@@ -95,7 +92,7 @@ fn members(facts: Facts<'_>) -> Vec<Member<'_>> {
 }
 
 /// A statement that may define several variables is killed only if all its definitions are.
-fn killed<'a>(table: &Table, kills: Facts<'a>) -> Vec<Member<'a>> {
+fn killed<'a>(table: &Table, kills: FactSet<'a>) -> Vec<Member<'a>> {
     let facts: Vec<_> = kills.iter().collect();
     let same_statement = |one: &&Fact, other: &&Fact| Member::from(*one) == Member::from(*other);
     let is_whole = |group: &&[&Fact]| {
@@ -119,7 +116,7 @@ fn add_table(annotations: &mut Annotations, cfg: &Cfg, analysis: Analysis, table
     let in_and_out = |sets| {
         ["in", "out"]
             .into_iter()
-            .zip(<[Facts; 2]>::map(sets, members))
+            .zip(<[FactSet; 2]>::map(sets, members))
     };
     let of_block = |block| {
         let [generates, kills] = table.gen_and_kill(block);

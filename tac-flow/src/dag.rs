@@ -18,8 +18,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tac_ir::{Auto, Effect, Kind, Mode, Op, Operand, Proc, Role, Scope, Show, Stmt, Var};
 
-use crate::exposure::is_pointer;
-use crate::{Effects, Exposure, unnamed};
+use crate::escapes::is_pointer;
+use crate::{Effects, Escapes, unnamed};
 
 /// What a node stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,10 +60,10 @@ pub struct Dag {
 
 impl Dag {
     /// Builds the DAG of the statements in a range, which is a block or part of one.
-    pub fn new(effects: &Effects, exposure: &Exposure, proc: &Proc, block: Range<usize>) -> Self {
+    pub fn new(effects: &Effects, escapes: &Escapes, proc: &Proc, block: Range<usize>) -> Self {
         let mut builder = Builder {
             effects,
-            exposure,
+            escapes,
             proc,
             at: block.start,
             nodes: Vec::new(),
@@ -151,7 +151,7 @@ struct State {
 
 struct Builder<'a> {
     effects: &'a Effects,
-    exposure: &'a Exposure,
+    escapes: &'a Escapes,
     proc: &'a Proc,
     at: usize,
     nodes: Vec<DagNode>,
@@ -252,19 +252,19 @@ impl<'a> Builder<'a> {
     }
 
     fn note_writes(&mut self, stmt: &'a Stmt) {
-        let (effects, exposure, proc) = (self.effects, self.exposure, self.proc);
+        let (effects, escapes, proc) = (self.effects, self.escapes, self.proc);
         if let (Op::Store, Some(&base @ Operand::Var(array))) = (stmt.op, stmt.args.first())
             && !is_pointer(proc, base)
         {
             self.state(array).version += 1;
         }
-        let writes_memory = unnamed::writes_memory(effects, exposure, proc, stmt);
+        let writes_memory = unnamed::writes_memory(effects, escapes, proc, stmt);
         self.memory += u32::from(writes_memory);
         let writes_globals = effects
             .hidden(proc, stmt)
             .is_some_and(|hidden| !hidden.writes.is_empty());
         if writes_globals
-            || (writes_memory && unnamed::goes_beyond_names(effects, exposure, proc, stmt))
+            || (writes_memory && unnamed::goes_beyond_names(effects, escapes, proc, stmt))
         {
             self.unseen_writers.push(stmt);
         }
@@ -290,8 +290,8 @@ impl<'a> Builder<'a> {
         let state = self.vars.entry(var).or_default();
         let writers = &self.unseen_writers
             [std::mem::replace(&mut state.checked, self.unseen_writers.len())..];
-        let may_write = |stmt: &&Stmt| self.exposure.may_write(self.effects, self.proc, stmt, var);
-        if !self.exposure.is_private(var)
+        let may_write = |stmt: &&Stmt| self.escapes.may_write(self.effects, self.proc, stmt, var);
+        if !self.escapes.is_private(var)
             && (writers.len() > MOST_CHECKED || writers.iter().any(may_write))
         {
             (state.holds, state.version) = (None, state.version + 1);

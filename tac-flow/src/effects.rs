@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tac_ir::{EntityRef, Header, Mode, Op, Operand, Proc, Program, Scope, Stmt, Var};
 
 use crate::CallGraph;
-use crate::exposure::{Addresses, is_pointer};
+use crate::escapes::{Addresses, is_pointer};
 
 /// A set of globals, by their handles in [`Header::globals`].
 ///

@@ -8,7 +8,7 @@ use tac_dom::{Dominators, Frequencies, Loops};
 use tac_ir::{Header, Note, Patch, Proc, Stmt};
 
 use crate::objects::Objects;
-use crate::{Effects, Exposure, Numbering, Ssa, Users};
+use crate::{Effects, Escapes, Numbering, Ssa, Users};
 
 /// The analyses of one procedure that have been built so far.
 #[derive(Default)]
@@ -28,7 +28,7 @@ struct OfFlow {
 
 #[derive(Default)]
 struct OfValues {
-    exposure: OnceCell<Exposure>,
+    escapes: OnceCell<Escapes>,
     ssa: OnceCell<Ssa>,
     users: OnceCell<Users>,
     objects: OnceCell<Objects>,
@@ -70,7 +70,7 @@ impl Analyses {
                 .all(|at| ssa.reread(at, &proc.code[at]).is_some())
             {
                 self.values = OfValues {
-                    exposure: old.exposure,
+                    escapes: old.escapes,
                     ssa: ssa.into(),
                     ..OfValues::default()
                 };
@@ -147,36 +147,36 @@ impl<'a> Facts<'a> {
 
     /// Which variables other code can reach.
     #[inline]
-    pub fn exposure(&self) -> &'a Exposure {
+    pub fn escapes(&self) -> &'a Escapes {
         self.analyses
             .values
-            .exposure
+            .escapes
             .get_or_init(|| self.find_exposure())
     }
 
-    fn find_exposure(&self) -> Exposure {
-        let mut exposure = Exposure::new(self.header, self.effects, self.proc);
+    fn find_exposure(&self) -> Escapes {
+        let mut escapes = Escapes::new(self.header, self.effects, self.proc);
         if Ssa::may_tangle(self) {
             let ssa = self
                 .analyses
                 .values
                 .ssa
-                .get_or_init(|| Ssa::new(self, &exposure));
+                .get_or_init(|| Ssa::new(self, &escapes));
             for var in self.proc.vars.iter().filter(|&var| ssa.is_tangled(var)) {
-                exposure.tangle(var);
+                escapes.tangle(var);
             }
         }
-        exposure
+        escapes
     }
 
     /// The value of each use and definition.
     #[inline]
     pub fn ssa(&self) -> &'a Ssa {
-        let exposure = self.exposure();
+        let escapes = self.escapes();
         self.analyses
             .values
             .ssa
-            .get_or_init(|| Ssa::new(self, exposure))
+            .get_or_init(|| Ssa::new(self, escapes))
     }
 
     /// The uses of each value.

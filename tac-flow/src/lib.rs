@@ -2,28 +2,28 @@
 //!
 //! There are two halves. [`tables`] and `dag` are the textbook's analyses, which `annotate` writes into the IR for a user
 //! to read. The rest serves the passes: `facts` hands out `ssa`, `numbering` and `objects` for one procedure, and
-//! `calls`, `effects`, `exposure` and `wild` say what other procedures and pointers can do to it.
+//! `calls`, `effects`, `escapes` and `unknown_pointers` say what other procedures and pointers can do to it.
 
 mod annotate;
 mod calls;
 mod command;
 mod dag;
 mod effects;
-mod exposure;
+mod escapes;
 mod facts;
 mod numbering;
 mod objects;
 mod ssa;
 pub mod tables;
+mod unknown_pointers;
 mod unnamed;
 mod unset;
-mod wild;
 
 pub use calls::CallGraph;
 pub use command::{Options, run};
 pub use dag::{Dag, DagNode, DagValue};
 pub use effects::{Effects, Globals, Summary};
-pub use exposure::Exposure;
+pub use escapes::Escapes;
 pub use facts::{Analyses, Facts};
 pub use numbering::{Access, Num, Numbering, Overlap};
 pub use objects::Object;

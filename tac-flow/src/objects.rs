@@ -20,7 +20,7 @@ pub enum Object {
 impl Object {
     /// The object that a variable or an array is. A formal by `ref` or `name` is one of its caller's.
     pub fn of(facts: &Facts, var: Var) -> Self {
-        if facts.exposure().is_bound(var) {
+        if facts.escapes().is_bound(var) {
             Self::Older
         } else {
             Self::Named(var)
@@ -31,10 +31,10 @@ impl Object {
     pub fn may_be(self, other: Self, facts: &Facts) -> bool {
         use Object::*;
         match (self, other) {
-            (Named(var), Unknown) | (Unknown, Named(var)) => facts.exposure().in_memory(var),
+            (Named(var), Unknown) | (Unknown, Named(var)) => facts.escapes().in_memory(var),
             (Named(var), Older) | (Older, Named(var)) => {
                 let is_main = facts.proc.is_main() && facts.header.meaning().main_is_top_level;
-                facts.exposure().in_memory(var)
+                facts.escapes().in_memory(var)
                     && (is_main || facts.proc.vars[var].scope == Scope::Global)
             }
             _ => self == other || self == Unknown || other == Unknown,

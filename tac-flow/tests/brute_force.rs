@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use tac_blocks::{Block, Cfg};
 use tac_dom::Dominators;
 use tac_flow::Effects;
-use tac_flow::tables::{Analysis, Budget, Fact, Facts, Table, Tables};
+use tac_flow::tables::{Analysis, Budget, Fact, FactSet, Table, Tables};
 use tac_ir::{EntityRef, Program, json};
 
 /// `x` has its address in `p`; the procedure `f` reads `g` and writes `h`; `a` is an array.
@@ -242,7 +242,7 @@ fn available_at(code: &[Statement], point: usize) -> BTreeSet<String> {
         .collect()
 }
 
-fn texts(facts: Facts) -> BTreeSet<String> {
+fn texts(facts: FactSet) -> BTreeSet<String> {
     facts.iter().map(Fact::to_string).collect()
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_blocks::Cfg;
 use tac_dom::{Dominators, Loops};
-use tac_flow::{Effects, Exposure};
+use tac_flow::{Effects, Escapes};
 use tac_ir::{
     Dialect, EntityRef, Fault, Kind, Mode, Notation, Op, Proc, Program, Scope, Stmt, Thunk, Type,
     Var, gather_arguments, is_temporary, verify,
@@ -58,7 +58,7 @@ pub fn generate(
         proc.annotations = Default::default();
         let cfg = Cfg::new(proc);
         let mut generator = Generator {
-            exposure: Exposure::new(&program.header, &effects, proc),
+            escapes: Escapes::new(&program.header, &effects, proc),
             memory_is_integral: effects.memory_is_integral(),
             float_pointers: float_pointers(proc),
             runs_thunks: proc
@@ -141,7 +141,7 @@ fn float_pointers(proc: &Proc) -> FxHashSet<Var> {
 /// What the phases know about the procedure in hand.
 pub(crate) struct Generator<'a> {
     pub frame: Frame<'a>,
-    pub exposure: Exposure,
+    pub escapes: Escapes,
     /// Whether a load through a pointer is sure to give an integer.
     pub memory_is_integral: bool,
     /// The variables through which a load is sure to give a float.

@@ -140,22 +140,22 @@ impl<'g, 'a> Selector<'g, 'a> {
         }
         let Generator {
             frame,
-            exposure,
+            escapes,
             runs_thunks,
             thunk_temporaries,
             ..
         } = &*self.generator;
-        let (info, is_global) = (&frame.proc.vars[var], exposure.global(var).is_some());
-        let is_private = thunk_temporaries.contains(&var) && !exposure.is_live_out(var);
+        let (info, is_global) = (&frame.proc.vars[var], escapes.global(var).is_some());
+        let is_private = thunk_temporaries.contains(&var) && !escapes.is_live_out(var);
         let is_free = match info.kind {
-            Kind::Scalar => is_private || !(exposure.in_memory(var) || is_global && *runs_thunks),
+            Kind::Scalar => is_private || !(escapes.in_memory(var) || is_global && *runs_thunks),
             kind => kind == Kind::Register,
         };
         let info = VirtualInfo {
             ty: info.ty,
             name: Some(var),
             home: (info.kind == Kind::Scalar).then_some(var),
-            seen_at_exit: exposure.is_live_out(var) && info.kind == Kind::Scalar,
+            seen_at_exit: escapes.is_live_out(var) && info.kind == Kind::Scalar,
             seen_by_calls: is_global,
         };
         is_free.then(|| {

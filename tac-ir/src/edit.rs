@@ -351,7 +351,7 @@ impl Patch {
         proc.texts.extend(self.texts);
         for edit in &mut self.edits {
             if let Some(Item::Stmt(stmt)) = &mut edit.item {
-                stmt.visit_mut(&mut |stmt| proc.settle(stmt));
+                stmt.visit_mut(&mut |stmt| proc.infer_type(stmt));
                 if edit.side == Side::Instead && stmt.extra.is_none() {
                     stmt.extra.clone_from(&proc.code[edit.at as usize].extra);
                 }

@@ -72,7 +72,7 @@ impl Proc {
 
     /// Derives [`Stmt::ty`] from the operands, and tells a copy from a conversion. An instruction on registers
     /// states its own type, and is left as it is.
-    pub fn settle(&self, stmt: &mut Stmt) {
+    pub fn infer_type(&self, stmt: &mut Stmt) {
         if stmt.vars().any(|var| self.vars[var].kind == Kind::Register) {
             return;
         }
@@ -99,10 +99,10 @@ impl Proc {
     }
 
     /// Settles every statement, those of thunks too.
-    pub fn settle_all(&mut self) {
+    pub fn infer_types(&mut self) {
         let mut code = std::mem::take(&mut self.code);
         code.iter_mut()
-            .for_each(|stmt| stmt.visit_mut(&mut |stmt| self.settle(stmt)));
+            .for_each(|stmt| stmt.visit_mut(&mut |stmt| self.infer_type(stmt)));
         self.code = code;
     }
 

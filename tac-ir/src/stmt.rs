@@ -195,7 +195,7 @@ struct Call {
 pub struct Stmt {
     /// What it does.
     pub op: Op,
-    /// The type that it works on, to which it first converts its operands. See [`Proc::settle`](crate::Proc::settle).
+    /// The type that it works on, to which it first converts its operands. See [`Proc::infer_type`](crate::Proc::infer_type).
     pub ty: Type,
     /// The variable that it assigns, after converting the result to that variable's type.
     pub dest: Option<Var>,

@@ -5,17 +5,17 @@
 
 mod checked;
 mod duplicate;
+mod edge_insertions;
 mod guide;
+mod implied_conditions;
 mod induction;
-mod known;
 mod levels;
+mod must_execute;
 mod overwritten;
 mod passes;
 mod plan;
 mod redundancy;
 mod settings;
-mod splices;
-mod sure;
 mod table;
 mod words;
 

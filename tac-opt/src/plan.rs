@@ -164,7 +164,7 @@ impl Plan {
             goal: self.goal,
             local: self.local,
             unroll_factor: self.unroll_factor,
-            room: limit.saturating_sub(size),
+            growth_budget: limit.saturating_sub(size),
         }
     }
 }

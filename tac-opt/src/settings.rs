@@ -22,7 +22,7 @@ pub(crate) struct Settings {
     pub(crate) local: bool,
     pub(crate) unroll_factor: Option<u32>,
     /// How many statements a pass that copies code may add to the procedure.
-    pub(crate) room: usize,
+    pub(crate) growth_budget: usize,
 }
 
 impl Goal {

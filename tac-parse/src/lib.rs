@@ -2,15 +2,15 @@
 //!
 //! `source` cleans the text, `readers` picks a reader for it, and `diagnostics` shows what is wrong with it. `text`
 //! reads most notations into the items of `syntax`, with the words of `spellings`; `lower` turns those into statements,
-//! and `settle` works out what they leave unsaid. `bril`, `nju` and `dot` have readers of their own.
+//! and `infer` works out what they leave unsaid. `bril`, `nju` and `dot` have readers of their own.
 
 mod bril;
 mod diagnostics;
 mod dot;
+mod infer;
 mod lower;
 mod nju;
 mod readers;
-mod settle;
 mod source;
 mod spellings;
 mod syntax;
@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use diagnostics::Diagnostics;
-pub use settle::{Needed, needed};
+pub use infer::{Needed, needed};
 use source::Source;
 pub use spellings::Alias;
 use spellings::{Class, Spellings};
@@ -85,7 +85,7 @@ fn read(name: &str, text: &str, settings: &Settings, colour: bool) -> (Option<Pr
     let mut diagnostics = Diagnostics::new(source);
     let mut program = readers::read(source, settings, &mut diagnostics);
     if !diagnostics.has_errors() {
-        program.procs.iter_mut().for_each(Proc::settle_all);
+        program.procs.iter_mut().for_each(Proc::infer_types);
         if let Err(fault) = tac_ir::verify(&program) {
             diagnostics.fault(&fault);
         }

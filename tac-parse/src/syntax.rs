@@ -6,7 +6,7 @@ use std::ops::{Index, Range};
 
 use tac_ir::{Auto, Mode, Op, Type};
 
-use crate::settle::Declared;
+use crate::infer::Declared;
 
 /// How deep an expression may nest. A long chain such as `a + b + c` is not deep.
 pub(crate) const DEPTH_LIMIT: usize = 200;

@@ -1,6 +1,6 @@
 //! The table of passes, and the loop that runs them until none finds anything more.
 
-use tac_flow::{Effects, Exposure};
+use tac_flow::{Effects, Escapes};
 use tac_ir::{Edits, Fault, Journal, Program, verify};
 
 use crate::window::Window;
@@ -79,7 +79,7 @@ pub fn peephole(
     let exposures: Vec<_> = program
         .procs
         .iter()
-        .map(|proc| Exposure::new(&program.header, &effects, proc))
+        .map(|proc| Escapes::new(&program.header, &effects, proc))
         .collect();
     let mut unsettled: Vec<usize> = (0..program.procs.len()).collect();
     for _ in 0..MOST_ROUNDS {

@@ -183,7 +183,7 @@ fn is_exact(window: &Window, at: usize, Transfer { to, from }: Transfer) -> bool
     };
     // A formal by `ref` converts to its own type, and what it is bound to may have another.
     let is_plain =
-        |place: Place| is_integral || place.var().is_none_or(|var| !window.exposure.is_bound(var));
+        |place: Place| is_integral || place.var().is_none_or(|var| !window.escapes.is_bound(var));
     let takes_any = to.var().is_some_and(|var| window.is_register(var))
         || window.header.meaning().has_typed_pointers;
     is_plain(to)
@@ -206,7 +206,7 @@ fn changes(window: &Window, stmt: &Stmt, place: Place) -> bool {
             stmt.op.effect() == Effect::Writes
                 && !stored.is_some_and(|other| other[0] == cell[0] && apart(cell, other))
                 || window.runs_other_code(stmt)
-                || stmt.defs().any(|var| window.exposure.in_memory(var))
+                || stmt.defs().any(|var| window.escapes.in_memory(var))
         }
     };
     is_written
@@ -236,7 +236,7 @@ pub(crate) fn useless(window: &Window, edits: &mut Edits) {
         let Some(dest) = transfer(window, at).and_then(|transfer| transfer.to.var()) else {
             continue;
         };
-        let is_unseen = window.exposure.is_private(dest) && !window.exposure.is_live_out(dest);
+        let is_unseen = window.escapes.is_private(dest) && !window.escapes.is_live_out(dest);
         if is_unseen && !is_read[dest.index()] && !window.is_register(dest) {
             edits
                 .change(at, || format!("nothing reads `{}`", proc.vars.name(dest)))

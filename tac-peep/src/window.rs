@@ -1,6 +1,6 @@
 //! The peephole itself: the few statements that are sure to run just before a given one, or just after it.
 
-use tac_flow::{Effects, Exposure};
+use tac_flow::{Effects, Escapes};
 use tac_ir::{Header, Kind, Op, Operand, Proc, Show, Stmt, Var};
 
 use crate::Origins;
@@ -13,7 +13,7 @@ pub(crate) struct Window<'a> {
     pub header: &'a Header,
     pub proc: &'a Proc,
     pub effects: &'a Effects,
-    pub exposure: &'a Exposure,
+    pub escapes: &'a Escapes,
     /// Whether the program has a float anywhere.
     pub has_floats: bool,
     jumps_to: Vec<Entries>,
@@ -32,7 +32,7 @@ impl<'a> Window<'a> {
         header: &'a Header,
         proc: &'a Proc,
         effects: &'a Effects,
-        exposure: &'a Exposure,
+        escapes: &'a Escapes,
         has_floats: bool,
     ) -> Self {
         let mut jumps_to = vec![Entries::None; proc.code.len() + 1];
@@ -52,7 +52,7 @@ impl<'a> Window<'a> {
             header,
             proc,
             effects,
-            exposure,
+            escapes,
             has_floats,
             jumps_to,
         }
@@ -111,8 +111,8 @@ impl<'a> Window<'a> {
     pub(crate) fn changes(&self, stmt: &Stmt, var: Var) -> bool {
         stmt.defs().any(|def| def == var)
             || (stmt.op == Op::Call && self.is_register(var))
-            || (!self.exposure.is_private(var)
-                && self.exposure.may_write(self.effects, self.proc, stmt, var))
+            || (!self.escapes.is_private(var)
+                && self.escapes.may_write(self.effects, self.proc, stmt, var))
     }
 
     /// The statement below a position that overwrites a variable before anything can read it.
@@ -120,18 +120,18 @@ impl<'a> Window<'a> {
         let (
             code,
             Self {
-                exposure,
+                escapes,
                 effects,
                 proc,
                 ..
             },
         ) = (&self.proc.code, self);
-        let is_shared = !exposure.is_private(var);
+        let is_shared = !escapes.is_private(var);
         let reads = |stmt: &Stmt| {
             stmt.uses().any(|used| used == var)
                 || is_shared
-                    && (self.runs_other_code(stmt) || exposure.may_read(effects, proc, stmt, var))
-                || stmt.op == Op::Call && exposure.is_live_out(var)
+                    && (self.runs_other_code(stmt) || escapes.may_read(effects, proc, stmt, var))
+                || stmt.op == Op::Call && escapes.is_live_out(var)
         };
         self.below(at)
             .take_while(|&below| !reads(&code[below]))

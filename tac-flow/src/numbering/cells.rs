@@ -169,14 +169,14 @@ fn step_over(
 }
 
 fn may_write(table: &mut impl Table, facts: &Facts, at: usize, cell: Access) -> bool {
-    let (stmt, exposure) = (&facts.proc.code[at], facts.exposure());
-    let assigned = stmt.dest.filter(|&dest| exposure.in_memory(dest));
+    let (stmt, escapes) = (&facts.proc.code[at], facts.escapes());
+    let assigned = stmt.dest.filter(|&dest| escapes.in_memory(dest));
     assigned.is_some_and(|dest| Object::of(facts, dest).may_be(cell.object, facts))
         || facts
             .effects
             .hidden(facts.proc, stmt)
             .is_some_and(|hidden| match cell.object {
-                Object::Named(var) if !exposure.in_memory(var) => exposure
+                Object::Named(var) if !escapes.in_memory(var) => escapes
                     .global(var)
                     .is_some_and(|global| hidden.writes.contains(global)),
                 _ => hidden.writes_memory,
@@ -302,9 +302,9 @@ impl Numbering {
 
     /// Whether a statement may read a cell.
     pub fn may_read(&self, facts: &Facts, at: usize, cell: Access) -> bool {
-        let (stmt, exposure) = (&facts.proc.code[at], facts.exposure());
+        let (stmt, escapes) = (&facts.proc.code[at], facts.escapes());
         let is_scalar =
-            |var: &_| facts.proc.vars[*var].kind != Kind::Array && exposure.in_memory(*var);
+            |var: &_| facts.proc.vars[*var].kind != Kind::Array && escapes.in_memory(*var);
         stmt.uses()
             .filter(is_scalar)
             .any(|var| Object::of(facts, var).may_be(cell.object, facts))
@@ -312,7 +312,7 @@ impl Numbering {
                 .effects
                 .hidden(facts.proc, stmt)
                 .is_some_and(|hidden| match cell.object {
-                    Object::Named(var) if !exposure.in_memory(var) => exposure
+                    Object::Named(var) if !escapes.in_memory(var) => escapes
                         .global(var)
                         .is_some_and(|global| hidden.reads.contains(global)),
                     _ => hidden.reads_memory,

@@ -6,7 +6,7 @@ use tac_blocks::{Block, Lists};
 use tac_ir::{Effect, EntityRef, Kind, Op, Stmt, Var};
 
 use super::{BlockInfo, Def, Info, Place, Point, Ssa, Val, flag};
-use crate::{Exposure, Facts};
+use crate::{Escapes, Facts};
 
 /// A statement changes a place. It is `exact` if the place then holds the statement's result.
 #[derive(Clone, Copy)]
@@ -17,9 +17,9 @@ pub(super) struct Write {
 }
 
 impl Ssa {
-    pub(crate) fn new(facts: &Facts, exposure: &Exposure) -> Self {
+    pub(crate) fn new(facts: &Facts, escapes: &Escapes) -> Self {
         let (cfg, dominators, code) = (facts.cfg(), facts.dominators(), &facts.proc.code);
-        let flags = flags(facts, exposure);
+        let flags = flags(facts, escapes);
         let entry = |place| Info {
             place: Place::new(place),
             def: Def::Entry,
@@ -51,8 +51,8 @@ impl Ssa {
             timelines: Lists::new(0, std::iter::empty()),
             clobbers: FxHashMap::default(),
         };
-        let writes = ssa.writes(facts, exposure);
-        ssa.find_singles(facts, exposure, &writes);
+        let writes = ssa.writes(facts, escapes);
+        ssa.find_singles(facts, escapes, &writes);
         let phis = ssa.place_phis(facts, &writes);
         ssa.rename(facts, &writes, &phis);
         ssa
@@ -71,7 +71,7 @@ impl Ssa {
     }
 
     /// Every write, in the order of [`Facts::statements`].
-    fn writes(&self, facts: &Facts, exposure: &Exposure) -> Vec<Write> {
+    fn writes(&self, facts: &Facts, escapes: &Escapes) -> Vec<Write> {
         let mut writes = Vec::with_capacity(facts.proc.code.len());
         for (at, stmt) in facts.statements() {
             let mut write = |place, exact| {
@@ -110,22 +110,22 @@ impl Ssa {
                     .few()
                     .into_iter()
                     .flatten()
-                    .filter_map(|&global| exposure.own(global));
+                    .filter_map(|&global| escapes.own(global));
                 globals.for_each(|var| write(Place::new(var.index()), false));
             }
             for var in stmt.defs() {
-                epochs |= if exposure.in_memory(var) {
+                epochs |= if escapes.in_memory(var) {
                     flag::MEMORY
                 } else {
                     0
                 };
-                epochs |= if exposure.is_bound(var) {
+                epochs |= if escapes.is_bound(var) {
                     flag::POINTER_WRITES
                 } else {
                     0
                 };
                 // What a formal is bound to may be of another type, and then it converts what it is given.
-                let converts = exposure.is_bound(var) && !facts.effects.memory_is_integral();
+                let converts = escapes.is_bound(var) && !facts.effects.memory_is_integral();
                 // An assignment to a compound argument by name is lost.
                 let loses = facts.proc.vars[var].scope == tac_ir::Scope::Param(tac_ir::Mode::Name);
                 write(
@@ -144,7 +144,7 @@ impl Ssa {
     }
 
     /// Most names are temporaries that are set once and then used, and phis for those would be wasted.
-    fn find_singles(&mut self, facts: &Facts, exposure: &Exposure, writes: &[Write]) {
+    fn find_singles(&mut self, facts: &Facts, escapes: &Escapes, writes: &[Write]) {
         const NEVER: u32 = u32::MAX;
         let mut only = vec![NEVER; self.flags.len()];
         for &Write { at, place, .. } in writes {
@@ -152,7 +152,7 @@ impl Ssa {
             let is_private = *flags == 0 && place.index() < facts.proc.vars.len();
             only[place.index()] = at;
             *flags &= !flag::SINGLE;
-            if is_first && is_private && !exposure.is_live_out(Var::new(place.index())) {
+            if is_first && is_private && !escapes.is_live_out(Var::new(place.index())) {
                 *flags |= flag::SINGLE;
             }
         }
@@ -298,12 +298,12 @@ impl Ssa {
     }
 }
 
-fn flags(facts: &Facts, exposure: &Exposure) -> Vec<u8> {
+fn flags(facts: &Facts, escapes: &Escapes) -> Vec<u8> {
     let of = |var| {
         let when = |holds, flag| if holds { flag } else { 0 };
-        when(exposure.in_memory(var), flag::POINTER_WRITES)
-            | when(exposure.is_bound(var), flag::MEMORY)
-            | when(exposure.is_global(var), flag::GLOBAL_WRITES)
+        when(escapes.in_memory(var), flag::POINTER_WRITES)
+            | when(escapes.is_bound(var), flag::MEMORY)
+            | when(escapes.is_global(var), flag::GLOBAL_WRITES)
             | when(facts.proc.vars[var].kind == Kind::Array, flag::ARRAY)
     };
     facts

@@ -40,7 +40,7 @@ impl Users {
         if facts.dominators().is_reachable(exit) {
             let shown = vars
                 .iter()
-                .filter(|&var| facts.exposure().is_live_out(var) && vars[var].kind != Kind::Array);
+                .filter(|&var| facts.escapes().is_live_out(var) && vars[var].kind != Kind::Array);
             pairs.extend(
                 shown.filter_map(|var| Some((ssa.value_at(var, ssa.start_of(exit))?, User::Exit))),
             );

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use tac_ir::{Fault, Kind, Mode, Op, Proc, Role, Scope, Stmt, Var};
 
 use super::Budget;
-use crate::{Effects, Exposure, unnamed};
+use crate::{Effects, Escapes, unnamed};
 
 /// In the order in which they happen: the reads, the possible writes, the sure writes.
 pub(super) struct Access {
@@ -32,7 +32,7 @@ pub(super) fn is_shown(proc: &Proc, var: Var) -> bool {
 
 pub(super) fn of_statements(
     effects: &Effects,
-    exposure: &Exposure,
+    escapes: &Escapes,
     proc: &Proc,
     vars: &[Var],
     budget: &Budget,
@@ -42,23 +42,23 @@ pub(super) fn of_statements(
     let exposed: Vec<_> = vars
         .iter()
         .copied()
-        .filter(|&var| !exposure.is_private(var))
+        .filter(|&var| !escapes.is_private(var))
         .collect();
     let of_statement = |stmt| {
         let mut access = named(proc, stmt);
-        access.writes_memory = unnamed::writes_memory(effects, exposure, proc, stmt);
-        if unnamed::goes_beyond_names(effects, exposure, proc, stmt) {
+        access.writes_memory = unnamed::writes_memory(effects, escapes, proc, stmt);
+        if unnamed::goes_beyond_names(effects, escapes, proc, stmt) {
             budget.spend(QUESTION * exposed.len())?;
             let (uses, defines) = (access.uses.clone(), access.writes().collect::<Vec<_>>());
             let reads = exposed
                 .iter()
-                .filter(|&&var| exposure.may_read(effects, proc, stmt, var));
+                .filter(|&&var| escapes.may_read(effects, proc, stmt, var));
             access
                 .uses
                 .extend(reads.filter(|var| !uses.contains(var)).copied());
             let writes = exposed
                 .iter()
-                .filter(|&&var| exposure.may_write(effects, proc, stmt, var));
+                .filter(|&&var| escapes.may_write(effects, proc, stmt, var));
             access
                 .may_define
                 .extend(writes.filter(|var| !defines.contains(var)).copied());

@@ -12,7 +12,7 @@ use tac_ir::{EntityRef, Fault, Kind, Op, Proc, Stmt, Var};
 
 use super::solver::{Direction, Meet, Problem, Transfer, set};
 use super::{Fact, Tables};
-use crate::exposure::is_pointer;
+use crate::escapes::is_pointer;
 
 pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
     let Tables {

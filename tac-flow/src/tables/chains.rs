@@ -97,7 +97,7 @@ pub(super) fn find(tables: &Tables) -> Result<Chains, Fault> {
         }
     }
     for &fact in &reaching[cfg.exit().index()][0] {
-        let is_seen = tables.exposure.is_live_out(definitions[fact as usize].1);
+        let is_seen = tables.escapes.is_live_out(definitions[fact as usize].1);
         du[fact as usize]
             .iter_mut()
             .for_each(|chain| chain.is_open = is_seen);

@@ -18,7 +18,7 @@ pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
     let fact = |var: &Var| tables.place[var.index()];
     let at_exit = set(vars
         .iter()
-        .filter(|&&var| tables.exposure.is_live_out(var))
+        .filter(|&&var| tables.escapes.is_live_out(var))
         .map(fact));
     let problem = Problem::new(
         (Direction::Backward, Meet::Union),

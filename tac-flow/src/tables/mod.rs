@@ -23,7 +23,7 @@ use tac_ir::{EntityRef, Fault, Header, Name, Proc, Show, Var};
 
 use self::access::Access;
 use self::solver::{Problem, Set, Solution};
-use crate::{Effects, Exposure};
+use crate::{Effects, Escapes};
 
 /// An analysis that gives each block the sets IN and OUT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,12 +102,12 @@ impl Display for Fact {
 
 /// A set of facts, in the order in which a table shows them.
 #[derive(Clone, Copy)]
-pub struct Facts<'a> {
+pub struct FactSet<'a> {
     all: &'a [Fact],
     members: &'a [u32],
 }
 
-impl<'a> Facts<'a> {
+impl<'a> FactSet<'a> {
     /// Its members.
     pub fn iter(self) -> impl ExactSizeIterator<Item = &'a Fact> {
         self.members
@@ -147,13 +147,13 @@ impl Table {
     }
 
     /// The sets that a block adds and removes.
-    pub fn gen_and_kill(&self, block: Block) -> [Facts<'_>; 2] {
+    pub fn gen_and_kill(&self, block: Block) -> [FactSet<'_>; 2] {
         let transfer = &self.problem.transfers[block.index()];
         [self.facts(&transfer.generates), self.facts(&transfer.kills)]
     }
 
     /// A block's IN and OUT.
-    pub fn in_and_out(&self, block: Block) -> [Facts<'_>; 2] {
+    pub fn in_and_out(&self, block: Block) -> [FactSet<'_>; 2] {
         self.solution.sets[block.index()]
             .each_ref()
             .map(|set| self.facts(set))
@@ -165,14 +165,14 @@ impl Table {
     }
 
     /// A block's IN and OUT at the end of a round, counted from 0.
-    pub fn after_round(&self, round: usize, block: Block) -> [Facts<'_>; 2] {
+    pub fn after_round(&self, round: usize, block: Block) -> [FactSet<'_>; 2] {
         self.solution.rounds[round][block.index()]
             .each_ref()
             .map(|set| self.facts(set))
     }
 
-    fn facts<'a>(&'a self, members: &'a Set) -> Facts<'a> {
-        Facts {
+    fn facts<'a>(&'a self, members: &'a Set) -> FactSet<'a> {
+        FactSet {
             all: &self.facts,
             members,
         }
@@ -184,7 +184,7 @@ pub struct Tables<'a> {
     proc: &'a Proc,
     cfg: &'a Cfg,
     show: Show<'a>,
-    exposure: Exposure,
+    escapes: Escapes,
     budget: &'a Budget,
     /// The variables that the listing shows, in the order of their names, and each one's place among them.
     vars: Vec<Var>,
@@ -202,7 +202,7 @@ impl<'a> Tables<'a> {
         cfg: &'a Cfg,
         budget: &'a Budget,
     ) -> Result<Self, Fault> {
-        let exposure = Exposure::new(header, effects, proc);
+        let escapes = Escapes::new(header, effects, proc);
         let mentioned = proc.mentioned_vars();
         let mut vars: Vec<_> = proc
             .vars
@@ -215,13 +215,13 @@ impl<'a> Tables<'a> {
             .zip(0..)
             .for_each(|(var, index)| place[var.index()] = index);
         budget.begin("reads and writes", proc);
-        let accesses = access::of_statements(effects, &exposure, proc, &vars, budget)?;
+        let accesses = access::of_statements(effects, &escapes, proc, &vars, budget)?;
         let is_reachable = cfg.reachable_from(cfg.entry());
         Ok(Self {
             proc,
             cfg,
             show: Show::new(header, proc),
-            exposure,
+            escapes,
             budget,
             vars,
             place,

@@ -10,7 +10,7 @@ use tac_ir::{EntityRef, Fault};
 
 use super::Budget;
 
-/// Facts by their numbers, in rising order.
+/// FactSet by their numbers, in rising order.
 pub(super) type Set = Vec<u32>;
 
 /// Makes a set of some facts.

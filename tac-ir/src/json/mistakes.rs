@@ -171,7 +171,7 @@ impl Checker<'_> {
 
     fn works_on_floats(&self, stmt: &Stmt) -> bool {
         let mut settled = stmt.clone();
-        self.proc.settle(&mut settled);
+        self.proc.infer_type(&mut settled);
         settled.ty.is_float() || matches!(stmt.op, Op::Copy | Op::Convert)
     }
 

@@ -196,7 +196,7 @@ impl Document {
             steps: steps.collect::<Result<_, _>>()?,
         };
         mistakes::check(&program, &is_declared, is_from_first_release)?;
-        program.procs.iter_mut().for_each(Proc::settle_all);
+        program.procs.iter_mut().for_each(Proc::infer_types);
         verify(&program)?;
         Ok(program)
     }

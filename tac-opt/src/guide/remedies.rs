@@ -223,7 +223,7 @@ fn declare_float(program: &mut Program, name: &Name) -> bool {
             }
         }
     }
-    program.procs.iter_mut().for_each(Proc::settle_all);
+    program.procs.iter_mut().for_each(Proc::infer_types);
     tac_ir::verify(program).is_ok()
 }
 

@@ -7,7 +7,7 @@ use tac_ir::{Op, Stmt, Test};
 
 use super::{Affine, Counter};
 use crate::duplicate::{Ending, Spot};
-use crate::splices::{exits, latches};
+use crate::edge_insertions::{exits, latches};
 
 /// Two integers compared, by a branch or by an assignment. A branch on one operand compares it with zero.
 #[derive(Clone, Copy, Debug)]

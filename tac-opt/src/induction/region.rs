@@ -121,17 +121,17 @@ impl Region {
             User::Exit => true,
         };
         let last = ssa.value_at(var, ssa.before(counted.test));
-        !facts.exposure().is_private(var)
+        !facts.escapes().is_private(var)
             || last.is_some_and(|last| facts.users()[last].iter().any(looks))
     }
 }
 
 /// Whether a statement touches no storage but the scalars and the cell that it names.
 fn is_plain(facts: &Facts, at: usize) -> bool {
-    let (stmt, exposure) = (&facts.proc.code[at], facts.exposure());
+    let (stmt, escapes) = (&facts.proc.code[at], facts.escapes());
     let is_own = |var| {
         facts.proc.vars[var].kind == Kind::Array
-            || !(exposure.in_memory(var) || exposure.is_bound(var))
+            || !(escapes.in_memory(var) || escapes.is_bound(var))
     };
     let hides_nothing = facts.effects.hidden(facts.proc, stmt).is_none_or(|hidden| {
         hidden.reads.is_empty()

@@ -88,7 +88,7 @@ fn computed_for(facts: &Facts, value: Val, at: usize) -> Option<usize> {
         .iter()
         .all(|&user| user == User::Stmt(at as u32))
         && facts.cfg().block_of(from) == facts.cfg().block_of(at)
-        && facts.exposure().is_private(stmt.dest?)
+        && facts.escapes().is_private(stmt.dest?)
         && !facts.is_volatile(stmt))
     .then_some(from)
 }

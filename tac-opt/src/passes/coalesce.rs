@@ -99,7 +99,7 @@ fn is_passed_on(facts: &Facts, at: usize, source: Val) -> bool {
 
 fn may_rename(facts: &Facts, value: Val) -> bool {
     facts.ssa().var(value).is_some_and(|var| {
-        facts.exposure().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar
+        facts.escapes().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar
     })
 }
 

@@ -6,12 +6,12 @@
 //! print n                     print n
 //! ```
 //!
-//! `known` has the reasoning. A test that only some of the paths decide is left to `thread`.
+//! `implied_conditions` has the reasoning. A test that only some of the paths decide is left to `thread`.
 
 use tac_flow::Facts;
 use tac_ir::{Edits, Op, Stmt, Value};
 
-use crate::known::Known;
+use crate::implied_conditions::ImpliedConditions;
 use crate::settings::Settings;
 use crate::words;
 
@@ -19,7 +19,7 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
     if facts.cfg().blocks().len() < 2 {
         return;
     }
-    Known::walk(facts, |known, block| {
+    ImpliedConditions::walk(facts, |known, block| {
         for at in facts.cfg().range(block) {
             let stmt = &facts.proc.code[at];
             if (stmt.op != Op::Branch && !stmt.op.is_relation()) || facts.is_volatile(stmt) {

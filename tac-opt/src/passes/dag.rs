@@ -24,7 +24,7 @@ use crate::words;
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     for &block in facts.dominators().preorder() {
         let range = facts.cfg().range(block);
-        let dag = Dag::new(facts.effects, facts.exposure(), facts.proc, range.clone());
+        let dag = Dag::new(facts.effects, facts.escapes(), facts.proc, range.clone());
         let names = Names::new(facts, settings, &dag, range.clone());
         let mut values = Values {
             facts,
@@ -69,7 +69,7 @@ enum Why {
 /// Whether a pass may move a variable's assignments about, because only the statements that name it can tell.
 fn is_free(facts: &Facts, var: Var) -> bool {
     let is_new = var.index() >= facts.proc.vars.len();
-    is_new || facts.exposure().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar
+    is_new || facts.escapes().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar
 }
 
 /// Whether all that a statement does is to give its destination a value.

@@ -40,7 +40,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             && stmt.op == Op::Call
             && stmt
                 .dest
-                .is_some_and(|dest| facts.exposure().is_private(dest))
+                .is_some_and(|dest| facts.escapes().is_private(dest))
             && facts
                 .ssa()
                 .def_at(at)
@@ -55,7 +55,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 
 /// For each statement, whether it is needed.
 fn mark(facts: &Facts, settings: &Settings) -> Vec<bool> {
-    let (ssa, exposure, exit) = (facts.ssa(), facts.exposure(), facts.cfg().exit());
+    let (ssa, escapes, exit) = (facts.ssa(), facts.escapes(), facts.cfg().exit());
     let mut marks = Marks {
         facts,
         statements: vec![false; facts.proc.code.len()],
@@ -72,7 +72,7 @@ fn mark(facts: &Facts, settings: &Settings) -> Vec<bool> {
             .proc
             .vars
             .iter()
-            .filter(|&var| exposure.is_live_out(var) && exposure.is_private(var))
+            .filter(|&var| escapes.is_live_out(var) && escapes.is_private(var))
         {
             marks.value(ssa.version(ssa.entry(var), ssa.start_of(exit)));
         }
@@ -115,7 +115,7 @@ impl Marks<'_> {
 /// Whether a statement is needed even if no operand ever uses its result.
 #[inline]
 fn is_observable(facts: &Facts, settings: &Settings, at: usize, stmt: &Stmt) -> bool {
-    let is_seen = |var| !facts.exposure().is_private(var) && !is_never_read(facts, var);
+    let is_seen = |var| !facts.escapes().is_private(var) && !is_never_read(facts, var);
     let has_effect = match stmt.op.effect() {
         Effect::None | Effect::Reads => stmt.op == Op::Arg || stmt.auto.is_some(),
         Effect::Writes => stmt.args[0].var().is_none_or(|base| {
@@ -147,9 +147,9 @@ fn is_never_read(facts: &Facts, var: Var) -> bool {
         ..
     } = facts;
     proc.vars[var].scope == Scope::Global
-        && !facts.exposure().in_memory(var)
+        && !facts.escapes().in_memory(var)
         && facts
-            .exposure()
+            .escapes()
             .global(var)
             .is_some_and(|global| !effects.is_read(global))
         && !header.live_out.contains(proc.vars.name(var))
@@ -163,11 +163,11 @@ pub(super) fn may_outlive_block(facts: &Facts, at: usize, var: Var) -> bool {
 
 /// Whether a variable that other code can see is assigned again before any can look.
 fn is_hidden(facts: &Facts, settings: &Settings, at: usize, var: Var) -> bool {
-    let exposure = facts.exposure();
-    is_overwritten(facts, settings, at, exposure.is_live_out(var), |later| {
+    let escapes = facts.escapes();
+    is_overwritten(facts, settings, at, escapes.is_live_out(var), |later| {
         let stmt = &facts.proc.code[later];
         if stmt.uses().any(|used| used == var)
-            || exposure.may_read(facts.effects, facts.proc, stmt, var)
+            || escapes.may_read(facts.effects, facts.proc, stmt, var)
         {
             Touch::MayRead
         } else if stmt.dest == Some(var) {

@@ -19,15 +19,15 @@ use tac_ir::{Edits, Item};
 
 use super::copy_prop::copied;
 use crate::duplicate::{Spot, from_header, iteration, replace, size};
+use crate::edge_insertions::latches;
 use crate::settings::{Goal, Settings};
-use crate::splices::latches;
 use crate::words;
 
 /// In a level, how many statements are worth copying for each copy that it may save.
 const FOR_A_COPY: usize = 16;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (loops, mut room) = (facts.loops(), settings.room);
+    let (loops, mut room) = (facts.loops(), settings.growth_budget);
     for l in loops.iter().filter(|&l| loops.is_inner(l)) {
         let (copies, growth) = (carried_copies(facts, l), size(facts, loops.blocks(l)));
         let Some(&first) = copies.first() else {

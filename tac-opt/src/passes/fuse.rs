@@ -20,9 +20,9 @@ use tac_flow::{Facts, User};
 use tac_ir::{Edits, Item, Stmt, Var};
 
 use crate::duplicate::{Ending, Spot, body, replace, rewritten, successor};
+use crate::edge_insertions::{entries, latches};
 use crate::induction::{Affine, Basic, Counted, Direction, Iterations, Region, by_depth};
 use crate::settings::{Goal, Settings};
-use crate::splices::{entries, latches};
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {

@@ -16,9 +16,9 @@ use tac_flow::{Facts, Val};
 use tac_ir::{Edits, Item, Layout, Op, Operand, Stmt, Var};
 
 use crate::duplicate::{Spot, from_header, replace, rewritten};
+use crate::edge_insertions::latches;
 use crate::induction::{Affine, Counted, Direction, Iterations, Region, by_depth, is_invariant};
 use crate::settings::Settings;
-use crate::splices::latches;
 use crate::words;
 
 /// A stride of this many cells misses the cache every time.
@@ -27,7 +27,8 @@ const FAR: i128 = 64;
 const BLOCKS: usize = 200;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (loops, mut taken, mut room) = (facts.loops(), FxHashSet::default(), settings.room);
+    let (loops, mut taken, mut room) =
+        (facts.loops(), FxHashSet::default(), settings.growth_budget);
     for inner in by_depth(facts) {
         let Some(outer) = loops.parent(inner) else {
             continue;
@@ -230,8 +231,8 @@ impl<'a> Nest<'a> {
             .filter_map(|at| facts.proc.code[at].dest);
         let is_seen = |&var: &Var| match is_counter(var) {
             true => {
-                facts.exposure().in_memory(var)
-                    || facts.exposure().is_bound(var)
+                facts.escapes().in_memory(var)
+                    || facts.escapes().is_bound(var)
                     || outer.counter.var == inner.counter.var
             }
             false => body.exposed.contains(&var) || Region::outlives(facts, outer, var),
@@ -410,7 +411,7 @@ impl<'a> Nest<'a> {
                 && !counts_alone
                 && facts.users()[start].len() == 1
         };
-        let is_own = facts.exposure().is_private(outer.counter.var);
+        let is_own = facts.escapes().is_private(outer.counter.var);
         let old_start = outer
             .counter
             .start

@@ -18,16 +18,16 @@ use tac_dom::Loop;
 use tac_flow::{Facts, User, Val};
 use tac_ir::{Edits, Op, Operand, Stmt, Var};
 
+use crate::edge_insertions::{EdgeInsertions, entries};
 use crate::induction::{Affine, Basic, Comparison, Counted, is_invariant};
 use crate::settings::{Goal, Settings};
-use crate::splices::{Splices, entries};
 use crate::words;
 
 /// How many basic variables of one loop are looked at.
 const VARIABLES: usize = 32;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (mut splices, mut taken) = (Splices::default(), FxHashSet::default());
+    let (mut insertions, mut taken) = (EdgeInsertions::default(), FxHashSet::default());
     for l in facts.loops().iter() {
         let is_free = |basic: &Basic| basic.increments.iter().all(|(at, _)| !taken.contains(at));
         let (mut idle, mut busy) = (Vec::new(), Vec::new());
@@ -77,9 +77,9 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             let change = edits.change(at, reason).id();
             front
                 .into_iter()
-                .for_each(|stmt| splices.before_loop(facts, l, change, stmt));
+                .for_each(|stmt| insertions.before_loop(facts, l, change, stmt));
             last.into_iter().for_each(|(exit, value)| {
-                splices.on_edge(exit, change, Stmt::copy(basic.var, value))
+                insertions.on_edge(exit, change, Stmt::copy(basic.var, value))
             });
             taken.extend(
                 new.iter()
@@ -87,14 +87,14 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
                     .chain(basic.increments.iter().map(|&(at, _)| at)),
             );
             new.into_iter()
-                .for_each(|(at, stmt)| splices.replace(edits, at, change, stmt));
+                .for_each(|(at, stmt)| insertions.replace(edits, at, change, stmt));
             basic
                 .increments
                 .iter()
                 .for_each(|&(at, _)| _ = edits.resume(change).delete(at));
         }
     }
-    splices.finish(facts, edits);
+    insertions.finish(facts, edits);
 }
 
 /// Whether a statement is a test that could move to any multiple of its counter.
@@ -114,7 +114,7 @@ fn constant_count(facts: &Facts, l: Loop, at: usize) -> Option<(Counted, u64)> {
 
 /// The tests of a variable in its loop, if it has no other use there.
 fn tests_of(facts: &Facts, l: Loop, basic: &Basic) -> Option<Vec<Comparison>> {
-    facts.exposure().is_private(basic.var).then_some(())?;
+    facts.escapes().is_private(basic.var).then_some(())?;
     let users = basic.values.iter().flat_map(|&value| &facts.users()[value]);
     let statements = users.filter_map(|user| {
         if let User::Stmt(at) = user {

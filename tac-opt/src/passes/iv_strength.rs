@@ -18,9 +18,9 @@ use tac_flow::{Facts, User, Val};
 use tac_ir::{Edits, Op, Operand, Stmt, Type, Var};
 
 use super::iv_elim::can_restate;
+use crate::edge_insertions::EdgeInsertions;
 use crate::induction::{Affine, Basic, is_invariant, signed};
 use crate::settings::{Goal, Settings};
-use crate::splices::Splices;
 use crate::words;
 
 /// How long a chain may be, and through how many loops round it a variable is followed.
@@ -37,7 +37,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         derived: FxHashMap::default(),
     };
     facts.statements().for_each(|(at, _)| _ = search.derive(at));
-    let mut splices = Splices::default();
+    let mut insertions = EdgeInsertions::default();
     let families = search
         .families
         .values()
@@ -48,9 +48,9 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let needed: FxHashSet<_> = increments.flat_map(|(_, amount)| amount.values()).collect();
     for family in families {
         let chosen = family.choose(facts, settings.goal);
-        family.reduce(facts, edits, &mut splices, &chosen, &needed);
+        family.reduce(facts, edits, &mut insertions, &chosen, &needed);
     }
-    splices.finish(facts, edits);
+    insertions.finish(facts, edits);
 }
 
 /// A basic variable, and the values derived from it, each after its parent.
@@ -243,7 +243,7 @@ impl Family {
         &self,
         facts: &Facts,
         edits: &mut Edits,
-        splices: &mut Splices,
+        insertions: &mut EdgeInsertions,
         chosen: &[usize],
         needed: &FxHashSet<Val>,
     ) {
@@ -285,7 +285,7 @@ impl Family {
                             .insert_after(*at, Stmt::binary(temporary, temporary, op, step));
                     }
                     code.into_iter()
-                        .for_each(|stmt| splices.before_loop(facts, self.l, change, stmt));
+                        .for_each(|stmt| insertions.before_loop(facts, self.l, change, stmt));
                     temporary
                 });
             edits
@@ -303,7 +303,7 @@ impl Family {
         {
             let (users, is_private) = (
                 &facts.users()[member.value],
-                facts.exposure().is_private(self.dest(facts, member)),
+                facts.escapes().is_private(self.dest(facts, member)),
             );
             let has_gone =
                 |user: &User| matches!(*user, User::Stmt(at) if gone.contains(&(at as usize)));

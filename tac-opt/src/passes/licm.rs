@@ -16,9 +16,9 @@ use tac_dom::Loop;
 use tac_flow::{Def, Facts, Val};
 use tac_ir::{Actual, ChangeId, Edits, EntityRef, Op, Operand, Role, Stmt, Var};
 
+use crate::edge_insertions::EdgeInsertions;
+use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
-use crate::splices::Splices;
-use crate::sure::is_sure_to_run;
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
@@ -30,7 +30,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         settings,
         moved: vec![None; facts.ssa().count()],
         regrouped: vec![false; facts.proc.code.len()],
-        splices: Splices::default(),
+        insertions: EdgeInsertions::default(),
     };
     for (at, stmt) in facts.statements() {
         let Some(inner) = facts
@@ -45,7 +45,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             None => motion.regroup(edits, at, inner),
         }
     }
-    motion.splices.finish(facts, edits);
+    motion.insertions.finish(facts, edits);
 }
 
 /// Whether a statement does nothing but compute its destination.
@@ -69,7 +69,7 @@ struct Motion<'a> {
     /// For each value that is now there earlier: the loop that it has left, and what holds it all through that loop.
     moved: Vec<Option<(Loop, Operand)>>,
     regrouped: Vec<bool>,
-    splices: Splices,
+    insertions: EdgeInsertions,
 }
 
 impl Motion<'_> {
@@ -194,7 +194,7 @@ impl Motion<'_> {
             .outward(inner)
             .take_while(|&l| loops.encloses(outer, l));
         let sure = within
-            .take_while(|&l| is_sure_to_run(facts, loops.header(l), at))
+            .take_while(|&l| must_execute(facts, loops.header(l), at))
             .last();
         if sure.is_none() {
             edits.held_back(at, || "it never changes in the loop, but it may fail, and the loop is not sure to run it first (`rotate` can help)".into());
@@ -213,13 +213,12 @@ impl Motion<'_> {
                 && ssa.args(phi).all(comes_round)
         };
         ssa.is_single(var)
-            || facts.exposure().is_private(var)
-                && ssa.previous(value).is_some_and(is_dead_at_header)
+            || facts.escapes().is_private(var) && ssa.previous(value).is_some_and(is_dead_at_header)
     }
 
     fn put(&mut self, l: Loop, change: ChangeId, mut stmt: Stmt, dest: Var) -> Operand {
         stmt.dest = Some(dest);
-        self.splices.before_loop(self.facts, l, change, stmt);
+        self.insertions.before_loop(self.facts, l, change, stmt);
         dest.into()
     }
 }

@@ -82,10 +82,10 @@ fn named(facts: &Facts, at: usize, stmt: &Stmt) -> Option<(usize, Stmt)> {
         .filter(|address| address.op == Op::Addr && !facts.is_volatile(address))?;
     let is_scalar = |var: Var| facts.proc.vars[var].kind == Kind::Scalar;
     let new = match (&address.args[..], stmt.dest) {
-        (&[Operand::Var(var)], Some(dest)) if is_scalar(var) && !facts.exposure().is_bound(var) => {
+        (&[Operand::Var(var)], Some(dest)) if is_scalar(var) && !facts.escapes().is_bound(var) => {
             Stmt::copy(dest, var)
         }
-        (&[Operand::Var(var)], None) if is_scalar(var) && !facts.exposure().is_bound(var) => {
+        (&[Operand::Var(var)], None) if is_scalar(var) && !facts.escapes().is_bound(var) => {
             Stmt::copy(var, stmt.args[1])
         }
         (cell @ [_, _, ..], dest) if facts.header.target().has_subscripts => {
@@ -114,7 +114,7 @@ fn is_dead(facts: &Facts, settings: &Settings, at: usize) -> bool {
         return false;
     };
     let live_out = if let Object::Named(var) = cell.object {
-        facts.exposure().is_live_out(var)
+        facts.escapes().is_live_out(var)
     } else {
         true
     };

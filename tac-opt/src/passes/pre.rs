@@ -18,17 +18,18 @@ use tac_blocks::Block;
 use tac_flow::Facts;
 use tac_ir::{Edits, Op};
 
+use crate::edge_insertions::{EdgeInsertions, needs_jump};
+use crate::must_execute::must_execute;
 use crate::redundancy::{Redundancy, Search};
 use crate::settings::{Goal, Settings};
-use crate::splices::{Splices, needs_jump};
-use crate::sure::is_sure_to_run;
 use crate::words;
 
 /// How many dominators of a statement to try as the join.
 const JOINS: usize = 4;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (mut redundancy, mut splices) = (Redundancy::new(facts, settings), Splices::default());
+    let (mut redundancy, mut insertions) =
+        (Redundancy::new(facts, settings), EdgeInsertions::default());
     redundancy.each_candidate(|redundancy, at, leader| {
         if leader.is_some() || !redundancy.has_other_sources(at) {
             return;
@@ -43,7 +44,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             if search.sources.is_empty() || missing.is_empty() {
                 continue;
             }
-            if !is_sure_to_run(facts, join, at) {
+            if !must_execute(facts, join, at) {
                 return edits.held_back(at, || {
                     "some paths have computed it, but the others might not need it".into()
                 });
@@ -60,12 +61,12 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
                 early.dest = Some(redundancy.join(edits, change, at, &search));
                 return missing
                     .into_iter()
-                    .for_each(|edge| splices.on_edge(edge, change, early.clone()));
+                    .for_each(|edge| insertions.on_edge(edge, change, early.clone()));
             }
         }
     });
     redundancy.finish(edits);
-    splices.finish(facts, edits);
+    insertions.finish(facts, edits);
 }
 
 /// The joins above a statement at which its operands, and its cell, are what they will be when it runs.

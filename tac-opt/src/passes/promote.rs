@@ -18,9 +18,9 @@ use tac_dom::Loop;
 use tac_flow::{Access, Facts, Object, Overlap};
 use tac_ir::{ChangeId, Edits, Op, Operand, Role, Stmt, Var};
 
+use crate::edge_insertions::{EdgeInsertions, exits, latches};
+use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
-use crate::splices::{Splices, exits, latches};
-use crate::sure::is_sure_to_run;
 use crate::words;
 
 /// The largest loop that is looked at, in blocks, and how many candidates are tried in one.
@@ -31,7 +31,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let (cfg, loops) = (facts.cfg(), facts.loops());
     let mut promotion = Promotion {
         facts,
-        splices: Splices::default(),
+        insertions: EdgeInsertions::default(),
         loads: Vec::new(),
         taken: FxHashSet::default(),
     };
@@ -54,7 +54,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         let globals = code().filter(|&at| {
             facts.proc.code[at]
                 .dest
-                .is_some_and(|dest| !facts.exposure().is_private(dest))
+                .is_some_and(|dest| !facts.escapes().is_private(dest))
         });
         for at in globals.take(if settings.goal == Goal::Named {
             CANDIDATES
@@ -66,14 +66,14 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     }
     // An edge may leave one loop and enter another, and then the store comes first.
     for (l, change, load) in promotion.loads {
-        promotion.splices.before_loop(facts, l, change, load);
+        promotion.insertions.before_loop(facts, l, change, load);
     }
-    promotion.splices.finish(facts, edits);
+    promotion.insertions.finish(facts, edits);
 }
 
 struct Promotion<'a> {
     facts: &'a Facts<'a>,
-    splices: Splices,
+    insertions: EdgeInsertions,
     loads: Vec<(Loop, ChangeId, Stmt)>,
     /// The statements that have been rewritten, and cannot be again in this run.
     taken: FxHashSet<usize>,
@@ -106,7 +106,7 @@ impl Promotion<'_> {
                 .and_then(|_| numbering.access(at))
                 .is_some_and(|other| numbering.overlap(facts, cell, other) == Overlap::Always);
             let names_it = |var| {
-                facts.exposure().in_memory(var) && Object::of(facts, var).may_be(cell.object, facts)
+                facts.escapes().in_memory(var) && Object::of(facts, var).may_be(cell.object, facts)
             };
             let is_scalar = |&var: &Var| facts.proc.vars[var].kind != tac_ir::Kind::Array;
             if is_own && !stmt.vars().filter(is_scalar).any(names_it) && !self.taken.contains(&at) {
@@ -171,9 +171,9 @@ impl Promotion<'_> {
             return Some(false);
         }
         let is_shown = !facts.header.live_out.is_empty()
-            && !matches!(cell.object, Object::Named(var) if !facts.exposure().is_live_out(var));
+            && !matches!(cell.object, Object::Named(var) if !facts.escapes().is_live_out(var));
         let may_load = !facts.effects.may_fail(facts.proc, &facts.proc.code[store])
-            || first.is_some_and(|first| !is_store(first) && is_sure_to_run(facts, header, first));
+            || first.is_some_and(|first| !is_store(first) && must_execute(facts, header, first));
         if may_load && (!is_shown || own.iter().any(|&at| is_store(at) && before_exits(at))) {
             return Some(true);
         }
@@ -190,7 +190,7 @@ impl Promotion<'_> {
         assignment: usize,
         code: impl Iterator<Item = usize>,
     ) -> Option<()> {
-        let (facts, exposure) = (self.facts, self.facts.exposure());
+        let (facts, escapes) = (self.facts, self.facts.escapes());
         let var = facts.proc.code[assignment].dest.filter(|_| {
             facts.ssa().def_at(assignment).is_some() && !self.taken.contains(&assignment)
         })?;
@@ -204,8 +204,8 @@ impl Promotion<'_> {
                     .zip(stmt.roles())
                     .any(|(&arg, role)| arg == var.into() && role == Role::Location)
             };
-            if exposure.may_read(facts.effects, facts.proc, stmt, var)
-                || exposure.may_write(facts.effects, facts.proc, stmt, var)
+            if escapes.may_read(facts.effects, facts.proc, stmt, var)
+                || escapes.may_write(facts.effects, facts.proc, stmt, var)
                 || is_own && (self.taken.contains(&at) || facts.is_volatile(stmt) || needs_place())
             {
                 return self.near_miss(edits, assignment, at);
@@ -225,7 +225,7 @@ impl Promotion<'_> {
             } else {
                 stmt.dest
             };
-            self.splices.replace(edits, at, change, stmt);
+            self.insertions.replace(edits, at, change, stmt);
         }
         self.surround(
             l,
@@ -257,7 +257,7 @@ impl Promotion<'_> {
         own: Vec<usize>,
     ) {
         self.loads.extend(load.map(|load| (l, change, load)));
-        exits(self.facts, l).for_each(|edge| self.splices.on_edge(edge, change, store.clone()));
+        exits(self.facts, l).for_each(|edge| self.insertions.on_edge(edge, change, store.clone()));
         self.taken.extend(own);
     }
 

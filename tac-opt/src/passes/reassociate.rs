@@ -53,7 +53,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         *known = [known[0].filter(is_there).or(Some(value)), Some(value)];
         let Some((base, var)) = base
             .and_then(|base| Some((base, ssa.var(base)?)))
-            .filter(|&(_, var)| !facts.exposure().is_bound(var))
+            .filter(|&(_, var)| !facts.escapes().is_bound(var))
         else {
             continue;
         };

@@ -36,7 +36,7 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
             continue;
         };
         let users = || statements(facts, source).chain([from]);
-        let is_own = facts.exposure().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar;
+        let is_own = facts.escapes().is_private(var) && facts.proc.vars[var].kind == Kind::Scalar;
         if is_own
             && facts.users().only_statements(source)
             && users().all(|user| !facts.is_volatile(&code[user]))

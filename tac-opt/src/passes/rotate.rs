@@ -15,12 +15,12 @@ use tac_flow::Facts;
 use tac_ir::{Edits, Op};
 
 use crate::duplicate::{Spot, duplicate};
+use crate::edge_insertions::{entries, latches};
 use crate::settings::{Goal, Settings};
-use crate::splices::{entries, latches};
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (cfg, loops, mut room) = (facts.cfg(), facts.loops(), settings.room);
+    let (cfg, loops, mut room) = (facts.cfg(), facts.loops(), settings.growth_budget);
     let most = match settings.goal {
         Goal::Named => usize::MAX,
         Goal::Speed => 24,

@@ -114,7 +114,7 @@ fn uses(facts: &Facts, start: Val) -> Option<Uses> {
                 continue;
             }
             if let Some(dest) = stmt.dest {
-                (facts.exposure().is_private(dest) && !facts.proc.vars[dest].ty.is_float())
+                (facts.escapes().is_private(dest) && !facts.proc.vars[dest].ty.is_float())
                     .then_some(())?;
                 pending.push((ssa.def_at(at)?, offset.wrapping_add(distance)));
             }

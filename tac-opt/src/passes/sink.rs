@@ -15,9 +15,9 @@ use tac_flow::{Facts, Point, User, Val};
 use tac_ir::{Edits, Op};
 
 use super::copy_prop::copied;
+use crate::edge_insertions::{EdgeInsertions, needs_jump};
+use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
-use crate::splices::{Splices, needs_jump};
-use crate::sure::is_sure_to_run;
 use crate::words;
 
 /// How many users, and how many dominators of them, are looked at.
@@ -56,7 +56,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             false => only_branch(facts, at, value, &sunk_to, false),
         };
     }
-    let mut splices = Splices::default();
+    let mut insertions = EdgeInsertions::default();
     for (at, stmt) in facts.statements() {
         let Some(place) = sunk_to[at] else { continue };
         let first = match place {
@@ -71,12 +71,12 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         });
         match place {
             Place::Edge(from, to) => {
-                splices.on_edge((from, to), change.delete(at).id(), stmt.clone())
+                insertions.on_edge((from, to), change.delete(at).id(), stmt.clone())
             }
             _ => _ = change.delete(at).insert_before(first, stmt.clone()),
         }
     }
-    splices.finish(facts, edits);
+    insertions.finish(facts, edits);
 }
 
 /// The value of a statement that does nothing but compute it, for a few users.
@@ -84,7 +84,7 @@ fn movable(facts: &Facts, at: usize) -> Option<Val> {
     let stmt = &facts.proc.code[at];
     let computes = (stmt.op.is_operator() || stmt.op == Op::Load) && !facts.is_volatile(stmt);
     let value = facts.ssa().def_at(at).filter(|_| computes)?;
-    (facts.exposure().is_private(stmt.dest?) && (1..=REACH).contains(&facts.users()[value].len()))
+    (facts.escapes().is_private(stmt.dest?) && (1..=REACH).contains(&facts.users()[value].len()))
         .then_some(value)
 }
 
@@ -189,7 +189,7 @@ fn only_branch(
     // A block that only a branch leads to may not run. A join, as a rule, is where the ways have met again.
     places
         .find(|&block| {
-            ssa.preds(block).len() == 1 && !is_sure_to_run(facts, home, cfg.range(block).start)
+            ssa.preds(block).len() == 1 && !must_execute(facts, home, cfg.range(block).start)
         })
         .map(Place::Start)
 }

@@ -84,7 +84,7 @@ fn lent_variable(facts: &Facts) -> Option<Var> {
         .zip(proc.mentioned_vars())
         .filter_map(|(var, is_mentioned)| is_mentioned.then_some(var));
     { mentioned }.find(|&var| {
-        is_own(var) && (proc.vars[var].kind == Kind::Array || facts.exposure().in_memory(var))
+        is_own(var) && (proc.vars[var].kind == Kind::Array || facts.escapes().in_memory(var))
     })
 }
 
@@ -132,7 +132,7 @@ fn only_result(facts: &Facts) -> Option<Option<Operand>> {
 fn tail(facts: &Facts, at: usize, always: Option<Option<Operand>>) -> Result<Tail, String> {
     let (proc, ty) = (facts.proc, facts.proc.result.unwrap_or_default());
     let waits = |next: usize| format!("{} has to wait for it", words::line(facts, next));
-    let is_private = |var: Var| facts.exposure().is_private(var);
+    let is_private = |var: Var| facts.escapes().is_private(var);
     let mut tail = Tail {
         at,
         ..Tail::default()

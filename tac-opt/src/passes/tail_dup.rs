@@ -24,7 +24,7 @@ use crate::words;
 const MOST: [usize; 2] = [8, 20];
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (cfg, frequencies, mut room) = (facts.cfg(), facts.frequencies(), settings.room);
+    let (cfg, frequencies, mut room) = (facts.cfg(), facts.frequencies(), settings.growth_budget);
     let jumps = |&block: &Block| {
         facts.dominators().is_reachable(block)
             && facts.proc.code[cfg.range(block).end - 1].op == Op::Jump

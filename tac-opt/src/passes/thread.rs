@@ -16,22 +16,26 @@ use tac_flow::{Facts, Val};
 use tac_ir::{Edits, Op, Stmt, Value};
 
 use crate::duplicate::{Ending, Spot, body};
-use crate::known::{Known, Term, constant};
+use crate::edge_insertions::EdgeInsertions;
+use crate::implied_conditions::{ImpliedConditions, Term, constant};
 use crate::settings::{Goal, Settings};
-use crate::splices::Splices;
 use crate::words;
 
 /// How many blocks a path may have.
 const BLOCKS: usize = 4;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (cfg, mut splices, mut room) = (facts.cfg(), Splices::default(), settings.room);
+    let (cfg, mut insertions, mut room) = (
+        facts.cfg(),
+        EdgeInsertions::default(),
+        settings.growth_budget,
+    );
     let most = match settings.goal {
         Goal::Named | Goal::Speed => 12,
         Goal::Balanced => 3,
         Goal::Size => 0,
     };
-    Known::walk(facts, |known, from| {
+    ImpliedConditions::walk(facts, |known, from| {
         for &join in cfg
             .succs(from)
             .iter()
@@ -69,13 +73,13 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             };
             let (change, jump) = (edits.change(test, reason).id(), Stmt::jump(to.label(edits)));
             for at in path.iter().flat_map(|&block| body(facts, block)) {
-                splices.on_edge((from, join), change, facts.proc.code[at].clone());
+                insertions.on_edge((from, join), change, facts.proc.code[at].clone());
                 room -= 1;
             }
-            splices.on_edge((from, join), change, jump);
+            insertions.on_edge((from, join), change, jump);
         }
     });
-    splices.finish(facts, edits);
+    insertions.finish(facts, edits);
 }
 
 /// The blocks from a join to the next branch, if they have few statements.
@@ -97,7 +101,12 @@ fn path_to_test(
 }
 
 /// Runs a path with what is known at its start, and says whether the branch at its end jumps.
-fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Option<bool> {
+fn outcome(
+    facts: &Facts,
+    known: &ImpliedConditions,
+    mut from: Block,
+    path: &[Block],
+) -> Option<bool> {
     let ssa = facts.ssa();
     // What the path itself defines, or `None` if that is unknown. Round a loop, its own number is an older value's.
     let mut defined: FxHashMap<Val, Option<Term>> = FxHashMap::default();
@@ -150,7 +159,12 @@ fn outcome(facts: &Facts, known: &Known, mut from: Block, path: &[Block]) -> Opt
     None
 }
 
-fn compute(facts: &Facts, known: &Known, stmt: &Stmt, operands: [Term; 2]) -> Option<Term> {
+fn compute(
+    facts: &Facts,
+    known: &ImpliedConditions,
+    stmt: &Stmt,
+    operands: [Term; 2],
+) -> Option<Term> {
     let target = facts.header.target();
     let value = match (stmt.op, operands) {
         (Op::Copy, [source, _]) => return Some(source),

@@ -27,7 +27,7 @@ use crate::words;
 const FACTOR: u64 = 4;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (loops, mut room) = (facts.loops(), settings.room);
+    let (loops, mut room) = (facts.loops(), settings.growth_budget);
     let mut inner: Vec<_> = loops.iter().filter(|&l| loops.is_inner(l)).collect();
     // The room goes to the loops that gain most for their size.
     let worth =

@@ -19,12 +19,12 @@ use tac_flow::Facts;
 use tac_ir::{Edits, Item, Stmt};
 
 use crate::duplicate::{Ending, Spot, from_header, iteration, replace, size};
+use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
-use crate::sure::is_sure_to_run;
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (loops, mut room, mut done) = (facts.loops(), settings.room, None);
+    let (loops, mut room, mut done) = (facts.loops(), settings.growth_budget, None);
     let most = match settings.goal {
         Goal::Named => 2000,
         Goal::Speed => 100,
@@ -65,7 +65,7 @@ fn invariant_test(facts: &Facts, l: Loop, block: Block) -> Option<usize> {
         .iter()
         .flatten()
         .all(|&value| !facts.loops().contains(l, ssa.block(value)));
-    let is_safe = || !facts.may_fail(at) || is_sure_to_run(facts, facts.loops().header(l), at);
+    let is_safe = || !facts.may_fail(at) || must_execute(facts, facts.loops().header(l), at);
     (is_invariant && stmt.uses().next().is_some() && !facts.is_volatile(stmt) && is_safe())
         .then_some(at)
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tac_ir::{Op, Operand, Operands, Stmt, Test, Type, Var};
 
 use super::statements::Emitter;
-use crate::settle::Declared;
+use crate::infer::Declared;
 use crate::syntax::{Expr, Node, Target, is_logical};
 use crate::text::unescape;
 

@@ -14,7 +14,7 @@ use tac_dom::Dominators;
 use tac_flow::read_by_name_before_set;
 use tac_ir::{Kind, Mode, Name, Proc, Scope, Stmt, Var};
 
-use crate::settle::Stated;
+use crate::infer::Stated;
 use crate::{Diagnostics, Source};
 
 /// `has_list` says for each procedure whether its header lists its formals, if only as `()`.

@@ -17,7 +17,7 @@ mod structure;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{Dialect, Mode, Name, Notation, Program};
 
-use crate::settle::{self, Stated};
+use crate::infer::{self, Stated};
 use crate::syntax::{Exprs, Header, Item, Listing, What};
 use crate::{Diagnostics, Settings, Source};
 
@@ -79,7 +79,7 @@ pub(crate) fn lower(
     };
     stated.private = source
         .directives("private")
-        .flat_map(settle::names_in)
+        .flat_map(infer::names_in)
         .collect();
     for prototype in &prototypes {
         if let Some(ty) = prototype.result {
@@ -121,7 +121,7 @@ pub(crate) fn lower(
     if diagnostics.has_errors() {
         return program;
     }
-    settle::apply(&mut program, &stated, source, diagnostics);
+    infer::apply(&mut program, &stated, source, diagnostics);
     for (proc, tests) in program.procs.iter_mut().zip(made_tests) {
         statements::tidy_tests(proc, &tests);
     }

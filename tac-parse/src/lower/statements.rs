@@ -12,7 +12,7 @@ use super::fresh::Series;
 use super::labels::Labels;
 use super::procedures::Unit;
 use crate::Diagnostics;
-use crate::settle::{Declared, StatedIn};
+use crate::infer::{Declared, StatedIn};
 use crate::syntax::{Declaration, Expr, Item, Node, Target, What};
 
 pub(super) struct Lowered {

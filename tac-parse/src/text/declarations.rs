@@ -4,7 +4,7 @@ use tac_ir::{Dialect, Kind, Mode, Type};
 
 use super::shapes::{Rule, Tree};
 use super::{Mistake, Reader};
-use crate::settle::Declared;
+use crate::infer::Declared;
 use crate::spellings::Class;
 use crate::syntax::{Bracket, Declaration, Header, Node, What};
 

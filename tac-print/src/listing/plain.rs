@@ -53,7 +53,7 @@ pub(super) fn translate(program: &mut Program) -> Result<(), Fault> {
     in_memory(&mut header.globals);
     for proc in procs {
         in_memory(&mut proc.vars);
-        proc.settle_all();
+        proc.infer_types();
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The DAG of each block, node by node, and how many nodes and edges it has.
 
 use tac_dot::Picture;
-use tac_flow::{Dag, Effects, Exposure};
+use tac_flow::{Dag, Effects, Escapes};
 use tac_ir::Fault;
 
 use super::Subject;
@@ -19,10 +19,10 @@ pub(super) fn add(
         show,
         level,
     } = *subject;
-    let exposure = Exposure::new(&program.header, effects, proc);
+    let escapes = Escapes::new(&program.header, effects, proc);
     let (mut rows, mut counts) = (Vec::new(), Vec::new());
     for block in cfg.blocks() {
-        let dag = Dag::new(effects, &exposure, proc, cfg.range(block));
+        let dag = Dag::new(effects, &escapes, proc, cfg.range(block));
         let nodes = dag.nodes();
         rows.extend(nodes.iter().enumerate().map(|(index, node)| {
             vec![

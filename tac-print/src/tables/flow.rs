@@ -1,7 +1,7 @@
 //! Gen, kill, IN and OUT with their rounds; chains; and next uses.
 
 use tac_flow::Effects;
-use tac_flow::tables::{Analysis, Budget, Chain, Fact, Facts, Table, Tables};
+use tac_flow::tables::{Analysis, Budget, Chain, Fact, FactSet, Table, Tables};
 use tac_ir::{Fault, Proc};
 
 use super::Subject;
@@ -112,7 +112,7 @@ fn add_sets(
             start,
         },
     ) = (subject.cfg, statement(analysis));
-    let cell = |facts: Facts| {
+    let cell = |facts: FactSet| {
         budget
             .show(facts.iter().len())
             .map(|()| Cell::set(facts.iter()))

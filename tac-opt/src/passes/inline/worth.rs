@@ -64,7 +64,7 @@ struct Largest {
     anywhere: usize,
     /// At a call that runs often.
     hot: usize,
-    /// At its only call, where it moves and costs no room.
+    /// At its only call, where it moves and costs no growth_budget.
     only: usize,
     /// Into its own recursive group, counting all the copies that one caller gets.
     recursive: usize,
@@ -91,7 +91,7 @@ pub(super) struct Budget<'a> {
     calls: &'a CallGraph,
     goal: Goal,
     /// How many statements the program may still grow by. Calls that run seldom leave the `reserve` alone.
-    room: usize,
+    growth_budget: usize,
     reserve: usize,
     /// How many statements may still be copied. A chain of single calls copies the first body once for each link.
     effort: usize,
@@ -126,22 +126,22 @@ impl<'a> Budget<'a> {
             }
         }
         let size: usize = program.procs.iter().map(|proc| length(&proc.code)).sum();
-        let room = if settings.goal == Goal::Named {
+        let growth_budget = if settings.goal == Goal::Named {
             8 * size + 1000
         } else {
-            settings.room
+            settings.growth_budget
         };
         let reserve = if settings.goal == Goal::Named {
             0
         } else {
-            room / 3
+            growth_budget / 3
         };
         Self {
             calls,
             goal: settings.goal,
-            room,
+            growth_budget,
             reserve,
-            effort: room + 4 * size + 10_000,
+            effort: growth_budget + 4 * size + 10_000,
             sites,
             is_hot,
         }
@@ -184,13 +184,13 @@ impl<'a> Budget<'a> {
         };
         if growth
             > self
-                .room
+                .growth_budget
                 .saturating_sub(if is_hot { 0 } else { self.reserve })
             || size > self.effort
         {
             return Err("does not fit in what is left of the budget for growth");
         }
-        (self.room, self.effort) = (self.room - growth, self.effort - size);
+        (self.growth_budget, self.effort) = (self.growth_budget - growth, self.effort - size);
         self.sites[site.callee] -= 1;
         for stmt in callee.code.iter().filter(|_| !is_only) {
             stmt.visit(&mut |stmt| {

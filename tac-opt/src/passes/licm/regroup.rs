@@ -65,7 +65,7 @@ impl Motion<'_> {
                 Stmt::binary(stmt.dest?, stmt.args[0], Op::Mul, reciprocal),
             )
             .id();
-        self.splices.before_loop(
+        self.insertions.before_loop(
             facts,
             l,
             change,
@@ -89,7 +89,7 @@ impl Motion<'_> {
         }
         // The first statement has to die, or nothing is gained.
         let dies = facts.users()[value] == [User::Stmt(at as u32)]
-            && facts.exposure().is_private(code[from].dest?);
+            && facts.escapes().is_private(code[from].dest?);
         let (varying, first) = self.split(from, inner, partial.negated).filter(|_| dies)?;
         let held =
             ssa.uses(from)[varying.index].filter(|&varying| ssa.holds(varying, ssa.before(at)));
@@ -156,7 +156,7 @@ impl Motion<'_> {
             )
         };
         let change = edits.change(at, reason).delete(from).replace(at, new).id();
-        self.splices.before_loop(facts, l, change, early);
+        self.insertions.before_loop(facts, l, change, early);
         self.regrouped[at] = true;
         Some(())
     }

@@ -106,21 +106,21 @@ impl<'a> Steps<'a> {
 
 /// The counter's only assignment in the loop, if nothing would notice that the counter lags behind.
 fn sharable_increment(facts: &Facts, counted: &Counted) -> Option<usize> {
-    let (var, exposure) = (counted.counter.var, facts.exposure());
+    let (var, escapes) = (counted.counter.var, facts.escapes());
     let basic = Basic::of(facts, counted.l, var)?;
     let [(increment, _)] = basic.increments[..] else {
         return None;
     };
-    if basic.values.len() != 2 || exposure.in_memory(var) {
+    if basic.values.len() != 2 || escapes.in_memory(var) {
         return None;
     }
     for at in positions(facts, counted) {
         let stmt = &facts.proc.code[at];
-        if facts.is_volatile(stmt) || exposure.may_read(facts.effects, facts.proc, stmt, var) {
+        if facts.is_volatile(stmt) || escapes.may_read(facts.effects, facts.proc, stmt, var) {
             return None;
         }
     }
-    let is_dead_afterwards = exposure.is_private(var)
+    let is_dead_afterwards = escapes.is_private(var)
         && !basic
             .values
             .iter()

@@ -6,7 +6,7 @@ use tac_ir::{
     Vars, is_temporary_or_register,
 };
 
-use crate::wild::follows_wild_pointer;
+use crate::unknown_pointers::follows_unknown_pointer;
 use crate::{CallGraph, Effects};
 
 /// Whether the base of a cell holds an address, rather than naming an array.
@@ -51,7 +51,7 @@ fn addresses_taken(proc: &Proc, stmt: &Stmt, visit: &mut impl FnMut(Var)) {
 pub(crate) struct Addresses {
     globals: Vec<bool>,
     /// It follows a pointer that is part of its input, and so may reach any object that has a name.
-    wild: bool,
+    has_unknown_pointer: bool,
     /// A procedure may halt, which shows main's live names in the middle of a call.
     halts_in_callee: bool,
     pub(crate) of_floats: bool,
@@ -89,11 +89,12 @@ impl Addresses {
                 });
             }
         }
-        found.wild = header.meaning().main_is_top_level && follows_wild_pointer(program, calls);
-        if found.wild {
+        found.has_unknown_pointer =
+            header.meaning().main_is_top_level && follows_unknown_pointer(program, calls);
+        if found.has_unknown_pointer {
             for global in header.globals.iter() {
                 found.globals[global.index()] |=
-                    is_in_reach_of_wild_pointers(&header.globals, global);
+                    is_in_reach_of_unknown_pointers(&header.globals, global);
             }
         }
         let has_float_global = || {
@@ -102,7 +103,8 @@ impl Addresses {
                 .iter()
                 .any(|global| header.globals[global].ty.is_float())
         };
-        found.of_floats |= found.wild && (program.has_floats() || has_float_global());
+        found.of_floats |=
+            found.has_unknown_pointer && (program.has_floats() || has_float_global());
         found
     }
 
@@ -112,7 +114,7 @@ impl Addresses {
 }
 
 /// Temporaries and registers have no address, unless the listing takes it.
-fn is_in_reach_of_wild_pointers(vars: &Vars, var: Var) -> bool {
+fn is_in_reach_of_unknown_pointers(vars: &Vars, var: Var) -> bool {
     vars[var].kind != Kind::Register && !is_temporary_or_register(vars.name(var))
 }
 
@@ -124,14 +126,14 @@ const TANGLED: u8 = 16;
 
 /// How each variable of one procedure can be reached.
 #[derive(Clone, Debug)]
-pub struct Exposure {
+pub struct Escapes {
     flags: Vec<u8>,
     /// From the handles of `Header::globals` to the procedure's own, and back.
     own: FxHashMap<Var, Var>,
     global: FxHashMap<Var, Var>,
 }
 
-impl Exposure {
+impl Escapes {
     /// Classifies the variables of a procedure.
     pub fn new(header: &Header, effects: &Effects, proc: &Proc) -> Self {
         let addresses = &effects.addresses;
@@ -162,7 +164,9 @@ impl Exposure {
                     }
                 }
                 Scope::Param(Mode::Ref | Mode::Name) => *flags = IN_MEMORY | BOUND,
-                _ if addresses.wild && is_in_reach_of_wild_pointers(&proc.vars, var) => {
+                _ if addresses.has_unknown_pointer
+                    && is_in_reach_of_unknown_pointers(&proc.vars, var) =>
+                {
                     *flags = IN_MEMORY
                 }
                 _ => {}

@@ -15,7 +15,7 @@ type Code = Vec<(ChangeId, Stmt)>;
 
 /// Statements for edges. They become edits all at once, since several may need one branch rewritten.
 #[derive(Default)]
-pub(crate) struct Splices {
+pub(crate) struct EdgeInsertions {
     /// By target, then source.
     edges: BTreeMap<(Block, Block), Code>,
     branches: BTreeMap<usize, Rewrite>,
@@ -28,7 +28,7 @@ struct Rewrite {
     ways: [Code; 2],
 }
 
-impl Splices {
+impl EdgeInsertions {
     /// Runs a statement whenever control takes an edge, after those that are on it already.
     pub(crate) fn on_edge(&mut self, (from, to): (Block, Block), change: ChangeId, stmt: Stmt) {
         self.edges
@@ -59,7 +59,7 @@ impl Splices {
         }
     }
 
-    /// Makes the edits. Call it last, so that splices at the end of a block follow all else that goes there.
+    /// Makes the edits. Call it last, so that insertions at the end of a block follow all else that goes there.
     pub(crate) fn finish(mut self, facts: &Facts, edits: &mut Edits) {
         let edges: Vec<_> = std::mem::take(&mut self.edges).into_iter().collect();
         let mut pads = Vec::new();

@@ -37,7 +37,7 @@ struct Fact {
 }
 
 /// What is known at one point of a walk down the dominator tree.
-pub(crate) struct Known<'a> {
+pub(crate) struct ImpliedConditions<'a> {
     facts: Facts<'a>,
     table: FxHashMap<Key, Fact>,
     undo: Vec<(Key, Option<Fact>)>,
@@ -46,7 +46,7 @@ pub(crate) struct Known<'a> {
 /// The answer to a comparison, and the test that gave it, unless constants did.
 pub(crate) type Verdict = (bool, Option<usize>);
 
-impl<'a> Known<'a> {
+impl<'a> ImpliedConditions<'a> {
     /// Visits each reachable block with what is known at its start.
     pub(crate) fn walk(facts: &Facts<'a>, mut visit: impl FnMut(&mut Self, Block)) {
         let mut known = Self {

@@ -15,11 +15,11 @@ use tac_ir::{
     Actual, EntityRef, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, handle,
 };
 
-use crate::exposure::is_pointer;
+use crate::escapes::is_pointer;
 use crate::{CallGraph, read_before_set};
 
 /// Whether a program follows a pointer that may come from outside, or to which no address that it takes can flow.
-pub(crate) fn follows_wild_pointer(program: &Program, calls: &CallGraph) -> bool {
+pub(crate) fn follows_unknown_pointer(program: &Program, calls: &CallGraph) -> bool {
     if !program.procs.iter().any(follows_pointer) {
         return false;
     }

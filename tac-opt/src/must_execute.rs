@@ -9,7 +9,7 @@ const REACH: usize = 400;
 
 /// Whether every path from the start of a dominating block comes to the statement at a position, with no loop on the
 /// way. If that statement may fail, then also with no output on the way, which an earlier failure would cut off.
-pub(crate) fn is_sure_to_run(facts: &Facts, from: Block, at: usize) -> bool {
+pub(crate) fn must_execute(facts: &Facts, from: Block, at: usize) -> bool {
     let (cfg, dominators) = (facts.cfg(), facts.dominators());
     let (goal, may_fail) = (cfg.block_of(at), facts.may_fail(at));
     let ranks = dominators.rank(from) as usize..dominators.rank(goal) as usize;
