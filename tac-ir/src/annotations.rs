@@ -34,10 +34,13 @@ pub struct Annotations {
 impl Annotations {
     /// Whether the procedure or its blocks carry this key.
     pub fn has(&self, key: &str) -> bool {
-        let on_blocks = |blocks: &Vec<Keys>| {
-            key == "blocks" || blocks.first().is_some_and(|keys| keys.contains_key(key))
+        if self.others.contains_key(key) {
+            return true;
+        }
+        let Some(blocks) = &self.blocks else {
+            return false;
         };
-        self.others.contains_key(key) || self.blocks.as_ref().is_some_and(on_blocks)
+        key == "blocks" || blocks.first().is_some_and(|keys| keys.contains_key(key))
     }
 
     /// A key of the procedure, for the one picture that cannot be worked out again from the code: that of the

@@ -9,128 +9,156 @@
 use smol_str::format_smolstr;
 
 use crate::{
-    Actual, Edits, Effect, EntityRef, Header, Kind, Op, Operand, Proc, Scope, Stmt, Var, VarInfo,
+    Actual, Edits, Effect, EntityRef, Header, Kind, Mode, Name, Op, Operand, Proc, Scope, Stmt,
+    Var, VarInfo,
 };
 
 /// Moves every `param` into its call. Where the value may change on the way, a temporary keeps it.
 pub fn gather_arguments(header: &Header, proc: &mut Proc) {
-    let is_slot = |var: &Var| proc.vars[*var].kind == Kind::Slot;
     let mut edits = Edits::new(header, proc, false);
-    let movable = movable_arguments(proc);
-    let mut stands_for: Vec<Option<Operand>> = vec![None; proc.vars.len()];
-    for (at, stmt) in proc
-        .code
-        .iter()
-        .enumerate()
-        .filter(|(_, stmt)| stmt.vars().any(|var| is_slot(&var)))
-    {
-        let mut gathered = stmt.clone();
-        let mut rename = |slot: Var| {
-            *stands_for[slot.index()]
+    let is_movable = movable_arguments(proc);
+    // What each slot becomes: the operand of its `param`, or a temporary.
+    let mut stand_ins: Vec<Option<Operand>> = vec![None; proc.vars.len()];
+    for (at, stmt) in proc.code.iter().enumerate() {
+        if !stmt.vars().any(|var| is_slot(proc, var)) {
+            continue;
+        }
+        let mut stand_in = |slot: Var| {
+            *stand_ins[slot.index()]
                 .get_or_insert_with(|| edits.temporary(proc.vars[slot].ty).into())
         };
+        let mut gathered = stmt.clone();
         for arg in &mut gathered.args {
-            *arg = arg.var().filter(is_slot).map_or(*arg, &mut rename);
+            if let Operand::Var(var) = *arg
+                && is_slot(proc, var)
+            {
+                *arg = stand_in(var);
+            }
         }
-        if let Some(slot) = stmt.dest.filter(is_slot) {
-            if movable[slot.index()] {
-                stands_for[slot.index()] = Some(gathered.args[0]);
+        if let Some(slot) = stmt.dest
+            && is_slot(proc, slot)
+        {
+            if is_movable[slot.index()] {
+                stand_ins[slot.index()] = Some(gathered.args[0]);
                 edits.change(at, String::new).delete(at);
                 continue;
             }
-            (gathered.op, gathered.dest) = (Op::Copy, rename(slot).var());
+            gathered.op = Op::Copy;
+            gathered.dest = stand_in(slot).var();
         }
         edits.change(at, String::new).replace(at, gathered);
     }
     edits.finish().apply(header, proc);
 }
 
-/// For each slot, whether every statement that takes it would find the same value in the operand of its `param`.
-fn movable_arguments(proc: &Proc) -> Vec<bool> {
-    let (named, mut is_target) = (proc.named_labels(), vec![false; proc.code.len() + 1]);
-    for label in proc.labels.iter().filter(|label| named[label.index()]) {
-        proc.labels
-            .position(label)
-            .into_iter()
-            .for_each(|at| is_target[at] = true);
-    }
-    let mut movable = vec![true; proc.vars.len()];
-    let mut assigned_at: Vec<Option<usize>> = vec![None; proc.vars.len()];
-    let (mut block_start, mut last_effect) = (0, None);
-    for (at, stmt) in proc.code.iter().enumerate() {
-        if is_target[at] {
-            block_start = at;
-        }
-        let is_shared = |var: Var| {
-            !matches!(
-                proc.vars[var].scope,
-                Scope::Local | Scope::Param(crate::Mode::Value)
-            )
-        };
-        for slot in stmt.uses().filter(|&var| proc.vars[var].kind == Kind::Slot) {
-            movable[slot.index()] &= assigned_at[slot.index()].is_some_and(|arg| {
-                let (source, since) = (proc.code[arg].args[0], |then: Option<usize>| {
-                    then >= Some(arg)
-                });
-                let changed = |var: Var| {
-                    since(assigned_at[var.index()])
-                        || (proc.vars[var].kind != Kind::Array && since(last_effect))
-                };
-                arg >= block_start
-                    && proc.type_of(source) == proc.vars[slot].ty
-                    && !source.var().is_some_and(changed)
-            });
-        }
-        let by_name = |var: Var| proc.vars[var].scope == Scope::Param(crate::Mode::Name);
-        if matches!(stmt.op.effect(), Effect::Writes | Effect::Calls)
-            || stmt.dest.is_some_and(is_shared)
-            || stmt.uses().any(by_name)
-        {
-            last_effect = Some(at);
-        }
-        if let Some(dest) = stmt.dest {
-            movable[dest.index()] &= assigned_at[dest.index()].replace(at).is_none();
-        }
-    }
-    movable
+fn is_slot(proc: &Proc, var: Var) -> bool {
+    proc.vars[var].kind == Kind::Slot
 }
 
-/// Gives every call that passes only values a `param` for each. In `nju` they go last argument first.
-pub fn spread_arguments(header: &Header, proc: &mut Proc) {
-    let mut edits = Edits::new(header, proc, false);
-    let mut serial = 0;
-    let is_loose = |actual| match actual {
-        Actual::Value(operand) => operand
-            .var()
-            .is_none_or(|var| proc.vars[var].kind != Kind::Slot),
-        _ => false,
+/// For each slot, whether every statement that takes it would find the same value in the operand of its `param`.
+fn movable_arguments(proc: &Proc) -> Vec<bool> {
+    let is_target = jump_targets(proc);
+    let mut is_movable = vec![true; proc.vars.len()];
+    let mut history = History {
+        block_start: 0,
+        assigned_at: vec![None; proc.vars.len()],
+        last_side_effect: None,
     };
     for (at, stmt) in proc.code.iter().enumerate() {
-        if stmt.op != Op::Call || stmt.args.is_empty() || !stmt.actuals().all(is_loose) {
+        if is_target[at] {
+            history.block_start = at;
+        }
+        for var in stmt.uses() {
+            if is_slot(proc, var) && !history.operand_still_holds(proc, var) {
+                is_movable[var.index()] = false;
+            }
+        }
+        if may_change_other_names(proc, stmt) {
+            history.last_side_effect = Some(at);
+        }
+        if let Some(dest) = stmt.dest {
+            let is_assigned_again = history.assigned_at[dest.index()].replace(at).is_some();
+            if is_assigned_again {
+                is_movable[dest.index()] = false;
+            }
+        }
+    }
+    is_movable
+}
+
+/// For each position, whether a jump goes there.
+fn jump_targets(proc: &Proc) -> Vec<bool> {
+    let mut is_target = vec![false; proc.code.len() + 1];
+    for label in proc.code.iter().flat_map(Stmt::labels) {
+        if let Some(at) = proc.labels.position(label) {
+            is_target[at] = true;
+        }
+    }
+    is_target
+}
+
+/// Whether a statement may change a variable that it does not name, through a pointer, a callee or a formal.
+fn may_change_other_names(proc: &Proc, stmt: &Stmt) -> bool {
+    let is_own = |var: Var| {
+        matches!(
+            proc.vars[var].scope,
+            Scope::Local | Scope::Param(Mode::Value)
+        )
+    };
+    let is_by_name = |var: Var| proc.vars[var].scope == Scope::Param(Mode::Name);
+    matches!(stmt.op.effect(), Effect::Writes | Effect::Calls)
+        || stmt.dest.is_some_and(|dest| !is_own(dest))
+        || stmt.uses().any(is_by_name)
+}
+
+/// What has happened above the current statement, by position.
+struct History {
+    block_start: usize,
+    assigned_at: Vec<Option<usize>>,
+    last_side_effect: Option<usize>,
+}
+
+impl History {
+    /// Whether the operand of a slot's `param` would give the same value now.
+    fn operand_still_holds(&self, proc: &Proc, slot: Var) -> bool {
+        let Some(param_at) = self.assigned_at[slot.index()] else {
+            return false;
+        };
+        let source = proc.code[param_at].args[0];
+        // Another path may lead here, or the `param` converts its operand.
+        if param_at < self.block_start || proc.type_of(source) != proc.vars[slot].ty {
+            return false;
+        }
+        let Some(var) = source.var() else { return true };
+        // `param x; x = 1; call f` passes the old `x`.
+        if self.assigned_at[var.index()] >= Some(param_at) {
+            return false;
+        }
+        // So does `param x; *p = 1; call f`. An array stands for its address, which never changes.
+        proc.vars[var].kind == Kind::Array || self.last_side_effect < Some(param_at)
+    }
+}
+
+/// Gives every call that passes only values a `param` for each, in the order of the program's language.
+pub fn spread_arguments(header: &Header, proc: &mut Proc) {
+    let mut edits = Edits::new(header, proc, false);
+    let mut slots = 0;
+    for (at, stmt) in proc.code.iter().enumerate() {
+        if !holds_its_values(proc, stmt) {
             continue;
         }
-        let (mut call, mut params) = (stmt.clone(), Vec::new());
+        let mut call = stmt.clone();
+        let mut params = Vec::new();
         for arg in &mut call.args {
-            let name = loop {
-                serial += 1;
-                let name = format_smolstr!("#{serial}");
-                if !edits.is_taken(&name) {
-                    break name;
-                }
+            let info = VarInfo {
+                ty: proc.type_of(*arg),
+                kind: Kind::Slot,
+                ..VarInfo::default()
             };
-            let slot = edits.declare(
-                name,
-                VarInfo {
-                    ty: proc.type_of(*arg),
-                    kind: Kind::Slot,
-                    ..VarInfo::default()
-                },
-            );
-            params.push(Stmt::new(
-                Op::Arg,
-                Some(slot),
-                [std::mem::replace(arg, slot.into())],
-            ));
+            let name = next_slot_name(&edits, &mut slots);
+            let slot = edits.declare(name, info);
+            params.push(Stmt::new(Op::Arg, Some(slot), [*arg]));
+            *arg = slot.into();
         }
         if header.target().pushes_arguments {
             params.reverse();
@@ -142,4 +170,24 @@ pub fn spread_arguments(header: &Header, proc: &mut Proc) {
         change.replace(at, call);
     }
     edits.finish().apply(header, proc);
+}
+
+/// Whether a statement is a call with arguments, all of which are values that no `param` passes.
+fn holds_its_values(proc: &Proc, stmt: &Stmt) -> bool {
+    stmt.op == Op::Call
+        && !stmt.args.is_empty()
+        && stmt
+            .actuals()
+            .all(|actual| matches!(actual, Actual::Value(_)))
+        && !stmt.uses().any(|var| is_slot(proc, var))
+}
+
+fn next_slot_name(edits: &Edits, slots: &mut usize) -> Name {
+    loop {
+        *slots += 1;
+        let name = format_smolstr!("#{slots}");
+        if !edits.is_taken(&name) {
+            return name;
+        }
+    }
 }

@@ -29,7 +29,10 @@ impl Target {
     /// The value of a constant that a pass may compute with.
     #[inline]
     pub fn value(&self, operand: Operand) -> Option<Value> {
-        Value::of(operand).filter(|_| !self.is_wide(operand))
+        if self.is_wide(operand) {
+            return None;
+        }
+        Value::of(operand)
     }
 
     /// The constant of this type that a pass may write for a value.

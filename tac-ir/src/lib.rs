@@ -1,8 +1,12 @@
-//! The three-address IR that crosses every pipe, and what all the filters share.
+//! The three-address IR that crosses every pipe.
 //!
-//! Read it in this order: `program`, `procedure`, `var` and `stmt` are the data; `op` is the opcode table and `eval`
-//! the meaning of each operator; `text` and `json` write a program down; `verify` lists its invariants; `edit` and
-//! `report` are how a pass changes one and says why.
+//! Read it in this order:
+//!
+//! - `program`, `procedure`, `stmt`, `operand`, `var` and `types` are the data.
+//! - `op` is the opcode table, and `eval` says what each operator computes.
+//! - `dialect` has each language's meaning and what it can say, and `exact` the integers that it agrees on.
+//! - `text` and `json` write a program down, and `verify` lists its invariants.
+//! - `edit` and `patch` are how a pass changes a program, and `report` is how it says why.
 
 mod annotations;
 mod arguments;
@@ -19,6 +23,8 @@ mod holds;
 pub mod json;
 mod live_names;
 mod op;
+mod operand;
+mod patch;
 mod procedure;
 mod program;
 mod report;
@@ -32,7 +38,7 @@ pub use annotations::Annotations;
 pub use arguments::{gather_arguments, spread_arguments};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 pub use dialect::{Dialect, FloatFormat, Meaning, Target};
-pub use edit::{Change, ChangeId, Edits, Item, Patch};
+pub use edit::{Change, ChangeId, Edits};
 pub use eval::{Trap, Value};
 pub use exact::{build_wide_constants, wide_constants};
 pub use extra::Extra;
@@ -41,12 +47,12 @@ pub use fresh::{Series, is_temporary, is_temporary_or_register};
 pub use holds::Holds;
 pub use live_names::{LiveNamesProblem, check_live_names};
 pub use op::{Effect, Form, Op};
+pub use operand::{Operand, Operands, Real};
+pub use patch::{Item, Patch};
 pub use procedure::{BareGraph, Label, Labels, Proc, Text};
 pub use program::{Assumptions, Header, Layout, Notation, Program, has_missing_code};
 pub use report::{Journal, Note, Step};
-pub use stmt::{
-    Actual, Auto, Callee, DOTS, Operand, Operands, Real, Role, Stmt, THUNK_DEPTH, Test, Thunk,
-};
+pub use stmt::{Actual, Auto, Callee, DOTS, Role, Stmt, THUNK_DEPTH, Test, Thunk};
 pub use text::{CONDITION_CODE, Show};
 pub use types::Type;
 pub use var::{Kind, Mode, Name, Scope, Var, VarInfo, Vars};

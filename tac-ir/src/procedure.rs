@@ -98,23 +98,46 @@ impl Proc {
         };
     }
 
-    /// Settles every statement, those of thunks too.
+    /// Infers the type of every statement, those of thunks too.
     pub fn infer_types(&mut self) {
         let mut code = std::mem::take(&mut self.code);
-        code.iter_mut()
-            .for_each(|stmt| stmt.visit_mut(&mut |stmt| self.infer_type(stmt)));
+        for stmt in &mut code {
+            stmt.visit_mut(&mut |stmt| self.infer_type(stmt));
+        }
         self.code = code;
+    }
+
+    /// Visits every statement, those of thunks too.
+    pub fn visit<'a>(&'a self, mut visit: impl FnMut(&'a Stmt)) {
+        for stmt in &self.code {
+            stmt.visit(&mut visit);
+        }
+    }
+
+    /// For each variable, whether a statement wants its location: as in `&x`, or to pass it by `ref` or by `name`.
+    pub fn addresses_taken(&self) -> Vec<bool> {
+        let mut is_taken = vec![false; self.vars.len()];
+        self.visit(|stmt| {
+            for var in stmt.locations() {
+                is_taken[var.index()] = true;
+            }
+        });
+        is_taken
     }
 
     /// Whether an operator's result changes type on its way into the destination, as in `f = i + 1`.
     #[inline]
     pub fn converts_result(&self, stmt: &Stmt) -> bool {
-        stmt.op.is_operator()
-            && stmt.dest.is_some_and(|dest| {
-                let dest = &self.vars[dest];
-                dest.kind != Kind::Register
-                    && dest.ty.is_float() != (stmt.ty.is_float() && !stmt.op.gives_truth())
-            })
+        let Some(dest) = stmt.dest else { return false };
+        if !stmt.op.is_operator() || self.vars[dest].kind == Kind::Register {
+            return false;
+        }
+        let result = if stmt.op.gives_truth() {
+            Type::INT
+        } else {
+            stmt.ty
+        };
+        self.vars[dest].ty.arithmetic() != result
     }
 
     /// The number by which the user knows a position: the listing's own, else its place counted from 1.
@@ -127,24 +150,23 @@ impl Proc {
 
     /// For each label, whether some jump names it.
     pub fn named_labels(&self) -> Vec<bool> {
-        let mut named = vec![false; self.labels.len()];
-        self.code
-            .iter()
-            .flat_map(Stmt::labels)
-            .for_each(|label| named[label.index()] = true);
-        named
+        let mut is_named = vec![false; self.labels.len()];
+        for label in self.code.iter().flat_map(Stmt::labels) {
+            is_named[label.index()] = true;
+        }
+        is_named
     }
 
     /// For each variable, whether it is a parameter or some statement mentions it.
     pub fn mentioned_vars(&self) -> Vec<bool> {
-        let mut mentioned = vec![false; self.vars.len()];
-        self.params
-            .iter()
-            .for_each(|param| mentioned[param.index()] = true);
-        self.code
-            .iter()
-            .for_each(|stmt| stmt.visit_vars(&mut |var| mentioned[var.index()] = true));
-        mentioned
+        let mut is_mentioned = vec![false; self.vars.len()];
+        for param in &self.params {
+            is_mentioned[param.index()] = true;
+        }
+        for stmt in &self.code {
+            stmt.visit_vars(&mut |var| is_mentioned[var.index()] = true);
+        }
+        is_mentioned
     }
 }
 

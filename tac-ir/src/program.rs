@@ -31,20 +31,16 @@ impl Program {
 
     /// Whether any variable, constant or operation is a float.
     pub fn has_floats(&self) -> bool {
-        self.procs.iter().any(|proc| {
-            let mut found = proc
-                .result
-                .into_iter()
-                .chain(proc.vars.iter().map(|var| proc.vars[var].ty))
-                .any(Type::is_float);
-            let is_float = |arg: &Operand| matches!(arg, Operand::Float(_));
-            for stmt in &proc.code {
-                stmt.visit(&mut |stmt| {
-                    found |= stmt.ty.is_float() || stmt.args.iter().any(is_float)
-                });
-            }
-            found
-        })
+        let mut found = false;
+        for proc in &self.procs {
+            found |= proc.result.is_some_and(Type::is_float);
+            found |= proc.vars.iter().any(|var| proc.vars[var].ty.is_float());
+            proc.visit(|stmt| {
+                found |= stmt.ty.is_float();
+                found |= stmt.args.iter().any(|arg| matches!(arg, Operand::Float(_)));
+            });
+        }
+        found
     }
 }
 

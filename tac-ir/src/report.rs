@@ -30,13 +30,12 @@ pub struct Note {
 impl Note {
     /// A note that shows no statements.
     pub fn new(proc: &Proc, line: u32, reason: String) -> Self {
-        let (pass, before, after) = Default::default();
         Self {
-            pass,
+            pass: Name::default(),
             proc: proc.name.clone(),
             line,
-            before,
-            after,
+            before: Vec::new(),
+            after: Vec::new(),
             reason,
             held_back: false,
         }
@@ -119,17 +118,15 @@ impl Journal {
 
     /// Starts on a program that is about to change, which loses its annotations. An earlier filter's record goes on.
     pub fn open(&mut self, program: &mut Program) {
-        program
-            .procs
-            .iter_mut()
-            .for_each(|proc| proc.annotations = Default::default());
+        for proc in &mut program.procs {
+            proc.annotations = Default::default();
+        }
         self.record = std::mem::take(&mut program.steps);
         if self.steps && self.record.is_empty() {
-            let (summary, notes) = Default::default();
             self.record.push(Step {
                 pass: "original".into(),
-                summary,
-                notes,
+                summary: String::new(),
+                notes: Vec::new(),
                 program: program.clone(),
             });
         }
@@ -146,7 +143,9 @@ impl Journal {
         mut notes: Vec<Note>,
         result: impl FnOnce() -> Program,
     ) {
-        notes.iter_mut().for_each(|note| note.pass = pass.into());
+        for note in &mut notes {
+            note.pass = pass.into();
+        }
         // A level runs a pass many times, and it holds back for the same reasons each time.
         notes.retain(|note| !note.held_back || self.near_misses.insert(note.clone()));
         if self.explain {

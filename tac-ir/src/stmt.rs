@@ -1,87 +1,15 @@
-//! Statements and their operands. Every statement has the same flat shape, so most code needs no case analysis.
+//! Statements. Every one has the same flat shape, so most code needs no case analysis.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Extra, Label, Name, Op, Text, Type, Var};
+use crate::{Extra, Label, Name, Op, Operand, Operands, Type, Var};
 
 /// The name of the opaque statement that stands where a listing leaves code out.
 pub const DOTS: &str = "...";
 
 /// How deep arguments by name may nest. Walks through them recurse.
 pub const THUNK_DEPTH: usize = 200;
-
-/// A float that is equal only to one with the same bits, so that `0.0` and `-0.0` stay apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Real(u64);
-
-impl Real {
-    /// The number.
-    #[inline]
-    pub fn get(self) -> f64 {
-        f64::from_bits(self.0)
-    }
-}
-
-/// A variable or a constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Operand {
-    /// A variable's value, or an array's address.
-    Var(Var),
-    /// An integer.
-    Int(i64),
-    /// A finite float.
-    Float(Real),
-    /// Bril's `true` or `false`.
-    Bool(bool),
-    /// A Bril character.
-    Char(char),
-    /// A string.
-    Text(Text),
-}
-
-impl Operand {
-    /// The variable, if this is one.
-    #[inline]
-    pub fn var(self) -> Option<Var> {
-        if let Self::Var(var) = self {
-            Some(var)
-        } else {
-            None
-        }
-    }
-
-    /// The integer, if this is one.
-    #[inline]
-    pub fn int(self) -> Option<i64> {
-        if let Self::Int(value) = self {
-            Some(value)
-        } else {
-            None
-        }
-    }
-}
-
-impl From<Var> for Operand {
-    fn from(var: Var) -> Self {
-        Self::Var(var)
-    }
-}
-
-impl From<i64> for Operand {
-    fn from(value: i64) -> Self {
-        Self::Int(value)
-    }
-}
-
-impl From<f64> for Operand {
-    fn from(value: f64) -> Self {
-        Self::Float(Real(value.to_bits()))
-    }
-}
-
-/// The operands of a statement.
-pub type Operands = SmallVec<[Operand; 2]>;
 
 /// What a branch asks of its operands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -222,16 +150,14 @@ impl Stmt {
     /// Any statement but a jump, a branch or a call.
     #[inline]
     pub fn new(op: Op, dest: Option<Var>, args: impl IntoIterator<Item = Operand>) -> Self {
-        let (args, test) = (args.into_iter().collect(), Test::default());
-        let (target, otherwise) = (None, None);
         Self {
             op,
             ty: Type::INT,
             dest,
-            args,
-            test,
-            target,
-            otherwise,
+            args: args.into_iter().collect(),
+            test: Test::default(),
+            target: None,
+            otherwise: None,
             auto: None,
             line: 0,
             number: None,
@@ -419,10 +345,11 @@ impl Stmt {
     /// The variables that it assigns by name: its destination, and the register that an addressing mode steps.
     #[inline]
     pub fn defs(&self) -> impl Iterator<Item = Var> {
-        self.auto
-            .and_then(|_| self.cell()?.last()?.var())
-            .into_iter()
-            .chain(self.dest)
+        let stepped = match (self.auto, self.cell()) {
+            (Some(_), Some([.., subscript])) => subscript.var(),
+            _ => None,
+        };
+        stepped.into_iter().chain(self.dest)
     }
 
     /// Its operands' variables and its destination.
@@ -446,9 +373,9 @@ impl Stmt {
     /// Visits the statements of its thunks, and then the statement itself. Readers bound how deep thunks nest.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
         if self.call.is_some() {
-            self.thunks()
-                .flat_map(|thunk| &thunk.code)
-                .for_each(|stmt| stmt.visit(visit));
+            for stmt in self.thunks().flat_map(|thunk| &thunk.code) {
+                stmt.visit(visit);
+            }
         }
         visit(self);
     }
@@ -456,25 +383,46 @@ impl Stmt {
     /// As [`Stmt::visit`], to change them.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
         if self.call.is_some() {
-            self.thunks_mut()
-                .flat_map(|thunk| &mut thunk.code)
-                .for_each(|stmt| stmt.visit_mut(visit));
+            for stmt in self.thunks_mut().flat_map(|thunk| &mut thunk.code) {
+                stmt.visit_mut(visit);
+            }
         }
         visit(self);
     }
 
     /// Visits every variable that it mentions, in its thunks too.
     pub fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
-        if self.call.is_none() {
-            self.uses().for_each(&mut *visit);
-            return self.dest.into_iter().for_each(visit);
-        }
         self.visit(&mut |stmt| {
-            let results = stmt
-                .thunks()
-                .flat_map(|thunk| &thunk.result)
-                .filter_map(|operand| operand.var());
-            stmt.vars().chain(results).for_each(&mut *visit);
+            for var in stmt.uses() {
+                visit(var);
+            }
+            if let Some(dest) = stmt.dest {
+                visit(dest);
+            }
+            if stmt.call.is_some() {
+                for var in stmt.thunk_results() {
+                    visit(var);
+                }
+            }
         });
+    }
+
+    /// The variables in the results of its thunks.
+    pub fn thunk_results(&self) -> impl Iterator<Item = Var> {
+        let results = self.thunks().flat_map(|thunk| &thunk.result);
+        results.filter_map(|operand| operand.var())
+    }
+
+    /// The variables whose locations it takes: the `x` of `&x`, and those that it passes by `ref` or by `name`.
+    pub fn locations(&self) -> impl Iterator<Item = Var> {
+        let addressed = match (self.op, &self.args[..]) {
+            (Op::Addr, [only]) => only.var(),
+            _ => None,
+        };
+        let passed = self.actuals().filter_map(|actual| match actual {
+            Actual::Variable(var) => Some(var),
+            _ => None,
+        });
+        addressed.into_iter().chain(passed)
     }
 }

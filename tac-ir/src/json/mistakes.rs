@@ -11,12 +11,12 @@ use crate::{EntityRef, Fault, Header, Kind, Name, Op, Operand, Proc, Program, Sc
 pub(super) fn would_be_suspect(proc: &Proc, float_results: &FloatResults) -> Vec<bool> {
     let is_odd = |var: Var| proc.vars[var].kind != Kind::Slot && is_no_name(proc.vars.name(var));
     let mut is_suspect: Vec<bool> = proc.vars.iter().map(is_odd).collect();
-    let mut mark = |stmt: &Stmt| {
+    let mark = |stmt: &Stmt| {
         if let Some(dest) = stmt.dest {
             is_suspect[dest.index()] |= gives_float(proc, stmt, float_results);
         }
     };
-    proc.code.iter().for_each(|stmt| stmt.visit(&mut mark));
+    proc.visit(mark);
     is_suspect
 }
 
@@ -69,7 +69,7 @@ fn gives_float(proc: &Proc, stmt: &Stmt, float_results: &FloatResults) -> bool {
     }
 }
 
-/// Checks the statements as they were written, before their types are settled. `is_declared` has an entry for each
+/// Checks the statements as they were written, before their types are inferred. `is_declared` has an entry for each
 /// variable of each procedure.
 pub(super) fn check(
     program: &Program,
@@ -109,7 +109,7 @@ fn odd_names(header: &Header, proc: &Proc, is_declared: &[bool]) -> Vec<bool> {
         .map(|var| !is_declared[var.index()] && is_no_name(proc.vars.name(var)))
         .collect();
     if is_odd.contains(&true) {
-        let mut excuse = |stmt: &Stmt| {
+        let excuse = |stmt: &Stmt| {
             if let Some(dest) = stmt.dest {
                 is_odd[dest.index()] &= is_number(proc.vars.name(dest))
                     && !header
@@ -119,7 +119,7 @@ fn odd_names(header: &Header, proc: &Proc, is_declared: &[bool]) -> Vec<bool> {
                         .allows_any_name;
             }
         };
-        proc.code.iter().for_each(|stmt| stmt.visit(&mut excuse));
+        proc.visit(excuse);
     }
     is_odd
 }
@@ -136,13 +136,9 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn mistake(&self, stmt: &Stmt) -> Option<String> {
         let vars = &self.proc.vars;
-        let thunk_results = stmt
-            .thunks()
-            .flat_map(|thunk| &thunk.result)
-            .filter_map(|result| result.var());
         if let Some(var) = stmt
             .vars()
-            .chain(thunk_results)
+            .chain(stmt.thunk_results())
             .find(|var| self.is_odd[var.index()])
         {
             return Some(format!(
@@ -170,9 +166,9 @@ impl Checker<'_> {
     }
 
     fn works_on_floats(&self, stmt: &Stmt) -> bool {
-        let mut settled = stmt.clone();
-        self.proc.infer_type(&mut settled);
-        settled.ty.is_float() || matches!(stmt.op, Op::Copy | Op::Convert)
+        let mut inferred = stmt.clone();
+        self.proc.infer_type(&mut inferred);
+        inferred.ty.is_float() || matches!(stmt.op, Op::Copy | Op::Convert)
     }
 
     fn truncates(&self, stmt: &Stmt) -> bool {

@@ -3,6 +3,7 @@
 //! `statement` holds the shape of one statement, and `declaration` that of a variable; `read` and `write` convert.
 //! `mistakes` and `stale` deal with what a user's own filter may have done on the way.
 
+mod code;
 mod declaration;
 mod mistakes;
 mod read;

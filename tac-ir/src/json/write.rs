@@ -13,38 +13,15 @@ use crate::{
 
 /// Writes a program as JSON.
 pub fn write(program: &Program, out: &mut impl Write) -> io::Result<()> {
-    let header = &program.header;
     write!(out, "{{\"tac\":{VERSION}")?;
-    key(out, "dialect", header.dialect)?;
-    header
-        .origin
-        .iter()
-        .try_for_each(|origin| key(out, "origin", origin))?;
-    header
-        .registers
-        .iter()
-        .try_for_each(|registers| key(out, "registers", registers))?;
-    key(out, "notation", header.notation)?;
-    key(out, "assume", header.assume)?;
-    key(out, "live_out", &header.live_out)?;
-    key(out, "live_out_given", header.live_out_given)?;
-    key(
-        out,
-        "globals",
-        header
-            .globals
-            .iter()
-            .map(|var| Declaration::of(&header.globals, var))
-            .collect::<Vec<_>>(),
-    )?;
-    optional(out, ",\"extra\":", header.extra.as_ref())?;
+    write_header(&program.header, out)?;
     let float_results = mistakes::float_results(program);
     lines(out, "procs", &program.procs, |out, proc| {
-        write_proc(header, proc, &float_results, out)
+        write_proc(&program.header, proc, &float_results, out)
     })?;
     if !program.steps.is_empty() {
         lines(out, "steps", &program.steps, |out, step| {
-            write!(out, "{{\"pass\":{}", serde_json::to_string(&step.pass)?)?;
+            field(out, "{\"pass\":", &step.pass)?;
             key(out, "summary", &step.summary)?;
             lines(out, "notes", &step.notes, value)?;
             out.write_all(b",\"program\":")?;
@@ -55,53 +32,50 @@ pub fn write(program: &Program, out: &mut impl Write) -> io::Result<()> {
     out.write_all(b"}\n")
 }
 
+fn write_header(header: &Header, out: &mut impl Write) -> io::Result<()> {
+    key(out, "dialect", header.dialect)?;
+    optional(out, ",\"origin\":", header.origin)?;
+    optional(out, ",\"registers\":", header.registers)?;
+    key(out, "notation", header.notation)?;
+    key(out, "assume", header.assume)?;
+    key(out, "live_out", &header.live_out)?;
+    key(out, "live_out_given", header.live_out_given)?;
+    let globals: Vec<_> = header
+        .globals
+        .iter()
+        .map(|var| Declaration::of(&header.globals, var))
+        .collect();
+    key(out, "globals", globals)?;
+    optional(out, ",\"extra\":", header.extra.as_ref())
+}
+
 fn write_proc<W: Write>(
     header: &Header,
     proc: &Proc,
     float_results: &mistakes::FloatResults,
     out: &mut W,
 ) -> io::Result<()> {
-    out.write_all(b"{\"name\":")?;
-    value(out, &proc.name)?;
+    field(out, "{\"name\":", &proc.name)?;
     key(out, "line", proc.line)?;
-    key(
-        out,
-        "params",
-        proc.params
-            .iter()
-            .map(|&param| Declaration::of(&proc.vars, param))
-            .collect::<Vec<_>>(),
-    )?;
-    proc.result
+    let params: Vec<_> = proc
+        .params
         .iter()
-        .try_for_each(|result| key(out, "result", result))?;
-    let mentioned = proc.mentioned_vars();
-    let is_suspect = mistakes::would_be_suspect(proc, float_results);
-    let locals = proc.vars.iter().filter(|&var| {
-        let (info, name) = (&proc.vars[var], proc.vars.name(var));
-        let is_implied = info.ty == Type::INT && info.kind == Kind::Slot
-            || *info == VarInfo::default() && header.globals.get(name).is_none();
-        let is_needed = mentioned[var.index()] || proc.is_main() && header.live_out.contains(name);
-        info.scope == Scope::Local && is_needed && (!is_implied || is_suspect[var.index()])
-    });
-    let mut locals: Vec<_> = locals.map(|var| Declaration::of(&proc.vars, var)).collect();
-    locals.sort_by(|a, b| a.name.cmp(&b.name));
-    key(out, "locals", locals)?;
+        .map(|&param| Declaration::of(&proc.vars, param))
+        .collect();
+    key(out, "params", params)?;
+    optional(out, ",\"result\":", proc.result)?;
+    key(out, "locals", declared_locals(header, proc, float_results))?;
     optional(out, ",\"extra\":", proc.extra.as_ref())?;
-    let (mut code, labels) = (Code::new(proc), proc.labels.in_order());
-    let mut waiting = &labels[..];
-    let mut labels_at = |at| {
-        let here;
-        (here, waiting) = waiting.split_at(
-            waiting
-                .iter()
-                .take_while(|&&(position, _)| position == at)
-                .count(),
-        );
-        here.iter()
-            .map(|&(_, label)| proc.labels.name(label))
-            .collect::<Vec<_>>()
+
+    let mut labels = proc.labels.in_order().into_iter().peekable();
+    let mut labels_at = |at: usize| {
+        let mut names = Vec::new();
+        while let Some((_, label)) = labels.next_if(|&(position, _)| position == at) {
+            names.push(proc.labels.name(label));
+        }
+        names
     };
+    let mut code = Code::new(proc);
     lines(
         out,
         "code",
@@ -109,18 +83,42 @@ fn write_proc<W: Write>(
         |out, (at, stmt)| code.statement(out, stmt, &labels_at(at)),
     )?;
     key(out, "end_labels", labels_at(proc.code.len()))?;
-    proc.graph
-        .iter()
-        .try_for_each(|graph| key(out, "graph", graph))?;
-    proc.annotations
-        .blocks
-        .iter()
-        .try_for_each(|blocks| lines(out, "blocks", blocks, value))?;
-    proc.annotations
-        .others
-        .iter()
-        .try_for_each(|(name, annotation)| key(out, name, annotation))?;
+    optional(out, ",\"graph\":", proc.graph.as_ref())?;
+
+    if let Some(blocks) = &proc.annotations.blocks {
+        lines(out, "blocks", blocks, value)?;
+    }
+    for (name, annotation) in &proc.annotations.others {
+        key(out, name, annotation)?;
+    }
     out.write_all(b"}")
+}
+
+/// The locals that a reader would not take for what they are, in the order of their names.
+fn declared_locals(
+    header: &Header,
+    proc: &Proc,
+    float_results: &mistakes::FloatResults,
+) -> Vec<Declaration> {
+    let is_mentioned = proc.mentioned_vars();
+    let is_suspect = mistakes::would_be_suspect(proc, float_results);
+    let mut locals = Vec::new();
+    for var in proc.vars.iter() {
+        let name = proc.vars.name(var);
+        let info = &proc.vars[var];
+        let is_needed =
+            is_mentioned[var.index()] || (proc.is_main() && header.live_out.contains(name));
+        if info.scope != Scope::Local || !is_needed {
+            continue;
+        }
+        let is_integer_slot = info.ty == Type::INT && info.kind == Kind::Slot;
+        let is_plain_integer = *info == VarInfo::default() && header.globals.get(name).is_none();
+        if is_suspect[var.index()] || !(is_integer_slot || is_plain_integer) {
+            locals.push(Declaration::of(&proc.vars, var));
+        }
+    }
+    locals.sort_by(|one, other| one.name.cmp(&other.name));
+    locals
 }
 
 /// Writes statements, in the shape that [`super::statement`] reads. They are nearly all of the output, so the keys are
@@ -164,9 +162,13 @@ impl<'a> Code<'a> {
             self.operand(out, dest.into())?;
         }
         optional(out, ",\"callee\":", stmt.callee())?;
-        optional(out, ",\"opaque\":", stmt.is_opaque().then_some(true))?;
+        if stmt.is_opaque() {
+            field(out, ",\"opaque\":", true)?;
+        }
         optional(out, ",\"test\":", stmt.test.relation.map(Op::name))?;
-        optional(out, ",\"negated\":", stmt.test.negated.then_some(true))?;
+        if stmt.test.negated {
+            field(out, ",\"negated\":", true)?;
+        }
         if stmt.op == Op::Call && stmt.actuals().next().is_some() {
             list(out, ",\"args\":[", stmt.actuals(), |out, actual| {
                 self.argument(out, actual)

@@ -6,32 +6,15 @@ use super::{Show, write_list};
 use crate::{Actual, Form, Kind, Op, Operand, Stmt, Thunk};
 
 pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Result {
-    let (expression, keyword) = (show.expression(stmt), stmt.op.symbol());
+    let expression = show.expression(stmt);
+    let keyword = stmt.op.symbol();
     let dest = stmt.dest.map(|dest| show.operand(dest.into()));
     match (stmt.op, dest, &stmt.args[..]) {
         (Op::Store, _, [cell @ .., value]) => {
             write!(f, "{} = {}", show.cell(cell), show.operand(*value))
         }
         (Op::Read, Some(dest), _) => write!(f, "{keyword} {dest}"),
-        (Op::Jump | Op::Branch, ..) => {
-            if stmt.op == Op::Branch {
-                write!(
-                    f,
-                    "{} {expression} ",
-                    if stmt.test.negated {
-                        "ifFalse"
-                    } else {
-                        keyword
-                    }
-                )?;
-            }
-            write_list(
-                stmt.labels()
-                    .map(|label| format!("goto {}", show.target(label))),
-                " else ",
-                f,
-            )
-        }
+        (Op::Jump | Op::Branch, ..) => write_jump(show, stmt, f),
         (Op::Call, None, _) if stmt.is_opaque() || takes_params(show, stmt) => {
             write!(f, "{expression}")
         }
@@ -41,6 +24,17 @@ pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Res
         (_, _, []) => f.write_str(keyword),
         (_, _, args) => write!(f, "{keyword} {}", show.operands(args)),
     }
+}
+
+fn write_jump(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Result {
+    if stmt.op == Op::Branch {
+        let keyword = if stmt.test.negated { "ifFalse" } else { "if" };
+        write!(f, "{keyword} {} ", show.expression(stmt))?;
+    }
+    let jumps = stmt
+        .labels()
+        .map(|label| format!("goto {}", show.target(label)));
+    write_list(jumps, " else ", f)
 }
 
 pub(super) fn write_expression(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Result {
@@ -101,12 +95,12 @@ fn write_thunk(show: Show, thunk: &Thunk, f: &mut Formatter) -> fmt::Result {
         return write!(f, "{}", show.cell(&thunk.result));
     }
     f.write_str("{")?;
-    thunk
-        .code
-        .iter()
-        .try_for_each(|stmt| write!(f, "{}; ", show.stmt(stmt)))?;
-    match thunk.is_cell {
-        true => write!(f, "{}}}", show.cell(&thunk.result)),
-        false => write!(f, "{}}}", show.operands(&thunk.result)),
+    for stmt in &thunk.code {
+        write!(f, "{}; ", show.stmt(stmt))?;
+    }
+    if thunk.is_cell {
+        write!(f, "{}}}", show.cell(&thunk.result))
+    } else {
+        write!(f, "{}}}", show.operands(&thunk.result))
     }
 }

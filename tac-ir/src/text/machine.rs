@@ -9,93 +9,127 @@ use crate::{Actual, Auto, Kind, Op, Operand, Stmt, Type};
 pub const CONDITION_CODE: &str = "CC";
 
 pub(super) fn write_stmt(show: Show, stmt: &Stmt, f: &mut Formatter) -> fmt::Result {
-    let text = |arg: Operand| operand(show, arg).to_string();
-    let all = |args: &[Operand]| args.iter().map(|&arg| text(arg)).collect::<Vec<_>>();
-    let is_register = |arg: Operand| is(Kind::Register, show, arg);
-    let is_code = |arg: Operand| is_register(arg) && text(arg) == CONDITION_CODE;
-    let (dest, prefix) = (
-        stmt.dest.map(Operand::Var),
-        if stmt.ty.is_float() && !stmt.op.needs_floats() {
-            "F"
-        } else {
-            ""
-        },
-    );
-    let own_name = || format!("{prefix}{}", stmt.op.name().to_uppercase());
-    let (mnemonic, mut operands): (String, Vec<String>) = match (stmt.op, dest, &stmt.args[..]) {
-        (Op::Convert, Some(dest), &[source]) if is_register(dest) => {
-            let operands = if dest == source {
-                all(&[dest])
-            } else {
-                all(&[dest, source])
-            };
-            (
-                if stmt.ty.is_float() { "ITOF" } else { "FTOI" }.into(),
-                operands,
-            )
-        }
-        (Op::Copy | Op::Convert, Some(dest), &[source]) => {
-            let mnemonic = match (is_register(dest), is_register(source)) {
-                (true, false) => "LOAD",
-                (false, true) => "STORE",
-                _ => "MOV",
-            };
-            (mnemonic.into(), all(&[dest, source]))
-        }
-        (Op::Load, Some(dest), args) => {
-            ("LOAD".into(), vec![text(dest), cell(show, args, stmt.auto)])
-        }
-        (Op::Store, _, [args @ .., value]) => (
-            "STORE".into(),
-            vec![cell(show, args, stmt.auto), text(*value)],
-        ),
-        (Op::Addr, Some(dest), &[var]) => ("LEA".into(), all(&[dest, var])),
-        (Op::Addr, Some(dest), args) => ("LEA".into(), vec![text(dest), cell(show, args, None)]),
-        (Op::Arg, Some(slot), &[value]) => match show.proc.type_of(slot) {
-            Type::INT => ("ARG".into(), all(&[value])),
-            ty => (format!("ARG {ty}"), all(&[value])),
-        },
-        (Op::Call, ..) if stmt.is_dots() => return f.write_str(crate::DOTS),
-        (Op::Call, ..) => (
-            if stmt.is_opaque() { "DO" } else { "CALL" }.into(),
-            call(show, stmt),
-        ),
-        (Op::Jump, ..) => ("BR".into(), Vec::new()),
-        (Op::Branch, _, args) => {
-            let (not, zero) = (if stmt.test.negated { "N" } else { "" }, Operand::Int(0));
-            let (test, shown) = match (stmt.test.relation.map(|op| op.name().to_uppercase()), args)
-            {
-                (None, _) => (if stmt.test.negated { "Z" } else { "NZ" }.into(), args),
-                (Some(name), &[left, right]) if right == zero && is_code(left) => {
-                    (format!("{not}{name}"), &[][..])
-                }
-                (Some(name), &[_, right]) if right == zero => (format!("{not}{name}Z"), &args[..1]),
-                (Some(name), _) => (format!("{not}{name}"), args),
-            };
-            (format!("{prefix}B{test}"), all(shown))
-        }
-        (Op::Return, _, args) => ("RET".into(), all(args)),
-        (Op::Cmp, Some(dest), args) if is_code(dest) => (own_name(), all(args)),
-        (op, dest, args) => {
-            let mnemonic = if op == Op::Cmp {
-                format!("{prefix}ORDER")
-            } else {
-                own_name()
-            };
-            let own = dest.filter(|dest| args.first() != Some(dest));
-            (
-                mnemonic,
-                own.iter().chain(args).map(|&arg| text(arg)).collect(),
-            )
-        }
-    };
-    operands.extend(stmt.labels().map(|label| show.target(label).to_string()));
-    write!(
-        f,
-        "{mnemonic}{}",
-        if operands.is_empty() { "" } else { " " }
-    )?;
+    if stmt.is_dots() {
+        return f.write_str(crate::DOTS);
+    }
+    let (mnemonic, mut operands) = instruction(show, stmt);
+    for label in stmt.labels() {
+        operands.push(show.target(label).to_string());
+    }
+    f.write_str(&mnemonic)?;
+    if !operands.is_empty() {
+        f.write_str(" ")?;
+    }
     write_list(operands.iter(), ", ", f)
+}
+
+/// A mnemonic, and its operands but for the labels.
+type Instruction = (String, Vec<String>);
+
+fn instruction(show: Show, stmt: &Stmt) -> Instruction {
+    let text = |arg: Operand| operand(show, arg).to_string();
+    let (mnemonic, operands) = match (stmt.op, stmt.dest.map(Operand::Var), &stmt.args[..]) {
+        (Op::Copy | Op::Convert, Some(dest), &[source]) => {
+            return transfer(show, stmt, dest, source);
+        }
+        (Op::Load, Some(dest), parts) => ("LOAD", vec![text(dest), cell(show, parts, stmt.auto)]),
+        (Op::Store, _, [parts @ .., value]) => {
+            ("STORE", vec![cell(show, parts, stmt.auto), text(*value)])
+        }
+        (Op::Addr, Some(dest), &[var]) => ("LEA", texts(show, &[dest, var])),
+        (Op::Addr, Some(dest), parts) => ("LEA", vec![text(dest), cell(show, parts, None)]),
+        (Op::Arg, Some(slot), &[value]) => match show.proc.type_of(slot) {
+            Type::INT => ("ARG", vec![text(value)]),
+            ty => return (format!("ARG {ty}"), vec![text(value)]),
+        },
+        (Op::Call, ..) if stmt.is_opaque() => ("DO", call(show, stmt)),
+        (Op::Call, ..) => ("CALL", call(show, stmt)),
+        (Op::Jump, ..) => ("BR", Vec::new()),
+        (Op::Branch, ..) => return branch(show, stmt),
+        (Op::Return, _, args) => ("RET", texts(show, args)),
+        _ => return operation(show, stmt),
+    };
+    (mnemonic.into(), operands)
+}
+
+/// A copy or a conversion.
+fn transfer(show: Show, stmt: &Stmt, dest: Operand, source: Operand) -> Instruction {
+    let to_register = is(Kind::Register, show, dest);
+    let from_register = is(Kind::Register, show, source);
+    let converts = stmt.op == Op::Convert && to_register;
+    let mnemonic = match (to_register, from_register) {
+        _ if converts && stmt.ty.is_float() => "ITOF",
+        _ if converts => "FTOI",
+        (true, false) => "LOAD",
+        (false, true) => "STORE",
+        _ => "MOV",
+    };
+    if converts && dest == source {
+        return (mnemonic.into(), texts(show, &[dest]));
+    }
+    (mnemonic.into(), texts(show, &[dest, source]))
+}
+
+/// `BLT R1, R2`, `BLTZ R1` for a comparison with 0, and a bare `BLT` after a `CMP`.
+fn branch(show: Show, stmt: &Stmt) -> Instruction {
+    let prefix = float_prefix(stmt);
+    let Some(relation) = stmt.test.relation else {
+        let test = if stmt.test.negated { "Z" } else { "NZ" };
+        return (format!("{prefix}B{test}"), texts(show, &stmt.args));
+    };
+    let not = if stmt.test.negated { "N" } else { "" };
+    let mnemonic = format!("{prefix}B{not}{}", relation.name().to_uppercase());
+    match stmt.args[..] {
+        [left, Operand::Int(0)] if is_condition_code(show, left) => (mnemonic, Vec::new()),
+        [left, Operand::Int(0)] => (mnemonic + "Z", texts(show, &[left])),
+        _ => (mnemonic, texts(show, &stmt.args)),
+    }
+}
+
+/// Any other statement goes by its opcode. A destination that is also the first operand is written once.
+fn operation(show: Show, stmt: &Stmt) -> Instruction {
+    let dest = stmt.dest.map(Operand::Var);
+    let sets_condition_code =
+        stmt.op == Op::Cmp && dest.is_some_and(|dest| is_condition_code(show, dest));
+    let name = if stmt.op == Op::Cmp && !sets_condition_code {
+        "order"
+    } else {
+        stmt.op.name()
+    };
+    let mut operands = Vec::new();
+    if let Some(dest) = dest
+        && !sets_condition_code
+        && stmt.args.first() != Some(&dest)
+    {
+        operands.push(dest);
+    }
+    operands.extend(&stmt.args);
+    (
+        format!("{}{}", float_prefix(stmt), name.to_uppercase()),
+        texts(show, &operands),
+    )
+}
+
+fn float_prefix(stmt: &Stmt) -> &'static str {
+    if stmt.ty.is_float() && !stmt.op.needs_floats() {
+        "F"
+    } else {
+        ""
+    }
+}
+
+fn is_condition_code(show: Show, operand: Operand) -> bool {
+    let Some(var) = operand.var() else {
+        return false;
+    };
+    is(Kind::Register, show, operand) && show.proc.vars.name(var) == CONDITION_CODE
+}
+
+fn texts(show: Show, operands: &[Operand]) -> Vec<String> {
+    operands
+        .iter()
+        .map(|&arg| operand(show, arg).to_string())
+        .collect()
 }
 
 fn is(kind: Kind, show: Show, operand: Operand) -> bool {
@@ -134,21 +168,29 @@ fn cell(show: Show, cell: &[Operand], auto: Option<Auto>) -> String {
 
 /// `R1, f, 2` if all the arguments are queued values, and otherwise `R1, f(?, &x)`.
 fn call(show: Show, stmt: &Stmt) -> Vec<String> {
-    let mut operands: Vec<_> = stmt
-        .dest
-        .iter()
-        .map(|&dest| operand(show, dest.into()).to_string())
-        .collect();
-    let callee = stmt.callee().map_or("", |callee| callee);
-    if stmt
-        .actuals()
-        .all(|actual| matches!(actual, Actual::Value(value) if is(Kind::Slot, show, value)))
-    {
-        operands.push(callee.into());
-        operands.extend((!stmt.args.is_empty()).then(|| stmt.args.len().to_string()));
-        return operands;
+    let mut operands = Vec::new();
+    if let Some(dest) = stmt.dest {
+        operands.push(operand(show, dest.into()).to_string());
     }
-    let actuals = stmt.actuals().map(|actual| match actual {
+    let callee = stmt.callee().map_or("", |callee| callee);
+    let is_queued = |actual| matches!(actual, Actual::Value(value) if is(Kind::Slot, show, value));
+    if stmt.actuals().all(is_queued) {
+        operands.push(callee.into());
+        if !stmt.args.is_empty() {
+            operands.push(stmt.args.len().to_string());
+        }
+    } else {
+        let arguments: Vec<String> = stmt
+            .actuals()
+            .map(|actual| argument(show, actual))
+            .collect();
+        operands.push(format!("{callee}({})", arguments.join(", ")));
+    }
+    operands
+}
+
+fn argument(show: Show, actual: Actual) -> String {
+    match actual {
         Actual::Value(value) => operand(show, value).to_string(),
         Actual::Variable(var) => format!("&{}", operand(show, var.into())),
         Actual::Cell(parts) => format!("&{}", cell(show, parts, None)),
@@ -158,15 +200,11 @@ fn call(show: Show, stmt: &Stmt) -> Vec<String> {
                 .iter()
                 .map(|stmt| format!("{}; ", show.stmt(stmt)))
                 .collect();
-            match thunk.is_cell {
-                true => format!("{{{code}{}}}", cell(show, &thunk.result, None)),
-                false => format!("{{{code}{}}}", operand(show, thunk.result[0])),
+            if thunk.is_cell {
+                format!("{{{code}{}}}", cell(show, &thunk.result, None))
+            } else {
+                format!("{{{code}{}}}", operand(show, thunk.result[0]))
             }
         }
-    });
-    operands.push(format!(
-        "{callee}({})",
-        actuals.collect::<Vec<_>>().join(", ")
-    ));
-    operands
+    }
 }

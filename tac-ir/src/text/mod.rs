@@ -117,16 +117,9 @@ impl<'a> Show<'a> {
 
     /// Where a jump goes: a label, or in a listing that numbers its statements, a number.
     pub fn target(self, label: Label) -> impl Display + 'a {
-        fmt::from_fn(move |f| {
-            match self
-                .proc
-                .labels
-                .position(label)
-                .filter(|_| self.jumps_by_number())
-            {
-                Some(at) => write!(f, "({})", self.proc.number(at)),
-                None => f.write_str(self.proc.labels.name(label)),
-            }
+        fmt::from_fn(move |f| match self.proc.labels.position(label) {
+            Some(at) if self.jumps_by_number() => write!(f, "({})", self.proc.number(at)),
+            _ => f.write_str(self.proc.labels.name(label)),
         })
     }
 }
@@ -136,9 +129,13 @@ fn write_list(
     between: &str,
     f: &mut fmt::Formatter,
 ) -> fmt::Result {
-    items
-        .enumerate()
-        .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { between }))
+    for (index, item) in items.enumerate() {
+        if index > 0 {
+            f.write_str(between)?;
+        }
+        write!(f, "{item}")?;
+    }
+    Ok(())
 }
 
 fn write_quoted(text: &str, quote: char, f: &mut fmt::Formatter) -> fmt::Result {

@@ -35,92 +35,99 @@ impl Verifier<'_> {
     fn bril_result(&self, stmt: &Stmt) -> Result<Option<Type>, String> {
         let type_of = |operand| self.proc.type_of(operand);
         let is_pointer = |operand| type_of(operand).pointee().is_some();
-        let dest = stmt.dest.map(|dest| type_of(dest.into()));
         ensure!(
             stmt.args.iter().all(|&arg| type_of(arg) != Type::STRING),
             "Bril has no strings"
         );
-        Ok(match (stmt.op, &stmt.args[..]) {
-            (Op::Nop | Op::Jump | Op::Print, _) | (Op::Return, []) => None,
-            (Op::Copy, &[source]) => Some(type_of(source)),
-            (Op::Return, &[value]) => self
-                .expect(value, self.proc.result.unwrap_or_default())
-                .map(|()| None)?,
-            (Op::Call, args) => self.bril_call(stmt.callee().map_or("", |name| name), args)?,
+        match (stmt.op, &stmt.args[..]) {
+            (Op::Nop | Op::Jump | Op::Print, _) | (Op::Return, []) => {}
+            (Op::Return, &[value]) => self.expect(value, self.proc.result.unwrap_or_default())?,
+            (Op::Store, [cell @ .., value]) => self.expect(*value, self.bril_cell(cell)?)?,
+            (Op::Branch, &[condition]) => self.expect(condition, Type::BOOL)?,
+            (Op::Free, cell) => {
+                self.bril_cell(cell)?;
+            }
+            (Op::Copy, &[source]) => return Ok(Some(type_of(source))),
+            (Op::Load, cell) => return self.bril_cell(cell).map(Some),
+            (Op::Call, args) => return self.bril_call(stmt.callee().map_or("", |name| name), args),
             (Op::Add | Op::Sub, &[pointer, offset]) | (Op::Add, &[offset, pointer])
                 if is_pointer(pointer) =>
             {
-                self.expect(offset, Type::INT)
-                    .map(|()| Some(type_of(pointer)))?
+                self.expect(offset, Type::INT)?;
+                return Ok(Some(type_of(pointer)));
             }
-            (Op::Load, cell) => Some(self.bril_cell(cell)?),
-            (Op::Store, [cell @ .., value]) => {
-                self.expect(*value, self.bril_cell(cell)?).map(|()| None)?
-            }
-            (Op::Free, cell) => self.bril_cell(cell).map(|_| None)?,
             (Op::Alloc, &[length]) => {
+                let dest = stmt.dest.map(|dest| type_of(dest.into()));
                 ensure!(
                     dest.and_then(Type::pointee).is_some(),
                     "`alloc` gives a pointer"
                 );
-                self.expect(length, Type::INT).map(|()| dest)?
+                self.expect(length, Type::INT)?;
+                return Ok(dest);
             }
-            (Op::Branch, &[condition]) => self.expect(condition, Type::BOOL).map(|()| None)?,
-            (op, args) => {
-                let op = stmt.test.relation.map_or(op, |relation| {
-                    if relation == Op::Ne { Op::Eq } else { relation }
-                });
-                let ty = args.first().map_or(Type::INT, |&first| type_of(first));
-                ensure!(
-                    op.bril_name(ty).is_some(),
-                    "Bril has no `{}` on {ty}",
-                    op.name()
-                );
-                args.iter().try_for_each(|&arg| self.expect(arg, ty))?;
-                Some(match op {
-                    Op::Ord => Type::INT,
-                    Op::Chr => Type::CHAR,
-                    _ if op.gives_truth() => Type::BOOL,
-                    _ => ty,
-                })
-            }
+            _ => return self.bril_operator(stmt).map(Some),
+        }
+        Ok(None)
+    }
+
+    /// Checks an operator, or the comparison that a branch holds, and gives the type of its result.
+    fn bril_operator(&self, stmt: &Stmt) -> Result<Type, String> {
+        let op = match stmt.test.relation {
+            // The writer exchanges the two ways.
+            Some(Op::Ne) => Op::Eq,
+            Some(relation) => relation,
+            None => stmt.op,
+        };
+        let ty = stmt
+            .args
+            .first()
+            .map_or(Type::INT, |&first| self.proc.type_of(first));
+        ensure!(
+            op.bril_name(ty).is_some(),
+            "Bril has no `{}` on {ty}",
+            op.name()
+        );
+        for &arg in &stmt.args {
+            self.expect(arg, ty)?;
+        }
+        Ok(match op {
+            Op::Ord => Type::INT,
+            Op::Chr => Type::CHAR,
+            _ if op.gives_truth() => Type::BOOL,
+            _ => ty,
         })
     }
 
     fn bril_call(&self, name: &str, args: &[Operand]) -> Result<Option<Type>, String> {
-        let callee = self
-            .procs
-            .get(name)
-            .ok_or_else(|| format!("the function `{name}` is not defined"))?;
-        let (wanted, given) = (callee.params.len(), args.len());
+        let Some(callee) = self.procs.get(name) else {
+            return Err(format!("the function `{name}` is not defined"));
+        };
+        let wanted = callee.params.len();
         ensure!(
-            given == wanted,
-            "`{name}` takes {wanted} arguments, and is given {given}"
+            args.len() == wanted,
+            "`{name}` takes {wanted} arguments, and is given {}",
+            args.len()
         );
-        args.iter()
-            .zip(&callee.params)
-            .try_for_each(|(&arg, &formal)| self.expect(arg, callee.vars[formal].ty))?;
+        for (&arg, &formal) in args.iter().zip(&callee.params) {
+            self.expect(arg, callee.vars[formal].ty)?;
+        }
         Ok(callee.result)
     }
 
     /// The type that a cell holds.
     fn bril_cell(&self, cell: &[Operand]) -> Result<Type, String> {
         ensure!(cell.len() <= 2, "in Bril a cell has at most one subscript");
-        cell[1..]
-            .iter()
-            .try_for_each(|&subscript| self.expect(subscript, Type::INT))?;
+        if let Some(&subscript) = cell.get(1) {
+            self.expect(subscript, Type::INT)?;
+        }
         let base = Show::new(self.header, self.proc).operand(cell[0]);
-        self.proc
-            .type_of(cell[0])
-            .pointee()
-            .ok_or_else(|| format!("`{base}` is no pointer"))
+        let cell_type = self.proc.type_of(cell[0]).pointee();
+        cell_type.ok_or_else(|| format!("`{base}` is no pointer"))
     }
 
     fn expect(&self, operand: Operand, wanted: Type) -> Result<(), String> {
-        let (name, found) = (
-            Show::new(self.header, self.proc).operand(operand),
-            self.proc.type_of(operand),
-        );
+        let name = Show::new(self.header, self.proc).operand(operand);
+        let found = self.proc.type_of(operand);
         ensure!(
             found == wanted,
             "`{name}` has the type {found}, where {wanted} is needed"

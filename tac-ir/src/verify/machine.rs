@@ -1,59 +1,58 @@
 //! The invariants of machine code. A listing that someone wrote may use any registers, and memory as an operand.
 //! Generated code, which states its number of registers, has to keep to the machine.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use crate::{EntityRef, Fault, Header, Kind, Op, Operand, Proc, Role, Show, Stmt, Thunk, Var};
 
 /// A set of registers. `R1` to `R128` are followed, which is more than `tac-gen` ever uses.
 type Registers = u128;
 
 pub(super) fn verify(header: &Header, proc: &Proc) -> Result<(), Fault> {
-    let number = |var| {
-        proc.vars
-            .name(var)
-            .trim_start_matches(['%', 'R'])
-            .parse::<u32>()
-            .ok()
-    };
-    let is_register = |var| proc.vars[var].kind == Kind::Register;
+    for &formal in &proc.params {
+        if proc.vars[formal].kind == Kind::Register {
+            let name = proc.vars.name(formal);
+            return Err(Fault::at(
+                proc.line,
+                format!("the register `{name}` cannot be a parameter"),
+            ));
+        }
+    }
     let numbers = proc
         .vars
         .iter()
-        .map(|var| is_register(var).then(|| number(var)).flatten().unwrap_or(0))
+        .map(|var| register_number(proc, var))
         .collect();
     let machine = Machine {
         header,
         proc,
         numbers,
     };
-    if let Some(&formal) = proc.params.iter().find(|&&formal| is_register(formal)) {
-        return Err(Fault::at(
-            proc.line,
-            format!(
-                "the register `{}` cannot be a parameter",
-                proc.vars.name(formal)
-            ),
-        ));
-    }
-    let set_at = header.registers.map(|_| machine.set_registers());
+    let set_at = match header.registers {
+        Some(_) => machine.set_registers(),
+        None => vec![Registers::MAX; proc.code.len()],
+    };
     for (at, stmt) in proc.code.iter().enumerate() {
-        machine
-            .instruction(
-                stmt,
-                set_at.as_ref().map_or(Registers::MAX, |set_at| set_at[at]),
-            )
-            .map_err(|message| {
-                let text = Show::new(header, proc).stmt(stmt).to_string();
-                Fault::at(
-                    stmt.line,
-                    format!(
-                        "`{text:.80}`: {message} (statement {} of `{}`)",
-                        proc.number(at),
-                        proc.name
-                    ),
-                )
-            })?;
+        if let Err(message) = machine.instruction(stmt, set_at[at]) {
+            let text = Show::new(header, proc).stmt(stmt).to_string();
+            let place = format!("statement {} of `{}`", proc.number(at), proc.name);
+            return Err(Fault::at(
+                stmt.line,
+                format!("`{text:.80}`: {message} ({place})"),
+            ));
+        }
     }
     Ok(())
+}
+
+/// 3 for `R3`, and 0 for a variable that is no numbered register.
+fn register_number(proc: &Proc, var: Var) -> u32 {
+    if proc.vars[var].kind != Kind::Register {
+        return 0;
+    }
+    let digits = proc.vars.name(var).trim_start_matches(['%', 'R']);
+    digits.parse().unwrap_or(0)
 }
 
 struct Machine<'a> {
@@ -69,35 +68,46 @@ impl Machine<'_> {
     }
 
     fn bit(&self, var: Var) -> Registers {
-        Registers::checked_shl(1, self.numbers[var.index()].wrapping_sub(1)).unwrap_or(0)
+        match self.numbers[var.index()] {
+            number @ 1..=Registers::BITS => 1 << (number - 1),
+            _ => 0,
+        }
     }
 
     /// The registers that are set after an instruction. None survives a call.
     fn after(&self, stmt: &Stmt, before: Registers) -> Registers {
-        stmt.defs()
-            .fold(if stmt.op == Op::Call { 0 } else { before }, |set, var| {
-                set | self.bit(var)
-            })
+        let mut set = if stmt.op == Op::Call { 0 } else { before };
+        for var in stmt.defs() {
+            set |= self.bit(var);
+        }
+        set
     }
 
     /// For each position, the registers that are set on every path to it.
     fn set_registers(&self) -> Vec<Registers> {
         let code = &self.proc.code;
-        let (mut set_at, mut is_reached) =
-            (vec![Registers::MAX; code.len()], vec![false; code.len()]);
-        let mut pending = std::collections::BinaryHeap::from([std::cmp::Reverse((0, 0))]);
-        while let Some(std::cmp::Reverse((at, set))) = pending.pop() {
-            if at >= code.len() || (is_reached[at] && set_at[at] & !set == 0) {
+        let mut set_at = vec![Registers::MAX; code.len()];
+        let mut is_reached = vec![false; code.len()];
+        // Taking the earliest position first visits most of them once.
+        let mut worklist = BinaryHeap::from([Reverse((0, 0))]);
+        while let Some(Reverse((at, set))) = worklist.pop() {
+            let Some(stmt) = code.get(at) else { continue };
+            let on_every_path = set_at[at] & set;
+            if is_reached[at] && on_every_path == set_at[at] {
                 continue;
             }
-            (is_reached[at], set_at[at]) = (true, set_at[at] & set);
-            let jumps = code[at]
+            is_reached[at] = true;
+            set_at[at] = on_every_path;
+            let after = self.after(stmt, on_every_path);
+            for target in stmt
                 .labels()
-                .filter_map(|label| self.proc.labels.position(label));
-            let next = jumps.chain(code[at].falls_through().then_some(at + 1));
-            pending.extend(
-                next.map(|next| std::cmp::Reverse((next, self.after(&code[at], set_at[at])))),
-            );
+                .filter_map(|label| self.proc.labels.position(label))
+            {
+                worklist.push(Reverse((target, after)));
+            }
+            if stmt.falls_through() {
+                worklist.push(Reverse((at + 1, after)));
+            }
         }
         set_at
     }
@@ -154,14 +164,19 @@ impl Machine<'_> {
             }
             _ => {}
         }
-        stmt.thunks().try_for_each(|thunk| self.thunk(thunk))
+        for thunk in stmt.thunks() {
+            self.thunk(thunk)?;
+        }
+        Ok(())
     }
 
     /// A thunk starts with no register set.
     fn thunk(&self, thunk: &Thunk) -> Result<(), String> {
-        let set = thunk.code.iter().try_fold(0, |set, stmt| {
-            self.instruction(stmt, set).map(|()| self.after(stmt, set))
-        })?;
+        let mut set = 0;
+        for stmt in &thunk.code {
+            self.instruction(stmt, set)?;
+            set = self.after(stmt, set);
+        }
         self.registers(thunk.result.iter().filter_map(|operand| operand.var()), set)
     }
 

@@ -126,8 +126,10 @@ impl Verifier<'_> {
         if self.header.target().is_strictly_typed {
             self.bril_types(stmt)?;
         }
-        stmt.callee()
-            .map_or(Ok(()), |callee| self.call(stmt, callee))
+        if let Some(callee) = stmt.callee() {
+            self.call(stmt, callee)?;
+        }
+        Ok(())
     }
 
     fn shape(&self, stmt: &Stmt) -> Result<(), String> {
@@ -197,41 +199,52 @@ impl Verifier<'_> {
     }
 
     fn types(&self, stmt: &Stmt) -> Result<(), String> {
-        let Self { proc, .. } = self;
         let symbol = stmt.op.symbol();
-        ensure!(
-            !(stmt.ty.is_float() && stmt.op.needs_ints()),
-            "`{symbol}` works on integers, not floats"
-        );
-        ensure!(
-            stmt.ty.is_float() || !stmt.op.needs_floats(),
-            "`{symbol}` works on floats"
-        );
-        let is_string = |operand: Operand| proc.type_of(operand) == Type::STRING;
-        if stmt
-            .args
-            .iter()
-            .copied()
-            .chain(stmt.dest.map(Operand::Var))
-            .any(is_string)
-        {
-            let copied = matches!(stmt.op, Op::Copy | Op::Arg)
-                && stmt
-                    .vars()
-                    .all(|var| is_string(var.into()) || proc.vars[var].kind == Kind::Register)
-                && (stmt.args[0].var().is_some() || is_string(stmt.args[0]));
-            let shown = stmt.op == Op::Print
-                || stmt
-                    .callee()
-                    .is_some_and(|callee| !self.procs.contains_key(&**callee));
-            ensure!(copied || shown, "a string can only be copied and printed");
+        if stmt.ty.is_float() {
+            ensure!(
+                !stmt.op.needs_ints(),
+                "`{symbol}` works on integers, not floats"
+            );
+        } else {
+            ensure!(!stmt.op.needs_floats(), "`{symbol}` works on floats");
         }
         ensure!(
-            stmt.op != Op::Return || stmt.args.is_empty() || proc.result.is_some(),
-            "`{}` has no `result`",
-            proc.name
+            self.uses_strings_rightly(stmt),
+            "a string can only be copied and printed"
         );
-        stmt.cell().map_or(Ok(()), |cell| self.cell(cell))
+        if stmt.op == Op::Return && !stmt.args.is_empty() {
+            ensure!(
+                self.proc.result.is_some(),
+                "`{}` has no `result`",
+                self.proc.name
+            );
+        }
+        if let Some(cell) = stmt.cell() {
+            self.cell(cell)?;
+        }
+        Ok(())
+    }
+
+    /// A string may be printed, passed to an undefined procedure, or copied into a string or a register.
+    fn uses_strings_rightly(&self, stmt: &Stmt) -> bool {
+        let is_string = |operand: Operand| self.proc.type_of(operand) == Type::STRING;
+        let mut operands = stmt.args.iter().copied().chain(stmt.dest.map(Operand::Var));
+        if !operands.clone().any(is_string) {
+            return true;
+        }
+        let is_register = |operand: Operand| {
+            operand
+                .var()
+                .is_some_and(|var| self.proc.vars[var].kind == Kind::Register)
+        };
+        match (stmt.op, stmt.callee()) {
+            (Op::Print, _) => true,
+            (Op::Call, Some(callee)) => !self.procs.contains_key(callee.as_str()),
+            (Op::Copy | Op::Arg, _) => {
+                operands.all(|operand| is_string(operand) || is_register(operand))
+            }
+            _ => false,
+        }
     }
 
     fn cell(&self, cell: &[Operand]) -> Result<(), String> {
@@ -249,15 +262,14 @@ impl Verifier<'_> {
 
     fn jumps(&self, stmt: &Stmt) -> Result<(), String> {
         let Self { header, proc, .. } = self;
+        let may_leave_listing = proc.is_main() && header.meaning().main_is_top_level;
         for label in stmt.labels() {
-            let fits = proc
-                .labels
-                .position(label)
-                .map_or(proc.is_main() && header.meaning().main_is_top_level, |at| {
-                    at <= proc.code.len()
-                });
+            let is_defined = match proc.labels.position(label) {
+                Some(at) => at <= proc.code.len(),
+                None => may_leave_listing,
+            };
             ensure!(
-                fits,
+                is_defined,
                 "the label `{}` is not defined",
                 proc.labels.name(label)
             );
@@ -302,7 +314,9 @@ impl Verifier<'_> {
                         thunk.code.iter().all(|stmt| !stmt.op.ends_block()),
                         "a thunk cannot jump or return"
                     );
-                    thunk.code.iter().try_for_each(|stmt| self.stmt(stmt))?;
+                    for stmt in &thunk.code {
+                        self.stmt(stmt)?;
+                    }
                     if thunk.is_cell {
                         self.cell(&thunk.result)?;
                     }

@@ -1,0 +1,253 @@
+//! A finished list of edits, and the one sweep that makes them.
+
+use crate::{Annotations, EntityRef, Header, Label, Name, Note, Proc, Show, Stmt, VarInfo};
+
+/// A line to insert.
+#[derive(Clone, Debug)]
+pub enum Item {
+    /// A label, which moves here if it stood elsewhere.
+    Label(Label),
+    /// A statement. If it has no source line, it takes that of the change.
+    Stmt(Stmt),
+}
+
+impl From<Label> for Item {
+    fn from(label: Label) -> Self {
+        Self::Label(label)
+    }
+}
+
+impl From<Stmt> for Item {
+    fn from(stmt: Stmt) -> Self {
+        Self::Stmt(stmt)
+    }
+}
+
+/// Where an edit lands at a position, in the order of the listing. The position's own labels follow `Above`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Side {
+    Above,
+    First,
+    Before,
+    Instead,
+    After,
+}
+
+pub(crate) struct Edit {
+    pub(crate) at: u32,
+    pub(crate) side: Side,
+    pub(crate) note: u32,
+    pub(crate) item: Option<Item>,
+}
+
+/// Finished [`Edits`](crate::Edits), which no longer borrow their procedure.
+#[derive(Default)]
+pub struct Patch {
+    pub(crate) explain: bool,
+    pub(crate) vars: indexmap::IndexMap<Name, VarInfo, rustc_hash::FxBuildHasher>,
+    pub(crate) labels: Vec<(Name, Option<usize>)>,
+    pub(crate) texts: Vec<Name>,
+    pub(crate) edits: Vec<Edit>,
+    pub(crate) notes: Vec<Note>,
+}
+
+impl Patch {
+    /// Whether applying it leaves the code as it is.
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
+    /// How many edits it has.
+    pub fn len(&self) -> usize {
+        self.edits.len()
+    }
+
+    /// Its new statements, each with the position that it goes to.
+    pub fn statements(&self) -> impl Iterator<Item = (usize, &Stmt)> {
+        self.edits.iter().filter_map(|edit| {
+            if let Some(Item::Stmt(stmt)) = &edit.item {
+                Some((edit.at as usize, stmt))
+            } else {
+                None
+            }
+        })
+    }
+
+    /// Whether applying it leaves every position, block and edge as it is.
+    pub fn keeps_flow(&self, proc: &Proc) -> bool {
+        self.edits.iter().all(|edit| match (edit.side, &edit.item) {
+            (Side::Instead, Some(Item::Stmt(new))) => {
+                goes_the_same_ways(&proc.code[edit.at as usize], new)
+            }
+            _ => false,
+        })
+    }
+
+    /// Makes the edits, infers the types of the new statements, and gives the notes if they were asked for. A label goes with the
+    /// last jump to it; one that the user wrote and never named stays.
+    pub fn apply(mut self, header: &Header, proc: &mut Proc) -> Vec<Note> {
+        if self.is_empty() {
+            return self.notes;
+        }
+        proc.annotations = Annotations::default();
+        let mut labels_to_check = self.labels_that_lose_a_jump(proc);
+        for (name, info) in self.vars {
+            proc.vars.declare(name, info);
+        }
+        for (name, at) in self.labels {
+            let label = proc.labels.intern(&name);
+            proc.labels.place(label, at);
+            labels_to_check.push(label);
+        }
+        proc.texts.extend(self.texts);
+        complete_statements(&mut self.edits, proc);
+        if self.explain {
+            describe(&self.edits, &mut self.notes, Show::new(header, proc), proc);
+        }
+        let only_replaces = self
+            .edits
+            .iter()
+            .all(|edit| edit.side == Side::Instead && edit.item.is_some());
+        if only_replaces {
+            replace_in_place(self.edits, proc);
+        } else {
+            rebuild(self.edits, proc);
+        }
+        remove_unused(&labels_to_check, proc);
+        self.notes
+    }
+
+    /// The labels of the jumps that are replaced or deleted. One after dots stays, to show where the missing code ends.
+    fn labels_that_lose_a_jump(&self, proc: &Proc) -> Vec<Label> {
+        let follows_dots = |at: usize| at > 0 && proc.code[at - 1].is_dots();
+        let replaced = self.edits.iter().filter(|edit| edit.side == Side::Instead);
+        let labels = replaced.flat_map(|edit| proc.code[edit.at as usize].labels());
+        labels
+            .filter(|&label| !proc.labels.position(label).is_some_and(follows_dots))
+            .collect()
+    }
+}
+
+fn describe(edits: &[Edit], notes: &mut [Note], show: Show, proc: &Proc) {
+    for edit in edits {
+        let note = &mut notes[edit.note as usize];
+        if edit.side == Side::Instead {
+            note.before
+                .push(show.stmt(&proc.code[edit.at as usize]).to_string());
+        }
+        note.after.extend(edit.item.iter().map(|item| match item {
+            Item::Label(label) => format!("{}:", proc.labels.name(*label)),
+            Item::Stmt(stmt) => show.stmt(stmt).to_string(),
+        }));
+    }
+}
+
+fn goes_the_same_ways(old: &Stmt, new: &Stmt) -> bool {
+    if old.op.ends_block() || new.op.ends_block() {
+        return old.op == new.op && old.target == new.target && old.otherwise == new.otherwise;
+    }
+    true
+}
+
+/// Gives each new statement its type, and what a script has attached to the one that it replaces.
+fn complete_statements(edits: &mut [Edit], proc: &Proc) {
+    for edit in edits {
+        let Some(Item::Stmt(stmt)) = &mut edit.item else {
+            continue;
+        };
+        stmt.visit_mut(&mut |stmt| proc.infer_type(stmt));
+        if edit.side == Side::Instead && stmt.extra.is_none() {
+            stmt.extra.clone_from(&proc.code[edit.at as usize].extra);
+        }
+    }
+}
+
+fn replace_in_place(edits: Vec<Edit>, proc: &mut Proc) {
+    for edit in edits {
+        if let Some(Item::Stmt(mut stmt)) = edit.item {
+            stmt.number = proc.code[edit.at as usize].number;
+            proc.code[edit.at as usize] = stmt;
+        }
+    }
+}
+
+fn remove_unused(labels: &[Label], proc: &mut Proc) {
+    if labels.is_empty() {
+        return;
+    }
+    let is_named = proc.named_labels();
+    for &label in labels {
+        if !is_named[label.index()] {
+            proc.labels.place(label, None);
+        }
+    }
+}
+
+/// The code as it is rebuilt.
+struct NewCode {
+    code: Vec<Stmt>,
+    /// The labels that edits put in, each with its position.
+    labels: Vec<(Label, usize)>,
+}
+
+impl NewCode {
+    fn push(&mut self, item: Option<Item>) {
+        match item {
+            Some(Item::Stmt(stmt)) => self.code.push(stmt),
+            Some(Item::Label(label)) => self.labels.push((label, self.code.len())),
+            None => {}
+        }
+    }
+}
+
+/// Rebuilds the code with the edits in their places, and moves the labels along.
+fn rebuild(mut edits: Vec<Edit>, proc: &mut Proc) {
+    if !edits.is_sorted_by_key(|edit| (edit.at, edit.side)) {
+        edits.sort_by_cached_key(|edit| (edit.at, edit.side));
+    }
+    let old = std::mem::take(&mut proc.code);
+    let first_number = old.first().and_then(|stmt| stmt.number);
+    let inserted = edits
+        .iter()
+        .filter(|edit| edit.side != Side::Instead)
+        .count();
+    let mut new = NewCode {
+        code: Vec::with_capacity(old.len() + inserted),
+        labels: Vec::new(),
+    };
+    // Where the labels of each old position go.
+    let mut moved_to = Vec::with_capacity(old.len() + 1);
+    let mut edits = edits.into_iter().peekable();
+    // The end is a position too, without a statement.
+    for (at, stmt) in old.into_iter().map(Some).chain([None]).enumerate() {
+        let mut next_edit = |sides: &[Side]| {
+            edits.next_if(|edit| edit.at as usize == at && sides.contains(&edit.side))
+        };
+        while let Some(edit) = next_edit(&[Side::Above]) {
+            new.push(edit.item);
+        }
+        moved_to.push(new.code.len());
+        while let Some(edit) = next_edit(&[Side::First, Side::Before]) {
+            new.push(edit.item);
+        }
+        let mut own = stmt.map(Item::Stmt);
+        while let Some(edit) = next_edit(&[Side::Instead]) {
+            own = edit.item;
+        }
+        new.push(own);
+        while let Some(edit) = next_edit(&[Side::After]) {
+            new.push(edit.item);
+        }
+    }
+    for label in proc.labels.iter() {
+        let position = proc.labels.position(label).map(|at| moved_to[at]);
+        proc.labels.place(label, position);
+    }
+    for (label, at) in new.labels {
+        proc.labels.place(label, Some(at));
+    }
+    proc.code = new.code;
+    for (at, stmt) in proc.code.iter_mut().enumerate() {
+        stmt.number = first_number.map(|first| first.saturating_add(at as u32));
+    }
+}
