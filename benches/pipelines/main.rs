@@ -2,12 +2,12 @@
 
 mod program;
 mod shapes;
+mod shell;
 mod write;
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use wait4::Wait4;
+use shell::{Cost, cost, output, run, save};
 use write::{Language, listing};
 
 /// LLVM's counterparts of our passes, for the like-for-like figure.
@@ -25,10 +25,11 @@ const STAGES: [&str; 5] = [
 const SMALL_PROCEDURE: usize = 200;
 
 fn main() {
-    let tables: [(_, fn()); 5] = [
+    let tables: [(_, fn()); 6] = [
         ("llvm", beside_llvm),
         ("scale", scale),
         ("shapes", shapes),
+        ("check", checker),
         ("startup", startup),
         ("run", interpreter),
     ];
@@ -36,12 +37,11 @@ fn main() {
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))
         .collect();
-    for (name, table) in tables
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|arg| arg == name))
-    {
-        println!("\n## {name}\n");
-        table();
+    for (name, table) in tables {
+        if wanted.is_empty() || wanted.iter().any(|arg| arg == name) {
+            println!("\n## {name}\n");
+            table();
+        }
     }
 }
 
@@ -50,7 +50,8 @@ fn beside_llvm() {
         .into_iter()
         .find(|opt| Command::new(opt).arg("--version").output().is_ok())
     else {
-        return println!("skipped: LLVM's opt is not installed (apt-get install llvm-22)");
+        println!("skipped: LLVM's opt is not installed (apt-get install llvm-22)");
+        return;
     };
     header(&["program", "passes", "ours", opt, "ratio", "steps left"]);
     for (name, statements, each) in [
@@ -71,11 +72,10 @@ fn beside_llvm() {
             let pipeline = format!("tac-parse in.tac | tac-opt {ours}");
             let (after, left) = run(&pipeline);
             assert_eq!(after, printed, "{pipeline} changed the output");
-            let (ours, theirs) = (
-                cost(&pipeline, 5).seconds,
-                cost(&format!("{opt} {theirs} -S in.ll"), 2).seconds,
-            );
-            let (ratio, left) = (theirs / ours, left / steps);
+            let ours = cost(&pipeline, 5).seconds;
+            let theirs = cost(&format!("{opt} {theirs} -S in.ll"), 2).seconds;
+            let ratio = theirs / ours;
+            let left = left / steps;
             println!(
                 "| {name} | {passes} | {ours:.3} s | {theirs:.2} s | {ratio:.1} | {left:.2} |"
             );
@@ -105,9 +105,10 @@ fn scale() {
         for stage in STAGES {
             let small = cost(&format!("tac-parse small.tac | {stage}"), 3).seconds;
             let Cost { seconds, megabytes } = cost(&format!("tac-parse large.tac | {stage}"), 1);
-            let (stage, growth) = (stage.replace('|', "\\|"), seconds / small);
+            let stage = table_cell(stage);
+            let growth = seconds / small;
             println!(
-                "| {name} | `{stage}` | {small:.2} s | {seconds:.2} s | {growth:.1} | {megabytes} MB |"
+                "| {name} | {stage} | {small:.2} s | {seconds:.2} s | {growth:.1} | {megabytes} MB |"
             );
         }
     }
@@ -115,27 +116,30 @@ fn scale() {
 
 fn shapes() {
     let stages: Vec<_> = STAGES.into_iter().chain(["tac-print"]).collect();
-    let titles: Vec<_> = stages
-        .iter()
-        .map(|stage| format!("`{}`", stage.replace('|', "\\|")))
-        .collect();
-    header(
-        &["shape"]
-            .into_iter()
-            .chain(titles.iter().map(String::as_str))
-            .collect::<Vec<_>>(),
-    );
+    let titles: Vec<_> = stages.iter().map(|stage| table_cell(stage)).collect();
+    let mut columns = vec!["shape"];
+    columns.extend(titles.iter().map(String::as_str));
+    header(&columns);
     for (name, size, listing) in shapes::SHAPES {
         save("in.tac", &listing(*size));
-        let time = |stage| {
-            format!(
-                "{:.2} s",
-                cost(&format!("tac-parse in.tac | {stage}"), 1).seconds
-            )
-        };
-        let times: Vec<_> = stages.iter().map(time).collect();
-        println!("| {size} {name} | {} |", times.join(" | "));
+        print!("| {size} {name} |");
+        for stage in &stages {
+            let seconds = cost(&format!("tac-parse in.tac | {stage}"), 1).seconds;
+            print!(" {seconds:.2} s |");
+        }
+        println!();
     }
+}
+
+/// A program with too many paths to prove in a second: the checker has to keep to its time limit.
+fn checker() {
+    const ARMS: usize = 5_000;
+    const CHECK: &str = "tac-check --timeout 1";
+    save("in.tac", &shapes::else_if_chain(ARMS));
+    output("tac-parse in.tac > before.json && tac-opt -O2 before.json > after.json");
+    header(&["shape", &table_cell(CHECK), "memory"]);
+    let Cost { seconds, megabytes } = cost(&format!("{CHECK} before.json after.json"), 1);
+    println!("| {ARMS} `else if` in a chain | {seconds:.2} s | {megabytes} MB |");
 }
 
 fn startup() {
@@ -151,8 +155,8 @@ fn startup() {
     ] {
         let seconds = cost(&format!("for _ in $(seq {TIMES}); do {pipeline}; done"), 3).seconds;
         println!(
-            "| `{}` | {:.1} ms |",
-            pipeline.replace('|', "\\|"),
+            "| {} | {:.1} ms |",
+            table_cell(pipeline),
             seconds * 1e3 / TIMES as f64
         );
     }
@@ -171,12 +175,15 @@ fn interpreter() {
         ),
     ] {
         save("in.tac", text);
-        let (steps, seconds) = (
-            run("tac-parse in.tac").1,
-            cost("tac-parse in.tac | tac-run -- 7", 3).seconds,
-        );
+        let (_, steps) = run("tac-parse in.tac");
+        let seconds = cost("tac-parse in.tac | tac-run -- 7", 3).seconds;
         println!("| {name} | {:.0} |", steps / seconds / 1e6);
     }
+}
+
+/// A pipeline as code in a Markdown table.
+fn table_cell(pipeline: &str) -> String {
+    format!("`{}`", pipeline.replace('|', "\\|"))
 }
 
 fn header(columns: &[&str]) {
@@ -185,76 +192,4 @@ fn header(columns: &[&str]) {
         columns.join(" | "),
         "---|".repeat(columns.len())
     );
-}
-
-struct Cost {
-    /// User and system time, of all the processes.
-    seconds: f64,
-    /// The peak of the largest process.
-    megabytes: u64,
-}
-
-/// The cheapest of some runs of a pipeline.
-fn cost(pipeline: &str, runs: usize) -> Cost {
-    let once = |_| {
-        let used = shell(pipeline)
-            .stdout(Stdio::null())
-            .spawn()
-            .and_then(Wait4::wait4)
-            .expect("bash runs");
-        assert!(used.status.success(), "{pipeline} failed");
-        Cost {
-            seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
-            megabytes: used.rusage.maxrss >> 20,
-        }
-    };
-    (0..runs)
-        .map(once)
-        .min_by(|one, other| one.seconds.total_cmp(&other.seconds))
-        .expect("at least one run")
-}
-
-/// What the program from a pipeline prints, and in how many steps.
-fn run(pipeline: &str) -> (String, f64) {
-    let printed = output(&format!(
-        "{pipeline} | tac-run --profile -- 7 2>profile.json"
-    ));
-    let profile: serde_json::Value =
-        serde_json::from_str(&output("tail -1 profile.json")).expect("a profile");
-    (
-        printed,
-        profile["steps"].as_f64().expect("a count of steps"),
-    )
-}
-
-fn output(pipeline: &str) -> String {
-    let done = shell(pipeline)
-        .stderr(Stdio::inherit())
-        .output()
-        .expect("bash runs");
-    assert!(done.status.success(), "{pipeline} failed");
-    String::from_utf8(done.stdout).expect("text")
-}
-
-fn shell(pipeline: &str) -> Command {
-    let tools = Path::new(env!("CARGO_BIN_EXE_tac-parse"))
-        .parent()
-        .expect("a folder")
-        .to_owned();
-    let rest = std::env::var_os("PATH").unwrap_or_default();
-    let path = std::env::join_paths([tools].into_iter().chain(std::env::split_paths(&rest)))
-        .expect("a PATH");
-    let mut bash = Command::new("bash");
-    bash.args(["-o", "pipefail", "-c", pipeline])
-        .env("PATH", path)
-        .current_dir(folder());
-    bash
-}
-
-fn save(file: &str, text: &str) {
-    std::fs::write(folder().join(file), text).expect("room for the listing");
-}
-
-fn folder() -> PathBuf {
-    env!("CARGO_TARGET_TMPDIR").into()
 }

@@ -31,7 +31,9 @@ pub type Body = Vec<Stmt>;
 
 /// Procedures of about `each` statements of three-address code, which come to `statements` in all.
 pub fn generate(statements: usize, each: usize, seed: u64) -> Vec<Body> {
-    let (mut rng, mut bodies, mut made) = (Rng::with_seed(seed), Vec::new(), 0);
+    let mut rng = Rng::with_seed(seed);
+    let mut bodies = Vec::new();
+    let mut made = 0;
     while made < statements {
         let mut writer = Writer {
             rng: rng.fork(),
@@ -97,7 +99,8 @@ impl Writer {
         self.size += 1;
         match self.rng.u8(..10) {
             0 | 1 if depth < 3 && self.counters.len() < 2 => {
-                let (counter, limit) = (format!("k{}", self.size), self.variable());
+                let counter = format!("k{}", self.size);
+                let limit = self.variable();
                 let bound = self.binary(name(&limit), "&", Expr::Number(TRIPS));
                 self.counters.push(counter.clone());
                 let body = self.block(2, depth + 1);
@@ -137,7 +140,8 @@ impl Writer {
             }
             1 => self.leaf(),
             _ => {
-                let (left, right) = (self.leaf(), self.leaf());
+                let left = self.leaf();
+                let right = self.leaf();
                 self.operate(left, right)
             }
         }
@@ -170,10 +174,9 @@ impl Writer {
     }
 
     fn variable(&mut self) -> String {
-        self.names[self
-            .rng
-            .usize(self.names.len().saturating_sub(6)..self.names.len())]
-        .clone()
+        let oldest_in_use = self.names.len().saturating_sub(6);
+        let index = self.rng.usize(oldest_in_use..self.names.len());
+        self.names[index].clone()
     }
 
     fn array(&mut self) -> &'static str {

@@ -1,7 +1,5 @@
 //! Listings whose flow graphs are extreme in one way each, and that make a careless algorithm quadratic.
 
-use std::fmt::Write;
-
 /// What the size counts, the size to measure at, and the listing of that size.
 pub type Shape = (&'static str, usize, fn(usize) -> String);
 
@@ -25,10 +23,7 @@ pub const SHAPES: &[Shape] = &[
 ];
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
-    (0..count).fold(String::new(), |mut text, index| {
-        let _ = writeln!(text, "{}", line(index));
-        text
-    })
+    (0..count).map(|index| line(index) + "\n").collect()
 }
 
 fn diamonds(blocks: usize) -> String {
@@ -157,4 +152,9 @@ fn globals(count: usize) -> String {
         format!("int g{k}\nproc f{k}(x) {{\ng{k} = g{k} + x\n}}")
     });
     procedures + &lines(count, |k| format!("call f{k}(a)\nprint g{k}"))
+}
+
+pub fn else_if_chain(arms: usize) -> String {
+    let chain = lines(arms, |k| format!("if (x == {k}) {{ y = x + {k} }} else"));
+    format!("read x\n{}{{ y = 0 }}\nprint y\n", chain.replace('\n', " "))
 }

@@ -45,12 +45,10 @@ pub fn listing(bodies: &[Body], language: Language) -> String {
                 (head, format!("ret i64 {total}"))
             }
         };
-        lines.extend(
-            [head]
-                .into_iter()
-                .chain(writer.lines)
-                .chain([end, "}".into()]),
-        );
+        lines.push(head);
+        lines.extend(writer.lines);
+        lines.push(end);
+        lines.push("}".into());
     }
     let calls = 2 * bodies.len();
     match language {
@@ -82,7 +80,9 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn block(&mut self, block: &'a [Stmt]) {
-        block.iter().for_each(|stmt| self.statement(stmt));
+        for stmt in block {
+            self.statement(stmt);
+        }
     }
 
     fn statement(&mut self, stmt: &'a Stmt) {
@@ -91,14 +91,16 @@ impl<'a> Writer<'a> {
         match stmt {
             Stmt::Assign(name, value) => self.assign(name, value),
             Stmt::Store(array, subscript, value) => {
-                let (cell, value) = (self.cell(array, subscript), self.value(value));
+                let cell = self.cell(array, subscript);
+                let value = self.value(value);
                 self.emit(
                     format!("{cell} = {value}"),
                     format!("store i64 {value}, ptr {cell}"),
                 );
             }
             Stmt::IfLess(left, right, then, otherwise) => {
-                let (left, right) = (self.value(left), self.value(right));
+                let left = self.value(left);
+                let right = self.value(right);
                 self.unless_less(&left, &right, &other);
                 self.block(then);
                 self.jump_and_label(&end, &other);
@@ -143,18 +145,16 @@ impl<'a> Writer<'a> {
                 self.compute(&cell, &format!("load i64, ptr {cell}"))
             }
             Expr::Binary(left, op, right) => {
-                let (left, right) = (self.value(left), self.value(right));
-                let words = [
-                    ("+", "add"),
-                    ("-", "sub"),
-                    ("*", "mul"),
-                    ("&", "and"),
-                    ("|", "or"),
-                ];
-                let (_, word) = words
-                    .iter()
-                    .find(|(sign, _)| sign == op)
-                    .expect("a known operator");
+                let left = self.value(left);
+                let right = self.value(right);
+                let word = match *op {
+                    "+" => "add",
+                    "-" => "sub",
+                    "*" => "mul",
+                    "&" => "and",
+                    "|" => "or",
+                    _ => unreachable!("the generator has no `{op}`"),
+                };
                 self.compute(
                     &format!("{left} {op} {right}"),
                     &format!("{word} i64 {left}, {right}"),
@@ -205,15 +205,10 @@ impl<'a> Writer<'a> {
 
     /// Gives the temporary that holds the result.
     fn compute(&mut self, tac: &str, llvm: &str) -> String {
-        let result = format!(
-            "{}t{}",
-            if self.language == Language::Llvm {
-                "%"
-            } else {
-                ""
-            },
-            self.lines.len()
-        );
+        let result = match self.language {
+            Language::Tac => format!("t{}", self.lines.len()),
+            Language::Llvm => format!("%t{}", self.lines.len()),
+        };
         self.emit(format!("{result} = {tac}"), format!("{result} = {llvm}"));
         result
     }

@@ -25,7 +25,9 @@ impl Cfg {
         let mut starts = vec![0];
         let mut block_of = Vec::with_capacity(proc.code.len() + 1);
         for (at, leader) in leaders(proc).into_iter().enumerate() {
-            starts.extend(leader.leads().then_some(at as u32));
+            if leader.leads() {
+                starts.push(at as u32);
+            }
             block_of.push(Block::new(starts.len() - 1));
         }
         let exit = Block::new(starts.len());
@@ -36,18 +38,16 @@ impl Cfg {
         for block in (1..exit.index()).map(Block::new) {
             let end = starts[block.index() + 1] as usize;
             let last = &proc.code[end - 1];
-            let jumps = last
-                .labels()
-                .map(|label| proc.labels.position(label).map_or(exit, |at| block_of[at]));
-            let falls = last.falls_through().then(|| block_of[end]);
-            let leaves = matches!(last.op, Op::Return | Op::Halt).then_some(exit);
-            edges.extend(
-                falls
-                    .into_iter()
-                    .chain(jumps)
-                    .chain(leaves)
-                    .map(|succ| (block, succ)),
-            );
+            if last.falls_through() {
+                edges.push((block, block_of[end]));
+            }
+            for label in last.labels() {
+                let target = proc.labels.position(label).map_or(exit, |at| block_of[at]);
+                edges.push((block, target));
+            }
+            if matches!(last.op, Op::Return | Op::Halt) {
+                edges.push((block, exit));
+            }
         }
         Self {
             graph: Graph::new(exit.index() + 1, edges),
@@ -72,9 +72,9 @@ impl Cfg {
             (1..bare.nodes.len()).find(|&node| is_named(node, "exit") && !has_succs[node]);
 
         let entry = Block::new(0);
-        let exit = Block::new(
-            1 + bare.nodes.len() - usize::from(has_own_entry) - usize::from(own_exit.is_some()),
-        );
+        let blocks =
+            bare.nodes.len() - usize::from(has_own_entry) - usize::from(own_exit.is_some());
+        let exit = Block::new(blocks + 1);
         let mut names = Vec::new();
         let mut block_of_node = Vec::new();
         let mut edges = Vec::new();
@@ -150,7 +150,10 @@ impl Cfg {
     #[inline]
     pub fn ways(&self, proc: &Proc, block: Block) -> Option<(Block, Block)> {
         let at = self.range(block).next_back()?;
-        let branch = Some(&proc.code[at]).filter(|last| last.op == Op::Branch)?;
+        let branch = &proc.code[at];
+        if branch.op != Op::Branch {
+            return None;
+        }
         let otherwise = branch
             .otherwise
             .map_or(self.block_of(at + 1), |label| self.target(proc, label));
@@ -159,14 +162,15 @@ impl Cfg {
 
     /// `ENTRY`, `B1`, `B2`, … `EXIT`, or the name that a bare graph gave.
     pub fn name(&self, node: Block) -> Name {
-        match node.index() {
-            0 => "ENTRY".into(),
-            _ if node == self.exit() => "EXIT".into(),
-            number => self
-                .names
-                .get(number - 1)
-                .cloned()
-                .unwrap_or_else(|| format!("B{number}").into()),
+        if node == self.entry() {
+            return "ENTRY".into();
+        }
+        if node == self.exit() {
+            return "EXIT".into();
+        }
+        match self.names.get(node.index() - 1) {
+            Some(name) => name.clone(),
+            None => format!("B{}", node.index()).into(),
         }
     }
 

@@ -1,59 +1,12 @@
 //! A directed graph in two flat arrays, and the orders in which analyses walk it.
 
-use std::marker::PhantomData;
-use std::ops::Index;
-
 use tac_ir::{EntityRef, handle};
+
+use crate::Lists;
 
 handle! {
     /// A node of a graph. In a flow graph, node 0 is ENTRY, node `k` is the block `Bk`, and the last is EXIT.
     pub Block
-}
-
-/// A list for each key, all in one allocation.
-#[derive(Clone, Debug)]
-pub struct Lists<K, T> {
-    starts: Vec<u32>,
-    items: Vec<T>,
-    key: PhantomData<K>,
-}
-
-impl<K: EntityRef, T: Copy> Lists<K, T> {
-    /// Groups items by their keys, of which there are `keys`. Each list keeps the order of its items.
-    pub fn new(keys: usize, pairs: impl Iterator<Item = (K, T)> + Clone) -> Self {
-        let mut starts = vec![0u32; keys + 2];
-        pairs
-            .clone()
-            .for_each(|(key, _)| starts[key.index() + 2] += 1);
-        for key in 2..starts.len() {
-            starts[key] += starts[key - 1];
-        }
-        let total = starts[keys + 1] as usize;
-        let mut items = pairs
-            .clone()
-            .next()
-            .map_or(Vec::new(), |(_, any)| vec![any; total]);
-        pairs.for_each(|(key, item)| {
-            let next = &mut starts[key.index() + 1];
-            items[*next as usize] = item;
-            *next += 1;
-        });
-        starts.pop();
-        Self {
-            starts,
-            items,
-            key: PhantomData,
-        }
-    }
-}
-
-impl<K: EntityRef, T> Index<K> for Lists<K, T> {
-    type Output = [T];
-
-    #[inline]
-    fn index(&self, key: K) -> &[T] {
-        &self.items[self.starts[key.index()] as usize..self.starts[key.index() + 1] as usize]
-    }
 }
 
 /// A directed graph without parallel edges.
@@ -70,11 +23,8 @@ impl Graph {
         edges.sort();
         edges.dedup();
         let succs = Lists::new(size, edges.iter().copied());
-        Self {
-            size,
-            succs,
-            preds: Lists::new(size, edges.iter().map(|&(from, to)| (to, from))),
-        }
+        let preds = Lists::new(size, edges.iter().map(|&(from, to)| (to, from)));
+        Self { size, succs, preds }
     }
 
     /// How many nodes it has.
@@ -116,7 +66,7 @@ impl Graph {
     }
 
     /// Searches depth first from a root. It takes later successors first, so that reverse postorder stays close to
-    /// the order of the listing.
+    /// the order of the listing. `enter` is given each edge of the search tree, and `leave` each node in postorder.
     pub fn depth_first(
         &self,
         root: Block,

@@ -1,4 +1,11 @@
 //! Leaders: the statements that start basic blocks.
+//!
+//! ```text
+//!     i = 0               leader: the first statement
+//! L1: i = i + 1           leader: the target of a jump
+//!     if i < n goto L1
+//!     print i             leader: it follows a jump
+//! ```
 
 use tac_ir::Proc;
 
@@ -25,20 +32,18 @@ impl Leader {
 pub fn leaders(proc: &Proc) -> Vec<Leader> {
     let mut leaders = vec![Leader::default(); proc.code.len() + 1];
     leaders[0].first = true;
-    for (at, stmt) in proc
-        .code
-        .iter()
-        .enumerate()
-        .filter(|(_, stmt)| stmt.op.ends_block())
-    {
+    for (at, stmt) in proc.code.iter().enumerate() {
+        if !stmt.op.ends_block() {
+            continue;
+        }
         leaders[at + 1].follows_jump = true;
-        for target in stmt
-            .labels()
-            .filter_map(|label| proc.labels.position(label))
-        {
-            leaders[target].target = true;
+        for label in stmt.labels() {
+            if let Some(target) = proc.labels.position(label) {
+                leaders[target].target = true;
+            }
         }
     }
+    // The last entry stood for the end of the code, which is no statement.
     leaders.pop();
     leaders
 }

@@ -1,13 +1,22 @@
 //! Dominators: `d` dominates `n` if every path from the entry to `n` passes through `d`.
 //!
-//! This is Lengauer and Tarjan's algorithm with path compression. Number the nodes depth first. A node's
-//! semidominator is the lowest-numbered node with a path to it through higher-numbered nodes only, and the immediate
-//! dominators follow from those.
+//! ```text
+//!     B1               B1
+//!    /  \            / |  \
+//!   B2  B3    =>    B2 B3  B4       neither B2 nor B3 is on every path to B4
+//!    \  /
+//!     B4
+//! ```
+//!
+//! In a preorder of the tree, the nodes that one dominates stand together. So "does `d` dominate `n`?" is a test of a range.
 
 use tac_blocks::{Block, Graph, Lists};
 use tac_ir::EntityRef;
 
-const NONE: u32 = u32::MAX;
+use crate::lengauer_tarjan::immediate_dominators;
+
+/// The number of a node that the root does not reach.
+const UNREACHABLE: u32 = u32::MAX;
 
 /// The dominator tree of the nodes that a root reaches. On the reversed graph, from EXIT, it is that of postdominators.
 #[derive(Clone, Debug)]
@@ -24,29 +33,36 @@ pub struct Dominators {
 impl Dominators {
     /// Finds the dominators of a graph.
     pub fn new(graph: &Graph, root: Block) -> Self {
-        let (mut nodes, mut parents, mut reverse_postorder) = (vec![root], vec![root], Vec::new());
+        let mut nodes = vec![root];
+        let mut parents = vec![root];
+        let mut reverse_postorder = Vec::new();
         let enter = |parent, node| {
             nodes.push(node);
             parents.push(parent);
         };
         graph.depth_first(root, enter, |node| reverse_postorder.push(node));
         reverse_postorder.reverse();
+        let mut rank = vec![UNREACHABLE; graph.size()];
+        for (place, node) in reverse_postorder.iter().enumerate() {
+            rank[node.index()] = place as u32;
+        }
+
         let idom = immediate_dominators(graph, &nodes, &parents);
-        let children = Lists::new(
-            graph.size(),
-            reverse_postorder
-                .iter()
-                .filter_map(|&node| Some((idom[node.index()]?, node))),
-        );
+        let tree_edges = reverse_postorder
+            .iter()
+            .filter_map(|&node| Some((idom[node.index()]?, node)));
+        let children = Lists::new(graph.size(), tree_edges);
 
         // A dominator comes before its children in reverse postorder, so two sweeps number the tree without a walk.
+        // The first finds the size of each subtree, and the second gives each child its part of its parent's span.
         let mut size = vec![1; graph.size()];
         for &node in reverse_postorder.iter().rev() {
-            idom[node.index()]
-                .into_iter()
-                .for_each(|idom| size[idom.index()] += size[node.index()]);
+            if let Some(parent) = idom[node.index()] {
+                size[parent.index()] += size[node.index()];
+            }
         }
-        let (mut span, mut preorder) = (vec![(NONE, 0); graph.size()], nodes);
+        let mut preorder = vec![root; nodes.len()];
+        let mut span = vec![(UNREACHABLE, 0); graph.size()];
         span[root.index()] = (0, size[root.index()]);
         for &node in &reverse_postorder {
             let mut next = span[node.index()].0 + 1;
@@ -56,7 +72,6 @@ impl Dominators {
                 next += size[child.index()];
             }
         }
-        let rank = numbering(graph, &reverse_postorder);
         Self {
             idom,
             children,
@@ -82,7 +97,7 @@ impl Dominators {
     /// Whether some path leads from the root to a node.
     #[inline]
     pub fn is_reachable(&self, node: Block) -> bool {
-        self.rank[node.index()] != NONE
+        self.rank[node.index()] != UNREACHABLE
     }
 
     /// Whether `above` dominates `below`. A node dominates itself, and unreachable nodes take no part.
@@ -103,7 +118,9 @@ impl Dominators {
 
     /// The closest node that dominates two reachable ones.
     pub fn common(&self, mut one: Block, other: Block) -> Block {
-        while let Some(idom) = self.idom(one).filter(|_| !self.dominates(one, other)) {
+        while !self.dominates(one, other)
+            && let Some(idom) = self.idom(one)
+        {
             one = idom;
         }
         one
@@ -136,83 +153,5 @@ impl Dominators {
             .edges()
             .filter(retreats)
             .all(|(from, to)| self.dominates(to, from))
-    }
-}
-
-fn numbering(graph: &Graph, order: &[Block]) -> Vec<u32> {
-    let mut number = vec![NONE; graph.size()];
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(place, node)| number[node.index()] = place as u32);
-    number
-}
-
-/// `nodes` is in depth-first order, and the work is done on places in it.
-fn immediate_dominators(graph: &Graph, nodes: &[Block], parents: &[Block]) -> Vec<Option<Block>> {
-    let (number, count) = (numbering(graph, nodes), nodes.len());
-    let mut forest = Forest {
-        ancestor: vec![None; count],
-        lowest: (0..count).collect(),
-        path: Vec::new(),
-    };
-    let (mut semi, mut idom): (Vec<_>, _) = ((0..count).collect(), vec![0; count]);
-    // For each node, a linked list of those whose semidominator it is.
-    let (mut bucket, mut next) = (vec![None; count], vec![None; count]);
-    for node in (1..count).rev() {
-        for pred in graph
-            .preds(nodes[node])
-            .iter()
-            .map(|pred| number[pred.index()])
-            .filter(|&pred| pred != NONE)
-        {
-            semi[node] = semi[node].min(semi[forest.eval(pred as usize, &semi)]);
-        }
-        next[node] = bucket[semi[node]].replace(node);
-        let parent = number[parents[node].index()] as usize;
-        forest.ancestor[node] = Some(parent);
-        for waiting in std::iter::successors(bucket[parent].take(), |&waiting| next[waiting]) {
-            let lowest = forest.eval(waiting, &semi);
-            idom[waiting] = if semi[lowest] < semi[waiting] {
-                lowest
-            } else {
-                parent
-            };
-        }
-    }
-    let mut result = vec![None; graph.size()];
-    for node in 1..count {
-        if idom[node] != semi[node] {
-            idom[node] = idom[idom[node]];
-        }
-        result[nodes[node].index()] = Some(nodes[idom[node]]);
-    }
-    result
-}
-
-/// The part of the depth-first tree that has been handled so far.
-struct Forest {
-    ancestor: Vec<Option<usize>>,
-    lowest: Vec<usize>,
-    path: Vec<(usize, usize)>,
-}
-
-impl Forest {
-    /// The node with the lowest semidominator on the path from a node up to its root, which is left out.
-    fn eval(&mut self, node: usize, semi: &[usize]) -> usize {
-        let mut at = node;
-        while let Some(ancestor) =
-            self.ancestor[at].filter(|&ancestor| self.ancestor[ancestor].is_some())
-        {
-            self.path.push((at, ancestor));
-            at = ancestor;
-        }
-        while let Some((at, ancestor)) = self.path.pop() {
-            if semi[self.lowest[ancestor]] < semi[self.lowest[at]] {
-                self.lowest[at] = self.lowest[ancestor];
-            }
-            self.ancestor[at] = self.ancestor[ancestor];
-        }
-        self.lowest[node]
     }
 }

@@ -1,4 +1,7 @@
 //! Dominance frontiers: where a node's dominance ends, and so where its definitions first meet others.
+//!
+//! A join is in the frontier of each node from one of its predecessors up the dominator tree to, but not including,
+//! its own immediate dominator.
 
 use tac_blocks::{Block, Graph, Lists};
 use tac_ir::EntityRef;
@@ -16,23 +19,28 @@ pub fn frontiers_within(
     dominators: &Dominators,
     most: usize,
 ) -> Option<Lists<Block, Block>> {
-    let (mut pairs, mut last_join) = (Vec::new(), vec![None; graph.size()]);
+    let mut pairs = Vec::new();
+    // For each node, the join that was last put in its frontier.
+    let mut last_join = vec![None; graph.size()];
     for join in graph.nodes() {
-        for &pred in graph
-            .preds(join)
-            .iter()
-            .filter(|&&pred| dominators.is_reachable(pred))
-        {
-            let climb = std::iter::successors(Some(pred), |&node| dominators.idom(node));
-            for node in climb.take_while(|&node| Some(node) != dominators.idom(join)) {
+        for &pred in graph.preds(join) {
+            if !dominators.is_reachable(pred) {
+                continue;
+            }
+            let mut runner = Some(pred);
+            while let Some(node) = runner
+                && runner != dominators.idom(join)
+            {
                 // The climb from an earlier predecessor has done the rest.
-                if last_join[node.index()].replace(join) == Some(join) {
+                if last_join[node.index()] == Some(join) {
                     break;
                 }
                 if pairs.len() == most {
                     return None;
                 }
+                last_join[node.index()] = Some(join);
                 pairs.push((node, join));
+                runner = dominators.idom(node);
             }
         }
     }

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use petgraph::unionfind::UnionFind;
 use tac_blocks::{Block, Graph, Lists};
 use tac_ir::{EntityRef, handle};
 
@@ -38,65 +39,78 @@ pub struct Loops {
 impl Loops {
     /// Finds the loops of a graph.
     pub fn new(graph: &Graph, dominators: &Dominators) -> Self {
-        let (is_header, around) = enclosing_headers(graph, dominators);
+        let Nesting {
+            is_header,
+            enclosing,
+        } = Nesting::new(graph, dominators);
         let order = dominators.reverse_postorder();
-        let members = Lists::new(
-            graph.size(),
-            order
-                .iter()
-                .filter_map(|&node| Some((around[node.index()]?, node))),
-        );
-        let mut found = Self {
+        // For each header, the blocks of its own loop and the headers of the loops straight inside it.
+        let members = order
+            .iter()
+            .filter_map(|&node| Some((enclosing[node.index()]?, node)));
+        let members = Lists::new(graph.size(), members);
+
+        let mut loops = Self {
             loops: Vec::new(),
             innermost: vec![None; graph.size()],
             blocks: Vec::new(),
         };
-        let outermost = order
-            .iter()
-            .rev()
-            .filter(|node| is_header[node.index()] && around[node.index()].is_none());
-        let mut pending: Vec<(Block, Option<Loop>)> =
-            outermost.map(|&header| (header, None)).collect();
-        while let Some((header, parent)) = pending.pop() {
-            let (this, start) = (Loop::new(found.loops.len()), found.blocks.len());
-            found.blocks.push(header);
-            found.blocks.extend(
-                members[header]
-                    .iter()
-                    .filter(|node| !is_header[node.index()]),
-            );
-            found.blocks[start..]
-                .iter()
-                .for_each(|node| found.innermost[node.index()] = Some(this));
-            let depth = parent.map_or(1, |parent| found.depth(parent) + 1);
-            found.loops.push(LoopInfo {
-                header,
-                parent,
-                depth,
-                end: this.index() + 1,
-                blocks: start..found.blocks.len(),
-            });
-            pending.extend(
-                members[header]
-                    .iter()
-                    .rev()
-                    .filter(|node| is_header[node.index()])
-                    .map(|&node| (node, Some(this))),
-            );
-        }
-        for inner in (0..found.loops.len()).rev() {
-            let LoopInfo {
-                parent,
-                end,
-                blocks,
-                ..
-            } = found.loops[inner].clone();
-            if let Some(outer) = parent.map(|parent| &mut found.loops[parent.index()]) {
-                (outer.end, outer.blocks.end) =
-                    (outer.end.max(end), outer.blocks.end.max(blocks.end));
+        // Number the loops in preorder. The stack holds headers, each with the loop around it.
+        let mut pending = Vec::new();
+        for &node in order.iter().rev() {
+            if is_header[node.index()] && enclosing[node.index()].is_none() {
+                pending.push((node, None));
             }
         }
-        found
+        while let Some((header, parent)) = pending.pop() {
+            let own_blocks = members[header]
+                .iter()
+                .copied()
+                .filter(|node| !is_header[node.index()]);
+            let lp = loops.add(header, parent, own_blocks);
+            for &node in members[header].iter().rev() {
+                if is_header[node.index()] {
+                    pending.push((node, Some(lp)));
+                }
+            }
+        }
+        loops.include_inner_loops();
+        loops
+    }
+
+    /// Adds a loop, as if there were none inside it.
+    fn add(
+        &mut self,
+        header: Block,
+        parent: Option<Loop>,
+        own_blocks: impl Iterator<Item = Block>,
+    ) -> Loop {
+        let lp = Loop::new(self.loops.len());
+        let start = self.blocks.len();
+        self.blocks.push(header);
+        self.blocks.extend(own_blocks);
+        for block in &self.blocks[start..] {
+            self.innermost[block.index()] = Some(lp);
+        }
+        self.loops.push(LoopInfo {
+            header,
+            parent,
+            depth: parent.map_or(1, |parent| self.depth(parent) + 1),
+            end: lp.index() + 1,
+            blocks: start..self.blocks.len(),
+        });
+        lp
+    }
+
+    /// Stretches each loop's ranges over the loops inside it, which come straight after it.
+    fn include_inner_loops(&mut self) {
+        for index in (0..self.loops.len()).rev() {
+            let inner = self.loops[index].clone();
+            let Some(parent) = inner.parent else { continue };
+            let outer = &mut self.loops[parent.index()];
+            outer.end = outer.end.max(inner.end);
+            outer.blocks.end = outer.blocks.end.max(inner.blocks.end);
+        }
     }
 
     /// Every loop, each before those inside it.
@@ -108,37 +122,37 @@ impl Loops {
 
     /// The only block through which a loop is entered.
     #[inline]
-    pub fn header(&self, l: Loop) -> Block {
-        self.loops[l.index()].header
+    pub fn header(&self, lp: Loop) -> Block {
+        self.loops[lp.index()].header
     }
 
     /// The closest loop around a loop.
     #[inline]
-    pub fn parent(&self, l: Loop) -> Option<Loop> {
-        self.loops[l.index()].parent
+    pub fn parent(&self, lp: Loop) -> Option<Loop> {
+        self.loops[lp.index()].parent
     }
 
     /// 1 for an outermost loop, 2 for one inside it, and so on.
     #[inline]
-    pub fn depth(&self, l: Loop) -> u32 {
-        self.loops[l.index()].depth
+    pub fn depth(&self, lp: Loop) -> u32 {
+        self.loops[lp.index()].depth
     }
 
     /// Whether a loop holds no other.
     #[inline]
-    pub fn is_inner(&self, l: Loop) -> bool {
-        self.loops[l.index()].end == l.index() + 1
+    pub fn is_inner(&self, lp: Loop) -> bool {
+        self.loops[lp.index()].end == lp.index() + 1
     }
 
     /// A loop's blocks: its header, its own blocks in reverse postorder, and then those of the loops inside it.
     #[inline]
-    pub fn blocks(&self, l: Loop) -> &[Block] {
-        &self.blocks[self.loops[l.index()].blocks.clone()]
+    pub fn blocks(&self, lp: Loop) -> &[Block] {
+        &self.blocks[self.loops[lp.index()].blocks.clone()]
     }
 
     /// A loop's blocks in program order.
-    pub fn sorted_blocks(&self, l: Loop) -> Vec<Block> {
-        let mut blocks = self.blocks(l).to_vec();
+    pub fn sorted_blocks(&self, lp: Loop) -> Vec<Block> {
+        let mut blocks = self.blocks(lp).to_vec();
         blocks.sort_unstable();
         blocks
     }
@@ -152,13 +166,13 @@ impl Loops {
     /// The loop whose header a node is.
     #[inline]
     pub fn headed_by(&self, node: Block) -> Option<Loop> {
-        self.innermost(node).filter(|&l| self.header(l) == node)
+        self.innermost(node).filter(|&lp| self.header(lp) == node)
     }
 
     /// How many loops a node is in.
     #[inline]
     pub fn nesting(&self, node: Block) -> u32 {
-        self.innermost(node).map_or(0, |l| self.depth(l))
+        self.innermost(node).map_or(0, |lp| self.depth(lp))
     }
 
     /// Whether `inner` is `outer` or lies inside it.
@@ -169,41 +183,51 @@ impl Loops {
 
     /// Whether a node is in a loop.
     #[inline]
-    pub fn contains(&self, l: Loop, node: Block) -> bool {
+    pub fn contains(&self, lp: Loop, node: Block) -> bool {
         self.innermost(node)
-            .is_some_and(|inner| self.encloses(l, inner))
+            .is_some_and(|inner| self.encloses(lp, inner))
     }
 }
 
-/// For each node: whether it heads a loop, and the header of the closest other loop that it is in.
-fn enclosing_headers(graph: &Graph, dominators: &Dominators) -> (Vec<bool>, Vec<Option<Block>>) {
-    let (mut is_header, mut around) = (vec![false; graph.size()], vec![None; graph.size()]);
-    // Union-find: following it leads to the header of the largest loop found so far around a node.
-    let mut outermost: Vec<Block> = graph.nodes().collect();
-    let mut pending = Vec::new();
-    for &header in dominators.preorder().iter().rev() {
-        pending.extend(
-            graph
-                .preds(header)
-                .iter()
-                .filter(|&&pred| dominators.dominates(header, pred)),
-        );
-        is_header[header.index()] = !pending.is_empty();
-        while let Some(mut node) = pending.pop() {
-            while outermost[Block::index(node)] != node {
-                outermost[node.index()] = outermost[outermost[node.index()].index()];
-                node = outermost[node.index()];
+/// How the loops nest, by their headers.
+struct Nesting {
+    is_header: Vec<bool>,
+    /// For each node, the header of the closest loop that it is in and does not head.
+    enclosing: Vec<Option<Block>>,
+}
+
+impl Nesting {
+    fn new(graph: &Graph, dominators: &Dominators) -> Self {
+        let mut is_header = vec![false; graph.size()];
+        let mut enclosing = vec![None; graph.size()];
+        // Each loop found so far is collapsed into one set, which its header stands for.
+        let mut collapsed = UnionFind::<u32>::new(graph.size());
+        let mut header_of_set: Vec<Block> = graph.nodes().collect();
+        let mut pending = Vec::new();
+        // An outer header dominates an inner one, so this order finds inner loops first.
+        for &header in dominators.preorder().iter().rev() {
+            for &pred in graph.preds(header) {
+                if dominators.dominates(header, pred) {
+                    is_header[header.index()] = true;
+                    pending.push(pred);
+                }
             }
-            if node != header {
-                (around[node.index()], outermost[node.index()]) = (Some(header), header);
-                pending.extend(
-                    graph
-                        .preds(node)
-                        .iter()
-                        .filter(|&&pred| dominators.is_reachable(pred)),
-                );
+            while let Some(reached) = pending.pop() {
+                let set = collapsed.find_mut(reached.index() as u32);
+                let node = header_of_set[set as usize];
+                if node == header {
+                    continue;
+                }
+                enclosing[node.index()] = Some(header);
+                collapsed.union(header.index() as u32, set);
+                header_of_set[collapsed.find_mut(set) as usize] = header;
+                let preds = graph.preds(node).iter().copied();
+                pending.extend(preds.filter(|&pred| dominators.is_reachable(pred)));
             }
         }
+        Self {
+            is_header,
+            enclosing,
+        }
     }
-    (is_header, around)
 }

@@ -12,11 +12,11 @@ fn random_graph(seed: u64) -> Graph {
     let mut edges: Vec<_> = (0..rng.usize(..2 * size))
         .map(|_| (rng.usize(..size), rng.usize(1..size)))
         .collect();
-    edges.extend(
-        (1..size)
-            .filter(|_| rng.u8(..10) < 8)
-            .map(|node| (node - 1, node)),
-    );
+    for node in 1..size {
+        if rng.u8(..10) < 8 {
+            edges.push((node - 1, node));
+        }
+    }
     Graph::new(
         size,
         edges
@@ -27,7 +27,8 @@ fn random_graph(seed: u64) -> Graph {
 }
 
 fn reach(graph: &Graph, from: Block, avoiding: Option<Block>) -> BTreeSet<Block> {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![from]);
+    let mut seen = BTreeSet::new();
+    let mut pending = vec![from];
     while let Some(node) = pending.pop() {
         if Some(node) != avoiding && seen.insert(node) {
             pending.extend(graph.succs(node));
@@ -38,13 +39,15 @@ fn reach(graph: &Graph, from: Block, avoiding: Option<Block>) -> BTreeSet<Block>
 
 #[test]
 fn dominators_frontiers_and_loops_match_their_definitions() {
-    let (root, mut irreducible) = (Block::new(0), 0);
+    let root = Block::new(0);
+    let mut irreducible = 0;
     for seed in 0..3000 {
         let graph = random_graph(seed);
         let reachable = reach(&graph, root, None);
         let dominates = |a, b| reachable.contains(&b) && !reach(&graph, root, Some(a)).contains(&b);
         let fast = Dominators::new(&graph, root);
-        let (frontiers, loops) = (frontiers(&graph, &fast), Loops::new(&graph, &fast));
+        let frontiers = frontiers(&graph, &fast);
+        let loops = Loops::new(&graph, &fast);
         let mut bodies = Vec::new();
         for a in graph.nodes() {
             assert!(
@@ -76,7 +79,7 @@ fn dominators_frontiers_and_loops_match_their_definitions() {
             let body = (!latches.is_empty())
                 .then(|| reachable.iter().copied().filter(inside).collect::<Vec<_>>());
             assert_eq!(
-                loops.headed_by(a).map(|l| loops.sorted_blocks(l)),
+                loops.headed_by(a).map(|lp| loops.sorted_blocks(lp)),
                 body,
                 "seed {seed}"
             );
@@ -90,7 +93,7 @@ fn dominators_frontiers_and_loops_match_their_definitions() {
             assert!(
                 loops
                     .iter()
-                    .all(|l| loops.contains(l, node) == loops.blocks(l).contains(&node))
+                    .all(|lp| loops.contains(lp, node) == loops.blocks(lp).contains(&node))
             );
         }
         let forward = graph

@@ -1,13 +1,37 @@
 //! The JSON that `tac-flow` adds to a procedure. Statements count from 1 there, whatever numbers the listing has.
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use tac_blocks::Cfg;
+use tac_blocks::{Block, Cfg};
 use tac_ir::{Annotations, Fault, Header, Name, Proc, Show};
 
-use crate::command::Request;
-use crate::tables::{Analysis, Budget, Chain, Fact, FactSet, NextUse, Table, Tables};
+use crate::tables::{Analysis, Budget, Fact, FactSet, NextUse, Table, Tables};
 use crate::{Dag, DagNode, DagValue, Effects, Escapes};
 
+/// What a user can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub(crate) enum Request {
+    /// Live variables: use, def, IN and OUT of each block
+    Live,
+    /// Reaching definitions: gen, kill, IN and OUT
+    Reaching,
+    /// Available expressions: gen, kill, IN and OUT
+    Available,
+    /// The definitions of each use (UD), and the uses of each definition (DU)
+    Chains,
+    /// Where each statement's variables are read next
+    NextUse,
+    /// The DAG of each block
+    Dag,
+}
+
+impl Request {
+    /// Whether its table is found in rounds, which can be shown.
+    pub(crate) fn is_iterative(self) -> bool {
+        matches!(self, Self::Live | Self::Reaching | Self::Available)
+    }
+}
+
+/// Adds the blocks, and the results of these analyses, to a procedure.
 pub(crate) fn annotate(
     header: &Header,
     effects: &Effects,
@@ -22,10 +46,10 @@ pub(crate) fn annotate(
     // DAGs grow only as fast as the code, so they are never refused.
     if requests != [Request::Dag] {
         let tables = Tables::new(header, effects, proc, &cfg, budget)?;
-        let solve = |analysis, annotations: &mut Annotations| {
-            tables
-                .solve(analysis, rounds)
-                .map(|table| add_table(annotations, &cfg, analysis, &table))
+        let solve = |analysis, annotations: &mut Annotations| -> Result<(), Fault> {
+            let table = tables.solve(analysis, rounds)?;
+            add_table(annotations, &cfg, analysis, &table);
+            Ok(())
         };
         for request in requests {
             match request {
@@ -39,22 +63,22 @@ pub(crate) fn annotate(
         }
     }
     if requests.contains(&Request::Dag) {
-        let (escapes, show) = (Escapes::new(header, effects, proc), Show::new(header, proc));
-        let dags = cfg
-            .blocks()
-            .map(|block| Dag::new(effects, &escapes, proc, cfg.range(block)));
-        let nodes = |dag: Dag| {
+        let escapes = Escapes::new(header, effects, proc);
+        let show = Show::new(header, proc);
+        let nodes = |block| -> Vec<Node> {
+            let dag = Dag::new(effects, &escapes, proc, cfg.range(block));
             dag.nodes()
                 .iter()
                 .map(|node| Node::new(proc, show, node))
-                .collect::<Vec<_>>()
+                .collect()
         };
-        annotations.set_blocks("dag", dags.map(nodes));
+        annotations.set_blocks("dag", cfg.blocks().map(nodes));
     }
     proc.annotations = annotations;
     Ok(())
 }
 
+/// A member of a set, as the JSON has it. The definitions of one statement are one member.
 #[derive(serde::Serialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(untagged)]
 enum Member<'a> {
@@ -77,9 +101,9 @@ struct Sets<'a>(Vec<(&'static str, Vec<Member<'a>>)>);
 impl Serialize for Sets<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(self.0.len()))?;
-        self.0
-            .iter()
-            .try_for_each(|(key, members)| map.serialize_entry(key, members))?;
+        for (key, members) in &self.0 {
+            map.serialize_entry(key, members)?;
+        }
         map.end()
     }
 }
@@ -94,49 +118,53 @@ fn members(facts: FactSet<'_>) -> Vec<Member<'_>> {
 /// A statement that may define several variables is killed only if all its definitions are.
 fn killed<'a>(table: &Table, kills: FactSet<'a>) -> Vec<Member<'a>> {
     let facts: Vec<_> = kills.iter().collect();
-    let same_statement = |one: &&Fact, other: &&Fact| Member::from(*one) == Member::from(*other);
-    let is_whole = |group: &&[&Fact]| {
-        let (all, statement) = (table.universe(), Member::from(group[0]));
-        let first = || all.partition_point(|fact| Member::from(fact) < statement);
-        matches!(statement, Member::Text(_))
-            || all
-                .get(first() + group.len())
-                .is_none_or(|next| Member::from(next) != statement)
-    };
-    let mut members: Vec<_> = facts
-        .chunk_by(same_statement)
-        .filter(is_whole)
-        .map(|group| Member::from(group[0]))
-        .collect();
+    let mut members = Vec::new();
+    for group in facts.chunk_by(|&one, &other| Member::from(one) == Member::from(other)) {
+        let member = Member::from(group[0]);
+        if matches!(member, Member::Text(_)) || group.len() == count_definitions(table, &member) {
+            members.push(member);
+        }
+    }
     members.sort();
     members
 }
 
+/// How many definitions a statement makes. The table has them in program order.
+fn count_definitions(table: &Table, statement: &Member) -> usize {
+    let all = table.universe();
+    let first = all.partition_point(|fact| Member::from(fact) < *statement);
+    let end = all.partition_point(|fact| Member::from(fact) <= *statement);
+    end - first
+}
+
 fn add_table(annotations: &mut Annotations, cfg: &Cfg, analysis: Analysis, table: &Table) {
-    let in_and_out = |sets| {
-        ["in", "out"]
-            .into_iter()
-            .zip(<[FactSet; 2]>::map(sets, members))
-    };
-    let of_block = |block| {
+    let [gen_key, kill_key] = analysis.gen_and_kill();
+    let sets_of = |block: Block| {
         let [generates, kills] = table.gen_and_kill(block);
-        let own = analysis
-            .gen_and_kill()
-            .into_iter()
-            .zip([members(generates), killed(table, kills)]);
-        Sets(own.chain(in_and_out(table.in_and_out(block))).collect())
+        let [at_start, at_end] = table.in_and_out(block);
+        Sets(vec![
+            (gen_key, members(generates)),
+            (kill_key, killed(table, kills)),
+            ("in", members(at_start)),
+            ("out", members(at_end)),
+        ])
     };
-    annotations.set_blocks(analysis.key(), cfg.blocks().map(of_block));
-    if table.rounds() > 0 {
-        let of_round = |round| {
-            cfg.blocks()
-                .map(|block| Sets(in_and_out(table.after_round(round, block)).collect()))
-                .collect()
-        };
-        annotations.set(
-            analysis.rounds_key(),
-            (0..table.rounds()).map(of_round).collect::<Vec<Vec<_>>>(),
-        );
+    annotations.set_blocks(analysis.key(), cfg.blocks().map(sets_of));
+
+    let mut rounds = Vec::new();
+    for round in 0..table.rounds() {
+        let mut blocks = Vec::new();
+        for block in cfg.blocks() {
+            let [at_start, at_end] = table.after_round(round, block);
+            blocks.push(Sets(vec![
+                ("in", members(at_start)),
+                ("out", members(at_end)),
+            ]));
+        }
+        rounds.push(blocks);
+    }
+    if !rounds.is_empty() {
+        annotations.set(analysis.rounds_key(), rounds);
     }
 }
 
@@ -161,33 +189,27 @@ fn add_chains(annotations: &mut Annotations, tables: &Tables) -> Result<(), Faul
         du: Vec<Definition>,
     }
     let numbers = |links: Vec<usize>| links.into_iter().map(|at| at + 1).collect();
-    let ud = |Chain {
-                  at,
-                  name,
-                  links,
-                  is_open,
-              }| Use {
-        statement: at + 1,
-        name,
-        definitions: numbers(links),
-        entry: is_open,
-    };
-    let du = |Chain {
-                  at,
-                  name,
-                  links,
-                  is_open,
-              }| Definition {
-        statement: at + 1,
-        name,
-        uses: numbers(links),
-        exit: is_open,
-    };
     let chains = tables.chains()?;
-    let both = Both {
-        ud: chains.ud.into_iter().map(ud).collect(),
-        du: chains.du.into_iter().map(du).collect(),
+    let mut both = Both {
+        ud: Vec::new(),
+        du: Vec::new(),
     };
+    for chain in chains.ud {
+        both.ud.push(Use {
+            statement: chain.at + 1,
+            name: chain.name,
+            definitions: numbers(chain.links),
+            entry: chain.is_open,
+        });
+    }
+    for chain in chains.du {
+        both.du.push(Definition {
+            statement: chain.at + 1,
+            name: chain.name,
+            uses: numbers(chain.links),
+            exit: chain.is_open,
+        });
+    }
     annotations.set("chains", both);
     Ok(())
 }
@@ -200,27 +222,24 @@ fn add_next_uses(annotations: &mut Annotations, cfg: &Cfg, next_uses: &[Vec<Next
         live: bool,
         next: Option<usize>,
     }
-    let entries = |at: usize| {
-        next_uses[at].iter().map(
-            move |NextUse {
-                      name,
-                      is_live,
-                      next,
-                  }| Entry {
-                statement: at + 1,
-                name,
-                live: *is_live,
-                next: next.map(|next| next + 1),
-            },
-        )
+    let entries_of = |block| {
+        let mut entries = Vec::new();
+        for at in cfg.range(block) {
+            for next_use in &next_uses[at] {
+                entries.push(Entry {
+                    statement: at + 1,
+                    name: &next_use.name,
+                    live: next_use.is_live,
+                    next: next_use.next.map(|next| next + 1),
+                });
+            }
+        }
+        entries
     };
-    annotations.set_blocks(
-        "next_use",
-        cfg.blocks()
-            .map(|block| cfg.range(block).flat_map(entries).collect::<Vec<_>>()),
-    );
+    annotations.set_blocks("next_use", cfg.blocks().map(entries_of));
 }
 
+/// A node of a block's DAG.
 #[derive(serde::Serialize)]
 struct Node {
     label: String,

@@ -1,5 +1,7 @@
 //! The call graph, and its recursive groups.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Graph};
 use tac_ir::{EntityRef, Name, Program, Scope, Var};
@@ -38,7 +40,13 @@ impl CallGraph {
             }
         }
         let graph = Graph::new(program.procs.len(), edges);
-        let (groups, group_of) = strong_components(&graph);
+        let groups = strong_components(&graph);
+        let mut group_of = vec![0; program.procs.len()];
+        for (number, group) in groups.iter().enumerate() {
+            for &proc in group {
+                group_of[proc] = number;
+            }
+        }
         let is_passed_as_value = passed_as_values(program, &index);
         Self {
             index,
@@ -102,12 +110,11 @@ impl CallGraph {
 /// For each procedure, whether a top-level variable of its name is read, and never assigned.
 fn passed_as_values(program: &Program, index: &FxHashMap<Name, usize>) -> Vec<bool> {
     let mut is_read = vec![false; program.procs.len()];
-    let main = program
-        .main()
-        .filter(|_| program.header.meaning().main_is_top_level);
+    let main = program.main();
     let names_variable = |name: &Name| {
-        program.header.globals.get(name).is_some()
-            || main.is_some_and(|main| main.vars.get(name).is_some())
+        let is_of_main = main.is_some_and(|main| main.vars.get(name).is_some());
+        let is_top_level = is_of_main && program.header.meaning().main_is_top_level;
+        is_top_level || program.header.globals.get(name).is_some()
     };
     if !index.keys().any(names_variable) {
         return is_read;
@@ -135,28 +142,26 @@ fn passed_as_values(program: &Program, index: &FxHashMap<Name, usize>) -> Vec<bo
         .collect()
 }
 
-/// Kosaraju's algorithm: in reverse postorder of the reversed graph, what a node still reaches is its component.
-fn strong_components(graph: &Graph) -> (Vec<Vec<usize>>, Vec<usize>) {
-    let root = Block::new(graph.size());
-    let edges = graph
-        .edges()
-        .map(|(from, to)| (to, from))
-        .chain(graph.nodes().map(|node| (root, node)));
-    let order = Graph::new(graph.size() + 1, edges.collect()).reverse_postorder(root);
-    let (mut groups, mut group_of) = (Vec::new(), vec![usize::MAX; graph.size()]);
-    for &start in &order[1..] {
-        let (mut group, mut pending) = (Vec::new(), vec![start]);
-        while let Some(node) = pending.pop() {
-            if group_of[node.index()] == usize::MAX {
-                group_of[node.index()] = groups.len();
-                group.push(node.index());
-                pending.extend(graph.succs(node));
-            }
-        }
-        if !group.is_empty() {
-            group.sort_unstable();
-            groups.push(group);
-        }
+/// The strongly connected components, callees first, each with its members in order.
+fn strong_components(calls: &Graph) -> Vec<Vec<usize>> {
+    let mut graph = DiGraph::<(), ()>::with_capacity(calls.size(), 0);
+    for _ in calls.nodes() {
+        graph.add_node(());
     }
-    (groups, group_of)
+    // The search starts from the first node, and groups that do not depend on each other come out in the opposite order.
+    // So number the nodes from the last procedure, which keeps such groups in the order of the listing.
+    let mirror = |index: usize| calls.size() - 1 - index;
+    let node = |proc: Block| NodeIndex::new(mirror(proc.index()));
+    let edges: Vec<_> = calls.edges().collect();
+    for &(caller, callee) in edges.iter().rev() {
+        graph.add_edge(node(caller), node(callee), ());
+    }
+    // Unlike `tarjan_scc`, this keeps its own stack, so a long chain of calls cannot overflow ours.
+    let mut groups = Vec::new();
+    for component in kosaraju_scc(&graph) {
+        let mut group: Vec<usize> = component.iter().map(|node| mirror(node.index())).collect();
+        group.sort_unstable();
+        groups.push(group);
+    }
+    groups
 }

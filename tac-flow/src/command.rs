@@ -4,24 +4,8 @@ use tac_command::Host;
 use tac_ir::Fault;
 
 use crate::Effects;
-use crate::annotate::annotate;
+use crate::annotate::{Request, annotate};
 use crate::tables::Budget;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub(crate) enum Request {
-    /// Live variables: use, def, IN and OUT of each block
-    Live,
-    /// Reaching definitions: gen, kill, IN and OUT
-    Reaching,
-    /// Available expressions: gen, kill, IN and OUT
-    Available,
-    /// The definitions of each use (UD), and the uses of each definition (DU)
-    Chains,
-    /// Where each statement's variables are read next
-    NextUse,
-    /// The DAG of each block
-    Dag,
-}
 
 /// Run data-flow analyses on three-address code
 #[derive(clap::Parser)]
@@ -53,12 +37,11 @@ const EXAMPLES: &str = "Examples:
 pub fn run(mut options: Options, host: &mut Host) -> Result<(), Fault> {
     options.analysis.sort();
     options.analysis.dedup();
-    if options.rounds
-        && options
-            .analysis
-            .iter()
-            .all(|&request| request > Request::Available)
-    {
+    let has_rounds = options
+        .analysis
+        .iter()
+        .any(|request| request.is_iterative());
+    if options.rounds && !has_rounds {
         return Err(Fault::Usage(
             "--rounds needs --analysis live, reaching or available".into(),
         ));
@@ -70,7 +53,8 @@ pub fn run(mut options: Options, host: &mut Host) -> Result<(), Fault> {
                 .into(),
         ));
     }
-    let (effects, budget) = (Effects::new(&program), Budget::default());
+    let effects = Effects::new(&program);
+    let budget = Budget::default();
     for proc in &mut program.procs {
         annotate(
             &program.header,

@@ -15,11 +15,11 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use tac_ir::{Auto, Effect, Kind, Mode, Op, Operand, Proc, Role, Scope, Show, Stmt, Var};
+use smallvec::{SmallVec, smallvec};
+use tac_ir::{Auto, Effect, Kind, Mode, Op, Operand, Proc, Role, Scope, Show, Stmt, Type, Var};
 
-use crate::escapes::is_pointer;
-use crate::{Effects, Escapes, unnamed};
+use crate::pointers::{is_pointer, stored_array};
+use crate::{Effects, Escapes};
 
 /// What a node stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,8 +30,8 @@ pub enum DagValue {
     Constant(Operand),
     /// The location of a variable.
     Location(Var),
-    /// An operation on the node's children, and whether it works on floats.
-    Operation(Op, bool),
+    /// An operation on the node's children, and the type that it works on.
+    Operation(Op, Type),
 }
 
 /// A node of a [`Dag`].
@@ -110,8 +110,8 @@ impl DagNode {
                 Some(name) if proc.code[self.at].is_opaque() => name,
                 name => return format!("call {}", name.map_or("", |name| name)),
             },
-            DagValue::Operation(Op::Convert, true) => "(float)",
-            DagValue::Operation(Op::Convert, false) => "(int)",
+            DagValue::Operation(Op::Convert, ty) if ty.is_float() => "(float)",
+            DagValue::Operation(Op::Convert, _) => "(int)",
             DagValue::Operation(Op::Load, _) if has_subscripts(1) => "=[]",
             DagValue::Operation(Op::Load, _) => "=*",
             DagValue::Operation(Op::Store, _) if has_subscripts(2) => "[]=",
@@ -124,15 +124,14 @@ impl DagNode {
 
     /// Its label, with a subscript if it is a variable's value: `x₀`.
     pub fn label_with_version(&self, proc: &Proc, show: Show) -> String {
-        let version = if let DagValue::Held(_, version) = self.value {
-            version.to_string()
-        } else {
-            String::new()
-        };
-        let subscript = version
-            .chars()
-            .filter_map(|digit| char::from_u32(u32::from('₀') + digit.to_digit(10)?));
-        self.label(proc, show).chars().chain(subscript).collect()
+        const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
+        let mut label = self.label(proc, show);
+        if let DagValue::Held(_, version) = self.value {
+            for digit in version.to_string().bytes() {
+                label.push(SUBSCRIPTS[usize::from(digit - b'0')]);
+            }
+        }
+        label
     }
 }
 
@@ -147,6 +146,14 @@ struct State {
     version: u32,
     /// How many of the unseen writers it has been checked against.
     checked: usize,
+}
+
+impl State {
+    /// Its value is no longer known, so the next read gets a new leaf.
+    fn forget(&mut self) {
+        self.holds = None;
+        self.version += 1;
+    }
 }
 
 struct Builder<'a> {
@@ -181,16 +188,15 @@ impl<'a> Builder<'a> {
         let node = self.operation(stmt, operands.clone());
         self.note_writes(stmt);
         self.step(stmt, Auto::PostIncrement, Op::Inc);
-        let result = stmt.dest.zip(node).map(|(dest, mut node)| {
-            if self.proc.converts_result(stmt) && stmt.op != Op::Convert {
-                let conversion =
-                    DagValue::Operation(Op::Convert, self.proc.vars[dest].ty.is_float());
-                node = self.find_or_make(conversion, [node].into_iter().collect(), 0);
-            }
-            self.assign(dest, node);
-            node
-        });
-        (operands, result)
+        let (Some(dest), Some(mut node)) = (stmt.dest, node) else {
+            return (operands, None);
+        };
+        if self.proc.converts_result(stmt) && stmt.op != Op::Convert {
+            let conversion = DagValue::Operation(Op::Convert, self.proc.vars[dest].ty.arithmetic());
+            node = self.find_or_make(conversion, smallvec![node], 0);
+        }
+        self.assign(dest, node);
+        (operands, Some(node))
     }
 
     fn operand(&mut self, operand: Operand, role: Role) -> usize {
@@ -203,12 +209,13 @@ impl<'a> Builder<'a> {
             Operand::Var(var) if role == Role::Location => DagValue::Location(var),
             // An array stands for its address, which no store changes.
             Operand::Var(var) if self.proc.vars[var].kind == Kind::Array => DagValue::Held(var, 0),
-            Operand::Var(var) => match self.state(var) {
-                State {
-                    holds: Some(node), ..
-                } => return *node,
-                State { version, .. } => DagValue::Held(var, *version),
-            },
+            Operand::Var(var) => {
+                let state = self.state(var);
+                if let Some(node) = state.holds {
+                    return node;
+                }
+                DagValue::Held(var, state.version)
+            }
             constant => DagValue::Constant(constant),
         };
         self.find_or_make(value, SmallVec::new(), 0)
@@ -216,16 +223,15 @@ impl<'a> Builder<'a> {
 
     fn operation(&mut self, stmt: &Stmt, children: SmallVec<[usize; 2]>) -> Option<usize> {
         let op = stmt.test.relation.unwrap_or(stmt.op);
-        let value = DagValue::Operation(op, stmt.ty.is_float());
+        let value = DagValue::Operation(op, stmt.ty);
         Some(match (op, &children[..]) {
             (Op::Copy | Op::Addr, &[same]) => same,
             (Op::Load, _) => {
                 // A load converts to the type of its destination.
-                let value = DagValue::Operation(
-                    op,
-                    stmt.dest
-                        .is_some_and(|dest| self.proc.vars[dest].ty.is_float()),
-                );
+                let ty = stmt
+                    .dest
+                    .map_or(Type::INT, |dest| self.proc.vars[dest].ty.arithmetic());
+                let value = DagValue::Operation(op, ty);
                 let version = self.version_of_cells(stmt.args[0]);
                 let node = self.find_or_make(value, children, version);
                 self.loads.push((node, stmt.args[0], version));
@@ -240,47 +246,51 @@ impl<'a> Builder<'a> {
 
     /// Steps the subscript register, if that is the statement's addressing mode.
     fn step(&mut self, stmt: &Stmt, mode: Auto, op: Op) {
-        if let Some(register) = stmt.defs().next().filter(|_| stmt.auto == Some(mode)) {
-            let old = self.operand(register.into(), Role::Value);
-            let new = self.find_or_make(
-                DagValue::Operation(op, false),
-                [old].into_iter().collect(),
-                0,
-            );
-            self.assign(register, new);
+        if stmt.auto != Some(mode) {
+            return;
         }
+        let Some(register) = stmt.defs().next() else {
+            return;
+        };
+        let old = self.operand(register.into(), Role::Value);
+        let new = self.find_or_make(DagValue::Operation(op, Type::INT), smallvec![old], 0);
+        self.assign(register, new);
     }
 
+    /// Records what a statement may change besides its destination.
     fn note_writes(&mut self, stmt: &'a Stmt) {
-        let (effects, escapes, proc) = (self.effects, self.escapes, self.proc);
-        if let (Op::Store, Some(&base @ Operand::Var(array))) = (stmt.op, stmt.args.first())
-            && !is_pointer(proc, base)
-        {
+        let Self {
+            effects,
+            escapes,
+            proc,
+            ..
+        } = *self;
+        if let Some(array) = stored_array(proc, stmt) {
             self.state(array).version += 1;
         }
-        let writes_memory = unnamed::writes_memory(effects, escapes, proc, stmt);
-        self.memory += u32::from(writes_memory);
+        let writes_memory = escapes.may_write_memory(effects, proc, stmt);
+        if writes_memory {
+            self.memory += 1;
+        }
+        let writes_aliases = writes_memory && escapes.may_touch_unnamed(effects, proc, stmt);
         let writes_globals = effects
             .hidden(proc, stmt)
-            .is_some_and(|hidden| !hidden.writes.is_empty());
-        if writes_globals
-            || (writes_memory && unnamed::goes_beyond_names(effects, escapes, proc, stmt))
-        {
+            .is_some_and(|callee| !callee.writes.is_empty());
+        if writes_aliases || writes_globals {
             self.unseen_writers.push(stmt);
         }
     }
 
     fn assign(&mut self, var: Var, node: usize) {
-        // A formal by name may stand for another cell when it is read, and one by `ref` for a variable of another type.
-        let reads_back = match self.proc.vars[var].scope {
-            Scope::Param(Mode::Name) => false,
-            Scope::Param(Mode::Ref) => self.effects.memory_is_integral(),
-            _ => true,
-        };
+        let reads_back = self.effects.reads_back(self.proc, var);
         let at = self.at;
         let state = self.state(var);
-        (state.holds, state.assigned) = (reads_back.then_some(node), Some((at, node)));
-        state.version += u32::from(!reads_back);
+        state.assigned = Some((at, node));
+        if reads_back {
+            state.holds = Some(node);
+        } else {
+            state.forget();
+        }
     }
 
     /// A variable's state, brought up to date only when it is asked for, so that a call need not visit every global.
@@ -288,13 +298,14 @@ impl<'a> Builder<'a> {
         /// Beyond this many possible writers, one of them is taken to have changed it.
         const MOST_CHECKED: usize = 64;
         let state = self.vars.entry(var).or_default();
-        let writers = &self.unseen_writers
-            [std::mem::replace(&mut state.checked, self.unseen_writers.len())..];
+        let writers = &self.unseen_writers[state.checked..];
+        state.checked = self.unseen_writers.len();
+        if self.escapes.is_private(var) {
+            return state;
+        }
         let may_write = |stmt: &&Stmt| self.escapes.may_write(self.effects, self.proc, stmt, var);
-        if !self.escapes.is_private(var)
-            && (writers.len() > MOST_CHECKED || writers.iter().any(may_write))
-        {
-            (state.holds, state.version) = (None, state.version + 1);
+        if writers.len() > MOST_CHECKED || writers.iter().any(may_write) {
+            state.forget();
         }
         state
     }
@@ -348,9 +359,9 @@ impl<'a> Builder<'a> {
             .filter_map(|(&var, state)| Some((state.assigned?, var)))
             .collect();
         assignments.sort_unstable();
-        assignments
-            .into_iter()
-            .for_each(|((_, node), var)| self.nodes[node].names.push(var));
+        for ((_, node), var) in assignments {
+            self.nodes[node].names.push(var);
+        }
         self.nodes
     }
 }

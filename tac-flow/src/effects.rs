@@ -3,10 +3,11 @@
 //! *Memory* here is all that a pointer may reach: every variable and array whose address is taken, and Bril's heap.
 
 use smallvec::SmallVec;
-use tac_ir::{EntityRef, Header, Mode, Op, Operand, Proc, Program, Scope, Stmt, Var};
+use tac_ir::{Actual, EntityRef, Header, Mode, Op, Operand, Proc, Program, Scope, Stmt, Var};
 
 use crate::CallGraph;
-use crate::escapes::{Addresses, is_pointer};
+use crate::addresses::{Addresses, as_global};
+use crate::pointers::{goes_through_pointer, is_pointer, stored_array};
 
 /// A set of globals, by their handles in [`Header::globals`].
 ///
@@ -40,17 +41,23 @@ impl Globals {
     }
 
     fn insert(&mut self, global: Var) {
-        if self.few.len() == Self::MOST && !self.contains(global) {
+        if self.contains(global) {
+            return;
+        }
+        if self.few.len() == Self::MOST {
             *self = Self::ALL;
-        } else if !self.contains(global) {
+        } else {
             self.few.push(global);
         }
     }
 
     fn add(&mut self, other: &Self) {
-        match other.few() {
-            Some(few) => few.iter().for_each(|&global| self.insert(global)),
-            None => *self = Self::ALL,
+        let Some(few) = other.few() else {
+            *self = Self::ALL;
+            return;
+        };
+        for &global in few {
+            self.insert(global);
         }
     }
 }
@@ -110,6 +117,24 @@ impl Summary {
         self.writes.is_empty() && !self.writes_memory && !self.io
     }
 
+    /// Adds what a statement does besides reading and writing the variables that it names.
+    fn add_operation(&mut self, proc: &Proc, stmt: &Stmt) {
+        self.may_trap |= may_trap(proc, stmt);
+        match stmt.op {
+            Op::Load => self.reads_memory |= goes_through_pointer(proc, stmt),
+            Op::Store => self.writes_memory |= goes_through_pointer(proc, stmt),
+            Op::Alloc | Op::Free => self.writes_memory = true,
+            Op::Read | Op::Print => self.io = true,
+            Op::Halt => {
+                self.io = true;
+                // The live names are looked at there and then.
+                self.reads = Globals::ALL;
+                self.reads_memory = true;
+            }
+            _ => {}
+        }
+    }
+
     fn add(&mut self, other: &Self) {
         self.reads.add(&other.reads);
         self.writes.add(&other.writes);
@@ -157,26 +182,22 @@ impl Effects {
                 may_loop: effects.calls.is_recursive(group[0]),
                 ..Summary::default()
             };
-            group.iter().for_each(|&proc| {
-                effects.add_body(&program.header, &program.procs[proc], &mut summary)
-            });
-            group
-                .iter()
-                .for_each(|&proc| effects.summaries[proc] = summary.clone());
+            for &proc in &group {
+                effects.add_body(&program.header, &program.procs[proc], &mut summary);
+            }
+            for &proc in &group {
+                effects.summaries[proc] = summary.clone();
+            }
         }
         effects
     }
 
+    /// Adds what a procedure's statements do to the summary of its group.
     fn add_body(&mut self, header: &Header, proc: &Proc, summary: &mut Summary) {
-        let global = |var| {
-            (proc.vars[var].scope == Scope::Global)
-                .then(|| header.globals.get(proc.vars.name(var)))?
-        };
-        let globals: Vec<_> = proc.vars.iter().map(global).collect();
-        let is_shared: Vec<_> = proc
+        let globals: Vec<_> = proc
             .vars
             .iter()
-            .map(|var| globals[var.index()].is_some() || is_by(Mode::Ref, proc, var))
+            .map(|var| as_global(header, proc, var))
             .collect();
         if !proc.is_main() {
             for global in globals.iter().flatten() {
@@ -186,46 +207,32 @@ impl Effects {
         // Any Bril variable may be unset.
         summary.may_trap |= header.meaning().unset_variables_trap;
         for (at, stmt) in proc.code.iter().enumerate() {
-            if let Some(hidden) = self.hidden(proc, stmt) {
-                summary.add(hidden);
+            if let Some(callee) = self.hidden(proc, stmt) {
+                summary.add(callee);
             }
-            let through_pointer = stmt.cell().is_some_and(|cell| is_pointer(proc, cell[0]));
-            let array = stmt
-                .args
-                .first()
-                .and_then(|base| base.var())
-                .filter(|_| stmt.op == Op::Store && !through_pointer);
-            let reads = stmt
-                .uses()
-                .skip(array.is_some().into())
-                .map(|var| (var, false));
-            for (var, writes) in reads
-                .chain(stmt.defs().chain(array).map(|var| (var, true)))
-                .filter(|(var, _)| is_shared[var.index()])
-            {
-                let global = globals[var.index()];
-                let (names, memory) = match writes {
-                    true => (&mut summary.writes, &mut summary.writes_memory),
-                    false => (&mut summary.reads, &mut summary.reads_memory),
-                };
-                *memory |= global.is_none_or(|global| self.addresses.of_global(global));
-                if let Some(global) = global {
-                    names.insert(global);
-                    self.is_read[global.index()] |= !writes;
+            // The array of a store is its first operand, and is written rather than read.
+            let array = stored_array(proc, stmt);
+            for var in stmt.uses().skip(usize::from(array.is_some())) {
+                if let Some(global) = globals[var.index()] {
+                    summary.reads.insert(global);
+                    summary.reads_memory |= self.addresses.in_memory(global);
+                    self.is_read[global.index()] = true;
                 }
+                summary.reads_memory |= is_by(Mode::Ref, proc, var);
             }
-            summary.reads_memory |= through_pointer && stmt.op == Op::Load;
-            summary.writes_memory |= (through_pointer && stmt.op == Op::Store)
-                || matches!(stmt.op, Op::Alloc | Op::Free);
-            summary.io |= matches!(stmt.op, Op::Read | Op::Print | Op::Halt);
-            summary.may_trap |= may_trap(proc, stmt);
-            summary.may_loop |= stmt
+            for var in stmt.defs().chain(array) {
+                if let Some(global) = globals[var.index()] {
+                    summary.writes.insert(global);
+                    summary.writes_memory |= self.addresses.in_memory(global);
+                }
+                summary.writes_memory |= is_by(Mode::Ref, proc, var);
+            }
+            summary.add_operation(proc, stmt);
+            // Every loop has a jump that goes up the listing.
+            let mut targets = stmt
                 .labels()
-                .any(|label| proc.labels.position(label).is_some_and(|to| to <= at));
-            if stmt.op == Op::Halt {
-                // The live names are looked at there and then.
-                (summary.reads, summary.reads_memory) = (Globals::ALL, true);
-            }
+                .filter_map(|label| proc.labels.position(label));
+            summary.may_loop |= targets.any(|target| target <= at);
         }
     }
 
@@ -252,24 +259,25 @@ impl Effects {
     /// What other code may do while a statement runs: a callee, or the thunk behind a formal by name.
     #[inline]
     pub fn hidden(&self, proc: &Proc, stmt: &Stmt) -> Option<&Summary> {
-        if self.addresses.by_name && runs_thunks(proc, stmt) {
+        if self.is_volatile(proc, stmt) {
             return Some(&ANYTHING);
         }
-        Some(match self.calls.find(stmt.callee()?) {
-            Some(callee) => &self.summaries[callee],
-            None => &self.missing_code[usize::from(stmt.uses().next().is_some())],
-        })
+        if let Some(callee) = self.calls.find(stmt.callee()?) {
+            return Some(&self.summaries[callee]);
+        }
+        let may_pass_address = stmt.uses().next().is_some();
+        Some(&self.missing_code[usize::from(may_pass_address)])
     }
 
     /// Whether a statement may evaluate an argument by name, which can change its other operands as it reads them.
     #[inline]
     pub fn is_volatile(&self, proc: &Proc, stmt: &Stmt) -> bool {
-        self.addresses.by_name && runs_thunks(proc, stmt)
+        self.addresses.passes_by_name && runs_thunks(proc, stmt)
     }
 
     /// Whether any procedure has a formal by name.
     pub fn passes_by_name(&self) -> bool {
-        self.addresses.by_name
+        self.addresses.passes_by_name
     }
 
     /// Whether a statement may trap or never end, given that its operands are set.
@@ -280,9 +288,20 @@ impl Effects {
                 .is_some_and(|hidden| hidden.may_trap || hidden.may_loop)
     }
 
+    /// Whether a variable that has just been assigned is sure to give that value back.
+    pub(crate) fn reads_back(&self, proc: &Proc, var: Var) -> bool {
+        match proc.vars[var].scope {
+            // It may stand for another cell by the time it is read, or for an expression, which cannot be assigned.
+            Scope::Param(Mode::Name) => false,
+            // It may stand for a variable of another type, which converts what it is given.
+            Scope::Param(Mode::Ref) => self.memory_is_integral(),
+            _ => true,
+        }
+    }
+
     /// Whether everything that a pointer can reach holds integers, so that a store through one converts no integer.
     pub fn memory_is_integral(&self) -> bool {
-        !self.addresses.of_floats
+        !self.addresses.reaches_floats
     }
 }
 
@@ -300,9 +319,9 @@ fn may_trap(proc: &Proc, stmt: &Stmt) -> bool {
         (Op::Div | Op::Rem, &[_, Operand::Int(divisor)]) if divisor != 0 => false,
         (Op::Pow, &[_, Operand::Int(0..)]) => false,
         (Op::Load | Op::Store, &[base, ..]) | (Op::Addr, &[base, _, ..]) => is_pointer(proc, base),
-        (Op::Call, _) => stmt.actuals().any(
-            |actual| matches!(actual, tac_ir::Actual::Cell(&[base, ..]) if is_pointer(proc, base)),
-        ),
+        (Op::Call, _) => stmt
+            .actuals()
+            .any(|actual| matches!(actual, Actual::Cell(&[base, ..]) if is_pointer(proc, base))),
         (op, _) => op.may_trap(stmt.ty),
     }
 }

@@ -1,225 +1,117 @@
 //! Which variables can be read or changed without being named: by a callee, through a pointer, or as a `ref` formal.
+//!
+//! ```text
+//! p = &x          x is now *in memory*
+//! *p = 1          may write x, and every other variable that is in memory
+//! call f()        may write the globals that f writes, and x too if f writes memory
+//! ```
 
 use rustc_hash::FxHashMap;
-use tac_ir::{
-    Actual, EntityRef, Header, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var,
-    Vars, is_temporary_or_register,
-};
+use tac_ir::{EntityRef, Header, Mode, Op, Proc, Scope, Stmt, Var};
 
-use crate::unknown_pointers::follows_unknown_pointer;
-use crate::{CallGraph, Effects};
+use crate::addresses::{as_global, has_address, visit_escaping};
+use crate::pointers::{goes_through_pointer, is_pointer, stored_array};
+use crate::{Effects, Summary};
 
-/// Whether the base of a cell holds an address, rather than naming an array.
-#[inline]
-pub(crate) fn is_pointer(proc: &Proc, base: Operand) -> bool {
-    base.var()
-        .is_none_or(|var| proc.vars[var].kind != Kind::Array)
+/// How one variable can be reached. The methods of [`Escapes`] say what each field means.
+#[derive(Clone, Copy, Debug, Default)]
+struct Reach {
+    is_global: bool,
+    in_memory: bool,
+    is_bound: bool,
+    is_live_out: bool,
+    is_tangled: bool,
 }
-
-/// Visits the variables and arrays whose addresses a statement takes. A thunk takes those of all that it mentions.
-#[inline]
-fn addresses_taken(proc: &Proc, stmt: &Stmt, visit: &mut impl FnMut(Var)) {
-    let is_array = |var: &Var| proc.vars[*var].kind == Kind::Array;
-    match stmt.op {
-        Op::Load | Op::Store => stmt.args[1..]
-            .iter()
-            .filter_map(|arg| arg.var())
-            .filter(is_array)
-            .for_each(visit),
-        Op::Call
-            if stmt
-                .actuals()
-                .any(|actual| matches!(actual, Actual::Thunk(_))) =>
-        {
-            stmt.visit_vars(visit)
-        }
-        Op::Call | Op::Addr => {
-            let vars = stmt
-                .args
-                .iter()
-                .zip(stmt.roles())
-                .filter_map(|(arg, role)| Some((arg.var()?, role)));
-            vars.filter(|(var, role)| *role == Role::Location || is_array(var))
-                .for_each(|(var, _)| visit(var));
-        }
-        _ => stmt.uses().filter(is_array).for_each(visit),
-    }
-}
-
-/// What the whole program does with addresses.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Addresses {
-    globals: Vec<bool>,
-    /// It follows a pointer that is part of its input, and so may reach any object that has a name.
-    has_unknown_pointer: bool,
-    /// A procedure may halt, which shows main's live names in the middle of a call.
-    halts_in_callee: bool,
-    pub(crate) of_floats: bool,
-    pub(crate) by_name: bool,
-}
-
-impl Addresses {
-    pub(crate) fn new(program: &Program, calls: &CallGraph) -> Self {
-        let header = &program.header;
-        // The callers of a library may pass the address of anything.
-        let is_library = program.main().is_none();
-        let mut found = Self {
-            globals: vec![is_library; header.globals.len()],
-            of_floats: is_library,
-            ..Self::default()
-        };
-        for proc in &program.procs {
-            for &param in &proc.params {
-                let formal = &proc.vars[param];
-                found.by_name |= formal.scope == Scope::Param(Mode::Name);
-                found.of_floats |=
-                    formal.scope != Scope::Param(Mode::Value) && formal.ty.is_float();
-            }
-            for stmt in &proc.code {
-                found.halts_in_callee |= stmt.op == Op::Halt && !proc.is_main();
-                addresses_taken(proc, stmt, &mut |var| {
-                    found.of_floats |= proc.vars[var].ty.is_float();
-                    if let Some(global) = header
-                        .globals
-                        .get(proc.vars.name(var))
-                        .filter(|_| proc.vars[var].scope == Scope::Global)
-                    {
-                        found.globals[global.index()] = true;
-                    }
-                });
-            }
-        }
-        found.has_unknown_pointer =
-            header.meaning().main_is_top_level && follows_unknown_pointer(program, calls);
-        if found.has_unknown_pointer {
-            for global in header.globals.iter() {
-                found.globals[global.index()] |=
-                    is_in_reach_of_unknown_pointers(&header.globals, global);
-            }
-        }
-        let has_float_global = || {
-            header
-                .globals
-                .iter()
-                .any(|global| header.globals[global].ty.is_float())
-        };
-        found.of_floats |=
-            found.has_unknown_pointer && (program.has_floats() || has_float_global());
-        found
-    }
-
-    pub(crate) fn of_global(&self, global: Var) -> bool {
-        self.globals[global.index()]
-    }
-}
-
-/// Temporaries and registers have no address, unless the listing takes it.
-fn is_in_reach_of_unknown_pointers(vars: &Vars, var: Var) -> bool {
-    vars[var].kind != Kind::Register && !is_temporary_or_register(vars.name(var))
-}
-
-const GLOBAL: u8 = 1;
-const IN_MEMORY: u8 = 2;
-const BOUND: u8 = 4;
-const LIVE_OUT: u8 = 8;
-const TANGLED: u8 = 16;
 
 /// How each variable of one procedure can be reached.
 #[derive(Clone, Debug)]
 pub struct Escapes {
-    flags: Vec<u8>,
+    reach: Vec<Reach>,
     /// From the handles of `Header::globals` to the procedure's own, and back.
     own: FxHashMap<Var, Var>,
     global: FxHashMap<Var, Var>,
+    has_bound_formal: bool,
 }
 
 impl Escapes {
     /// Classifies the variables of a procedure.
     pub fn new(header: &Header, effects: &Effects, proc: &Proc) -> Self {
         let addresses = &effects.addresses;
-        let mut found = Self {
-            flags: vec![0; proc.vars.len()],
+        let mut escapes = Self {
+            reach: vec![Reach::default(); proc.vars.len()],
             own: FxHashMap::default(),
             global: FxHashMap::default(),
+            has_bound_formal: false,
         };
-        let shows_names = proc.is_main() && !header.live_out.is_empty();
+        let is_main = proc.is_main();
         for var in proc.vars.iter() {
-            let (name, flags) = (proc.vars.name(var), &mut found.flags[var.index()]);
-            match proc.vars[var].scope {
-                Scope::Global => {
-                    let global = header
-                        .globals
-                        .get(name)
-                        .expect("the verifier finds every global");
-                    *flags = if addresses.of_global(global) {
-                        IN_MEMORY
-                    } else {
-                        0
-                    };
-                    // A global that no other code touches is as good as main's own.
-                    if effects.is_shared(global) || !proc.is_main() {
-                        found.own.insert(global, var);
-                        found.global.insert(var, global);
-                        *flags |= GLOBAL;
-                    }
+            let reach = &mut escapes.reach[var.index()];
+            if let Some(global) = as_global(header, proc, var) {
+                reach.in_memory = addresses.in_memory(global);
+                // A global that no other code touches is as good as main's own.
+                if effects.is_shared(global) || !is_main {
+                    reach.is_global = true;
+                    escapes.own.insert(global, var);
+                    escapes.global.insert(var, global);
                 }
-                Scope::Param(Mode::Ref | Mode::Name) => *flags = IN_MEMORY | BOUND,
-                _ if addresses.has_unknown_pointer
-                    && is_in_reach_of_unknown_pointers(&proc.vars, var) =>
-                {
-                    *flags = IN_MEMORY
-                }
-                _ => {}
+            } else if matches!(proc.vars[var].scope, Scope::Param(Mode::Ref | Mode::Name)) {
+                reach.in_memory = true;
+                reach.is_bound = true;
+                escapes.has_bound_formal = true;
+            } else if addresses.has_unknown_pointer {
+                reach.in_memory = has_address(&proc.vars, var);
             }
-            if shows_names && header.live_out.contains(name) {
-                *flags |= LIVE_OUT
-                    | if addresses.halts_in_callee {
-                        IN_MEMORY
-                    } else {
-                        0
-                    };
-            } else if !proc.is_main() && *flags & (GLOBAL | BOUND) != 0 {
-                *flags |= LIVE_OUT;
+
+            if !is_main {
+                reach.is_live_out = reach.is_global || reach.is_bound;
+            } else if header.live_out.contains(proc.vars.name(var)) {
+                reach.is_live_out = true;
+                // In `x = 1; call f(); x = 2`, the first value is the one that is seen if f halts.
+                reach.in_memory |= addresses.halts_in_callee;
             }
         }
         for stmt in &proc.code {
-            addresses_taken(proc, stmt, &mut |var| found.flags[var.index()] |= IN_MEMORY);
+            visit_escaping(proc, stmt, &mut |var| {
+                escapes.reach[var.index()].in_memory = true
+            });
         }
-        found
+        escapes
     }
 
     /// Records that the SSA overlay cannot list a variable's uses, so that anything has to be taken to read it.
     pub(crate) fn tangle(&mut self, var: Var) {
-        self.flags[var.index()] |= TANGLED;
+        self.reach[var.index()].is_tangled = true;
     }
 
     /// Whether only the statements that name it can read or change it, and the overlay lists them all.
     #[inline]
     pub fn is_private(&self, var: Var) -> bool {
-        self.flags[var.index()] & (GLOBAL | IN_MEMORY | TANGLED) == 0
+        let reach = self.reach[var.index()];
+        !reach.is_global && !reach.in_memory && !reach.is_tangled
     }
 
     /// Whether a pointer may reach it.
     #[inline]
     pub fn in_memory(&self, var: Var) -> bool {
-        self.flags[var.index()] & IN_MEMORY != 0
+        self.reach[var.index()].in_memory
     }
 
     /// Whether it is a formal by `ref` or `name`, and so another name for something in memory.
     #[inline]
     pub fn is_bound(&self, var: Var) -> bool {
-        self.flags[var.index()] & BOUND != 0
+        self.reach[var.index()].is_bound
     }
 
     /// Whether it matters what it holds when the procedure ends.
     #[inline]
     pub fn is_live_out(&self, var: Var) -> bool {
-        self.flags[var.index()] & LIVE_OUT != 0
+        self.reach[var.index()].is_live_out
     }
 
+    /// Whether it is a global that other procedures may name.
     #[inline]
     pub(crate) fn is_global(&self, var: Var) -> bool {
-        self.flags[var.index()] & GLOBAL != 0
+        self.reach[var.index()].is_global
     }
 
     /// Its handle in [`Header::globals`], if it is a global.
@@ -235,51 +127,93 @@ impl Escapes {
 
     /// Whether a statement may read a variable, or an array's cells, without naming it.
     pub fn may_read(&self, effects: &Effects, proc: &Proc, stmt: &Stmt, var: Var) -> bool {
-        if self.flags[var.index()] & TANGLED != 0 {
+        if self.reach[var.index()].is_tangled {
             return true;
         }
-        let hidden = effects.hidden(proc, stmt);
-        let cell = stmt.cell().filter(|_| stmt.op == Op::Load);
-        let named = stmt
-            .uses()
-            .filter(|&used| stmt.op != Op::Store || is_pointer(proc, used.into()));
-        self.global(var)
-            .zip(hidden)
-            .is_some_and(|(global, hidden)| hidden.reads.contains(global))
-            || self.in_memory(var)
-                && (hidden.is_some_and(|hidden| hidden.reads_memory)
-                    || self.reaches(proc, cell, named, var))
+        if effects
+            .hidden(proc, stmt)
+            .is_some_and(|callee| self.callee_may_read(callee, var))
+        {
+            return true;
+        }
+        if !self.in_memory(var) {
+            return false;
+        }
+        if stmt.op == Op::Load && goes_through_pointer(proc, stmt) {
+            return true;
+        }
+        // A store reads no cell of an array that it names.
+        let is_read = |&used: &Var| stmt.op != Op::Store || is_pointer(proc, used.into());
+        stmt.uses()
+            .filter(is_read)
+            .any(|used| self.may_be_aliases(used, var))
     }
 
     /// Whether a statement may change a variable, or an array's cells, without naming it.
     pub fn may_write(&self, effects: &Effects, proc: &Proc, stmt: &Stmt, var: Var) -> bool {
-        let hidden = effects.hidden(proc, stmt);
-        let cell = stmt.cell().filter(|_| stmt.op == Op::Store);
-        let named = stmt.defs().chain(
-            cell.and_then(|cell| cell[0].var())
-                .filter(|&base| !is_pointer(proc, base.into())),
-        );
-        self.global(var)
-            .zip(hidden)
-            .is_some_and(|(global, hidden)| hidden.writes.contains(global))
-            || self.in_memory(var)
-                && (hidden.is_some_and(|hidden| hidden.writes_memory)
-                    || self.reaches(proc, cell, named, var))
+        if effects
+            .hidden(proc, stmt)
+            .is_some_and(|callee| self.callee_may_write(callee, var))
+        {
+            return true;
+        }
+        if !self.in_memory(var) {
+            return false;
+        }
+        if stmt.op == Op::Store && goes_through_pointer(proc, stmt) {
+            return true;
+        }
+        let mut written = stmt.defs().chain(stored_array(proc, stmt));
+        written.any(|written| self.may_be_aliases(written, var))
     }
 
-    /// Whether touching a cell, or these variables, may touch a variable that is in memory.
-    fn reaches(
-        &self,
-        proc: &Proc,
-        cell: Option<&[Operand]>,
-        mut named: impl Iterator<Item = Var>,
-        var: Var,
-    ) -> bool {
-        cell.is_some_and(|cell| is_pointer(proc, cell[0]))
-            || named.any(|other| {
-                other != var
-                    && self.in_memory(other)
-                    && (self.is_bound(other) || self.is_bound(var))
-            })
+    /// Whether code with this summary may read a variable. To name a global that is in memory counts as reading memory.
+    pub(crate) fn callee_may_read(&self, callee: &Summary, var: Var) -> bool {
+        if self.in_memory(var) {
+            return callee.reads_memory;
+        }
+        self.global(var)
+            .is_some_and(|global| callee.reads.contains(global))
+    }
+
+    /// Whether code with this summary may change a variable.
+    pub(crate) fn callee_may_write(&self, callee: &Summary, var: Var) -> bool {
+        if self.in_memory(var) {
+            return callee.writes_memory;
+        }
+        self.global(var)
+            .is_some_and(|global| callee.writes.contains(global))
+    }
+
+    /// Whether two different names may be one variable, as the formals of `f(ref a, ref b)` are in `call f(x, x)`.
+    fn may_be_aliases(&self, one: Var, other: Var) -> bool {
+        let both_in_memory = self.in_memory(one) && self.in_memory(other);
+        let either_is_bound = self.is_bound(one) || self.is_bound(other);
+        one != other && both_in_memory && either_is_bound
+    }
+
+    /// Whether a statement may touch any variable that it does not name. If not, there is no need to ask about each.
+    pub(crate) fn may_touch_unnamed(&self, effects: &Effects, proc: &Proc, stmt: &Stmt) -> bool {
+        if effects.hidden(proc, stmt).is_some() || goes_through_pointer(proc, stmt) {
+            return true;
+        }
+        self.has_bound_formal && stmt.vars().any(|var| self.in_memory(var))
+    }
+
+    /// Whether a statement may change anything that a pointer can reach.
+    pub(crate) fn may_write_memory(&self, effects: &Effects, proc: &Proc, stmt: &Stmt) -> bool {
+        if effects
+            .hidden(proc, stmt)
+            .is_some_and(|callee| callee.writes_memory)
+        {
+            return true;
+        }
+        match stmt.op {
+            Op::Free => return true,
+            Op::Store if goes_through_pointer(proc, stmt) => return true,
+            _ => {}
+        }
+        let mut written = stmt.defs().chain(stored_array(proc, stmt));
+        written.any(|var| self.in_memory(var))
     }
 }

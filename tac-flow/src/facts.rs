@@ -13,12 +13,13 @@ use crate::{Effects, Escapes, Numbering, Ssa, Users};
 /// The analyses of one procedure that have been built so far.
 #[derive(Default)]
 pub struct Analyses {
-    flow: OfFlow,
-    values: OfValues,
+    flow: FlowAnalyses,
+    values: ValueAnalyses,
 }
 
+/// Those that only a change of the flow graph outdates.
 #[derive(Default)]
-struct OfFlow {
+struct FlowAnalyses {
     cfg: OnceCell<Cfg>,
     dominators: OnceCell<Dominators>,
     frontiers: OnceCell<Option<Lists<Block, Block>>>,
@@ -26,8 +27,9 @@ struct OfFlow {
     frequencies: OnceCell<Frequencies>,
 }
 
+/// Those that any edit may outdate.
 #[derive(Default)]
-struct OfValues {
+struct ValueAnalyses {
     escapes: OnceCell<Escapes>,
     ssa: OnceCell<Ssa>,
     users: OnceCell<Users>,
@@ -47,34 +49,30 @@ impl Analyses {
         if patch.is_empty() {
             return patch.apply(header, proc);
         }
-        let (old, vars) = (std::mem::take(&mut self.values), proc.vars.len());
-        let survives = |(at, new): (usize, &Stmt)| Ssa::survives(&proc.code[at], new).then_some(at);
-        let reread: Option<Vec<_>> = match patch.keeps_flow(proc) {
-            true if effects.passes_by_name() => None,
-            true => patch.statements().map(survives).collect(),
-            false => {
-                self.flow = OfFlow::default();
-                None
-            }
-        };
+        let old = std::mem::take(&mut self.values);
+        if !patch.keeps_flow(proc) {
+            self.flow = FlowAnalyses::default();
+            return patch.apply(header, proc);
+        }
+        // With formals by name, even a read may run code that writes.
+        let keeps_writes = !effects.passes_by_name()
+            && patch
+                .statements()
+                .all(|(at, new)| Ssa::survives(&proc.code[at], new));
+        if !keeps_writes {
+            return patch.apply(header, proc);
+        }
+
+        // Only operands change, so the overlay can be mended, which is cheaper than building it again.
+        let edited: Vec<usize> = patch.statements().map(|(at, _)| at).collect();
+        let vars_before = proc.vars.len();
         let notes = patch.apply(header, proc);
-        if let (Some(reread), Some(mut ssa), true) =
-            (reread, old.ssa.into_inner(), proc.vars.len() == vars)
+        if let Some(mut ssa) = old.ssa.into_inner()
+            && proc.vars.len() == vars_before
+            && ssa.reread(&Facts::new(header, effects, proc, self), &edited)
         {
-            let facts = Facts::new(header, effects, proc, self);
-            let is_reachable =
-                |&at: &usize| facts.dominators().is_reachable(facts.cfg().block_of(at));
-            if reread
-                .into_iter()
-                .filter(is_reachable)
-                .all(|at| ssa.reread(at, &proc.code[at]).is_some())
-            {
-                self.values = OfValues {
-                    escapes: old.escapes,
-                    ssa: ssa.into(),
-                    ..OfValues::default()
-                };
-            }
+            self.values.escapes = old.escapes;
+            self.values.ssa = ssa.into();
         }
         notes
     }
@@ -151,11 +149,12 @@ impl<'a> Facts<'a> {
         self.analyses
             .values
             .escapes
-            .get_or_init(|| self.find_exposure())
+            .get_or_init(|| self.find_escapes())
     }
 
-    fn find_exposure(&self) -> Escapes {
+    fn find_escapes(&self) -> Escapes {
         let mut escapes = Escapes::new(self.header, self.effects, self.proc);
+        // Only building the overlay shows which variables have too many phis.
         if Ssa::may_tangle(self) {
             let ssa = self
                 .analyses
@@ -231,12 +230,10 @@ impl<'a> Facts<'a> {
 
     /// Whether a statement may trap or never end, so that it must not run where it did not before.
     pub fn may_fail(&self, at: usize) -> bool {
-        self.effects.may_fail(self.proc, &self.proc.code[at])
-            || self
-                .ssa()
-                .uses(at)
-                .iter()
-                .flatten()
-                .any(|&value| self.users().may_be_unset(value))
+        if self.effects.may_fail(self.proc, &self.proc.code[at]) {
+            return true;
+        }
+        let mut operands = self.ssa().uses(at).iter().flatten();
+        operands.any(|&value| self.users().may_be_unset(value))
     }
 }

@@ -1,9 +1,24 @@
 //! Data-flow analyses, block DAGs, aliases and the SSA overlay for three-address code.
 //!
 //! There are two halves. [`tables`] and `dag` are the textbook's analyses, which `annotate` writes into the IR for a user
-//! to read. The rest serves the passes: `facts` hands out `ssa`, `numbering` and `objects` for one procedure, and
-//! `calls`, `effects`, `escapes` and `unknown_pointers` say what other procedures and pointers can do to it.
+//! to read. The rest serves the passes. For the whole program, read `calls`, `addresses` and `effects`. For one procedure,
+//! `facts` hands out `escapes`, `ssa`, `objects` and `numbering`. `unset` finds the variables that are live at the entry.
+//!
+//! # Aliases
+//!
+//! Each question has one place that answers it, and the later ones build on the earlier.
+//!
+//! | question | answered by |
+//! |---|---|
+//! | Does this load or store name an array, or follow a pointer? | `pointers` |
+//! | Which globals can a pointer reach? | `addresses`, with `unknown_pointers` |
+//! | What may a call read and write? | [`Effects`] |
+//! | May this statement touch this *variable* without naming it? | [`Escapes`], which the tables and the DAG ask |
+//! | Has anything changed this variable, or any cell, between two points? | the versions and epochs of [`Ssa`] |
+//! | Which object does this address point into? | [`Object`] |
+//! | May these two *cells* be one, or this statement touch this cell? | [`Numbering`], in `numbering/cells` |
 
+mod addresses;
 mod annotate;
 mod calls;
 mod command;
@@ -13,10 +28,10 @@ mod escapes;
 mod facts;
 mod numbering;
 mod objects;
+mod pointers;
 mod ssa;
 pub mod tables;
 mod unknown_pointers;
-mod unnamed;
 mod unset;
 
 pub use calls::CallGraph;

@@ -1,4 +1,10 @@
 //! Which object an address points into. Arithmetic moves an address, but never to another object.
+//!
+//! ```text
+//!     p = &a          p points into a
+//! L1: *p = 0          so this store leaves every other array alone
+//!     p = p + 4       and still does
+//! ```
 
 use tac_ir::{EntityRef, Kind, Op, Operand, Scope, Var};
 
@@ -33,16 +39,17 @@ impl Object {
         match (self, other) {
             (Named(var), Unknown) | (Unknown, Named(var)) => facts.escapes().in_memory(var),
             (Named(var), Older) | (Older, Named(var)) => {
-                let is_main = facts.proc.is_main() && facts.header.meaning().main_is_top_level;
-                facts.escapes().in_memory(var)
-                    && (is_main || facts.proc.vars[var].scope == Scope::Global)
+                // A local is newer than the call of its procedure. Only globals and top-level names are older.
+                let is_top_level = facts.proc.is_main() && facts.header.meaning().main_is_top_level;
+                let was_there = is_top_level || facts.proc.vars[var].scope == Scope::Global;
+                was_there && facts.escapes().in_memory(var)
             }
             _ => self == other || self == Unknown || other == Unknown,
         }
     }
 }
 
-/// The object of each value, supposing that it is an address.
+/// The object of each value, supposing that it is an address. `None` means that nothing has flowed into it yet.
 pub(crate) struct Objects(Vec<Option<Object>>);
 
 impl Objects {
@@ -61,9 +68,13 @@ impl Objects {
             _ => Some(Object::Unknown),
         };
         let mut objects = Self((0..ssa.count()).map(Val::new).map(initial).collect());
-        if (0..Self::SWEEPS).all(|_| objects.sweep(facts)) {
-            objects.0.fill(None);
+        for _ in 0..Self::SWEEPS {
+            if !objects.sweep(facts) {
+                return objects;
+            }
         }
+        // An optimistic guess is only safe at the fixed point.
+        objects.0.fill(None);
         objects
     }
 
@@ -73,37 +84,46 @@ impl Objects {
             .unwrap_or(Object::Unknown)
     }
 
+    /// Goes once over the phis and statements, and says whether that changed anything.
     fn sweep(&mut self, facts: &Facts) -> bool {
-        let (ssa, mut changed) = (facts.ssa(), false);
+        let ssa = facts.ssa();
+        let mut changed = false;
         for &block in facts.dominators().reverse_postorder() {
-            for phi in ssa
-                .phis(block)
-                .filter(|&phi| !facts.users()[phi].is_empty())
-            {
+            for phi in ssa.phis(block) {
+                if facts.users()[phi].is_empty() {
+                    continue;
+                }
                 for (_, arg) in ssa.args(phi) {
-                    let object = arg.map_or(Some(Object::Unknown), |arg| self.0[arg.index()]);
-                    changed |= object.is_some_and(|object| self.meet(phi, object));
+                    let incoming = match arg {
+                        Some(arg) => self.0[arg.index()],
+                        None => Some(Object::Unknown),
+                    };
+                    if let Some(object) = incoming {
+                        changed |= self.meet(phi, object);
+                    }
                 }
             }
             for at in facts.cfg().range(block) {
-                changed |= ssa
-                    .def_at(at)
-                    .is_some_and(|value| self.meet(value, self.computed(facts, at)));
+                if let Some(value) = ssa.def_at(at) {
+                    changed |= self.meet(value, self.computed(facts, at));
+                }
             }
         }
         changed
     }
 
+    /// Records that a value may point into an object, and says whether that is news.
     fn meet(&mut self, value: Val, object: Object) -> bool {
         let old = self.0[value.index()];
-        self.0[value.index()] = Some(if old.is_none_or(|old| old == object) {
-            object
-        } else {
-            Object::Unknown
-        });
-        self.0[value.index()] != old
+        let new = match old {
+            Some(other) if other != object => Object::Unknown,
+            _ => object,
+        };
+        self.0[value.index()] = Some(new);
+        old != Some(new)
     }
 
+    /// The object of a statement's result.
     fn computed(&self, facts: &Facts, at: usize) -> Object {
         let stmt = &facts.proc.code[at];
         match (stmt.op, &stmt.args[..]) {

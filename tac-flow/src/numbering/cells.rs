@@ -1,12 +1,19 @@
 //! Aliases: whether two cells may be one, by their objects and the numbers of their addresses.
 //!
+//! ```text
+//! a[i] = x
+//! a[i + 1] = y    another cell, since the addresses are a constant apart
+//! z = a[i]        so z gets the number of x
+//! ```
+//!
 //! A load is numbered by its address and the last write that may reach its cell. So two loads are equal if nothing
 //! between them may change that cell, and a load that follows a store to its cell is the value that was stored.
 
 use smallvec::SmallVec;
-use tac_ir::{Effect, Kind, Op, Type};
+use tac_ir::{Effect, Kind, Op, Type, Var};
 
-use super::{Expr, Making, Num, Numbering, Table};
+use super::table::{Apply, Expr, Inserting, Table};
+use super::{Num, Numbering};
 use crate::{Def, Facts, Object, Val};
 
 /// How many writes the search from one load steps over.
@@ -44,29 +51,24 @@ pub(super) fn address(
     let mut address = table.operand(facts, at, 0)?;
     for index in 1..operands {
         let mut subscript = table.operand(facts, at, index)?;
-        if facts
-            .proc
-            .type_of(facts.proc.code[at].args[index])
-            .is_float()
-        {
-            subscript = table.apply(Op::Convert, false, Type::INT, subscript, subscript)?;
+        let operand = facts.proc.code[at].args[index];
+        if facts.proc.type_of(operand).is_float() {
+            subscript = table.apply(Apply::on_integers(Op::Convert, subscript, subscript))?;
         }
-        address = table.apply(
-            if index == 1 { Op::Add } else { Op::Addr },
-            false,
-            Type::INT,
-            address,
-            subscript,
-        )?;
+        // The first subscript is added to the base. Later ones are not, or `a[i][j]` would be `a[j][i]`.
+        let op = if index == 1 { Op::Add } else { Op::Addr };
+        address = table.apply(Apply::on_integers(op, address, subscript))?;
     }
     Some(address)
 }
 
+/// The cell of a load or a store.
 fn access(table: &mut impl Table, facts: &Facts, at: usize) -> Access {
-    if let Some(known) = table.numbering().access(at) {
-        return known;
+    if let Some(access) = table.numbering().access(at) {
+        return access;
     }
-    let (proc, stmt) = (facts.proc, &facts.proc.code[at]);
+    let proc = facts.proc;
+    let stmt = &proc.code[at];
     let cell = stmt.cell().expect("a load or a store");
     let object = match cell[0].var() {
         Some(array) if proc.vars[array].kind == Kind::Array => Object::Named(array),
@@ -80,144 +82,177 @@ fn access(table: &mut impl Table, facts: &Facts, at: usize) -> Access {
         _ if facts.header.meaning().has_typed_pointers => proc.type_of(cell[0]).pointee(),
         _ => facts.effects.memory_is_integral().then_some(Type::INT),
     };
+    let address = if facts.is_volatile(stmt) {
+        None
+    } else {
+        address(table, facts, at, cell.len())
+    };
     Access {
-        address: address(table, facts, at, cell.len()).filter(|_| !facts.is_volatile(stmt)),
+        address,
         object,
         ty,
     }
 }
 
 /// Steps back from a version of the cells over every write that leaves one cell alone.
-pub(super) fn last_write(
-    table: &mut impl Table,
-    facts: &Facts,
-    mut cells: Val,
-    cell: Access,
-) -> Val {
-    let (ssa, mut steps) = (facts.ssa(), WRITES);
-    let born = cell
-        .address
-        .and_then(|address| table.numbering().born(address))
-        .map(|born| ssa.since(born));
-    loop {
-        let earlier = match ssa.def(cells) {
-            // Round a loop, an address is comparable with those of other iterations only if it stays the same.
-            Def::Phi(block) if born < Some(ssa.since(cells)) => {
-                let above = facts
-                    .dominators()
-                    .idom(block)
-                    .and_then(|idom| ssa.version(cells, ssa.end_of(idom)));
-                above.filter(|&above| {
-                    leaves_alone_since(table, facts, (cells, above), cell, &mut steps)
-                })
-            }
-            _ => step_over(table, facts, cells, cell, &mut steps),
-        };
-        match earlier {
-            Some(earlier) => cells = earlier,
-            None => return cells,
-        }
+pub(super) fn last_write(table: &mut impl Table, facts: &Facts, cells: Val, cell: Access) -> Val {
+    let mut search = Search {
+        table,
+        facts,
+        cell,
+        steps_left: WRITES,
+    };
+    let mut last = cells;
+    while let Some(earlier) = search.step_back(last) {
+        last = earlier;
     }
+    last
 }
 
-/// Whether no write on any way from one version to a phi may change a cell.
-fn leaves_alone_since(
-    table: &mut impl Table,
-    facts: &Facts,
-    (phi, above): (Val, Val),
+/// The search for the last write to one cell.
+struct Search<'a, T> {
+    table: &'a mut T,
+    facts: &'a Facts<'a>,
     cell: Access,
-    steps: &mut u32,
-) -> bool {
-    let ssa = facts.ssa();
-    let (mut seen, mut next) = (SmallVec::<[Val; 16]>::from_slice(&[above, phi]), 1);
-    while let Some(&cells) = seen.get(next) {
-        next += 1;
-        let mut reach = |earlier: Option<Val>| {
-            earlier.map(|earlier| seen.extend((!seen.contains(&earlier)).then_some(earlier)))
+    steps_left: u32,
+}
+
+impl<T: Table> Search<'_, T> {
+    /// An earlier version in which the cell is sure to hold the same.
+    fn step_back(&mut self, cells: Val) -> Option<Val> {
+        let ssa = self.facts.ssa();
+        let Def::Phi(block) = ssa.def(cells) else {
+            return self.step_over_write(cells);
         };
-        let passed = match ssa.def(cells) {
-            Def::Phi(_) => ssa.args(cells).try_for_each(|(_, arg)| {
-                *steps = steps.checked_sub(1)?;
-                reach(arg)
-            }),
-            _ => reach(step_over(table, facts, cells, cell, steps)),
+        // Round a loop, an address is comparable with those of other iterations only if it stays the same:
+        // `a[i + 1] = 0` leaves `a[i]` alone in this iteration, but not in the next.
+        let born = self
+            .cell
+            .address
+            .and_then(|address| self.table.numbering().born(address));
+        if born.is_some_and(|born| ssa.since(born) >= ssa.since(cells)) {
+            return None;
+        }
+        let idom = self.facts.dominators().idom(block)?;
+        let above = ssa.version(cells, ssa.end_of(idom))?;
+        self.is_unchanged_between(above, cells).then_some(above)
+    }
+
+    /// Whether no write on any path from one version down to a phi may change the cell.
+    fn is_unchanged_between(&mut self, above: Val, phi: Val) -> bool {
+        let ssa = self.facts.ssa();
+        // The versions that have been reached. Those from `next` on have still to be looked at.
+        let mut seen = SmallVec::<[Val; 16]>::from_slice(&[above, phi]);
+        let mut next = 1;
+        while let Some(&cells) = seen.get(next) {
+            next += 1;
+            if let Def::Phi(_) = ssa.def(cells) {
+                for (_, arg) in ssa.args(cells) {
+                    if !self.take_step() {
+                        return false;
+                    }
+                    let Some(arg) = arg else { return false };
+                    if !seen.contains(&arg) {
+                        seen.push(arg);
+                    }
+                }
+            } else {
+                let Some(earlier) = self.step_over_write(cells) else {
+                    return false;
+                };
+                if !seen.contains(&earlier) {
+                    seen.push(earlier);
+                }
+            }
+        }
+        true
+    }
+
+    /// The version before a write, if that leaves the cell alone.
+    fn step_over_write(&mut self, cells: Val) -> Option<Val> {
+        if !self.take_step() {
+            return None;
+        }
+        let Def::Effect(at) = self.facts.ssa().def(cells) else {
+            return None;
         };
-        if passed.is_none() {
+        if may_write(self.table, self.facts, at as usize, self.cell) {
+            return None;
+        }
+        self.facts.ssa().previous(cells)
+    }
+
+    /// Counts a step, or returns false if there are none left.
+    fn take_step(&mut self) -> bool {
+        if self.steps_left == 0 {
             return false;
         }
-    }
-    true
-}
-
-/// The version before a write, if that leaves the cell alone.
-fn step_over(
-    table: &mut impl Table,
-    facts: &Facts,
-    cells: Val,
-    cell: Access,
-    steps: &mut u32,
-) -> Option<Val> {
-    *steps = steps.checked_sub(1)?;
-    let Def::Effect(at) = facts.ssa().def(cells) else {
-        return None;
-    };
-    if may_write(table, facts, at as usize, cell) {
-        None
-    } else {
-        facts.ssa().previous(cells)
+        self.steps_left -= 1;
+        true
     }
 }
 
 fn may_write(table: &mut impl Table, facts: &Facts, at: usize, cell: Access) -> bool {
-    let (stmt, escapes) = (&facts.proc.code[at], facts.escapes());
-    let assigned = stmt.dest.filter(|&dest| escapes.in_memory(dest));
-    assigned.is_some_and(|dest| Object::of(facts, dest).may_be(cell.object, facts))
-        || facts
-            .effects
-            .hidden(facts.proc, stmt)
-            .is_some_and(|hidden| match cell.object {
-                Object::Named(var) if !escapes.in_memory(var) => escapes
-                    .global(var)
-                    .is_some_and(|global| hidden.writes.contains(global)),
-                _ => hidden.writes_memory,
-            })
-        || stmt.op == Op::Store && {
-            let other = access(table, facts, at);
-            table.numbering().overlap(facts, cell, other) != Overlap::Never
+    let stmt = &facts.proc.code[at];
+    if stmt
+        .dest
+        .is_some_and(|dest| may_be_variable(facts, cell, dest))
+    {
+        return true;
+    }
+    if let Some(callee) = facts.effects.hidden(facts.proc, stmt) {
+        let callee_may_write = match cell.object {
+            Object::Named(var) => facts.escapes().callee_may_write(callee, var),
+            _ => callee.writes_memory,
+        };
+        if callee_may_write {
+            return true;
         }
+    }
+    if stmt.op != Op::Store {
+        return false;
+    }
+    let stored = access(table, facts, at);
+    table.numbering().overlap(facts, cell, stored) != Overlap::Never
+}
+
+/// Whether a cell may be a variable, as `*p` is after `p = &x`.
+fn may_be_variable(facts: &Facts, cell: Access, var: Var) -> bool {
+    facts.escapes().in_memory(var) && Object::of(facts, var).may_be(cell.object, facts)
 }
 
 impl Numbering {
     pub(super) fn number_load(&mut self, facts: &Facts, at: usize, ty: Type) -> Option<Num> {
-        let cell = access(&mut Making(self, facts.ssa()), facts, at);
-        self.accesses.insert(at as u32, cell);
-        let table = &mut Making(self, facts.ssa());
+        let cell = self.record_access(facts, at);
+        let table = &mut Inserting::new(self, facts);
         let cells = last_write(table, facts, facts.ssa().cells_at(at)?, cell);
-        table.number(Expr::Load {
-            ty,
-            cells,
-            address: cell.address?,
-        })
+        let address = cell.address?;
+        table.number(Expr::Load { ty, cells, address })
     }
 
-    pub(super) fn number_store(&mut self, facts: &Facts, at: usize) -> Option<()> {
-        let (ssa, args) = (facts.ssa(), &facts.proc.code[at].args);
-        let cell = access(&mut Making(self, ssa), facts, at);
-        self.accesses.insert(at as u32, cell);
-        let ty = cell
-            .ty
-            .filter(|&ty| ty == facts.proc.type_of(args[args.len() - 1]))?;
-        let table = &mut Making(self, ssa);
+    /// Records what a store leaves in its cell, and gives the number of a load from there straight afterwards.
+    pub(super) fn number_store(&mut self, facts: &Facts, at: usize) -> Option<Num> {
+        let ssa = facts.ssa();
+        let args = &facts.proc.code[at].args;
+        let cell = self.record_access(facts, at);
+        // `a[i] = 2.5` converts if the cell is an integer, and then a load does not give 2.5 back.
+        let ty = facts.proc.type_of(args[args.len() - 1]);
+        if cell.ty != Some(ty) {
+            return None;
+        }
+        let table = &mut Inserting::new(self, facts);
         let value = table.operand(facts, at, args.len() - 1)?;
         let cells = ssa.version(ssa.cells_at(at)?, ssa.after(at))?;
-        let contents = table.number(Expr::Load {
-            ty,
-            cells,
-            address: cell.address?,
-        })?;
-        self.stored.insert(contents, value);
-        self.computes[at] = Some(contents);
-        Some(())
+        let address = cell.address?;
+        let load = table.number(Expr::Load { ty, cells, address })?;
+        self.stored.insert(load, value);
+        Some(load)
+    }
+
+    fn record_access(&mut self, facts: &Facts, at: usize) -> Access {
+        let cell = access(&mut Inserting::new(self, facts), facts, at);
+        self.accesses.insert(at as u32, cell);
+        cell
     }
 
     /// What is in a cell: the value that was stored there, if that is known.
@@ -227,13 +262,15 @@ impl Numbering {
 
     /// What is in a store's cell just before it, if that has a number.
     pub fn overwritten(&self, facts: &Facts, at: usize) -> Option<Num> {
-        let (cell, mut table) = (self.access(at)?, self);
+        let cell = self.access(at)?;
+        let mut table = self;
         let cells = last_write(&mut table, facts, facts.ssa().cells_at(at)?, cell);
-        Some(self.contents(table.number(Expr::Load {
+        let load = table.number(Expr::Load {
             ty: cell.ty?,
             cells,
             address: cell.address?,
-        })?))
+        })?;
+        Some(self.contents(load))
     }
 
     /// The cell of a reachable load or store, unless the statement is volatile.
@@ -252,47 +289,43 @@ impl Numbering {
 
     /// How two cells are related, where the leaves of their addresses have not changed in between.
     pub fn overlap(&self, facts: &Facts, one: Access, other: Access) -> Overlap {
-        let is_typed = facts.header.meaning().has_typed_pointers;
-        match one.address.zip(other.address) {
-            Some((one, other)) if one == other => Overlap::Always,
-            _ if !one.object.may_be(other.object, facts) => Overlap::Never,
-            _ if is_typed
-                && one
-                    .ty
-                    .zip(other.ty)
-                    .is_some_and(|(one, other)| one != other) =>
-            {
-                Overlap::Never
-            }
-            Some((one, other)) if self.differ(one, other) => Overlap::Never,
+        if one.address.is_some() && one.address == other.address {
+            return Overlap::Always;
+        }
+        if !one.object.may_be(other.object, facts) {
+            return Overlap::Never;
+        }
+        let types_differ = one.ty.is_some() && other.ty.is_some() && one.ty != other.ty;
+        if types_differ && facts.header.meaning().has_typed_pointers {
+            return Overlap::Never;
+        }
+        match (one.address, other.address) {
+            (Some(one), Some(other)) if self.addresses_differ(one, other) => Overlap::Never,
             _ => Overlap::Maybe,
         }
     }
 
     /// Whether two addresses are a constant apart, in any subscript.
-    fn differ(&self, mut one: Num, mut other: Num) -> bool {
-        let apart = |one, other| one != other && self.split(one).0 == self.split(other).0;
-        while let (
-            Some(Expr::Apply {
-                op: Op::Addr,
-                left,
-                right,
-                ..
-            }),
-            Some(Expr::Apply {
-                op: Op::Addr,
-                left: rest,
-                right: last,
-                ..
-            }),
-        ) = (self.expr(one), self.expr(other))
+    fn addresses_differ(&self, mut one: Num, mut other: Num) -> bool {
+        let are_apart = |one, other| one != other && self.split(one).0 == self.split(other).0;
+        while let Some((row, subscript)) = self.split_last_subscript(one)
+            && let Some((other_row, other_subscript)) = self.split_last_subscript(other)
         {
-            if apart(right, last) {
+            if are_apart(subscript, other_subscript) {
                 return true;
             }
-            (one, other) = (left, rest);
+            one = row;
+            other = other_row;
         }
-        apart(one, other)
+        are_apart(one, other)
+    }
+
+    /// The address of `a[i][j]` as that of `a[i]`, and `j`.
+    fn split_last_subscript(&self, address: Num) -> Option<(Num, Num)> {
+        match self.expr(address)? {
+            Expr::Apply(apply) if apply.op == Op::Addr => Some((apply.left, apply.right)),
+            _ => None,
+        }
     }
 
     /// Whether a statement may change a cell.
@@ -302,22 +335,27 @@ impl Numbering {
 
     /// Whether a statement may read a cell.
     pub fn may_read(&self, facts: &Facts, at: usize, cell: Access) -> bool {
-        let (stmt, escapes) = (&facts.proc.code[at], facts.escapes());
-        let is_scalar =
-            |var: &_| facts.proc.vars[*var].kind != Kind::Array && escapes.in_memory(*var);
-        stmt.uses()
-            .filter(is_scalar)
-            .any(|var| Object::of(facts, var).may_be(cell.object, facts))
-            || facts
-                .effects
-                .hidden(facts.proc, stmt)
-                .is_some_and(|hidden| match cell.object {
-                    Object::Named(var) if !escapes.in_memory(var) => escapes
-                        .global(var)
-                        .is_some_and(|global| hidden.reads.contains(global)),
-                    _ => hidden.reads_memory,
-                })
-            || stmt.op.effect() == Effect::Reads
-                && self.overlap(facts, cell, access(&mut &*self, facts, at)) != Overlap::Never
+        let stmt = &facts.proc.code[at];
+        // An array as an operand is only an address.
+        let mut scalars = stmt
+            .uses()
+            .filter(|&var| facts.proc.vars[var].kind != Kind::Array);
+        if scalars.any(|var| may_be_variable(facts, cell, var)) {
+            return true;
+        }
+        if let Some(callee) = facts.effects.hidden(facts.proc, stmt) {
+            let callee_may_read = match cell.object {
+                Object::Named(var) => facts.escapes().callee_may_read(callee, var),
+                _ => callee.reads_memory,
+            };
+            if callee_may_read {
+                return true;
+            }
+        }
+        if stmt.op.effect() != Effect::Reads {
+            return false;
+        }
+        let loaded = access(&mut &*self, facts, at);
+        self.overlap(facts, cell, loaded) != Overlap::Never
     }
 }

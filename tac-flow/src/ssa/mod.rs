@@ -1,5 +1,12 @@
 //! The SSA overlay: side tables that give every use of a name the one definition or join that it sees.
 //!
+//! ```text
+//!     x = 1                       x₁ = 1
+//!     if c goto L1                if c₀ goto L1
+//!     x = 2              is       x₂ = 2
+//! L1: print x                 L1: x₃ = phi(x₁, x₂); print x₃
+//! ```
+//!
 //! The code keeps its names, so a pass often asks "does `x` still hold this value here?". The answer comes from a
 //! timeline. Walking the dominator tree gives every point a time, and each name has the sorted list of the times at
 //! which its value changes. Every join of two definitions has a phi, live or not, or the timeline would miss it.
@@ -8,12 +15,15 @@
 //! *memory*. A call or a store through a pointer does not define each name that it might change. It starts an *epoch*,
 //! and a name that is exposed to it is *clobbered* wherever the epoch is later than its own definition.
 //!
-//! `build` and `phis` make the tables, `revise` keeps them through small edits, and `users` turns them round.
+//! `build` makes the tables in three steps: `writes`, `phis` and `rename`. `revise` keeps them through small edits, and
+//! `users` turns them round.
 
 mod build;
 mod phis;
+mod rename;
 mod revise;
 mod users;
+mod writes;
 
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Lists};
@@ -49,6 +59,7 @@ pub enum Def {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point(u32);
 
+/// What is recorded of a value.
 #[derive(Clone, Copy)]
 struct Info {
     place: Place,
@@ -68,14 +79,17 @@ mod flag {
     /// A join of the definitions of any variable that has no phis of its own.
     pub(super) const TANGLED: u8 = 8;
     pub(super) const EPOCHS: [u8; 4] = [POINTER_WRITES, GLOBAL_WRITES, MEMORY, TANGLED];
+    pub(super) const ANY_EPOCH: u8 = POINTER_WRITES | GLOBAL_WRITES | MEMORY | TANGLED;
     /// It is assigned once, before all its uses, so it has no phis.
     pub(super) const SINGLE: u8 = 16;
+    /// It is an array: its values are versions of its cells.
     pub(super) const ARRAY: u8 = 32;
 }
 
 /// The SSA form of a procedure. Unreachable statements have no values.
 pub struct Ssa {
     values: Vec<Info>,
+    /// For each place, its bits of [`flag`].
     flags: Vec<u8>,
     /// For each statement, where its operands start and end in `uses`.
     spans: Vec<(u32, u32)>,
@@ -87,7 +101,9 @@ pub struct Ssa {
     preds: Lists<Block, Block>,
     /// Phi by phi, what each predecessor brings: the place's own value, or the epoch that clobbers it.
     incoming: Vec<Val>,
+    /// For each place, the points at which its value changes, in order.
     timelines: Lists<Place, (Point, Val)>,
+    /// The value that an epoch leaves in a place. There is one only if some statement reads it.
     clobbers: FxHashMap<(Place, Val), Val>,
 }
 
@@ -95,6 +111,7 @@ pub struct Ssa {
 struct BlockInfo {
     start: Point,
     end: Point,
+    /// Where its phis start and end among the values.
     phis: (u32, u32),
     /// Where the arguments of its phis start in `incoming`.
     incoming: usize,
@@ -173,6 +190,11 @@ impl Ssa {
         self.flags[var.index()] & flag::SINGLE != 0
     }
 
+    #[inline]
+    fn is_array(&self, var: Var) -> bool {
+        self.flags[var.index()] & flag::ARRAY != 0
+    }
+
     /// The phis at the start of a block, those that nothing uses too.
     #[inline]
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Val> + Clone + use<> {
@@ -204,13 +226,11 @@ impl Ssa {
     #[inline]
     fn incoming(&self, phi: Val) -> &[Val] {
         let block = self.block(phi);
-        let BlockInfo {
-            phis: (first_phi, _),
-            incoming,
-            ..
-        } = self.blocks[block.index()];
+        let info = &self.blocks[block.index()];
         let ways = self.preds[block].len();
-        &self.incoming[incoming + (phi.index() - first_phi as usize) * ways..][..ways]
+        let phis_before = phi.index() - info.phis.0 as usize;
+        let first = info.incoming + phis_before * ways;
+        &self.incoming[first..first + ways]
     }
 
     #[inline]
@@ -247,8 +267,7 @@ impl Ssa {
     /// What a variable would give as an operand at a point, if that is a value which the overlay knows.
     #[inline]
     pub fn value_at(&self, var: Var, point: Point) -> Option<Val> {
-        let is_array = self.flags[var.index()] & flag::ARRAY != 0;
-        if is_array {
+        if self.is_array(var) {
             Some(self.entry(var))
         } else {
             self.version(self.entry(var), point)
@@ -266,26 +285,33 @@ impl Ssa {
     #[inline]
     pub fn version(&self, like: Val, point: Point) -> Option<Val> {
         let place = self.values[like.index()].place;
-        let latest = self.latest(place, |place| {
-            let timeline = &self.timelines[place];
-            let passed = timeline.partition_point(|&(since, _)| since <= point);
-            passed
-                .checked_sub(1)
-                .map_or(Val::new(place.index()), |last| timeline[last].1)
-        });
+        let latest = self.latest(place, |place| self.on_timeline(place, point));
         self.value_of(place, latest)
+    }
+
+    /// A place's own value at a point, whatever may have clobbered it.
+    #[inline]
+    fn on_timeline(&self, place: Place, point: Point) -> Val {
+        let timeline = &self.timelines[place];
+        match timeline.partition_point(|&(since, _)| since <= point) {
+            // The values at the entry are numbered like their places.
+            0 => Val::new(place.index()),
+            passed => timeline[passed - 1].1,
+        }
     }
 
     /// What a place holds, given the latest of its own value and the epochs that clobber it.
     #[inline]
     fn value_of(&self, place: Place, latest: Val) -> Option<Val> {
-        match self.values[latest.index()] {
-            Info {
-                def: Def::Entry, ..
-            } if self.flags[place.index()] & flag::SINGLE != 0 => None,
-            info if info.place == place => Some(latest),
-            _ => self.clobbers.get(&(place, latest)).copied(),
+        let info = &self.values[latest.index()];
+        // A variable with a single definition has no phis, so where that does not dominate we cannot tell.
+        if info.def == Def::Entry && self.flags[place.index()] & flag::SINGLE != 0 {
+            return None;
         }
+        if info.place == place {
+            return Some(latest);
+        }
+        self.clobbers.get(&(place, latest)).copied()
     }
 
     /// The version that a statement's definition or effect replaces.
@@ -297,21 +323,24 @@ impl Ssa {
     /// A place's own value, or else a later epoch that clobbers it.
     #[inline]
     fn latest(&self, place: Place, current: impl Fn(Place) -> Val) -> Val {
-        let (flags, mut latest) = (self.flags[place.index()], current(place));
-        if flags & (flag::POINTER_WRITES | flag::GLOBAL_WRITES | flag::MEMORY | flag::TANGLED) != 0
-        {
-            for epoch in flag::EPOCHS.into_iter().filter(|epoch| flags & epoch != 0) {
-                let began = current(self.epoch(epoch));
-                latest = if self.since(began) > self.since(latest) {
-                    began
-                } else {
-                    latest
-                };
+        let flags = self.flags[place.index()];
+        let mut latest = current(place);
+        if flags & flag::ANY_EPOCH == 0 {
+            return latest;
+        }
+        for epoch in flag::EPOCHS {
+            if flags & epoch == 0 {
+                continue;
+            }
+            let began = current(self.epoch(epoch));
+            if self.since(began) > self.since(latest) {
+                latest = began;
             }
         }
         latest
     }
 
+    /// The place of an epoch, given its flag.
     #[inline]
     fn epoch(&self, epoch: u8) -> Place {
         Place::new(self.flags.len() - flag::EPOCHS.len() + epoch.trailing_zeros() as usize)

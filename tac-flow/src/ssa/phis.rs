@@ -10,7 +10,7 @@
 use tac_blocks::{Block, Lists};
 use tac_ir::{EntityRef, Var};
 
-use super::build::Write;
+use super::writes::Write;
 use super::{Place, Ssa, flag};
 use crate::Facts;
 
@@ -35,12 +35,12 @@ impl Ssa {
     /// For each block, the places that need a phi there.
     pub(super) fn place_phis(&mut self, facts: &Facts, writes: &[Write]) -> Lists<Block, Place> {
         let cfg = facts.cfg();
-        let joined = writes
+        let needing_phis = writes
             .iter()
             .filter(|write| self.flags[write.place.index()] & flag::SINGLE == 0);
         let written_in = Lists::new(
             self.flags.len(),
-            joined.map(|write| (write.place, cfg.block_of(write.at as usize))),
+            needing_phis.map(|write| (write.place, cfg.block_of(write.at as usize))),
         );
         let mut placer = Placer {
             frontiers: facts.frontiers(),
@@ -58,9 +58,9 @@ impl Ssa {
         let mut tangled_in = Vec::new();
         for place in (0..facts.proc.vars.len()).map(Place::new) {
             let blocks = &written_in[place];
-            let own = FOR_EACH_DEFINITION * blocks.len();
-            if let Some(arguments) = placer.place(place, blocks, own + pool) {
-                pool -= arguments.saturating_sub(own);
+            let allowance = FOR_EACH_DEFINITION * blocks.len();
+            if let Some(arguments) = placer.place(place, blocks, allowance + pool) {
+                pool -= arguments.saturating_sub(allowance);
             } else {
                 pool = 0;
                 self.flags[place.index()] |= flag::TANGLED;

@@ -3,6 +3,7 @@
 use tac_ir::{Effect, Op, Stmt};
 
 use super::Ssa;
+use crate::Facts;
 
 impl Ssa {
     /// Whether a new statement writes just what the old one did.
@@ -17,17 +18,31 @@ impl Ssa {
         is_alike && old.dest == new.dest && old.auto.is_none() && new.auto.is_none()
     }
 
-    /// Reads the operands of a reachable statement anew. Fails if one has a value that nothing saw before.
-    pub(crate) fn reread(&mut self, at: usize, stmt: &Stmt) -> Option<()> {
-        let first = self.uses.len() as u32;
-        for arg in &stmt.args {
-            let value = arg.var().map_or(Some(None), |var| {
-                self.value_at(var, self.before(at)).map(Some)
-            })?;
-            self.uses.push(value);
+    /// Looks up the operands of these statements anew. Returns false if one has a value that the overlay never
+    /// recorded, and then the overlay is of no more use.
+    pub(crate) fn reread(&mut self, facts: &Facts, edited: &[usize]) -> bool {
+        for &at in edited {
+            if !facts.dominators().is_reachable(facts.cfg().block_of(at)) {
+                continue;
+            }
+            let stmt = &facts.proc.code[at];
+            let first = self.uses.len() as u32;
+            for arg in &stmt.args {
+                let Some(var) = arg.var() else {
+                    self.uses.push(None);
+                    continue;
+                };
+                let Some(value) = self.value_at(var, self.before(at)) else {
+                    return false;
+                };
+                self.uses.push(Some(value));
+            }
+            self.spans[at] = (first, self.uses.len() as u32);
+            // A load that has become a copy reads no cell.
+            if stmt.op.is_operator() {
+                self.cells[at] = None;
+            }
         }
-        self.spans[at] = (first, self.uses.len() as u32);
-        self.cells[at] = self.cells[at].filter(|_| !stmt.op.is_operator());
-        Some(())
+        true
     }
 }

@@ -1,12 +1,15 @@
 //! From each scalar value to its uses. A phi counts as one only if its own value is used, so a value with no users is
 //! dead, unless other code can reach its variable.
+//!
+//! This asks *whether* a value is used, and follows only phis. For the blocks *where* it is live, see
+//! [`tac_blocks::LiveRange`].
 
 use std::ops::Index;
 
 use tac_blocks::{Block, Lists};
 use tac_ir::{EntityRef, Kind, Scope};
 
-use crate::{Def, Facts, Val};
+use crate::{Def, Facts, Ssa, Val};
 
 /// What uses a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,36 +30,15 @@ pub struct Users {
 
 impl Users {
     pub(crate) fn new(facts: &Facts) -> Self {
-        let (ssa, vars, exit) = (facts.ssa(), &facts.proc.vars, facts.cfg().exit());
+        let ssa = facts.ssa();
         let mut pairs = Vec::with_capacity(2 * facts.proc.code.len());
         for at in 0..facts.proc.code.len() {
-            pairs.extend(
-                ssa.uses(at)
-                    .iter()
-                    .flatten()
-                    .map(|&value| (value, User::Stmt(at as u32))),
-            );
-        }
-        if facts.dominators().is_reachable(exit) {
-            let shown = vars
-                .iter()
-                .filter(|&var| facts.escapes().is_live_out(var) && vars[var].kind != Kind::Array);
-            pairs.extend(
-                shown.filter_map(|var| Some((ssa.value_at(var, ssa.start_of(exit))?, User::Exit))),
-            );
-        }
-        let (mut is_used, mut next) = (vec![false; ssa.count()], 0);
-        while let Some(&(value, _)) = pairs.get(next) {
-            next += 1;
-            if !std::mem::replace(&mut is_used[value.index()], true)
-                && matches!(ssa.def(value), Def::Phi(_))
-            {
-                pairs.extend(
-                    ssa.args(value)
-                        .filter_map(|(pred, arg)| Some((arg?, User::Phi(value, pred)))),
-                );
+            for &value in ssa.uses(at).iter().flatten() {
+                pairs.push((value, User::Stmt(at as u32)));
             }
         }
+        add_exit_uses(facts, &mut pairs);
+        add_phi_uses(ssa, &mut pairs);
         let mut users = Self {
             lists: Lists::new(ssa.count(), pairs.iter().copied()),
             may_be_unset: Vec::new(),
@@ -67,27 +49,25 @@ impl Users {
         users
     }
 
+    /// Follows the first value of each local, which is no value at all, through the phis that it comes to.
     fn find_unset(&mut self, facts: &Facts) {
-        let (ssa, vars) = (facts.ssa(), &facts.proc.vars);
+        let ssa = facts.ssa();
+        let vars = &facts.proc.vars;
         let locals = vars.iter().filter(|&var| vars[var].scope == Scope::Local);
         let mut pending: Vec<_> = locals.map(|var| ssa.entry(var)).collect();
-        // A tangled variable has no phis to follow.
-        pending.extend(
-            (0..ssa.count())
-                .map(Val::new)
-                .filter(|&value| matches!(ssa.def(value), Def::Clobber(_))),
-        );
+        // A tangled variable has no phis to follow, so it may be unset wherever it is clobbered.
+        let values = (0..ssa.count()).map(Val::new);
+        pending.extend(values.filter(|&value| matches!(ssa.def(value), Def::Clobber(_))));
         self.may_be_unset = vec![false; ssa.count()];
         while let Some(value) = pending.pop() {
-            if !std::mem::replace(&mut self.may_be_unset[value.index()], true) {
-                let phis = self.lists[value].iter();
-                pending.extend(phis.filter_map(|user| {
-                    if let User::Phi(phi, _) = user {
-                        Some(*phi)
-                    } else {
-                        None
-                    }
-                }));
+            if self.may_be_unset[value.index()] {
+                continue;
+            }
+            self.may_be_unset[value.index()] = true;
+            for user in &self.lists[value] {
+                if let User::Phi(phi, _) = *user {
+                    pending.push(phi);
+                }
             }
         }
     }
@@ -101,6 +81,41 @@ impl Users {
     /// Whether statements are a value's only users.
     pub fn only_statements(&self, value: Val) -> bool {
         self[value].iter().all(|user| matches!(user, User::Stmt(_)))
+    }
+}
+
+/// Adds the values that the live variables have when the procedure ends.
+fn add_exit_uses(facts: &Facts, pairs: &mut Vec<(Val, User)>) {
+    let ssa = facts.ssa();
+    let exit = facts.cfg().exit();
+    if !facts.dominators().is_reachable(exit) {
+        return;
+    }
+    for var in facts.proc.vars.iter() {
+        if !facts.escapes().is_live_out(var) || facts.proc.vars[var].kind == Kind::Array {
+            continue;
+        }
+        if let Some(value) = ssa.value_at(var, ssa.start_of(exit)) {
+            pairs.push((value, User::Exit));
+        }
+    }
+}
+
+/// Adds the arguments of each phi that is used. The list grows as we go, and is the worklist.
+fn add_phi_uses(ssa: &Ssa, pairs: &mut Vec<(Val, User)>) {
+    let mut is_done = vec![false; ssa.count()];
+    let mut next = 0;
+    while let Some(&(value, _)) = pairs.get(next) {
+        next += 1;
+        if is_done[value.index()] || !matches!(ssa.def(value), Def::Phi(_)) {
+            continue;
+        }
+        is_done[value.index()] = true;
+        for (pred, arg) in ssa.args(value) {
+            if let Some(arg) = arg {
+                pairs.push((arg, User::Phi(value, pred)));
+            }
+        }
     }
 }
 

@@ -4,12 +4,13 @@
 //! ambiguous definition spoils what was known of the variable, but does not replace its earlier definitions.
 
 use smallvec::SmallVec;
-use tac_ir::{Fault, Kind, Mode, Op, Proc, Role, Scope, Stmt, Var};
+use tac_ir::{Fault, Kind, Mode, Proc, Role, Scope, Stmt, Var};
 
 use super::Budget;
-use crate::{Effects, Escapes, unnamed};
+use crate::pointers::stored_array;
+use crate::{Effects, Escapes};
 
-/// In the order in which they happen: the reads, the possible writes, the sure writes.
+/// In the order in which they happen: the reads, the ambiguous definitions, the unambiguous ones.
 pub(super) struct Access {
     pub uses: SmallVec<[Var; 4]>,
     pub may_define: SmallVec<[Var; 4]>,
@@ -30,6 +31,7 @@ pub(super) fn is_shown(proc: &Proc, var: Var) -> bool {
     proc.vars[var].kind != Kind::Slot
 }
 
+/// What each statement does to `vars`, which are the variables of the table.
 pub(super) fn of_statements(
     effects: &Effects,
     escapes: &Escapes,
@@ -39,37 +41,36 @@ pub(super) fn of_statements(
 ) -> Result<Vec<Access>, Fault> {
     /// How many steps of the solver one question about aliases is worth.
     const QUESTION: usize = 10;
-    let exposed: Vec<_> = vars
+    let escaping: Vec<_> = vars
         .iter()
         .copied()
         .filter(|&var| !escapes.is_private(var))
         .collect();
-    let of_statement = |stmt| {
-        let mut access = named(proc, stmt);
-        access.writes_memory = unnamed::writes_memory(effects, escapes, proc, stmt);
-        if unnamed::goes_beyond_names(effects, escapes, proc, stmt) {
-            budget.spend(QUESTION * exposed.len())?;
-            let (uses, defines) = (access.uses.clone(), access.writes().collect::<Vec<_>>());
-            let reads = exposed
-                .iter()
-                .filter(|&&var| escapes.may_read(effects, proc, stmt, var));
-            access
-                .uses
-                .extend(reads.filter(|var| !uses.contains(var)).copied());
-            let writes = exposed
-                .iter()
-                .filter(|&&var| escapes.may_write(effects, proc, stmt, var));
-            access
-                .may_define
-                .extend(writes.filter(|var| !defines.contains(var)).copied());
+    let mut accesses = Vec::with_capacity(proc.code.len());
+    for stmt in &proc.code {
+        let mut access = by_name(proc, stmt);
+        access.writes_memory = escapes.may_write_memory(effects, proc, stmt);
+        if escapes.may_touch_unnamed(effects, proc, stmt) {
+            budget.spend(QUESTION * escaping.len())?;
+            let named_uses = access.uses.clone();
+            let named_writes: Vec<_> = access.writes().collect();
+            for &var in &escaping {
+                if escapes.may_read(effects, proc, stmt, var) && !named_uses.contains(&var) {
+                    access.uses.push(var);
+                }
+                if escapes.may_write(effects, proc, stmt, var) && !named_writes.contains(&var) {
+                    access.may_define.push(var);
+                }
+            }
             budget.keep(access.uses.len() + access.may_define.len())?;
         }
-        Ok(access)
-    };
-    proc.code.iter().map(of_statement).collect()
+        accesses.push(access);
+    }
+    Ok(accesses)
 }
 
-fn named(proc: &Proc, stmt: &Stmt) -> Access {
+/// What a statement does to the variables that it names.
+fn by_name(proc: &Proc, stmt: &Stmt) -> Access {
     // `&x` does not read x, and whether a callee reads what it gets by reference is a question for its summary.
     let read = stmt
         .args
@@ -89,12 +90,9 @@ fn named(proc: &Proc, stmt: &Stmt) -> Access {
         .filter(|&var| is_shown(proc, var))
         .partition(is_ambiguous);
     defines.dedup();
-    let base = stmt
-        .args
-        .first()
-        .and_then(|base| base.var())
-        .filter(|_| stmt.op == Op::Store);
-    may_define.extend(base.filter(|&base| proc.vars[base].kind == Kind::Array));
+    if let Some(array) = stored_array(proc, stmt) {
+        may_define.push(array);
+    }
     Access {
         uses,
         may_define,

@@ -7,82 +7,105 @@
 //! Expressions are the same only if they are written the same: `a + b` is not `b + a`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_blocks::Lists;
+use tac_blocks::{Block, Lists};
 use tac_ir::{EntityRef, Fault, Kind, Op, Proc, Stmt, Var};
 
 use super::solver::{Direction, Meet, Problem, Transfer, set};
 use super::{Fact, Tables};
-use crate::escapes::is_pointer;
+use crate::pointers::goes_through_pointer;
 
 pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
-    let Tables {
-        proc, cfg, budget, ..
-    } = tables;
-    budget.begin("available expressions", proc);
-    let (mut numbers, mut expressions) = (FxHashMap::default(), Vec::new());
-    let mut computed = vec![None; proc.code.len()];
-    for (at, stmt) in proc
-        .code
-        .iter()
-        .enumerate()
-        .filter(|(_, stmt)| is_expression(stmt))
-    {
-        computed[at] = Some(
-            *numbers
-                .entry((stmt.op, stmt.ty.is_float(), &stmt.args))
-                .or_insert_with(|| {
-                    expressions.push(stmt);
-                    expressions.len() as u32 - 1
-                }),
-        );
-    }
+    tables.budget.begin("available expressions", tables.proc);
+    let expressions = Expressions::new(tables);
+    let meet = Meet::Intersection(expressions.first.len() as u32);
+    let problem = Problem::new(
+        Direction::Forward,
+        meet,
+        Vec::new(),
+        tables.cfg,
+        tables.budget,
+        |block| expressions.gen_and_kill(tables, block),
+    )?;
+    let text = |stmt: &&Stmt| Fact::Text(tables.show.expression(stmt).to_string().into());
+    Ok((expressions.first.iter().map(text).collect(), problem))
+}
 
-    let mut is_ever_computed = vec![false; expressions.len()];
-    for (at, &fact) in computed.iter().enumerate() {
-        if let Some(fact) = fact {
+/// The expressions of a procedure, numbered in the order in which they first appear.
+struct Expressions<'a> {
+    /// For each expression, the first statement that computes it.
+    first: Vec<&'a Stmt>,
+    /// For each expression, whether a reachable statement computes it.
+    is_ever_computed: Vec<bool>,
+    /// For each statement, its expression.
+    computed_at: Vec<Option<u32>>,
+    /// For each variable, and for memory, the expressions that depend on it.
+    readers: Lists<Var, u32>,
+}
+
+impl<'a> Expressions<'a> {
+    fn new(tables: &Tables<'a>) -> Self {
+        let proc = tables.proc;
+        let mut numbers = FxHashMap::default();
+        let mut first = Vec::new();
+        let mut is_ever_computed = Vec::new();
+        let mut computed_at = vec![None; proc.code.len()];
+        let mut reads = Vec::new();
+        for (at, stmt) in proc.code.iter().enumerate() {
+            if !is_expression(stmt) {
+                continue;
+            }
+            let next = first.len() as u32;
+            let fact = *numbers
+                .entry((stmt.op, stmt.ty, &stmt.args))
+                .or_insert(next);
+            if fact == next {
+                first.push(stmt);
+                is_ever_computed.push(false);
+                reads.extend(inputs(proc, stmt).map(|var| (var, fact)));
+            }
+            computed_at[at] = Some(fact);
             is_ever_computed[fact as usize] |= tables.runs(at);
+        }
+        let readers = Lists::new(proc.vars.len() + 1, reads.iter().copied());
+        Self {
+            first,
+            is_ever_computed,
+            computed_at,
+            readers,
         }
     }
 
-    // What pointers reach counts as one more variable.
-    let memory = Var::new(proc.vars.len());
-    let reads = expressions.iter().zip(0u32..);
-    let reads: Vec<_> = reads
-        .flat_map(|(stmt, fact)| inputs(proc, stmt, memory).map(move |var| (var, fact)))
-        .collect();
-    let readers = Lists::new(proc.vars.len() + 1, reads.iter().copied());
+    fn gen_and_kill(&self, tables: &Tables, block: Block) -> Transfer {
+        let proc = tables.proc;
+        let mut generated = Vec::new();
+        // What may change from the current statement to the end of the block.
+        let mut changed = FxHashSet::default();
+        for at in tables.cfg.range(block).rev() {
+            let access = &tables.accesses[at];
+            changed.extend(access.writes());
+            if access.writes_memory {
+                changed.insert(memory(proc));
+            }
+            if let Some(fact) = self.computed_at[at]
+                && !inputs(proc, &proc.code[at]).any(|var| changed.contains(&var))
+            {
+                generated.push(fact);
+            }
+        }
+        let generates = set(generated);
+        let spoiled = changed.iter().flat_map(|&var| &self.readers[var]).copied();
+        let mut kills = set(spoiled.filter(|fact| generates.binary_search(fact).is_err()));
+        // An expression that only dead code computes is not listed in code that runs.
+        if tables.is_reachable[block.index()] {
+            kills.retain(|&fact| self.is_ever_computed[fact as usize]);
+        }
+        Transfer { generates, kills }
+    }
+}
 
-    let meet = Meet::Intersection(expressions.len() as u32);
-    let problem = Problem::new(
-        (Direction::Forward, meet),
-        Vec::new(),
-        cfg,
-        budget,
-        |block| {
-            let (mut generated, mut changed) = (Vec::new(), FxHashSet::default());
-            for at in cfg.range(block).rev() {
-                let access = &tables.accesses[at];
-                changed.extend(
-                    access
-                        .writes()
-                        .chain(access.writes_memory.then_some(memory)),
-                );
-                let lasts = |_: &u32| {
-                    !inputs(proc, &proc.code[at], memory).any(|var| changed.contains(&var))
-                };
-                generated.extend(computed[at].filter(lasts));
-            }
-            let generates = set(generated);
-            let spoiled = changed.iter().flat_map(|&var| &readers[var]).copied();
-            let mut kills = set(spoiled.filter(|fact| generates.binary_search(fact).is_err()));
-            if tables.is_reachable[block.index()] {
-                kills.retain(|&fact| is_ever_computed[fact as usize]);
-            }
-            Transfer { generates, kills }
-        },
-    )?;
-    let text = |stmt: &&Stmt| Fact::Text(tables.show.expression(stmt).to_string().into());
-    Ok((expressions.iter().map(text).collect(), problem))
+/// All that pointers reach counts as one more variable.
+fn memory(proc: &Proc) -> Var {
+    Var::new(proc.vars.len())
 }
 
 /// Whether a statement applies an operator, or reads or locates a cell.
@@ -96,10 +119,11 @@ fn is_expression(stmt: &Stmt) -> bool {
 }
 
 /// What an expression's value depends on. Only a load looks inside an array, whose address never changes.
-fn inputs(proc: &Proc, stmt: &Stmt, memory: Var) -> impl Iterator<Item = Var> {
+fn inputs(proc: &Proc, stmt: &Stmt) -> impl Iterator<Item = Var> {
     let loads = stmt.op == Op::Load;
     let named = stmt
         .uses()
         .filter(move |&var| loads || proc.vars[var].kind != Kind::Array);
-    named.chain((loads && is_pointer(proc, stmt.args[0])).then_some(memory))
+    let reads_memory = loads && goes_through_pointer(proc, stmt);
+    named.chain(reads_memory.then_some(memory(proc)))
 }

@@ -5,48 +5,49 @@
 //! ```
 
 use rustc_hash::FxHashSet;
-use tac_ir::{EntityRef, Fault, Var};
+use tac_blocks::Block;
+use tac_ir::{EntityRef, Fault};
 
 use super::solver::{Direction, Meet, Problem, Transfer, set};
 use super::{Fact, Tables};
 
+/// The facts are the variables, numbered by their places in the table.
 pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
     let Tables {
         cfg, vars, budget, ..
     } = tables;
     budget.begin("live variables", tables.proc);
-    let fact = |var: &Var| tables.place[var.index()];
-    let at_exit = set(vars
-        .iter()
-        .filter(|&&var| tables.escapes.is_live_out(var))
-        .map(fact));
+    let live_at_exit = vars.iter().filter(|&&var| tables.escapes.is_live_out(var));
+    let boundary = set(live_at_exit.map(|var| tables.place[var.index()]));
     let problem = Problem::new(
-        (Direction::Backward, Meet::Union),
-        at_exit,
+        Direction::Backward,
+        Meet::Union,
+        boundary,
         cfg,
         budget,
-        |block| {
-            let (mut used, mut defined) = (Vec::new(), FxHashSet::default());
-            for access in &tables.accesses[cfg.range(block)] {
-                used.extend(
-                    access
-                        .uses
-                        .iter()
-                        .map(fact)
-                        .filter(|var| !defined.contains(var)),
-                );
-                defined.extend(access.defines.iter().map(fact));
-            }
-            Transfer {
-                generates: set(used),
-                kills: set(defined),
-            }
-        },
+        |block| use_and_def(tables, block),
     )?;
-    Ok((
-        vars.iter()
-            .map(|&var| Fact::Text(tables.name(var)))
-            .collect(),
-        problem,
-    ))
+    let facts = vars.iter().map(|&var| Fact::Text(tables.name(var)));
+    Ok((facts.collect(), problem))
+}
+
+/// What a block may read before it has assigned it, and what it is sure to assign.
+fn use_and_def(tables: &Tables, block: Block) -> Transfer {
+    let mut used = Vec::new();
+    let mut defined = FxHashSet::default();
+    for access in &tables.accesses[tables.cfg.range(block)] {
+        for var in &access.uses {
+            let fact = tables.place[var.index()];
+            if !defined.contains(&fact) {
+                used.push(fact);
+            }
+        }
+        for var in &access.defines {
+            defined.insert(tables.place[var.index()]);
+        }
+    }
+    Transfer {
+        generates: set(used),
+        kills: set(defined),
+    }
 }

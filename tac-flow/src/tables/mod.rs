@@ -118,17 +118,23 @@ impl<'a> FactSet<'a> {
 
 /// Writes a set as `{a, b}`. Lines end between members, and hold at most `width` characters if the members allow it.
 pub fn write_set(members: impl IntoIterator<Item = impl Display>, width: usize) -> String {
-    let (mut text, mut column) = (String::from("{"), 1);
+    let mut text = String::from("{");
+    let mut column = 1;
     for (index, member) in members.into_iter().enumerate() {
         let member = member.to_string();
         let length = member.chars().count();
-        let (separator, start) = match index {
-            0 => ("", column),
-            _ if column + length + 3 > width => (",\n ", 1),
-            _ => (", ", column + 2),
-        };
-        text.extend([separator, &member]);
-        column = start + length;
+        if index > 0 {
+            // A member needs `, ` before it, and `,` or `}` after it.
+            if column + 2 + length + 1 > width {
+                text.push_str(",\n ");
+                column = 1;
+            } else {
+                text.push_str(", ");
+                column += 2;
+            }
+        }
+        text.push_str(&member);
+        column += length;
     }
     text + "}"
 }
@@ -211,9 +217,9 @@ impl<'a> Tables<'a> {
             .collect();
         vars.sort_by_key(|&var| natural_order(proc.vars.name(var)));
         let mut place = vec![0; proc.vars.len()];
-        vars.iter()
-            .zip(0..)
-            .for_each(|(var, index)| place[var.index()] = index);
+        for (index, var) in vars.iter().enumerate() {
+            place[var.index()] = index as u32;
+        }
         budget.begin("reads and writes", proc);
         let accesses = access::of_statements(effects, &escapes, proc, &vars, budget)?;
         let is_reachable = cfg.reachable_from(cfg.entry());

@@ -20,37 +20,38 @@ pub struct NextUse {
 
 pub(super) fn find(tables: &Tables) -> Result<Vec<Vec<NextUse>>, Fault> {
     let Tables { proc, cfg, .. } = tables;
-    let live = solver::solve(cfg, &live::problem(tables)?.1, false, tables.budget)?.sets;
-    let mut found = vec![Vec::new(); proc.code.len()];
+    let (_, problem) = live::problem(tables)?;
+    let live = solver::solve(cfg, &problem, false, tables.budget)?.sets;
+    let mut next_uses = vec![Vec::new(); proc.code.len()];
     for block in cfg.blocks() {
-        let is_live_out = |var: Var| {
-            live[block.index()][1]
-                .binary_search(&tables.place[var.index()])
-                .is_ok()
-        };
+        let [_, live_out] = &live[block.index()];
         // For the variables that the rest of the block touches: the next read, or `None` if a write comes first.
         let mut ahead: FxHashMap<Var, Option<usize>> = FxHashMap::default();
         for at in cfg.range(block).rev() {
-            let (stmt, access, mut seen) =
-                (&proc.code[at], &tables.accesses[at], FxHashSet::default());
-            let named = stmt
-                .dest
-                .into_iter()
-                .chain(stmt.uses())
-                .filter(|&var| is_shown(proc, var) && seen.insert(var));
-            let describe = |var| {
-                let next = ahead.get(&var).copied();
-                let is_live = next.map_or_else(|| is_live_out(var), |next| next.is_some());
-                NextUse {
+            let stmt = &proc.code[at];
+            let mut listed = FxHashSet::default();
+            for var in stmt.dest.into_iter().chain(stmt.uses()) {
+                if !is_shown(proc, var) || !listed.insert(var) {
+                    continue;
+                }
+                let is_live = match ahead.get(&var) {
+                    Some(next) => next.is_some(),
+                    None => live_out.binary_search(&tables.place[var.index()]).is_ok(),
+                };
+                let next = ahead.get(&var).copied().flatten();
+                next_uses[at].push(NextUse {
                     name: tables.name(var),
                     is_live,
-                    next: next.flatten(),
-                }
-            };
-            found[at] = named.map(describe).collect();
-            ahead.extend(access.defines.iter().map(|&var| (var, None)));
-            ahead.extend(access.uses.iter().map(|&var| (var, Some(at))));
+                    next,
+                });
+            }
+            for &var in &tables.accesses[at].defines {
+                ahead.insert(var, None);
+            }
+            for &var in &tables.accesses[at].uses {
+                ahead.insert(var, Some(at));
+            }
         }
     }
-    Ok(found)
+    Ok(next_uses)
 }

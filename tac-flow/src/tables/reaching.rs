@@ -5,92 +5,104 @@
 //! ```
 
 use rustc_hash::FxHashMap;
-use tac_blocks::Lists;
+use tac_blocks::{Block, Lists};
 use tac_ir::{EntityRef, Fault, Var};
 
-use super::solver::{Direction, Meet, Problem, Set, Transfer, set};
+use super::solver::{Direction, Meet, Problem, Transfer, set};
 use super::{Fact, Tables};
 
-/// A statement's position, and one variable that it may or must write. Without a position it is the value that the
-/// variable has on entry.
-pub(super) type Definition = (Option<usize>, Var);
+/// A definition of one variable. A statement that may write several makes one for each.
+#[derive(Clone, Copy)]
+pub(super) struct Definition {
+    /// The position of the statement. Without one, it is the value that the variable has on entry.
+    pub(super) at: Option<usize>,
+    pub(super) var: Var,
+}
 
 /// The definitions that the statements make, in program order.
-pub(super) fn definitions(tables: &Tables) -> impl Iterator<Item = Definition> {
-    tables
-        .accesses
-        .iter()
-        .enumerate()
-        .flat_map(|(at, access)| access.writes().map(move |var| (Some(at), var)))
+pub(super) fn definitions(tables: &Tables) -> Vec<Definition> {
+    let mut definitions = Vec::new();
+    for (at, access) in tables.accesses.iter().enumerate() {
+        for var in access.writes() {
+            definitions.push(Definition { at: Some(at), var });
+        }
+    }
+    definitions
 }
 
 pub(super) fn problem(tables: &Tables) -> Result<(Vec<Fact>, Problem), Fault> {
     tables.budget.begin("reaching definitions", tables.proc);
-    let fact = |(at, var): Definition| {
-        let at = at?;
+    let definitions = definitions(tables);
+    let mut facts = Vec::with_capacity(definitions.len());
+    for definition in &definitions {
+        let Some(at) = definition.at else { continue };
         let is_one_of_several = tables.accesses[at].writes().nth(1).is_some();
-        let name = is_one_of_several.then(|| tables.name(var));
-        Some(Fact::Definition {
+        facts.push(Fact::Definition {
             at,
             number: tables.proc.number(at),
-            name,
-        })
-    };
-    let definitions: Vec<_> = definitions(tables).collect();
-    Ok((
-        definitions.iter().copied().filter_map(fact).collect(),
-        problem_of(tables, &definitions)?,
-    ))
+            name: is_one_of_several.then(|| tables.name(definition.var)),
+        });
+    }
+    Ok((facts, problem_of(tables, &definitions)?))
 }
 
 /// The problem whose facts are these definitions, which are in program order.
 pub(super) fn problem_of(tables: &Tables, definitions: &[Definition]) -> Result<Problem, Fault> {
-    let Tables { cfg, budget, .. } = tables;
-    let of_var = Lists::new(
-        tables.proc.vars.len(),
-        definitions.iter().map(|&(_, var)| var).zip(0u32..),
-    );
-    let first_at = |at| definitions.partition_point(|&(place, _)| place < Some(at)) as u32;
+    let vars = definitions.iter().map(|definition| definition.var);
+    let of_var = Lists::new(tables.proc.vars.len(), vars.zip(0u32..));
+    let on_entry = (0..first_from(definitions, 0)).collect();
     Problem::new(
-        (Direction::Forward, Meet::Union),
-        (0..first_at(0)).collect(),
-        cfg,
-        budget,
-        |block| {
-            let range = cfg.range(block);
-            let mut generated = Vec::new();
-            // The sure definitions of each variable from here to the end of the block: the last, and whether it is alone.
-            let mut sure: FxHashMap<Var, (u32, bool)> = FxHashMap::default();
-            for fact in (first_at(range.start)..first_at(range.end)).rev() {
-                let (at, var) = definitions[fact as usize];
-                if !sure.contains_key(&var) {
-                    generated.push(fact);
-                }
-                if at.is_some_and(|at| tables.accesses[at].defines.contains(&var)) {
-                    sure.entry(var)
-                        .and_modify(|(_, is_alone)| *is_alone = false)
-                        .or_insert((fact, true));
-                }
-            }
-            // A sure definition kills all the others of its variable, so two in one block kill each other.
-            let others = |(&var, &(last, is_alone)): (&Var, &(u32, bool))| {
-                of_var[var]
-                    .iter()
-                    .copied()
-                    .filter(move |&other| other != last || !is_alone)
-            };
-            let mut kills: Set = set(sure.iter().flat_map(others));
-            if tables.is_reachable[block.index()] {
-                kills.retain(|&fact| {
-                    definitions[fact as usize]
-                        .0
-                        .is_none_or(|at| tables.runs(at))
-                });
-            }
-            Transfer {
-                generates: set(generated),
-                kills,
-            }
-        },
+        Direction::Forward,
+        Meet::Union,
+        on_entry,
+        tables.cfg,
+        tables.budget,
+        |block| gen_and_kill(tables, definitions, &of_var, block),
     )
+}
+
+/// The number of the first definition at or after a position.
+pub(super) fn first_from(definitions: &[Definition], at: usize) -> u32 {
+    definitions.partition_point(|definition| definition.at < Some(at)) as u32
+}
+
+fn gen_and_kill(
+    tables: &Tables,
+    definitions: &[Definition],
+    of_var: &Lists<Var, u32>,
+    block: Block,
+) -> Transfer {
+    let range = tables.cfg.range(block);
+    let facts = first_from(definitions, range.start)..first_from(definitions, range.end);
+    let mut generated = Vec::new();
+    // The variables that the rest of the block is sure to assign. Each has the one definition that this does not kill:
+    // an assignment kills all the others of its variable, so two in one block kill each other and spare none.
+    let mut spared: FxHashMap<Var, Option<u32>> = FxHashMap::default();
+    for fact in facts.rev() {
+        let Definition { at, var } = definitions[fact as usize];
+        let is_overwritten = spared.contains_key(&var);
+        if !is_overwritten {
+            generated.push(fact);
+        }
+        let is_unambiguous = at.is_some_and(|at| tables.accesses[at].defines.contains(&var));
+        if is_unambiguous {
+            spared.insert(var, if is_overwritten { None } else { Some(fact) });
+        }
+    }
+    let mut killed = Vec::new();
+    for (var, spared) in spared {
+        killed.extend(of_var[var].iter().filter(|&&fact| Some(fact) != spared));
+    }
+    // A definition that never runs cannot reach code that does, so it is not listed there.
+    if tables.is_reachable[block.index()] {
+        killed.retain(|&fact: &u32| {
+            definitions[fact as usize]
+                .at
+                .is_none_or(|at| tables.runs(at))
+        });
+    }
+    Transfer {
+        generates: set(generated),
+        kills: set(killed),
+    }
 }

@@ -1,7 +1,9 @@
 //! The iterative algorithm, for any problem of the form `after = gen ∪ (before − kill)`.
 //!
-//! A set is a sorted list rather than a bit vector, so a table takes the room of what it says: a procedure with
+//! A set is a sorted list rather than a bit vector, so a table takes only the memory of its members: a procedure with
 //! 100,000 blocks and as many temporaries has few of them live at once.
+//!
+//! Liveness goes through here too, and not through [`tac_blocks::LiveRange`], because a table has to show the rounds.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +12,7 @@ use tac_ir::{EntityRef, Fault};
 
 use super::Budget;
 
-/// FactSet by their numbers, in rising order.
+/// Facts by their numbers, in rising order.
 pub(super) type Set = Vec<u32>;
 
 /// Makes a set of some facts.
@@ -53,6 +55,7 @@ impl Transfer {
     }
 }
 
+/// A data-flow problem.
 pub(super) struct Problem {
     direction: Direction,
     meet: Meet,
@@ -65,22 +68,19 @@ pub(super) struct Problem {
 
 impl Problem {
     pub(super) fn new(
-        (direction, meet): (Direction, Meet),
+        direction: Direction,
+        meet: Meet,
         boundary: Set,
         cfg: &Cfg,
         budget: &Budget,
         mut transfer: impl FnMut(Block) -> Transfer,
     ) -> Result<Self, Fault> {
-        let counted = |transfer: Transfer| {
-            budget
-                .keep(transfer.generates.len() + transfer.kills.len())
-                .map(|()| transfer)
-        };
-        let transfers = cfg
-            .nodes()
-            .map(&mut transfer)
-            .map(counted)
-            .collect::<Result<_, _>>()?;
+        let mut transfers = Vec::with_capacity(cfg.size());
+        for node in cfg.nodes() {
+            let transfer = transfer(node);
+            budget.keep(transfer.generates.len() + transfer.kills.len())?;
+            transfers.push(transfer);
+        }
         Ok(Self {
             direction,
             meet,
@@ -109,8 +109,19 @@ impl Problem {
             return set(sets.flatten().copied());
         };
         let mut common = sets.next().map_or_else(|| (0..all).collect(), Set::clone);
-        sets.for_each(|other| common.retain(|fact| other.binary_search(fact).is_ok()));
+        for other in sets {
+            common.retain(|fact| other.binary_search(fact).is_ok());
+        }
         common
+    }
+
+    /// Pairs the sets before and after each node, as IN and OUT.
+    fn in_and_out(&self, before: Vec<Set>, after: Vec<Option<Set>>) -> Sets {
+        let pair = |(before, after): (Set, Option<Set>)| match self.direction {
+            Direction::Forward => [before, after.unwrap_or_default()],
+            Direction::Backward => [after.unwrap_or_default(), before],
+        };
+        before.into_iter().zip(after).map(pair).collect()
     }
 }
 
@@ -127,99 +138,122 @@ pub(super) struct Solution {
 pub(super) fn solve(
     cfg: &Cfg,
     problem: &Problem,
-    records: bool,
+    records_rounds: bool,
     budget: &Budget,
 ) -> Result<Solution, Fault> {
-    let forward = problem.direction == Direction::Forward;
-    let (graph, start, end) = if forward {
-        (&**cfg, cfg.entry(), cfg.exit())
-    } else {
-        (&cfg.reversed(), cfg.exit(), cfg.entry())
-    };
-    let mut order = if records {
+    let mut order = if records_rounds {
         cfg.blocks().collect()
     } else {
         quick_order(cfg)
     };
-    if !forward {
-        order.reverse();
-    }
-    let mut place = vec![None; cfg.size()];
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(index, block)| place[block.index()] = Some(index));
-    let in_and_out = |before: Set, after: Option<Set>| {
-        if forward {
-            [before, after.unwrap_or_default()]
-        } else {
-            [after.unwrap_or_default(), before]
+    // A backward problem is a forward one on the reversed graph.
+    let (graph, start, end): (&Graph, _, _) = match problem.direction {
+        Direction::Forward => (cfg, cfg.entry(), cfg.exit()),
+        Direction::Backward => {
+            order.reverse();
+            (&cfg.reversed(), cfg.exit(), cfg.entry())
         }
     };
+    let mut solver = Solver::new(graph, problem, order, budget);
+    solver.after[start.index()] = Some(problem.boundary.clone());
 
-    let (mut before, mut after) = (vec![Set::new(); cfg.size()], vec![None; cfg.size()]);
-    after[start.index()] = Some(problem.boundary.clone());
-    let (mut pending, mut rounds): (BTreeSet<_>, _) = ((0..order.len()).collect(), Vec::new());
-    loop {
-        let (mut next, mut changed) = (0, false);
-        while let Some(&index) = pending.range(next..).next() {
-            pending.remove(&index);
-            next = index + 1;
-            let (block, node) = (order[index], order[index].index());
-            let inflow = problem
-                .sources(graph, block)
-                .map(|pred| &after[pred.index()]);
-            budget.spend(
-                inflow
-                    .clone()
-                    .map(|set| 1 + set.as_ref().map_or(0, Set::len))
-                    .sum(),
-            )?;
-            let met = problem.meet(inflow);
-            let result = problem.transfers[node].apply(&met);
-            budget.release(before[node].len() + after[node].as_ref().map_or(0, Set::len));
-            budget.keep(met.len() + result.len())?;
-            if after[node]
-                .as_ref()
-                .map_or(!problem.meet.starts_with(&result), |old| *old != result)
-            {
-                changed = true;
-                pending.extend(
-                    graph
-                        .succs(block)
-                        .iter()
-                        .filter_map(|succ| place[succ.index()]),
-                );
-            }
-            (before[node], after[node]) = (met, Some(result));
-        }
-        if records {
-            let sets: Sets = before
-                .iter()
-                .zip(&after)
-                .map(|(met, result)| in_and_out(met.clone(), result.clone()))
-                .collect();
+    let mut rounds = Vec::new();
+    let mut changed = true;
+    while changed {
+        changed = solver.round()?;
+        if records_rounds {
+            let sets = problem.in_and_out(solver.before.clone(), solver.after.clone());
             budget.keep(sets.iter().flatten().map(|set| 1 + set.len()).sum())?;
             rounds.push(sets);
         }
-        if !changed {
-            break;
+    }
+    solver.before[end.index()] = problem.meet(solver.inflow(end));
+    let sets = problem.in_and_out(solver.before, solver.after);
+    Ok(Solution { sets, rounds })
+}
+
+/// The state of the iteration. *Before* and *after* a block are meant in the direction of the problem.
+struct Solver<'a> {
+    graph: &'a Graph,
+    problem: &'a Problem,
+    budget: &'a Budget,
+    /// The blocks in the order of a round, and each one's place in that.
+    order: Vec<Block>,
+    place: Vec<Option<usize>>,
+    /// The places of the blocks whose inflow has changed since their last visit.
+    pending: BTreeSet<usize>,
+    before: Vec<Set>,
+    /// `None` until the first visit.
+    after: Vec<Option<Set>>,
+}
+
+impl<'a> Solver<'a> {
+    fn new(graph: &'a Graph, problem: &'a Problem, order: Vec<Block>, budget: &'a Budget) -> Self {
+        let mut place = vec![None; graph.size()];
+        for (index, block) in order.iter().enumerate() {
+            place[block.index()] = Some(index);
+        }
+        Self {
+            graph,
+            problem,
+            budget,
+            pending: (0..order.len()).collect(),
+            order,
+            place,
+            before: vec![Set::new(); graph.size()],
+            after: vec![None; graph.size()],
         }
     }
-    before[end.index()] =
-        problem.meet(problem.sources(graph, end).map(|pred| &after[pred.index()]));
-    Ok(Solution {
-        sets: before
-            .into_iter()
-            .zip(after)
-            .map(|(met, result)| in_and_out(met, result))
-            .collect(),
-        rounds,
-    })
+
+    /// Goes once through the blocks, and says whether the set after any of them changed.
+    fn round(&mut self) -> Result<bool, Fault> {
+        let mut changed = false;
+        let mut next = 0;
+        while let Some(&index) = self.pending.range(next..).next() {
+            self.pending.remove(&index);
+            next = index + 1;
+            let block = self.order[index];
+            if self.visit(block)? {
+                changed = true;
+                let succs = self.graph.succs(block).iter();
+                self.pending
+                    .extend(succs.filter_map(|succ| self.place[succ.index()]));
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Applies the two equations to a block, and says whether the set after it changed.
+    fn visit(&mut self, block: Block) -> Result<bool, Fault> {
+        let size = |set: &Option<Set>| set.as_ref().map_or(0, Set::len);
+        self.budget
+            .spend(self.inflow(block).map(|set| 1 + size(set)).sum())?;
+        let node = block.index();
+        let before = self.problem.meet(self.inflow(block));
+        let after = self.problem.transfers[node].apply(&before);
+
+        self.budget
+            .release(self.before[node].len() + size(&self.after[node]));
+        self.budget.keep(before.len() + after.len())?;
+        let changed = match &self.after[node] {
+            Some(old) => *old != after,
+            None => !self.problem.meet.is_starting_set(&after),
+        };
+        self.before[node] = before;
+        self.after[node] = Some(after);
+        Ok(changed)
+    }
+
+    /// The sets that flow into a node.
+    fn inflow(&self, node: Block) -> impl Iterator<Item = &Option<Set>> {
+        self.problem
+            .sources(self.graph, node)
+            .map(|source| &self.after[source.index()])
+    }
 }
 
 impl Meet {
-    fn starts_with(self, set: &Set) -> bool {
+    fn is_starting_set(self, set: &Set) -> bool {
         match self {
             Self::Union => set.is_empty(),
             Self::Intersection(all) => set.len() == all as usize,

@@ -9,13 +9,16 @@
 //! If a program follows one, every name is in reach of pointers, but for temporaries and registers. The analysis
 //! ignores the order of statements: it collects where each variable's values may come from, until nothing changes.
 
+mod origin;
+
 use tac_blocks::{Cfg, Lists};
 use tac_dom::Dominators;
 use tac_ir::{
     Actual, EntityRef, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, handle,
 };
 
-use crate::escapes::is_pointer;
+use self::origin::Origin;
+use crate::pointers::is_pointer;
 use crate::{CallGraph, read_before_set};
 
 /// Whether a program follows a pointer that may come from outside, or to which no address that it takes can flow.
@@ -23,7 +26,7 @@ pub(crate) fn follows_unknown_pointer(program: &Program, calls: &CallGraph) -> b
     if !program.procs.iter().any(follows_pointer) {
         return false;
     }
-    let mut graph = FlowGraph::new(program, calls);
+    let mut graph = ValueGraph::new(program, calls);
     for (id, proc) in program.procs.iter().enumerate() {
         graph.add_first_values(id, proc);
         for outer in &proc.code {
@@ -31,10 +34,10 @@ pub(crate) fn follows_unknown_pointer(program: &Program, calls: &CallGraph) -> b
         }
     }
     let origins = graph.solve();
-    graph.followed.iter().any(|pointer| {
-        let origin = origins[pointer.index()];
-        origin.outside || !origin.own_address || (origin.has_input && origin.cancels)
-    })
+    graph
+        .followed
+        .iter()
+        .any(|pointer| origins[pointer.index()].is_unknown_pointer())
 }
 
 fn follows_pointer(proc: &Proc) -> bool {
@@ -59,91 +62,6 @@ fn cells(stmt: &Stmt) -> impl Iterator<Item = &[Operand]> {
     own.into_iter().chain(passed)
 }
 
-/// Where the values of a variable may come from.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Origin {
-    /// From an address that the program takes.
-    own_address: bool,
-    /// From a plain number.
-    number: bool,
-    /// From the input or from missing code, either of which may give the address of anything.
-    outside: bool,
-    /// From a sum with such a value among its terms, if only as the offset.
-    has_input: bool,
-    /// From a sum that takes an address away again. In `&x + (p - &x)`, what seemed an offset is all that is left.
-    cancels: bool,
-}
-
-impl Origin {
-    const NOWHERE: Self = Self {
-        own_address: false,
-        number: false,
-        outside: false,
-        has_input: false,
-        cancels: false,
-    };
-    const OWN_ADDRESS: Self = Self {
-        own_address: true,
-        ..Self::NOWHERE
-    };
-    const NUMBER: Self = Self {
-        number: true,
-        ..Self::NOWHERE
-    };
-    const OUTSIDE: Self = Self {
-        outside: true,
-        has_input: true,
-        ..Self::NUMBER
-    };
-
-    fn or(self, other: Self) -> Self {
-        Self {
-            own_address: self.own_address || other.own_address,
-            number: self.number || other.number,
-            outside: self.outside || other.outside,
-            has_input: self.has_input || other.has_input,
-            cancels: self.cancels || other.cancels,
-        }
-    }
-
-    /// In `a + i`, an input is only the offset if the other term is sure to be an address of the program's own.
-    fn of_sum(left: Self, right: Self) -> Self {
-        Self {
-            number: left.number && right.number,
-            outside: (left.outside && right.number) || (right.outside && left.number),
-            ..left.or(right)
-        }
-    }
-
-    fn of_operation(op: Op, left: Self, right: Self) -> Self {
-        match op {
-            Op::Copy | Op::Arg | Op::Inc | Op::Dec => left,
-            Op::Add => Self::of_sum(left, right),
-            // The distance between two addresses is a number.
-            Op::Sub if right.own_address => Self::of_sum(left, right).or(left).or(Self {
-                cancels: true,
-                ..Self::NUMBER
-            }),
-            Op::Sub => Self::of_sum(left, right),
-            // `p * 1` and `p << 0` are still `p`. All other operators give a plain number.
-            Op::Mul | Op::Shl | Op::Neg | Op::Convert => {
-                let both = left.or(right);
-                let scaled = Self {
-                    has_input: both.has_input,
-                    cancels: both.cancels || both.own_address,
-                    ..Self::NUMBER
-                };
-                if both.outside {
-                    scaled.or(Self::OUTSIDE)
-                } else {
-                    scaled
-                }
-            }
-            _ => Self::NUMBER,
-        }
-    }
-}
-
 handle! {
     /// Something that holds values: a variable, a procedure's result, a sum inside a subscript, or all of memory.
     Node
@@ -158,7 +76,8 @@ struct Flow {
     right: Node,
 }
 
-struct FlowGraph<'a> {
+/// How values flow between the variables of a whole program.
+struct ValueGraph<'a> {
     program: &'a Program,
     calls: &'a CallGraph,
     /// What each node holds before any flow.
@@ -166,16 +85,18 @@ struct FlowGraph<'a> {
     /// For each procedure, the node of each variable.
     vars: Vec<Vec<Node>>,
     results: Vec<Node>,
+    /// These three stand for any value of that origin.
     number: Node,
     own_address: Node,
     outside: Node,
     /// Every cell, and every variable whose address is taken.
     memory: Node,
     flows: Vec<Flow>,
+    /// The addresses that loads and stores go to.
     followed: Vec<Node>,
 }
 
-impl<'a> FlowGraph<'a> {
+impl<'a> ValueGraph<'a> {
     fn new(program: &'a Program, calls: &'a CallGraph) -> Self {
         let mut first = Vec::new();
         let mut node = |origin| {
@@ -210,7 +131,6 @@ impl<'a> FlowGraph<'a> {
         let [number, own_address, outside] =
             [Origin::NUMBER, Origin::OWN_ADDRESS, Origin::OUTSIDE].map(&mut node);
         let memory = node(Origin::NUMBER);
-        let (flows, followed) = (Vec::new(), Vec::new());
         let mut graph = Self {
             program,
             calls,
@@ -221,23 +141,17 @@ impl<'a> FlowGraph<'a> {
             own_address,
             outside,
             memory,
-            flows,
-            followed,
+            flows: Vec::new(),
+            followed: Vec::new(),
         };
         graph.add_first_values_of_globals(&globals);
         graph
     }
 
-    /// What the callers of a library pass: the address of something of theirs, or a number.
-    const FROM_CALLER: Origin = Origin {
-        own_address: true,
-        ..Origin::NUMBER
-    };
-
     fn add_first_values_of_globals(&mut self, globals: &[Node]) {
         let Some(main) = self.program.main() else {
             for &node in globals.iter().chain([&self.memory]) {
-                self.first[node.index()] = Self::FROM_CALLER;
+                self.first[node.index()] = Origin::FROM_CALLER;
             }
             return;
         };
@@ -286,7 +200,7 @@ impl<'a> FlowGraph<'a> {
                 self.put_in_memory(node);
             }
             if self.program.main().is_none() {
-                self.first[node.index()] = Self::FROM_CALLER;
+                self.first[node.index()] = Origin::FROM_CALLER;
             } else if self.calls.is_passed_as_value(id) {
                 self.copy(self.outside, node);
             }
@@ -400,13 +314,13 @@ impl<'a> FlowGraph<'a> {
         let readers = Lists::new(self.first.len(), reads);
         let mut origins = self.first.clone();
         let mut worklist = self.flows.clone();
-        while let Some(Flow {
-            to,
-            op,
-            left,
-            right,
-        }) = worklist.pop()
-        {
+        while let Some(flow) = worklist.pop() {
+            let Flow {
+                to,
+                op,
+                left,
+                right,
+            } = flow;
             let computed = Origin::of_operation(op, origins[left.index()], origins[right.index()]);
             let joined = origins[to.index()].or(computed);
             if joined != origins[to.index()] {
