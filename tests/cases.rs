@@ -12,11 +12,9 @@ mod pipeline;
 #[path = "support/shell.rs"]
 mod shell;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::ExitCode;
-
-use tac_ir::{Program, Value};
-use tac_run::{Executable, Inputs, Limits};
 
 const KINDS: [&str; 4] = ["run", "gain", "shows", "fails"];
 const MOST_STEPS: u64 = 50_000_000;
@@ -98,8 +96,12 @@ fn check(text: &str) -> Result<(), String> {
         let (pipeline, wanted) = sides(expectation)?;
         expect(pipeline, &case.succeed(pipeline, text)?.stdout, wanted)?;
     }
-    expectations(text, "fails").try_for_each(|expectation| case.fails(expectation))?;
-    expectations(text, "gain").try_for_each(|expectation| case.gain(expectation))?;
+    for expectation in expectations(text, "fails") {
+        case.fails(expectation)?;
+    }
+    for expectation in expectations(text, "gain") {
+        case.gain(expectation)?;
+    }
     if case.runs.is_empty() {
         Ok(())
     } else {
@@ -127,34 +129,35 @@ impl Case<'_> {
             .filter_map(|line| line.strip_prefix("STATUS "))
             .map(String::from)
             .collect();
-        match failures
-            .iter()
-            .all(|failure| failure.starts_with("1 ") || failure.starts_with("2 "))
-        {
-            true => Ok((written, failures)),
-            false => Err(format!("{pipeline}\n{}", written.stderr)),
+        let is_orderly = |failure: &String| failure.starts_with("1 ") || failure.starts_with("2 ");
+        if !failures.iter().all(is_orderly) {
+            return Err(format!("{pipeline}\n{}", written.stderr));
         }
+        Ok((written, failures))
     }
 
     /// Runs a pipeline in which every tool has to succeed. That tac-check finds a difference is an answer.
     fn succeed(&self, pipeline: &str, stdin: &str) -> Result<shell::Written, String> {
         let (written, failures) = self.attempt(pipeline, stdin)?;
-        match failures.iter().all(|failure| failure == "1 tac-check") {
-            true => Ok(written),
-            false => Err(format!("{pipeline}\n{}", written.stderr)),
+        if failures.iter().any(|failure| failure != "1 tac-check") {
+            return Err(format!("{pipeline}\n{}", written.stderr));
         }
+        Ok(written)
     }
 
     fn fails(&self, expectation: &str) -> Result<(), String> {
         let (pipeline, wanted) = sides(expectation)?;
-        match self.attempt(pipeline, self.text)? {
-            (_, failures) if failures.is_empty() => Err(format!("{pipeline}\n  no tool failed")),
-            (written, _) if written.stderr.contains(wanted) => Ok(()),
-            (written, _) => Err(format!(
+        let (written, failures) = self.attempt(pipeline, self.text)?;
+        if failures.is_empty() {
+            return Err(format!("{pipeline}\n  no tool failed"));
+        }
+        if !written.stderr.contains(wanted) {
+            return Err(format!(
                 "{pipeline}\n  wanted: {wanted}\n   found: {}",
                 written.stderr
-            )),
+            ));
         }
+        Ok(())
     }
 
     fn gain(&self, expectation: &str) -> Result<(), String> {
@@ -183,7 +186,8 @@ impl Case<'_> {
                     .unwrap_or(0),
             )
         };
-        let (before, after) = (count("cat")?, count(pipeline)?);
+        let before = count("cat")?;
+        let after = count(pipeline)?;
         if before <= most && !pipeline.contains("tac-gen") {
             return Err(format!(
                 "{pipeline}\n  there is nothing to gain: only {before} {kind} before it"
@@ -199,81 +203,60 @@ impl Case<'_> {
 
     /// Checks the `run` lines through the binaries.
     fn runs_after(&self, pipeline: &str) -> Result<(), String> {
-        self.runs.iter().try_for_each(|(inputs, wanted)| {
+        for (inputs, wanted) in &self.runs {
             let pipeline =
                 format!("tac-parse | {pipeline} | tac-run --max-steps {MOST_STEPS} -- {inputs}");
             expect(
                 &pipeline,
                 &self.succeed(&pipeline, self.text)?.stdout,
                 wanted,
-            )
-        })
+            )?;
+        }
+        Ok(())
     }
 
     /// Checks the `run` lines after every way to change a program.
     fn runs_alike(&self) -> Result<(), String> {
         self.runs_after("cat")?;
         self.runs_after("tac-opt -O3 --steps")?;
-        let program = tac_parse::parse(self.text).map_err(|fault| fault.to_string())?;
-        let mut pipelines = pipeline::optimizers();
-        pipelines.extend(
-            [
-                "tac-print | tac-parse",
-                "tac-opt -O3 | tac-print | tac-parse",
-            ]
-            .map(String::from),
-        );
-        match program.header.dialect {
-            tac_ir::Dialect::Machine => pipelines.retain(|pipeline| !pipeline.contains("--pass")),
-            _ => {
-                pipelines.extend(
-                    pipeline::generators()
-                        .iter()
-                        .map(|generator| format!("{generator} | tac-peep")),
-                );
-                pipelines.push(
-                    "tac-opt | tac-gen --registers 5 | tac-peep | tac-print | tac-parse".into(),
-                );
-            }
-        }
-        for pipeline in pipelines {
-            let changed = pipeline::apply(&pipeline, &program)
+        let original = pipeline::run("tac-parse", self.text).map_err(|error| error.to_string())?;
+        let program = pipeline::load(&original, "tac-parse").map_err(|error| error.to_string())?;
+        // Most passes change nothing, and one program need not run twice.
+        let mut tried = HashSet::from([original.clone()]);
+        for pipeline in ways_to_change(program.header.target().has_registers) {
+            let changed = pipeline::run(&pipeline, &original)
                 .map_err(|error| format!("tac-parse | {pipeline}\n  {error}"))?;
-            let Some(changed) = changed else { continue };
+            if !tried.insert(changed.clone()) {
+                continue;
+            }
             for (inputs, wanted) in &self.runs {
-                expect(
-                    &format!("tac-parse | {pipeline} | tac-run -- {inputs}"),
-                    &output(&changed, inputs)?,
-                    wanted,
-                )?;
+                // There is no shell here to take the quotes off a character.
+                let run = format!(
+                    "tac-run --max-steps {MOST_STEPS} -- {}",
+                    inputs.replace(['\'', '"'], "")
+                );
+                let what = format!("tac-parse | {pipeline} | {run}");
+                let output =
+                    pipeline::run(&run, &changed).map_err(|error| format!("{what}\n  {error}"))?;
+                expect(&what, &output, wanted)?;
             }
         }
         Ok(())
     }
 }
 
-/// What a program prints, and then why it stopped if it did not end.
-fn output(program: &Program, inputs: &str) -> Result<String, String> {
-    let value = |word: &str| match word.parse() {
-        Ok(tac_run::Datum::Int(value)) => Value::Int(value),
-        Ok(tac_run::Datum::Float(value)) => Value::Float(value),
-        _ => Value::Int(
-            word.trim_matches('\'')
-                .chars()
-                .next()
-                .map_or(0, |character| u32::from(character).into()),
-        ),
-    };
-    let inputs = Inputs {
-        values: inputs.split_whitespace().map(value).collect(),
-        ..Inputs::default()
-    };
-    let outcome = Executable::new(program)
-        .map_err(|fault| fault.to_string())?
-        .run(&inputs, Limits::steps(MOST_STEPS));
-    Ok(if outcome.end.is_normal() {
-        outcome.output
-    } else {
-        format!("{}{:?}", outcome.output, outcome.end)
-    })
+/// Each pass and level, round trips through a listing, and both allocators.
+fn ways_to_change(is_machine_code: bool) -> Vec<String> {
+    let mut pipelines = pipeline::optimizers();
+    pipelines.push("tac-print | tac-parse".into());
+    pipelines.push("tac-opt -O3 | tac-print | tac-parse".into());
+    if is_machine_code {
+        pipelines.retain(|pipeline| !pipeline.contains("--pass"));
+        return pipelines;
+    }
+    for generator in pipeline::generators() {
+        pipelines.push(format!("{generator} | tac-peep"));
+    }
+    pipelines.push("tac-opt | tac-gen --registers 5 | tac-peep | tac-print | tac-parse".into());
+    pipelines
 }

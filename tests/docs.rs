@@ -16,30 +16,38 @@ const SEPARATOR: &str = "\nlast=$?; printf '\\036'; (exit $last)\n";
 
 fn main() -> ExitCode {
     let root = Path::new(shell::ROOT);
-    let pages = [root.join("README.md")]
-        .into_iter()
-        .chain(shell::files(&root.join("docs")));
-    let trials = pages
-        .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
-        .filter_map(|path| {
-            let text = std::fs::read_to_string(&path).expect("a page");
-            let lines: Vec<_> = text.lines().collect();
-            let shown = |example: &Example| {
-                format!(
-                    "{}\n{}\n",
-                    example.command,
-                    lines[example.output.clone()].join("\n")
-                )
-            };
-            let scripts: String = blocks(&lines).iter().flatten().map(shown).collect();
-            let name = path
-                .strip_prefix(root)
-                .expect("it was found there")
-                .display()
-                .to_string();
-            (!scripts.is_empty()).then(|| shell::trial(name, &scripts, move || check(&path, &text)))
-        });
-    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.collect()).exit_code()
+    let mut pages = shell::files(&root.join("docs"));
+    pages.retain(|path| path.extension().is_some_and(|kind| kind == "md"));
+    pages.insert(0, root.join("README.md"));
+    let mut trials = Vec::new();
+    for path in pages {
+        let text = std::fs::read_to_string(&path).expect("a page");
+        let scripts = examples_as_text(&text);
+        if scripts.is_empty() {
+            continue;
+        }
+        let name = path
+            .strip_prefix(root)
+            .expect("it was found there")
+            .display()
+            .to_string();
+        trials.push(shell::trial(name, &scripts, move || check(&path, &text)));
+    }
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
+}
+
+/// A page's commands and their outputs, which show what programs it needs.
+fn examples_as_text(page: &str) -> String {
+    let lines: Vec<_> = page.lines().collect();
+    let mut text = String::new();
+    for example in blocks(&lines).into_iter().flatten() {
+        text += &format!(
+            "{}\n{}\n",
+            example.command,
+            lines[example.output].join("\n")
+        );
+    }
+    text
 }
 
 struct Example {
@@ -65,10 +73,8 @@ fn examples(lines: &[&str], mut at: usize) -> Vec<Example> {
         while lines[at].ends_with(['\\', '|']) {
             at += 1;
         }
-        if let Some((_, rest)) = lines[first..=at]
-            .join("\n")
-            .split_once("<<")
-            .filter(|(_, rest)| is_here_document(rest))
+        if let Some((_, rest)) = lines[first..=at].join("\n").split_once("<<")
+            && is_here_document(rest)
         {
             let end = rest
                 .split_whitespace()
@@ -101,6 +107,7 @@ fn is_here_document(after: &str) -> bool {
         .starts_with(|c: char| c.is_ascii_uppercase())
 }
 
+/// Whether an output is what the page shows, where `...` stands for any lines.
 fn matches(wanted: &[&str], found: &[&str]) -> bool {
     match (wanted, found) {
         ([first, rest @ ..], _) if first.trim() == "..." => {
@@ -114,7 +121,8 @@ fn matches(wanted: &[&str], found: &[&str]) -> bool {
 }
 
 fn check(path: &Path, text: &str) -> Result<(), String> {
-    let (lines, folder) = (text.lines().collect::<Vec<_>>(), shell::scratch());
+    let lines = text.lines().collect::<Vec<_>>();
+    let folder = shell::scratch();
     let mut wrong = Vec::new();
     for block in blocks(&lines) {
         let script: String = block
@@ -140,9 +148,9 @@ fn check(path: &Path, text: &str) -> Result<(), String> {
     }
     if std::env::var_os("BLESS").is_some() {
         let mut lines = lines;
-        wrong.iter().rev().for_each(|(example, output)| {
-            _ = lines.splice(example.output.clone(), output.lines().map(str::trim_end))
-        });
+        for (example, output) in wrong.iter().rev() {
+            lines.splice(example.output.clone(), output.lines().map(str::trim_end));
+        }
         return std::fs::write(path, lines.join("\n") + "\n").map_err(|error| error.to_string());
     }
     let report = |(example, output): &(Example, String)| {

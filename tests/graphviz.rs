@@ -58,9 +58,11 @@ fn list(value: &Value) -> &[Value] {
 
 type Graph = (BTreeSet<String>, BTreeSet<(String, String)>);
 
+/// Checks that `tac-parse` and `dot` find the same nodes and edges in each graph.
 fn agree(texts: Vec<String>) -> Result<(), String> {
     let file = texts.join("\n");
-    let (theirs, program) = (run("dot -Kosage -Tjson0", &file)?, run("tac-parse", &file)?);
+    let theirs = run("dot -Kosage -Tjson0", &file)?;
+    let program = run("tac-parse", &file)?;
     let ours = list(&program[0]["procs"]);
     assert_eq!((theirs.len(), ours.len()), (texts.len(), texts.len()));
     for ((text, theirs), ours) in texts.iter().zip(&theirs).zip(ours) {
@@ -92,7 +94,8 @@ fn their_graph(graph: &Value) -> Graph {
         .iter()
         .filter(|edge| edge["style"] != "invis")
     {
-        let (tail, head) = (name(&edge["tail"]), name(&edge["head"]));
+        let tail = name(&edge["tail"]);
+        let head = name(&edge["head"]);
         if edge["dir"] == "back" || edge["dir"] == "both" {
             edges.insert((head.clone(), tail.clone()));
         }
@@ -213,6 +216,7 @@ fn blocks(program: &Value) -> BTreeSet<(String, String, BTreeSet<String>)> {
     blocks
 }
 
+/// Checks that a picture, after a filter, reads back as the flow graph that it shows.
 fn read_back(filter: &str) -> Result<(), String> {
     let listings = [
         include_str!("../examples/partition.tac"),
@@ -224,14 +228,15 @@ fn read_back(filter: &str) -> Result<(), String> {
         let expected = blocks(&run("tac-parse | tac-blocks", listing)?[0]);
         assert!(expected.len() >= 3);
         for analysis in ["cat", "tac-dom"] {
-            let script = format!(
-                "tac-parse | {analysis} | tac-dot | {filter} | tac-parse | tac-print | tac-parse | tac-blocks"
-            );
-            let script = if listing.starts_with("digraph") {
-                script.replace("| tac-print | tac-parse ", "")
+            // A bare graph has no listing.
+            let round_trip = if listing.starts_with("digraph") {
+                "cat"
             } else {
-                script
+                "tac-print | tac-parse"
             };
+            let script = format!(
+                "tac-parse | {analysis} | tac-dot | {filter} | tac-parse | {round_trip} | tac-blocks"
+            );
             assert_eq!(
                 blocks(&run(&script, listing)?[0]),
                 expected,

@@ -118,7 +118,8 @@ fn format_1_still_loads_and_runs() {
 
 #[test]
 fn the_schema_describes_real_output() {
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let mut schemas = boon::Schemas::new();
+    let mut compiler = boon::Compiler::new();
     let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
     compiler
         .add_resource("urn:ir", json(include_str!("../docs/ir.schema.json")))
@@ -132,11 +133,13 @@ fn the_schema_describes_real_output() {
     {
         let ir = std::fs::read_to_string(&path).unwrap();
         let mut pipelines = vec!["cat", "tac-blocks", "tac-dom", "tac-opt -O3 --steps"];
-        pipelines.extend((!ir.contains("\"graph\":")).then_some(analyses));
-        pipelines.extend(
-            (!ir.contains("\"graph\":") && !ir.contains("\"registers\":"))
-                .then_some("tac-gen --registers 2 | tac-peep"),
-        );
+        let has_code = !ir.contains("\"graph\":");
+        if has_code {
+            pipelines.push(analyses);
+        }
+        if has_code && !ir.contains("\"registers\":") {
+            pipelines.push("tac-gen --registers 2 | tac-peep");
+        }
         for pipeline in pipelines {
             if let Err(error) = schemas.validate(&json(&output(pipeline, &ir)), schema) {
                 panic!("{} after {pipeline}: {error:#}", path.display());
@@ -154,4 +157,50 @@ fn the_exit_status_has_its_own_section_in_the_man_page() {
         page.contains(".SH \"EXIT STATUS\"\n.nf\n0 proved"),
         "{page}"
     );
+}
+
+#[test]
+fn every_tool_gives_the_same_in_memory_as_in_a_process() {
+    let listing = include_str!("../examples/squares.tac");
+    let ir = output("tac-parse", listing);
+    let machine = output("tac-gen --registers 3", &ir);
+    let other = output("tac-parse", "read n\nread m\nprint n");
+    let commands = [
+        ("tac-parse", listing),
+        ("tac-parse", "x = = 1"),
+        ("tac-blocks", &ir),
+        ("tac-dom", &ir),
+        ("tac-flow --analysis live,reaching --rounds", &ir),
+        ("tac-opt -O3 --explain", &ir),
+        ("tac-opt --pass no-such-pass", &ir),
+        ("tac-peep --explain", &machine),
+        ("tac-gen --registers 2", &ir),
+        ("tac-dot", &ir),
+        ("tac-dot", listing),
+        ("tac-print --to quads", &ir),
+        ("tac-print --to machine", &ir),
+        ("tac-run --profile -- 10 2", &ir),
+        ("tac-run --max-steps 5 -- 10 2", &ir),
+        ("tac-check --timeout 0 other -", &ir),
+    ];
+    for tool in TOOLS {
+        assert!(
+            commands
+                .iter()
+                .any(|(command, _)| command.starts_with(&format!("tac-{tool}")))
+        );
+    }
+    let folder = shell::scratch();
+    std::fs::write(folder.path().join("other"), &other).unwrap();
+    for (command, input) in commands {
+        let words: Vec<_> = command.split(' ').collect();
+        let memory = tac_tools::memory::run(&words, input, &[("other", &other)]);
+        let process = shell::bash(&format!("{command}; echo $?"), input, folder.path()).unwrap();
+        assert_eq!(
+            format!("{}{}\n", memory.output, memory.status),
+            process.stdout,
+            "{command}"
+        );
+        assert_eq!(memory.messages, process.stderr, "{command}");
+    }
 }

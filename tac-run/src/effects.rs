@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use tac_ir::{Holds, Kind, Name, Program, Vars, is_temporary_or_register};
 
-use crate::{Datum, Place};
+use crate::datum::{Datum, Place};
 
 /// What missing code can read and change, beyond the objects whose addresses it is given.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,8 @@ impl Reach {
         let globals = &program.header.globals;
         let mut names = Vars::default();
         for var in globals.iter() {
-            let (name, info) = (globals.name(var), &globals[var]);
+            let name = globals.name(var);
+            let info = &globals[var];
             if info.kind != Kind::Register && !is_temporary_or_register(name) {
                 names.declare(name.clone(), info.clone());
             }
@@ -87,11 +88,10 @@ impl FromStr for Effect {
         let (call, place) = subject.rsplit_once(':').ok_or(FORM)?;
         let (callee, run) = match call.rsplit_once('#') {
             Some((callee, run)) => {
-                let run = run.trim().parse().ok().filter(|&run| run > 0);
-                (
-                    callee,
-                    Some(run.ok_or("the runs are counted from 1, as in next#1")?),
-                )
+                let Ok(run @ 1..) = run.trim().parse::<u64>() else {
+                    return Err("the runs are counted from 1, as in next#1".into());
+                };
+                (callee, Some(run))
             }
             None => (call, None),
         };
@@ -148,14 +148,21 @@ impl Sight {
         }
         let mut found: Vec<_> = changed.into_iter().collect();
         // A variable that only one has is gone in the other: inlining lets a local outlive its call.
-        let [own, others] = [self, other].map(|sight| {
-            let handed = sight.handed.iter().map(|(place, value)| (place, value));
-            handed.collect::<BTreeMap<_, _>>()
-        });
-        found.extend(
-            own.into_iter()
-                .filter_map(|(place, value)| Some((place, [value, *others.get(place)?]))),
-        );
+        let own: BTreeMap<_, _> = self
+            .handed
+            .iter()
+            .map(|(place, value)| (place, value))
+            .collect();
+        let others: BTreeMap<_, _> = other
+            .handed
+            .iter()
+            .map(|(place, value)| (place, value))
+            .collect();
+        for (place, value) in own {
+            if let Some(&other_value) = others.get(place) {
+                found.push((place, [value, other_value]));
+            }
+        }
         found.retain(|(_, [one, other])| one != other && !one.dangles());
         found
     }

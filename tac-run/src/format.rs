@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use tac_ir::{FloatFormat, Name, Type, Value};
 
-use crate::Datum;
+use crate::datum::Datum;
 use crate::memory::{Address, Memory};
 
 #[derive(Clone, Copy)]
@@ -28,11 +28,10 @@ impl<'a> Format<'a> {
             Value::Address { object, offset } => {
                 match self.memory.place(Address { object, offset }) {
                     Some(mut place) => {
-                        place.subscripts.truncate(if place.subscripts == [0] {
-                            0
-                        } else {
-                            usize::MAX
-                        });
+                        // The address of an array's first cell is the array's own.
+                        if place.subscripts == [0] {
+                            place.subscripts.clear();
+                        }
                         Datum::Address(place)
                     }
                     None => Datum::Text(Datum::DANGLING.into()),
@@ -46,14 +45,8 @@ impl<'a> Format<'a> {
         fmt::from_fn(move |f| match (value, ty) {
             (Value::Int(truth), Type::BOOL) => write!(f, "{}", truth != 0),
             (Value::Int(code), Type::CHAR) => {
-                write!(
-                    f,
-                    "{}",
-                    code.try_into()
-                        .ok()
-                        .and_then(char::from_u32)
-                        .unwrap_or(char::REPLACEMENT_CHARACTER)
-                )
+                let character = u32::try_from(code).ok().and_then(char::from_u32);
+                write!(f, "{}", character.unwrap_or(char::REPLACEMENT_CHARACTER))
             }
             (Value::Float(value), _) if self.floats == FloatFormat::SeventeenDecimals => {
                 write_bril_float(value, f)

@@ -1,34 +1,43 @@
 //! The interpreter. A program is decoded once, and can then run any number of times.
 //!
-//! Read it in this order: `executable` is the way in, with `inputs` and `outcome` at its two ends; `code` is what a
-//! program is decoded to, by `storage`, `shortcuts` and `decode`; `machine` runs that on the objects of `memory`, and
-//! leaves its inner loop to `hot` and `quick`. `missing` stands in for code that is not there, as `effects` tells it
-//! to, and `cycle` notices a run that never ends. `format`, `profile` and `trace` say what happened, and `cli` is the
-//! command, with `settings`.
+//! Read it in this order:
+//!
+//! 1. `executable` is the way in. It takes `probes` and `inputs`, and gives an `outcome`. Those are made of the places
+//!    and values of `datum`, and of the `effects` of missing code.
+//! 2. `decode` turns statements into the `instruction`s of a `code`. `storage` gives each variable a slot, and
+//!    `shortcuts` finds the statements that need no instruction.
+//! 3. `machine` runs that code on its `registers` and the objects of `memory`, until it ends or has to `stop`.
+//! 4. `quicken` gives the commonest instructions a faster form, which `quick` runs.
+//! 5. `format` and `profile` say what happened. `command` is `tac-run`, and `settings` checks its options.
+//!
+//! The tests compare all this with a plain interpreter, `tests/property/plain`, which is the easier one to learn from.
 
-mod cli;
 mod code;
-mod cycle;
+mod command;
+mod datum;
 mod decode;
 mod effects;
 mod executable;
 mod format;
-mod hot;
 mod inputs;
+mod instruction;
 mod machine;
 mod memory;
-mod missing;
 mod outcome;
+mod probes;
 mod profile;
 mod quick;
+mod quicken;
+mod registers;
 mod settings;
 mod shortcuts;
+mod stop;
 mod storage;
-mod trace;
 
-pub use cli::{Options, run};
+pub use command::{Options, run};
+pub use datum::{Datum, Place};
 pub use effects::{Change, Effect, Reach, Sight};
-pub use executable::{Executable, Probes};
-pub use inputs::{Datum, Inputs, Limits, Place};
-pub use outcome::{End, Limit, Outcome};
-pub use profile::Profile;
+pub use executable::Executable;
+pub use inputs::{Inputs, Limits};
+pub use outcome::{End, Limit, Outcome, Profile};
+pub use probes::Probes;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use tac_ir::Name;
 
-use crate::{Datum, Place, Profile, Sight};
+use crate::datum::{Datum, Place};
+use crate::effects::Sight;
 
 /// One of the [`Limits`](crate::Limits).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,4 +83,17 @@ impl Outcome {
             .filter(differs)
             .min()
     }
+}
+
+/// What a run cost. It serializes to what `tac-run --profile` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Profile {
+    /// How many statements ran.
+    pub steps: u64,
+    /// What they cost together.
+    pub cycles: u64,
+    /// How many loads and stores found their cell outside the cache.
+    pub misses: u64,
+    /// How many statements of each kind ran, for the kinds that did.
+    pub ops: BTreeMap<&'static str, u64>,
 }

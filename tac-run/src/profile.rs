@@ -7,28 +7,15 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
-use serde::Serialize;
 use tac_ir::{Layout, Op};
 
 use crate::memory::{Address, Memory};
+use crate::outcome::Profile;
 
 const LINES: usize = 32;
 /// A line holds 16 consecutive subscripts.
 const LINE_BITS: u32 = 4;
 const MISS_CYCLES: u64 = 100;
-
-/// What a run cost. It serializes to what `tac-run --profile` prints.
-#[derive(Clone, Debug, Serialize)]
-pub struct Profile {
-    /// How many statements ran.
-    pub steps: u64,
-    /// What they cost together.
-    pub cycles: u64,
-    /// How many loads and stores found their cell outside the cache.
-    pub misses: u64,
-    /// How many statements of each kind ran, for the kinds that did.
-    pub ops: BTreeMap<&'static str, u64>,
-}
 
 /// The counters of a run.
 pub(crate) struct Meter {
@@ -52,15 +39,18 @@ impl Meter {
         self.counts[op as usize] += 1;
     }
 
+    /// Brings the line of a cell into the cache.
     pub(crate) fn touch(&mut self, memory: &Memory, address: Address, layout: Layout) {
         // The subscripts come last first. One of them varies along a line, and the others together choose the line.
-        let (mut along, mut others) = (None, FxHasher::default());
+        let mut along = None;
+        let mut others = FxHasher::default();
         let whole = memory.climb(address, |subscript| match (along, layout) {
+            (None, _) => along = Some(subscript),
             (Some(_), Layout::Row) => (subscript, 1).hash(&mut others),
-            _ => along
-                .replace(subscript)
-                .into_iter()
-                .for_each(|later| (later, 1).hash(&mut others)),
+            (Some(later), Layout::Column) => {
+                (later, 1).hash(&mut others);
+                along = Some(subscript);
+            }
         });
         let Some(((object, _), along)) = whole.zip(along) else {
             return;
@@ -77,20 +67,20 @@ impl Meter {
     }
 
     pub(crate) fn profile(&self, steps: u64) -> Profile {
-        let ran = Op::ALL
-            .iter()
-            .zip(self.counts)
-            .filter(|&(_, count)| count > 0);
-        let cycles = ran
-            .clone()
-            .map(|(op, count)| u64::from(op.cycles()) * count)
-            .sum::<u64>();
-        let cycles = cycles + self.misses * (MISS_CYCLES - u64::from(Op::Load.cycles()));
+        // A miss takes the place of an ordinary access, which is counted below.
+        let mut cycles = self.misses * (MISS_CYCLES - u64::from(Op::Load.cycles()));
+        let mut ops = BTreeMap::new();
+        for (op, count) in Op::ALL.iter().zip(self.counts) {
+            if count > 0 {
+                cycles += u64::from(op.cycles()) * count;
+                ops.insert(op.name(), count);
+            }
+        }
         Profile {
             steps,
             cycles,
             misses: self.misses,
-            ops: ran.map(|(op, count)| (op.name(), count)).collect(),
+            ops,
         }
     }
 }

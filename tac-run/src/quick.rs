@@ -2,15 +2,18 @@
 //!
 //! A byte then names a slot, so that it needs no bounds check, and a constant stands in the instruction itself. Where
 //! a quick form finds anything else in a slot, the instruction runs in its general form.
+//!
+//! This is the one place that computes without [`Op::eval`](tac_ir::Op::eval), and it does so only on 64-bit integers.
+//! The tests compare it with a plain interpreter.
 
 use tac_ir::Value;
 
-use crate::code::{Action, Code, Instruction, Origin, Slot, Three};
-use crate::machine::{Caller, Registers};
+use crate::instruction::Slot;
+use crate::registers::{Caller, Registers};
 
 /// The slots that a byte can name. The stack always has room for them.
 pub(crate) const WINDOW: usize = 256;
-const MOST_ARGUMENTS: u8 = 6;
+pub(crate) const MOST_ARGUMENTS: u8 = 6;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
@@ -82,13 +85,13 @@ pub(crate) enum Quick {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Call {
     /// Where the new frame starts. Its formals are in the caller's window too.
-    start: u8,
-    count: u8,
-    arguments: [u8; MOST_ARGUMENTS as usize],
-    dest: Slot,
-    entry: u32,
-    slots: u32,
-    blanks: u32,
+    pub start: u8,
+    pub count: u8,
+    pub arguments: [u8; MOST_ARGUMENTS as usize],
+    pub dest: Slot,
+    pub entry: u32,
+    pub slots: u32,
+    pub blanks: u32,
 }
 
 pub(crate) struct Step {
@@ -96,7 +99,8 @@ pub(crate) struct Step {
     pub steps: u32,
 }
 
-/// Runs quick forms until an instruction needs its general one, whose steps are then counted, or else the steps run out.
+/// Runs quick forms until an instruction needs its general one, and counts that instruction's steps too. It gives
+/// false if the steps run out first.
 #[inline(never)]
 pub(crate) fn run(
     code: &[Step],
@@ -105,15 +109,14 @@ pub(crate) fn run(
     registers: &mut Registers,
     blank: Value,
 ) -> bool {
-    let (mut next, mut frame, mut top, mut fuel) = (
-        registers.next as usize,
-        registers.frame as usize,
-        registers.top as usize,
-        registers.fuel,
-    );
+    let mut next = registers.next as usize;
+    let mut frame = registers.frame as usize;
+    let mut top = registers.top as usize;
+    let mut fuel = registers.fuel;
     // Wherever a frame starts, the stack has room for a window.
     let last_frame = stack.len() - WINDOW;
     'frame: while let Some(window) = stack.get_mut(frame..frame + WINDOW) {
+        // The integer in a slot. Anything else there sends the instruction to its general form.
         macro_rules! int {
             ($slot:expr) => {
                 if let Value::Int(value) = window[usize::from($slot)] {
@@ -132,7 +135,8 @@ pub(crate) fn run(
             let step = &code[next];
             next += 1;
             let Some(left) = fuel.checked_sub(step.steps.into()) else {
-                (registers.next, registers.fuel) = (next as u32, 0);
+                registers.next = next as u32;
+                registers.fuel = 0;
                 return false;
             };
             fuel = left;
@@ -201,7 +205,9 @@ pub(crate) fn run(
                         frame: frame as u32,
                         dest: call.dest,
                     });
-                    (next, frame, top) = (call.entry as usize, top, end);
+                    next = call.entry as usize;
+                    frame = top;
+                    top = end;
                     if call.blanks > 0 {
                         stack[frame + usize::from(call.count)..][..call.blanks as usize]
                             .fill(blank);
@@ -212,7 +218,9 @@ pub(crate) fn run(
         };
         let Some(caller) = callers.pop() else { break };
         stack[caller.dest.index(caller.frame)] = Value::Int(result);
-        (next, frame, top) = (caller.next as usize, caller.frame as usize, frame);
+        next = caller.next as usize;
+        top = frame;
+        frame = caller.frame as usize;
     }
     *registers = Registers {
         next: next as u32,
@@ -231,170 +239,4 @@ fn choose(holds: bool, yes: u32, no: u32) -> usize {
     }
     std::hint::cold_path();
     no as usize
-}
-
-/// Where a quick form finds an operand.
-#[derive(Clone, Copy)]
-enum Near {
-    Slot(u8),
-    Constant(i64),
-    Far,
-}
-
-/// Gives each instruction its quick form, if it has one and they are `wanted`.
-pub(crate) fn quicken(code: &Code, wanted: bool) -> Vec<Step> {
-    let mut constants = vec![None; code.storage.fixed.len()];
-    code.storage
-        .integers()
-        .for_each(|(slot, value)| constants[slot.index(0)] = Some(value));
-    let step = |(&Instruction { action, steps }, origin): (_, &Origin)| {
-        let near = |slot: Slot| match (slot.is_fixed(), slot.index(0)) {
-            (true, index) if let Some(value) = constants[index] => Near::Constant(value),
-            (true, _) if Some(origin.proc) != code.fixed_frame => Near::Far,
-            (_, index) => index.try_into().map_or(Near::Far, Near::Slot),
-        };
-        let quick = match action {
-            Action::Call {
-                dest,
-                callee,
-                first,
-            } if !origin.is_detached => call(code, origin.proc, dest, callee, first, near),
-            _ => quick(action, near),
-        };
-        Step {
-            quick: quick.filter(|_| wanted).unwrap_or(Quick::General),
-            steps,
-        }
-    };
-    code.instructions
-        .iter()
-        .zip(&code.origins)
-        .map(step)
-        .collect()
-}
-
-fn quick(action: Action, near: impl Fn(Slot) -> Near) -> Option<Quick> {
-    use Near::{Constant, Slot};
-    let three = |Three { dest, left, right }| (near(dest), near(left), near(right));
-    Some(match action {
-        Action::Copy { dest, source } => match (near(dest), near(source)) {
-            (Slot(dest), Slot(source)) => Quick::Copy { dest, source },
-            (Slot(dest), Constant(value)) => Quick::Set { dest, value },
-            _ => return None,
-        },
-        Action::Add(operands) => match three(operands) {
-            (Slot(dest), Slot(left), Slot(right)) => Quick::Add { dest, left, right },
-            (Slot(dest), Slot(left), Constant(right))
-            | (Slot(dest), Constant(right), Slot(left)) => Quick::AddConstant { dest, left, right },
-            _ => return None,
-        },
-        Action::Sub(operands) => match three(operands) {
-            (Slot(dest), Slot(left), Slot(right)) => Quick::Sub { dest, left, right },
-            (Slot(dest), Slot(left), Constant(right)) => Quick::AddConstant {
-                dest,
-                left,
-                right: right.wrapping_neg(),
-            },
-            _ => return None,
-        },
-        Action::Mul(operands) => match three(operands) {
-            (Slot(dest), Slot(left), Slot(right)) => Quick::Mul { dest, left, right },
-            (Slot(dest), Slot(left), Constant(right))
-            | (Slot(dest), Constant(right), Slot(left)) => Quick::MulConstant { dest, left, right },
-            _ => return None,
-        },
-        Action::Jump(target) => Quick::Jump(target),
-        Action::Branch {
-            test,
-            float: false,
-            left,
-            right,
-            yes,
-            no,
-        } => {
-            // Each test of integers singles out one of less, equal and greater.
-            let [less, equal, greater] = [-1, 0, 1]
-                .map(|sign| test.jumps(tac_ir::Type::INT, Value::Int(sign), Value::Int(0)));
-            let on_odd_one = if less == greater { equal } else { !equal };
-            let (yes, no) = if on_odd_one { (yes, no) } else { (no, yes) };
-            let (left, right) = if less == equal {
-                (right, left)
-            } else {
-                (left, right)
-            };
-            match (near(left), near(right), less == greater) {
-                (Slot(left), Slot(right), true) => Quick::IfEqual {
-                    left,
-                    right,
-                    yes,
-                    no,
-                },
-                (Slot(left), Slot(right), false) => Quick::IfLess {
-                    left,
-                    right,
-                    yes,
-                    no,
-                },
-                (Slot(left), Constant(right), true) | (Constant(right), Slot(left), true) => {
-                    Quick::IfEqualToConstant {
-                        left,
-                        right,
-                        yes,
-                        no,
-                    }
-                }
-                (Slot(left), Constant(right), false) => Quick::IfLessThanConstant {
-                    left,
-                    right,
-                    yes,
-                    no,
-                },
-                (Constant(bound), Slot(left), false) => Quick::IfLessThanConstant {
-                    left,
-                    right: bound.checked_add(1)?,
-                    yes: no,
-                    no: yes,
-                },
-                _ => return None,
-            }
-        }
-        Action::Return(value) => match near(value) {
-            Slot(value) => Quick::Return(value),
-            Constant(value) => Quick::ReturnConstant(value),
-            Near::Far => return None,
-        },
-        _ => return None,
-    })
-}
-
-fn call(
-    code: &Code,
-    caller: usize,
-    dest: Slot,
-    callee: u32,
-    first: u32,
-    near: impl Fn(Slot) -> Near,
-) -> Option<Quick> {
-    let (routine, mut arguments) = (code.routines[callee as usize], [0; _]);
-    let given = &code.arguments[first as usize..][..routine.formals as usize];
-    for (index, &argument) in given.iter().enumerate() {
-        let Near::Slot(argument) = near(argument) else {
-            return None;
-        };
-        *arguments.get_mut(index)? = argument;
-    }
-    let (start, count) = (
-        u8::try_from(code.routines[caller].slots).ok()?,
-        given.len() as u8,
-    );
-    start.checked_add(count)?;
-    Some(Quick::Call(Call {
-        start,
-        count,
-        arguments,
-        dest,
-        entry: routine.entry,
-        slots: routine.slots,
-        blanks: routine.blanks,
-    }))
 }

@@ -4,8 +4,11 @@ use std::io::Write;
 
 use tac_ir::{Fault, Kind, Name, Program, Scope, VarInfo};
 
+use crate::datum::{Datum, Place};
+use crate::effects::Reach;
+use crate::executable::Executable;
+use crate::inputs::Inputs;
 use crate::storage::Access;
-use crate::{Datum, Executable, Inputs, Place, Reach};
 
 /// The variables and cells that the command line gives values, each with its value.
 fn assignments(inputs: &Inputs) -> impl Iterator<Item = (&Place, &Datum)> {
@@ -22,20 +25,15 @@ fn assignments(inputs: &Inputs) -> impl Iterator<Item = (&Place, &Datum)> {
 
 /// The names whose addresses the command line uses.
 pub(crate) fn addressed(inputs: &Inputs) -> Vec<Name> {
-    let values = inputs
-        .set
-        .iter()
-        .map(|(_, datum)| datum)
-        .chain(inputs.effects.iter().map(|effect| &effect.value));
-    values
-        .filter_map(|datum| {
-            if let Datum::Address(place) = datum {
-                Some(place.name.clone())
-            } else {
-                None
-            }
-        })
-        .collect()
+    let set = inputs.set.iter().map(|(_, datum)| datum);
+    let effects = inputs.effects.iter().map(|effect| &effect.value);
+    let mut names = Vec::new();
+    for datum in set.chain(effects) {
+        if let Datum::Address(place) = datum {
+            names.push(place.name.clone());
+        }
+    }
+    names
 }
 
 /// What missing code can reach: the names that are given, or else those of the program.
@@ -50,23 +48,23 @@ pub(crate) fn reach(program: &Program, exposed: Option<&[String]>, inputs: &Inpu
         scope: Scope::Global,
         ..VarInfo::default()
     };
-    for name in exposed
-        .into_iter()
-        .flatten()
-        .map(|name| name.trim())
-        .filter(|name| !name.is_empty())
-    {
+    for name in exposed.unwrap_or_default() {
+        let name = name.trim();
+        if name.is_empty() {
+            continue;
+        }
         // If the program lacks it, only the command line shows what it is. A register takes any value as it comes.
         let has_cells = assignments(inputs)
             .any(|(place, _)| place.name == name && !place.subscripts.is_empty());
+        let kind = if has_cells {
+            Kind::Array
+        } else {
+            Kind::Register
+        };
         reach.names.declare(
             name.into(),
             VarInfo {
-                kind: if has_cells {
-                    Kind::Array
-                } else {
-                    Kind::Register
-                },
+                kind,
                 ..array.clone()
             },
         );
@@ -107,6 +105,7 @@ fn check_case<'a>(
     }
 }
 
+/// Refuses an `--effect` for a procedure that is defined, or with a name in the wrong case.
 pub(crate) fn check_effects(inputs: &Inputs, program: &Program) -> Result<(), Fault> {
     let mut callees = Vec::new();
     for stmt in program.procs.iter().flat_map(|proc| &proc.code) {
@@ -133,6 +132,7 @@ pub(crate) fn check_effects(inputs: &Inputs, program: &Program) -> Result<(), Fa
     Ok(())
 }
 
+/// Refuses a `--set` that cannot be meant, and warns of one that the program does not use.
 pub(crate) fn check_set(
     inputs: &Inputs,
     program: &Program,

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! Front ends write much of this. All of it rests on *transients*: variables that are assigned once and used only
-//! later in the same block. A profile or a trace takes no shortcut, and the tests compare the two kinds of run.
+//! later in the same block. A profile or a trace takes no shortcut. `tests/property/twin.rs` compares runs that take
+//! them with those of a plain interpreter.
 
 use tac_ir::{EntityRef, Header, Kind, Mode, Op, Operand, Proc, Scope, Var};
 
@@ -50,81 +51,144 @@ impl Shortcuts {
     }
 
     /// Finds the shortcuts of a procedure, given the variables that a pointer may reach.
-    pub(crate) fn new(header: &Header, proc: &Proc, in_memory: impl Fn(Var) -> bool) -> Self {
-        let (mentions, block, mut found) = (mentions(proc), block_starts(proc), Self::none(proc));
-        let is_private = |var: Var| {
-            matches!(proc.vars[var].kind, Kind::Scalar | Kind::Slot)
-                && matches!(
-                    proc.vars[var].scope,
-                    Scope::Local | Scope::Param(Mode::Value)
-                )
-                && !(in_memory(var) || mentions[var.index()].in_thunk)
+    pub(crate) fn new(header: &Header, proc: &Proc, in_memory: &dyn Fn(Var) -> bool) -> Self {
+        let mut search = Search {
+            header,
+            proc,
+            in_memory,
+            mentions: mentions(proc),
+            block: block_starts(proc),
+            found: Self::none(proc),
         };
-        for var in proc
-            .vars
-            .iter()
-            .filter(|&var| is_private(var) && proc.vars[var].scope == Scope::Local)
-        {
-            let Mentions {
-                defs,
-                first_use,
-                last_use,
-                ..
-            } = &mentions[var.index()];
-            found.is_transient[var.index()] = !(proc.is_main()
-                && header.live_out.contains(proc.vars.name(var)))
-                && matches!(defs[..], [def] if first_use.zip(*last_use)
-                    .is_none_or(|(first, last)| def < first && block[last] == block[def]));
+        for var in proc.vars.iter() {
+            search.found.is_transient[var.index()] = search.is_transient(var);
         }
-        // Bril traps at the copy of an unset variable, and not later.
-        let is_set = |var: Var, at: usize| {
-            let defs = &mentions[var.index()].defs;
-            let earlier = &defs[..defs.partition_point(|&def| def < at)];
-            !header.dialect.meaning().unset_variables_trap
-                || proc.vars[var].scope != Scope::Local
-                || earlier
-                    .first()
-                    .zip(earlier.last())
-                    .is_some_and(|(&first, &last)| block[first] == 0 || last >= block[at])
-        };
-        let lasts = |var: Var, from: usize, to: Option<usize>| {
-            let defs = &mentions[var.index()].defs;
-            defs.get(defs.partition_point(|&def| def < from))
-                .is_none_or(|&next| Some(next) >= to)
-        };
         for (at, stmt) in proc.code.iter().enumerate() {
-            // The transient that the statement before computed, for this one alone.
-            let handed = stmt.args.first().and_then(|arg| arg.var()).filter(|&var| {
-                let Mentions { defs, last_use, .. } = &mentions[var.index()];
-                found.is_transient[var.index()]
-                    && (defs[0] + 1, *last_use, found.fates[defs[0]]) == (at, Some(at), Fate::Runs)
-            });
             match (stmt.op, stmt.dest, &stmt.args[..]) {
-                (Op::Copy | Op::Arg, Some(dest), &[source])
-                    if proc.type_of(source) == proc.vars[dest].ty =>
-                {
-                    let source = source
-                        .var()
-                        .and_then(|var| found.shares[var.index()])
-                        .unwrap_or(source);
-                    let last_use = mentions[dest.index()].last_use;
-                    let is_steady =
-                        |var| is_private(var) && is_set(var, at) && lasts(var, at, last_use);
-                    if found.is_transient[dest.index()] && source.var().is_none_or(is_steady) {
-                        (found.shares[dest.index()], found.fates[at]) =
-                            (Some(source), Fate::Skipped);
-                    } else if let Some(result) = handed.filter(|_| is_private(dest)) {
-                        (found.shares[result.index()], found.fates[at]) =
-                            (Some(dest.into()), Fate::Skipped);
-                    }
-                }
-                (Op::Branch, _, [_]) if handed.is_some() && proc.code[at - 1].op.is_relation() => {
-                    (found.fates[at - 1], found.fates[at]) = (Fate::Branches, Fate::Skipped);
-                }
+                (Op::Copy | Op::Arg, Some(dest), &[source]) => search.skip_copy(at, dest, source),
+                (Op::Branch, _, [_]) => search.fuse_branch(at),
                 _ => {}
             }
         }
-        found
+        search.found
+    }
+}
+
+struct Search<'a> {
+    header: &'a Header,
+    proc: &'a Proc,
+    in_memory: &'a dyn Fn(Var) -> bool,
+    mentions: Vec<Mentions>,
+    /// For each position, where its block starts.
+    block: Vec<usize>,
+    found: Shortcuts,
+}
+
+impl Search<'_> {
+    /// Skips `dest = source`, if the two can share a slot.
+    fn skip_copy(&mut self, at: usize, dest: Var, source: Operand) {
+        // `i = f` converts, so its sides hold different values.
+        if self.proc.type_of(source) != self.proc.vars[dest].ty {
+            return;
+        }
+        let source = source
+            .var()
+            .and_then(|var| self.found.shares[var.index()])
+            .unwrap_or(source);
+        if self.found.is_transient[dest.index()] && self.can_stand_for(source, dest, at) {
+            // `t = x; y = t + 1` reads `x` itself.
+            self.found.shares[dest.index()] = Some(source);
+            self.found.fates[at] = Fate::Skipped;
+        } else if self.is_private(dest)
+            && let Some(result) = self.result_of_previous(at)
+        {
+            // `t = a + b; x = t` puts the sum straight in `x`.
+            self.found.shares[result.index()] = Some(dest.into());
+            self.found.fates[at] = Fate::Skipped;
+        }
+    }
+
+    /// Makes one instruction of `t = a < b; if t goto L`.
+    fn fuse_branch(&mut self, at: usize) {
+        if self.result_of_previous(at).is_some() && self.proc.code[at - 1].op.is_relation() {
+            self.found.fates[at - 1] = Fate::Branches;
+            self.found.fates[at] = Fate::Skipped;
+        }
+    }
+
+    /// Whether only the procedure's own statements, and only by name, can read or write a variable.
+    fn is_private(&self, var: Var) -> bool {
+        let info = &self.proc.vars[var];
+        let is_scalar = matches!(info.kind, Kind::Scalar | Kind::Slot);
+        let is_own = matches!(info.scope, Scope::Local | Scope::Param(Mode::Value));
+        is_scalar && is_own && !(self.in_memory)(var) && !self.mentions[var.index()].in_thunk
+    }
+
+    fn is_transient(&self, var: Var) -> bool {
+        if self.proc.vars[var].scope != Scope::Local || !self.is_private(var) {
+            return false;
+        }
+        // `--state` reads a live name after the last statement.
+        if self.proc.is_main() && self.header.live_out.contains(self.proc.vars.name(var)) {
+            return false;
+        }
+        let mentions = &self.mentions[var.index()];
+        let [def] = mentions.defs[..] else {
+            return false;
+        };
+        match mentions.first_use.zip(mentions.last_use) {
+            Some((first, last)) => def < first && self.block[last] == self.block[def],
+            None => true,
+        }
+    }
+
+    /// Whether every use of a transient would find the same value in the source of its copy.
+    fn can_stand_for(&self, source: Operand, transient: Var, copy: usize) -> bool {
+        let Some(source) = source.var() else {
+            return true;
+        };
+        // In `t = x; *p = 1; print t`, the store may change `x`.
+        if !self.is_private(source) {
+            return false;
+        }
+        // Bril traps at the copy of an unset variable, and not later.
+        if self.may_be_unset(source, copy) {
+            return false;
+        }
+        // In `t = x; x = 1; print t`, the old value is needed.
+        let defs = &self.mentions[source.index()].defs;
+        let next_def = defs.get(defs.partition_point(|&def| def < copy));
+        match (next_def, self.mentions[transient.index()].last_use) {
+            (Some(&next_def), Some(last_use)) => next_def >= last_use,
+            _ => true,
+        }
+    }
+
+    /// A variable is surely set if it is assigned in the first block, or earlier in this one.
+    fn may_be_unset(&self, var: Var, at: usize) -> bool {
+        if !self.header.dialect.meaning().unset_variables_trap
+            || self.proc.vars[var].scope != Scope::Local
+        {
+            return false;
+        }
+        let defs = &self.mentions[var.index()].defs;
+        let earlier = &defs[..defs.partition_point(|&def| def < at)];
+        let Some((&first, &last)) = earlier.first().zip(earlier.last()) else {
+            return true;
+        };
+        self.block[first] != 0 && last < self.block[at]
+    }
+
+    /// The transient that the statement before computed for this one alone, if that is its first operand.
+    fn result_of_previous(&self, at: usize) -> Option<Var> {
+        let var = self.proc.code[at].args.first()?.var()?;
+        if !self.found.is_transient[var.index()] {
+            return None;
+        }
+        let mentions = &self.mentions[var.index()];
+        let def = mentions.defs[0];
+        let is_only_use = def + 1 == at && mentions.last_use == Some(at);
+        (is_only_use && self.found.fates[def] == Fate::Runs).then_some(var)
     }
 }
 
@@ -135,8 +199,9 @@ fn mentions(proc: &Proc) -> Vec<Mentions> {
             mentions[var.index()].first_use.get_or_insert(at);
             mentions[var.index()].last_use = Some(at);
         }
-        stmt.defs()
-            .for_each(|var| mentions[var.index()].defs.push(at));
+        for var in stmt.defs() {
+            mentions[var.index()].defs.push(at);
+        }
         if stmt.thunks().next().is_some() {
             stmt.visit_vars(&mut |var| mentions[var.index()].in_thunk = true);
         }
@@ -148,13 +213,18 @@ fn mentions(proc: &Proc) -> Vec<Mentions> {
 pub(crate) fn block_starts(proc: &Proc) -> Vec<usize> {
     let mut starts = vec![0; proc.code.len() + 1];
     for (at, stmt) in proc.code.iter().enumerate() {
-        let targets = stmt
+        for leader in stmt
             .labels()
-            .filter_map(|label| proc.labels.position(label));
-        targets
-            .chain(stmt.op.ends_block().then_some(at + 1))
-            .for_each(|leader| starts[leader] = leader);
+            .filter_map(|label| proc.labels.position(label))
+        {
+            starts[leader] = leader;
+        }
+        if stmt.op.ends_block() {
+            starts[at + 1] = at + 1;
+        }
     }
-    (1..starts.len()).for_each(|at| starts[at] = starts[at].max(starts[at - 1]));
+    for at in 1..starts.len() {
+        starts[at] = starts[at].max(starts[at - 1]);
+    }
     starts
 }

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{
-    EntityRef, Holds, Kind, Mode, Name, Operand, Proc, Program, Role, Scope, Value, Var, VarInfo,
+    EntityRef, Holds, Kind, Mode, Name, Operand, Proc, Program, Scope, Value, Var, VarInfo,
 };
 
-use crate::Probes;
-use crate::code::{Routine, Slot};
+use crate::instruction::{Routine, Slot};
+use crate::probes::Probes;
 use crate::shortcuts::Shortcuts;
 
 /// What a variable's slot holds.
@@ -49,80 +49,42 @@ pub(crate) struct Storage {
 impl Storage {
     /// Places every variable, and says how large that makes each frame.
     pub(crate) fn new(program: &Program, probes: &Probes) -> (Self, Vec<Routine>) {
-        let (header, addressed) = (&program.header, &probes.addressed);
-        let is_fixed = |proc: &Proc, var: Var| {
-            proc.vars[var].scope == Scope::Global
-                || (proc.is_main() && header.meaning().main_is_top_level)
+        let address_taken: Vec<_> = program.procs.iter().map(Proc::addresses_taken).collect();
+        let in_memory = globals_in_memory(program, probes, &address_taken);
+        let mut storage = Self {
+            // `Slot::ZERO` and `Slot::DISCARD`.
+            fixed: vec![Value::Int(0); 2],
+            globals: BTreeMap::new(),
+            homes: Vec::new(),
+            shortcuts: Vec::new(),
+            texts: Vec::new(),
+            constants: FxHashMap::from_iter([(Operand::Int(0), Slot::ZERO)]),
         };
-        let taken: Vec<_> = program.procs.iter().map(addresses_taken).collect();
-        let mut in_memory: FxHashSet<_> = addressed.iter().collect();
-        let (scalar, array) = (
-            VarInfo::default(),
-            VarInfo {
-                kind: Kind::Array,
-                ..VarInfo::default()
-            },
-        );
-        // A name stays observable, and can be pointed to, after a pass has removed its last mention.
-        let mut globals: BTreeMap<_, _> = addressed.iter().map(|name| (name, &array)).collect();
-        globals.extend(header.live_out.iter().map(|name| (name, &scalar)));
-        if let Some(reach) = &probes.missing_code {
-            globals.extend(
-                reach
-                    .names
-                    .iter()
-                    .map(|var| (reach.names.name(var), &reach.names[var])),
-            );
-            in_memory.extend(reach.exposed());
-        }
-        globals.extend(
-            header
+        for (name, info) in globals(program, probes) {
+            let slot = Slot::fixed(storage.fixed.len());
+            storage.fixed.push(Holds::of(&info).convert(Value::Int(0)));
+            storage
                 .globals
-                .iter()
-                .map(|var| (header.globals.name(var), &header.globals[var])),
-        );
-        for (proc, taken) in program.procs.iter().zip(&taken) {
-            for var in proc.vars.iter().filter(|&var| is_fixed(proc, var)) {
-                globals.insert(proc.vars.name(var), &proc.vars[var]);
-                in_memory.extend(taken[var.index()].then(|| proc.vars.name(var)));
-            }
+                .insert(name.clone(), home(slot, &info, in_memory.contains(name)));
         }
-        let mut fixed = vec![Value::Int(0); 2];
-        let globals = globals.into_iter().map(|(name, info)| {
-            fixed.push(Holds::of(info).convert(Value::Int(0)));
-            (
-                name.clone(),
-                home(Slot::fixed(fixed.len() - 1), info, in_memory.contains(name)),
-            )
-        });
-        let globals: BTreeMap<_, _> = globals.collect();
-        let (mut homes, mut routines, mut shortcuts) = (Vec::new(), Vec::new(), Vec::new());
-        for (proc, taken) in program.procs.iter().zip(&taken) {
-            let found = match probes.profile || probes.trace {
-                true => Shortcuts::none(proc),
-                false => Shortcuts::new(header, proc, |var| {
-                    taken[var.index()] || in_memory.contains(proc.vars.name(var))
-                }),
+        let mut routines = Vec::new();
+        for (proc, taken) in program.procs.iter().zip(&address_taken) {
+            let is_in_memory =
+                |var: Var| taken[var.index()] || in_memory.contains(proc.vars.name(var));
+            let shortcuts = if probes.profile || probes.trace {
+                Shortcuts::none(proc)
+            } else {
+                Shortcuts::new(&program.header, proc, &is_in_memory)
             };
-            let (own, routine) = frame(proc, taken, &found, |var| {
-                is_fixed(proc, var).then(|| globals[proc.vars.name(var)])
-            });
-            homes.push(own);
+            let fixed_home = |var| {
+                has_fixed_slot(program, proc, var).then(|| storage.globals[proc.vars.name(var)])
+            };
+            let (homes, routine) = frame(proc, taken, &shortcuts, fixed_home);
+            storage.homes.push(homes);
+            storage.shortcuts.push(shortcuts);
             routines.push(routine);
-            shortcuts.push(found);
         }
-        let constants = FxHashMap::from_iter([(Operand::Int(0), Slot::ZERO)]);
-        (
-            Self {
-                fixed,
-                globals,
-                homes,
-                shortcuts,
-                texts: Vec::new(),
-                constants,
-            },
-            routines,
-        )
+        (storage, routines)
     }
 
     /// Gives the transients that share a slot their homes.
@@ -166,6 +128,63 @@ impl Storage {
     }
 }
 
+fn has_fixed_slot(program: &Program, proc: &Proc, var: Var) -> bool {
+    let runs_once = proc.is_main() && program.header.meaning().main_is_top_level;
+    runs_once || proc.vars[var].scope == Scope::Global
+}
+
+/// The names that get fixed slots. What the program says of one overrides what the probes suppose.
+fn globals<'a>(program: &'a Program, probes: &'a Probes) -> BTreeMap<&'a Name, VarInfo> {
+    let mut globals = BTreeMap::new();
+    // A name can be pointed to, and stays observable, after a pass has removed its last mention.
+    for name in &probes.addressed {
+        globals.insert(
+            name,
+            VarInfo {
+                kind: Kind::Array,
+                ..VarInfo::default()
+            },
+        );
+    }
+    for name in &program.header.live_out {
+        globals.insert(name, VarInfo::default());
+    }
+    let reached = probes.missing_code.iter().map(|reach| &reach.names);
+    for vars in reached.chain([&program.header.globals]) {
+        for var in vars.iter() {
+            globals.insert(vars.name(var), vars[var].clone());
+        }
+    }
+    for proc in &program.procs {
+        for var in proc.vars.iter() {
+            if has_fixed_slot(program, proc, var) {
+                globals.insert(proc.vars.name(var), proc.vars[var].clone());
+            }
+        }
+    }
+    globals
+}
+
+/// The globals that a pointer or missing code may reach, and which therefore live in objects.
+fn globals_in_memory<'a>(
+    program: &'a Program,
+    probes: &'a Probes,
+    address_taken: &[Vec<bool>],
+) -> FxHashSet<&'a Name> {
+    let mut names: FxHashSet<_> = probes.addressed.iter().collect();
+    if let Some(reach) = &probes.missing_code {
+        names.extend(reach.exposed());
+    }
+    for (proc, taken) in program.procs.iter().zip(address_taken) {
+        for var in proc.vars.iter() {
+            if taken[var.index()] && has_fixed_slot(program, proc, var) {
+                names.insert(proc.vars.name(var));
+            }
+        }
+    }
+    names
+}
+
 fn home(slot: Slot, info: &VarInfo, in_memory: bool) -> Home {
     let access = match info.scope {
         _ if info.kind == Kind::Array => Access::Array,
@@ -189,56 +208,40 @@ fn frame(
     fixed: impl Fn(Var) -> Option<Home>,
 ) -> (Vec<Home>, Routine) {
     let mut homes: Vec<_> = proc.vars.iter().map(fixed).collect();
-    let mut place = |var: Var, index: u32| {
-        let own = home(Slot::in_frame(index), &proc.vars[var], taken[var.index()]);
-        homes[var.index()].get_or_insert(own).slot == own.slot
-    };
+    let in_frame =
+        |var: Var, index| home(Slot::in_frame(index), &proc.vars[var], taken[var.index()]);
+    for (&param, index) in proc.params.iter().zip(0..) {
+        homes[param.index()].get_or_insert(in_frame(param, index));
+    }
     let formals = proc.params.len() as u32;
-    proc.params
-        .iter()
-        .zip(0..)
-        .for_each(|(&param, index)| _ = place(param, index));
-    let (mut slots, mentioned) = (formals, proc.mentioned_vars());
-    let [cleared, slots] = [false, true].map(|transient| {
-        for var in proc
-            .vars
-            .iter()
-            .filter(|var| mentioned[var.index()] && shortcuts.shares[var.index()].is_none())
-        {
-            slots +=
-                u32::from(shortcuts.is_transient[var.index()] == transient && place(var, slots));
-        }
-        slots
-    });
-    let homes = proc
+    let mentioned = proc.mentioned_vars();
+    let needs_slot = |var: &Var| {
+        mentioned[var.index()]
+            && homes[var.index()].is_none()
+            && shortcuts.shares[var.index()].is_none()
+    };
+    let (transients, cleared): (Vec<Var>, Vec<Var>) = proc
         .vars
         .iter()
-        .map(|var| homes[var.index()].unwrap_or(home(Slot::DISCARD, &VarInfo::default(), false)));
+        .filter(needs_slot)
+        .partition(|var| shortcuts.is_transient[var.index()]);
+    let mut slots = formals;
+    for &var in cleared.iter().chain(&transients) {
+        homes[var.index()] = Some(in_frame(var, slots));
+        slots += 1;
+    }
+    let unused = home(Slot::DISCARD, &VarInfo::default(), false);
+    let homes = homes
+        .into_iter()
+        .map(|home| home.unwrap_or(unused))
+        .collect();
     (
-        homes.collect(),
+        homes,
         Routine {
             entry: 0,
             formals,
-            blanks: cleared - formals,
+            blanks: cleared.len() as u32,
             slots,
         },
     )
-}
-
-/// For each variable, whether a statement wants its location.
-fn addresses_taken(proc: &Proc) -> Vec<bool> {
-    let mut taken = vec![false; proc.vars.len()];
-    for stmt in &proc.code {
-        stmt.visit(&mut |stmt| {
-            let located = stmt
-                .args
-                .iter()
-                .zip(stmt.roles())
-                .filter(|(_, role)| *role == Role::Location);
-            located
-                .filter_map(|(arg, _)| arg.var())
-                .for_each(|var| taken[var.index()] = true);
-        });
-    }
-    taken
 }

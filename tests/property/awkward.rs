@@ -5,9 +5,10 @@ use tac_generator::Flavour;
 use tac_ir::{Kind, Labels, Name, Program, Stmt, Value};
 use tac_run::{Executable, Inputs, Limits};
 
-use crate::{pipeline, schema, setting};
+use crate::programs::{json, listing, parse, seeds};
+use crate::{pipeline, schema};
 
-const QUICK: u64 = 300;
+const DEFAULT_PROGRAMS: u64 = 300;
 const LISTINGS: [&str; 5] = ["tac", "numbered", "quads", "triples", "machine"];
 
 /// A word of each class in the table of spellings, the words of the other notations, and names with a look of their own.
@@ -71,14 +72,26 @@ const SCALAR: &str = "read NAME\ny = NAME\nNAME = y + NAME\ny = NAME - 1\nw = -N
     print NAME, w, NAME\nif NAME goto L7\nprint 0\nL7: if NAME < y goto L8\nifFalse NAME goto L8\nif y > NAME goto L8\n\
     A[NAME] = NAME\nNAME = A[NAME]\np = &NAME\n*p = 4\nNAME = f(NAME)\nNAME = abs(NAME)\nprint NAME\nL8: return NAME\n\
     proc f(NAME) {\nNAME = NAME + 1\nreturn NAME\n}\n";
-const GLOBAL: &str = "int NAME\nproc f() {\nNAME = NAME + 1\n}\nNAME = 1\ncall f()\nprint NAME\n";
-const FLOAT: &str = "float NAME\nread NAME\nNAME = NAME / 2\nprint NAME\n";
-const ARRAY: &str =
-    "int NAME[4]\nread i\nNAME[i] = 2\ny = NAME[i]\np = &NAME[i]\n*p = y + 1\nprint NAME[i]\n";
-const POINTER: &str = "read y\nNAME = &y\n*NAME = 2\nw = *NAME\nprint w\n";
-const PROCEDURE: &str =
-    "proc NAME(a) {\nprint a\nreturn a\n}\nread y\ny = NAME(y)\ncall NAME(y)\nprint y\n";
-const LABEL: &str = "read y\nNAME: y = y - 1\nprint y\nif y > 0 goto NAME\nif y < -1 goto L8\ny = -5\ngoto NAME\nL8:\n";
+/// Six more places, each with a name of its own. They share a listing, as most of a short one's cost is starting up.
+const OTHER_PLACES: &str = "int GLOBAL_NAME\nfloat FLOAT_NAME\nint ARRAY_NAME[4]\n\
+    proc f() {\nGLOBAL_NAME = GLOBAL_NAME + 1\n}\n\
+    proc PROC_NAME(a) {\nprint a\nreturn a\n}\n\
+    GLOBAL_NAME = 1\ncall f()\nprint GLOBAL_NAME\n\
+    read FLOAT_NAME\nFLOAT_NAME = FLOAT_NAME / 2\nprint FLOAT_NAME\n\
+    read i\nARRAY_NAME[i] = 2\ny = ARRAY_NAME[i]\np = &ARRAY_NAME[i]\n*p = y + 1\nprint ARRAY_NAME[i]\n\
+    POINTER_NAME = &y\n*POINTER_NAME = 2\nw = *POINTER_NAME\nprint w\n\
+    y = PROC_NAME(y)\ncall PROC_NAME(y)\n\
+    LABEL_NAME: y = y - 1\nprint y\nif y > 0 goto LABEL_NAME\nif y < -1 goto L8\ny = -5\ngoto LABEL_NAME\nL8:\n";
+const OTHER_NAMES: [&str; 6] = [
+    "GLOBAL_NAME",
+    "FLOAT_NAME",
+    "ARRAY_NAME",
+    "POINTER_NAME",
+    "PROC_NAME",
+    "LABEL_NAME",
+];
+/// So short that one name may change which notation it is taken for.
+const LIVE: &str = "// live-out: NAME\nNAME = 1\ny = 2\n";
 const PORTABLE: &str = "proc NAME(a) {\nNAME = a + 1\nreturn NAME\n}\nread NAME\n\
     L8: NAME = NAME(NAME)\nprint NAME\nif NAME < 9 goto L8\n";
 
@@ -131,63 +144,61 @@ fn behaviour(program: &Program) -> Option<(String, usize)> {
     let outcome = Executable::new(program)
         .ok()?
         .run(&inputs, Limits::steps(100_000));
-    outcome
-        .end
-        .is_normal()
-        .then_some((outcome.output, program.header.live_out.len()))
+    if !outcome.end.is_normal() {
+        return None;
+    }
+    Some((outcome.output, program.header.live_out.len()))
 }
 
 /// Prints what goes wrong on the way through each format, and counts it.
 fn failures(program: &Program, formats: &[&str], what: &str) -> usize {
     schema::check(program).unwrap_or_else(|error| panic!("{what}: {error}"));
     let expected = behaviour(program);
-    let fails = |format: &&&str| {
-        let problem =
-            match pipeline::apply(&format!("tac-print --to {format} | tac-parse"), program) {
-                Ok(Some(again)) if behaviour(&again) == expected => return false,
-                Ok(again) => format!(
-                    "{:?} became {:?}",
-                    expected,
-                    again.as_ref().and_then(behaviour)
-                ),
-                Err(error) => error,
-            };
-        println!(
-            "{what} --to {format}: {}",
-            problem.lines().take(4).collect::<Vec<_>>().join(" ")
-        );
-        let format = clap::ValueEnum::from_str(format, false).ok();
-        println!("{}", tac_print::write(program, format).unwrap_or_default());
-        true
-    };
-    formats.iter().filter(fails).count()
+    let ir = json(program);
+    let mut count = 0;
+    for format in formats {
+        let problem = match pipeline::run(&format!("tac-print --to {format}"), &ir) {
+            Err(error) => error.to_string(),
+            Ok(text) => match parse(&text).map(|again| behaviour(&again)) {
+                Ok(found) if found == expected => continue,
+                Ok(found) => format!("{expected:?} became {found:?}\n{text}"),
+                Err(error) => format!("{error}\n{text}"),
+            },
+        };
+        println!("{what} --to {format}: {problem}");
+        count += 1;
+    }
+    count
 }
 
 #[test]
 fn every_awkward_name_reads_back_in_every_place() {
-    let places = [
-        ("scalar", SCALAR, &LISTINGS[..]),
-        ("global", GLOBAL, &LISTINGS),
-        ("float", FLOAT, &LISTINGS),
-        ("array", ARRAY, &LISTINGS),
-        ("pointer", POINTER, &LISTINGS),
-        ("procedure", PROCEDURE, &LISTINGS),
-        ("label", LABEL, &LISTINGS),
-        (
-            "live name",
-            "// live-out: NAME\nNAME = 1\ny = 2\n",
-            &LISTINGS,
-        ),
-        ("portable", PORTABLE, &["bril", "bril-json", "nju"]),
+    let listings: [(&str, &[&str], &[&str]); 4] = [
+        (SCALAR, &["NAME"], &LISTINGS),
+        (OTHER_PLACES, &OTHER_NAMES, &LISTINGS),
+        (LIVE, &["NAME"], &LISTINGS),
+        (PORTABLE, &["NAME"], &["bril", "bril-json", "nju"]),
     ];
     let mut count = 0;
-    for (place, listing, formats) in places {
-        let plain = tac_parse::parse(listing).unwrap();
-        assert!(behaviour(&plain).is_some(), "{place}");
-        for name in NAMES.split(' ').filter(|name| !has_name(&plain, name)) {
+    for (listing, places, formats) in listings {
+        let plain = parse(listing).unwrap();
+        assert!(behaviour(&plain).is_some(), "{listing}");
+        let mut names: Vec<_> = NAMES
+            .split(' ')
+            .filter(|name| !has_name(&plain, name))
+            .collect();
+        // As the names go round, each comes to each place once.
+        for _ in 0..names.len() {
             let mut program = plain.clone();
-            rename(&mut program, "NAME", name);
-            count += failures(&program, formats, &format!("the {place} `{name}`"));
+            for (place, name) in places.iter().zip(&names) {
+                rename(&mut program, place, name);
+            }
+            count += failures(
+                &program,
+                formats,
+                &format!("{:?} as {places:?}", &names[..places.len()]),
+            );
+            names.rotate_left(1);
         }
     }
     assert_eq!(count, 0);
@@ -202,17 +213,15 @@ fn has_name(program: &Program, name: &str) -> bool {
 
 #[test]
 fn every_awkward_string_reads_back() {
-    let plain = tac_parse::parse(
-        "print \"a\"\ns = \"a\"\nprint \"a\", s, \"a\"\ncall g(\"a\", 1)\nprint 1, \"a\"\n",
-    )
-    .unwrap();
+    let plain =
+        parse("print \"a\"\ns = \"a\"\nprint \"a\", s, \"a\"\ncall g(\"a\", 1)\nprint 1, \"a\"\n")
+            .unwrap();
     let mut count = 0;
     for &string in STRINGS {
         let mut program = plain.clone();
-        program.procs[0]
-            .texts
-            .values_mut()
-            .for_each(|text| *text = string.into());
+        for text in program.procs[0].texts.values_mut() {
+            *text = string.into();
+        }
         count += failures(&program, &LISTINGS, &format!("{string:?}"));
     }
     assert_eq!(count, 0);
@@ -220,20 +229,18 @@ fn every_awkward_string_reads_back() {
 
 #[test]
 fn random_programs_read_back_with_awkward_names_and_strings() {
-    let (first, programs) = (
-        setting("SEED").unwrap_or(0),
-        setting("PROGRAMS").unwrap_or(QUICK),
-    );
+    let seeds = seeds("PROGRAMS", DEFAULT_PROGRAMS);
+    let programs = seeds.end - seeds.start;
     let names: Vec<_> = NAMES.split(' ').collect();
-    let (mut tried, mut count) = (0, 0);
-    for seed in first..first + programs {
+    let mut tried = 0;
+    let mut count = 0;
+    for seed in seeds {
         let formats: &[_] = match Flavour::of(seed) {
             Flavour::Bril => &["bril", "bril-json"],
             Flavour::Nju => &["nju"],
             _ => &LISTINGS,
         };
-        let Ok(mut program) = tac_parse::parse(&tac_generator::listing(Flavour::of(seed), seed))
-        else {
+        let Ok(mut program) = parse(&listing(seed)) else {
             continue;
         };
         // Whether missing code can reach a name goes by its spelling, and an address prints as its name.
@@ -245,9 +252,9 @@ fn random_programs_read_back_with_awkward_names_and_strings() {
         let rng = &mut Rng::with_seed(seed);
         let mut old = Vec::new();
         for proc in &mut program.procs {
-            proc.texts
-                .values_mut()
-                .for_each(|text| *text = STRINGS[rng.usize(..STRINGS.len())].into());
+            for text in proc.texts.values_mut() {
+                *text = STRINGS[rng.usize(..STRINGS.len())].into();
+            }
             let vars = proc
                 .vars
                 .iter()
@@ -258,7 +265,9 @@ fn random_programs_read_back_with_awkward_names_and_strings() {
                     .iter()
                     .map(|label| proc.labels.name(label).clone()),
             );
-            old.extend((!proc.is_main()).then(|| proc.name.clone()));
+            if !proc.is_main() {
+                old.push(proc.name.clone());
+            }
         }
         for name in old {
             let new = names[rng.usize(..names.len())];
@@ -271,7 +280,7 @@ fn random_programs_read_back_with_awkward_names_and_strings() {
     }
     assert_eq!(count, 0);
     assert!(
-        programs < QUICK || tried > programs / 4,
+        programs < DEFAULT_PROGRAMS || tried > programs / 4,
         "only {tried} programs could be tried"
     );
 }

@@ -1,15 +1,15 @@
 //! Damaged input: whatever a reader is given, it refuses it, or gives a program that every tool can take.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::catch_unwind;
+use std::path::Path;
 
 use fastrand::Rng;
-use tac_generator::Flavour;
-use tac_ir::Program;
-use tac_run::{Executable, Inputs, Limits};
 
-use crate::{pipeline, setting};
+use crate::pipeline::{self, Error};
+use crate::programs::{listing, seeds};
+use crate::shell;
 
-const QUICK: u64 = 1500;
+const DEFAULT_MUTANTS: u64 = 1500;
 const FORMATS: [&str; 8] = [
     "tac",
     "numbered",
@@ -20,82 +20,93 @@ const FORMATS: [&str; 8] = [
     "bril",
     "bril-json",
 ];
-const PIPELINES: [&str; 6] = [
+const PIPELINES: [&str; 8] = [
     "tac-opt -O3 --steps | tac-print --to markdown",
     "tac-peep | tac-print",
     "tac-gen --registers 2 | tac-peep | tac-print",
+    "tac-flow --rounds --analysis live,reaching,available,chains,next-use,dag | tac-print",
+    "tac-dom | tac-dot",
     "tac-print --to bril",
     "tac-print --to nju",
     "tac-print --to triples",
+];
+/// The only failures that a sound program may cause: a tool, and words of its message. All others are faults.
+const REFUSALS: &[(&str, &str)] = &[
+    // One notation cannot say all that another can.
+    ("tac-print", ""),
+    ("tac-", "bare graph"),
+    ("tac-gen", "they cannot be allocated anew"),
+    ("tac-flow", "the tables grow too large"),
 ];
 const SCRAPS: &str = "( ) [ ] { } : ; , . = - * & # \" ' \\ @ % é ← 0 1.5 -9223372036854775808 99999999999999999999 \
     if goto else call param return proc float ref name main null true R1 t1 L1 -> <bb> [] {}";
 
 #[test]
 fn damaged_input_never_panics() {
-    let (first, count) = (
-        setting("SEED").unwrap_or(0),
-        setting("MUTANTS").unwrap_or(QUICK),
-    );
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/notations");
-    let mut paths: Vec<_> = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    paths.sort();
+    let paths = shell::files(&Path::new(shell::ROOT).join("tests/cases/notations"));
     let samples: Vec<_> = paths
         .iter()
         .map(|path| std::fs::read_to_string(path).unwrap())
         .collect();
-    let (mut accepted, mut failures) = (0, 0);
-    for seed in first..first + count {
+    let seeds = seeds("MUTANTS", DEFAULT_MUTANTS);
+    let count = seeds.end - seeds.start;
+    let mut accepted = 0;
+    let mut failures = 0;
+    for seed in seeds {
         let rng = &mut Rng::with_seed(seed);
-        let (text, is_ir) = original(seed, &samples, rng);
-        let text = (0..rng.u8(1..4)).fold(text, |text, _| damage(&text, rng));
-        match catch_unwind(AssertUnwindSafe(|| {
-            read(&text, is_ir).map(|program| survives(&program))
-        })) {
-            Ok(None) => {}
-            Ok(Some(true)) => accepted += 1,
-            _ => {
-                println!("SEED={seed} MUTANTS=1\n{text}");
-                failures += 1;
-            }
+        let (mut text, reader) = original(seed, &samples, rng);
+        for _ in 0..rng.u8(1..4) {
+            text = damage(&text, rng);
+        }
+        let verdict = match pipeline::run(reader, &text) {
+            Err(Error::Failed(_)) => continue,
+            Err(Error::Broke(fault)) => Err(fault),
+            Ok(ir) => try_every_tool(&ir),
+        };
+        accepted += 1;
+        if let Err(fault) = verdict {
+            println!("SEED={seed} MUTANTS=1: {fault}\n{text}");
+            failures += 1;
         }
     }
     println!("{count} mutants, of which {accepted} were accepted");
-    assert_eq!(failures, 0, "tools panicked");
-    assert!(
-        count < QUICK || (count / 20..count * 19 / 20).contains(&accepted),
-        "the damage is too heavy or too light"
+    assert_eq!(
+        failures, 0,
+        "tools failed on programs that a reader accepted"
     );
+    if count >= DEFAULT_MUTANTS {
+        assert!(
+            (count / 20..count * 19 / 20).contains(&accepted),
+            "the damage is too heavy or too light"
+        );
+    }
 }
 
-/// A sound text in some notation, and whether it is the IR.
-fn original(seed: u64, samples: &[String], rng: &mut Rng) -> (String, bool) {
-    let listing = tac_generator::listing(Flavour::of(seed), seed);
-    let mut program = tac_parse::parse(&listing).unwrap_or_default();
-    match rng.u8(..4) {
+/// A sound text in some notation or the IR, and a tool that reads it.
+fn original(seed: u64, samples: &[String], rng: &mut Rng) -> (String, &'static str) {
+    let (writer, reader) = match rng.u8(..4) {
         0 => {
-            let lines = samples[rng.usize(..samples.len())]
+            let sample = &samples[rng.usize(..samples.len())];
+            let code: Vec<_> = sample
                 .lines()
-                .filter(|line| !line.starts_with("// "));
-            (lines.collect::<Vec<_>>().join("\n"), false)
+                .filter(|line| !line.starts_with("// "))
+                .collect();
+            return (code.join("\n"), "tac-parse");
         }
-        1 => {
-            if rng.u8(..4) == 0 {
-                program = pipeline::apply("tac-gen --registers 3", &program)
-                    .unwrap()
-                    .unwrap();
-            }
-            let mut json = Vec::new();
-            tac_ir::json::write(&program, &mut json).unwrap();
-            (String::from_utf8(json).unwrap(), true)
-        }
-        _ => {
-            let format = clap::ValueEnum::from_str(FORMATS[rng.usize(..FORMATS.len())], false).ok();
-            (tac_print::write(&program, format).unwrap_or(listing), false)
-        }
+        1 if rng.u8(..4) == 0 => ("tac-parse | tac-gen --registers 3".into(), "tac-blocks"),
+        1 => ("tac-parse".into(), "tac-blocks"),
+        _ => (
+            format!(
+                "tac-parse | tac-print --to {}",
+                FORMATS[rng.usize(..FORMATS.len())]
+            ),
+            "tac-parse",
+        ),
+    };
+    let listing = listing(seed);
+    match pipeline::run(&writer, &listing) {
+        Ok(text) => (text, reader),
+        Err(_) => (listing, "tac-parse"),
     }
 }
 
@@ -104,33 +115,19 @@ fn damage(text: &str, rng: &mut Rng) -> String {
     let mut parts: Vec<_> = match rng.u8(..4) {
         0 => text.split_inclusive('\n').collect(),
         1 => text.split_inclusive(|_| true).collect(),
-        _ => {
-            let is_word = |c: char| c.is_alphanumeric();
-            let edges = text
-                .char_indices()
-                .zip(text.chars().skip(1))
-                .filter(|&((_, one), next)| is_word(one) != is_word(next));
-            let ends: Vec<_> = [0]
-                .into_iter()
-                .chain(edges.map(|((at, c), _)| at + c.len_utf8()))
-                .chain([text.len()])
-                .collect();
-            ends.windows(2)
-                .map(|pair| &text[pair[0]..pair[1]])
-                .collect()
-        }
+        _ => words_and_signs(text),
     };
     if parts.is_empty() {
         return String::new();
     }
-    let (at, scraps) = (
-        rng.usize(..parts.len()),
-        SCRAPS.split(' ').collect::<Vec<_>>(),
-    );
+    let at = rng.usize(..parts.len());
+    let scraps: Vec<_> = SCRAPS.split(' ').collect();
     // Words and signs take turns, so an even distance finds a part of the same kind.
     let alike = (rng.usize(..parts.len()) & !1 | at & 1).min(parts.len() - 1);
     match rng.u8(..8) {
-        0 => _ = parts.remove(at),
+        0 => {
+            parts.remove(at);
+        }
         1 => parts.insert(at, parts[at]),
         2 => parts.insert(at, scraps[rng.usize(..scraps.len())]),
         3 => parts[at] = scraps[rng.usize(..scraps.len())],
@@ -140,35 +137,62 @@ fn damage(text: &str, rng: &mut Rng) -> String {
     parts.concat()
 }
 
-fn read(text: &str, is_ir: bool) -> Option<Program> {
-    if is_ir {
-        tac_ir::json::read(text)
-    } else {
-        tac_parse::parse(text)
+/// Cuts a text wherever a word starts or ends.
+fn words_and_signs(text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let length = rest
+            .find(|c: char| c.is_alphanumeric() != first.is_alphanumeric())
+            .unwrap_or(rest.len());
+        parts.push(&rest[..length]);
+        rest = &rest[length..];
     }
-    .ok()
+    parts
 }
 
-/// A tool may refuse a program, but not panic on it or break it.
-fn survives(program: &Program) -> bool {
-    if let Ok(executable) = Executable::new(program) {
-        executable.run(
-            &Inputs {
-                values: vec![tac_ir::Value::Int(3); 30],
-                ..Inputs::default()
-            },
-            Limits::steps(2000),
-        );
+/// Gives a program that a reader accepted to the other tools, and reports the first fault.
+fn try_every_tool(ir: &str) -> Result<(), String> {
+    // A run may trap or be stopped.
+    let run = format!("tac-run --max-steps 2000 --{}", " 1".repeat(30));
+    if let Err(Error::Broke(fault)) = pipeline::run(&run, ir) {
+        return Err(fault);
     }
-    let is_fault = |error: &String| error.contains("panicked") || error.contains("faulty program");
-    let mut faults = PIPELINES.iter().filter_map(|pipeline| {
-        Some((
-            pipeline,
-            pipeline::apply(pipeline, program).err().filter(is_fault)?,
-        ))
-    });
-    faults
-        .next()
-        .inspect(|(pipeline, error)| println!("{pipeline}: {error}"))
-        .is_none()
+    for pipeline in PIPELINES {
+        match pipeline::run(pipeline, ir) {
+            Ok(_) => {}
+            Err(Error::Failed(message)) if is_refusal(&message) => {}
+            Err(error) => return Err(format!("{pipeline}\n{error}")),
+        }
+    }
+    check_against_itself(ir)
+}
+
+fn is_refusal(message: &str) -> bool {
+    REFUSALS
+        .iter()
+        .any(|(tool, words)| message.starts_with(tool) && message.contains(words))
+}
+
+/// `tac-check` may have no verdict, but it must not find that a program differs from itself.
+fn check_against_itself(ir: &str) -> Result<(), String> {
+    let words: Vec<_> = "tac-check --inputs 10 --max-steps 2000 --timeout 0 copy -"
+        .split(' ')
+        .collect();
+    match catch_unwind(|| tac_tools::memory::run(&words, ir, &[("copy", ir)])) {
+        Ok(report) if report.status == 0 || report.output.starts_with("no verdict") => Ok(()),
+        Ok(report) if report.messages.contains(" to run") => Ok(()),
+        Ok(report) => Err(format!("tac-check: {}{}", report.output, report.messages)),
+        Err(_) => Err("tac-check: it panicked".into()),
+    }
+}
+
+#[test]
+fn an_internal_fault_is_no_refusal() {
+    assert!(!is_refusal("tac-gen: the generated code is wrong: line 1"));
+    assert!(!is_refusal("tac-peep: `jumps` broke the program: line 1"));
+    assert!(matches!(
+        pipeline::load("{}", "tac-gen"),
+        Err(Error::Broke(_))
+    ));
 }

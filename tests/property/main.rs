@@ -1,9 +1,11 @@
 //! The property test: random programs mean the same after every way to change them.
 //!
-//! `pipelines` chooses the ways, `subject` says what "the same" is, and `shrink` makes a failure small.
-//! `PROGRAMS` and `SEED` in the environment say how many programs to try, and from which on. `fuzz` damages
-//! such programs, as many as `MUTANTS` says. `awkward` gives them names and strings that are hard to write down, `schema`
-//! checks their JSON, and `nanjing` runs them as the course's simulators would.
+//! `programs` makes and changes programs, `pipelines` chooses the ways, `subject` says what "the same" is, and `shrink`
+//! makes a failure small. `PROGRAMS` and `SEED` in the environment say how many programs to try, and from which on.
+//!
+//! The other modules put the same programs to other uses. `fuzz` damages them, as many as `MUTANTS` says. `awkward`
+//! gives them names and strings that are hard to write down, and `schema` checks their JSON. `twin` runs them in the
+//! `plain` interpreter, and `nanjing` as the Nanjing course's simulators would.
 
 mod awkward;
 mod fuzz;
@@ -11,25 +13,25 @@ mod nanjing;
 #[path = "../support/pipeline.rs"]
 mod pipeline;
 mod pipelines;
+mod plain;
+mod programs;
 mod schema;
+#[allow(dead_code)]
+#[path = "../support/shell.rs"]
+mod shell;
 mod shrink;
 mod subject;
+mod twin;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::programs::{apply, listing, parse, seeds};
 use crate::subject::{Failure, Subject};
 
-const QUICK: u64 = 600;
+const DEFAULT_PROGRAMS: u64 = 600;
 const MOST_FAILURES: u64 = 12;
-
-fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|text| {
-        text.parse()
-            .unwrap_or_else(|_| panic!("{name} must be a number"))
-    })
-}
 
 /// How often each thing happened.
 #[derive(Default)]
@@ -47,16 +49,15 @@ impl Tally {
 
 #[test]
 fn random_programs_keep_their_meaning() {
-    let (first, count) = (
-        setting("SEED").unwrap_or(0),
-        setting("PROGRAMS").unwrap_or(QUICK),
-    );
-    let (next, tally) = (AtomicU64::new(first), Tally::default());
+    let seeds = seeds("PROGRAMS", DEFAULT_PROGRAMS);
+    let next = AtomicU64::new(seeds.start);
+    let tally = Tally::default();
     let work = || {
-        let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for seed in seeds
-            .take_while(|&seed| seed < first + count && tally.count("failures") < MOST_FAILURES)
-        {
+        while tally.count("failures") < MOST_FAILURES {
+            let seed = next.fetch_add(1, Ordering::Relaxed);
+            if seed >= seeds.end {
+                break;
+            }
             if let Err(report) = examine(seed, &tally) {
                 println!("SEED={seed} PROGRAMS=1\n{report}");
                 tally.add("failures");
@@ -64,47 +65,49 @@ fn random_programs_keep_their_meaning() {
         }
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
-    tally
-        .0
-        .lock()
-        .unwrap()
-        .iter()
-        .for_each(|(what, count)| println!("{count:10}  {what}"));
-    assert_eq!(tally.count("failures"), 0, "programs changed their meaning");
-    if count >= QUICK {
-        // Otherwise the test could pass by trying nothing.
-        let passes = tac_opt::passes()
-            .iter()
-            .map(|pass| format!("changed by {}", pass.name()));
-        let others = [
-            "runs that trap",
-            "runs that go on",
-            "written as bril",
-            "written as nju",
-            "programs that run missing code",
-            "programs that run isolated code",
-            "programs with undeclared names",
-        ]
-        .map(String::from);
-        let unseen: Vec<_> = passes
-            .chain(others)
-            .filter(|what| tally.count(what) == 0)
-            .collect();
-        assert!(
-            unseen.is_empty(),
-            "there were no programs or runs of these kinds: {unseen:?}"
-        );
-        assert!(
-            tally.count("runs that end")
-                > 2 * (tally.count("runs that trap") + tally.count("runs that go on"))
-        );
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            scope.spawn(work);
+        }
+    });
+    for (what, count) in tally.0.lock().unwrap().iter() {
+        println!("{count:10}  {what}");
     }
+    assert_eq!(tally.count("failures"), 0, "programs changed their meaning");
+    if seeds.end - seeds.start >= DEFAULT_PROGRAMS {
+        assert_variety(&tally);
+    }
+}
+
+/// Without this, the test could pass by trying nothing.
+fn assert_variety(tally: &Tally) {
+    let passes = tac_opt::passes()
+        .iter()
+        .map(|pass| format!("changed by {}", pass.name()));
+    let others = [
+        "runs that trap",
+        "runs that go on",
+        "written as bril",
+        "written as nju",
+        "programs that run missing code",
+        "programs that run isolated code",
+        "programs with undeclared names",
+    ];
+    let unseen: Vec<_> = passes
+        .chain(others.map(String::from))
+        .filter(|what| tally.count(what) == 0)
+        .collect();
+    assert!(
+        unseen.is_empty(),
+        "there were no programs or runs of these kinds: {unseen:?}"
+    );
+    let unfinished = tally.count("runs that trap") + tally.count("runs that go on");
+    assert!(tally.count("runs that end") > 2 * unfinished);
 }
 
 /// Tries one program, and reports the first pipeline that fails it.
 fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
-    let listing = tac_generator::listing(tac_generator::Flavour::of(seed), seed);
+    let listing = listing(seed);
     let subject = match Subject::new(&listing, seed) {
         // A float that is stored through a pointer makes its target a float, which the generator does not foresee.
         Err(error)
@@ -117,14 +120,15 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
         subject => subject.map_err(|error| format!("{listing}{error}"))?,
     };
     tally.add("programs");
-    subject.endings().for_each(|ending| tally.add(ending));
-    subject
-        .missing_code()
-        .into_iter()
-        .for_each(|kind| tally.add(kind));
+    for ending in subject.endings() {
+        tally.add(ending);
+    }
+    if let Some(kind) = subject.missing_code() {
+        tally.add(kind);
+    }
     if let Some(declared) = tac_generator::declared(&listing) {
         tally.add("programs with undeclared names");
-        let twin = tac_parse::parse(&declared).map_err(|fault| format!("{declared}{fault}"))?;
+        let twin = parse(&declared).map_err(|fault| format!("{declared}{fault}"))?;
         let misread = |failure: Failure| {
             format!(
                 "{listing}with its declarations {}\n{}",
@@ -137,9 +141,11 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
         tally.add("pipelines");
         match subject.judge(&pipeline) {
             Ok(false) => {}
-            Ok(true) => pipelines::credit(&pipeline)
-                .into_iter()
-                .for_each(|what| tally.add(&what)),
+            Ok(true) => {
+                if let Some(what) = pipelines::credit(&pipeline) {
+                    tally.add(&what);
+                }
+            }
             Err(failure) => return Err(shrink::report(&listing, seed, &pipeline, failure)),
         }
     }
@@ -150,20 +156,22 @@ fn examine(seed: u64, tally: &Tally) -> Result<(), String> {
 #[test]
 fn a_pass_that_ignores_missing_code_is_noticed() {
     let is_noticed = |seed: &u64| {
-        let listing = tac_generator::listing(tac_generator::Flavour::of(*seed), *seed);
-        let (Ok(subject), Ok(mut program)) =
-            (Subject::new(&listing, *seed), tac_parse::parse(&listing))
-        else {
+        let listing = listing(*seed);
+        let Ok(subject) = Subject::new(&listing, *seed) else {
             return false;
         };
+        let mut program = parse(&listing).unwrap();
         if subject.missing_code() != Some("programs that run missing code") {
             return false;
         }
         program.header.assume.isolated_calls = true;
-        let optimized = pipeline::apply("tac-opt -O2", &program).unwrap();
+        let optimized = apply("tac-opt -O2", &program).unwrap();
         optimized.is_some_and(|optimized| subject.compare(&optimized).is_err())
     };
-    assert_eq!((0..QUICK).filter(is_noticed).take(10).count(), 10);
+    assert_eq!(
+        (0..DEFAULT_PROGRAMS).filter(is_noticed).take(10).count(),
+        10
+    );
 }
 
 #[test]
@@ -178,14 +186,14 @@ fn a_wrong_rewrite_is_noticed() {
     ];
     for listing in wrong {
         assert!(
-            right.compare(&tac_parse::parse(listing).unwrap()).is_err(),
+            right.compare(&parse(listing).unwrap()).is_err(),
             "{listing}"
         );
     }
     let differs = |one, other| {
         Subject::new(one, 0)
             .unwrap()
-            .compare(&tac_parse::parse(other).unwrap())
+            .compare(&parse(other).unwrap())
             .is_err()
     };
     assert!(differs("print 1\nL1: goto L1", "print 1"));

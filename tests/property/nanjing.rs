@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use fastrand::Rng;
 use tac_generator::Flavour;
 
-use crate::{pipeline, setting};
+use crate::pipeline;
+use crate::programs::seeds;
 
-const QUICK: u64 = 200;
+const DEFAULT_PROGRAMS: u64 = 200;
 const STEPS: usize = 5_000;
 const KEYWORDS: &str = "FUNCTION LABEL GOTO IF DEC PARAM ARG CALL READ WRITE RETURN";
 /// Numbers whose sums and products soon leave 32 bits.
@@ -89,7 +90,10 @@ impl<'a> Simulator<'a> {
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
                 && !KEYWORDS.split(' ').any(|keyword| keyword == name)
         };
-        let (mut places, mut owners, mut function) = (HashMap::new(), HashMap::new(), "");
+        let mut places = HashMap::new();
+        // The function that each variable belongs to.
+        let mut owners = HashMap::new();
+        let mut function = "";
         for (at, line) in lines.iter().enumerate() {
             let is_plain = |name: &str| !name.starts_with(['*', '&', '#']);
             let terms = match line[..] {
@@ -127,8 +131,11 @@ impl<'a> Simulator<'a> {
 
     /// What it writes, and whether it came to its end.
     fn run(&self, input: &[i32], steps: usize) -> (Vec<i32>, bool) {
-        let (mut memory, mut input) = (Memory::default(), input.iter().cycle());
-        let (mut output, mut arguments, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+        let mut memory = Memory::default();
+        let mut input = input.iter().cycle();
+        let mut output = Vec::new();
+        let mut arguments = Vec::new();
+        let mut calls = Vec::new();
         let mut at = self.places["main"];
         memory.frames.push(HashMap::new());
         for _ in 0..steps {
@@ -173,7 +180,8 @@ impl<'a> Simulator<'a> {
                     memory.set(dest, value);
                 }
                 [dest, _, left, operator, right] => {
-                    let (left, right) = (memory.get(left), memory.get(right));
+                    let left = memory.get(left);
+                    let right = memory.get(right);
                     let value = match operator {
                         "+" => left.wrapping_add(right),
                         "-" => left.wrapping_sub(right),
@@ -190,23 +198,24 @@ impl<'a> Simulator<'a> {
     }
 }
 
+/// The Nanjing IR that the tools make of a listing.
 fn written(listing: &str, optimizer: &str) -> String {
-    let program = tac_parse::parse(listing).unwrap_or_else(|fault| panic!("{listing}{fault}"));
-    let program = pipeline::apply(optimizer, &program)
-        .unwrap()
-        .unwrap_or(program);
-    tac_print::write(&program, Some(tac_print::Format::Nju)).unwrap()
+    let pipeline = format!("tac-parse | {optimizer} | tac-print --to nju");
+    pipeline::run(&pipeline, listing).unwrap_or_else(|error| panic!("{listing}{error}"))
 }
 
 /// Checks that no optimizer changes what a listing writes, and gives how many runs it could compare.
 fn compare(listing: &str, optimizers: &[String], inputs: &[Vec<i32>], what: &str) -> usize {
-    let original = written(listing, "cat");
+    let original = written(listing, "tac-opt -O0");
     let simulator = Simulator::load(&original);
     let runs = inputs
         .iter()
         .map(|input| (input, simulator.run(input, STEPS)));
     let runs: Vec<_> = runs.filter(|(_, (_, ends))| *ends).collect();
-    for optimizer in optimizers.iter().filter(|_| !runs.is_empty()) {
+    if runs.is_empty() {
+        return 0;
+    }
+    for optimizer in optimizers {
         let optimized = written(listing, optimizer);
         let simulator = Simulator::load(&optimized);
         for (input, expected) in &runs {
@@ -222,10 +231,8 @@ fn compare(listing: &str, optimizers: &[String], inputs: &[Vec<i32>], what: &str
 
 #[test]
 fn random_programs_keep_their_meaning_in_32_bits() {
-    let (first, count) = (
-        setting("SEED").unwrap_or(0),
-        setting("PROGRAMS").unwrap_or(QUICK),
-    );
+    let seeds = seeds("PROGRAMS", DEFAULT_PROGRAMS);
+    let count = seeds.end - seeds.start;
     let optimizers = [
         "tac-opt -O1",
         "tac-opt -O2",
@@ -234,7 +241,7 @@ fn random_programs_keep_their_meaning_in_32_bits() {
     ]
     .map(String::from);
     let mut compared = 0;
-    for seed in first..first + count {
+    for seed in seeds {
         let rng = &mut Rng::with_seed(seed);
         let mut listing = String::new();
         for line in tac_generator::listing(Flavour::Nju, seed).lines() {
@@ -267,7 +274,7 @@ fn random_programs_keep_their_meaning_in_32_bits() {
         );
     }
     assert!(
-        count < QUICK || compared as u64 > count,
+        count < DEFAULT_PROGRAMS || compared as u64 > count,
         "only {compared} runs could be compared"
     );
 }
@@ -312,12 +319,14 @@ fn a_translated_listing_suits_the_simulators() {
     let listing = "proc main() {\nread _n\nIF = f(_n)\nprint IF\nprint 4294967298\n}\n\
         proc f(_n) {\nif _n < 1 goto L\nCALL = READ_(_n)\nreturn CALL\nL: return 0\n}\n\
         proc READ_($n) {\nif $n > 0 goto L\nL: return $n + 1\n}\n";
-    let text = written(listing, "cat");
+    let text = written(listing, "tac-opt -O0");
     assert_eq!(Simulator::load(&text).run(&[4], STEPS), (vec![5, 2], true));
     let mut defined = HashSet::new();
     for line in Simulator::load(&text).lines {
         match line[..] {
-            ["FUNCTION", name, _] => _ = defined.insert(name),
+            ["FUNCTION", name, _] => {
+                defined.insert(name);
+            }
             [.., "CALL", name] => assert!(defined.contains(name), "{text}"),
             _ => {}
         }
@@ -325,7 +334,7 @@ fn a_translated_listing_suits_the_simulators() {
     let clashing = "FUNCTION f :\nLABEL main :\nLABEL f :\nRETURN #1\nFUNCTION main :\nDEC v 6\np := &v\n\
         *p := CALL f\n*p := *p + #1\nWRITE v\nREAD *p\nWRITE v\n";
     assert_eq!(
-        Simulator::load(&written(clashing, "cat")).run(&[7], STEPS),
+        Simulator::load(&written(clashing, "tac-opt -O0")).run(&[7], STEPS),
         (vec![2, 7], true)
     );
 }

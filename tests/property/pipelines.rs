@@ -10,7 +10,7 @@ const TIDY: &str = "const-prop,copy-prop,dce,coalesce,unreachable,jumps";
 
 /// Every pass and level, and a sample of the ways to combine the tools.
 pub fn choose(seed: u64) -> Vec<String> {
-    let (rng, flavour) = (&mut Rng::with_seed(!seed), Flavour::of(seed));
+    let rng = &mut Rng::with_seed(!seed);
     let mut pipelines = optimizers();
     for length in [4, 12, 25] {
         let start = if rng.bool() {
@@ -26,12 +26,12 @@ pub fn choose(seed: u64) -> Vec<String> {
     }
     // A pass that gives its reasons runs code that is otherwise skipped.
     let optimizer = match rng.u8(..8) {
-        0 => "cat".into(),
+        0 => "tac-opt -O0".into(),
         1 => format!("tac-opt --steps --pass {}", order(8, rng)),
-        2 | 3 => format!("tac-peep | tac-opt --pass {} | cat", order(8, rng)),
+        2 | 3 => format!("tac-peep | tac-opt --pass {}", order(8, rng)),
         _ => format!("tac-opt -O{}", pick(&["1", "2", "3", "s"], rng)),
     };
-    let formats: &[_] = match flavour {
+    let formats: &[_] = match Flavour::of(seed) {
         Flavour::Printing | Flavour::Fragment => &["tac", "tac", "numbered", "quads", "triples"],
         Flavour::Portable => &["bril", "nju"],
         Flavour::Bril => &["bril", "bril", "bril-json"],
@@ -45,7 +45,7 @@ pub fn choose(seed: u64) -> Vec<String> {
     let ending = pick(
         &[
             "",
-            " | tac-peep | tac-opt | cat",
+            " | tac-peep | tac-opt",
             " | tac-peep | tac-print | tac-parse",
         ],
         rng,
@@ -73,13 +73,11 @@ fn unroll_factor(rng: &mut Rng) -> &'static str {
 
 /// What it shows that this pipeline changed a program.
 pub fn credit(pipeline: &str) -> Option<String> {
-    let alone = pipeline
-        .strip_prefix("tac-opt --pass ")
-        .filter(|pass| !pass.contains([',', ' ']));
-    let format = pipeline
-        .split_once("--to ")
-        .and_then(|(_, rest)| rest.split(' ').next());
-    alone
-        .map(|pass| format!("changed by {pass}"))
-        .or(format.map(|format| format!("written as {format}")))
+    if let Some(pass) = pipeline.strip_prefix("tac-opt --pass ")
+        && !pass.contains([',', ' '])
+    {
+        return Some(format!("changed by {pass}"));
+    }
+    let (_, rest) = pipeline.split_once("--to ")?;
+    Some(format!("written as {}", rest.split(' ').next()?))
 }

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use tac_ir::Program;
 
 static SCHEMA: LazyLock<(boon::Schemas, boon::SchemaIndex)> = LazyLock::new(|| {
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let mut schemas = boon::Schemas::new();
+    let mut compiler = boon::Compiler::new();
     compiler
         .add_resource(
             "urn:ir",
@@ -16,16 +17,14 @@ static SCHEMA: LazyLock<(boon::Schemas, boon::SchemaIndex)> = LazyLock::new(|| {
     (schemas, index)
 });
 
+/// Checks a program's JSON against the schema, and loads it again.
 pub fn check(program: &Program) -> Result<(), String> {
-    let mut json = Vec::new();
-    tac_ir::json::write(program, &mut json).map_err(|error| error.to_string())?;
-    let text = String::from_utf8(json).map_err(|error| error.to_string())?;
+    let text = crate::programs::json(program);
     let value = serde_json::from_str(&text).map_err(|error| error.to_string())?;
     let (schemas, index) = &*SCHEMA;
     schemas
         .validate(&value, *index)
         .map_err(|error| format!("{error:#}"))?;
-    tac_ir::json::read(&text)
-        .map(drop)
-        .map_err(|fault| fault.to_string())
+    tac_ir::json::read(&text).map_err(|fault| fault.to_string())?;
+    Ok(())
 }

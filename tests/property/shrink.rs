@@ -5,15 +5,20 @@ use crate::subject::{Failure, Subject};
 /// The smallest listing and pipeline that were found, and what is wrong with them.
 pub fn report(listing: &str, seed: u64, pipeline: &str, mut failure: Failure) -> String {
     let mut fails = |listing: &str, pipeline: &str| {
-        let again = Subject::new(listing, seed)
-            .ok()
-            .and_then(|subject| subject.judge(pipeline).err());
-        let tool = |failure: &Failure| failure.details.split(':').next().map(String::from);
-        let again =
-            again.filter(|again| again.kind == failure.kind && tool(again) == tool(&failure));
-        again.map(|again| failure = again).is_some()
+        let Ok(subject) = Subject::new(listing, seed) else {
+            return false;
+        };
+        let Err(again) = subject.judge(pipeline) else {
+            return false;
+        };
+        if again.kind != failure.kind || culprit(&again) != culprit(&failure) {
+            return false;
+        }
+        failure = again;
+        true
     };
-    let (mut listing, mut pipeline) = (listing.to_string(), pipeline.to_string());
+    let mut listing = listing.to_string();
+    let mut pipeline = pipeline.to_string();
     for _ in 0..2 {
         pipeline = fewer(&pipeline, " | ", |pipeline| fails(&listing, pipeline));
         if let Some((start, rest)) = pipeline.split_once("--pass ") {
@@ -41,9 +46,11 @@ fn fewer(text: &str, between: &str, mut fails: impl FnMut(&str) -> bool) -> Stri
             let mut end = parts.len();
             while end >= length && parts.len() > length {
                 let shorter = [&parts[..end - length], &parts[end..]].concat();
-                match fails(&shorter.join(between)) {
-                    true => (parts, end) = (shorter, end - length),
-                    false => end -= length.div_ceil(4),
+                if fails(&shorter.join(between)) {
+                    parts = shorter;
+                    end -= length;
+                } else {
+                    end -= length.div_ceil(4);
                 }
             }
         }
@@ -51,4 +58,9 @@ fn fewer(text: &str, between: &str, mut fails: impl FnMut(&str) -> bool) -> Stri
             return parts.join(between);
         }
     }
+}
+
+/// The tool that a failure's message starts with.
+fn culprit(failure: &Failure) -> Option<&str> {
+    failure.details.split(':').next()
 }

@@ -1,10 +1,11 @@
 //! A program with its runs, and whether another program does all that is observable of it.
 
-use std::time::Duration;
-
 use tac_generator::Flavour;
-use tac_ir::{Layout, Program, Vars};
-use tac_run::{End, Executable, Inputs, Limit, Limits, Outcome, Reach};
+use tac_ir::{Kind, Layout, Name, Program, Stmt, Vars};
+use tac_run::{Datum, End, Executable, Inputs, Limit, Limits, Outcome, Reach};
+
+use crate::pipeline::Error;
+use crate::programs::{apply, json, parse};
 
 const RUNS: u64 = 4;
 /// A run that takes longer than this is compared as far as it got.
@@ -30,12 +31,11 @@ pub struct Failure {
 impl Subject {
     /// Reads a listing and runs it, with the assumptions and inputs that belong to the seed.
     pub fn new(listing: &str, seed: u64) -> Result<Self, String> {
-        let mut program = tac_parse::parse(listing).map_err(|fault| fault.to_string())?;
-        let (mut rng, assume) = (
-            fastrand::Rng::with_seed(seed ^ 0x5eed),
-            &mut program.header.assume,
-        );
-        (assume.no_overflow, assume.fast_math) = (rng.u8(..6) == 0, rng.u8(..8) == 0);
+        let mut program = parse(listing)?;
+        let mut rng = fastrand::Rng::with_seed(seed ^ 0x5eed);
+        let assume = &mut program.header.assume;
+        assume.no_overflow = rng.u8(..6) == 0;
+        assume.fast_math = rng.u8(..8) == 0;
         assume.layout = if rng.u8(..3) == 0 {
             Layout::Column
         } else {
@@ -43,41 +43,63 @@ impl Subject {
         };
         assume.isolated_calls = rng.u8(..4) == 0;
         let reach = program.has_missing_code().then(|| reach(listing, &program));
-        let executable = executable(&program, program.header.assume.no_overflow, &reach)?;
-        let is_array = |name: &str| {
-            program.procs.iter().any(|proc| {
-                proc.vars
-                    .get(name)
-                    .is_some_and(|var| proc.vars[var].kind == tac_ir::Kind::Array)
-            })
-        };
-        let run = |_| {
-            let mut inputs = tac_generator::inputs(Flavour::of(seed), rng.u64(..));
-            // A pointer that is subscripted and never assigned is an array, whose cells are meant to hold numbers.
-            let is_whole_array = |place: &tac_run::Place| {
-                *place == tac_run::Place::variable(&place.name) && is_array(&place.name)
-            };
-            inputs.set.retain(|(place, datum)| {
-                !(matches!(datum, tac_run::Datum::Address(_)) && is_whole_array(place))
-            });
-            // A name that main lacks is free for a pass to use, so missing code must not be led to it.
-            let data = inputs.set.iter_mut().map(|(_, datum)| datum);
-            for datum in data.chain(inputs.effects.iter_mut().map(|effect| &mut effect.value)) {
-                if let (Some(reach), tac_run::Datum::Address(target)) = (&reach, &mut *datum)
-                    && reach.names.get(&target.name).is_none()
-                {
-                    target.name = "A".into();
-                }
-            }
-            let outcome = executable.run(&inputs, Limits::steps(STEPS));
-            (inputs, outcome)
-        };
-        let runs = (0..RUNS).map(run).collect();
-        Ok(Self {
+        let mut subject = Self {
             program,
             reach,
-            runs,
-        })
+            runs: Vec::new(),
+        };
+        let executable = subject.executable(&subject.program)?;
+        let mut runs = Vec::new();
+        for _ in 0..RUNS {
+            let inputs = subject.adapt(tac_generator::inputs(Flavour::of(seed), rng.u64(..)));
+            let outcome = executable.run(&inputs, Limits::steps(STEPS));
+            runs.push((inputs, outcome));
+        }
+        subject.runs = runs;
+        Ok(subject)
+    }
+
+    /// Takes out of an input the addresses that this program could not be given.
+    fn adapt(&self, mut inputs: Inputs) -> Inputs {
+        // A pointer that is subscripted and never assigned is an array, whose cells are meant to hold numbers.
+        inputs.set.retain(|(place, datum)| {
+            let is_whole_array = place.subscripts.is_empty()
+                && self.kinds(&place.name).any(|kind| kind == Kind::Array);
+            !is_whole_array || !matches!(datum, Datum::Address(_))
+        });
+        let Some(reach) = &self.reach else {
+            return inputs;
+        };
+        // A name that main lacks is free for a pass to use, so missing code must not be led to it.
+        let data = inputs.set.iter_mut().map(|(_, datum)| datum);
+        for datum in data.chain(inputs.effects.iter_mut().map(|effect| &mut effect.value)) {
+            if let Datum::Address(target) = datum
+                && reach.names.get(&target.name).is_none()
+            {
+                target.name = "A".into();
+            }
+        }
+        inputs
+    }
+
+    /// What a name is in each procedure that has it.
+    fn kinds(&self, name: &Name) -> impl Iterator<Item = Kind> {
+        self.program
+            .procs
+            .iter()
+            .filter_map(move |proc| Some(proc.vars[proc.vars.get(name)?].kind))
+    }
+
+    fn statements(&self) -> impl Iterator<Item = &Stmt> {
+        self.program.procs.iter().flat_map(|proc| &proc.code)
+    }
+
+    /// Prepares a program to run under the subject's assumptions, since a listing does not carry them.
+    fn executable<'a>(&self, program: &'a Program) -> Result<Executable<'a>, String> {
+        let mut probes = tac_generator::probes();
+        probes.overflow = self.program.header.assume.no_overflow;
+        probes.missing_code = self.reach.clone();
+        Executable::with(program, &probes).map_err(|fault| fault.to_string())
     }
 
     /// The options that give `tac-parse` the assumptions.
@@ -92,7 +114,8 @@ impl Subject {
         ];
         flags
             .into_iter()
-            .filter_map(|(is_set, flag)| is_set.then_some(flag))
+            .filter(|(is_set, _)| *is_set)
+            .map(|(_, flag)| flag)
             .collect()
     }
 
@@ -106,11 +129,14 @@ impl Subject {
 
     /// How its missing code is run, if any does run.
     pub fn missing_code(&self) -> Option<&'static str> {
-        let reach = self.reach.as_ref().filter(|_| {
-            self.runs
-                .iter()
-                .any(|(_, outcome)| !outcome.sights.is_empty())
-        })?;
+        let reach = self.reach.as_ref()?;
+        if self
+            .runs
+            .iter()
+            .all(|(_, outcome)| outcome.sights.is_empty())
+        {
+            return None;
+        }
         Some(if reach.is_isolated {
             "programs that run isolated code"
         } else {
@@ -123,7 +149,7 @@ impl Subject {
         if is_foreign(pipeline) && self.is_open() {
             return Ok(false);
         }
-        match crate::pipeline::apply(pipeline, &self.program) {
+        match apply(pipeline, &self.program) {
             Ok(None) => Ok(false),
             Ok(Some(changed)) => {
                 // The schema is slow to check, so a lone pass goes without: the levels run them all.
@@ -135,10 +161,10 @@ impl Subject {
                 }
                 self.compare(&changed).map(|()| true)
             }
-            Err(details) if self.may_refuse(pipeline, &details) => Ok(false),
-            Err(details) => Err(Failure {
+            Err(Error::Failed(message)) if self.may_refuse(pipeline, &message) => Ok(false),
+            Err(error) => Err(Failure {
                 kind: "a tool failed",
-                details,
+                details: error.to_string(),
             }),
         }
     }
@@ -151,7 +177,7 @@ impl Subject {
                 tac_flow::read_before_set(main, &cfg, &tac_dom::Dominators::new(&cfg, cfg.entry()));
             unset
                 .into_iter()
-                .any(|var| main.vars[var].kind == tac_ir::Kind::Scalar)
+                .any(|var| main.vars[var].kind == Kind::Scalar)
         };
         let header = &self.program.header;
         header.meaning().main_is_top_level
@@ -165,47 +191,41 @@ impl Subject {
             && self.program.header.meaning().main_is_top_level
     }
 
+    /// Checks that a program does on each input what the subject did.
     pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
-        let executable = executable(changed, self.program.header.assume.no_overflow, &self.reach)
-            .map_err(|details| Failure {
+        let executable = self.executable(changed).map_err(|details| Failure {
             kind: "it cannot run",
             details,
         })?;
-        for (inputs, before) in &self.runs {
-            let after = executable.run(inputs, Limits::steps(SLOWDOWN * before.steps + 1000));
-            let longer;
-            let before = match (&before.end, &after.end) {
-                (End::Stopped(..), end) if !matches!(end, End::Stopped(..)) => {
-                    longer = self::executable(
-                        &self.program,
-                        self.program.header.assume.no_overflow,
-                        &self.reach,
-                    )
-                    .expect("it has run")
-                    .run(inputs, Limits::steps(ENDLESS));
-                    &longer
-                }
-                _ => before,
-            };
+        for (inputs, short_run) in &self.runs {
+            let after = executable.run(inputs, Limits::steps(SLOWDOWN * short_run.steps + 1000));
+            // The changed program may only be faster, so the original gets more steps to end in.
+            let long_run;
+            let mut before = short_run;
+            if is_cut_short(short_run) && !is_cut_short(&after) {
+                let original = self.executable(&self.program).expect("it has run");
+                long_run = original.run(inputs, Limits::steps(ENDLESS));
+                before = &long_run;
+            }
             // Sharing calls can shorten a recursion by more than any limit.
-            if matches!(before.end, End::Stopped(Limit::Steps, _))
-                && after.end.is_normal()
-                && self.recurs()
-            {
+            let ran_out_of_steps = matches!(before.end, End::Stopped(Limit::Steps, _));
+            if ran_out_of_steps && after.end.is_normal() && self.recurs() {
                 continue;
             }
-            if let Some(kind) =
-                difference(before, &after).filter(|_| !self.is_excused(changed, before, &after))
-            {
-                let details = format!(
-                    "before: {}\n after: {}\n{}tac-run --state --show-calls{}",
-                    shown(before, &after),
-                    shown(&after, before),
-                    sight_difference(before, &after).unwrap_or_default(),
-                    self.arguments(inputs)
-                );
-                return Err(Failure { kind, details });
+            let Some(kind) = difference(before, &after) else {
+                continue;
+            };
+            if self.is_excused(changed, before, &after) {
+                continue;
             }
+            let details = format!(
+                "before: {}\n after: {}\n{}tac-run --state --show-calls{}",
+                shown(before, &after),
+                shown(&after, before),
+                sight_difference(before, &after).unwrap_or_default(),
+                self.arguments(inputs)
+            );
+            return Err(Failure { kind, details });
         }
         Ok(())
     }
@@ -221,57 +241,33 @@ impl Subject {
     /// Whether a run broke an assumption. tac-check knows how to tell rounding from a real difference.
     fn is_excused(&self, changed: &Program, before: &Outcome, after: &Outcome) -> bool {
         let assume = self.program.header.assume;
-        let only_rounds = || {
-            let mut effort = tac_check::Effort::default();
-            (effort.inputs, effort.max_steps, effort.timeout) = (50, STEPS, Duration::ZERO);
-            let report = tac_check::check(
-                &self.program,
-                changed,
-                &effort,
-                &mut tac_check::Progress::default(),
-            );
-            report.is_ok_and(|report| report.verdict() != tac_check::Verdict::Different)
-        };
-        let has_floats = self
-            .program
-            .procs
-            .iter()
-            .flat_map(|proc| &proc.code)
-            .any(|stmt| stmt.ty.is_float());
-        (assume.no_overflow && (before.overflowed || after.overflowed))
-            || (assume.fast_math && has_floats && only_rounds())
+        if assume.no_overflow && (before.overflowed || after.overflowed) {
+            return true;
+        }
+        if !assume.fast_math || !self.statements().any(|stmt| stmt.ty.is_float()) {
+            return false;
+        }
+        let command = format!("tac-check --inputs 50 --max-steps {STEPS} --timeout 0 original -");
+        let words: Vec<_> = command.split(' ').collect();
+        let report = tac_tools::memory::run(
+            &words,
+            &json(changed),
+            &[("original", &json(&self.program))],
+        );
+        report.status == 0 || report.output.starts_with("no verdict")
     }
 
     /// The options of `tac-run` for an input, without the names that the program lacks.
     fn arguments(&self, inputs: &Inputs) -> String {
+        let has = |name: &Name| self.kinds(name).next().is_some();
+        let calls = |name: &Name| self.statements().any(|stmt| stmt.callee() == Some(name));
         let mut inputs = inputs.clone();
-        inputs.set.retain(|(place, _)| {
-            self.program
-                .procs
-                .iter()
-                .any(|proc| proc.vars.get(&place.name).is_some())
-        });
         inputs.values.truncate(8);
-        let is_there = |name: &str| {
-            self.program
-                .procs
-                .iter()
-                .any(|proc| proc.vars.get(name).is_some())
-        };
-        let is_called = |name| {
-            self.program
-                .procs
-                .iter()
-                .flat_map(|proc| &proc.code)
-                .any(|stmt| stmt.callee() == Some(&name))
-        };
-        inputs.effects.retain(|effect| {
-            is_called(effect.callee.clone())
-                && effect
-                    .place
-                    .as_ref()
-                    .is_none_or(|place| is_there(&place.name))
-        });
+        inputs.set.retain(|(place, _)| has(&place.name));
+        inputs.effects.retain(|effect| calls(&effect.callee));
+        inputs
+            .effects
+            .retain(|effect| effect.place.as_ref().is_none_or(|place| has(&place.name)));
         inputs.arguments()
     }
 }
@@ -299,18 +295,6 @@ fn reach(listing: &str, program: &Program) -> Reach {
     }
 }
 
-/// The assumptions come from the subject, since a listing does not carry the flags.
-fn executable<'a>(
-    program: &'a Program,
-    no_overflow: bool,
-    reach: &Option<Reach>,
-) -> Result<Executable<'a>, String> {
-    let mut probes = tac_generator::probes();
-    probes.overflow = no_overflow;
-    probes.missing_code = reach.clone();
-    Executable::with(program, &probes).map_err(|fault| fault.to_string())
-}
-
 /// The first run of missing code that is not the same in both, as far as both got.
 fn sight_difference(before: &Outcome, after: &Outcome) -> Option<String> {
     for (one, other) in before.sights.iter().zip(&after.sights) {
@@ -324,7 +308,8 @@ fn sight_difference(before: &Outcome, after: &Outcome) -> Option<String> {
             ));
         }
     }
-    let (count, other_count) = (before.sights.len(), after.sights.len());
+    let count = before.sights.len();
+    let other_count = after.sights.len();
     let has_fewer = other_count < count && after.end.is_normal();
     let has_more = other_count > count && before.end.is_normal();
     (has_fewer || has_more)
@@ -336,26 +321,23 @@ fn difference(before: &Outcome, after: &Outcome) -> Option<&'static str> {
         return Some("missing code sees something else");
     }
     let prints_as_much = after.output.starts_with(&before.output);
+    let is_prefix = before.output.starts_with(&after.output);
+    let has_dangling_address = before
+        .state
+        .values()
+        .any(|datum| matches!(datum, Datum::Text(_)));
     match (&before.end, &after.end) {
-        (End::Trapped(_), _) => {
-            (!prints_as_much).then_some("it prints less than the original did before its trap")
-        }
-        (End::Stopped(..), End::Stopped(..)) => (!prints_as_much
-            && !before.output.starts_with(&after.output))
-        .then_some("the output differs"),
+        (End::Trapped(_), _) if prints_as_much => None,
+        (End::Trapped(_), _) => Some("it prints less than the original did before its trap"),
+        (End::Stopped(..), End::Stopped(..)) if prints_as_much || is_prefix => None,
+        (End::Stopped(..), End::Stopped(..)) => Some("the output differs"),
         (_, End::Trapped(_)) => Some("it has a new trap"),
         (End::Stopped(..), _) => Some("it ends, and the original does not"),
         (_, End::Stopped(..)) => Some("it does not end"),
         _ if before.output != after.output => Some("the output differs"),
         _ if exit(&before.end) != exit(&after.end) => Some("it ends in another way"),
-        // What an address shows after its object has gone is nobody's business.
-        _ if before
-            .state
-            .values()
-            .any(|datum| matches!(datum, tac_run::Datum::Text(_))) =>
-        {
-            None
-        }
+        // An address whose object has gone may show as anything.
+        _ if has_dangling_address => None,
         _ => before
             .first_difference(after)
             .map(|_| "a final value differs"),
@@ -365,7 +347,7 @@ fn difference(before: &Outcome, after: &Outcome) -> Option<&'static str> {
 /// The Nanjing IR cannot end without a value, so 0 stands for none.
 fn exit(end: &End) -> End {
     if *end == End::Finished {
-        End::Returned(tac_run::Datum::Int(0))
+        End::Returned(Datum::Int(0))
     } else {
         end.clone()
     }
@@ -380,11 +362,16 @@ fn shown(outcome: &Outcome, other: &Outcome) -> String {
         .take_while(|(one, other)| one == other)
         .count();
     let lines: Vec<_> = outcome.output.lines().skip(same).take(4).collect();
-    let place = outcome
-        .first_difference(other)
-        .filter(|_| outcome.end.is_normal() && other.end.is_normal());
-    let state = place.map_or(String::new(), |place| {
-        format!(", {place} = {:?}", outcome.state.get(place))
-    });
+    let mut state = String::new();
+    if outcome.end.is_normal()
+        && other.end.is_normal()
+        && let Some(place) = outcome.first_difference(other)
+    {
+        state = format!(", {place} = {:?}", outcome.state.get(place));
+    }
     format!("{same} lines, then {lines:?}, {:?}{state}", outcome.end)
+}
+
+fn is_cut_short(outcome: &Outcome) -> bool {
+    matches!(outcome.end, End::Stopped(..))
 }

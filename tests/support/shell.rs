@@ -52,13 +52,13 @@ pub fn bash(script: &str, stdin: &str, folder: &Path) -> Result<Written, String>
     let output = command
         .output()
         .map_err(|error| format!("cannot run bash: {error}"))?;
-    output
-        .status
-        .code()
-        .ok_or_else(|| format!("no answer in {PATIENCE:?}"))?;
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Ok(Written { stdout, stderr })
+    if output.status.code().is_none() {
+        return Err(format!("no answer in {PATIENCE:?}"));
+    }
+    Ok(Written {
+        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+    })
 }
 
 /// An empty folder but for links to the repository's own, so that a script can read them and write files freely.
@@ -85,36 +85,29 @@ pub fn trial(
             .iter()
             .any(|folder| folder.join(program).exists())
     };
-    let needed = OPTIONAL
-        .iter()
-        .filter(|(_, signs)| signs.iter().any(|sign| words.contains(sign)));
-    match needed
-        .map(|(program, _)| program)
-        .find(|program| is_missing(program))
-    {
-        None => Trial::test(name, || Ok(test()?)),
-        Some(program) => Trial::test(name, move || {
-            Err(format!("{program} is not installed").into())
-        })
-        .with_kind(format!("skipped without {program}"))
-        .with_ignored_flag(std::env::var_os("CI").is_none()),
+    for (program, signs) in OPTIONAL {
+        if signs.iter().any(|sign| words.contains(sign)) && is_missing(program) {
+            return Trial::test(name, move || {
+                Err(format!("{program} is not installed").into())
+            })
+            .with_kind(format!("skipped without {program}"))
+            .with_ignored_flag(std::env::var_os("CI").is_none());
+        }
     }
+    Trial::test(name, || Ok(test()?))
 }
 
 /// The files under a folder, in order.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder)
-        .expect("a folder")
-        .map(|entry| entry.expect("an entry").path());
-    let mut found: Vec<_> = entries
-        .flat_map(|path| {
-            if path.is_dir() {
-                files(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect();
+    let mut found = Vec::new();
+    for entry in std::fs::read_dir(folder).expect("a folder") {
+        let path = entry.expect("an entry").path();
+        if path.is_dir() {
+            found.extend(files(&path));
+        } else {
+            found.push(path);
+        }
+    }
     found.sort();
     found
 }

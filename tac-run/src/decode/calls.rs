@@ -3,10 +3,10 @@
 //! A formal by value receives a value, and one by `ref` an address. One by `name` receives an address or a thunk:
 //! the actual's own code, tied to the caller's frame, which every use of the formal runs again.
 
-use tac_ir::{Actual, Holds, Mode, Name, Proc, Scope, Stmt, Thunk, Var};
+use tac_ir::{Actual, Holds, Mode, Name, Notation, Operand, Proc, Scope, Show, Stmt, Thunk, Var};
 
 use super::{Decoder, Typed};
-use crate::code::{Action, Rare, Slot, Want};
+use crate::instruction::{Action, Rare, Slot, Want};
 use crate::memory::FRESH;
 use crate::storage::Access;
 
@@ -24,17 +24,11 @@ impl<'a> Decoder<'a, '_> {
             .any(|&formal| callee.vars[formal].scope != Scope::Param(Mode::Value));
         let mark = binds.then(|| self.set_mark());
         let volatile = self.is_volatile(&stmt.args);
-        let formals = callee
-            .params
-            .iter()
-            .copied()
-            .map(Some)
-            .chain(std::iter::repeat(None));
-        let arguments = stmt
-            .actuals()
-            .zip(formals)
-            .map(|(actual, formal)| self.pass(actual, callee, formal, volatile));
-        let arguments: Vec<_> = arguments.collect();
+        let mut arguments = Vec::new();
+        for (position, actual) in stmt.actuals().enumerate() {
+            let formal = callee.params.get(position).copied();
+            arguments.push(self.pass(actual, callee, formal, volatile));
+        }
         let first = self.code.arguments.len() as u32;
         self.code.arguments.extend(arguments);
         let call = |this: &mut Self, dest| {
@@ -43,15 +37,12 @@ impl<'a> Decoder<'a, '_> {
                 callee: index as u32,
                 first,
             });
-            mark.into_iter()
-                .for_each(|mark| this.rare(Rare::Release(mark)));
+            if let Some(mark) = mark {
+                this.rare(Rare::Release(mark));
+            }
         };
         match stmt.dest {
-            Some(dest) => self.compute(
-                dest,
-                Holds::numbers(callee.result.is_some_and(|ty| ty.is_float())),
-                call,
-            ),
+            Some(dest) => self.compute(dest, callee.result.map_or(Holds::Ints, super::holds), call),
             None => call(self, Slot::DISCARD),
         }
     }
@@ -59,7 +50,8 @@ impl<'a> Decoder<'a, '_> {
     fn call_missing(&mut self, stmt: &Stmt, callee: &Name) {
         let values = self.read_all(&stmt.args);
         let arguments = (!stmt.is_opaque()).then(|| self.with_types(stmt, &values));
-        let (dest, result) = (self.scratch(), stmt.dest.map(|var| self.home(var).holds));
+        let dest = self.scratch();
+        let result = stmt.dest.map(|var| self.home(var).holds);
         self.rare(Rare::Missing {
             dest,
             callee: callee.clone(),
@@ -112,20 +104,25 @@ impl<'a> Decoder<'a, '_> {
         }
     }
 
-    fn locate(&mut self, operands: &[tac_ir::Operand]) -> Slot {
+    fn locate(&mut self, operands: &[Operand]) -> Slot {
         let values = self.read_all(operands);
-        let (cell, dest) = (self.cell(&values), self.scratch());
+        let cell = self.cell(&values);
+        let dest = self.scratch();
         self.rare(Rare::Locate { dest, cell });
         dest
     }
 
     /// Lays a thunk's code down in the middle of its call, which jumps over it.
     fn thunk(&mut self, thunk: &'a Thunk) -> Slot {
-        let (skip, origin, scratch_used) = (self.here(), self.origin, self.scratch_used);
+        let skip = self.here();
+        let origin = self.origin;
+        let scratch_used = self.scratch_used;
         self.emit(Action::Jump(0));
         let entry = self.here();
         self.origin.is_detached = true;
-        thunk.code.iter().for_each(|stmt| self.statement(stmt));
+        for stmt in &thunk.code {
+            self.statement(stmt);
+        }
         self.origin.stmt = origin.stmt;
         let result = if thunk.is_cell {
             self.locate(&thunk.result)
@@ -138,13 +135,21 @@ impl<'a> Decoder<'a, '_> {
         });
         self.code.instructions[skip as usize].action = Action::Jump(self.here());
         if self.probes.trace {
-            self.code
-                .thunks
-                .insert(entry, crate::trace::thunk_text(self.proc, thunk));
+            self.code.thunks.insert(entry, thunk_text(self.proc, thunk));
         }
-        (self.origin, self.scratch_used) = (origin, scratch_used);
+        self.origin = origin;
+        self.scratch_used = scratch_used;
         let dest = self.scratch();
         self.rare(Rare::Close { dest, entry });
         dest
     }
+}
+
+/// A thunk as its call shows it, for the trace.
+fn thunk_text(proc: &Proc, thunk: &Thunk) -> String {
+    let call = Stmt::call(None, "".into(), [Actual::Thunk(thunk)]);
+    let in_parentheses = Show::in_notation(Notation::Tac, proc)
+        .expression(&call)
+        .to_string();
+    in_parentheses[1..in_parentheses.len() - 1].into()
 }

@@ -1,7 +1,12 @@
 //! From the IR to decoded code, one procedure at a time.
 //!
+//! ```text
+//! x = a[i] + 1     =>     Load  slot 4, from slot 2 + slot 3
+//!                         Add   slot 5, slot 4, the slot that holds 1
+//! ```
+//!
 //! `statements` has a rule for each opcode, `operands` reads and writes variables wherever they live, and `calls`
-//! passes arguments in the three ways.
+//! passes arguments in the three ways. `self_assignment` serves `--state`.
 
 mod calls;
 mod operands;
@@ -9,14 +14,14 @@ mod self_assignment;
 mod statements;
 
 use rustc_hash::FxHashMap;
-use tac_ir::{EntityRef, Holds, Label, Mode, Name, Op, Proc, Program, Scope, Value};
+use tac_ir::{EntityRef, Holds, Label, Mode, Name, Op, Proc, Program, Scope, Type, Value, Var};
 
-use crate::Probes;
-use crate::code::{Action, Code, Instruction, Origin, Rare, Routine, Slot, UNSET};
-use crate::quick::quicken;
+use crate::code::{Code, Origin};
+use crate::instruction::{Action, Cell, Instruction, Rare, Remark, Routine, Slot, UNSET};
+use crate::probes::Probes;
+use crate::quicken::quicken;
 use crate::shortcuts::{Fate, block_starts};
 use crate::storage::{Access, Storage};
-use crate::trace::Remark;
 
 /// Decodes a verified program, whose procedure of index `main` is where it starts.
 pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> Code<'a> {
@@ -64,7 +69,9 @@ pub(crate) fn decode<'a>(program: &'a Program, main: usize, probes: &Probes) -> 
         loaded_from: FxHashMap::default(),
     };
     decoder.start(main);
-    (0..program.procs.len()).for_each(|index| decoder.procedure(index));
+    for index in 0..program.procs.len() {
+        decoder.procedure(index);
+    }
     let mut code = decoder.code;
     if code.fixed_frame.is_some() {
         code.routines[main] = Routine {
@@ -90,6 +97,15 @@ fn loop_heads(proc: &Proc) -> Vec<bool> {
         }
     }
     is_head
+}
+
+/// What a result of this type is.
+fn holds(ty: Type) -> Holds {
+    if ty.is_float() {
+        Holds::Floats
+    } else {
+        Holds::Ints
+    }
 }
 
 /// A value in a slot, and what is known of its type.
@@ -118,15 +134,17 @@ struct Decoder<'a, 'p> {
     /// The instructions that go to labels: one if their test holds, and perhaps another if not.
     jumps: Vec<(u32, Label, Option<Label>)>,
     /// For each variable that this block has loaded, the cell that it came from.
-    loaded_from: FxHashMap<tac_ir::Var, crate::code::Cell>,
+    loaded_from: FxHashMap<Var, Cell>,
 }
 
 impl Decoder<'_, '_> {
     /// Reads main's parameters, calls it, and ends the run.
     fn start(&mut self, main: usize) {
-        let (proc, first) = (self.proc, self.code.arguments.len() as u32);
+        let proc = self.proc;
+        let first = self.code.arguments.len() as u32;
         for &param in &proc.params {
-            let (dest, name) = (self.new_slot(), proc.vars.name(param).clone());
+            let dest = self.new_slot();
+            let name = proc.vars.name(param).clone();
             self.rare(Rare::Read {
                 dest,
                 holds: Holds::of(&proc.vars[param]),
@@ -146,25 +164,27 @@ impl Decoder<'_, '_> {
 
     fn procedure(&mut self, index: usize) {
         let proc = &self.program.procs[index];
-        (self.proc, self.origin) = (
-            proc,
-            Origin {
-                proc: index,
-                stmt: None,
-                is_detached: false,
-            },
-        );
-        (self.slots, self.scratch, self.mark) = (self.code.routines[index].slots, Vec::new(), None);
+        self.proc = proc;
+        self.origin = Origin {
+            proc: index,
+            stmt: None,
+            is_detached: false,
+        };
+        self.slots = self.code.routines[index].slots;
+        self.scratch.clear();
+        self.mark = None;
         self.code.routines[index].entry = self.here();
         self.code.storage.share(proc, index);
         self.prologue();
-        let (mut starts, blocks) = (Vec::with_capacity(proc.code.len() + 1), block_starts(proc));
+        // For each position, and the end, its first instruction.
+        let mut starts = Vec::with_capacity(proc.code.len() + 1);
         let is_loop_head = loop_heads(proc);
-        for (at, &block) in blocks.iter().enumerate() {
-            if block == at && self.steps > 0 {
-                self.emit(Action::Jump(self.here() + 1));
-            }
-            if block == at {
+        for (at, leader) in block_starts(proc).into_iter().enumerate() {
+            if leader == at {
+                // The skipped statements at the end of one block must not be counted in the next.
+                if self.steps > 0 {
+                    self.emit(Action::Jump(self.here() + 1));
+                }
                 self.loaded_from = FxHashMap::default();
             }
             starts.push(self.here());
@@ -176,7 +196,8 @@ impl Decoder<'_, '_> {
                 Some(Fate::Runs) => self.statement(&proc.code[at]),
                 Some(Fate::Branches) => self.compare_and_branch(&proc.code[at], &proc.code[at + 1]),
                 Some(Fate::Skipped) if proc.code[at].op != Op::Branch => {
-                    (self.steps, self.origin.stmt) = (self.steps + 1, Some(&proc.code[at]))
+                    self.steps += 1;
+                    self.origin.stmt = Some(&proc.code[at]);
                 }
                 _ => {}
             }
@@ -190,13 +211,13 @@ impl Decoder<'_, '_> {
         self.code.routines[index].slots = self.slots;
     }
 
-    /// Moves the formals to their homes, clears the floats, and makes the procedure's own objects.
+    /// Moves the formals to their homes, and prepares the procedure's own variables.
     fn prologue(&mut self) {
         let proc = self.proc;
+        let has_fixed_frame = self.code.fixed_frame == Some(self.origin.proc);
         self.scratch_used = 0;
         for (&param, index) in proc.params.iter().zip(0..) {
-            let is_fixed = self.code.fixed_frame == Some(self.origin.proc);
-            let given = if is_fixed {
+            let given = if has_fixed_frame {
                 self.code.arguments[index as usize]
             } else {
                 Slot::in_frame(index)
@@ -213,53 +234,63 @@ impl Decoder<'_, '_> {
                 );
             }
         }
+        if has_fixed_frame {
+            return;
+        }
         for var in proc.vars.iter() {
-            let (home, info) = (self.home(var), &proc.vars[var]);
-            let is_own = matches!(info.scope, Scope::Local | Scope::Param(Mode::Value))
-                && self.code.fixed_frame != Some(self.origin.proc);
-            let is_local_float =
-                is_own && info.scope == Scope::Local && home.holds == Holds::Floats;
-            let is_transient =
-                self.code.storage.shortcuts[self.origin.proc].is_transient[var.index()];
-            if is_local_float
-                && !is_transient
-                && !self.program.header.dialect.meaning().unset_variables_trap
-            {
-                let source = self.constant(0.0.into());
-                self.emit(Action::Copy {
-                    dest: home.slot,
-                    source,
-                });
-            }
-            if is_own && home.access != Access::Direct {
-                self.mark = self.mark.or_else(|| Some(self.set_mark()));
-                let (name, value) = (
-                    proc.vars.name(var).clone(),
-                    (home.access != Access::Array).then_some(home.slot),
-                );
-                self.rare(Rare::Create {
-                    dest: home.slot,
-                    name,
-                    holds: home.holds,
-                    value,
-                });
+            match proc.vars[var].scope {
+                Scope::Local => {
+                    self.clear_float(var);
+                    self.create_object(var);
+                }
+                Scope::Param(Mode::Value) => self.create_object(var),
+                _ => {}
             }
         }
     }
 
+    /// A call sets the locals to the integer 0, which will not do for a float.
+    fn clear_float(&mut self, var: Var) {
+        let home = self.home(var);
+        let is_transient = self.code.storage.shortcuts[self.origin.proc].is_transient[var.index()];
+        let starts_unset = self.program.header.dialect.meaning().unset_variables_trap;
+        if home.holds == Holds::Floats && !is_transient && !starts_unset {
+            let source = self.constant(0.0.into());
+            self.emit(Action::Copy {
+                dest: home.slot,
+                source,
+            });
+        }
+    }
+
+    /// An array, or a scalar whose address is taken, gets an object that lasts until the procedure returns.
+    fn create_object(&mut self, var: Var) {
+        let home = self.home(var);
+        let value = match home.access {
+            Access::Direct => return,
+            Access::Array => None,
+            _ => Some(home.slot),
+        };
+        if self.mark.is_none() {
+            self.mark = Some(self.set_mark());
+        }
+        self.rare(Rare::Create {
+            dest: home.slot,
+            name: self.proc.vars.name(var).clone(),
+            holds: home.holds,
+            value,
+        });
+    }
+
     /// Returns from the procedure.
     fn leave(&mut self, value: Option<Typed>) {
-        let result = self.proc.result.map(|ty| Holds::numbers(ty.is_float()));
+        let result = self.proc.result.map(holds);
+        let must_give_result = self.program.header.dialect.meaning().missing_result_traps;
         let slot = match (value, result) {
             (Some(value), Some(holds)) => self.converted(value, holds),
-            (_, Some(_))
-                if self.program.header.dialect.meaning().missing_result_traps
-                    && !self.proc.is_main() =>
-            {
-                return self.rare(Rare::NoResult);
-            }
             _ if self.proc.is_main() => return self.leave_main(),
-            (_, Some(Holds::Floats)) => self.constant(0.0.into()),
+            (None, Some(_)) if must_give_result => return self.rare(Rare::NoResult),
+            (None, Some(Holds::Floats)) => self.constant(0.0.into()),
             _ => Slot::ZERO,
         };
         self.release_and_return(slot);
@@ -278,26 +309,32 @@ impl Decoder<'_, '_> {
         self.emit(Action::Return(value));
     }
 
-    /// Points every jump at its label, or at an instruction that leaves the fragment.
+    /// Points every jump at its label.
     fn link(&mut self, starts: &[u32]) {
         for (at, target, otherwise) in std::mem::take(&mut self.jumps) {
-            let mut find = |label| {
-                self.proc
-                    .labels
-                    .position(label)
-                    .map(|position| starts[position])
-                    .unwrap_or_else(|| {
-                        self.rare(Rare::Leave(self.proc.labels.name(label).clone()));
-                        self.here() - 1
-                    })
+            let taken = self.instruction_at(target, starts);
+            let not_taken = match otherwise {
+                Some(label) => self.instruction_at(label, starts),
+                None => at + 1,
             };
-            let ways = (find(target), otherwise.map_or(at + 1, find));
             match &mut self.code.instructions[at as usize].action {
-                Action::Jump(to) => *to = ways.0,
-                Action::Branch { yes, no, .. } => (*yes, *no) = ways,
+                Action::Jump(to) => *to = taken,
+                Action::Branch { yes, no, .. } => {
+                    *yes = taken;
+                    *no = not_taken;
+                }
                 _ => unreachable!("only these go to labels"),
             }
         }
+    }
+
+    /// Where a jump to a label goes. A label that is not there gets an instruction that leaves the fragment.
+    fn instruction_at(&mut self, label: Label, starts: &[u32]) -> u32 {
+        if let Some(position) = self.proc.labels.position(label) {
+            return starts[position];
+        }
+        self.rare(Rare::Leave(self.proc.labels.name(label).clone()));
+        self.here() - 1
     }
 
     fn here(&self) -> u32 {

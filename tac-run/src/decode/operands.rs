@@ -3,9 +3,8 @@
 use tac_ir::{EntityRef, Holds, Operand, Var};
 
 use super::{Decoder, Typed};
-use crate::code::{Action, Cell, Rare, Slot, Want};
+use crate::instruction::{Action, Cell, Rare, Remark, Slot, Want};
 use crate::storage::{Access, Home};
-use crate::trace::Remark;
 
 impl Decoder<'_, '_> {
     pub(super) fn home(&self, var: Var) -> Home {
@@ -38,7 +37,7 @@ impl Decoder<'_, '_> {
         let Some(var) = operand.var() else {
             return Typed {
                 slot: self.constant(operand),
-                holds: Holds::numbers(matches!(operand, Operand::Float(_))),
+                holds: super::holds(self.proc.type_of(operand)),
             };
         };
         let Home {
@@ -121,7 +120,7 @@ impl Decoder<'_, '_> {
 
     /// A slot with the value that something of the given type would make of this one.
     pub(super) fn converted(&mut self, value: Typed, holds: Holds) -> Slot {
-        if holds == Holds::Anything || holds == value.holds {
+        if keeps(holds, value.holds) {
             return value.slot;
         }
         let dest = self.scratch();
@@ -130,16 +129,16 @@ impl Decoder<'_, '_> {
     }
 
     fn convert(&mut self, dest: Slot, value: Typed, holds: Holds) {
-        let (source, fits) = (value.slot, holds == Holds::Anything || holds == value.holds);
-        self.emit(if fits {
-            Action::Copy { dest, source }
+        let source = value.slot;
+        if keeps(holds, value.holds) {
+            self.emit(Action::Copy { dest, source });
         } else {
-            Action::Convert {
+            self.emit(Action::Convert {
                 dest,
                 source,
                 holds,
-            }
-        });
+            });
+        }
     }
 
     /// Assigns the result of the instruction that `compute` emits, which gets the slot to put it in.
@@ -150,7 +149,7 @@ impl Decoder<'_, '_> {
         compute: impl FnOnce(&mut Self, Slot),
     ) {
         let home = self.home(var);
-        if home.access == Access::Direct && (home.holds == holds || home.holds == Holds::Anything) {
+        if home.access == Access::Direct && keeps(home.holds, holds) {
             compute(self, home.slot);
             return self.trace(|| Remark::Assigned(var, home.slot));
         }
@@ -180,4 +179,9 @@ impl Decoder<'_, '_> {
         self.store(cell, own);
         self.trace(|| Remark::Wrote(Some(var), cell));
     }
+}
+
+/// Whether a receiver takes a value as it is, with no conversion.
+fn keeps(receiver: Holds, value: Holds) -> bool {
+    receiver == Holds::Anything || receiver == value
 }

@@ -6,7 +6,7 @@
 use tac_ir::{Op, Stmt, Var};
 
 use super::Decoder;
-use crate::code::{Action, Cell};
+use crate::instruction::{Action, Cell};
 
 impl Decoder<'_, '_> {
     /// Keeps the address of a load, whose own operands may change before the store.
@@ -39,10 +39,16 @@ impl Decoder<'_, '_> {
         if self.loaded_from.is_empty() || stmt.op == Op::Load {
             return;
         }
-        let copied = self.source_cell(stmt).filter(|_| stmt.op == Op::Copy);
+        let copied = if stmt.op == Op::Copy {
+            self.source_cell(stmt)
+        } else {
+            None
+        };
         for var in stmt.defs() {
             self.loaded_from.remove(&var);
         }
-        self.loaded_from.extend(stmt.dest.zip(copied));
+        if let Some((dest, cell)) = stmt.dest.zip(copied) {
+            self.loaded_from.insert(dest, cell);
+        }
     }
 }

@@ -1,14 +1,13 @@
 //! The instructions for each kind of statement.
 
-use tac_ir::{Auto, Holds, Kind, Op, Operand, Stmt, Test, Type};
+use tac_ir::{Auto, Holds, Kind, Op, Operand, Stmt, Test, Type, Var};
 
-use super::{Decoder, Typed};
-use crate::code::{Action, Cell, Rare, Slot, Three, Want};
-use crate::trace::Remark;
+use super::{Decoder, Typed, holds};
+use crate::instruction::{Action, Cell, Rare, Remark, Slot, Three, Want};
 
 impl<'a> Decoder<'a, '_> {
     pub(super) fn statement(&mut self, stmt: &'a Stmt) {
-        (self.origin.stmt, self.scratch_used, self.steps) = (Some(stmt), 0, self.steps + 1);
+        self.begin(stmt, 1);
         self.trace(|| Remark::Begin);
         if self.probes.profile {
             self.emit(Action::Count(self.kind(stmt)));
@@ -32,6 +31,13 @@ impl<'a> Decoder<'a, '_> {
         }
     }
 
+    /// Starts the instructions of a statement, which count for this many steps.
+    fn begin(&mut self, stmt: &'a Stmt, steps: u32) {
+        self.origin.stmt = Some(stmt);
+        self.scratch_used = 0;
+        self.steps += steps;
+    }
+
     /// What a statement counts as in a profile: the machine's `LOAD R1, x` and `STORE x, R1` touch memory.
     fn kind(&self, stmt: &Stmt) -> Op {
         let kind = |operand: Option<_>| operand.map(|var| self.proc.vars[var].kind);
@@ -45,9 +51,10 @@ impl<'a> Decoder<'a, '_> {
         }
     }
 
+    /// A statement that needs only the values of its operands.
     fn on_values(&mut self, stmt: &Stmt, values: &[Typed]) {
-        let [left, right] = [values.first(), values.last()]
-            .map(|value| value.map_or(Slot::ZERO, |value| value.slot));
+        let left = values.first().map_or(Slot::ZERO, |value| value.slot);
+        let right = values.last().map_or(Slot::ZERO, |value| value.slot);
         match (stmt.op, stmt.dest) {
             (Op::Copy | Op::Arg, Some(dest)) => self.assign(dest, values[0]),
             (Op::Addr, Some(dest)) => {
@@ -61,11 +68,11 @@ impl<'a> Decoder<'a, '_> {
             }
             (Op::Load | Op::Store, _) => self.access(stmt, values),
             (Op::Read, Some(var)) => {
-                let holds = Some(self.home(var).holds).filter(|&holds| holds != Holds::Anything);
-                let (holds, name) = (
-                    holds.unwrap_or(Holds::numbers(stmt.ty.is_float())),
-                    self.proc.vars.name(var).clone(),
-                );
+                let holds = match self.home(var).holds {
+                    Holds::Anything => holds(stmt.ty),
+                    declared => declared,
+                };
+                let name = self.proc.vars.name(var).clone();
                 self.compute(var, holds, |this, dest| {
                     this.rare(Rare::Read { dest, holds, name })
                 });
@@ -84,21 +91,17 @@ impl<'a> Decoder<'a, '_> {
                 if self.probes.overflow && !stmt.ty.is_float() {
                     self.rare(Rare::Watch(op, left, right));
                 }
-                self.compute(
-                    dest,
-                    Holds::numbers(stmt.ty.is_float() && !op.gives_truth()),
-                    |this, dest| {
-                        this.emit(operator(
-                            op,
-                            stmt.ty.is_float(),
-                            Three { dest, left, right },
-                        ));
-                    },
-                );
+                let result = if op.gives_truth() {
+                    Holds::Ints
+                } else {
+                    holds(stmt.ty)
+                };
+                self.compute(dest, result, |this, dest| {
+                    this.emit(operator(op, stmt.ty, Three { dest, left, right }))
+                });
             }
-            (Op::Jump | Op::Branch, _) => {
-                self.jump(stmt, stmt.test, stmt.ty.is_float(), left, right)
-            }
+            (Op::Jump, _) => self.emit_jump(stmt, Action::Jump(0)),
+            (Op::Branch, _) => self.branch(stmt, stmt.test, stmt.ty, left, right),
             (Op::Return, _) => self.leave(values.first().copied()),
             (Op::Print, _) => self.rare(Rare::Print(self.with_types(stmt, values))),
             (Op::Free, _) => self.rare(Rare::Free(left)),
@@ -119,22 +122,10 @@ impl<'a> Decoder<'a, '_> {
     /// A load or a store, with its addressing mode.
     fn access(&mut self, stmt: &Stmt, values: &[Typed]) {
         let (operands, value) = values.split_at(values.len() - usize::from(stmt.op == Op::Store));
-        let stepped = stmt.defs().next().filter(|_| stmt.auto.is_some());
-        let step = |this: &mut Self, mode, op| {
-            if let Some(register) = stepped.filter(|_| stmt.auto == Some(mode)) {
-                let slot = this.home(register).slot;
-                this.emit(Action::OnInts(
-                    op,
-                    Three {
-                        dest: slot,
-                        left: slot,
-                        right: slot,
-                    },
-                ));
-                this.trace(|| Remark::Assigned(register, slot));
-            }
-        };
-        step(self, Auto::PreDecrement, Op::Dec);
+        let mode = stmt.auto.zip(stmt.defs().next());
+        if let Some((Auto::PreDecrement, register)) = mode {
+            self.step(register, Op::Dec);
+        }
         let cell = self.cell(operands);
         if self.probes.profile {
             self.rare(Rare::Touch(cell));
@@ -154,70 +145,83 @@ impl<'a> Decoder<'a, '_> {
                 this.emit(Action::Load { dest, cell, holds })
             });
         } else {
-            match self.source_cell(stmt).filter(|_| is_own_code) {
-                Some(source) => self.rare(Rare::StoreLoaded {
+            let value = value[0].slot;
+            match self.source_cell(stmt) {
+                Some(source) if is_own_code => self.rare(Rare::StoreLoaded {
                     cell,
-                    value: value[0].slot,
+                    value,
                     source,
                 }),
-                None => self.store(cell, value[0].slot),
+                _ => self.store(cell, value),
             }
             self.trace(|| Remark::Wrote(None, cell));
         }
         // A load into the register that it steps leaves there what it loaded.
-        if stepped != stmt.dest {
-            step(self, Auto::PostIncrement, Op::Inc);
+        if let Some((Auto::PostIncrement, register)) = mode
+            && stmt.dest != Some(register)
+        {
+            self.step(register, Op::Inc);
         }
+    }
+
+    /// Steps the register of an addressing mode.
+    fn step(&mut self, register: Var, op: Op) {
+        let slot = self.home(register).slot;
+        self.emit(Action::OnInts(
+            op,
+            Three {
+                dest: slot,
+                left: slot,
+                right: slot,
+            },
+        ));
+        self.trace(|| Remark::Assigned(register, slot));
     }
 
     /// A comparison and the branch on its result, as one instruction.
     pub(super) fn compare_and_branch(&mut self, comparison: &'a Stmt, branch: &Stmt) {
-        (self.origin.stmt, self.scratch_used, self.steps) = (Some(comparison), 0, self.steps + 2);
+        self.begin(comparison, 2);
         let values = self.read_all(&comparison.args);
         let test = Test {
             relation: Some(comparison.op),
             ..branch.test
         };
-        self.jump(
-            branch,
-            test,
-            comparison.ty.is_float(),
-            values[0].slot,
-            values[1].slot,
-        );
+        self.branch(branch, test, comparison.ty, values[0].slot, values[1].slot);
     }
 
-    fn jump(&mut self, stmt: &Stmt, test: Test, float: bool, left: Slot, mut right: Slot) {
-        if stmt.op == Op::Branch {
-            self.trace(|| Remark::Tested(left, right));
-        }
-        right = if test.relation.is_some() {
+    fn branch(&mut self, stmt: &Stmt, test: Test, ty: Type, left: Slot, right: Slot) {
+        self.trace(|| Remark::Tested(left, right));
+        // `if x goto L` compares with 0.
+        let right = if test.relation.is_some() {
             right
         } else {
             Slot::ZERO
         };
-
-        self.jumps.extend(
-            stmt.target
-                .map(|target| (self.here(), target, stmt.otherwise)),
-        );
-        self.emit(match stmt.op {
-            Op::Jump => Action::Jump(0),
-            _ => Action::Branch {
+        self.emit_jump(
+            stmt,
+            Action::Branch {
                 test,
-                float,
+                ty: ty.arithmetic(),
                 left,
                 right,
                 yes: 0,
                 no: 0,
             },
-        });
+        );
+    }
+
+    /// Emits an instruction whose targets `link` fills in.
+    fn emit_jump(&mut self, stmt: &Stmt, action: Action) {
+        if let Some(target) = stmt.target {
+            self.jumps.push((self.here(), target, stmt.otherwise));
+        }
+        self.emit(action);
     }
 }
 
-fn operator(op: Op, float: bool, three: Three) -> Action {
+fn operator(op: Op, ty: Type, three: Three) -> Action {
     match op {
-        _ if float => Action::OnFloats(op, three),
+        _ if ty.is_float() => Action::OnFloats(op, three),
         Op::Add => Action::Add(three),
         Op::Sub => Action::Sub(three),
         Op::Mul => Action::Mul(three),

@@ -1,6 +1,6 @@
 //! Conditions, and jumps of every kind but those that make a loop.
 
-use crate::spell::Condition;
+use crate::scope::Condition;
 use crate::{Flavour, Generator};
 
 impl Generator {
@@ -49,28 +49,24 @@ impl Generator {
         label
     }
 
+    /// Branches to a new label on some condition, or on two that are joined by `&&` or `||`.
     fn skip(&mut self) -> String {
         let Condition(left, relation, right) = self.condition();
         if self.flavour == Flavour::Nju || self.chance(90) {
             return self.skip_if(&left, relation, &right);
         }
-        let (one, Condition(left, relation, right)) = (
-            self.temporary('u', &left, relation, &right),
-            self.condition(),
-        );
-        let (other, op) = (
-            self.temporary('u', &left, relation, &right),
-            self.word("&& ||"),
-        );
-        let (both, on_false, label) = (
-            self.temporary('u', &one, op, &other),
-            self.chance(50),
-            self.fresh('L'),
-        );
+        let one = self.temporary('u', &left, relation, &right);
+        let Condition(left, relation, right) = self.condition();
+        let other = self.temporary('u', &left, relation, &right);
+        let op = self.word("&& ||");
+        let both = self.temporary('u', &one, op, &other);
+        let on_false = self.chance(50);
+        let label = self.fresh('L');
         self.branch_on(&both, on_false, &label);
         label
     }
 
+    /// An `if`, with or without an `else`.
     pub(crate) fn conditional(&mut self) {
         let mut end = self.skip();
         if self.chance(15) {
@@ -94,7 +90,9 @@ impl Generator {
 
     /// A variable that is set on each way to a test of it.
     pub(crate) fn flag(&mut self) {
-        let (flag, first, second) = (self.target(), self.constant(), self.value());
+        let flag = self.target();
+        let first = self.constant();
+        let second = self.value();
         self.assign(&flag, &first);
         let join = self.skip();
         self.assign(&flag, &second);
@@ -126,7 +124,7 @@ impl Generator {
         self.branch(&condition, &stay);
         match self.rng.u8(..12) {
             0 if self.flavour.is_full() => self.line("halt"),
-            1 if self.is_wild() => {
+            1 if self.tries_oddity() => {
                 let forever = self.fresh('L');
                 self.label(&forever);
                 self.jump(&forever);

@@ -5,8 +5,7 @@ use tac_ir::Mode;
 use crate::Flavour::{Bril, Nju};
 use crate::Generator;
 use crate::locations::MOVING_CELL;
-use crate::memory::Cell;
-use crate::procedures::Signature;
+use crate::scope::{Cell, Signature};
 use crate::spell::type_of;
 
 impl Generator {
@@ -18,22 +17,23 @@ impl Generator {
                 .get(index)
                 .is_some_and(|callee| callee.is_recursive)
         };
-        let callable = match self.scope.may_recur {
-            true => own + 1 + usize::from(recurs(own + 1)),
-            false => own,
+        let callable = if self.scope.may_recur {
+            own + 1 + usize::from(recurs(own + 1))
+        } else {
+            own
         };
-        if callable == 0
-            || !self.scope.has_memory
-                && self.signatures[..callable]
-                    .iter()
-                    .any(|callee| callee.takes_arrays())
-        {
+        let lacks_arrays = !self.scope.has_memory
+            && self.signatures[..callable]
+                .iter()
+                .any(Signature::takes_arrays);
+        if callable == 0 || lacks_arrays {
             return self.compute();
         }
         let index = self.rng.usize(..callable);
         let callee = self.signatures[index].clone();
         let actuals = self.actuals(&callee);
-        for _ in 0..if self.chance(20) { 2 } else { 1 } {
+        let times = if self.chance(20) { 2 } else { 1 };
+        for _ in 0..times {
             let dest = match callee.result {
                 Some("float") => Some(self.float_target()),
                 Some(_) if self.flavour == Bril || self.chance(85) => Some(self.target()),
@@ -56,14 +56,22 @@ impl Generator {
                 (_, "float") => self.float_value(),
                 (_, "ptr<int>") => self.pointer_actual(),
                 (_, "ptr<float>") => "F".into(),
-                _ if let Some(constant) = favourite.clone().filter(|_| self.chance(90)) => constant,
+                _ if let Some(constant) = favourite
+                    && self.chance(90) =>
+                {
+                    constant.clone()
+                }
                 _ if self.scope.may_recur
                     && self.scope.ints.iter().any(|int| int == formal)
                     && self.chance(30) =>
                 {
                     (*formal).into()
                 }
-                _ if let Some(same) = last.filter(|_| self.chance(30)) => same,
+                _ if let Some(same) = last
+                    && self.chance(30) =>
+                {
+                    same
+                }
                 _ if *mode == Mode::Value => self.value(),
                 _ => match self.rng.u8(..10) {
                     0 | 1 => self.cell().text(),
@@ -82,24 +90,21 @@ impl Generator {
 
     /// An argument by name that has effects each time that it is used.
     fn call_in_thunk(&mut self) -> String {
-        let first = self.signatures[0].clone();
-        match self.scope.index != Some(0) && first.result == Some("int") && !first.takes_arrays() {
-            true => format!(
+        let first = &self.signatures[0];
+        let is_callable = self.scope.index != Some(0) && !first.takes_arrays();
+        if is_callable && first.result == Some("int") {
+            return format!(
                 "{}({})",
                 first.name,
-                first
-                    .formals
-                    .iter()
-                    .map(|_| "1")
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
-            false => format!("A[{} + 1]", self.target()),
+                vec!["1"; first.formals.len()].join(", ")
+            );
         }
+        format!("A[{} + 1]", self.target())
     }
 
     fn pointer_actual(&mut self) -> String {
-        let (array, pointer) = (self.word("A A B"), self.fresh('p'));
+        let array = self.word("A A B");
+        let pointer = self.fresh('p');
         match self.rng.u8(..10) {
             0 if self.flavour != Bril => {
                 let target = self.target();
@@ -113,22 +118,16 @@ impl Generator {
     }
 
     pub(crate) fn invoke(&mut self, dest: Option<&str>, callee: &Signature, actuals: &[String]) {
-        let (name, actuals) = (
-            &callee.name,
-            actuals
-                .iter()
-                .map(|actual| self.operand(actual))
-                .collect::<Vec<_>>(),
-        );
+        let name = &callee.name;
+        let actuals: Vec<_> = actuals.iter().map(|actual| self.operand(actual)).collect();
         let by_value = callee.formals.iter().all(|formal| formal.1 == Mode::Value);
         let flavour = self.flavour;
         let call = match flavour {
             Bril => format!("call @{name} {}", actuals.join(" ")),
             Nju => {
-                actuals
-                    .iter()
-                    .rev()
-                    .for_each(|actual| self.line(format!("ARG {actual}")));
+                for actual in actuals.iter().rev() {
+                    self.line(format!("ARG {actual}"));
+                }
                 let dest = dest.map_or_else(|| self.fresh('t'), String::from);
                 return self.define(&dest, format!("CALL {name}"));
             }

@@ -10,6 +10,16 @@ use crate::values::EXTREMES;
 /// What the pointers among the inputs may lead to.
 const TARGETS: [&str; 3] = ["A", "a", "b"];
 
+const FLOATS: [f64; 7] = [0.0, 1.0, -1.5, 0.1, 2.0, 3.25, 7.0];
+const EXTREME_FLOATS: [f64; 6] = [
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    -0.0,
+    1e308,
+    1e19,
+];
+
 /// How many runs of each piece of missing code do something, and how many variables and cells each tries to change.
 const ACTIVE_RUNS: u64 = 5;
 const CHANGES: usize = 12;
@@ -24,22 +34,21 @@ pub fn probes() -> Probes {
 /// An input for any program of a flavour.
 pub fn inputs(flavour: Flavour, seed: u64) -> Inputs {
     let rng = &mut Rng::with_seed(seed);
-    let is_wild = rng.u8(..4) == 0;
+    let is_extreme = rng.u8(..4) == 0;
     let int = |name: &str, rng: &mut Rng| match name {
         "n" | "m" | "i" | "j" | "k" | "s" => rng.i64(-1..7),
-        _ if name == "z" || (is_wild && rng.u8(..3) == 0) => EXTREMES[rng.usize(..EXTREMES.len())],
+        _ if name == "z" || (is_extreme && rng.u8(..3) == 0) => {
+            EXTREMES[rng.usize(..EXTREMES.len())]
+        }
         _ => rng.i64(-4..10),
     };
-    let float = |rng: &mut Rng| match is_wild && rng.bool() {
-        true => [
-            f64::NAN,
-            f64::INFINITY,
-            f64::NEG_INFINITY,
-            -0.0,
-            1e308,
-            1e19,
-        ][rng.usize(..6)],
-        false => [0.0, 1.0, -1.5, 0.1, 2.0, 3.25, 7.0][rng.usize(..7)],
+    let float = |rng: &mut Rng| {
+        let choices: &[f64] = if is_extreme && rng.bool() {
+            &EXTREME_FLOATS
+        } else {
+            &FLOATS
+        };
+        choices[rng.usize(..choices.len())]
     };
     let read = ["n", "m", "z"].into_iter().chain(["a"; 20]);
     let mut inputs = Inputs {

@@ -3,7 +3,10 @@
 //! A program is a listing, made of the *shapes* in `shapes`: one for each thing that passes look for, with the near
 //! misses that they must leave alone. Each program favours a few shapes and has few names, so that shapes collide.
 //! `values`, `memory`, `branches`, `loops`, `calls`, `locations`, `structured` and `sharing` write them, `procedures`
-//! puts them in procedures, and `spell` knows the notations. `inputs` chooses what to run a program on.
+//! puts them in procedures, and `spell` knows the notations. `scope` is what they remember of the current procedure.
+//! `inputs` chooses what to run a program on.
+//!
+//! A seed stands for its program only as long as the random draws keep their order.
 //!
 //! A name's first letter gives its use:
 //!
@@ -27,6 +30,7 @@ mod locations;
 mod loops;
 mod memory;
 mod procedures;
+mod scope;
 mod shapes;
 mod sharing;
 mod spell;
@@ -37,7 +41,7 @@ use fastrand::Rng;
 pub use inputs::{inputs, probes};
 pub use sharing::{declared, exposed};
 
-use crate::procedures::{Scope, Signature};
+use crate::scope::{Scope, Signature};
 
 /// A kind of program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +80,7 @@ pub fn listing(flavour: Flavour, seed: u64) -> String {
         weights: shapes::weights(flavour, &mut rng),
         has_floats: (flavour.is_full() || flavour == Flavour::Bril) && rng.u8(..3) == 0,
         shares_names: flavour.is_full() && rng.bool(),
-        wildness: [0, 3, 10, 30][rng.usize(..4)],
+        oddness: [0, 3, 10, 30][rng.usize(..4)],
         rng,
         flavour,
         text: String::new(),
@@ -96,7 +100,7 @@ struct Generator {
     has_floats: bool,
     shares_names: bool,
     /// The chance in a hundred of an extreme constant, or of a flaw in a regular shape.
-    wildness: u32,
+    oddness: u32,
     text: String,
     /// The number of the last new name.
     serial: u32,
@@ -109,8 +113,9 @@ impl Generator {
         self.rng.u32(..100) < percent
     }
 
-    fn is_wild(&mut self) -> bool {
-        self.chance(self.wildness)
+    /// Whether to write an extreme constant, or a flaw, this time.
+    fn tries_oddity(&mut self) -> bool {
+        self.chance(self.oddness)
     }
 
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
@@ -125,14 +130,8 @@ impl Generator {
     /// A new name. Only Bril needs its first letter, so elsewhere all but labels are temporaries.
     fn fresh(&mut self, letter: char) -> String {
         self.serial += 1;
-        format!(
-            "{}{}",
-            if self.flavour == Flavour::Bril || letter == 'L' {
-                letter
-            } else {
-                't'
-            },
-            self.serial
-        )
+        let keeps_letter = self.flavour == Flavour::Bril || letter == 'L';
+        let letter = if keeps_letter { letter } else { 't' };
+        format!("{letter}{}", self.serial)
     }
 }

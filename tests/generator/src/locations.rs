@@ -68,7 +68,8 @@ impl Generator {
         if self.scope.index.is_some() {
             return self.count_beside();
         }
-        let (pointer, join) = (self.pointer_at("d"), self.fresh('L'));
+        let pointer = self.pointer_at("d");
+        let join = self.fresh('L');
         self.line(format!("if n > 4 goto {join}"));
         let source = self.pick(&[
             "o",
@@ -89,7 +90,8 @@ impl Generator {
             self.define(&pointer, source);
         }
         self.label(&join);
-        let (target, value) = (self.word("a b"), self.word("1 2 7"));
+        let target = self.word("a b");
+        let value = self.word("1 2 7");
         self.assign(target, value);
         self.line(format!("*{pointer} = 5"));
         self.binary("c", target, "+", "1");

@@ -1,7 +1,6 @@
 //! Loops: counted ones in every form, alone, side by side and nested, and a few that count nothing.
 
-use crate::memory::Cell;
-use crate::spell::Condition;
+use crate::scope::{Cell, Condition};
 use crate::{Flavour, Generator};
 
 /// Where a loop makes its test.
@@ -27,14 +26,16 @@ struct Range {
 
 impl Generator {
     fn range(&mut self) -> Range {
-        let (mut low, mut high) = (
-            self.word("0 0 0 1 1 2 -1 m").into(),
-            self.word("n n n m 1 2 3 4 4 5 6 8 9").into(),
-        );
+        let mut low = self.word("0 0 0 1 1 2 -1 m").into();
+        let mut high = self.word("n n n m 1 2 3 4 4 5 6 8 9").into();
         match self.scope.counters.last().cloned() {
-            _ if self.is_wild() => (low, high) = self.extreme_bounds(),
+            _ if self.tries_oddity() => (low, high) = self.extreme_bounds(),
             Some(outer) if self.chance(15) => {
-                *(if self.chance(50) { &mut low } else { &mut high }) = outer
+                if self.chance(50) {
+                    low = outer;
+                } else {
+                    high = outer;
+                }
             }
             _ if self.chance(4) => high = self.word("12 17 33 100").into(),
             _ => {}
@@ -48,7 +49,7 @@ impl Generator {
             Form::Guarded,
             Form::Entered,
         ]);
-        let step = if self.is_wild() && self.chance(30) {
+        let step = if self.tries_oddity() && self.chance(30) {
             self.word("n 0 4611686018427387904")
         } else {
             self.word("1 1 1 1 1 2 3 4")
@@ -57,32 +58,35 @@ impl Generator {
         let until_equal = if is_exact {
             self.chance(20)
         } else {
-            self.is_wild() && self.chance(20)
+            self.tries_oddity() && self.chance(20)
         };
-        let (start, relation, bound, step) = match self.chance(70) {
-            true => (low, self.word("< < <="), high, step.into()),
-            false => (
-                high,
-                self.word("> >="),
-                low,
-                format!("-{}", step.replace('n', "1")),
-            ),
+        let mut range = if self.chance(70) {
+            Range {
+                start: low,
+                relation: self.word("< < <="),
+                bound: high,
+                step: step.into(),
+                form,
+            }
+        } else {
+            Range {
+                start: high,
+                relation: self.word("> >="),
+                bound: low,
+                step: format!("-{}", step.replace('n', "1")),
+                form,
+            }
         };
-        Range {
-            start,
-            relation: if until_equal { "!=" } else { relation },
-            bound,
-            step,
-            form,
+        if until_equal {
+            range.relation = "!=";
         }
+        range
     }
 
     /// Bounds that are close together, and so near a limit that the counter or a multiple of it may wrap.
     fn extreme_bounds(&mut self) -> (String, String) {
-        let (length, limit) = (
-            self.rng.i64(0..7),
-            self.pick(&[i64::MAX, i64::MAX, i64::MAX - 1, 1 << 62, (1 << 61) + 1]),
-        );
+        let length = self.rng.i64(0..7);
+        let limit = self.pick(&[i64::MAX, i64::MAX, i64::MAX - 1, 1 << 62, (1 << 61) + 1]);
         match self.rng.u8(..5) {
             0 => (
                 "z".into(),
@@ -110,10 +114,10 @@ impl Generator {
     }
 
     fn advance(&mut self, counter: &str, step: &str) {
-        let (op, amount) = step
-            .strip_prefix('-')
-            .filter(|_| self.chance(70))
-            .map_or(("+", step), |amount| ("-", amount));
+        let (op, amount) = match step.strip_prefix('-') {
+            Some(amount) if self.chance(70) => ("-", amount),
+            _ => ("+", step),
+        };
         if self.chance(80) {
             return self.binary(counter, counter, op, amount);
         }
@@ -121,8 +125,10 @@ impl Generator {
         self.assign(counter, &next);
     }
 
+    /// Writes a counted loop around a body.
     fn run_through(&mut self, range: &Range, body: impl FnOnce(&mut Self)) {
-        let (counter, [top, next, test, end]) = (self.counter(), [(); 4].map(|()| self.fresh('L')));
+        let counter = self.counter();
+        let [top, next, test, end] = [(); 4].map(|()| self.fresh('L'));
         let goes_on = Condition(counter.clone(), range.relation, range.bound.clone());
         self.assign(&counter, &range.start);
         match range.form {
@@ -132,7 +138,7 @@ impl Generator {
         }
         self.label(&top);
         if range.form == Form::Top {
-            if self.is_wild() {
+            if self.tries_oddity() {
                 self.accumulate();
             }
             self.branch(&goes_on.negated(), &end);
@@ -173,18 +179,20 @@ impl Generator {
     fn kernel(&mut self) {
         for _ in 0..self.rng.u8(1..=2) {
             match self.rng.u8(..12) {
-                _ if self.is_wild() => self.block(1),
+                _ if self.tries_oddity() => self.block(1),
                 0..4 => self.update_cell(),
                 4 | 5 if self.scope.has_memory => self.write_cell(),
                 6 | 7 if self.scope.has_memory => {
-                    let (cell, value) = (self.cell(), self.fresh('t'));
+                    let cell = self.cell();
+                    let value = self.fresh('t');
                     self.load(&value, &cell);
                     self.consume(&value);
                 }
                 8 => self.accumulate(),
                 9 if self.has_floats => self.float(),
                 _ => {
-                    let (counter, factor) = (self.pick(&self.scope.counters.clone()), self.value());
+                    let counter = self.pick(&self.scope.counters.clone());
+                    let factor = self.value();
                     let product = if self.chance(70) {
                         self.fresh('t')
                     } else {
@@ -240,7 +248,8 @@ impl Generator {
 
     /// A loop that ends when a value has been halved away, or a float has grown.
     pub(crate) fn other_loop(&mut self) {
-        let (top, is_float) = (self.fresh('L'), self.has_floats && self.chance(50));
+        let top = self.fresh('L');
+        let is_float = self.has_floats && self.chance(50);
         let name = if is_float {
             self.fresh('f')
         } else {
@@ -275,7 +284,8 @@ impl Generator {
         if !self.scope.has_memory {
             return self.counted_loop();
         }
-        let (pointer, array) = (self.fresh('p'), self.word("A B"));
+        let pointer = self.fresh('p');
+        let array = self.word("A B");
         let [here, next] =
             [vec![], vec!["1".into()]].map(|subscripts| Cell(pointer.clone(), subscripts));
         self.address(&pointer, &Cell(array.into(), vec!["0".into()]));
@@ -293,7 +303,8 @@ impl Generator {
             let range = self.range();
             return self.run_through(&range, body);
         }
-        let (last, top) = (self.fresh('p'), self.fresh('L'));
+        let last = self.fresh('p');
+        let top = self.fresh('L');
         self.address(&last, &Cell(array.into(), vec!["n".into()]));
         self.label(&top);
         body(self);

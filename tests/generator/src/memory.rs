@@ -2,26 +2,12 @@
 
 use crate::Flavour::{Bril, Nju};
 use crate::Generator;
-use crate::spell::{Condition, is_constant, type_of};
+use crate::scope::{Cell, Condition};
+use crate::spell::{is_constant, type_of};
 
 /// Bril checks bounds, so its arrays have this many cells, of which `BELOW` come before the one that is named.
 const LENGTH: u32 = 56;
 const BELOW: u32 = 16;
-
-/// An array or a pointer, and its subscripts.
-#[derive(Clone)]
-pub(crate) struct Cell(pub String, pub Vec<String>);
-
-impl Cell {
-    /// In the core notation.
-    pub(crate) fn text(&self) -> String {
-        if self.1.is_empty() {
-            format!("*{}", self.0)
-        } else {
-            format!("{}[{}]", self.0, self.1.join(", "))
-        }
-    }
-}
 
 impl Generator {
     /// Mostly an affine function of the loop counters.
@@ -145,16 +131,15 @@ impl Generator {
         if !self.has_floats || !self.scope.has_memory || self.chance(70) {
             return None;
         }
-        Some(
-            match self.word(if self.flavour == Bril {
-                "F"
-            } else {
-                "F F F r A"
-            }) {
-                "r" => Cell("r".into(), Vec::new()),
-                base => Cell(base.into(), vec![self.subscript()]),
-            },
-        )
+        let bases = if self.flavour == Bril {
+            "F"
+        } else {
+            "F F F r A"
+        };
+        Some(match self.word(bases) {
+            "r" => Cell("r".into(), Vec::new()),
+            base => Cell(base.into(), vec![self.subscript()]),
+        })
     }
 
     pub(crate) fn read_cell(&mut self) {
@@ -167,7 +152,8 @@ impl Generator {
             return self.load(&dest, &cell);
         }
         if self.scope.has_memory {
-            let (cell, dest) = (self.cell(), self.target());
+            let cell = self.cell();
+            let dest = self.target();
             self.load(&dest, &cell);
         }
     }
@@ -178,7 +164,8 @@ impl Generator {
             return self.store(&cell, &value);
         }
         if self.scope.has_memory {
-            let (cell, value) = (self.cell(), self.value());
+            let cell = self.cell();
+            let value = self.value();
             self.store(&cell, &value);
         }
     }
@@ -188,12 +175,10 @@ impl Generator {
         if !self.scope.has_memory {
             return self.accumulate();
         }
-        let (from, old, op, amount) = (
-            self.cell(),
-            self.fresh('t'),
-            self.word("+ + - *"),
-            self.value(),
-        );
+        let from = self.cell();
+        let old = self.fresh('t');
+        let op = self.word("+ + - *");
+        let amount = self.value();
         self.load(&old, &from);
         let new = self.temporary('t', &old, op, &amount);
         let to = if self.chance(50) { from } else { self.cell() };
@@ -245,12 +230,13 @@ impl Generator {
             (Bril, "S") => {
                 let length = self.operand("3");
                 self.define("S", format!("alloc {length}"));
-                ["0", "1", "2"]
-                    .into_iter()
-                    .for_each(|index| self.store(&Cell("S".into(), vec![index.into()]), index));
+                for index in ["0", "1", "2"] {
+                    self.store(&Cell("S".into(), vec![index.into()]), index);
+                }
             }
             (Bril, _) => {
-                let (whole, length) = (format!("{name}0"), self.operand(&LENGTH.to_string()));
+                let whole = format!("{name}0");
+                let length = self.operand(&LENGTH.to_string());
                 self.define(&whole, format!("alloc {length}"));
                 self.sweep("0", &LENGTH.to_string(), |this, index| {
                     this.store(
@@ -266,23 +252,22 @@ impl Generator {
         }
     }
 
+    /// Bril traps if memory is left allocated.
     pub(crate) fn free_all(&mut self) {
-        for name in self
-            .scope
-            .owned
-            .clone()
-            .iter()
-            .filter(|_| self.flavour == Bril)
-            .collect::<Vec<_>>()
-        {
-            self.line(format!("free {name}{}", if name == "S" { "" } else { "0" }));
+        if self.flavour != Bril {
+            return;
+        }
+        for name in self.scope.owned.clone() {
+            let suffix = if name == "S" { "" } else { "0" };
+            self.line(format!("free {name}{suffix}"));
         }
     }
 
     /// A plain loop over a range of constants.
     pub(crate) fn sweep(&mut self, from: &str, to: &str, body: impl FnOnce(&mut Self, &str)) {
         debug_assert!(is_constant(from) && is_constant(to));
-        let (index, top) = (self.fresh('t'), self.fresh('L'));
+        let index = self.fresh('t');
+        let top = self.fresh('L');
         self.assign(&index, from);
         self.label(&top);
         body(self, &index);
@@ -295,7 +280,8 @@ impl Generator {
         let sum = self.fresh('t');
         self.assign(&sum, "0");
         self.sweep("-2", "14", |this, index| {
-            let (value, mut subscripts) = (this.fresh('t'), vec![index.to_string()]);
+            let value = this.fresh('t');
+            let mut subscripts = vec![index.to_string()];
             if name == "M" {
                 subscripts = ["/", "%"]
                     .map(|op| this.temporary('t', index, op, "4"))

@@ -2,58 +2,11 @@
 
 use tac_ir::Mode;
 
-use crate::Flavour::{Bril, Fragment, Nju, Portable};
+use crate::Flavour::{Bril, Fragment, Nju, Portable, Printing};
 use crate::Generator;
-use crate::memory::Cell;
+use crate::scope::{Scope, Signature};
 use crate::sharing::MAIN;
-use crate::spell::{Condition, type_of};
-use crate::values::Expression;
-
-#[derive(Clone)]
-pub(crate) struct Signature {
-    pub name: String,
-    /// Each has a mode, and perhaps a constant that most calls pass.
-    pub formals: Vec<(&'static str, Mode, Option<String>)>,
-    pub result: Option<&'static str>,
-    /// Its first formal is `n`, which falls with each call.
-    pub is_recursive: bool,
-}
-
-impl Signature {
-    pub(crate) fn takes_arrays(&self) -> bool {
-        self.formals
-            .iter()
-            .any(|formal| type_of(formal.0).starts_with("ptr"))
-    }
-}
-
-/// What is known of the procedure that is being written.
-#[derive(Default)]
-pub(crate) struct Scope {
-    /// Its place among the signatures. Main has none.
-    pub index: Option<usize>,
-    /// How many more shapes it should have, and how deep the current one is.
-    pub room: i32,
-    pub depth: u32,
-    pub prints: bool,
-    pub has_memory: bool,
-    pub may_recur: bool,
-    pub ints: Vec<String>,
-    /// The arrays and pointers that lead to integers.
-    pub bases: Vec<String>,
-    /// The arrays that it declares or allocates.
-    pub owned: Vec<String>,
-    /// The counters of the loops around the current shape, and the labels that leave or continue them.
-    pub counters: Vec<String>,
-    pub exits: Vec<String>,
-    /// The labels of stray jumps.
-    pub pending: Vec<String>,
-    pub placed: Vec<String>,
-    /// What it has done, to do again.
-    pub expressions: Vec<Expression>,
-    pub conditions: Vec<Condition>,
-    pub cells: Vec<Cell>,
-}
+use crate::spell::type_of;
 
 impl Generator {
     pub(crate) fn program(&mut self) {
@@ -65,16 +18,16 @@ impl Generator {
         if self.flavour.is_full() {
             self.declare_globals();
         }
-        (0..self.signatures.len())
-            .map(Some)
-            .chain([None])
-            .for_each(|index| self.procedure(index, has_memory));
+        for index in 0..self.signatures.len() {
+            self.procedure(Some(index), has_memory);
+        }
+        self.procedure(None, has_memory);
     }
 
     fn declare_globals(&mut self) {
-        ["A", "B", "M"]
-            .into_iter()
-            .for_each(|name| self.allocate(name));
+        for name in ["A", "B", "M"] {
+            self.allocate(name);
+        }
         self.line("int P[1]");
         if self.has_floats {
             self.allocate("F");
@@ -95,16 +48,19 @@ impl Generator {
         } else {
             Vec::new()
         };
-        names.extend(["a", "b", "c"].into_iter().filter(|_| self.chance(55)));
+        for name in ["a", "b", "c"] {
+            if self.chance(55) {
+                names.push(name);
+            }
+        }
         if self.has_floats && self.chance(50) {
             names.push("f");
         }
         if has_memory && self.chance(40) {
-            names.extend(
-                ["A", "B"]
-                    .into_iter()
-                    .chain((self.has_floats && self.flavour == Bril).then_some("F")),
-            );
+            names.extend(["A", "B"]);
+            if self.has_floats && self.flavour == Bril {
+                names.push("F");
+            }
         }
         let binds = self.flavour.is_full() && self.chance(60);
         let formal = |name| {
@@ -130,28 +86,37 @@ impl Generator {
         }
     }
 
-    fn procedure(&mut self, index: Option<usize>, has_memory: bool) {
+    /// What is known of a procedure before any of it is written.
+    fn new_scope(&mut self, index: Option<usize>, has_memory: bool) -> Scope {
         let signature = index.map(|index| self.signatures[index].clone());
         let count = self.rng.usize(3..=7);
         let mut ints: Vec<_> = ["a", "b", "t1", "c", "d", "x", "t2"][..count]
             .iter()
             .map(|&name| name.into())
             .collect();
-        ints.extend((self.has_floats && self.flavour.is_full()).then(|| "w".into()));
-        let is_lent =
+        if self.has_floats && self.flavour.is_full() {
+            ints.push("w".into());
+        }
+        let is_given_arrays =
             self.flavour.is_full() || signature.as_ref().is_none_or(Signature::takes_arrays);
-        self.scope = Scope {
+        Scope {
             index,
-            room: if index.is_some() {
+            shapes_left: if index.is_some() {
                 self.pick(&[0, 1, 2, 4, 8])
             } else {
                 self.pick(&[3, 5, 8, 12, 20])
             },
             prints: self.flavour != Fragment && (index.is_none() || self.chance(40)),
-            has_memory: has_memory && (is_lent || self.chance(20)),
+            has_memory: has_memory && (is_given_arrays || self.chance(20)),
             ints,
             ..Scope::default()
-        };
+        }
+    }
+
+    /// Writes the procedure that has this signature, or else main.
+    fn procedure(&mut self, index: Option<usize>, has_memory: bool) {
+        let signature = index.map(|index| self.signatures[index].clone());
+        self.scope = self.new_scope(index, has_memory);
         let is_alone = self.flavour.is_full() && self.signatures.is_empty() && !self.shares_names;
         let is_proc_main = is_alone && self.chance(30);
         if is_proc_main {
@@ -175,7 +140,7 @@ impl Generator {
         if index.is_none() && !self.signatures.is_empty() {
             self.call();
         }
-        while self.scope.room > 0 {
+        while self.scope.shapes_left > 0 {
             self.shape();
         }
         if index.is_none() && !self.signatures.is_empty() {
@@ -185,9 +150,9 @@ impl Generator {
                 self.call()
             }
         }
-        std::mem::take(&mut self.scope.pending)
-            .iter()
-            .for_each(|label| self.label(label));
+        for label in std::mem::take(&mut self.scope.pending) {
+            self.label(&label);
+        }
         match signature {
             Some(signature) if signature.is_recursive && self.chance(70) => {
                 self.tail_call(&signature)
@@ -195,7 +160,12 @@ impl Generator {
             None if self.flavour == Fragment => {}
             _ => self.finish(),
         }
-        if is_proc_main || self.flavour == Bril || (self.flavour != Nju && index.is_some()) {
+        let has_braces = match self.flavour {
+            Bril => true,
+            Nju => false,
+            _ => is_proc_main || index.is_some(),
+        };
+        if has_braces {
             self.margin("}");
         }
     }
@@ -242,17 +212,13 @@ impl Generator {
 
     /// Gives the other names their values. The core notation needs none: they are inputs, or start at 0.
     fn prologue(&mut self, formals: &[&str]) {
-        let (is_full, is_main) = (self.flavour.is_full(), self.scope.index.is_none());
-        let floats = ["f", "g", "h"].into_iter().filter(|_| self.has_floats);
-        let others = ["n", "m", "z", "i", "j", "k", "s"]
-            .into_iter()
-            .chain(floats)
-            .map(String::from);
-        for name in others
-            .chain(self.scope.ints.clone())
-            .filter(|name| !formals.contains(&&**name))
-            .collect::<Vec<_>>()
-        {
+        let is_full = self.flavour.is_full();
+        let is_main = self.scope.index.is_none();
+        let mut names = Vec::from(["n", "m", "z", "i", "j", "k", "s"].map(String::from));
+        names.extend(self.floats());
+        names.extend(self.scope.ints.clone());
+        names.retain(|name| !formals.contains(&name.as_str()));
+        for name in names {
             let is_float = type_of(&name) == "float";
             if is_full && !is_main && is_float && self.chance(50) {
                 self.line(format!("float {name}"));
@@ -278,7 +244,8 @@ impl Generator {
     }
 
     fn prepare_memory(&mut self, formals: &[&str]) {
-        let (is_full, is_main) = (self.flavour.is_full(), self.scope.index.is_none());
+        let is_full = self.flavour.is_full();
+        let is_main = self.scope.index.is_none();
         for name in ["A", "B", "F"]
             .into_iter()
             .filter(|name| !formals.contains(name))
@@ -312,9 +279,12 @@ impl Generator {
             self.allocate("S");
         }
         // Main may leave a pointer to the input, and then nothing is known of it.
-        for pointer in ["p", "q"].into_iter().filter(|_| bases.contains('p')) {
-            if !(is_full && is_main && self.chance(20)) {
-                self.aim(pointer, false);
+        if bases.contains('p') {
+            for pointer in ["p", "q"] {
+                let is_input = is_full && is_main && self.chance(20);
+                if !is_input {
+                    self.aim(pointer, false);
+                }
             }
         }
         if is_full && self.has_floats {
@@ -328,9 +298,12 @@ impl Generator {
             Some(index) => self.signatures[index].result,
             None => {
                 self.print_results();
-                (self.flavour == Nju
-                    || (self.flavour == crate::Flavour::Printing && self.chance(10)))
-                .then_some("int")
+                let returns = match self.flavour {
+                    Nju => true,
+                    Printing => self.chance(10),
+                    _ => false,
+                };
+                returns.then_some("int")
             }
         };
         let value = result.map(|ty| {
@@ -343,6 +316,15 @@ impl Generator {
         self.give(value.as_deref());
     }
 
+    /// The float variables, if the program has any.
+    fn floats(&self) -> Vec<String> {
+        if !self.has_floats {
+            return Vec::new();
+        }
+        ["f", "g", "h"].map(String::from).into()
+    }
+
+    /// Writes a `return`.
     fn give(&mut self, value: Option<&str>) {
         let value = value.map_or(String::new(), |value| format!(" {}", self.operand(value)));
         self.free_all();
@@ -361,14 +343,9 @@ impl Generator {
         if self.shares_names {
             self.line("print e, v");
         }
-        let floats = ["f", "g", "h"]
-            .into_iter()
-            .filter(|_| self.has_floats)
-            .map(String::from);
-        for name in floats
-            .chain(self.scope.ints[1..].to_vec())
-            .collect::<Vec<_>>()
-        {
+        let mut names = self.floats();
+        names.extend_from_slice(&self.scope.ints[1..]);
+        for name in names {
             if self.chance(65) {
                 self.print(&name);
             }
@@ -404,10 +381,8 @@ impl Generator {
             } else {
                 ('t', self.value())
             };
-            let (op, (left, right)) = (
-                self.word("+ + * * -"),
-                self.pick(&[(&result, &other), (&other, &result)]),
-            );
+            let op = self.word("+ + * * -");
+            let (left, right) = self.pick(&[(&result, &other), (&other, &result)]);
             value = Some(self.temporary(letter, left, op, right));
         }
         self.give(value.as_deref());

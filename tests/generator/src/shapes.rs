@@ -12,6 +12,7 @@ enum Needs {
     Core,
 }
 
+/// What writes a shape, how common it is, and what it needs.
 struct Shape(fn(&mut Generator), u32, Needs);
 
 /// The first so many shapes hold no others.
@@ -63,7 +64,7 @@ pub(crate) fn weights(flavour: Flavour, rng: &mut Rng) -> Vec<u32> {
 }
 
 impl Generator {
-    /// Up to so many shapes, while the procedure has room.
+    /// Up to so many shapes, which hold others only while the procedure wants more.
     pub(crate) fn block(&mut self, most: u32) {
         self.scope.depth += 1;
         for _ in 0..self.rng.u32(1..=most) {
@@ -73,20 +74,15 @@ impl Generator {
     }
 
     pub(crate) fn shape(&mut self) {
-        let may_nest = self.scope.depth < 4 && self.scope.room > 0;
-        self.scope.room -= 1;
+        let may_nest = self.scope.depth < 4 && self.scope.shapes_left > 0;
+        self.scope.shapes_left -= 1;
         let weights = &self.weights[..if may_nest { SHAPES.len() } else { SIMPLE }];
         let mut ticket = self.rng.u32(..weights.iter().sum::<u32>());
-        let mut is_drawn = |&weight: &u32| {
-            ticket
-                .checked_sub(weight)
-                .map(|rest| ticket = rest)
-                .is_none()
-        };
-        let drawn = weights
-            .iter()
-            .position(&mut is_drawn)
-            .expect("the ticket is below the sum");
+        let mut drawn = 0;
+        while ticket >= weights[drawn] {
+            ticket -= weights[drawn];
+            drawn += 1;
+        }
         SHAPES[drawn].0(self);
         self.stray_label();
     }

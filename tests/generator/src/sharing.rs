@@ -14,13 +14,18 @@ const MEANT: &str = "// meant: ";
 /// The names that the missing code of a listing may read and change: those that stand outside every procedure,
 /// and those that `proc main` does not declare.
 pub fn exposed(listing: &str) -> Vec<&'static str> {
-    let (mut words, mut is_inside) = (Vec::new(), false);
+    let mut words = Vec::new();
+    let mut is_inside = false;
     for line in listing.lines() {
-        is_inside |= line.starts_with("proc ") && !line.starts_with("proc main");
+        if line.starts_with("proc ") && !line.starts_with("proc main") {
+            is_inside = true;
+        }
         if !is_inside && !line.contains(MEANT) {
             words.extend(line.split(|c: char| !c.is_alphanumeric() && c != '.'));
         }
-        is_inside &= line != "}";
+        if line == "}" {
+            is_inside = false;
+        }
     }
     if listing.contains(MAIN) {
         words.retain(|word| !["d", "x", "S"].contains(word));
@@ -57,7 +62,8 @@ impl Generator {
         if !self.shares_names {
             return self.compute();
         }
-        let (dest, constant) = (self.target(), self.word("0 1 2 7"));
+        let dest = self.target();
+        let constant = self.word("0 1 2 7");
         match self.rng.u8(..5) {
             0 => self.assign("e", constant),
             1 => self.binary("v", "v", "+", constant),
@@ -68,7 +74,8 @@ impl Generator {
 
     /// Code that the listing does not show. `inputs` says what it does.
     pub(crate) fn missing_code(&mut self) {
-        let (dest, value) = (self.target(), self.value());
+        let dest = self.target();
+        let value = self.value();
         match self.rng.u8(..8) {
             0 => self.line("S1"),
             1 => self.line("..."),

@@ -4,36 +4,23 @@ use std::fmt::Display;
 
 use crate::Flavour::{Bril, Nju};
 use crate::Generator;
+use crate::scope::Condition;
 
-/// `left relation right`
-#[derive(Clone)]
-pub(crate) struct Condition(pub String, pub &'static str, pub String);
-
-impl Condition {
-    /// The opposite condition, if there is no NaN.
-    pub(crate) fn negated(&self) -> Self {
-        Self(
-            self.0.clone(),
-            self.translate(["==", "!=", ">", ">=", "<", "<="]),
-            self.2.clone(),
-        )
-    }
-
-    pub(crate) fn mirrored(&self) -> Self {
-        Self(
-            self.2.clone(),
-            self.translate(["!=", "==", ">=", ">", "<=", "<"]),
-            self.0.clone(),
-        )
-    }
-
-    fn translate(&self, to: [&'static str; 6]) -> &'static str {
-        to[["!=", "==", "<=", "<", ">=", ">"]
-            .iter()
-            .position(|&known| known == self.1)
-            .expect("a relation")]
-    }
-}
+/// Bril's name for each operator. `!=` is `eq`, followed by a `not`.
+const BRIL_OPERATORS: [(&str, &str); 12] = [
+    ("+", "add"),
+    ("-", "sub"),
+    ("*", "mul"),
+    ("/", "div"),
+    ("<", "lt"),
+    ("<=", "le"),
+    (">", "gt"),
+    (">=", "ge"),
+    ("==", "eq"),
+    ("!=", "eq"),
+    ("&&", "and"),
+    ("||", "or"),
+];
 
 pub(crate) fn is_constant(operand: &str) -> bool {
     operand.starts_with(|c: char| c == '-' || c.is_ascii_digit())
@@ -101,18 +88,17 @@ impl Generator {
     }
 
     pub(crate) fn binary(&mut self, dest: &str, left: &str, op: &str, right: &str) {
-        let (left, right) = (self.operand(left), self.operand(right));
+        let left = self.operand(left);
+        let right = self.operand(right);
         if self.flavour != Bril {
             return match op {
                 "min" | "max" => self.define(dest, format!("{op}({left}, {right})")),
                 _ => self.define(dest, format!("{left} {op} {right}")),
             };
         }
-        let names =
-            "+ add - sub * mul / div < lt <= le > gt >= ge == eq != eq && and || or".split(' ');
-        let name = { names }
-            .skip_while(|&word| word != op)
-            .nth(1)
+        let (_, name) = BRIL_OPERATORS
+            .iter()
+            .find(|(symbol, _)| *symbol == op)
             .expect("an operator that Bril has");
         let prefix = match type_of(&left) {
             "float" => "f",

@@ -25,10 +25,13 @@ impl Generator {
         if !self.has_floats {
             return self.compute();
         }
-        let (temporary, dest, value) = (self.fresh('t'), self.target(), self.value());
+        let temporary = self.fresh('t');
+        let dest = self.target();
+        let value = self.value();
         self.binary(&temporary, &value, "+", "3");
         self.binary(&dest, &temporary, "/", "2");
-        let (float_dest, float) = (self.float_target(), self.float_value());
+        let float_dest = self.float_target();
+        let float = self.float_value();
         self.binary(&temporary, &float, "*", "1.5");
         self.binary(&float_dest, &temporary, "/", "2");
     }

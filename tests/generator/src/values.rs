@@ -1,5 +1,6 @@
 //! Operands, and the shapes that compute with them.
 
+use crate::scope::Expression;
 use crate::spell::is_constant;
 use crate::{Flavour, Generator};
 
@@ -16,23 +17,18 @@ pub(crate) const EXTREMES: [i64; 10] = [
     64,
 ];
 
-/// `left op right`, and whether it is on floats.
-#[derive(Clone)]
-pub(crate) struct Expression(String, &'static str, String, bool);
-
 impl Generator {
     pub(crate) fn constant(&mut self) -> String {
-        match self.is_wild() {
-            true => self.pick(&EXTREMES).to_string(),
-            false => self
-                .word("0 0 1 1 1 2 2 3 4 4 5 7 8 10 16 -1 -1 -2 -3 -4")
-                .into(),
+        if self.tries_oddity() {
+            return self.pick(&EXTREMES).to_string();
         }
+        self.word("0 0 1 1 1 2 2 3 4 4 5 7 8 10 16 -1 -1 -2 -3 -4")
+            .into()
     }
 
     /// An integer variable that may be assigned.
     pub(crate) fn target(&mut self) -> String {
-        if self.is_wild() && self.chance(15) {
+        if self.tries_oddity() && self.chance(15) {
             return self.word("i j m").into();
         }
         self.pick(&self.scope.ints.clone())
@@ -61,7 +57,7 @@ impl Generator {
     pub(crate) fn float_value(&mut self) -> String {
         match self.rng.u8(..10) {
             0 if self.flavour.is_full() => self.value(),
-            1 if self.is_wild() => self
+            1 if self.tries_oddity() => self
                 .word("-0.0 1.0e308 -1.0e308 5.0e-324 9007199254740993.0 1.0e19")
                 .into(),
             1..4 => self
@@ -98,19 +94,24 @@ impl Generator {
             self.target()
         };
         // A test that guards a division tempts a pass to move the division out from under it.
-        let guard =
-            (!is_float && matches!(*op, "/" | "%") && !is_constant(right) && self.chance(70))
-                .then(|| self.skip_if(right, "==", "0"));
-        self.binary(&dest, left, op, right);
-        guard.into_iter().for_each(|label| self.label(&label));
+        let may_trap = !is_float && matches!(*op, "/" | "%") && !is_constant(right);
+        if may_trap && self.chance(70) {
+            let end = self.skip_if(right, "==", "0");
+            self.binary(&dest, left, op, right);
+            self.label(&end);
+        } else {
+            self.binary(&dest, left, op, right);
+        }
         self.scope.expressions.push(expression);
     }
 
     pub(crate) fn compute(&mut self) {
-        let (left, op) = (self.value(), self.operator());
+        let left = self.value();
+        let op = self.operator();
         if self.flavour != Flavour::Bril && self.flavour != Flavour::Nju && self.chance(8) {
-            let (dest, form, operand) =
-                (self.target(), self.word("-_ -_ !_ abs(_)"), self.variable());
+            let dest = self.target();
+            let form = self.word("-_ -_ !_ abs(_)");
+            let operand = self.variable();
             return self.define(&dest, form.replace('_', &operand));
         }
         // A power binds tighter than a sign, and the least integer cannot be written without one.
@@ -128,7 +129,8 @@ impl Generator {
     }
 
     pub(crate) fn copy(&mut self) {
-        let (dest, source) = (self.target(), self.value());
+        let dest = self.target();
+        let source = self.value();
         self.assign(&dest, &source);
     }
 
@@ -156,7 +158,8 @@ impl Generator {
 
     /// Operators that feed one another and share operands, as the two sides of an algebraic law do.
     pub(crate) fn chain(&mut self) {
-        let (mut value, shared) = (self.variable(), self.value());
+        let mut value = self.variable();
+        let shared = self.value();
         for _ in 0..self.rng.u8(2..=3) {
             let op = self.operator();
             let other = if self.chance(50) && op != "^" && shared != "0" {
@@ -169,9 +172,10 @@ impl Generator {
             } else {
                 self.target()
             };
-            match self.chance(25) && !matches!(op, "/" | "%" | "^") {
-                true => self.binary(&dest, &other, op, &value),
-                false => self.binary(&dest, &value, op, &other),
+            if self.chance(25) && !matches!(op, "/" | "%" | "^") {
+                self.binary(&dest, &other, op, &value);
+            } else {
+                self.binary(&dest, &value, op, &other);
             }
             if self.chance(10) {
                 self.copy();
@@ -192,7 +196,9 @@ impl Generator {
     }
 
     pub(crate) fn accumulate(&mut self) {
-        let (dest, op, amount) = (self.target(), self.word("+ + + - *"), self.value());
+        let dest = self.target();
+        let op = self.word("+ + + - *");
+        let amount = self.value();
         self.binary(&dest, &dest, op, &amount);
     }
 
@@ -207,16 +213,17 @@ impl Generator {
         if !self.has_floats {
             return self.compute();
         }
-        let (dest, left, right) = (self.float_target(), self.float_value(), self.float_value());
+        let dest = self.float_target();
+        let left = self.float_value();
+        let right = self.float_value();
         let op = self.word("+ + - * * /");
-        match self.rng.u8(..if self.flavour.is_full() { 14 } else { 8 }) {
+        let forms = if self.flavour.is_full() { 14 } else { 8 };
+        match self.rng.u8(..forms) {
             0 => self.assign(&dest, &left),
             1 | 2 => {
-                let (inner, outer, last) = (
-                    self.temporary('f', &dest, op, &right),
-                    self.word("+ - * /"),
-                    self.chance(50),
-                );
+                let inner = self.temporary('f', &dest, op, &right);
+                let outer = self.word("+ - * /");
+                let last = self.chance(50);
                 self.binary(&dest, &inner, outer, if last { &right } else { &left });
             }
             3..8 => self.evaluate(Expression(left, op, right, true)),
@@ -232,7 +239,8 @@ impl Generator {
                 self.binary(&dest, &dest, op, &right);
             }
             12 => {
-                let (left, op) = (self.value(), self.operator());
+                let left = self.value();
+                let op = self.operator();
                 let right = self.right_of(op);
                 self.binary(&dest, &left, op, &right);
                 self.scope
@@ -240,7 +248,8 @@ impl Generator {
                     .push(Expression(left, op, right, false));
             }
             _ => {
-                let (truth, relation) = (self.target(), self.word("< <= > >= == != && ||"));
+                let truth = self.target();
+                let relation = self.word("< <= > >= == != && ||");
                 self.binary(&truth, &left, relation, &right);
             }
         }
@@ -262,7 +271,8 @@ impl Generator {
 
     pub(crate) fn compound(&mut self) {
         let depth = self.rng.u32(1..=3);
-        let (dest, value) = (self.target(), self.expression(depth));
+        let dest = self.target();
+        let value = self.expression(depth);
         self.define(&dest, value);
     }
 

@@ -8,9 +8,11 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{Holds, Name, Value};
 
-use crate::machine::{Machine, Stop};
+use super::Machine;
+use crate::effects::{Change, Effect, Sight};
 use crate::memory::{Address, Source, is_same};
-use crate::{Change, Effect, Limit, Sight};
+use crate::outcome::Limit;
+use crate::stop::Stop;
 
 /// About what it costs to remember a call or a value, in bytes.
 const RECORD: usize = 128;
@@ -120,27 +122,25 @@ impl Machine<'_, '_> {
         missing
             .reached
             .retain(|&object| self.memory.source(object).is_some());
-        let mut known: FxHashSet<_> = missing.reached.iter().copied().collect();
-        let mut leads: Vec<_> = arguments.iter().copied().filter_map(Address::of).collect();
+        // A breadth-first search, with `reached` as its queue.
+        let mut visited: FxHashSet<_> = missing.reached.iter().copied().collect();
+        let mut addresses: Vec<_> = arguments.iter().copied().filter_map(Address::of).collect();
         for index in 0.. {
-            missing.looks += 1 + leads.len() as u64;
-            let objects = leads
-                .drain(..)
-                .filter_map(|address| self.memory.whole(address));
-            missing
-                .reached
-                .extend(objects.filter(|&object| known.insert(object)));
+            missing.looks += 1 + addresses.len() as u64;
+            for address in addresses.drain(..) {
+                if let Some(object) = self.memory.whole(address)
+                    && visited.insert(object)
+                {
+                    missing.reached.push(object);
+                }
+            }
             let Some(&object) = missing.reached.get(index) else {
                 break;
             };
             self.look_at(missing, object, index >= missing.exposed, &mut sight)?;
-            leads.extend(
-                missing
-                    .pointers
-                    .get(&object)
-                    .into_iter()
-                    .flat_map(BTreeMap::values),
-            );
+            if let Some(pointers) = missing.pointers.get(&object) {
+                addresses.extend(pointers.values());
+            }
         }
         if missing.looks / LOOKS_PER_STEP > self.limits.steps {
             return Err(Stop::Limit(Limit::Steps));
@@ -156,6 +156,7 @@ impl Machine<'_, '_> {
         Ok(run)
     }
 
+    /// Adds to a sight what has changed in one object.
     fn look_at(
         &mut self,
         missing: &mut Missing,
@@ -222,8 +223,12 @@ impl Machine<'_, '_> {
         run: u64,
         holds: Option<Holds>,
     ) -> Result<Value, Stop> {
-        let scheduled = [None, Some(run)].map(|run| missing.schedule.get(&(callee.clone(), run)));
-        let indices: Vec<_> = scheduled.into_iter().flatten().flatten().copied().collect();
+        let mut indices: Vec<usize> = Vec::new();
+        for run in [None, Some(run)] {
+            if let Some(scheduled) = missing.schedule.get(&(callee.clone(), run)) {
+                indices.extend(scheduled);
+            }
+        }
         let mut result = Value::Int(0);
         for index in indices {
             let effect = &missing.effects[index];

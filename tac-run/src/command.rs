@@ -6,8 +6,13 @@ use std::path::PathBuf;
 use tac_command::Host;
 use tac_ir::{Fault, Program, Type, Value};
 
+use crate::datum::{Datum, Place};
+use crate::effects::Effect;
+use crate::executable::Executable;
+use crate::inputs::{Inputs, Limits};
+use crate::outcome::{End, Outcome};
+use crate::probes::Probes;
 use crate::settings;
-use crate::{Datum, Effect, End, Executable, Inputs, Limits, Outcome, Place, Probes};
 
 /// Run a program, and count what it costs
 #[derive(clap::Parser)]
@@ -72,73 +77,73 @@ fn setting(text: &str) -> Result<(Place, Datum), String> {
 
 /// The `tac-run` command.
 pub fn run(options: Options, host: &mut Host) -> Result<(), Fault> {
-    let misplaced = |file: &&PathBuf| {
-        !file.exists()
-            && file
-                .to_str()
-                .is_some_and(|word| word.parse::<f64>().is_ok())
-    };
-    if let Some(value) = options.program.file.as_ref().filter(misplaced) {
-        return Err(Fault::Usage(format!(
-            "values go after `--`, as in: tac-run -- {}",
-            value.display()
-        )));
-    }
+    refuse_misplaced_value(&options, host)?;
     let program = options.program.load(host)?;
     let mut inputs = Inputs {
         values: Vec::new(),
         set: options.set.clone(),
         effects: options.effects.clone(),
     };
-    let watches_calls =
-        options.show_calls || options.exposed.is_some() || !inputs.effects.is_empty();
-    let probes = Probes {
-        profile: options.profile,
-        trace: options.trace,
-        addressed: settings::addressed(&inputs),
-        missing_code: watches_calls
-            .then(|| settings::reach(&program, options.exposed.as_deref(), &inputs)),
-        shows_calls: options.show_calls,
-        self_assignments: options.state,
-        is_command: true,
-        ..Probes::default()
-    };
-    let executable = Executable::with(&program, &probes)?;
+    let executable = Executable::with(&program, &probes(&options, &program, &inputs))?;
     settings::check_set(&inputs, &program, &executable, &mut host.messages)?;
     settings::check_effects(&inputs, &program)?;
     inputs.values = values(&options, &program, host)?;
-    let mut log = BufWriter::new(&mut *host.messages);
-    let out = &mut BufWriter::new(&mut *host.output);
     let limits = Limits {
         steps: options.max_steps.unwrap_or(u64::MAX),
         depth: options.max_depth,
         memory: options.max_memory,
     };
-    let trace = options.trace.then_some(&mut log as &mut dyn Write);
-    let outcome = match host.terminal.shows_output {
-        true => executable.run_into(
-            &inputs,
-            limits,
-            &mut LineWriter::new(&mut *out),
-            trace.map(|log| log as _),
-        )?,
-        false => executable.run_into(&inputs, limits, out, trace.map(|log| log as _))?,
+
+    let mut log = BufWriter::new(&mut *host.messages);
+    // A person who is watching wants each line as it comes.
+    let mut out: Box<dyn Write> = if host.terminal.shows_output {
+        Box::new(LineWriter::new(&mut *host.output))
+    } else {
+        Box::new(BufWriter::new(&mut *host.output))
     };
+    let trace = options.trace.then_some(&mut log as &mut dyn Write);
+    let outcome = executable.run_into(&inputs, limits, &mut *out, trace)?;
     if options.state {
-        write_state(&outcome, out)?;
+        write_state(&outcome, &mut out)?;
     }
     out.flush()?;
-    report(
-        &outcome,
-        &inputs,
-        &program,
-        !options.state && host.terminal.shows_output,
-        &mut log,
-    )?;
-    if outcome.end.is_normal() {
-        Ok(())
-    } else {
-        Err(Fault::Reported(1))
+
+    let hints_at_state = !options.state && host.terminal.shows_output;
+    report(&outcome, &inputs, &program, hints_at_state, &mut log)?;
+    if !outcome.end.is_normal() {
+        return Err(Fault::Reported(1));
+    }
+    Ok(())
+}
+
+/// In `tac-run 3`, the 3 is taken for the name of a file.
+fn refuse_misplaced_value(options: &Options, host: &Host) -> Result<(), Fault> {
+    let Some(file) = &options.program.file else {
+        return Ok(());
+    };
+    let is_number = file.to_string_lossy().parse::<f64>().is_ok();
+    if is_number && host.read_text(Some(file)).is_err() {
+        return Err(Fault::Usage(format!(
+            "values go after `--`, as in: tac-run -- {}",
+            file.display()
+        )));
+    }
+    Ok(())
+}
+
+fn probes(options: &Options, program: &Program, inputs: &Inputs) -> Probes {
+    let watches_calls =
+        options.show_calls || options.exposed.is_some() || !inputs.effects.is_empty();
+    Probes {
+        profile: options.profile,
+        trace: options.trace,
+        addressed: settings::addressed(inputs),
+        missing_code: watches_calls
+            .then(|| settings::reach(program, options.exposed.as_deref(), inputs)),
+        shows_calls: options.show_calls,
+        self_assignments: options.state,
+        is_command: true,
+        ..Probes::default()
     }
 }
 
@@ -169,7 +174,8 @@ fn values(options: &Options, program: &Program, host: &Host) -> Result<Vec<Value
             .iter()
             .map(|&param| main.vars.name(param).as_str())
             .collect();
-        let (names, given) = (names.join(", "), values.len());
+        let names = names.join(", ");
+        let given = values.len();
         return Err(Fault::Usage(format!(
             "main({names}) needs a value for each parameter after `--`, and has {given}"
         )));
@@ -206,10 +212,10 @@ fn write_state(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
         End::Left(label) => writeln!(out, "goto {label}")?,
         _ => {}
     }
-    outcome
-        .state
-        .iter()
-        .try_for_each(|(place, value)| writeln!(out, "{place} = {value}"))
+    for (place, value) in &outcome.state {
+        writeln!(out, "{place} = {value}")?;
+    }
+    Ok(())
 }
 
 /// Writes the warnings, the reason for a stop, and last the profile.
@@ -227,7 +233,8 @@ fn report(
             "warning: --effect {effect} did nothing: there was no such run, or it could not reach that name"
         )?;
     }
-    let (given, read) = (inputs.values.len(), outcome.values_read);
+    let given = inputs.values.len();
+    let read = outcome.values_read;
     match &outcome.end {
         End::Trapped(message) | End::Stopped(_, message) => writeln!(log, "tac-run: {message}")?,
         _ if read == 0 && given > 0 && program.header.meaning().main_is_top_level => writeln!(

@@ -5,18 +5,20 @@
 
 use tac_ir::Value;
 
-use crate::Limit;
-use crate::machine::{Caller, Machine, Stop};
+use super::Machine;
 use crate::memory::{Address, is_same};
+use crate::outcome::Limit;
+use crate::registers::Caller;
+use crate::stop::Stop;
 
-/// After a comparison fails, one round is let pass for every so many values that it took.
+/// After a comparison fails, the next waits one round for every so many values that were compared.
 const VALUES_PER_ROUND: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Rounds {
     count: u64,
-    /// How many rounds to let pass, so that comparing costs no more than running.
-    rest: usize,
+    /// How many rounds to wait, so that comparing costs no more than running.
+    wait: usize,
     kept: Option<Snapshot>,
 }
 
@@ -51,11 +53,10 @@ impl Machine<'_, '_> {
         let stack = &self.stack[..self.code.storage.fixed.len().max(registers.top as usize)];
         let rounds = &mut self.rounds;
         rounds.count += 1;
-        rounds.rest = rounds.rest.saturating_sub(1);
-        if let Some(kept) = rounds
-            .kept
-            .as_ref()
-            .filter(|kept| rounds.rest == 0 && kept.position == position)
+        rounds.wait = rounds.wait.saturating_sub(1);
+        if rounds.wait == 0
+            && let Some(kept) = &rounds.kept
+            && kept.position == position
         {
             let mut cost = stack
                 .iter()
@@ -72,15 +73,14 @@ impl Machine<'_, '_> {
                 }
                 cost += VALUES_PER_ROUND * cells.len();
             }
-            rounds.rest = cost / VALUES_PER_ROUND;
+            rounds.wait = cost / VALUES_PER_ROUND;
         }
         if rounds.count.is_power_of_two() {
-            let (callers, cells) = (self.callers.clone(), self.memory.contents());
             rounds.kept = Some(Snapshot {
                 position,
-                callers,
+                callers: self.callers.clone(),
                 stack: stack.to_vec(),
-                cells,
+                cells: self.memory.contents(),
             });
         }
         Ok(())

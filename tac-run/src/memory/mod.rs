@@ -3,25 +3,30 @@
 //! Every distinct subscript names its own cell. Cells near the start lie in a vector, and the rest in a map. Of
 //! several subscripts, each but the last selects a *row*, which is an object too.
 
-use std::collections::BTreeMap;
+mod names;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 use tac_ir::{Holds, Name, Value};
 
-use crate::code::{UNSET, is_unset};
-use crate::machine::Stop;
-use crate::{Limit, Place};
+use crate::instruction::{UNSET, is_unset};
+use crate::outcome::Limit;
+use crate::stop::Stop;
 
 /// The name of a location that a call makes for an actual that has none.
 pub(crate) const FRESH: Name = Name::new_inline("(fresh)");
 
-/// An object's number is its index, then a count of the index's reuses, which exposes an address that outlived its
-/// object, and then a bit that is set, so that the sum or difference of two addresses leads nowhere.
+/// An object's number has three fields. The low bits are its index. Above them is a count of the index's reuses, which
+/// exposes an address that outlived its object. The bit `LIVE` is set, so that the sum or the difference of two
+/// addresses is no object's number.
 const INDEX_BITS: u32 = 23;
 const INDEX: i32 = (1 << INDEX_BITS) - 1;
 const LIVE: i32 = 1 << 30;
 /// About what an entry of a map costs, in bytes.
 const ENTRY: usize = 64;
+/// How many reads of unwritten cells are noted.
 const BLANK_READS: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +72,9 @@ pub(crate) enum Source {
 struct Object {
     number: i32,
     holds: Holds,
+    /// The cells from 0 on. Those that are not written are `UNSET`.
     near: Vec<Value>,
+    /// The cells that are too far out for the vector.
     far: FxHashMap<i64, Value>,
     rows: FxHashMap<i64, i32>,
     /// How many of its cells are written.
@@ -100,6 +107,21 @@ impl Object {
             .copied()
     }
 
+    fn set(&mut self, offset: i64, value: Value) {
+        // Subscripts that count bytes leave gaps, so the vector may be a few times longer than what is written.
+        let longest = self.near.len().max(8 * (self.written + 16));
+        let is_new = match usize::try_from(offset) {
+            Ok(index) if index < longest => {
+                self.near.resize(self.near.len().max(index + 1), UNSET);
+                let was_far = !self.far.is_empty() && self.far.remove(&offset).is_some();
+                let old = std::mem::replace(&mut self.near[index], value);
+                is_unset(&old) && !was_far
+            }
+            _ => self.far.insert(offset, value).is_none(),
+        };
+        self.written += usize::from(is_new);
+    }
+
     fn check_bounds(&self, offset: i64) -> Result<(), Stop> {
         match self.length() {
             Some(length) if !(0..length).contains(&offset) => Err(Stop::trap(format!(
@@ -113,11 +135,11 @@ impl Object {
 pub(crate) struct Memory {
     objects: Vec<Object>,
     /// The indices to reuse, oldest first.
-    free: std::collections::VecDeque<usize>,
+    free: VecDeque<usize>,
     /// How many bytes are left before the limit.
-    room: usize,
+    bytes_left: usize,
     /// The first reads of cells that nothing had written, if they are to be noted.
-    pub blank_reads: Option<std::cell::RefCell<Vec<Address>>>,
+    pub blank_reads: Option<RefCell<Vec<Address>>>,
     /// If writes are to be noted: for each whole object, the cells written since they were last taken, and what they
     /// held before.
     pub writes: Option<FxHashMap<i32, BTreeMap<Address, Value>>>,
@@ -128,15 +150,16 @@ impl Memory {
         Self {
             objects: Vec::new(),
             free: Default::default(),
-            room: mebibytes.saturating_mul(1 << 20),
+            bytes_left: mebibytes.saturating_mul(1 << 20),
             blank_reads: None,
             writes: None,
         }
     }
 
+    /// Counts bytes against the limit.
     pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
-        self.room = self
-            .room
+        self.bytes_left = self
+            .bytes_left
             .checked_sub(bytes)
             .ok_or(Stop::Limit(Limit::Memory))?;
         Ok(())
@@ -144,16 +167,6 @@ impl Memory {
 
     pub(crate) fn create(&mut self, source: Source, holds: Holds) -> Result<Address, Stop> {
         self.charge(size_of::<Object>())?;
-        let (near, far, rows) = Default::default();
-        let mut object = Object {
-            number: 0,
-            holds,
-            near,
-            far,
-            rows,
-            written: 0,
-            source,
-        };
         let number = match self.free.pop_front() {
             Some(index) => LIVE | (self.objects[index].number + (1 << INDEX_BITS)),
             None if self.objects.len() > INDEX as usize => {
@@ -164,7 +177,15 @@ impl Memory {
             }
             None => LIVE | self.objects.len() as i32,
         };
-        object.number = number;
+        let object = Object {
+            number,
+            holds,
+            near: Vec::new(),
+            far: FxHashMap::default(),
+            rows: FxHashMap::default(),
+            written: 0,
+            source,
+        };
         match self.objects.get_mut((number & INDEX) as usize) {
             Some(old) => *old = object,
             None => self.objects.push(object),
@@ -178,12 +199,15 @@ impl Memory {
     /// Ends an object, and its rows.
     pub(crate) fn release(&mut self, object: i32) {
         self.take_writes(object);
-        let (mut next, mut pending) = (Some(object), Vec::new());
+        let mut next = Some(object);
+        let mut pending = Vec::new();
         while let Some(number) = next {
             let object = &mut self.objects[(number & INDEX) as usize];
-            self.room += object.bytes();
+            self.bytes_left += object.bytes();
             pending.extend(object.rows.values());
-            (object.near, object.far, object.rows) = Default::default();
+            object.near = Vec::new();
+            object.far = FxHashMap::default();
+            object.rows = FxHashMap::default();
             object.number &= !LIVE;
             self.free.push_back((number & INDEX) as usize);
             next = pending.pop();
@@ -201,18 +225,11 @@ impl Memory {
         Ok(())
     }
 
-    /// The names that the allocations were assigned to which are not yet freed.
-    pub(crate) fn leaks(&self) -> impl Iterator<Item = &Name> {
-        let live = self
-            .objects
-            .iter()
-            .filter(|object| object.number & LIVE != 0);
-        live.filter_map(|object| {
-            if let Source::Heap(name, _) = &object.source {
-                Some(name)
-            } else {
-                None
-            }
+    /// The name that an allocation was assigned to, if there is one that is not yet freed.
+    pub(crate) fn first_leak(&self) -> Option<&Name> {
+        self.objects.iter().find_map(|object| match &object.source {
+            Source::Heap(name, _) if object.number & LIVE != 0 => Some(name),
+            _ => None,
         })
     }
 
@@ -224,14 +241,13 @@ impl Memory {
     }
 
     fn object(&self, address: Address) -> Result<&Object, Stop> {
-        self.find(address.object).ok_or_else(|| {
-            Stop::trap(match address.object >= LIVE {
-                true => {
-                    "the address is of an object that was freed, or whose procedure has returned"
-                }
-                false => "the address leads to no object",
-            })
-        })
+        match self.find(address.object) {
+            Some(object) => Ok(object),
+            None if address.object >= LIVE => Err(Stop::trap(
+                "the address is of an object that was freed, or whose procedure has returned",
+            )),
+            None => Err(Stop::trap("the address leads to no object")),
+        }
     }
 
     /// The cell at an address, if it is written and near the start of its object.
@@ -252,10 +268,8 @@ impl Memory {
                 Err(Stop::trap("the cell is read before it is written"))
             }
             None => {
-                if let Some(reads) = self
-                    .blank_reads
-                    .as_ref()
-                    .filter(|reads| reads.borrow().len() < BLANK_READS)
+                if let Some(reads) = &self.blank_reads
+                    && reads.borrow().len() < BLANK_READS
                 {
                     reads.borrow_mut().push(address);
                 }
@@ -271,26 +285,10 @@ impl Memory {
             self.note_write(address);
         }
         let object = &mut self.objects[(address.object & INDEX) as usize];
-        let (before, value) = (object.bytes(), object.holds.convert(value));
-        // Subscripts that count bytes leave gaps, so the vector may be a few times longer than what is written.
-        let reach = object.near.len().max(8 * (object.written + 16));
-        match usize::try_from(address.offset)
-            .ok()
-            .filter(|&offset| offset < reach)
-        {
-            Some(offset) => {
-                object.near.resize(object.near.len().max(offset + 1), UNSET);
-                let moved = !object.far.is_empty() && object.far.remove(&address.offset).is_some();
-                object.written += usize::from(
-                    is_unset(&std::mem::replace(&mut object.near[offset], value)) && !moved,
-                );
-            }
-            None => {
-                object.written += usize::from(object.far.insert(address.offset, value).is_none())
-            }
-        }
+        let before = object.bytes();
+        object.set(address.offset, object.holds.convert(value));
         let after = object.bytes();
-        self.room += before;
+        self.bytes_left += before;
         self.charge(after)
     }
 
@@ -340,52 +338,6 @@ impl Memory {
             .map_or(Holds::Anything, |object| object.holds)
     }
 
-    /// The object that an address is in, rather than its row.
-    pub(crate) fn whole(&self, address: Address) -> Option<i32> {
-        self.climb(address, |_| {}).map(|(object, _)| object)
-    }
-
-    /// The cell of an object that has this name, if it has one, and what that can hold.
-    pub(crate) fn cell_named(
-        &mut self,
-        object: i32,
-        place: &Place,
-    ) -> Result<Option<(Address, Holds)>, Stop> {
-        let Some(found) = self.find(object) else {
-            return Ok(None);
-        };
-        let is_named = match (&found.source, &place.subscripts[..]) {
-            (Source::Scalar(name), _) | (Source::Array(name), [_, ..]) => *name == place.name,
-            (Source::Heap(name, length), [offset]) => {
-                *name == place.name && (0..*length).contains(offset)
-            }
-            _ => false,
-        };
-        if !is_named {
-            return Ok(None);
-        }
-        let holds = found.holds;
-        Ok(Some((
-            self.subscript(Address { object, offset: 0 }, &place.subscripts)?,
-            holds,
-        )))
-    }
-
-    /// The cell that subscripts select, from a base.
-    pub(crate) fn subscript(&mut self, base: Address, subscripts: &[i64]) -> Result<Address, Stop> {
-        let mut address = Address {
-            offset: base.offset.wrapping_add(*subscripts.first().unwrap_or(&0)),
-            ..base
-        };
-        for &offset in subscripts.iter().skip(1) {
-            address = Address {
-                offset,
-                ..self.row(address)?
-            };
-        }
-        Ok(address)
-    }
-
     /// Every written cell, in order.
     pub(crate) fn contents(&self) -> Vec<(Address, Value)> {
         let wholes = self
@@ -411,54 +363,5 @@ impl Memory {
             .rows
             .insert(address.offset, row.object);
         Ok(row)
-    }
-
-    /// Visits the subscripts of an address from last to first, and gives the whole object that it is in.
-    pub(crate) fn climb(
-        &self,
-        mut address: Address,
-        mut visit: impl FnMut(i64),
-    ) -> Option<(i32, &Source)> {
-        loop {
-            visit(address.offset);
-            match &self.find(address.object)?.source {
-                Source::Row(parent) => address = *parent,
-                source => return Some((address.object, source)),
-            }
-        }
-    }
-
-    /// The name of the cell at an address. The first cell of a scalar is the scalar itself.
-    pub(crate) fn place(&self, address: Address) -> Option<Place> {
-        let mut subscripts = Vec::new();
-        let (_, source) = self.climb(address, |subscript| subscripts.push(subscript))?;
-        subscripts.reverse();
-        match source {
-            Source::Scalar(name) if subscripts == [0] => Some(Place::variable(name)),
-            Source::Scalar(name) | Source::Array(name) | Source::Heap(name, _) => {
-                Some(Place::cell(name, subscripts))
-            }
-            Source::Row(_) => None,
-        }
-    }
-
-    /// The written cells of an object and of its rows.
-    pub(crate) fn cells(&self, object: i32) -> Vec<(Address, Value)> {
-        let (mut cells, mut pending) = (Vec::new(), vec![object]);
-        while let Some(found) = pending.pop().and_then(|number| self.find(number)) {
-            let near = (0..).zip(&found.near).filter(|(_, value)| !is_unset(value));
-            let all = near.chain(found.far.iter().map(|(&offset, value)| (offset, value)));
-            cells.extend(all.map(|(offset, &value)| {
-                (
-                    Address {
-                        object: found.number,
-                        offset,
-                    },
-                    value,
-                )
-            }));
-            pending.extend(found.rows.values());
-        }
-        cells
     }
 }

@@ -9,36 +9,29 @@
 
 use std::io::{self, Write};
 
-use tac_ir::{Actual, Kind, Mode, Proc, Program, Scope, Show, Stmt, Thunk, Type, Value, Var};
+use tac_ir::{Kind, Mode, Proc, Program, Scope, Show, Stmt, Type, Value, Var};
 
-use crate::code::{Cell, Origin, Slot};
-use crate::machine::{Machine, Stop};
+use super::Machine;
+use crate::code::Origin;
+use crate::instruction::{Cell, Remark, Slot};
 use crate::memory::{Address, FRESH};
+use crate::stop::Stop;
 
 /// Calls deeper than this are not indented further.
 const DEEPEST: usize = 20;
 const STATEMENT_WIDTH: usize = 34;
 
-/// Something for the trace to say about the statement that is running.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Remark {
-    Begin,
-    Assigned(Var, Slot),
-    /// A cell was written, perhaps by assigning a variable.
-    Wrote(Option<Var>, Cell),
-    /// A use of a formal by name led to the address in the slot.
-    Found(Var, Slot),
-    /// A formal received what is in the slot.
-    Bound(Var, Slot),
-    /// A branch is about to test these.
-    Tested(Slot, Slot),
+/// A line that is not yet written, because more remarks may come.
+struct OpenLine<'a> {
+    stmt: Option<&'a Stmt>,
+    depth: usize,
+    start: String,
 }
 
 pub(crate) struct Tracer<'a, 'r> {
     program: &'a Program,
     out: &'r mut dyn Write,
-    /// The statement whose line is not yet written, how deep it is, and the start of that line.
-    open: Option<(Option<&'a Stmt>, usize, String)>,
+    open: Option<OpenLine<'a>>,
     remarks: Vec<String>,
 }
 
@@ -73,18 +66,23 @@ impl<'a, 'r> Tracer<'a, 'r> {
             None => line.to_string(),
         };
         let indent = "  ".repeat(depth.saturating_sub(1).min(DEEPEST));
-        self.open = Some((stmt, depth, format!("{place:>5}  {indent}{prefix}{text}")));
+        self.open = Some(OpenLine {
+            stmt,
+            depth,
+            start: format!("{place:>5}  {indent}{prefix}{text}"),
+        });
         Ok(())
     }
 
     fn end_line(&mut self) -> io::Result<()> {
-        match (self.open.take(), std::mem::take(&mut self.remarks)) {
-            (None, _) => Ok(()),
-            (Some((.., start)), remarks) if remarks.is_empty() => writeln!(self.out, "{start}"),
-            (Some((.., start)), remarks) => {
-                writeln!(self.out, "{start:STATEMENT_WIDTH$}  {}", remarks.join("; "))
-            }
+        let remarks = std::mem::take(&mut self.remarks);
+        let Some(OpenLine { start, .. }) = self.open.take() else {
+            return Ok(());
+        };
+        if remarks.is_empty() {
+            return writeln!(self.out, "{start}");
         }
+        writeln!(self.out, "{start:STATEMENT_WIDTH$}  {}", remarks.join("; "))
     }
 
     /// Writes all that is known, so that the program's own output comes in its place.
@@ -96,10 +94,8 @@ impl<'a, 'r> Tracer<'a, 'r> {
 
 impl Machine<'_, '_> {
     pub(crate) fn remark(&mut self, remark: Remark) -> Result<(), Stop> {
-        let (origin, depth) = (
-            self.code.origins[self.registers.next as usize - 1],
-            self.callers.len(),
-        );
+        let origin = self.code.origins[self.registers.next as usize - 1];
+        let depth = self.callers.len();
         let Some(program) = self.tracer.as_ref().map(|tracer| tracer.program) else {
             return Ok(());
         };
@@ -108,10 +104,9 @@ impl Machine<'_, '_> {
             return Ok(());
         };
         let identity = |stmt: Option<&Stmt>| stmt.map(std::ptr::from_ref);
-        let is_open = tracer
-            .open
-            .as_ref()
-            .is_some_and(|open| (identity(open.0), open.1) == (identity(origin.stmt), depth));
+        let is_open = tracer.open.as_ref().is_some_and(|open| {
+            identity(open.stmt) == identity(origin.stmt) && open.depth == depth
+        });
         match remark {
             Remark::Begin => tracer.begin(origin, depth, "")?,
             Remark::Bound(..) if tracer.open.is_some() => {}
@@ -146,9 +141,10 @@ impl Machine<'_, '_> {
             (Remark::Wrote(var, cell), Some(_)) => {
                 let address = self.slots().address(cell)?;
                 let (place, value) = self.contents(address)?;
-                match var.filter(|&var| {
+                let is_bound = |&var: &Var| {
                     matches!(proc.vars[var].scope, Scope::Param(Mode::Ref | Mode::Name))
-                }) {
+                };
+                match var.filter(is_bound) {
                     Some(var) if Some(address) == self.nowhere => {
                         format!("the write to {} is lost", name(var))
                     }
@@ -198,13 +194,8 @@ impl Machine<'_, '_> {
             .format()
             .value(self.memory.load(address)?, Type::INT)
             .to_string();
-        Ok((
-            self.memory
-                .place(address)
-                .map(|place| place.to_string())
-                .unwrap_or_default(),
-            value,
-        ))
+        let place = self.memory.place(address).map(|place| place.to_string());
+        Ok((place.unwrap_or_default(), value))
     }
 
     fn binding(&mut self, slot: Slot) -> Result<String, Stop> {
@@ -219,13 +210,4 @@ impl Machine<'_, '_> {
             Err(_) => "no object".into(),
         })
     }
-}
-
-/// A thunk as its call shows it.
-pub(crate) fn thunk_text(proc: &Proc, thunk: &Thunk) -> String {
-    let call = Stmt::call(None, "".into(), [Actual::Thunk(thunk)]);
-    let text = Show::in_notation(tac_ir::Notation::Tac, proc)
-        .expression(&call)
-        .to_string();
-    text[1..text.len() - 1].into()
 }

@@ -2,13 +2,15 @@
 //!
 //! An instruction runs in its quick form if it can, and else in its general form, which goes through [`Op::eval`].
 
-use tac_ir::{Op, Test, Value};
+use tac_ir::{Op, Test, Type, Value};
 
-use crate::Limit;
-use crate::code::{Action, Cell, Slot, Three, is_unset};
-use crate::machine::{Caller, Machine, Registers, Stop, push};
+use super::Machine;
+use crate::instruction::{Action, Cell, Slot, Three, is_unset};
 use crate::memory::Address;
+use crate::outcome::Limit;
 use crate::quick::{self, Quick, Step, WINDOW};
+use crate::registers::{Caller, Registers, push};
+use crate::stop::Stop;
 
 /// The stack, as the current frame sees it.
 pub(crate) struct Slots<'a> {
@@ -37,7 +39,8 @@ impl Slots<'_> {
         self.stack[slot.index(self.frame)] = value;
     }
 
-    /// Moving a whole value just after its parts were written stalls the processor, so an integer moves in parts.
+    /// Copying a whole value just after its tag and its number were written stalls the processor, so an integer is
+    /// copied as those two parts.
     #[inline(always)]
     fn copy(&mut self, to: usize, source: Slot) -> Result<(), Stop> {
         match *self.at(source) {
@@ -52,19 +55,19 @@ impl Slots<'_> {
         match (self.at(left), self.at(right)) {
             (&Value::Int(left), &Value::Int(right)) => self.set(
                 dest,
-                op.eval(tac_ir::Type::INT, Value::Int(left), Value::Int(right))?,
+                op.eval(Type::INT, Value::Int(left), Value::Int(right))?,
             ),
             (&Value::Address { object, offset }, &Value::Int(right)) if op == Op::Add => self.set(
                 dest,
                 op.eval(
-                    tac_ir::Type::INT,
+                    Type::INT,
                     Value::Address { object, offset },
                     Value::Int(right),
                 )?,
             ),
             _ => self.set(
                 dest,
-                evaluate(op, false, self.get(left)?, self.get(right)?)?,
+                evaluate(op, Type::INT, self.get(left)?, self.get(right)?)?,
             ),
         }
         Ok(())
@@ -75,16 +78,19 @@ impl Slots<'_> {
         match (self.at(left), self.at(right)) {
             (&Value::Float(left), &Value::Float(right)) => self.set(
                 dest,
-                op.eval(tac_ir::Type::FLOAT, Value::Float(left), Value::Float(right))?,
+                op.eval(Type::FLOAT, Value::Float(left), Value::Float(right))?,
             ),
-            _ => self.set(dest, evaluate(op, true, self.get(left)?, self.get(right)?)?),
+            _ => self.set(
+                dest,
+                evaluate(op, Type::FLOAT, self.get(left)?, self.get(right)?)?,
+            ),
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn jumps(&self, test: Test, float: bool, left: Slot, right: Slot) -> Result<bool, Stop> {
-        Ok(jumps(test, float, self.get(left)?, self.get(right)?))
+    fn jumps(&self, test: Test, ty: Type, left: Slot, right: Slot) -> Result<bool, Stop> {
+        Ok(jumps(test, ty, self.get(left)?, self.get(right)?))
     }
 
     #[inline(always)]
@@ -100,18 +106,18 @@ impl Slots<'_> {
 }
 
 #[inline(never)]
-fn evaluate(op: Op, float: bool, left: Value, right: Value) -> Result<Value, Stop> {
-    Ok(op.eval(tac_ir::Type::of_flag(float), left, right)?)
+fn evaluate(op: Op, ty: Type, left: Value, right: Value) -> Result<Value, Stop> {
+    Ok(op.eval(ty, left, right)?)
 }
 
 #[inline(never)]
-fn jumps(test: Test, float: bool, left: Value, right: Value) -> bool {
-    test.jumps(tac_ir::Type::of_flag(float), left, right)
+fn jumps(test: Test, ty: Type, left: Value, right: Value) -> bool {
+    test.jumps(ty, left, right)
 }
 
 #[inline(never)]
 fn unusual_address(base: Value, index: Value) -> Result<Address, Stop> {
-    match (evaluate(Op::Add, false, base, index)?, base) {
+    match (evaluate(Op::Add, Type::INT, base, index)?, base) {
         (Value::Address { object, offset }, _) => Ok(Address { object, offset }),
         (_, Value::Int(number)) => Err(Stop::trap(format!(
             "the number {number} is used as an address"
@@ -133,20 +139,25 @@ impl Machine<'_, '_> {
     pub(crate) fn run_hot(&mut self) -> Result<Pause, Stop> {
         let code = self.code;
         loop {
-            // Going there and back costs about as much as an instruction, so general forms in a row stay here.
+            // A call of `quick::run` costs about as much as an instruction, so a general form does without it.
             let Step { quick, steps } = &code.steps[self.registers.next as usize];
             match (quick, self.registers.fuel.checked_sub(u64::from(*steps))) {
                 (Quick::General, Some(fuel)) => {
-                    (self.registers.next, self.registers.fuel) = (self.registers.next + 1, fuel)
+                    self.registers.next += 1;
+                    self.registers.fuel = fuel;
                 }
-                _ if quick::run(
-                    &code.steps,
-                    &mut self.stack,
-                    &mut self.callers,
-                    &mut self.registers,
-                    code.blank,
-                ) => {}
-                _ => return Err(Stop::Limit(Limit::Steps)),
+                _ => {
+                    let has_fuel = quick::run(
+                        &code.steps,
+                        &mut self.stack,
+                        &mut self.callers,
+                        &mut self.registers,
+                        code.blank,
+                    );
+                    if !has_fuel {
+                        return Err(Stop::Limit(Limit::Steps));
+                    }
+                }
             }
             let Registers {
                 next,
@@ -180,7 +191,8 @@ impl Machine<'_, '_> {
                     slots.set(dest, holds.convert(value));
                 }
                 Action::Store { cell, value } => {
-                    let (address, value) = (slots.address(cell)?, slots.get(value)?);
+                    let address = slots.address(cell)?;
+                    let value = slots.get(value)?;
                     match self.memory.near(address) {
                         Some((cell, holds)) => *cell = holds.convert(value),
                         None => self.memory.store(address, value)?,
@@ -190,13 +202,13 @@ impl Machine<'_, '_> {
 
                 Action::Branch {
                     test,
-                    float,
+                    ty,
                     left,
                     right,
                     yes,
                     no,
                 } => {
-                    *next = if slots.jumps(test, float, left, right)? {
+                    *next = if slots.jumps(test, ty, left, right)? {
                         yes
                     } else {
                         no
@@ -207,13 +219,12 @@ impl Machine<'_, '_> {
                     callee,
                     first,
                 } => {
-                    let (routine, start) = (code.routines[callee as usize], *top as usize);
+                    let routine = code.routines[callee as usize];
+                    let start = *top as usize;
                     let end = start + routine.slots as usize;
                     if end + WINDOW > slots.stack.len() {
-                        (*next, *fuel) = (
-                            *next - 1,
-                            *fuel + u64::from(code.instructions[*next as usize - 1].steps),
-                        );
+                        *next -= 1;
+                        *fuel += u64::from(code.instructions[*next as usize].steps);
                         return Ok(Pause::Grow(end));
                     }
 
@@ -232,13 +243,17 @@ impl Machine<'_, '_> {
                         },
                         self.limits.depth,
                     )?;
-                    (*next, *frame, *top) = (routine.entry, *top, end as u32);
+                    *next = routine.entry;
+                    *frame = *top;
+                    *top = end as u32;
                 }
                 Action::Return(value) => {
                     let caller = *self.callers.last().expect("main has a caller too");
                     slots.copy(caller.dest.index(caller.frame), value)?;
                     self.callers.pop();
-                    (*next, *frame, *top) = (caller.next, caller.frame, *frame);
+                    *next = caller.next;
+                    *top = *frame;
+                    *frame = caller.frame;
                 }
                 Action::Count(op) => self.meter.count(op),
                 Action::Rare(index) => return Ok(Pause::Rare(index)),
