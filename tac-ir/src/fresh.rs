@@ -4,9 +4,11 @@ use smol_str::format_smolstr;
 
 use crate::{Name, Vars};
 
+/// The stem and the number of a name such as `t12`. A number too large to count on from is taken for none.
 fn split_number(name: &str) -> Option<(&str, u64)> {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some((stem, name[stem.len()..].parse::<u32>().ok()?.into()))
+    let number: u64 = name[stem.len()..].parse().ok()?;
+    (number < 1 << 62).then_some((stem, number))
 }
 
 /// Whether a name is spelled like a compiler's temporary: `t1`, `T1`, `_t1`, `$t1`, `t_1`, `tmp1` or `temp1`.
@@ -32,32 +34,45 @@ pub fn is_temporary_or_register(name: &str) -> bool {
 }
 
 /// A run of names such as `t8`, `t9`, `t10`.
+#[derive(Clone)]
 pub struct Series {
     stem: Name,
     last: u64,
 }
 
 impl Series {
+    /// Starts at 1.
+    pub fn new(stem: &str) -> Self {
+        Self {
+            stem: stem.into(),
+            last: 0,
+        }
+    }
+
     /// Continues the numbering of a procedure's temporaries.
     pub fn temporaries(vars: &Vars) -> Self {
-        Self::after(
-            vars.iter()
-                .map(|var| vars.name(var))
-                .filter(|name| is_temporary(name)),
-            "t",
-        )
+        let names = vars.iter().map(|var| vars.name(var));
+        Self::after(names.filter(|name| is_temporary(name)), "t")
     }
 
     /// Continues from the highest of these names, or else starts at 1 with the given stem.
-    pub(crate) fn after<'a>(names: impl Iterator<Item = &'a Name>, stem: &'a str) -> Self {
-        let highest = names
-            .filter_map(|name| split_number(name))
-            .max_by_key(|&(stem, number)| (number, stem));
-        let (stem, last) = highest.unwrap_or((stem, 0));
-        Self {
-            stem: stem.into(),
-            last,
+    pub fn after<'a, S: AsRef<str> + ?Sized + 'a>(
+        names: impl Iterator<Item = &'a S>,
+        stem: &str,
+    ) -> Self {
+        let numbered = names.filter_map(|name| split_number(name.as_ref()));
+        match numbered.max_by_key(|&(stem, number)| (number, stem)) {
+            Some((stem, last)) => Self {
+                stem: stem.into(),
+                last,
+            },
+            None => Self::new(stem),
         }
+    }
+
+    /// Leaves out every number up to this one.
+    pub fn skip_past(&mut self, number: u64) {
+        self.last = self.last.max(number);
     }
 
     /// The next name that is not taken.

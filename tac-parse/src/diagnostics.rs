@@ -1,33 +1,78 @@
-//! Errors and warnings, each shown with its source line and a caret.
+//! Errors and warnings, as data: what is wrong, and where.
 
-use std::fmt::Write;
+use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use tac_ir::Fault;
 
 use crate::source::Source;
 
 /// After this many errors a reader gives up: the rest are likely to follow from them.
-const ERROR_LIMIT: usize = 20;
-const WARNING_LIMIT: usize = 10;
-/// How many bytes of a long line are shown on each side of the caret, and under it.
-const CONTEXT: usize = 60;
+pub(crate) const ERROR_LIMIT: usize = 20;
+/// How many warnings the command shows.
+pub(crate) const WARNING_LIMIT: usize = 10;
+/// A longer word gets no suggestion, since comparing two words takes quadratic time.
+const LONGEST_MISSPELLING: usize = 60;
+
+/// How serious a diagnostic is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// The listing cannot be read.
+    Error,
+    /// It was read, but perhaps not as its author meant.
+    Warning,
+}
 
 /// One error or warning.
-#[derive(Debug)]
-pub(crate) struct Diagnostic {
-    is_error: bool,
-    span: Option<Range<usize>>,
-    message: String,
-    label: String,
-    help: Option<String>,
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Whether it is an error or a warning.
+    pub level: Level,
+    /// The bytes of [`Reading::text`](crate::Reading::text) that it is about, unless it is about the whole file.
+    pub span: Option<Range<usize>>,
+    /// The number of its line, counted from 1.
+    pub line: Option<u32>,
+    /// What is wrong.
+    pub message: String,
+    /// A few words to put beside the caret.
+    pub label: Option<String>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
+        f.write_str(&self.message)
+    }
 }
 
 impl Diagnostic {
+    fn new(level: Level, message: String) -> Self {
+        Self {
+            level,
+            span: None,
+            line: None,
+            message,
+            label: None,
+            help: None,
+        }
+    }
+
+    pub(crate) fn of_fault(fault: Fault) -> Self {
+        match fault {
+            Fault::AtLine { line, message } => Self {
+                line: Some(line),
+                ..Self::new(Level::Error, message)
+            },
+            other => Self::new(Level::Error, other.to_string()),
+        }
+    }
     /// Adds a few words beside the caret.
     pub(crate) fn label(&mut self, label: impl Into<String>) -> &mut Self {
-        self.label = label.into();
+        self.label = Some(label.into());
         self
     }
 
@@ -55,17 +100,22 @@ pub(crate) fn nearest<'k>(
     written: &str,
     known: impl IntoIterator<Item = &'k str>,
 ) -> Option<&'k str> {
-    let (lower, slips) = (written.to_lowercase(), (written.len() / 3).min(2));
-    let close = known
+    if written.len() > LONGEST_MISSPELLING {
+        return None;
+    }
+    let lower_case = written.to_lowercase();
+    let most_edits = (written.len() / 3).min(2);
+    let (distance, word) = known
         .into_iter()
-        .filter(|word| *word != written && word.len().abs_diff(written.len()) <= slips);
-    let distances = close.take_while(|_| written.len() <= CONTEXT);
-    let distances =
-        distances.map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
-    distances
-        .filter(|&(distance, _)| distance <= slips)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, word)| word)
+        .filter(|word| *word != written && word.len().abs_diff(written.len()) <= most_edits)
+        .map(|word| {
+            (
+                strsim::osa_distance(&lower_case, &word.to_lowercase()),
+                word,
+            )
+        })
+        .min_by_key(|&(distance, _)| distance)?;
+    (distance <= most_edits).then_some(word)
 }
 
 /// What a reader has to say about a listing.
@@ -90,56 +140,44 @@ impl<'a> Diagnostics<'a> {
     /// Reports an error. The reader goes on, to find more.
     pub(crate) fn error(&mut self, place: &str, message: impl Into<String>) -> &mut Diagnostic {
         self.errors += 1;
-        self.add(true, place, message.into())
+        self.add(Level::Error, place, message.into())
     }
 
     /// Reports something that was read, but perhaps not as its author meant.
     pub(crate) fn warning(&mut self, place: &str, message: impl Into<String>) -> &mut Diagnostic {
-        self.add(false, place, message.into())
+        self.add(Level::Warning, place, message.into())
     }
 
     /// Reports a fault that knows only its line.
-    pub(crate) fn fault(&mut self, fault: &Fault) {
-        let (text, source) = (fault.to_string(), self.source);
-        let parts = text
-            .strip_prefix("line ")
-            .and_then(|rest| rest.split_once(": "));
-        let placed =
-            parts.and_then(|(line, message)| Some((source.line(line.parse().ok()?), message)));
-        let (place, message) = placed.unwrap_or(("", &text));
-        self.error(place, message);
+    pub(crate) fn fault(&mut self, fault: Fault) {
+        match fault {
+            Fault::AtLine { line, message } => self.error(self.source.line(line), message),
+            other => self.error("", other.to_string()),
+        };
     }
 
-    fn add(&mut self, is_error: bool, place: &str, message: String) -> &mut Diagnostic {
-        let span = self
-            .source
-            .offset(place)
-            .map(|start| start..start + place.len());
-        self.list.push_mut(Diagnostic {
-            is_error,
-            span,
-            message,
-            label: String::new(),
-            help: None,
-        })
+    fn add(&mut self, level: Level, place: &str, message: String) -> &mut Diagnostic {
+        let mut diagnostic = Diagnostic::new(level, message);
+        if let Some(start) = self.source.offset(place) {
+            diagnostic.span = Some(start..start + place.len());
+            diagnostic.line = Some(self.source.line_at(start));
+        }
+        self.list.push_mut(diagnostic)
     }
 
     pub(crate) fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
-    /// Whether another error, or else another warning, has a chance to be shown. It spares a search for suggestions.
-    pub(crate) fn wants_more(&self, is_error: bool) -> bool {
-        if is_error {
-            !self.is_full()
-        } else {
-            self.list.len() < 10 * WARNING_LIMIT
-        }
+    /// Whether another warning has a chance to be shown. If not, a search for suggestions can be spared.
+    pub(crate) fn wants_more_warnings(&self) -> bool {
+        self.list.len() < 10 * WARNING_LIMIT
     }
 
     /// Forgets everything, before a listing is read again.
     pub(crate) fn clear(&mut self) {
-        (self.list, self.errors) = Default::default();
+        self.list.clear();
+        self.errors = 0;
     }
 
     /// Whether there are so many errors that the reader should stop.
@@ -148,86 +186,42 @@ impl<'a> Diagnostics<'a> {
     }
 
     /// The errors if there are any, else the warnings, in the order of the listing.
-    pub(crate) fn render(mut self, colour: bool) -> String {
-        let (failed, full) = (self.has_errors(), self.is_full());
-        self.list.retain(|diagnostic| diagnostic.is_error == failed);
+    pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
+        if self.has_errors() {
+            self.list
+                .retain(|diagnostic| diagnostic.level == Level::Error);
+        }
         self.list
             .sort_by_key(|diagnostic| diagnostic.span.as_ref().map(|span| span.start));
-        let renderer = if colour {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        };
-        let mut text = String::new();
-        for diagnostic in self
-            .list
-            .iter()
-            .take(if failed { ERROR_LIMIT } else { WARNING_LIMIT })
-        {
-            let _ = writeln!(text, "{}", self.render_one(diagnostic, &renderer));
-        }
-        if full {
-            let _ = writeln!(
-                text,
-                "stopped after {ERROR_LIMIT} errors; if the notation was mistaken, name it with --from"
-            );
-        } else if !failed && self.list.len() > WARNING_LIMIT {
-            let _ = writeln!(text, "only the first {WARNING_LIMIT} warnings are shown");
-        }
-        text
-    }
-
-    fn render_one(&self, diagnostic: &Diagnostic, renderer: &Renderer) -> String {
-        let level = if diagnostic.is_error {
-            Level::ERROR
-        } else {
-            Level::WARNING
-        };
-        let excerpt = diagnostic.span.clone().map(|span| self.excerpt(span));
-        let message = shorten(&diagnostic.message);
-        let title = excerpt.as_ref().map_or(message.clone(), |(line, ..)| {
-            format!("line {line}: {message}")
-        });
-        let mut group = Group::with_title(level.primary_title(title));
-        if let Some((line, text, span)) = &excerpt {
-            let label = Some(&*diagnostic.label).filter(|label| !label.is_empty());
-            let caret = AnnotationKind::Primary.span(span.clone()).label(label);
-            group = group.element(
-                Snippet::source(text)
-                    .path(self.source.name)
-                    .line_start(*line)
-                    .annotation(caret),
-            );
-        }
-        let help = diagnostic
-            .help
-            .iter()
-            .map(|help| Level::HELP.message(shorten(help)));
-        renderer.render(&[group.elements(help)])
-    }
-
-    /// A span's line number, as much of that line as is worth showing, and the span within that.
-    fn excerpt(&self, span: Range<usize>) -> (usize, String, Range<usize>) {
-        let (text, (number, line_start)) = (self.source.text(), self.source.line_at(span.start));
-        let line = text[line_start..].split('\n').next().unwrap_or_default();
-        let start = (span.start - line_start).min(line.len());
-        let end = line.floor_char_boundary((span.end - line_start).min(start + CONTEXT));
-        let from = line.floor_char_boundary(start.saturating_sub(CONTEXT));
-        let to = line.floor_char_boundary(end + CONTEXT);
-        let dots = |is_cut: bool| if is_cut { "..." } else { "" };
-        let shown = [dots(from > 0), &line[from..to], dots(to < line.len())].concat();
-        let shift = |at: usize| at - from + dots(from > 0).len();
-        (number as usize, shown, shift(start)..shift(end))
+        self.list
     }
 }
 
-/// A message with any very long quotation in it cut short.
-fn shorten(message: &str) -> String {
-    let pieces = message.split('`').enumerate().map(|(index, piece)| {
-        match piece.char_indices().nth(CONTEXT) {
-            Some((cut, _)) if index % 2 == 1 => format!("{}...", &piece[..cut]),
-            _ => piece.to_string(),
+/// An error that is not yet reported, since the reader may still find another way to read the line.
+#[derive(Debug)]
+pub(crate) struct Mistake<'a> {
+    pub place: &'a str,
+    pub message: String,
+    help: Option<String>,
+}
+
+impl<'a> Mistake<'a> {
+    pub(crate) fn new(place: &'a str, message: impl Into<String>) -> Self {
+        Self {
+            place,
+            message: message.into(),
+            help: None,
         }
-    });
-    pieces.collect::<Vec<_>>().join("`")
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
+    }
+
+    pub(crate) fn report(self, diagnostics: &mut Diagnostics) {
+        diagnostics.error(self.place, self.message).help = self.help;
+    }
 }

@@ -7,6 +7,8 @@ use std::cell::OnceCell;
 
 use unicode_normalization::{UnicodeNormalization, char::decompose_compatible, is_nfc};
 
+use crate::strings::string_length;
+
 /// What pasted text has, and what was meant.
 const TYPOGRAPHY: &[(&str, &str)] = &[
     ("∗×·⋅∙✕⨯", "*"),
@@ -44,8 +46,6 @@ const TYPOGRAPHY: &[(&str, &str)] = &[
 
 /// A listing to read.
 pub(crate) struct Source<'a> {
-    /// The file's name, for messages.
-    pub name: &'a str,
     /// The text before it was cleaned, for a notation whose names may hold any character.
     pub written: &'a str,
     text: Cow<'a, str>,
@@ -53,22 +53,25 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn new(name: &'a str, written: &'a str) -> Self {
-        let text = written;
-        let is_clean = text.bytes().fold(true, |all, byte| {
+    pub(crate) fn new(written: &'a str) -> Self {
+        // With no early exit, the processor can test many bytes at once.
+        let is_clean = written.bytes().fold(true, |all, byte| {
             all & !matches!(byte, b'\r' | 0x0c | 0x1a | b'`' | 0x80..)
         });
         let text = if is_clean {
-            text.into()
+            written.into()
         } else {
-            clean(text).into()
+            clean(written).into()
         };
         Self {
-            name,
             written,
             text,
             line_starts: OnceCell::new(),
         }
+    }
+
+    pub(crate) fn into_text(self) -> Cow<'a, str> {
+        self.text
     }
 
     /// The whole text. Its lines end in `\n`, its punctuation is ASCII, and its code fences are blank.
@@ -84,7 +87,8 @@ impl<'a> Source<'a> {
     /// The line of this number, without its indentation. A number past the end gives the last line.
     pub(crate) fn line(&self, number: u32) -> &str {
         let starts = self.line_starts();
-        let rest = &self.text[starts[(number.max(1) as usize).min(starts.len()) - 1]..];
+        let index = (number as usize).clamp(1, starts.len()) - 1;
+        let rest = &self.text[starts[index]..];
         rest.split('\n').next().unwrap_or(rest).trim()
     }
 
@@ -101,8 +105,10 @@ impl<'a> Source<'a> {
         const TOP: usize = 1000;
         fn remark(line: &str) -> Option<&str> {
             let line = line.trim();
-            (line.is_empty() || line.starts_with(['/', '#', ';']))
-                .then(|| line.trim_start_matches(['/', '#', ';', '*', ' ', '\t']))
+            if !line.is_empty() && !line.starts_with(['/', '#', ';']) {
+                return None;
+            }
+            Some(line.trim_start_matches(['/', '#', ';', '*', ' ', '\t']))
         }
         let split = self
             .text
@@ -135,27 +141,26 @@ impl<'a> Source<'a> {
         let number = (1 + before.matches(['\n', '\r', '\u{85}']).count()
             - before.matches("\r\n").count()) as u32;
         match self.text.get(start..start + slice.len()) {
-            Some(same) if same == slice && self.line_at(start).0 == number => same,
+            Some(same) if same == slice && self.line_at(start) == number => same,
             _ => self.line(number),
         }
     }
 
-    /// The number of the line that holds an offset, and the offset where that line starts.
-    pub(crate) fn line_at(&self, offset: usize) -> (u32, usize) {
-        let starts = self.line_starts();
-        let number = starts.partition_point(|&start| start <= offset);
-        (number as u32, starts[number - 1])
+    /// The number of the line that holds an offset.
+    pub(crate) fn line_at(&self, offset: usize) -> u32 {
+        self.line_starts().partition_point(|&start| start <= offset) as u32
     }
 
     fn line_starts(&self) -> &[usize] {
-        let after_breaks = || {
-            self.text
-                .match_indices('\n')
-                .map(|(at, _)| at + 1)
-                .filter(|&at| at < self.text.len())
-        };
-        self.line_starts
-            .get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
+        self.line_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            for (at, _) in self.text.match_indices('\n') {
+                if at + 1 < self.text.len() {
+                    starts.push(at + 1);
+                }
+            }
+            starts
+        })
     }
 }
 
@@ -187,14 +192,16 @@ fn clean(text: &str) -> String {
 /// Cleans the code of a line and copies its strings and characters. Gives what follows the line.
 fn clean_line<'a>(mut rest: &'a str, cleaned: &mut String) -> &'a str {
     loop {
-        let (code, marked) = rest.split_at(
-            rest.find(['"', '“', '”', '„', '\'', NEXT_LINE])
-                .unwrap_or(rest.len()),
-        );
+        let end = rest.find(['"', '“', '”', '„', '\'', NEXT_LINE]);
+        let (code, marked) = rest.split_at(end.unwrap_or(rest.len()));
         if is_nfc(code) {
-            code.chars().for_each(|c| clean_char(c, cleaned));
+            for c in code.chars() {
+                clean_char(c, cleaned);
+            }
         } else {
-            code.nfc().for_each(|c| clean_char(c, cleaned));
+            for c in code.nfc() {
+                clean_char(c, cleaned);
+            }
         }
         let Some(mark) = marked.chars().next() else {
             return marked;
@@ -214,14 +221,12 @@ fn clean_line<'a>(mut rest: &'a str, cleaned: &mut String) -> &'a str {
             }
             _ => {
                 cleaned.push('"');
-                if let Some(length) = string_length(
-                    rest,
-                    if mark == '"' {
-                        &['"']
-                    } else {
-                        &['”', '“', '"']
-                    },
-                ) {
+                let closers: &[char] = if mark == '"' {
+                    &['"']
+                } else {
+                    &['”', '“', '"']
+                };
+                if let Some(length) = string_length(rest, closers) {
                     cleaned.extend([&rest[..length], "\""]);
                     rest = &rest[rest.ceil_char_boundary(length + 1)..];
                 }
@@ -245,14 +250,4 @@ fn clean_char(c: char, cleaned: &mut String) {
             None => cleaned.push(c),
         },
     }
-}
-
-/// How far it is to the quotation mark that ends a string, past any that a backslash escapes.
-pub(crate) fn string_length(text: &str, closers: &[char]) -> Option<usize> {
-    let mut escaped = false;
-    text.find(|c| {
-        let ends = !escaped && closers.contains(&c);
-        escaped = !escaped && c == '\\';
-        ends
-    })
 }

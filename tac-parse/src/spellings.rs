@@ -2,9 +2,9 @@
 //!
 //! Words ignore case, `_` and `-`. None is reserved: the grammar takes any word where a name belongs.
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use tac_ir::Op;
+
+use Class as C;
 
 macro_rules! classes {
     ($($class:ident $text:literal)*) => {
@@ -42,6 +42,19 @@ classes! {
 }
 
 impl Class {
+    /// Whether a word of this class can be an operand or start one, so that a variable of its name would be ambiguous.
+    pub(crate) fn is_operand_word(self) -> bool {
+        matches!(
+            self,
+            Self::True
+                | Self::False
+                | Self::Prefix
+                | Self::MinusWord
+                | Self::Read
+                | Self::ReadFloat
+        )
+    }
+
     pub(crate) fn is_word(self) -> bool {
         self as u8 >= Self::Name as u8
     }
@@ -50,12 +63,11 @@ impl Class {
 /// A class, and the operator if the class has several.
 pub(crate) type Meaning = (Class, Op);
 
-use Class as C;
 const NONE: Op = Op::Nop;
 
 /// Each meaning with its spellings, the usual one first.
 #[rustfmt::skip]
-const TABLE: &[(Class, Op, &str)] = &[
+pub(crate) const TABLE: &[(Class, Op, &str)] = &[
     (C::Equals,    Op::Eq,         "="),
     (C::Becomes,   NONE,           ":= ::="),
     (C::Arrow,     NONE,           "<-"),
@@ -223,7 +235,7 @@ const TABLE: &[(Class, Op, &str)] = &[
 
 /// More spellings for the operator of a quadruple or a triple. In a statement they would be names, or no token at all.
 #[rustfmt::skip]
-const OPERATORS: &[(Class, Op, &str)] = &[
+pub(crate) const OPERATORS: &[(Class, Op, &str)] = &[
     (C::Goto,      NONE,           "j"),
     (C::JumpIf,    Op::Lt,         "j< if<"),
     (C::JumpIf,    Op::Le,         "j<= if<="),
@@ -240,7 +252,7 @@ const OPERATORS: &[(Class, Op, &str)] = &[
 
 /// More spellings for a machine's mnemonics.
 #[rustfmt::skip]
-const MNEMONICS: &[(Class, Op, &str)] = &[
+pub(crate) const MNEMONICS: &[(Class, Op, &str)] = &[
     (C::Load,      NONE,           "ld ldr lw li ldi lda iload"),
     (C::Store,     NONE,           "st str sto sw sta istore"),
     (C::Copy,      NONE,           "mv mvi movl movq"),
@@ -255,28 +267,6 @@ const MNEMONICS: &[(Class, Op, &str)] = &[
     (C::Infix,     Op::Cmp,        "order"),
 ];
 
-/// No sign in the table is longer.
-const LONGEST_SIGN: usize = 3;
-
-/// A spelling, as the table is searched for it.
-type Key = SmallVec<[u8; 24]>;
-
-fn key(spelling: &str) -> Key {
-    let is_word = spelling.starts_with(char::is_alphabetic);
-    let kept = spelling
-        .bytes()
-        .filter(|byte| !is_word || !matches!(byte, b'_' | b'-'));
-    kept.map(|byte| byte.to_ascii_lowercase()).collect()
-}
-
-fn rows(table: &'static [(Class, Op, &str)]) -> impl Iterator<Item = (&'static str, Meaning)> {
-    table.iter().flat_map(|&(class, op, spellings)| {
-        spellings
-            .split(' ')
-            .map(move |spelling| (spelling, (class, op)))
-    })
-}
-
 /// The usual spellings of the words that start statements, for suggestions.
 pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     let starts_statement = |class| (C::If as u8..=C::Float as u8).contains(&(class as u8));
@@ -284,170 +274,10 @@ pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
         .iter()
         .filter(move |row| starts_statement(row.0))
         .filter_map(|row| row.2.split(' ').next());
-    usual.filter(|word| {
-        !["is", "go", "to", "of", "name", "phi"].contains(word) && !word.starts_with(['j', 'b'])
-            || *word == "break"
+    // Short words, and the mnemonics of jumps, are too near to ordinary names.
+    usual.filter(|&word| match word {
+        "break" => true,
+        "is" | "go" | "to" | "of" | "name" | "phi" => false,
+        _ => !word.starts_with(['j', 'b']),
     })
-}
-
-/// A spelling that the user adds: `WORD=KEYWORD`.
-#[derive(Clone, Debug)]
-pub struct Alias {
-    word: String,
-    keyword: String,
-}
-
-impl std::str::FromStr for Alias {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        // Either side may be a sign with `=` in it, so the split is the first that leaves a known keyword.
-        let splits = || {
-            text.match_indices('=')
-                .filter(|&(at, _)| at > 0)
-                .map(|(at, _)| (&text[..at], &text[at + 1..]))
-        };
-        let is_known =
-            |keyword: &str| rows(TABLE).any(|(spelling, _)| key(spelling) == key(keyword));
-        match splits().find(|(_, keyword)| is_known(keyword.trim())) {
-            Some((word, _))
-                if word.trim().contains(char::is_whitespace) || word.trim().is_empty() =>
-            {
-                Err("WORD must be one word or sign".into())
-            }
-            Some((word, keyword)) => Ok(Self {
-                word: word.trim().into(),
-                keyword: keyword.trim().into(),
-            }),
-            None => Err(match splits().next() {
-                None => "expected WORD=KEYWORD, such as salta=goto".into(),
-                Some((_, keyword)) => {
-                    match crate::diagnostics::nearest(keyword, rows(TABLE).map(|row| row.0)) {
-                        Some(near) => format!("`{keyword}` is no keyword: did you mean `{near}`?"),
-                        None => format!(
-                            "`{keyword}` is no keyword: give one such as goto, if, print or +"
-                        ),
-                    }
-                }
-            }),
-        }
-    }
-}
-
-/// The table, with the user's aliases in it.
-pub(crate) struct Spellings {
-    meanings: FxHashMap<Key, Meaning>,
-    /// For each byte, the length of the longest sign that starts with it.
-    longest_sign: [u8; 256],
-    /// The first and last bytes of the spellings. Most names have none of these pairs, and need no search.
-    outlines: Box<[u128; 256]>,
-    /// The signs of one byte.
-    bytes: [Option<Meaning>; 128],
-}
-
-fn outline(spelling: &str) -> Option<(usize, u128)> {
-    let [first, last] = [spelling.bytes().next()?, spelling.bytes().next_back()?]
-        .map(|byte| byte.to_ascii_lowercase());
-    // A key leaves these out, so they tell nothing.
-    Some((
-        first.into(),
-        if matches!(last, b'_' | b'-') {
-            u128::MAX
-        } else {
-            1 << (last % 128)
-        },
-    ))
-}
-
-impl Spellings {
-    pub(crate) fn new(aliases: &[Alias]) -> Self {
-        let mut spellings = Self {
-            meanings: FxHashMap::default(),
-            longest_sign: [0; 256],
-            outlines: Box::new([0; 256]),
-            bytes: [None; 128],
-        };
-        spellings.meanings.reserve(TABLE.len() * 4);
-        rows(TABLE).for_each(|(spelling, meaning)| spellings.add(spelling, meaning));
-        let meant = aliases
-            .iter()
-            .filter_map(|alias| Some((&alias.word, spellings.get(&alias.keyword)?)));
-        for (word, meaning) in meant.collect::<Vec<_>>() {
-            spellings.add(word, meaning);
-        }
-        spellings
-    }
-
-    fn add(&mut self, spelling: &str, meaning: Meaning) {
-        self.meanings.insert(key(spelling), meaning);
-        outline(spelling)
-            .into_iter()
-            .for_each(|(first, last)| self.outlines[first] |= last);
-        if let &[byte] = spelling.as_bytes() {
-            self.bytes[usize::from(byte)] = Some(meaning);
-        }
-        if !spelling.starts_with(char::is_alphanumeric) {
-            let longest = &mut self.longest_sign[usize::from(spelling.as_bytes()[0])];
-            *longest = (*longest).max(spelling.len().min(4 * LONGEST_SIGN) as u8);
-        }
-    }
-
-    /// What a whole word or sign means.
-    #[inline]
-    pub(crate) fn get(&self, spelling: &str) -> Option<Meaning> {
-        outline(spelling).filter(|&(first, last)| self.outlines[first] & last != 0)?;
-        self.meanings.get(&key(spelling)).copied()
-    }
-
-    /// What the operator of a quadruple or a triple means.
-    pub(crate) fn operator(&self, spelling: &str) -> Option<Meaning> {
-        self.get_among(OPERATORS, &spelling.replace(' ', ""))
-    }
-
-    /// What a machine's mnemonic means.
-    pub(crate) fn mnemonic(&self, spelling: &str) -> Option<Meaning> {
-        self.get_among(MNEMONICS, spelling)
-    }
-
-    fn get_among(&self, more: &'static [(Class, Op, &str)], spelling: &str) -> Option<Meaning> {
-        let found = rows(more).find(|(known, _)| known.eq_ignore_ascii_case(spelling));
-        found
-            .map(|(_, meaning)| meaning)
-            .or_else(|| self.get(spelling))
-    }
-
-    /// The length and meaning of the longest sign that a text starts with.
-    #[inline]
-    pub(crate) fn sign(&self, text: &str) -> Option<(usize, Meaning)> {
-        let bytes = text.as_bytes();
-        let longest = usize::from(self.longest_sign[usize::from(*bytes.first()?)]);
-        let unbroken = bytes
-            .iter()
-            .take(longest)
-            .take_while(|byte| !byte.is_ascii_whitespace())
-            .count();
-        let longer = (2..=unbroken)
-            .rev()
-            .find_map(|length| Some((length, *self.meanings.get(&bytes[..length])?)));
-        longer.or_else(|| {
-            Some((1, (*self.bytes.get(usize::from(bytes[0]))?)?)).filter(|_| unbroken > 0)
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_spelling_has_two_meanings() {
-        let mut seen = FxHashMap::default();
-        for (spelling, meaning) in rows(TABLE) {
-            assert_eq!(
-                *seen.entry(key(spelling)).or_insert(meaning),
-                meaning,
-                "{spelling}"
-            );
-        }
-    }
 }

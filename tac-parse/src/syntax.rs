@@ -2,11 +2,11 @@
 //!
 //! Statements, quadruples, triples and instructions are all read into this, so that `lower` serves them alike.
 
-use std::ops::{Index, Range};
+use std::ops::Index;
 
 use tac_ir::{Auto, Mode, Op, Type};
 
-use crate::infer::Declared;
+use crate::stated::Declared;
 
 /// How deep an expression may nest. A long chain such as `a + b + c` is not deep.
 pub(crate) const DEPTH_LIMIT: usize = 200;
@@ -92,7 +92,7 @@ pub(crate) enum Target<'a> {
     Name(&'a str),
     Number(u32),
     /// A label that the reader made up.
-    Made(u32),
+    Generated(u32),
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +100,7 @@ pub(crate) enum What<'a> {
     Label(Target<'a>),
     /// The number printed before a statement.
     Number(u32),
-    /// A block's name in the margin.
+    /// A block's name in the margin, which claims that a block starts here.
     Claim,
     /// A name by itself: a label if a jump names it, else an opaque statement.
     Bare,
@@ -140,7 +140,7 @@ pub(crate) enum What<'a> {
     },
     /// How the next item, which is an instruction, differs from a statement.
     Variant {
-        float: bool,
+        ty: Type,
         auto: Option<Auto>,
     },
     Free(Expr),
@@ -149,11 +149,13 @@ pub(crate) enum What<'a> {
     Halt,
     Nop,
     Goto(Target<'a>),
-    /// Jumps to `target` when the condition's truth is `when`. `structure` makes these out of `If` and `Goto`.
+    /// Jumps to the first target when the condition's truth is `when`, and else to the second, if there is one.
+    /// `structure` makes these out of `If` and `Goto`.
     Branch {
         condition: Expr,
         when: bool,
         targets: Box<(Target<'a>, Option<Target<'a>>)>,
+        /// Whether the author wrote this very jump, so that its test must keep its wording.
         is_written: bool,
     },
 
@@ -249,7 +251,7 @@ pub(crate) struct List(u32, u32);
 pub(crate) enum Node<'a> {
     Name(&'a str),
     /// A temporary that the reader made up, such as the value of a triple.
-    Made(u32),
+    Generated(u32),
     /// What a machine's `ARG` has queued.
     Slot(u32),
     /// The register that `CMP` sets.
@@ -279,9 +281,7 @@ pub(crate) enum Node<'a> {
     /// `call f, 2`: a call that takes its arguments from the `param`s before it.
     CallAfterParams(&'a str, Option<u32>),
     /// The next value of the input.
-    Input {
-        float: bool,
-    },
+    Input(Type),
     /// `{t1 = i + 1; a[t1]}`: which of the bodies it has, and its result.
     Thunk(u32, Expr),
 }
@@ -310,7 +310,7 @@ pub(crate) struct Exprs<'a> {
     nodes: Vec<Node<'a>>,
     depths: Vec<u8>,
     /// Whether evaluating each may trap or have an effect.
-    risky: Vec<bool>,
+    has_effect: Vec<bool>,
     lists: Vec<Expr>,
     /// The statements of each thunk.
     pub bodies: Vec<Vec<Item<'a>>>,
@@ -319,44 +319,64 @@ pub(crate) struct Exprs<'a> {
 impl<'a> Exprs<'a> {
     #[inline]
     pub(crate) fn add(&mut self, node: Node<'a>) -> Expr {
-        let (mut depth, mut risky) = (0, false);
-        let mut over = |child: Expr, nests: bool| {
+        let mut depth = 0;
+        let mut has_effect = false;
+        let mut include = |child: Expr, nests: bool| {
             depth = depth.max(self.depths[child.0 as usize].saturating_add(nests.into()));
-            risky |= self.risky[child.0 as usize];
+            has_effect |= self.has_effect[child.0 as usize];
         };
         match node {
             Node::Unary(_, child)
             | Node::Address(child)
             | Node::Cast(_, child)
-            | Node::Thunk(_, child) => over(child, true),
+            | Node::Thunk(_, child) => include(child, true),
             Node::Binary(op, left, right) => {
-                let chains = matches!(self[left], Node::Binary(inner, ..) if inner == op || !is_logical(inner) && !is_logical(op));
-                over(left, !chains);
-                over(right, true);
+                include(left, !self.continues_chain(left, op));
+                include(right, true);
             }
-            Node::Choice(condition, yes, no) => [condition, yes, no]
-                .into_iter()
-                .for_each(|child| over(child, true)),
-            Node::Cell(base, list) => self[list]
-                .iter()
-                .chain([&base])
-                .for_each(|&child| over(child, true)),
-            Node::Call(_, list) => self[list].iter().for_each(|&child| over(child, true)),
+            Node::Choice(condition, yes, no) => {
+                for child in [condition, yes, no] {
+                    include(child, true);
+                }
+            }
+            Node::Cell(base, subscripts) => {
+                include(base, true);
+                for &child in &self[subscripts] {
+                    include(child, true);
+                }
+            }
+            Node::Call(_, arguments) => {
+                for &child in &self[arguments] {
+                    include(child, true);
+                }
+            }
             _ => {}
         }
-        risky |= match node {
+        has_effect |= match node {
             Node::Binary(op, ..) => op.may_trap(Type::INT),
             Node::Cell(..)
             | Node::Step { .. }
             | Node::Call(..)
-            | Node::Input { .. }
+            | Node::Input(_)
             | Node::Thunk(..) => true,
             _ => false,
         };
         self.nodes.push(node);
         self.depths.push(depth);
-        self.risky.push(risky);
+        self.has_effect.push(has_effect);
         Expr(self.nodes.len() as u32 - 1)
+    }
+
+    /// Whether `left op …` goes on with a chain such as `a + b - c`, which lowering walks without recursion.
+    fn continues_chain(&self, left: Expr, op: Op) -> bool {
+        let Node::Binary(inner, ..) = self[left] else {
+            return false;
+        };
+        if is_logical(inner) || is_logical(op) {
+            inner == op
+        } else {
+            true
+        }
     }
 
     pub(crate) fn list(&mut self, exprs: &[Expr]) -> List {
@@ -369,9 +389,9 @@ impl<'a> Exprs<'a> {
         usize::from(self.depths[expr.0 as usize]) > DEPTH_LIMIT
     }
 
-    /// Whether skipping an expression could be noticed.
-    pub(crate) fn is_risky(&self, expr: Expr) -> bool {
-        self.risky[expr.0 as usize]
+    /// Whether evaluating an expression may trap or have an effect, so that `&&` and `||` must really skip it.
+    pub(crate) fn may_have_effect(&self, expr: Expr) -> bool {
+        self.has_effect[expr.0 as usize]
     }
 
     pub(crate) fn nodes(&self) -> &[Node<'a>] {
@@ -398,9 +418,6 @@ impl Index<List> for Exprs<'_> {
 
     #[inline]
     fn index(&self, list: List) -> &[Expr] {
-        &self.lists[Range {
-            start: list.0 as usize,
-            end: list.1 as usize,
-        }]
+        &self.lists[list.0 as usize..list.1 as usize]
     }
 }

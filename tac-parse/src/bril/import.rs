@@ -5,12 +5,13 @@
 
 use rustc_hash::FxHashMap;
 use tac_ir::{
-    Actual, Dialect, Mode, Notation, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo,
+    Actual, Dialect, Label, Mode, Name, Notation, Op, Operand, Proc, Program, Scope, Stmt, Type,
+    Var, VarInfo,
 };
 
-use super::{Function, Instruction, Line, Literal};
-use crate::diagnostics::Diagnostic;
-use crate::{Diagnostics, Source};
+use super::syntax::{Function, Instruction, Line, Literal};
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::source::Source;
 
 /// The operations of Bril's other extensions.
 const UNREAD: &[&str] = &[
@@ -32,7 +33,8 @@ pub(super) fn import(
     diagnostics: &mut Diagnostics,
 ) -> Program {
     let mut program = Program::default();
-    (program.header.dialect, program.header.notation) = (Dialect::Bril, notation);
+    program.header.dialect = Dialect::Bril;
+    program.header.notation = notation;
     // After a syntax error, names would be missing that the author did write.
     if diagnostics.has_errors() {
         return program;
@@ -68,36 +70,30 @@ struct Importer<'a, 'd> {
 impl<'a> Importer<'a, '_> {
     /// An error at a word, or at the instruction if the word is no part of the listing.
     fn error(&mut self, word: &str, message: impl Into<String>) -> &mut Diagnostic {
-        self.diagnostics.error(
-            if self.source.offset(word).is_some() {
-                word
-            } else {
-                self.place
-            },
-            message,
-        )
+        let is_in_listing = self.source.offset(word).is_some();
+        let place = if is_in_listing { word } else { self.place };
+        self.diagnostics.error(place, message)
     }
 
     fn line(&self) -> u32 {
         self.source
             .offset(self.place)
-            .map_or(0, |offset| self.source.line_at(offset).0)
+            .map_or(0, |offset| self.source.line_at(offset))
     }
 
     /// A listing in capitals still has its main.
-    fn proc_name(&self, name: &str) -> tac_ir::Name {
+    fn proc_name(&self, name: &str) -> Name {
         if name == "MAIN" && !self.functions.contains_key("main") {
-            "main"
-        } else {
-            name
+            return "main".into();
         }
-        .into()
+        name.into()
     }
 
     /// Finds the variables and labels, which may be named before they are defined.
     fn declare(&mut self, function: &'a Function) {
-        (self.proc.name, self.proc.line, self.proc.result) =
-            (self.proc_name(&function.name), self.line(), function.result);
+        self.proc.name = self.proc_name(&function.name);
+        self.proc.line = self.line();
+        self.proc.result = function.result;
         for (name, ty) in &function.params {
             if self.proc.vars.get(name).is_some() {
                 self.error(name, format!("there are two parameters named `{name}`"));
@@ -122,30 +118,29 @@ impl<'a> Importer<'a, '_> {
                     self.proc.labels.place(label, Some(position));
                 }
                 Line::Instruction(instruction) => {
-                    (self.place, position) = (instruction.place, position + 1);
-                    instruction
-                        .dest
-                        .iter()
-                        .for_each(|dest| self.declare_dest(dest, instruction));
+                    self.place = instruction.place;
+                    position += 1;
+                    if let Some(dest) = &instruction.dest {
+                        self.declare_dest(dest, instruction);
+                    }
                 }
             }
         }
     }
 
     fn declare_dest(&mut self, dest: &str, instruction: &Instruction) {
-        let known = self.proc.vars.get(dest).map(|var| self.proc.vars[var].ty);
-        match (
-            known,
-            instruction.ty.or(known).or_else(|| self.infer(instruction)),
-        ) {
+        let earlier = self.proc.vars.get(dest).map(|var| self.proc.vars[var].ty);
+        let here = instruction
+            .ty
+            .or(earlier)
+            .or_else(|| self.infer(instruction));
+        match (earlier, here) {
             (None, Some(ty)) => {
-                _ = self.proc.vars.declare(
-                    dest.into(),
-                    VarInfo {
-                        ty,
-                        ..VarInfo::default()
-                    },
-                )
+                let info = VarInfo {
+                    ty,
+                    ..VarInfo::default()
+                };
+                self.proc.vars.declare(dest.into(), info);
             }
             (Some(old), Some(new)) if old != new => {
                 let message =
@@ -154,7 +149,7 @@ impl<'a> Importer<'a, '_> {
                     .help("a name has one type: rename one of the two");
             }
             (None, None) => {
-                _ = self.error(dest, format!("`{dest}` needs a type, as in `{dest}: int`"))
+                self.error(dest, format!("`{dest}` needs a type, as in `{dest}: int`"));
             }
             _ => {}
         }
@@ -210,50 +205,21 @@ impl<'a> Importer<'a, '_> {
             return self.constant(dest, instruction);
         }
         let Some((name, op)) = operation(written) else {
-            match UNREAD.contains(&&**written) {
-                true => self
-                    .error(written, format!("`{written}` is not read"))
-                    .help("the core, float, memory and char operations are"),
-                false => self
-                    .error(written, format!("`{written}` is no Bril operation"))
-                    .suggest(written, Op::in_bril().map(|row| row.0).chain(["const"])),
-            };
+            if UNREAD.contains(&&**written) {
+                self.error(written, format!("`{written}` is not read"))
+                    .help("the core, float, memory and char operations are");
+            } else {
+                self.error(written, format!("`{written}` is no Bril operation"))
+                    .suggest(written, Op::in_bril().map(|row| row.0).chain(["const"]));
+            }
             return None;
         };
-        let callee = match funcs.first().filter(|_| op == Op::Call) {
-            Some(callee) => Some(self.function(callee)?),
-            None => None,
+        let callee = match funcs.first() {
+            Some(callee) if op == Op::Call => Some(self.function(callee)?),
+            _ => None,
         };
-        let wanted_args = match op {
-            Op::Print => args.len(),
-            Op::Call => callee.map_or(args.len(), |callee| callee.params.len()),
-            Op::Return => self.proc.result.iter().len(),
-            _ => *op.operands().start(),
-        };
-        let wanted_labels = usize::from(op == Op::Jump) + 2 * usize::from(op == Op::Branch);
-        let assigns = op.assigns() || callee.is_some_and(|callee| callee.result.is_some());
-        let counts = [
-            ("function", funcs.len(), usize::from(op == Op::Call)),
-            ("label", labels.len(), wanted_labels),
-            ("argument", args.len(), wanted_args),
-            ("destination", dest.iter().len(), usize::from(assigns)),
-        ];
-        if let Some((what, given, wanted)) = counts
-            .into_iter()
-            .find(|(_, given, wanted)| given != wanted)
-        {
-            let (here, plural) = (
-                if matches!(op, Op::Call | Op::Return) {
-                    "this "
-                } else {
-                    ""
-                },
-                if wanted == 1 { "" } else { "s" },
-            );
-            self.error(
-                written,
-                format!("{here}`{name}` takes {wanted} {what}{plural}, and has {given}"),
-            );
+        if let Some(message) = self.wrong_count(instruction, name, op, callee) {
+            self.error(written, message);
             return None;
         }
         let operands = args
@@ -270,8 +236,9 @@ impl<'a> Importer<'a, '_> {
                     args[0]
                 ),
             );
-            op.bril_name(ty)
-                .map(|other| error.help(format!("did you mean `{other}`?")));
+            if let Some(other) = op.bril_name(ty) {
+                error.help(format!("did you mean `{other}`?"));
+            }
             return None;
         }
         let mut stmt = match callee {
@@ -286,20 +253,70 @@ impl<'a> Importer<'a, '_> {
             .iter()
             .map(|name| self.label(name))
             .collect::<Option<Vec<_>>>()?;
-        (stmt.target, stmt.otherwise) = (targets.first().copied(), targets.get(1).copied());
+        stmt.target = targets.first().copied();
+        stmt.otherwise = targets.get(1).copied();
         Some(stmt)
+    }
+
+    /// A message, if an instruction has too many or too few functions, labels, arguments or destinations.
+    fn wrong_count(
+        &self,
+        instruction: &Instruction,
+        name: &str,
+        op: Op,
+        callee: Option<&Function>,
+    ) -> Option<String> {
+        let Instruction {
+            dest,
+            args,
+            funcs,
+            labels,
+            ..
+        } = instruction;
+        let wanted_args = match op {
+            Op::Print => args.len(),
+            Op::Call => callee.map_or(args.len(), |callee| callee.params.len()),
+            Op::Return => usize::from(self.proc.result.is_some()),
+            _ => *op.operands().start(),
+        };
+        let wanted_labels = match op {
+            Op::Jump => 1,
+            Op::Branch => 2,
+            _ => 0,
+        };
+        let assigns = op.assigns() || callee.is_some_and(|callee| callee.result.is_some());
+        let counts = [
+            ("function", funcs.len(), usize::from(op == Op::Call)),
+            ("label", labels.len(), wanted_labels),
+            ("argument", args.len(), wanted_args),
+            ("destination", dest.iter().len(), usize::from(assigns)),
+        ];
+        let (what, given, wanted) = counts
+            .into_iter()
+            .find(|(_, given, wanted)| given != wanted)?;
+        let this = match op {
+            Op::Call | Op::Return => "this ",
+            _ => "",
+        };
+        let plural = if wanted == 1 { "" } else { "s" };
+        Some(format!(
+            "{this}`{name}` takes {wanted} {what}{plural}, and has {given}"
+        ))
     }
 
     fn constant(&mut self, dest: Option<Var>, instruction: &Instruction) -> Option<Stmt> {
         let is_bare = instruction.args.is_empty()
             && instruction.funcs.is_empty()
             && instruction.labels.is_empty();
-        let Some((dest, literal)) = dest.zip(instruction.value.as_ref()).filter(|_| is_bare) else {
-            self.error(
-                &instruction.op,
-                "`const` takes a destination and one constant, as in `x: int = const 1;`",
-            );
-            return None;
+        let (dest, literal) = match (dest, &instruction.value) {
+            (Some(dest), Some(literal)) if is_bare => (dest, literal),
+            _ => {
+                self.error(
+                    &instruction.op,
+                    "`const` takes a destination and one constant, as in `x: int = const 1;`",
+                );
+                return None;
+            }
         };
         let ty = self.proc.vars[dest].ty;
         let (word, value) = match (literal, ty) {
@@ -322,40 +339,38 @@ impl<'a> Importer<'a, '_> {
     }
 
     fn variable(&mut self, name: &str) -> Option<Var> {
-        self.proc.vars.get(name).or_else(|| {
-            let known: Vec<_> = self
-                .proc
-                .vars
-                .iter()
-                .map(|var| self.proc.vars.name(var).clone())
-                .collect();
-            self.error(name, format!("`{name}` is never set in this function"))
-                .suggest(name, known.iter().map(|name| &**name));
-            None
-        })
+        let vars = &self.proc.vars;
+        if let Some(var) = vars.get(name) {
+            return Some(var);
+        }
+        let names: Vec<Name> = vars.iter().map(|var| vars.name(var).clone()).collect();
+        self.error(name, format!("`{name}` is never set in this function"))
+            .suggest(name, names.iter().map(Name::as_str));
+        None
     }
 
-    fn label(&mut self, name: &str) -> Option<tac_ir::Label> {
-        self.proc.labels.get(name).or_else(|| {
-            let known: Vec<_> = self
-                .proc
-                .labels
-                .iter()
-                .map(|label| self.proc.labels.name(label).clone())
-                .collect();
-            self.error(name, format!("the label `.{name}` is not defined"))
-                .suggest(name, known.iter().map(|name| &**name));
-            None
-        })
+    fn label(&mut self, name: &str) -> Option<Label> {
+        let labels = &self.proc.labels;
+        if let Some(label) = labels.get(name) {
+            return Some(label);
+        }
+        let names: Vec<Name> = labels
+            .iter()
+            .map(|label| labels.name(label).clone())
+            .collect();
+        self.error(name, format!("the label `.{name}` is not defined"))
+            .suggest(name, names.iter().map(Name::as_str));
+        None
     }
 
     fn function(&mut self, name: &str) -> Option<&'a Function<'a>> {
         let functions = self.functions;
-        functions.get(name).copied().or_else(|| {
-            self.error(name, format!("the function `@{name}` is not defined"))
-                .suggest(name, functions.keys().copied());
-            None
-        })
+        if let Some(function) = functions.get(name) {
+            return Some(function);
+        }
+        self.error(name, format!("the function `@{name}` is not defined"))
+            .suggest(name, functions.keys().copied());
+        None
     }
 }
 

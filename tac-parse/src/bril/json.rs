@@ -5,8 +5,10 @@ use serde_json::value::RawValue;
 use tac_ir::{Notation, Program, Type};
 
 use super::import::import;
-use super::{Function, Instruction, Line, Literal, Word, type_named};
-use crate::{Diagnostics, Settings, Source};
+use super::syntax::{Function, Instruction, Line, Literal, Word, type_named};
+use crate::diagnostics::Diagnostics;
+use crate::settings::Settings;
+use crate::source::Source;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a Bril program, such as {\"functions\": []}")]
@@ -60,9 +62,11 @@ impl TryFrom<serde_json::Value> for JsonType {
     type Error = String;
 
     fn try_from(value: serde_json::Value) -> Result<Self, String> {
-        let (mut inner, mut depth) = (&value, 0);
+        let mut inner = &value;
+        let mut depth = 0;
         while let Some(pointee) = inner.get("ptr") {
-            (inner, depth) = (pointee, depth + 1);
+            inner = pointee;
+            depth += 1;
         }
         let base = inner
             .as_str()
@@ -78,7 +82,8 @@ fn document<'a>(source: &'a Source) -> Option<&'a str> {
         .map(|(_, line)| line.trim())
         .filter(|line| !line.is_empty())
         .take(6);
-    let rest = &source.text()[source.offset(lines.find(|line| line.starts_with('{'))?)?..];
+    let first = lines.find(|line| line.starts_with('{'))?;
+    let rest = &source.text()[source.offset(first)?..];
     rest[1..].trim_start().starts_with('"').then_some(rest)
 }
 
@@ -86,14 +91,14 @@ pub(crate) fn recognises(source: &Source, _: &Settings) -> bool {
     document(source).is_some_and(|document| document.contains("\"functions\""))
 }
 
-pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics) -> Program {
+pub(crate) fn read(source: &Source, diagnostics: &mut Diagnostics) -> Program {
     let text = document(source).unwrap_or(source.text());
     let above = source.text()[..source.text().len() - text.len()]
         .lines()
         .map(str::trim);
-    above
-        .filter(|line| !line.is_empty())
-        .for_each(|line| _ = diagnostics.warning(line, "skipped this line as a title"));
+    for line in above.filter(|line| !line.is_empty()) {
+        diagnostics.warning(line, "skipped this line as a title");
+    }
     let functions =
         decode::<JsonProgram>(text, diagnostics).map_or(Vec::new(), |program| program.functions);
     let functions: Vec<_> = functions
@@ -108,16 +113,18 @@ fn decode<'a, T: Deserialize<'a>>(text: &'a str, diagnostics: &mut Diagnostics) 
     if diagnostics.is_full() {
         return None;
     }
-    let report = |error: serde_json::Error| {
-        let line = text.lines().take(error.line()).last().unwrap_or(text);
-        let start = line.floor_char_boundary(error.column().saturating_sub(1));
-        let message = error.to_string();
-        let message = message
-            .rsplit_once(" at line ")
-            .map_or(&*message, |(message, _)| message);
-        diagnostics.error(&line[start..line.ceil_char_boundary(start + 1)], message);
+    let error = match serde_json::from_str(text) {
+        Ok(decoded) => return Some(decoded),
+        Err(error) => error,
     };
-    serde_json::from_str(text).map_err(report).ok()
+    let line = text.lines().take(error.line()).last().unwrap_or(text);
+    let start = line.floor_char_boundary(error.column().saturating_sub(1));
+    let message = error.to_string();
+    let message = message
+        .rsplit_once(" at line ")
+        .map_or(&*message, |(message, _)| message);
+    diagnostics.error(&line[start..line.ceil_char_boundary(start + 1)], message);
+    None
 }
 
 fn function<'a>(place: &'a str, diagnostics: &mut Diagnostics) -> Option<Function<'a>> {

@@ -6,8 +6,11 @@ use pest::iterators::Pair;
 use tac_ir::{Notation, Program, Type};
 
 use super::import::import;
-use super::{Function, Instruction, Line, Literal, type_named};
-use crate::{Diagnostics, Settings, Source};
+use super::syntax::{Function, Instruction, Line, Literal, type_named};
+use crate::diagnostics::Diagnostics;
+use crate::layout::is_ruler;
+use crate::settings::Settings;
+use crate::source::Source;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "bril/bril.pest"]
@@ -19,9 +22,9 @@ fn first_function<'a>(source: &'a Source) -> Option<&'a str> {
         .lines()
         .map(|(_, line)| line.trim())
         .filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let header = lines.take(6).take_while(|line| {
-        line.starts_with('@') || !line.contains('=') || crate::text::is_ruler(line)
-    });
+    let header = lines
+        .take(6)
+        .take_while(|line| line.starts_with('@') || !line.contains('=') || is_ruler(line));
     let mut rests = header.filter_map(|line| Some(&source.text()[source.offset(line)?..]));
     // `@t1 = a` is a statement of another notation.
     rests.find(|rest| {
@@ -36,20 +39,23 @@ pub(crate) fn recognises(source: &Source, _: &Settings) -> bool {
     first_function(source).is_some()
 }
 
-pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics) -> Program {
+pub(crate) fn read(source: &Source, diagnostics: &mut Diagnostics) -> Program {
     let mut rest = first_function(source).unwrap_or(source.text());
     let above = source.text()[..source.text().len() - rest.len()]
         .lines()
         .map(str::trim);
     for line in above.filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        match line.starts_with("from \"") {
-            true => diagnostics
+        if line.starts_with("from \"") {
+            diagnostics
                 .error(line, "imports are not read")
-                .help("paste the functions into this file"),
-            false => diagnostics.warning(line, "skipped this line as a title"),
-        };
+                .help("paste the functions into this file");
+        } else {
+            diagnostics.warning(line, "skipped this line as a title");
+        }
     }
-    let (mut functions, mut open) = (Vec::new(), None::<Function>);
+    let mut functions = Vec::new();
+    // The function whose closing brace has not come yet.
+    let mut open: Option<Function> = None;
     while !diagnostics.is_full() {
         let rule = if open.is_some() {
             Rule::inside
@@ -97,8 +103,10 @@ fn recover<'a>(
     let expects = |rule| matches!(&error.variant, ErrorVariant::ParsingError { positives, .. } if positives.contains(&rule));
     let (before, rest) = text.split_at(at);
     let found = rest.split_whitespace().next().unwrap_or(rest);
-    if let Some(function) =
-        open.take_if(|_| expects(Rule::close_brace) && (rest.is_empty() || rest.starts_with('@')))
+    let is_past_function = rest.is_empty() || rest.starts_with('@');
+    if expects(Rule::close_brace)
+        && is_past_function
+        && let Some(function) = open.take()
     {
         diagnostics
             .error(
@@ -112,9 +120,8 @@ fn recover<'a>(
         .lines()
         .rev()
         .map(|line| line.split('#').next().unwrap_or(line).trim_end());
-    if let Some(last) = code
-        .find(|line| !line.is_empty())
-        .filter(|_| expects(Rule::semicolon))
+    if expects(Rule::semicolon)
+        && let Some(last) = code.find(|line| !line.is_empty())
     {
         let gap = &before[last.as_ptr() as usize - before.as_ptr() as usize + last.len()..];
         if gap.contains('\n') || rest.is_empty() || rest.starts_with('}') {
@@ -124,7 +131,7 @@ fn recover<'a>(
             return Some(rest);
         }
     }
-    let wishes = [
+    let descriptions = [
         (Rule::close_brace, "an instruction, a label or `}`"),
         (Rule::semicolon, "an operand or `;`"),
         (Rule::equals, "`=`"),
@@ -135,16 +142,16 @@ fn recover<'a>(
         (Rule::name, "a name"),
         (Rule::param, "a parameter such as `n: int`"),
     ];
-    let wish = wishes
+    let expected = descriptions
         .iter()
         .find(|(rule, _)| expects(*rule))
-        .map_or("a function such as `@main {`", |(_, wish)| wish);
+        .map_or("a function such as `@main {`", |(_, expected)| expected);
     let what = if found.is_empty() {
         "the end of the file".into()
     } else {
         format!("`{found}`")
     };
-    diagnostics.error(found, format!("expected {wish}, found {what}"));
+    diagnostics.error(found, format!("expected {expected}, found {what}"));
     match open {
         Some(_) => rest.find([';', '\n']).map(|end| &rest[end + 1..]),
         None => rest.find("\n@").map(|start| &rest[start..]),
@@ -165,15 +172,19 @@ fn header<'a>(header: Pair<'a, Rule>, diagnostics: &mut Diagnostics) -> Function
     for part in header.into_inner() {
         match part.as_rule() {
             Rule::function => {
-                (function.place, function.name) = (part.as_str(), part.as_str()[1..].into())
+                function.place = part.as_str();
+                function.name = part.as_str()[1..].into();
             }
             Rule::ty => function.result = Some(read_type(&part, diagnostics)),
             Rule::param => {
                 let mut parts = part.into_inner();
-                let param = parts.next().zip(parts.last());
-                function.params.extend(
-                    param.map(|(name, ty)| (name.as_str().into(), read_type(&ty, diagnostics))),
-                );
+                if let Some(name) = parts.next()
+                    && let Some(ty) = parts.last()
+                {
+                    function
+                        .params
+                        .push((name.as_str().into(), read_type(&ty, diagnostics)));
+                }
             }
             _ => {}
         }
@@ -182,48 +193,58 @@ fn header<'a>(header: Pair<'a, Rule>, diagnostics: &mut Diagnostics) -> Function
 }
 
 fn instruction<'a>(parts: Pair<'a, Rule>, diagnostics: &mut Diagnostics) -> Instruction<'a> {
-    let mut made = Instruction {
+    let mut instruction = Instruction {
         place: parts.as_str(),
         ..Instruction::default()
     };
     for part in parts.into_inner() {
         let text = part.as_str();
-        let is_const = made.op.eq_ignore_ascii_case("const") && made.value.is_none();
+        let is_const = instruction.op.eq_ignore_ascii_case("const") && instruction.value.is_none();
         match part.as_rule() {
-            Rule::name if made.op.is_empty() => made.op = text.into(),
-            Rule::equals => made.dest = Some(std::mem::take(&mut made.op)),
-            Rule::ty => made.ty = Some(read_type(&part, diagnostics)),
-            Rule::name => match text.to_ascii_lowercase().parse().ok().filter(|_| is_const) {
-                Some(truth) => made.value = Some(Literal::Bool(truth)),
-                None => made.args.push(text.into()),
+            Rule::name if instruction.op.is_empty() => instruction.op = text.into(),
+            Rule::equals => instruction.dest = Some(std::mem::take(&mut instruction.op)),
+            Rule::ty => instruction.ty = Some(read_type(&part, diagnostics)),
+            Rule::name => match text.to_ascii_lowercase().parse() {
+                Ok(truth) if is_const => instruction.value = Some(Literal::Bool(truth)),
+                _ => instruction.args.push(text.into()),
             },
-            Rule::function => made.funcs.push(text[1..].into()),
-            Rule::label => made.labels.push(text[1..].into()),
+            Rule::function => instruction.funcs.push(text[1..].into()),
+            Rule::label => instruction.labels.push(text[1..].into()),
             Rule::number | Rule::character if !is_const => {
                 let help = format!("give it a name first, as in `c: int = const {text};`");
                 diagnostics
                     .error(text, "in Bril an operand is a variable, never a constant")
                     .help(help);
             }
-            Rule::number => made.value = Some(Literal::Number(text)),
+            Rule::number => instruction.value = Some(Literal::Number(text)),
             Rule::character => match character(&text[1..text.len() - 1]) {
-                Some(character) => made.value = Some(Literal::Char(character)),
-                None => _ = diagnostics.error(text, r"the escapes are \0 \a \b \t \n \v \f and \r"),
+                Some(character) => instruction.value = Some(Literal::Char(character)),
+                None => {
+                    diagnostics.error(text, r"the escapes are \0 \a \b \t \n \v \f and \r");
+                }
             },
             _ => {}
         }
     }
-    made
+    instruction
 }
 
+/// The character that stands between two quotes.
 fn character(inside: &str) -> Option<char> {
-    match inside
-        .strip_prefix('\\')
-        .and_then(|escaped| escaped.chars().next())
-    {
-        Some(letter) => "0abtnvfr\\'"
-            .find(letter)
-            .and_then(|index| "\0\x07\x08\t\n\x0b\x0c\r\\'".chars().nth(index)),
-        None => inside.chars().next(),
+    let mut chars = inside.chars();
+    match (chars.next()?, chars.next()) {
+        ('\\', Some(letter)) => match letter {
+            '0' => Some('\0'),
+            'a' => Some('\x07'),
+            'b' => Some('\x08'),
+            't' => Some('\t'),
+            'n' => Some('\n'),
+            'v' => Some('\x0b'),
+            'f' => Some('\x0c'),
+            'r' => Some('\r'),
+            '\\' | '\'' => Some(letter),
+            _ => None,
+        },
+        (plain, _) => Some(plain),
     }
 }

@@ -11,7 +11,8 @@
 //! ```
 
 use super::drawing::{Attributes, Drawing, Look};
-use super::tokens::{Mistake, Token, Tokens};
+use super::tokens::{Token, Tokens};
+use crate::diagnostics::Mistake;
 
 /// How deep subgraphs may nest, which bounds the recursion.
 const DEPTH_LIMIT: usize = 200;

@@ -11,9 +11,12 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use tac_ir::{BareGraph, Name, Notation, Proc, Program};
 
-use self::drawing::Drawing;
-use self::tokens::{Mistake, Token, Tokens};
-use crate::{Diagnostics, Settings, Source};
+use crate::diagnostics::{Diagnostics, Mistake};
+use crate::settings::Settings;
+use crate::source::Source;
+use crate::text::is_name;
+use drawing::Drawing;
+use tokens::{Token, Tokens};
 
 /// How many lines may stand before the graph, apart from comments.
 const TITLE_LINES: usize = 100;
@@ -22,7 +25,7 @@ pub(crate) fn recognises(source: &Source, _: &Settings) -> bool {
     opening(source).is_some()
 }
 
-pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics) -> Program {
+pub(crate) fn read(source: &Source, diagnostics: &mut Diagnostics) -> Program {
     let mut program = Program::default();
     program.header.notation = Notation::Dot;
     let Some(tokens) = opening(source) else {
@@ -31,7 +34,9 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
     };
     match procedures(tokens) {
         Ok(procs) => program.procs = procs,
-        Err(mistake) => _ = diagnostics.error(source.cleaned(mistake.place), mistake.message),
+        Err(mistake) => {
+            diagnostics.error(source.cleaned(mistake.place), mistake.message);
+        }
     }
     program
 }
@@ -86,12 +91,11 @@ fn procedures<'a>(tokens: Tokens<'a>) -> Result<Vec<Proc>, Mistake<'a>> {
     let mut procs = Vec::new();
     let mut taken = FxHashSet::default();
     for drawing in &drawings {
-        let own_name = drawing
-            .name
-            .as_deref()
-            .filter(|_| drawings.len() > 1)
-            .unwrap_or("main");
-        let own_name = Some(own_name).filter(|name| crate::is_name(name, Notation::Dot));
+        let own_name = match &drawing.name {
+            Some(name) if drawings.len() > 1 => name,
+            _ => "main",
+        };
+        let own_name = is_name(own_name).then_some(own_name);
         for (name, mut graph) in
             flow_graphs(drawing).map_err(|message| Mistake::new(drawing.place, message))?
         {

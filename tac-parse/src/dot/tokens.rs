@@ -1,19 +1,6 @@
 //! The tokens of DOT, as Graphviz cuts them. They come from the text as it was written, so `x₁` and `x1` are two names.
 
-/// What is wrong, and the slice of the written text where it is.
-pub(super) struct Mistake<'a> {
-    pub place: &'a str,
-    pub message: String,
-}
-
-impl<'a> Mistake<'a> {
-    pub(super) fn new(place: &'a str, message: impl Into<String>) -> Self {
-        Self {
-            place,
-            message: message.into(),
-        }
-    }
-}
+use crate::diagnostics::Mistake;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {

@@ -4,7 +4,8 @@
 
 use tac_ir::{EntityRef, Kind, Op, Proc, Role};
 
-use super::flow::{self, Flow, Implications, Value};
+use super::flow::{self, Flow, Value};
+use super::implications::Implications;
 use super::scopes::{Place, Scopes};
 
 #[derive(Clone, Copy)]
@@ -25,12 +26,36 @@ fn fact(fact: Fact, place: Place) -> usize {
 
 /// The kind of each place.
 pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
+    let is_array = used_as_arrays(procs, scopes);
+    let mut kinds = vec![Kind::Scalar; scopes.len()];
+    for (at, kind) in kinds.iter_mut().enumerate() {
+        // A name that is subscripted and also assigned is a pointer.
+        if is_array[at] && !scopes.is_assigned[at] {
+            *kind = Kind::Array;
+        }
+    }
+    for (place, declared) in &scopes.declared {
+        if let Some(kind) = declared.kind {
+            kinds[place.index()] = kind;
+        }
+    }
+    for (index, proc) in procs.iter().enumerate() {
+        for var in proc.vars.iter() {
+            let kind = proc.vars[var].kind;
+            if matches!(kind, Kind::Slot | Kind::Register) {
+                kinds[scopes.place(index, var).index()] = kind;
+            }
+        }
+    }
+    kinds
+}
+
+/// For each place, whether the statements use it as an array. The facts go backwards, from a use to where its value came from.
+fn used_as_arrays(procs: &[Proc], scopes: &Scopes) -> Vec<bool> {
     use Fact::*;
-    let (mut facts, mut addressed, mut is_read) = (
-        Implications::default(),
-        Vec::new(),
-        vec![false; scopes.len()],
-    );
+    let mut facts = Implications::default();
+    let mut addressed = Vec::new();
+    // Without `&`, only the first kind of fact matters, and the others are spared.
     let takes_addresses = procs
         .iter()
         .flat_map(|proc| &proc.code)
@@ -41,10 +66,10 @@ pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
             has_subscript,
         } => {
             facts.assume(fact(Followed, base));
-            [Subscripted, Offset]
-                .into_iter()
-                .filter(|_| has_subscript)
-                .for_each(|kind| facts.assume(fact(kind, base)));
+            if has_subscript {
+                facts.assume(fact(Subscripted, base));
+                facts.assume(fact(Offset, base));
+            }
         }
         Flow::Copy {
             from: Value::Of(from),
@@ -58,72 +83,54 @@ pub(super) fn kinds(procs: &[Proc], scopes: &Scopes) -> Vec<Kind> {
             actual: from,
             formal: to,
         } => {
-            let kinds = if takes_addresses {
-                &[Subscripted, Followed, Offset][..]
-            } else {
-                &[Subscripted]
-            };
-            kinds
-                .iter()
-                .for_each(|&kind| facts.add(fact(kind, to), fact(kind, from)));
+            facts.add(fact(Subscripted, to), fact(Subscripted, from));
+            if takes_addresses {
+                facts.add(fact(Followed, to), fact(Followed, from));
+                facts.add(fact(Offset, to), fact(Offset, from));
+            }
         }
         Flow::Operand {
             from: Value::Of(from),
             to,
-            is_offset,
+            is_offset: true,
         } if takes_addresses => {
-            [Followed, Offset]
-                .into_iter()
-                .filter(|_| is_offset)
-                .for_each(|kind| facts.add(fact(Followed, to), fact(kind, from)));
+            facts.add(fact(Followed, to), fact(Followed, from));
+            facts.add(fact(Followed, to), fact(Offset, from));
         }
         Flow::Address { of, to } => addressed.push((of, to)),
         _ => {}
     });
-    for (index, proc) in procs.iter().enumerate().filter(|_| takes_addresses) {
-        let operands = proc.code.iter().flat_map(|stmt| {
-            stmt.args
-                .iter()
-                .zip(stmt.roles())
-                .map(|both| (stmt.op, both))
-        });
-        let read = operands.filter(|&(op, (_, role))| {
-            role == Role::Value || role == Role::Location && op == Op::Call
-        });
-        read.filter_map(|(_, (arg, _))| arg.var())
-            .for_each(|var| is_read[scopes.place(index, var).index()] = true);
-    }
     let holds = facts.solve(FACTS * scopes.len());
-    let mut is_array: Vec<_> = (0..scopes.len())
+    let mut is_array: Vec<bool> = (0..scopes.len())
         .map(|at| holds[fact(Subscripted, Place::new(at))])
         .collect();
-    for (of, to) in addressed {
-        is_array[of.index()] |=
-            holds[fact(Offset, to)] && !is_read[of.index()] && !scopes.declared.contains_key(&of);
-    }
-    let kind = |(is_array, &is_assigned): (bool, &bool)| {
-        if is_array && !is_assigned {
-            Kind::Array
-        } else {
-            Kind::Scalar
-        }
+    let is_read = if takes_addresses {
+        read_as_values(procs, scopes)
+    } else {
+        vec![false; scopes.len()]
     };
-    let mut kinds: Vec<_> = is_array
-        .into_iter()
-        .zip(&scopes.is_assigned)
-        .map(kind)
-        .collect();
-    for (place, declared) in &scopes.declared {
-        kinds[place.index()] = declared.kind.unwrap_or(kinds[place.index()]);
-    }
-    for (index, proc) in procs.iter().enumerate() {
-        for var in proc
-            .vars
-            .iter()
-            .filter(|&var| matches!(proc.vars[var].kind, Kind::Slot | Kind::Register))
-        {
-            kinds[scopes.place(index, var).index()] = proc.vars[var].kind;
+    for (of, to) in addressed {
+        let is_scalar = is_read[of.index()] || scopes.declared.contains_key(&of);
+        if holds[fact(Offset, to)] && !is_scalar {
+            is_array[of.index()] = true;
         }
     }
-    kinds
+    is_array
+}
+
+/// For each place, whether a statement uses its value, or passes it by reference.
+fn read_as_values(procs: &[Proc], scopes: &Scopes) -> Vec<bool> {
+    let mut is_read = vec![false; scopes.len()];
+    for (index, proc) in procs.iter().enumerate() {
+        for stmt in &proc.code {
+            for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
+                let Some(var) = arg.var() else { continue };
+                let is_passed = role == Role::Location && stmt.op == Op::Call;
+                if role == Role::Value || is_passed {
+                    is_read[scopes.place(index, var).index()] = true;
+                }
+            }
+        }
+    }
+    is_read
 }

@@ -4,8 +4,9 @@
 
 use tac_ir::{EntityRef, Proc, Program};
 
-use super::Stated;
-use crate::{Diagnostics, Source};
+use crate::diagnostics::Diagnostics;
+use crate::source::Source;
+use crate::stated::Stated;
 
 /// The variable of which a name looks like a field.
 pub(super) fn record_of<'a>(program: &Program, proc: &Proc, name: &'a str) -> Option<&'a str> {

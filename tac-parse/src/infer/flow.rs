@@ -1,6 +1,6 @@
 //! How values move between the variables of a program, whatever the order of its statements.
 
-use tac_ir::{Actual, Kind, Op, Operand, Proc, Type, Var};
+use tac_ir::{Actual, Kind, Op, Operand, Proc, Stmt, Type};
 
 use super::scopes::{Place, Scopes};
 
@@ -63,174 +63,146 @@ pub(super) enum Flow {
 /// Visits every flow of a program.
 pub(super) fn each(procs: &[Proc], scopes: &Scopes, mut visit: impl FnMut(Flow)) {
     for (index, proc) in procs.iter().enumerate() {
-        let place = |operand: Operand| operand.var().map(|var| scopes.place(index, var));
-        let value = |operand: Operand| {
-            place(operand).map_or_else(|| Value::Constant(proc.type_of(operand)), Value::Of)
+        let mut walker = Walker {
+            procs,
+            scopes,
+            index,
+            proc,
+            visit: &mut visit,
         };
-        let is_register =
-            |var: Option<Var>| var.is_some_and(|var| proc.vars[var].kind == Kind::Register);
-        let access = |cell: &[Operand], visit: &mut dyn FnMut(Flow)| {
-            place(cell[0]).inspect(|&base| {
-                visit(Flow::Access {
-                    base,
-                    has_subscript: cell.len() > 1,
-                })
-            })
+        for outer in &proc.code {
+            outer.visit(&mut |stmt| walker.statement(stmt));
+        }
+    }
+}
+
+/// Finds the flows of one procedure.
+struct Walker<'a, F> {
+    procs: &'a [Proc],
+    scopes: &'a Scopes,
+    index: usize,
+    proc: &'a Proc,
+    visit: F,
+}
+
+impl<F: FnMut(Flow)> Walker<'_, F> {
+    fn statement(&mut self, stmt: &Stmt) {
+        let dest = stmt.dest.map(|dest| self.scopes.place(self.index, dest));
+        let sets_register = |proc: &Proc| {
+            stmt.dest
+                .is_some_and(|dest| proc.vars[dest].kind == Kind::Register)
         };
-        let mut stmt_flows = |stmt: &tac_ir::Stmt| match (
-            stmt.op,
-            stmt.dest.map(|dest| scopes.place(index, dest)),
-            &stmt.args[..],
-        ) {
+        let gives_float = stmt.ty.is_float() && !stmt.op.gives_truth() && stmt.op != Op::Copy;
+        match (stmt.op, dest, &stmt.args[..]) {
             // An instruction on registers states its own type.
-            (op, Some(to), _)
-                if stmt.ty.is_float()
-                    && !op.gives_truth()
-                    && op != Op::Copy
-                    && is_register(stmt.dest) =>
-            {
-                visit(Flow::Copy {
-                    from: Value::Constant(Type::FLOAT),
-                    to,
-                });
+            (_, Some(to), _) if gives_float && sets_register(self.proc) => {
+                self.copy(Value::Constant(Type::FLOAT), to)
             }
-            (Op::Convert, ..) if is_register(stmt.dest) => {}
-            (Op::Copy | Op::Convert | Op::Arg, Some(to), &[from]) => visit(Flow::Copy {
-                from: value(from),
-                to,
-            }),
-            (Op::Return, _, &[from]) => visit(Flow::Copy {
-                from: value(from),
-                to: scopes.result(index),
-            }),
-            (Op::Addr, Some(to), &[of]) => place(of)
-                .into_iter()
-                .for_each(|of| visit(Flow::Address { of, to })),
-            (Op::Addr, Some(to), cell) => {
-                access(cell, &mut visit);
-                visit(Flow::Operand {
-                    from: value(cell[0]),
-                    to,
-                    is_offset: true,
-                });
+            (Op::Convert, ..) if sets_register(self.proc) => {}
+            (Op::Copy | Op::Convert | Op::Arg, Some(to), &[from]) => {
+                self.copy(self.value(from), to)
             }
-            (Op::Load, Some(to), cell) => access(cell, &mut visit)
-                .into_iter()
-                .for_each(|base| visit(Flow::Load { base, to })),
-            (Op::Store, _, [cell @ .., from]) => {
-                access(cell, &mut visit).into_iter().for_each(|base| {
-                    visit(Flow::Store {
-                        base,
-                        from: value(*from),
-                    })
-                });
-            }
-            (Op::Call, dest, _) => {
-                let Some(name) = stmt.callee() else { return };
-                let Some(&callee) = scopes.procs.get(name) else {
-                    if let (Some(to), Some(&ty)) = (dest, scopes.prototypes.get(name)) {
-                        visit(Flow::Copy {
-                            from: Value::Constant(ty),
-                            to,
-                        });
-                    }
-                    return;
-                };
-                dest.into_iter().for_each(|to| {
-                    visit(Flow::Copy {
-                        from: Value::Of(scopes.result(callee)),
-                        to,
-                    })
-                });
-                for (actual, &formal) in stmt.actuals().zip(&procs[callee].params) {
-                    let formal = scopes.place(callee, formal);
-                    let cell = match actual {
-                        Actual::Cell(cell) => cell,
-                        Actual::Thunk(thunk) if thunk.is_cell => &thunk.result,
-                        Actual::Thunk(tac_ir::Thunk { result, .. }) => {
-                            visit(Flow::Pass {
-                                from: value(result[0]),
-                                to: formal,
-                            });
-                            continue;
-                        }
-                        Actual::Value(from) => {
-                            visit(Flow::Pass {
-                                from: value(from),
-                                to: formal,
-                            });
-                            continue;
-                        }
-                        Actual::Variable(var) => {
-                            visit(Flow::Binds {
-                                formal,
-                                actual: scopes.place(index, var),
-                            });
-                            continue;
-                        }
-                    };
-                    if let Some(base) = access(cell, &mut visit) {
-                        visit(Flow::BindsCell { formal, base });
-                    }
+            (Op::Return, _, &[from]) => self.copy(self.value(from), self.scopes.result(self.index)),
+            (Op::Addr, Some(to), &[of]) => {
+                if let Value::Of(of) = self.value(of) {
+                    (self.visit)(Flow::Address { of, to });
                 }
             }
+            (Op::Addr, Some(to), cell) => {
+                self.access(cell);
+                self.operand(self.value(cell[0]), to, true);
+            }
+            (Op::Load, Some(to), cell) => {
+                if let Some(base) = self.access(cell) {
+                    (self.visit)(Flow::Load { base, to });
+                }
+            }
+            (Op::Store, _, [cell @ .., from]) => {
+                let from = self.value(*from);
+                if let Some(base) = self.access(cell) {
+                    (self.visit)(Flow::Store { base, from });
+                }
+            }
+            (Op::Call, dest, _) => self.call(stmt, dest),
             (op, Some(to), _) if op.needs_floats() => {
-                visit(Flow::Operand {
-                    from: Value::Constant(Type::FLOAT),
-                    to,
-                    is_offset: false,
-                });
+                self.operand(Value::Constant(Type::FLOAT), to, false)
             }
             (op, Some(to), args) if op.is_operator() && !op.gives_truth() && !op.needs_ints() => {
                 for (at, &from) in args.iter().enumerate() {
-                    visit(Flow::Operand {
-                        from: value(from),
-                        to,
-                        is_offset: op == Op::Add || op == Op::Sub && at == 0,
-                    });
+                    // `p + 4`, `4 + p` and `p - 4` are addresses if `p` is, and `4 - p` is not.
+                    let is_offset = matches!((op, at), (Op::Add, _) | (Op::Sub, 0));
+                    self.operand(self.value(from), to, is_offset);
                 }
             }
             _ => {}
-        };
-        proc.code
-            .iter()
-            .for_each(|stmt| stmt.visit(&mut stmt_flows));
-    }
-}
-
-/// Facts that follow from one another, each known by its number.
-#[derive(Default)]
-pub(super) struct Implications {
-    edges: Vec<(u32, u32)>,
-    given: Vec<usize>,
-}
-
-impl Implications {
-    pub(super) fn assume(&mut self, fact: usize) {
-        self.given.push(fact);
-    }
-
-    #[inline]
-    pub(super) fn add(&mut self, from: usize, to: usize) {
-        self.edges.push((from as u32, to as u32));
-    }
-
-    /// Which of the facts hold.
-    pub(super) fn solve(mut self, count: usize) -> Vec<bool> {
-        // The edges from each fact are chained together: `first` has one, and each holds the next in place of its source.
-        let mut first = vec![u32::MAX; count];
-        for (at, edge) in (0..).zip(&mut self.edges) {
-            edge.0 = std::mem::replace(&mut first[edge.0 as usize], at);
         }
-        let mut holds = vec![false; count];
-        while let Some(fact) = self.given.pop() {
-            if !std::mem::replace(&mut holds[fact], true) {
-                let edges = std::iter::successors(self.edges.get(first[fact] as usize), |edge| {
-                    self.edges.get(edge.0 as usize)
-                });
-                self.given.extend(edges.map(|edge| edge.1 as usize));
+    }
+
+    fn call(&mut self, stmt: &Stmt, dest: Option<Place>) {
+        let Some(name) = stmt.callee() else { return };
+        let Some(&callee) = self.scopes.procs.get(name) else {
+            if let Some(to) = dest
+                && let Some(&ty) = self.scopes.prototypes.get(name)
+            {
+                self.copy(Value::Constant(ty), to);
+            }
+            return;
+        };
+        if let Some(to) = dest {
+            self.copy(Value::Of(self.scopes.result(callee)), to);
+        }
+        for (actual, &formal) in stmt.actuals().zip(&self.procs[callee].params) {
+            let formal = self.scopes.place(callee, formal);
+            match actual {
+                Actual::Value(from) => self.pass(from, formal),
+                Actual::Cell(cell) => self.bind_cell(cell, formal),
+                Actual::Thunk(thunk) if thunk.is_cell => self.bind_cell(&thunk.result, formal),
+                Actual::Thunk(thunk) => self.pass(thunk.result[0], formal),
+                Actual::Variable(var) => {
+                    let actual = self.scopes.place(self.index, var);
+                    (self.visit)(Flow::Binds { formal, actual });
+                }
             }
         }
-        holds
+    }
+
+    fn value(&self, operand: Operand) -> Value {
+        match operand.var() {
+            Some(var) => Value::Of(self.scopes.place(self.index, var)),
+            None => Value::Constant(self.proc.type_of(operand)),
+        }
+    }
+
+    fn copy(&mut self, from: Value, to: Place) {
+        (self.visit)(Flow::Copy { from, to });
+    }
+
+    fn operand(&mut self, from: Value, to: Place, is_offset: bool) {
+        (self.visit)(Flow::Operand {
+            from,
+            to,
+            is_offset,
+        });
+    }
+
+    fn pass(&mut self, from: Operand, to: Place) {
+        let from = self.value(from);
+        (self.visit)(Flow::Pass { from, to });
+    }
+
+    fn bind_cell(&mut self, cell: &[Operand], formal: Place) {
+        if let Some(base) = self.access(cell) {
+            (self.visit)(Flow::BindsCell { formal, base });
+        }
+    }
+
+    /// Visits the access to a cell, and gives its base, unless that is a constant.
+    fn access(&mut self, cell: &[Operand]) -> Option<Place> {
+        let base = self.scopes.place(self.index, cell[0].var()?);
+        (self.visit)(Flow::Access {
+            base,
+            has_subscript: cell.len() > 1,
+        });
+        Some(base)
     }
 }

@@ -7,8 +7,10 @@ use tac_ir::{
     is_temporary,
 };
 
-use super::{Stated, output};
-use crate::{Diagnostics, Source};
+use super::output;
+use crate::diagnostics::Diagnostics;
+use crate::source::Source;
+use crate::stated::{Stated, names_in};
 
 /// Nothing, if the output shows what the program computes. Otherwise it is a fragment, and every array and every name
 /// but the temporaries is live. If it assigns only temporaries or registers, those that it leaves unread are too.
@@ -25,8 +27,8 @@ pub(crate) fn default(program: &Program) -> BTreeSet<Name> {
             }
         }
         for stmt in &proc.code {
-            assigns_others |=
-                stmt.op == Op::Store || stmt.dest.is_some_and(|dest| is_top_level_name(proc, dest));
+            let assigns_name = stmt.dest.is_some_and(|dest| is_top_level_name(proc, dest));
+            assigns_others |= assigns_name || stmt.op == Op::Store;
         }
     }
     if !assigns_others && let Some(main) = program.main() {
@@ -37,8 +39,11 @@ pub(crate) fn default(program: &Program) -> BTreeSet<Name> {
 
 fn is_top_level_name(proc: &Proc, var: Var) -> bool {
     let info = &proc.vars[var];
-    let is_named = info.kind == Kind::Array
-        || (info.kind == Kind::Scalar && !is_temporary(proc.vars.name(var)));
+    let is_named = match info.kind {
+        Kind::Array => true,
+        Kind::Scalar => !is_temporary(proc.vars.name(var)),
+        Kind::Slot | Kind::Register => false,
+    };
     is_named && (proc.is_main() || info.scope == Scope::Global)
 }
 
@@ -85,12 +90,4 @@ pub(super) fn given(
         diagnostics.error(list, problem.to_string());
     }
     Some(names)
-}
-
-/// The names in a comment's list.
-pub(crate) fn names_in(list: &str) -> impl Iterator<Item = Name> {
-    let words = list.split([',', ' ', '\t', '{', '}']);
-    let is_name =
-        |word: &&str| !["", "*/", "∅"].contains(word) && (*word != "none" || list.contains(','));
-    words.filter(is_name).map(Name::from)
 }

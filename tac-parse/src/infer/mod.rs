@@ -1,13 +1,21 @@
-//! Works out what a listing leaves unsaid: whose each name is (`sharing`, `scopes`), which are arrays (`arrays`), which
-//! are floats (`types`, with `values` and `temporaries` for reused names), and which matter at the exit (`output`,
-//! `live_out`).
+//! The third stage, which works out what a listing leaves unsaid.
+//!
+//! - Whose each name is: `sharing` and `scopes`.
+//! - Which names are arrays (`arrays`) and which are floats (`types`). Both follow the `flow` of values, and solve
+//!   `implications`. `values` and `temporaries` deal with a name that is reused for another type.
+//! - Which names matter at the exit: `live_out`, with `output` and `constants`.
+//!
+//! `conclusions` runs the first two. `fields`, `procedure_names` and `unset` then report what looks like a mistake.
 //!
 //! The conclusions depend on the statements and the declarations alone, so a writer can ask what its reader will make
 //! of a listing, and declare only the rest (`needed`).
 
 mod arrays;
+mod conclusions;
+mod constants;
 mod fields;
 mod flow;
+mod implications;
 mod live_out;
 mod needed;
 mod output;
@@ -16,203 +24,20 @@ mod scopes;
 mod sharing;
 mod temporaries;
 mod types;
+mod unset;
 mod values;
 
 use std::collections::BTreeSet;
 
-pub(crate) use live_out::names_in;
-pub use needed::{Needed, needed};
-use rustc_hash::{FxHashMap, FxHashSet};
-use scopes::Scopes;
 use smol_str::format_smolstr;
-use tac_ir::{
-    Actual, EntityRef, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Type, Var, VarInfo,
-    is_temporary,
-};
-use temporaries::Versions;
-use values::Split;
+use tac_ir::{Actual, Kind, Name, Op, Proc, Program, Scope, Stmt, VarInfo};
 
-use crate::{Diagnostics, Source};
+use crate::diagnostics::Diagnostics;
+use crate::source::Source;
+use crate::stated::Stated;
+use conclusions::Conclusions;
 
-/// What declarations say about a name.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Declared {
-    pub ty: Option<Type>,
-    pub kind: Option<Kind>,
-    pub sizes: Box<[u64]>,
-    pub points_to_float: bool,
-}
-
-impl Declared {
-    /// Adds what another declaration says, unless the two disagree.
-    pub(crate) fn merge(&mut self, other: &Self) -> bool {
-        let agrees = self.ty.zip(other.ty).is_none_or(|(a, b)| a == b)
-            && self.kind.zip(other.kind).is_none_or(|(a, b)| a == b);
-        (self.ty, self.kind) = (self.ty.or(other.ty), self.kind.or(other.kind));
-        self.points_to_float |= other.points_to_float;
-        if self.sizes.is_empty() {
-            self.sizes = other.sizes.clone();
-        }
-        agrees
-    }
-}
-
-/// All the declarations of a listing.
-#[derive(Default)]
-pub(crate) struct Stated {
-    /// Those outside any procedure.
-    pub top: FxHashMap<Name, Declared>,
-    /// Those of each procedure, in the order of the program.
-    pub procs: Vec<StatedIn>,
-    /// The type of the result that each prototype states.
-    pub prototypes: FxHashMap<Name, Type>,
-    /// The counters of the `for` loops.
-    pub counters: FxHashSet<Name>,
-    /// The names in a comment `// private: i`, which missing code leaves alone.
-    pub private: FxHashSet<Name>,
-}
-
-#[derive(Default)]
-pub(crate) struct StatedIn {
-    /// What it says of the types and kinds of its variables.
-    pub own: FxHashMap<Var, Declared>,
-    /// The names that it declares as its own.
-    pub locals: FxHashSet<Var>,
-    /// The names that it calls `global`.
-    pub globals: FxHashSet<Var>,
-    pub result: Option<Type>,
-}
-
-/// What a reader makes of every variable and result.
-pub(crate) struct Conclusions {
-    scopes: Scopes,
-    kinds: Vec<Kind>,
-    types: Vec<Type>,
-    /// The names that are shared by a guess.
-    guessed: BTreeSet<Name>,
-    /// If any name is reused for several values: each procedure split by value, and the types that those need.
-    reused: Vec<(Split, Versions)>,
-}
-
-impl Conclusions {
-    /// Of the variables' own descriptions, it looks only at which are parameters, slots and registers.
-    pub(crate) fn draw(procs: &[Proc], stated: &Stated) -> Self {
-        let sharing = sharing::decide(procs, stated);
-        let is_all_integers = types::is_all_integers(procs, stated);
-        let has_registers = procs.iter().any(|proc| {
-            proc.vars
-                .iter()
-                .any(|var| proc.vars[var].kind == Kind::Register)
-        });
-        let mut splits = Vec::new();
-        if has_registers || !is_all_integers {
-            splits = values::split_all(procs, stated);
-        }
-        let by_value: Vec<Proc> = splits
-            .iter_mut()
-            .map(|split| std::mem::take(&mut split.proc))
-            .collect();
-        let inferred_on = if by_value.is_empty() {
-            procs
-        } else {
-            &by_value
-        };
-        let scopes = Scopes::new(inferred_on, stated, &sharing);
-        let kinds = arrays::kinds(inferred_on, &scopes);
-        let types = if is_all_integers {
-            vec![Type::INT; scopes.len()]
-        } else {
-            types::types(inferred_on, &scopes, &kinds)
-        };
-        let mut this = Self {
-            scopes,
-            kinds,
-            types,
-            guessed: sharing.guessed,
-            reused: Vec::new(),
-        };
-        for (index, (split, proc)) in splits.into_iter().zip(by_value).enumerate() {
-            this.type_temporaries(index, Split { proc, ..split });
-        }
-        this
-    }
-
-    /// Gives each reused temporary the type of the values that keep its name.
-    fn type_temporaries(&mut self, index: usize, split: Split) {
-        let value_types = split
-            .proc
-            .vars
-            .iter()
-            .map(|var| self.types[self.scopes.place(index, var).index()]);
-        let versions = Versions::new(&split, value_types.collect());
-        for (&var, types) in &versions.of_temporary {
-            let place = self.scopes.place(index, var).index();
-            self.types[place] = types[0];
-            self.scopes.may_be_set[place] = true;
-        }
-        self.reused.push((split, versions));
-    }
-
-    /// Whether a temporary is read as two variables of different types.
-    fn has_several_types(&self, index: usize, var: Var) -> bool {
-        let Some((_, versions)) = self.reused.get(index) else {
-            return false;
-        };
-        versions
-            .of_temporary
-            .get(&var)
-            .is_some_and(|types| types.len() > 1)
-    }
-
-    /// Makes an instruction work on floats if it is given one, as a statement does.
-    fn type_instructions(&self, index: usize, proc: &mut Proc) {
-        let Some((split, _)) = self.reused.get(index) else {
-            return;
-        };
-        for (stmt, split) in proc.code.iter_mut().zip(&split.proc.code) {
-            let is_float = |&arg: &Operand| match arg {
-                Operand::Var(var) => {
-                    let place = self.scopes.place(index, var).index();
-                    self.types[place].is_float() && self.kinds[place] != Kind::Array
-                }
-                constant => matches!(constant, Operand::Float(_)),
-            };
-            let computes = stmt.op == Op::Branch
-                || stmt.op.is_operator() && !matches!(stmt.op, Op::Copy | Op::Convert);
-            if computes && split.args.iter().any(is_float) {
-                stmt.ty = Type::FLOAT;
-            }
-        }
-    }
-
-    /// A variable of the procedure at this index.
-    pub(crate) fn info(&self, index: usize, proc: &Proc, var: Var) -> VarInfo {
-        let place = self.scopes.place(index, var);
-        let scope = match proc.vars[var].scope {
-            scope @ Scope::Param(_) => scope,
-            _ if self.scopes.is_global(place) => Scope::Global,
-            _ => Scope::Local,
-        };
-        let sizes = self
-            .scopes
-            .declared
-            .get(&place)
-            .map(|declared| declared.sizes.clone())
-            .unwrap_or_default();
-        VarInfo {
-            ty: self.types[place.index()],
-            kind: self.kinds[place.index()],
-            scope,
-            sizes,
-        }
-    }
-
-    /// The type that the procedure at this index returns, if it returns a value.
-    pub(crate) fn result(&self, index: usize) -> Option<Type> {
-        let place = self.scopes.result(index).index();
-        self.scopes.is_assigned[place].then_some(self.types[place])
-    }
-}
+pub use needed::{Needed, needed};
 
 /// Gives a freshly read program its scopes, kinds, types and live-out set.
 pub(crate) fn apply(
@@ -222,17 +47,7 @@ pub(crate) fn apply(
     diagnostics: &mut Diagnostics,
 ) {
     let conclusions = Conclusions::draw(&program.procs, stated);
-    // Code that has no other way to pass a value passes it in a register.
-    let is_plain = |proc: &Proc| {
-        proc.params.is_empty()
-            && proc
-                .code
-                .iter()
-                .all(|stmt| stmt.op != Op::Return || stmt.args.is_empty())
-    };
-    let shares_registers = program.procs.len() > 1
-        && program.header.origin.is_none()
-        && program.procs.iter().all(is_plain);
+    let shares_registers = shares_registers(program);
     for (index, proc) in program.procs.iter_mut().enumerate() {
         conclusions.type_instructions(index, proc);
         proc.result = conclusions.result(index);
@@ -250,7 +65,7 @@ pub(crate) fn apply(
             proc.vars[var] = info;
         }
         pass_arrays_as_values(proc);
-        warn_of_unset_temporaries(proc, index, &conclusions, source, diagnostics);
+        unset::warn_of_unset_temporaries(proc, index, &conclusions, source, diagnostics);
     }
     for (proc, (split, versions)) in program.procs.iter_mut().zip(&conclusions.reused) {
         versions.separate(&program.header, proc, split);
@@ -265,7 +80,18 @@ pub(crate) fn apply(
     keep_unmentioned(program, stated);
 }
 
+/// Code that has no other way to pass a value between procedures passes it in a register.
+fn shares_registers(program: &Program) -> bool {
+    let returns_value = |stmt: &Stmt| stmt.op == Op::Return && !stmt.args.is_empty();
+    let passes_values =
+        |proc: &Proc| !proc.params.is_empty() || proc.code.iter().any(returns_value);
+    program.procs.len() > 1
+        && program.header.origin.is_none()
+        && !program.procs.iter().any(passes_values)
+}
+
 /// The IR has one set of names for main and the globals, so a local of main cannot hide a global.
+/// Lowering has renamed those that hide a declared global. These hide one that only inference has found.
 fn rename_hiding_names(program: &mut Program, source: &Source, diagnostics: &mut Diagnostics) {
     let globals = &program.header.globals;
     let Some(main) = program.procs.iter_mut().find(|proc| proc.is_main()) else {
@@ -320,33 +146,21 @@ fn say_what_is_guessed(guessed: &BTreeSet<Name>, diagnostics: &mut Diagnostics) 
 fn keep_unmentioned(program: &mut Program, stated: &Stated) {
     let Program { header, procs, .. } = program;
     let main = procs.iter().find(|proc| proc.is_main());
-    for name in header
-        .live_out
-        .iter()
-        .filter(|name| main.is_none_or(|main| main.vars.get(name).is_none()))
-    {
-        if let Some(Declared {
-            ty, kind, sizes, ..
-        }) = stated
-            .top
-            .get(name)
-            .filter(|_| header.globals.get(name).is_none())
-        {
-            let (ty, kind, sizes) = (
-                ty.unwrap_or_default(),
-                kind.unwrap_or_default(),
-                sizes.clone(),
-            );
-            header.globals.declare(
-                name.clone(),
-                tac_ir::VarInfo {
-                    ty,
-                    kind,
-                    sizes,
-                    scope: Scope::Global,
-                },
-            );
+    for name in &header.live_out {
+        let is_in_main = main.is_some_and(|main| main.vars.get(name).is_some());
+        if is_in_main || header.globals.get(name).is_some() {
+            continue;
         }
+        let Some(declared) = stated.top.get(name) else {
+            continue;
+        };
+        let info = VarInfo {
+            ty: declared.ty.unwrap_or_default(),
+            kind: declared.kind.unwrap_or_default(),
+            sizes: declared.sizes.clone(),
+            scope: Scope::Global,
+        };
+        header.globals.declare(name.clone(), info);
     }
 }
 
@@ -356,74 +170,21 @@ fn pass_arrays_as_values(proc: &mut Proc) {
     let is_array =
         |actual: &Actual| matches!(*actual, Actual::Variable(var) if vars[var].kind == Kind::Array);
     let mut mend = |stmt: &mut Stmt| {
-        if let Some(callee) = stmt
-            .callee()
-            .filter(|_| stmt.actuals().any(|actual| is_array(&actual)))
-        {
-            let actuals = stmt.actuals().map(|actual| match actual {
-                Actual::Variable(var) if is_array(&actual) => Actual::Value(var.into()),
-                _ => actual,
-            });
-            let mut call = Stmt::call(stmt.dest, callee.clone(), actuals).at_line(stmt.line);
-            call.number = stmt.number;
-            *stmt = call;
-        }
-    };
-    code.iter_mut()
-        .filter(|stmt| stmt.callee().is_some())
-        .for_each(|stmt| stmt.visit_mut(&mut mend));
-}
-
-fn warn_of_unset_temporaries(
-    proc: &Proc,
-    index: usize,
-    conclusions: &Conclusions,
-    source: &Source,
-    diagnostics: &mut Diagnostics,
-) {
-    let is_unset = |&var: &Var| {
-        let place = conclusions.scopes.place(index, var).index();
-        !conclusions.scopes.may_be_set[place]
-            && proc.vars[var].kind == Kind::Scalar
-            && is_temporary(proc.vars.name(var))
-    };
-    let mut unset: FxHashSet<_> = proc.vars.iter().filter(is_unset).collect();
-    for stmt in proc.code.iter() {
-        if unset.is_empty() || !diagnostics.wants_more(false) {
+        let Some(callee) = stmt.callee() else { return };
+        if !stmt.actuals().any(|actual| is_array(&actual)) {
             return;
         }
-        for var in stmt.uses().filter(|var| unset.remove(var)) {
-            let name = proc.vars.name(var);
-            let place = source.word(stmt.line, name);
-            let is_set_in_other_case = |&other: &Var| {
-                let place = conclusions.scopes.place(index, other).index();
-                proc.vars.name(other).eq_ignore_ascii_case(name)
-                    && conclusions.scopes.may_be_set[place]
-            };
-            if let Some(other) = proc.vars.iter().find(is_set_in_other_case) {
-                let help = format!(
-                    "did you mean `{}`? Names keep their case",
-                    proc.vars.name(other)
-                );
-                diagnostics
-                    .error(place, format!("the temporary `{name}` is never set"))
-                    .help(help);
-            } else if proc.is_main() {
-                diagnostics.warning(
-                    place,
-                    format!("the temporary `{name}` is never set, so it counts as an input"),
-                );
-            } else {
-                diagnostics
-                    .warning(
-                        place,
-                        format!(
-                            "`{}` never sets the temporary `{name}`, so it is 0",
-                            proc.name
-                        ),
-                    )
-                    .help("procedures share a temporary only if it is declared at top level");
-            }
+        let actuals = stmt.actuals().map(|actual| match actual {
+            Actual::Variable(var) if is_array(&actual) => Actual::Value(var.into()),
+            _ => actual,
+        });
+        let mut call = Stmt::call(stmt.dest, callee.clone(), actuals).at_line(stmt.line);
+        call.number = stmt.number;
+        *stmt = call;
+    };
+    for stmt in code {
+        if stmt.callee().is_some() {
+            stmt.visit_mut(&mut mend);
         }
     }
 }

@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use tac_ir::{
-    EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo, check_live_names,
+    EntityRef, Kind, Name, Op, Proc, Program, Scope, Type, Var, VarInfo, Vars, check_live_names,
     is_temporary_or_register,
 };
 
-use super::{Conclusions, Declared, Stated, StatedIn, fields, live_out};
-use crate::spellings::{Class, Spellings};
-use crate::text::is_operand_word;
+use super::conclusions::Conclusions;
+use super::{fields, live_out};
+use crate::lexicon::Spellings;
+use crate::spellings::Class;
+use crate::stated::{Declared, Stated, StatedIn};
 
 /// What a listing of a program has to say beside its statements.
 #[derive(Debug)]
@@ -30,180 +32,260 @@ pub struct Needed {
 
 /// After this many rounds everything is declared, so that a long chain of conversions costs no round for each link.
 const ROUNDS: usize = 6;
+/// Types flow on from where they start, so the first rounds declare types only there.
+const SOURCE_ROUNDS: usize = 2;
 
 /// The fewest declarations that keep every name's type, kind and scope, as near as a few rounds find them.
 pub fn needed(program: &Program) -> Needed {
-    let (procs, spellings) = (&program.procs, Spellings::new(&[]));
-    let mut stated = Stated {
-        procs: procs.iter().map(|_| StatedIn::default()).collect(),
-        ..Stated::default()
-    };
-    let mentioned: Vec<_> = procs.iter().map(Proc::mentioned_vars).collect();
-    let vars = |index: usize| {
-        let (proc, mentioned) = (&procs[index], &mentioned[index]);
-        proc.vars
-            .iter()
-            .filter(move |var| mentioned[var.index()] && proc.vars[*var].kind != Kind::Register)
-    };
-    let mut top = tac_ir::Vars::default();
-    // A name stays observable when its last mention has gone, and then only a declaration says what it is.
-    let named = |index: usize| {
-        vars(index).filter(move |&var| {
-            procs[index].is_main() || procs[index].vars[var].scope == Scope::Global
-        })
-    };
-    let named: BTreeSet<_> = (0..procs.len())
-        .flat_map(|index| named(index).map(move |var| procs[index].vars.name(var)))
-        .collect();
-    let lists_live_names = program.header.live_out != live_out::default(program);
-    // A reader would take the names that have gone for slips.
-    let mentioned_names = program.main().into_iter().flat_map(|main| {
-        let vars = main.vars.iter().zip(main.mentioned_vars());
-        vars.filter(|(_, is_mentioned)| *is_mentioned)
-            .map(|(var, _)| main.vars.name(var))
-    });
-    let problem = check_live_names(
-        &program.header.live_out,
-        mentioned_names.chain(named.iter().copied()),
-    );
-    let looks_like_slip = problem.is_some_and(|problem| problem.is_error());
-    for name in program
-        .header
-        .live_out
+    let mentioned: Vec<_> = program
+        .procs
         .iter()
-        .filter(|name| !named.contains(name))
-    {
-        let tables = program
-            .main()
-            .map(|main| &main.vars)
-            .into_iter()
-            .chain([&program.header.globals]);
-        let info = tables
-            .filter_map(|table| Some(table[table.get(name)?].clone()))
-            .next()
-            .unwrap_or_default();
-        if info.kind == Kind::Array || info.ty != Type::INT || looks_like_slip {
-            stated.top.insert(name.clone(), declared(&info));
-            top.declare(name.clone(), info);
+        .map(mentioned_apart_from_registers)
+        .collect();
+    let mut writer = Writer::new(program, &mentioned);
+    writer.declare_unmentioned_live_names();
+    writer.hide_mains_names_from_missing_code();
+    writer.declare_what_is_never_inferred();
+
+    let has_only_integers =
+        |proc: &Proc| proc.vars.iter().all(|var| proc.vars[var].ty == Type::INT);
+    let is_all_integers = !program.has_floats() && program.procs.iter().all(has_only_integers);
+    for round in 0.. {
+        let added = writer.declare_what_is_misread(round);
+        let has_tried_all_types = round >= SOURCE_ROUNDS || is_all_integers;
+        if !added && has_tried_all_types {
+            break;
         }
     }
-    // Missing code would see main's own names. Under a header a declaration keeps them from it, and else a comment.
-    let mut private = BTreeSet::new();
-    if let Some(index) = procs.iter().position(Proc::is_main)
-        && program.has_missing_code()
-    {
-        let main = &procs[index];
-        for var in vars(index) {
-            let (name, info) = (main.vars.name(var), &main.vars[var]);
+    writer.finish()
+}
+
+/// The declarations that have been chosen so far.
+struct Writer<'a> {
+    program: &'a Program,
+    /// For each procedure, the variables that its statements mention, apart from registers.
+    mentioned: &'a [Vec<Var>],
+    /// The declarations, as a reader will see them.
+    stated: Stated,
+    /// Those at top level, in the order in which they are written.
+    top: Vars,
+    pointers: BTreeSet<Name>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(program: &'a Program, mentioned: &'a [Vec<Var>]) -> Self {
+        let procs = program.procs.iter().map(|_| StatedIn::default()).collect();
+        Self {
+            program,
+            mentioned,
+            stated: Stated {
+                procs,
+                ..Stated::default()
+            },
+            top: Vars::default(),
+            pointers: BTreeSet::new(),
+        }
+    }
+
+    /// A name stays observable when its last mention has gone, and then only a declaration says what it is.
+    fn declare_unmentioned_live_names(&mut self) {
+        let program = self.program;
+        let mut named = BTreeSet::new();
+        for (proc, mentioned) in program.procs.iter().zip(self.mentioned) {
+            for &var in mentioned {
+                if proc.is_main() || proc.vars[var].scope == Scope::Global {
+                    named.insert(proc.vars.name(var));
+                }
+            }
+        }
+        // A reader may take a name that has gone for a misspelling of one that is there, even of a register.
+        let mut in_main = Vec::new();
+        if let Some(main) = program.main() {
+            for (var, is_mentioned) in main.vars.iter().zip(main.mentioned_vars()) {
+                if is_mentioned {
+                    in_main.push(main.vars.name(var));
+                }
+            }
+        }
+        let names = in_main.into_iter().chain(named.iter().copied());
+        let problem = check_live_names(&program.header.live_out, names);
+        let looks_misspelt = problem.is_some_and(|problem| problem.is_error());
+
+        for name in &program.header.live_out {
+            if named.contains(name) {
+                continue;
+            }
+            let info = top_level_info(program, name);
+            if info.kind == Kind::Array || info.ty != Type::INT || looks_misspelt {
+                self.stated.top.insert(name.clone(), declared(&info));
+                self.top.declare(name.clone(), info);
+            }
+        }
+    }
+
+    /// Missing code would see main's own names. Under a header a declaration keeps them from it, and else a comment.
+    fn hide_mains_names_from_missing_code(&mut self) {
+        let Some(index) = self.program.procs.iter().position(Proc::is_main) else {
+            return;
+        };
+        if !self.program.has_missing_code() {
+            return;
+        }
+        let main = &self.program.procs[index];
+        let has_header = main.line != 0;
+        for &var in &self.mentioned[index] {
+            let name = main.vars.name(var);
+            let info = &main.vars[var];
             if info.scope != Scope::Local
                 || info.kind == Kind::Slot
                 || is_temporary_or_register(name)
             {
                 continue;
             }
-            if main.line == 0 {
-                private.insert(name.clone());
+            if has_header {
+                self.stated.procs[index].own.insert(var, declared(info));
+                self.stated.procs[index].locals.insert(var);
             } else {
-                stated.procs[index].own.insert(var, declared(info));
-                stated.procs[index].locals.insert(var);
+                self.stated.private.insert(name.clone());
             }
         }
     }
-    stated.private = private.iter().cloned().collect();
-    let mut declare = |stated: &mut Stated, index: usize, var: Var| {
-        let (proc, info) = (&procs[index], &procs[index].vars[var]);
-        let declared = declared(info);
-        if stated.procs[index].locals.contains(&var) {
-            return false;
-        }
-        if info.scope == Scope::Global
-            || proc.is_main() && info.scope == Scope::Local && info.kind != Kind::Slot
-        {
-            top.declare(proc.vars.name(var).clone(), info.clone());
-            return stated
-                .top
-                .insert(proc.vars.name(var).clone(), declared)
-                .is_none();
-        }
-        stated.procs[index].locals.insert(var);
-        stated.procs[index].own.insert(var, declared).is_none()
-    };
-    for (index, proc) in procs.iter().enumerate() {
-        // A variable called `input` or `true` is a keyword unless the listing says otherwise.
-        // And `f(void)` has no parameter.
-        let is_keyword = |var| {
-            spellings
-                .get(proc.vars.name(var))
-                .is_some_and(|(class, _)| is_operand_word(class) || class == Class::Void)
-        };
-        let is_typed_slot = |info: &VarInfo| {
-            info.kind == Kind::Slot && info.ty != Type::INT && program.header.target().has_registers
-        };
-        for var in vars(index) {
-            let info = &proc.vars[var];
-            let looks_like_field = fields::record_of(program, proc, proc.vars.name(var)).is_some();
-            let has_more_than_a_type = !info.sizes.is_empty() || info.ty.pointee().is_some();
-            if has_more_than_a_type || is_keyword(var) || is_typed_slot(info) || looks_like_field {
-                declare(&mut stated, index, var);
-            }
-        }
-    }
-    let is_all_integers = !program.has_floats()
-        && procs
-            .iter()
-            .all(|proc| proc.vars.iter().all(|var| proc.vars[var].ty == Type::INT));
-    let mut pointers = BTreeSet::new();
-    for round in 0.. {
-        let (conclusions, mut added) = (Conclusions::draw(procs, &stated), false);
-        for (index, proc) in procs.iter().enumerate() {
-            let sources = sources(proc);
-            for var in vars(index).filter(|&var| proc.vars[var].kind != Kind::Slot) {
-                let (meant, read) = (&proc.vars[var], conclusions.info(index, proc, var));
-                let is_misplaced =
-                    meant.kind != read.kind || meant.scope != read.scope && !proc.is_main();
-                let is_guessed = meant.scope == Scope::Global
-                    && conclusions.guessed.contains(proc.vars.name(var));
-                let is_misplaced =
-                    is_misplaced || is_guessed || conclusions.has_several_types(index, var);
-                // Types flow on from where they start, so those places are tried first.
-                let is_mistyped = meant.ty != read.ty && (round > 1 || sources[var.index()]);
-                added |= (is_misplaced || is_mistyped || round == ROUNDS)
-                    && declare(&mut stated, index, var);
-                if (meant.kind, read.kind) == (Kind::Scalar, Kind::Array) && meant.ty == Type::INT {
-                    pointers.insert(proc.vars.name(var).clone());
+
+    fn declare_what_is_never_inferred(&mut self) {
+        let program = self.program;
+        let spellings = Spellings::new(&[]);
+        let has_registers = program.header.target().has_registers;
+        for (index, proc) in program.procs.iter().enumerate() {
+            for &var in &self.mentioned[index] {
+                let name = proc.vars.name(var);
+                let info = &proc.vars[var];
+                // Undeclared, `input` and `true` are keywords, and `f(void)` has no parameter.
+                let is_keyword = spellings
+                    .get(name)
+                    .is_some_and(|(class, _)| class.is_operand_word() || class == Class::Void);
+                let is_typed_slot =
+                    info.kind == Kind::Slot && info.ty != Type::INT && has_registers;
+                let looks_like_field = fields::record_of(program, proc, name).is_some();
+                let has_more_than_a_type = !info.sizes.is_empty() || info.ty.pointee().is_some();
+                if has_more_than_a_type || is_keyword || is_typed_slot || looks_like_field {
+                    self.declare(index, var);
                 }
             }
-            if round > 1
-                && proc
-                    .result
-                    .zip(conclusions.result(index))
-                    .is_some_and(|(meant, read)| meant != read || round == ROUNDS)
-            {
-                added |= std::mem::replace(&mut stated.procs[index].result, proc.result).is_none();
-            }
-        }
-        if !added && (round > 1 || is_all_integers) {
-            break;
         }
     }
-    Needed {
-        pointers,
-        top: top
-            .iter()
-            .map(|var| (top.name(var).clone(), top[var].clone()))
-            .collect(),
-        own: stated
-            .procs
-            .iter()
-            .map(|within| within.own.keys().copied().collect())
-            .collect(),
-        results: stated
-            .procs
-            .iter()
-            .map(|within| within.result.is_some())
-            .collect(),
-        live_out: lists_live_names,
-        private,
+
+    /// Infers as a reader would, and declares what comes out wrong. Says whether that added anything.
+    fn declare_what_is_misread(&mut self, round: usize) -> bool {
+        let procs = &self.program.procs;
+        let conclusions = Conclusions::draw(procs, &self.stated);
+        let tries_all_types = round >= SOURCE_ROUNDS;
+        let is_last_round = round == ROUNDS;
+        let mut added = false;
+        for (index, proc) in procs.iter().enumerate() {
+            let is_source = sources(proc);
+            for &var in &self.mentioned[index] {
+                let name = proc.vars.name(var);
+                let meant = &proc.vars[var];
+                if meant.kind == Kind::Slot {
+                    continue;
+                }
+                let read = conclusions.info(index, proc, var);
+                let has_wrong_scope = meant.scope != read.scope && !proc.is_main();
+                let has_wrong_type =
+                    meant.ty != read.ty && (tries_all_types || is_source[var.index()]);
+                let is_guessed = meant.scope == Scope::Global && conclusions.guessed.contains(name);
+                let is_misread = meant.kind != read.kind
+                    || has_wrong_scope
+                    || has_wrong_type
+                    || conclusions.has_several_types(index, var);
+                if is_misread || is_guessed || is_last_round {
+                    added |= self.declare(index, var);
+                }
+                if meant.kind == Kind::Scalar && meant.ty == Type::INT && read.kind == Kind::Array {
+                    self.pointers.insert(name.clone());
+                }
+            }
+            if tries_all_types
+                && let Some((meant, read)) = proc.result.zip(conclusions.result(index))
+                && (meant != read || is_last_round)
+            {
+                added |= self.stated.procs[index].result.replace(meant).is_none();
+            }
+        }
+        added
+    }
+
+    /// Declares a variable of the procedure at this index. Says whether the declaration is new.
+    fn declare(&mut self, index: usize, var: Var) -> bool {
+        let proc = &self.program.procs[index];
+        let name = proc.vars.name(var);
+        let info = &proc.vars[var];
+        let within = &mut self.stated.procs[index];
+        if within.locals.contains(&var) {
+            return false;
+        }
+        let is_mains = proc.is_main() && info.scope == Scope::Local && info.kind != Kind::Slot;
+        if info.scope == Scope::Global || is_mains {
+            self.top.declare(name.clone(), info.clone());
+            return self
+                .stated
+                .top
+                .insert(name.clone(), declared(info))
+                .is_none();
+        }
+        within.locals.insert(var);
+        within.own.insert(var, declared(info)).is_none()
+    }
+
+    fn finish(self) -> Needed {
+        let Self {
+            program,
+            stated,
+            top,
+            pointers,
+            ..
+        } = self;
+        Needed {
+            pointers,
+            top: top
+                .iter()
+                .map(|var| (top.name(var).clone(), top[var].clone()))
+                .collect(),
+            own: stated
+                .procs
+                .iter()
+                .map(|within| within.own.keys().copied().collect())
+                .collect(),
+            results: stated
+                .procs
+                .iter()
+                .map(|within| within.result.is_some())
+                .collect(),
+            live_out: program.header.live_out != live_out::default(program),
+            private: stated.private.into_iter().collect(),
+        }
+    }
+}
+
+fn mentioned_apart_from_registers(proc: &Proc) -> Vec<Var> {
+    let is_mentioned = proc.mentioned_vars();
+    proc.vars
+        .iter()
+        .filter(|&var| is_mentioned[var.index()] && proc.vars[var].kind != Kind::Register)
+        .collect()
+}
+
+/// What main, or else the table of globals, says about a name.
+fn top_level_info(program: &Program, name: &str) -> VarInfo {
+    if let Some(main) = program.main()
+        && let Some(var) = main.vars.get(name)
+    {
+        return main.vars[var].clone();
+    }
+    let globals = &program.header.globals;
+    match globals.get(name) {
+        Some(var) => globals[var].clone(),
+        None => VarInfo::default(),
     }
 }
 
@@ -225,13 +307,11 @@ fn declared(info: &VarInfo) -> Declared {
 
 /// For each variable, whether its type starts with it: nothing assigns it, or what does is converted.
 fn sources(proc: &Proc) -> Vec<bool> {
-    let (mut is_assigned, mut converts) =
-        (vec![false; proc.vars.len()], vec![false; proc.vars.len()]);
-    for (stmt, dest) in proc
-        .code
-        .iter()
-        .filter_map(|stmt| Some((stmt, stmt.dest?.index())))
-    {
+    let mut is_assigned = vec![false; proc.vars.len()];
+    let mut converts = vec![false; proc.vars.len()];
+    for stmt in &proc.code {
+        let Some(dest) = stmt.dest else { continue };
+        let dest = dest.index();
         is_assigned[dest] = true;
         converts[dest] |= matches!(stmt.op, Op::Convert | Op::Read) || proc.converts_result(stmt);
     }

@@ -7,16 +7,14 @@
 //! it can             it cannot          it can
 //! ```
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use tac_blocks::{Block, Cfg};
 use tac_dom::{Dominators, frontiers};
 use tac_flow::CallGraph;
-use tac_ir::{
-    EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Role, Scope, Stmt, Value, Var,
-    is_temporary,
-};
+use tac_ir::{EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, Var, is_temporary};
 
-use super::flow::Implications;
+use super::constants::Constants;
+use super::implications::Implications;
 
 pub(super) fn depends_on_computation(program: &Program) -> bool {
     if !program
@@ -50,19 +48,7 @@ pub(super) fn depends_on_computation(program: &Program) -> bool {
     }
 
     // Only constants are shown, but a computed condition may decide which, or how often.
-    let mut prints = vec![false; program.procs.len()];
-    for group in calls.bottom_up() {
-        let prints_itself = |&id: &usize| {
-            bodies[id]
-                .as_ref()
-                .is_some_and(|body| !body.outputs.is_empty())
-        };
-        let calls_printer = |&id: &usize| calls.callees(id).any(|callee| prints[callee]);
-        let group_prints = group.iter().any(prints_itself) || group.iter().any(calls_printer);
-        for &id in group {
-            prints[id] = group_prints;
-        }
-    }
+    let prints = procedures_that_print(&calls, &bodies);
     bodies.iter().flatten().any(|body| {
         let printing_calls = body
             .calls
@@ -77,8 +63,30 @@ pub(super) fn depends_on_computation(program: &Program) -> bool {
     })
 }
 
+/// For each procedure, whether it has output, or calls one that has.
+fn procedures_that_print(calls: &CallGraph, bodies: &[Option<Body>]) -> Vec<bool> {
+    let mut prints = vec![false; bodies.len()];
+    for group in calls.bottom_up() {
+        let prints_itself = |&id: &usize| {
+            bodies[id]
+                .as_ref()
+                .is_some_and(|body| !body.outputs.is_empty())
+        };
+        let calls_printer = |&id: &usize| calls.callees(id).any(|callee| prints[callee]);
+        let group_prints = group.iter().any(prints_itself) || group.iter().any(calls_printer);
+        for &id in group {
+            prints[id] = group_prints;
+        }
+    }
+    prints
+}
+
 fn is_output(proc: &Proc, stmt: &Stmt) -> bool {
-    stmt.op == Op::Print || (stmt.op == Op::Return && proc.is_main() && !stmt.args.is_empty())
+    match stmt.op {
+        Op::Print => true,
+        Op::Return => proc.is_main() && !stmt.args.is_empty(),
+        _ => false,
+    }
 }
 
 /// What the whole program may change behind a procedure's back.
@@ -127,7 +135,8 @@ fn changed_without_assignment(proc: &Proc, stmt: &Stmt) -> Vec<Var> {
     let mut vars = Vec::new();
     for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
         let Some(var) = arg.var() else { continue };
-        if role == Role::Location || (proc.vars[var].kind == Kind::Array && stmt.op != Op::Load) {
+        let may_change_array = proc.vars[var].kind == Kind::Array && stmt.op != Op::Load;
+        if role == Role::Location || may_change_array {
             vars.push(var);
         }
     }
@@ -152,9 +161,11 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn new(proc: &'a Proc, changed: &Changed) -> Self {
-        let names = Names::new(proc, changed);
+        let origins = Origins::new(proc, changed);
         let cfg = Cfg::new(proc);
-        let (mut outputs, mut calls, mut returns) = (Vec::new(), Vec::new(), Vec::new());
+        let mut outputs = Vec::new();
+        let mut calls = Vec::new();
+        let mut returns = Vec::new();
         let mut shows_computed_value = false;
         let mut has_computed_test = vec![false; cfg.size()];
         let mut is_reached = vec![false; cfg.size()];
@@ -168,11 +179,12 @@ impl<'a> Body<'a> {
             for stmt in &proc.code[cfg.range(block)] {
                 stmt.visit(&mut |inner| calls.extend(inner.callee().map(|callee| (block, callee))));
                 if is_output(proc, stmt) {
-                    let is_constant =
-                        |var: Var| is_scratch(proc, var) && constants.of(var.into()).is_some();
+                    let is_constant = |var: Var| {
+                        is_temporary_storage(proc, var) && constants.of(var.into()).is_some()
+                    };
                     shows_computed_value |= stmt
                         .uses()
-                        .any(|var| names.is_calculated(var) && !is_constant(var));
+                        .any(|var| origins.is_operator_result(var) && !is_constant(var));
                     match stmt.op {
                         Op::Print => outputs.push(block),
                         _ => returns.push((block, constants.of(stmt.args[0]))),
@@ -184,13 +196,13 @@ impl<'a> Body<'a> {
                         }
                         _ => {
                             has_computed_test[block.index()] =
-                                stmt.uses().any(|var| names.is_computed(var))
+                                stmt.uses().any(|var| origins.is_computed(var))
                         }
                     }
                 }
-                constants.follow(proc, stmt, &names);
+                constants.follow(proc, stmt, &origins.escapes);
             }
-            constants.leave_block(block == cfg.block_of(0), &names);
+            constants.leave_block(block == cfg.block_of(0), &origins.assignments);
             pending.extend(next);
         }
         // `return 0` on every way out says nothing about the way taken.
@@ -236,7 +248,7 @@ impl<'a> Body<'a> {
     }
 }
 
-fn is_scratch(proc: &Proc, var: Var) -> bool {
+fn is_temporary_storage(proc: &Proc, var: Var) -> bool {
     match proc.vars[var].kind {
         Kind::Register | Kind::Slot => true,
         Kind::Scalar => is_temporary(proc.vars.name(var)),
@@ -245,63 +257,63 @@ fn is_scratch(proc: &Proc, var: Var) -> bool {
 }
 
 /// Where the values of a procedure's variables come from, whatever the order of its statements.
-struct Names {
-    /// Two facts for each variable: see `is_computed` and `is_calculated`.
+struct Origins {
+    /// Two facts for each variable: see `is_computed` and `is_operator_result`.
     holds: Vec<bool>,
     assignments: Vec<u32>,
     /// Whether other code may change it.
-    is_exposed: Vec<bool>,
+    escapes: Vec<bool>,
 }
 
-impl Names {
+impl Origins {
     fn computed(var: Var) -> usize {
         2 * var.index()
     }
 
-    fn calculated(var: Var) -> usize {
+    fn operator_result(var: Var) -> usize {
         2 * var.index() + 1
     }
 
     fn new(proc: &Proc, changed: &Changed) -> Self {
         let mut facts = Implications::default();
         let mut assignments = vec![0; proc.vars.len()];
-        let mut is_exposed = vec![false; proc.vars.len()];
+        let mut escapes = vec![false; proc.vars.len()];
         for outer in &proc.code {
             outer.visit(&mut |stmt| {
                 for var in changed_without_assignment(proc, stmt) {
-                    is_exposed[var.index()] = true;
+                    escapes[var.index()] = true;
                 }
                 let Some(dest) = stmt.dest else { return };
                 assignments[dest.index()] += 1;
-                if !is_scratch(proc, dest)
+                if !is_temporary_storage(proc, dest)
                     || matches!(stmt.op, Op::Read | Op::Call)
                     || goes_through_pointer(proc, stmt)
                 {
                     return facts.assume(Self::computed(dest));
                 }
                 if !matches!(stmt.op, Op::Copy | Op::Convert | Op::Arg) {
-                    facts.assume(Self::calculated(dest));
+                    facts.assume(Self::operator_result(dest));
                 }
                 for var in stmt.uses() {
                     facts.add(Self::computed(var), Self::computed(dest));
-                    facts.add(Self::calculated(var), Self::calculated(dest));
+                    facts.add(Self::operator_result(var), Self::operator_result(dest));
                 }
             });
         }
         for var in proc.vars.iter() {
-            is_exposed[var.index()] |= match proc.vars[var].scope {
+            escapes[var.index()] |= match proc.vars[var].scope {
                 Scope::Param(_) => true,
                 Scope::Global if changed.globals.contains(proc.vars.name(var)) => true,
-                _ => changed.anything && !is_scratch(proc, var),
+                _ => changed.anything && !is_temporary_storage(proc, var),
             };
-            if is_exposed[var.index()] {
+            if escapes[var.index()] {
                 facts.assume(Self::computed(var));
             }
         }
         Self {
             holds: facts.solve(2 * proc.vars.len()),
             assignments,
-            is_exposed,
+            escapes,
         }
     }
 
@@ -312,72 +324,7 @@ impl Names {
     }
 
     /// The same, or whether it is a temporary that an operator assigns.
-    fn is_calculated(&self, var: Var) -> bool {
-        self.is_computed(var) || self.holds[Self::calculated(var)]
-    }
-}
-
-/// The constants that are easy to see: those assigned in this block, and those assigned only once, in the first.
-#[derive(Default)]
-struct Constants {
-    in_block: FxHashMap<Var, Value>,
-    everywhere: FxHashMap<Var, Value>,
-}
-
-impl Constants {
-    fn of(&self, operand: Operand) -> Option<Value> {
-        match operand {
-            Operand::Var(var) => self
-                .in_block
-                .get(&var)
-                .or(self.everywhere.get(&var))
-                .copied(),
-            Operand::Text(text) => Some(Value::Text(text.index() as u32)),
-            constant => Value::of(constant),
-        }
-    }
-
-    /// A statement's operands, if they are all known, and whether it works on floats.
-    fn operands(&self, proc: &Proc, stmt: &Stmt) -> Option<(bool, Value, Value)> {
-        let left = self.of(*stmt.args.first()?)?;
-        let right = self.of(*stmt.args.last()?)?;
-        let is_float = |&arg: &Operand| proc.type_of(arg).is_float();
-        Some((
-            stmt.ty.is_float() || stmt.op.needs_floats() || stmt.args.iter().any(is_float),
-            left,
-            right,
-        ))
-    }
-
-    fn jumps(&self, proc: &Proc, branch: &Stmt) -> Option<bool> {
-        let (float, left, right) = self.operands(proc, branch)?;
-        Some(branch.test.jumps(tac_ir::Type::of_flag(float), left, right))
-    }
-
-    fn follow(&mut self, proc: &Proc, stmt: &Stmt, names: &Names) {
-        let Some(dest) = stmt.dest else { return };
-        let value = match (stmt.op, self.operands(proc, stmt)) {
-            _ if names.is_exposed[dest.index()] => None,
-            (Op::Copy | Op::Convert | Op::Arg, Some((_, value, _))) => Some(value),
-            (op, Some((float, left, right))) if op.is_operator() && !(float && op.needs_ints()) => {
-                op.eval(tac_ir::Type::of_flag(float), left, right).ok()
-            }
-            _ => None,
-        };
-        match value {
-            Some(value) => self
-                .in_block
-                .insert(dest, Holds::of(&proc.vars[dest]).convert(value)),
-            None => self.in_block.remove(&dest),
-        };
-    }
-
-    fn leave_block(&mut self, is_first: bool, names: &Names) {
-        let assigned = std::mem::take(&mut self.in_block);
-        if is_first {
-            self.everywhere = assigned;
-            self.everywhere
-                .retain(|var, _| names.assignments[var.index()] == 1);
-        }
+    fn is_operator_result(&self, var: Var) -> bool {
+        self.is_computed(var) || self.holds[Self::operator_result(var)]
     }
 }

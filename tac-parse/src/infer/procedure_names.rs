@@ -6,8 +6,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{EntityRef, Kind, Name, Op, Proc, Program, Scope, Stmt, Var, is_temporary};
 
-use super::Stated;
-use crate::{Diagnostics, Source};
+use crate::diagnostics::Diagnostics;
+use crate::source::Source;
+use crate::stated::Stated;
 
 pub(super) fn check(
     program: &Program,
@@ -29,8 +30,11 @@ pub(super) fn check(
             |var: Var| is_top_level(proc, var) && as_values.contains(proc.vars.name(var));
         let may_hold_procedure = may_hold_procedure(proc, is_procedure);
         let mut check_statement = |stmt: &Stmt| {
-            let computes = stmt.op != Op::Copy
-                && (stmt.op.is_operator() || matches!(stmt.op, Op::Branch | Op::Print));
+            let computes = match stmt.op {
+                Op::Copy => false,
+                Op::Branch | Op::Print => true,
+                op => op.is_operator(),
+            };
             if computes && let Some(var) = stmt.uses().find(|&var| is_procedure(var)) {
                 let name = proc.vars.name(var);
                 diagnostics
@@ -41,7 +45,11 @@ pub(super) fn check(
                     .help(format!("to call it, write `{name}()`"));
             }
             let Some(callee) = stmt.callee() else { return };
-            let variable = proc.vars.get(callee).filter(|_| !stmt.is_opaque());
+            let variable = if stmt.is_opaque() {
+                None
+            } else {
+                proc.vars.get(callee)
+            };
             let is_formal =
                 variable.is_some_and(|var| matches!(proc.vars[var].scope, Scope::Param(_)));
             if defined.contains(callee) && !is_formal {
@@ -75,8 +83,8 @@ pub(super) fn check(
 
 fn is_top_level(proc: &Proc, var: Var) -> bool {
     let info = &proc.vars[var];
-    info.kind == Kind::Scalar
-        && (info.scope == Scope::Global || (proc.is_main() && info.scope == Scope::Local))
+    let is_mains = proc.is_main() && info.scope == Scope::Local;
+    info.kind == Kind::Scalar && (info.scope == Scope::Global || is_mains)
 }
 
 /// The top-level names that are those of procedures, and that nothing may set.
@@ -93,17 +101,15 @@ fn procedures_as_values<'a>(
     }
     for proc in &program.procs {
         for stmt in &proc.code {
-            let addressed = stmt
-                .args
-                .first()
-                .and_then(|arg| arg.var())
-                .filter(|_| stmt.op == Op::Addr);
-            for var in stmt
-                .dest
-                .into_iter()
-                .chain(addressed)
-                .filter(|&var| is_top_level(proc, var))
-            {
+            let addressed = if stmt.op == Op::Addr {
+                stmt.args[0].var()
+            } else {
+                None
+            };
+            for var in stmt.dest.into_iter().chain(addressed) {
+                if !is_top_level(proc, var) {
+                    continue;
+                }
                 names.remove(proc.vars.name(var));
             }
         }

@@ -1,10 +1,10 @@
 //! Gives every variable of the whole program one place, which the procedures that share it have in common.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Actual, EntityRef, Kind, Op, Operand, Proc, Scope, Var, handle};
+use tac_ir::{Actual, EntityRef, Kind, Name, Op, Operand, Proc, Scope, Type, Var, handle};
 
 use super::sharing::Sharing;
-use super::{Declared, Stated};
+use crate::stated::{Declared, Stated};
 
 handle! {
     /// A variable of the whole program, or a procedure's result. Procedures that share a global share its place.
@@ -16,9 +16,9 @@ pub(super) struct Scopes {
     /// The globals come first, and then the result of each procedure.
     globals: usize,
     /// The index of each procedure.
-    pub procs: FxHashMap<tac_ir::Name, usize>,
+    pub procs: FxHashMap<Name, usize>,
     /// The type of the result that each prototype states.
-    pub prototypes: FxHashMap<tac_ir::Name, tac_ir::Type>,
+    pub prototypes: FxHashMap<Name, Type>,
     pub declared: FxHashMap<Place, Declared>,
     /// For each place, whether it is a parameter or some statement assigns it by name.
     pub is_assigned: Vec<bool>,
@@ -28,7 +28,6 @@ pub(super) struct Scopes {
 
 impl Scopes {
     pub(super) fn new(procs: &[Proc], stated: &Stated, sharing: &Sharing) -> Self {
-        let assigned: Vec<_> = procs.iter().map(assigned_vars).collect();
         let mut globals = FxHashMap::default();
         for (proc, vars) in procs.iter().zip(&sharing.globals) {
             for &var in vars {
@@ -63,47 +62,76 @@ impl Scopes {
             is_assigned: vec![false; count],
             may_be_set: vec![false; count],
         };
-        let main = procs.iter().position(Proc::is_main);
-        for (name, declared) in &stated.top {
-            let in_main = main.and_then(|main| {
-                let var = procs[main].vars.get(name)?;
-                is_plain_variable(&procs[main], var).then(|| this.place(main, var))
-            });
-            if let Some(place) = globals.get(name.as_str()).copied().or(in_main) {
-                this.declared.insert(place, declared.clone());
-            }
-        }
+        this.note_top_level(procs, stated, &globals);
         for (index, proc) in procs.iter().enumerate() {
-            for (&var, declared) in &stated.procs[index].own {
-                this.declared
-                    .entry(this.place(index, var))
-                    .or_default()
-                    .merge(declared);
-            }
-            let result = this.result(index);
-            if let Some(ty) = stated.procs[index]
-                .result
-                .or(stated.prototypes.get(&proc.name).copied())
-            {
-                this.declared.insert(
-                    result,
-                    Declared {
-                        ty: Some(ty),
-                        ..Declared::default()
-                    },
-                );
-            }
-            this.is_assigned[result.index()] = proc
-                .code
-                .iter()
-                .any(|stmt| stmt.op == Op::Return && !stmt.args.is_empty());
-            for (var, &(by_name, by_location)) in proc.vars.iter().zip(&assigned[index]) {
-                let place = this.place(index, var).index();
-                this.is_assigned[place] |= by_name;
-                this.may_be_set[place] |= by_name || by_location;
-            }
+            this.note_declarations(index, proc, stated);
+            this.note_assignments(index, proc);
         }
         this
+    }
+
+    /// A declaration at top level is about a global, or else about main's variable of that name.
+    fn note_top_level(
+        &mut self,
+        procs: &[Proc],
+        stated: &Stated,
+        globals: &FxHashMap<&str, Place>,
+    ) {
+        let main = procs.iter().position(Proc::is_main);
+        for (name, declared) in &stated.top {
+            if let Some(&place) = globals.get(name.as_str()) {
+                self.declared.insert(place, declared.clone());
+            } else if let Some(main) = main
+                && let Some(var) = procs[main].vars.get(name)
+                && is_plain_variable(&procs[main], var)
+            {
+                self.declared
+                    .insert(self.place(main, var), declared.clone());
+            }
+        }
+    }
+
+    fn note_declarations(&mut self, index: usize, proc: &Proc, stated: &Stated) {
+        let within = &stated.procs[index];
+        for (&var, declared) in &within.own {
+            let place = self.place(index, var);
+            self.declared.entry(place).or_default().merge(declared);
+        }
+        let in_prototype = stated.prototypes.get(&proc.name).copied();
+        if let Some(ty) = within.result.or(in_prototype) {
+            self.declared
+                .insert(self.result(index), Declared::of_type(ty));
+        }
+    }
+
+    fn note_assignments(&mut self, index: usize, proc: &Proc) {
+        let result = self.result(index).index();
+        let places = &self.places[index];
+        for param in &proc.params {
+            let place = places[param.index()].index();
+            self.is_assigned[place] = true;
+            self.may_be_set[place] = true;
+        }
+        for outer in &proc.code {
+            if outer.op == Op::Return && !outer.args.is_empty() {
+                self.is_assigned[result] = true;
+            }
+            outer.visit(&mut |stmt| {
+                if let Some(dest) = stmt.dest {
+                    let place = places[dest.index()].index();
+                    self.is_assigned[place] = true;
+                    self.may_be_set[place] = true;
+                }
+                if let (Op::Addr, &[Operand::Var(var)]) = (stmt.op, &stmt.args[..]) {
+                    self.may_be_set[places[var.index()].index()] = true;
+                }
+                for actual in stmt.actuals() {
+                    if let Actual::Variable(var) = actual {
+                        self.may_be_set[places[var.index()].index()] = true;
+                    }
+                }
+            });
+        }
     }
 
     /// How many places there are.
@@ -128,28 +156,4 @@ impl Scopes {
 fn is_plain_variable(proc: &Proc, var: Var) -> bool {
     let info = &proc.vars[var];
     !matches!(info.scope, Scope::Param(_)) && matches!(info.kind, Kind::Scalar | Kind::Array)
-}
-
-/// For each variable, whether it is assigned by name, and whether its location is handed out.
-fn assigned_vars(proc: &Proc) -> Vec<(bool, bool)> {
-    let mut assigned = vec![(false, false); proc.vars.len()];
-    proc.params
-        .iter()
-        .for_each(|param| assigned[param.index()].0 = true);
-    for stmt in &proc.code {
-        stmt.visit(&mut |stmt| {
-            stmt.dest
-                .into_iter()
-                .for_each(|dest| assigned[dest.index()].0 = true);
-            if let (Op::Addr, &[Operand::Var(var)]) = (stmt.op, &stmt.args[..]) {
-                assigned[var.index()].1 = true;
-            }
-            for actual in stmt.actuals() {
-                if let Actual::Variable(var) = actual {
-                    assigned[var.index()].1 = true;
-                }
-            }
-        });
-    }
-    assigned
 }

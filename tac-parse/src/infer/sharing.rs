@@ -15,10 +15,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tac_blocks::Cfg;
 use tac_dom::Dominators;
 use tac_flow::read_by_name_before_set;
-use tac_ir::{EntityRef, Kind, Name, Op, Proc, Role, Scope, Var, has_missing_code};
-use tac_ir::{is_temporary, is_temporary_or_register};
+use tac_ir::{
+    EntityRef, Kind, Name, Op, Proc, Role, Scope, Var, has_missing_code, is_temporary,
+    is_temporary_or_register,
+};
 
-use super::{Stated, StatedIn};
+use crate::stated::{Stated, StatedIn};
 
 pub(super) struct Sharing {
     /// For each procedure, the variables that are globals.
@@ -72,33 +74,12 @@ pub(super) fn decide(procs: &[Proc], stated: &Stated) -> Sharing {
         return sharing;
     }
     let users = users_of_names(procs, stated);
-    let mut shared: FxHashSet<&Name> = FxHashSet::default();
-    let mut only_set = Vec::new();
-    let mut reuses_names = false;
     let mut live_at_entry = LiveAtEntry {
         procs,
-        known: vec![None; procs.len()],
+        cache: vec![None; procs.len()],
     };
-    for (&name, users) in &users {
-        if users.iter().all(|user| user.is_main) {
-            continue;
-        }
-        let says_global = |user: &User| stated.procs[user.proc].globals.contains(&user.var);
-        let is_stated = stated.top.contains_key(name) || users.iter().any(says_global);
-        if is_stated || !users.iter().any(User::assigns_outside_main) {
-            shared.insert(name);
-        } else if users.len() > 1 {
-            match evidence(users, &mut live_at_entry) {
-                Evidence::ReadBeforeSet => _ = sharing.guessed.insert(name.clone()),
-                Evidence::OnlySet => only_set.push(name.clone()),
-                Evidence::ReusedAsLocal => reuses_names = true,
-            }
-        }
-    }
-    // A listing that reuses other names as locals is likely to do so with these too.
-    if !reuses_names {
-        sharing.guessed.extend(only_set);
-    }
+    let (shared, guessed) = shared_names(&users, stated, &mut live_at_entry);
+    sharing.guessed = guessed;
     for (&name, users) in &users {
         let is_shared = shared.contains(name) || sharing.guessed.contains(name);
         let is_declared = stated.top.contains_key(name);
@@ -127,6 +108,41 @@ pub(super) fn decide(procs: &[Proc], stated: &Stated) -> Sharing {
         globals.sort_unstable();
     }
     sharing
+}
+
+/// The names that are certainly shared, and those that are shared by a guess.
+fn shared_names<'a>(
+    users: &FxHashMap<&'a Name, Vec<User>>,
+    stated: &Stated,
+    live_at_entry: &mut LiveAtEntry,
+) -> (FxHashSet<&'a Name>, BTreeSet<Name>) {
+    let mut shared = FxHashSet::default();
+    let mut guessed = BTreeSet::new();
+    let mut only_set = Vec::new();
+    let mut reuses_names = false;
+    for (&name, users) in users {
+        if users.iter().all(|user| user.is_main) {
+            continue;
+        }
+        let says_global = |user: &User| stated.procs[user.proc].globals.contains(&user.var);
+        let is_stated = stated.top.contains_key(name) || users.iter().any(says_global);
+        if is_stated || !users.iter().any(User::assigns_outside_main) {
+            shared.insert(name);
+        } else if users.len() > 1 {
+            match evidence(users, live_at_entry) {
+                Evidence::ReadBeforeSet => {
+                    guessed.insert(name.clone());
+                }
+                Evidence::OnlySet => only_set.push(name.clone()),
+                Evidence::ReusedAsLocal => reuses_names = true,
+            }
+        }
+    }
+    // A listing that reuses other names as locals is likely to do so with these too.
+    if !reuses_names {
+        guessed.extend(only_set);
+    }
+    (shared, guessed)
 }
 
 fn evidence(users: &[User], live_at_entry: &mut LiveAtEntry) -> Evidence {
@@ -169,12 +185,11 @@ fn users_of_names<'a>(procs: &'a [Proc], stated: &Stated) -> FxHashMap<&'a Name,
         for (var, mentions) in proc.vars.iter().zip(mentions(proc)) {
             let name = proc.vars.name(var);
             let is_mentioned = mentions.is_read || mentions.is_assigned;
-            let is_plain_temporary = is_temporary(name) && !stated.top.contains_key(name);
-            let says_global = stated.procs[index].globals.contains(&var);
-            if is_mentioned
-                && may_be_global(proc, &stated.procs[index], var)
-                && (says_global || !is_plain_temporary)
-            {
+            // A temporary is shared only if a declaration says so.
+            let is_declared =
+                stated.top.contains_key(name) || stated.procs[index].globals.contains(&var);
+            let is_private = is_temporary(name) && !is_declared;
+            if is_mentioned && !is_private && may_be_global(proc, &stated.procs[index], var) {
                 users.entry(name).or_default().push(User {
                     proc: index,
                     var,
@@ -223,13 +238,13 @@ fn mentions(proc: &Proc) -> Vec<Mentions> {
 /// The variables that each procedure may read before it sets them, found when they are first asked for.
 struct LiveAtEntry<'a> {
     procs: &'a [Proc],
-    known: Vec<Option<Vec<Var>>>,
+    cache: Vec<Option<Vec<Var>>>,
 }
 
 impl LiveAtEntry<'_> {
     fn contains(&mut self, user: &User) -> bool {
         let proc = &self.procs[user.proc];
-        let vars = self.known[user.proc].get_or_insert_with(|| {
+        let vars = self.cache[user.proc].get_or_insert_with(|| {
             let cfg = Cfg::new(proc);
             read_by_name_before_set(proc, &cfg, &Dominators::new(&cfg, cfg.entry()))
         });

@@ -1,11 +1,12 @@
 //! Which names are floats: those that are declared so, and those that a float is assigned to, by name or through an
 //! address. Strings spread in the same way, through copies only.
 
-use tac_ir::{EntityRef, Kind, Mode, Operand, Proc, Scope, Type};
+use tac_ir::{EntityRef, Kind, Mode, Op, Operand, Proc, Scope, Type};
 
-use super::Stated;
-use super::flow::{self, Flow, Implications, Value};
+use super::flow::{self, Flow, Value};
+use super::implications::Implications;
 use super::scopes::{Place, Scopes};
+use crate::stated::{Declared, Stated};
 
 #[derive(Clone, Copy)]
 enum Fact {
@@ -26,12 +27,22 @@ fn fact(fact: Fact, place: Place) -> usize {
     FACTS * place.index() + fact as usize
 }
 
+/// The condition of a rule.
+#[derive(Clone, Copy)]
+enum When {
+    Always,
+    Never,
+    /// When the fact of this number holds.
+    Holds(usize),
+}
+
 struct Inference<'a> {
     facts: Implications,
     kinds: &'a [Kind],
     is_declared: Vec<bool>,
     /// Whether it is declared, and not as a float.
     is_declared_otherwise: Vec<bool>,
+    /// Whether it is a formal by reference or by name.
     is_bound: Vec<bool>,
     /// Stands for every cell, as the holder of an address. It counts as a float if a pointer to floats may point to
     /// a declared integer, and then no declaration of such a pointer is believed.
@@ -41,28 +52,16 @@ struct Inference<'a> {
 /// The type of each place.
 pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type> {
     let mut types = vec![Type::INT; scopes.len()];
-    let (is_declared, is_bound) = (vec![false; scopes.len()], vec![false; scopes.len()]);
     let mut this = Inference {
         facts: Implications::default(),
         kinds,
-        is_declared_otherwise: is_declared.clone(),
-        is_declared,
-        is_bound,
+        is_declared: vec![false; scopes.len()],
+        is_declared_otherwise: vec![false; scopes.len()],
+        is_bound: vec![false; scopes.len()],
         memory: Place::new(scopes.len()),
     };
     for (&place, declared) in &scopes.declared {
-        this.is_declared[place.index()] = declared.ty.is_some();
-        this.is_declared_otherwise[place.index()] = declared.ty.is_some_and(|ty| !ty.is_float());
-        let known = [
-            (Fact::Float, declared.ty == Some(Type::FLOAT)),
-            (Fact::String, declared.ty == Some(Type::STRING)),
-            (Fact::LoadsFloat, declared.points_to_float),
-            (Fact::StoresFloat, declared.points_to_float),
-        ];
-        known
-            .into_iter()
-            .filter(|&(_, holds)| holds)
-            .for_each(|(known, _)| this.facts.assume(fact(known, place)));
+        this.declare(place, declared);
     }
     for (index, proc) in procs.iter().enumerate() {
         for &param in proc
@@ -72,7 +71,11 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
         {
             let place = scopes.place(index, param);
             this.is_bound[place.index()] = true;
-            this.gives_type(Some(fact(Fact::GivenFloat, place)), Fact::Float, place);
+            this.gives_type(
+                When::Holds(fact(Fact::GivenFloat, place)),
+                Fact::Float,
+                place,
+            );
         }
     }
     for array in (0..scopes.len())
@@ -85,11 +88,12 @@ pub(super) fn types(procs: &[Proc], scopes: &Scopes, kinds: &[Kind]) -> Vec<Type
     let mixes_types = fact(Fact::Float, this.memory);
     let holds = this.facts.solve(FACTS * (scopes.len() + 1));
     for (at, ty) in types.iter_mut().enumerate() {
-        let known = [(Fact::String, Type::STRING), (Fact::Float, Type::FLOAT)];
-        *ty = known
-            .into_iter()
-            .find(|&(known, _)| holds[fact(known, Place::new(at))])
-            .map_or(Type::INT, |(_, ty)| ty);
+        let place = Place::new(at);
+        if holds[fact(Fact::String, place)] {
+            *ty = Type::STRING;
+        } else if holds[fact(Fact::Float, place)] {
+            *ty = Type::FLOAT;
+        }
     }
     // Bril's truth values and characters spread nowhere: they only say how a value is read and printed.
     for (place, declared) in &scopes.declared {
@@ -118,7 +122,7 @@ pub(super) fn is_all_integers(procs: &[Proc], stated: &Stated) -> bool {
     for stmt in procs
         .iter()
         .flat_map(|proc| &proc.code)
-        .filter(|stmt| stmt.op != tac_ir::Op::Print)
+        .filter(|stmt| stmt.op != Op::Print)
     {
         stmt.visit(&mut |stmt| {
             found |= stmt.ty.is_float()
@@ -134,24 +138,31 @@ pub(super) fn is_all_integers(procs: &[Proc], stated: &Stated) -> bool {
 }
 
 impl Inference<'_> {
+    fn declare(&mut self, place: Place, declared: &Declared) {
+        self.is_declared[place.index()] = declared.ty.is_some();
+        self.is_declared_otherwise[place.index()] = declared.ty.is_some_and(|ty| !ty.is_float());
+        match declared.ty {
+            Some(Type::FLOAT) => self.facts.assume(fact(Fact::Float, place)),
+            Some(Type::STRING) => self.facts.assume(fact(Fact::String, place)),
+            _ => {}
+        }
+        if declared.points_to_float {
+            self.facts.assume(fact(Fact::LoadsFloat, place));
+            self.facts.assume(fact(Fact::StoresFloat, place));
+        }
+    }
+
+    /// Adds the rules by which types follow one flow.
     fn follow(&mut self, flow: Flow) {
         match flow {
             Flow::Copy { from, to } => {
-                self.when(Fact::Float, from, |this, cause| {
-                    this.assigns_float(cause, to)
-                });
-                self.when(Fact::String, from, |this, cause| {
-                    this.gives_type(cause, Fact::String, to)
-                });
+                self.assigns_float(self.has(Fact::Float, from), to);
+                self.gives_type(self.has(Fact::String, from), Fact::String, to);
                 self.moves_address(from, to);
             }
             Flow::Pass { from, to } => {
-                self.when(Fact::Float, from, |this, cause| {
-                    this.gives_type(cause, Fact::Float, to)
-                });
-                self.when(Fact::String, from, |this, cause| {
-                    this.gives_type(cause, Fact::String, to)
-                });
+                self.gives_type(self.has(Fact::Float, from), Fact::Float, to);
+                self.gives_type(self.has(Fact::String, from), Fact::String, to);
                 self.moves_address(from, to);
             }
             Flow::Operand {
@@ -159,22 +170,18 @@ impl Inference<'_> {
                 to,
                 is_offset,
             } => {
-                self.when(Fact::Float, from, |this, cause| {
-                    this.assigns_float(cause, to)
-                });
+                self.assigns_float(self.has(Fact::Float, from), to);
                 if is_offset {
                     self.moves_address(from, to);
                 }
             }
             Flow::Address { of, to } => self.points_to(to, of),
             Flow::Load { base, to } => {
-                self.assigns_float(Some(fact(Fact::LoadsFloat, base)), to);
+                self.assigns_float(When::Holds(fact(Fact::LoadsFloat, base)), to);
                 self.moves_address(Value::Of(self.memory), to);
             }
             Flow::Store { base, from } => {
-                self.when(Fact::Float, from, |this, cause| {
-                    this.follows(cause, fact(Fact::StoresFloat, base))
-                });
+                self.follows(self.has(Fact::Float, from), fact(Fact::StoresFloat, base));
                 self.moves_address(from, self.memory);
             }
             Flow::Binds { formal, actual } => {
@@ -183,12 +190,16 @@ impl Inference<'_> {
                     to: formal,
                 });
                 if self.kinds[actual.index()] != Kind::Array {
-                    self.assigns_float(Some(fact(Fact::GivenFloat, formal)), actual);
+                    self.assigns_float(When::Holds(fact(Fact::GivenFloat, formal)), actual);
                     self.moves_address(Value::Of(formal), actual);
                 }
             }
             Flow::BindsCell { formal, base } => {
-                self.gives_type(Some(fact(Fact::LoadsFloat, base)), Fact::Float, formal);
+                self.gives_type(
+                    When::Holds(fact(Fact::LoadsFloat, base)),
+                    Fact::Float,
+                    formal,
+                );
                 self.facts.add(
                     fact(Fact::GivenFloat, formal),
                     fact(Fact::StoresFloat, base),
@@ -198,47 +209,45 @@ impl Inference<'_> {
         }
     }
 
-    /// Runs `then` if a value may have a type, with the fact on which that depends.
-    fn when(&mut self, kind: Fact, value: Value, then: impl FnOnce(&mut Self, Option<usize>)) {
+    /// When a value is a float, or a string. The value of an array is its address, which is neither.
+    fn has(&self, kind: Fact, value: Value) -> When {
         match (value, kind) {
             (Value::Of(place), _) if self.kinds[place.index()] != Kind::Array => {
-                then(self, Some(fact(kind, place)))
+                When::Holds(fact(kind, place))
             }
             (Value::Constant(Type::FLOAT), Fact::Float)
-            | (Value::Constant(Type::STRING), Fact::String) => then(self, None),
-            _ => {}
+            | (Value::Constant(Type::STRING), Fact::String) => When::Always,
+            _ => When::Never,
         }
     }
 
-    fn follows(&mut self, cause: Option<usize>, effect: usize) {
+    fn follows(&mut self, cause: When, effect: usize) {
         match cause {
-            Some(cause) => self.facts.add(cause, effect),
-            None => self.facts.assume(effect),
+            When::Holds(cause) => self.facts.add(cause, effect),
+            When::Always => self.facts.assume(effect),
+            When::Never => {}
         }
     }
 
-    fn gives_type(&mut self, cause: Option<usize>, kind: Fact, to: Place) {
+    fn gives_type(&mut self, cause: When, kind: Fact, to: Place) {
         if !self.is_declared[to.index()] {
             self.follows(cause, fact(kind, to));
         }
     }
 
-    fn assigns_float(&mut self, cause: Option<usize>, to: Place) {
-        self.gives_type(
-            cause,
-            if self.is_bound[to.index()] {
-                Fact::GivenFloat
-            } else {
-                Fact::Float
-            },
-            to,
-        );
+    fn assigns_float(&mut self, cause: When, to: Place) {
+        let kind = if self.is_bound[to.index()] {
+            Fact::GivenFloat
+        } else {
+            Fact::Float
+        };
+        self.gives_type(cause, kind, to);
     }
 
     fn points_to(&mut self, pointer: Place, object: Place) {
         self.facts
             .add(fact(Fact::Float, object), fact(Fact::LoadsFloat, pointer));
-        self.assigns_float(Some(fact(Fact::StoresFloat, pointer)), object);
+        self.assigns_float(When::Holds(fact(Fact::StoresFloat, pointer)), object);
         if self.is_declared_otherwise[object.index()] {
             self.facts.add(
                 fact(Fact::StoresFloat, pointer),

@@ -14,7 +14,7 @@ use smol_str::format_smolstr;
 use tac_blocks::{Block, Cfg};
 use tac_ir::{EntityRef, Kind, Operand, Proc, Role, Scope, Stmt, Var, Vars, is_temporary};
 
-use super::{Stated, StatedIn};
+use crate::stated::{Stated, StatedIn};
 
 /// A procedure in which each value of a reused name has a variable of its own.
 pub(super) struct Split {
@@ -64,7 +64,8 @@ fn reused_names(proc: &Proc, within: &StatedIn, stated: &Stated) -> Vec<bool> {
         }
     }
     let is_reused = |var: Var| {
-        let (name, info) = (proc.vars.name(var), &proc.vars[var]);
+        let name = proc.vars.name(var);
+        let info = &proc.vars[var];
         let is_declared = within.own.contains_key(&var) || stated.top.contains_key(name);
         let is_temporary =
             info.kind == Kind::Scalar && info.scope == Scope::Local && is_temporary(name);
@@ -94,7 +95,8 @@ fn split(proc: &Proc, is_reused: &[bool]) -> Split {
     }
 
     let is_reachable = cfg.reachable_from(cfg.entry());
-    let (mut joins, mut inputs) = (Vec::new(), Vec::new());
+    let mut joins = Vec::new();
+    let mut inputs = Vec::new();
     while let Some((block, var, value)) = splitter.unjoined.pop() {
         if block == cfg.entry() {
             inputs.push(value);

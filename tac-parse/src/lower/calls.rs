@@ -3,26 +3,9 @@
 use smol_str::format_smolstr;
 use tac_ir::{Actual, Kind, Mode, Op, Operand, Operands, Stmt, Thunk, Var};
 
-use super::statements::Emitter;
-use crate::syntax::{Expr, Exprs, Item, Node, What};
-
-/// The call that takes a `param`.
-#[derive(Clone, Copy)]
-pub(super) struct Taker<'a> {
-    callee: &'a str,
-    /// Which argument it is.
-    index: usize,
-    /// Whether only other `param`s come between the two.
-    is_next: bool,
-}
-
-/// A `param` that waits for its call.
-pub(super) struct Passed<'a> {
-    place: &'a str,
-    /// How many statements stand above the next.
-    position: usize,
-    argument: Result<Operand, Expr>,
-}
+use super::emitter::{Emitter, Given, Passed};
+use super::params::{Taker, taken};
+use crate::syntax::{Expr, Node};
 
 /// An argument that owns its parts.
 enum Argument {
@@ -30,52 +13,6 @@ enum Argument {
     Variable(Var),
     Cell(Operands),
     Thunk(Thunk),
-}
-
-/// How many of the waiting `param`s a call takes: as many as it says, else as many as the callee has, else all.
-fn taken(count: Option<u32>, arity: Option<usize>, waiting: usize) -> usize {
-    count
-        .map(|count| count as usize)
-        .or(arity.filter(|&arity| arity > 0))
-        .unwrap_or(waiting)
-}
-
-/// For each `param` in turn, the call that takes it.
-pub(super) fn takers<'a>(
-    items: &[&Item<'a>],
-    exprs: &Exprs<'a>,
-    arity: impl Fn(&str) -> Option<usize>,
-) -> Vec<Option<Taker<'a>>> {
-    let (mut takers, mut waiting, mut run_start) = (Vec::new(), Vec::new(), 0);
-    for item in items {
-        match item.what {
-            What::Param { .. } => {
-                waiting.push(takers.len());
-                takers.push(None);
-                continue;
-            }
-            What::Number(_) => continue,
-            _ if waiting.is_empty() => {}
-            What::Eval(value) | What::Assign { value, .. } | What::Return(Some(value)) => {
-                if let Node::CallAfterParams(callee, count) = exprs[value] {
-                    let first =
-                        waiting
-                            .len()
-                            .saturating_sub(taken(count, arity(callee), waiting.len()));
-                    for (index, param) in waiting.drain(first..).enumerate() {
-                        takers[param] = Some(Taker {
-                            callee,
-                            index,
-                            is_next: param >= run_start,
-                        });
-                    }
-                }
-            }
-            _ => {}
-        }
-        run_start = takers.len();
-    }
-    takers
 }
 
 impl<'a> Emitter<'a, '_, '_> {
@@ -95,49 +32,43 @@ impl<'a> Emitter<'a, '_, '_> {
 
     pub(super) fn param(&mut self, value: Expr) {
         let taker = self.takers.pop().flatten();
-        // A slot holds only a value, so a call that takes a location gets its arguments in parentheses.
-        let argument = match taker.filter(|taker| {
-            self.modes(taker.callee)
-                .iter()
-                .any(|&mode| mode != Mode::Value)
-        }) {
-            Some(Taker {
-                callee,
-                index,
-                is_next,
-            }) => {
-                if is_next
-                    || self
-                        .modes(callee)
-                        .get(index)
-                        .is_some_and(|&mode| mode != Mode::Value)
-                {
-                    Err(value)
-                } else {
-                    let kept = self.temporary();
-                    self.compute_into(kept, value);
-                    Ok(kept.into())
-                }
-            }
-            None => {
-                let takes_address =
-                    taker.is_some_and(|taker| self.takes_address(taker.callee, taker.index));
-                let value = if takes_address {
-                    self.address_of(value)
-                } else {
-                    self.operand(value)
-                };
-                self.slots += 1;
-                let slot = self.special(format_smolstr!("#{}", self.slots), Kind::Slot);
-                self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
-                Ok(slot.into())
-            }
+        let argument = match taker {
+            // A slot holds only a value, so a call that takes a location gets its arguments in parentheses.
+            Some(taker) if self.takes_locations(taker.callee) => self.keep_for_call(value, taker),
+            _ => self.put_in_slot(value, taker),
         };
         self.passed.push(Passed {
             place: self.place,
             position: self.proc.code.len(),
             argument,
         });
+    }
+
+    fn takes_locations(&self, callee: &str) -> bool {
+        self.modes(callee).iter().any(|&mode| mode != Mode::Value)
+    }
+
+    fn keep_for_call(&mut self, value: Expr, taker: Taker) -> Given {
+        let mode = self.modes(taker.callee).get(taker.index);
+        let is_by_value = mode.is_none_or(|&mode| mode == Mode::Value);
+        if taker.is_next || !is_by_value {
+            return Given::Deferred(value);
+        }
+        // `param x; x = 0; call f` passes the old `x`.
+        let copy = self.temporary();
+        self.compute_into(copy, value);
+        Given::Computed(copy.into())
+    }
+
+    fn put_in_slot(&mut self, value: Expr, taker: Option<Taker>) -> Given {
+        let value = match taker {
+            Some(taker) if self.takes_address(taker.callee, taker.index) => self.address_of(value),
+            _ => self.operand(value),
+        };
+        self.slots += 1;
+        let slot = self.special(format_smolstr!("#{}", self.slots), Kind::Slot);
+        self.emit(Stmt::new(Op::Arg, Some(slot), [value]));
+        Given::Computed(slot.into())
     }
 
     pub(super) fn check_all_passed(&mut self) {
@@ -159,28 +90,25 @@ impl<'a> Emitter<'a, '_, '_> {
     pub(super) fn call(&mut self, expr: Expr, dest: impl FnOnce(&mut Self) -> Option<Var>) {
         let exprs = self.context.exprs;
         let (callee, given): (_, Vec<_>) = match exprs[expr] {
-            Node::Call(callee, arguments) => (
-                callee,
-                exprs[arguments]
-                    .iter()
-                    .map(|&argument| Err(argument))
-                    .collect(),
-            ),
+            Node::Call(callee, arguments) => {
+                let given = exprs[arguments].iter().copied().map(Given::Deferred);
+                (callee, given.collect())
+            }
             Node::CallAfterParams(callee, count) => (callee, self.take_params(callee, count)),
             _ => unreachable!("only a call is a statement by itself"),
         };
         let modes = self.modes(callee);
-        let arguments = given
-            .into_iter()
-            .enumerate()
-            .map(|(index, given)| match given {
-                Ok(operand) => Argument::Value(operand),
-                Err(expr) if self.takes_address(callee, index) => {
+        let mut arguments = Vec::with_capacity(given.len());
+        for (index, given) in given.into_iter().enumerate() {
+            let mode = modes.get(index).copied().unwrap_or_default();
+            arguments.push(match given {
+                Given::Computed(operand) => Argument::Value(operand),
+                Given::Deferred(expr) if self.takes_address(callee, index) => {
                     Argument::Value(self.address_of(expr))
                 }
-                Err(expr) => self.argument(expr, modes.get(index).copied().unwrap_or_default()),
+                Given::Deferred(expr) => self.argument(expr, mode),
             });
-        let arguments: Vec<_> = arguments.collect();
+        }
         let actuals = arguments.iter().map(|argument| match argument {
             Argument::Value(operand) => Actual::Value(*operand),
             Argument::Variable(var) => Actual::Variable(*var),
@@ -211,7 +139,7 @@ impl<'a> Emitter<'a, '_, '_> {
         address.into()
     }
 
-    fn take_params(&mut self, callee: &str, count: Option<u32>) -> Vec<Result<Operand, Expr>> {
+    fn take_params(&mut self, callee: &str, count: Option<u32>) -> Vec<Given> {
         let waiting = self.passed.len();
         let wanted = taken(count, self.context.modes.get(callee).map(Vec::len), waiting);
         if wanted > waiting && count.is_some() && self.modes(callee).len() <= waiting {
@@ -283,9 +211,9 @@ impl<'a> Emitter<'a, '_, '_> {
         let Node::Thunk(body, result) = exprs[expr] else {
             return expr;
         };
-        exprs.bodies[body as usize]
-            .iter()
-            .for_each(|item| self.item(item));
+        for item in &exprs.bodies[body as usize] {
+            self.item(item);
+        }
         result
     }
 }

@@ -1,12 +1,20 @@
 //! Lowers expressions from left to right, with a temporary for each inner operator, and conditions to jumps.
+//!
+//! ```text
+//! x = a + b * c               =>    t1 = b * c
+//!                                   x = a + t1
+//! if a < b && c < d goto L    =>    if a >= b goto L1
+//!                                   if c < d goto L
+//!                               L1:
+//! ```
 
 use smallvec::SmallVec;
 use tac_ir::{Op, Operand, Operands, Stmt, Test, Type, Var};
 
-use super::statements::Emitter;
-use crate::infer::Declared;
+use super::emitter::Emitter;
+use crate::stated::Declared;
+use crate::strings::unescape;
 use crate::syntax::{Expr, Node, Target, is_logical};
-use crate::text::unescape;
 
 impl<'a> Emitter<'a, '_, '_> {
     /// An operand that holds an expression's value.
@@ -44,7 +52,9 @@ impl<'a> Emitter<'a, '_, '_> {
     /// Computes an expression into a variable, or into a temporary that is numbered after those of its parts.
     fn compute(&mut self, dest: Option<Var>, expr: Expr) -> Var {
         let (op, args): (Op, Operands) = match self.context.exprs[expr] {
-            Node::Binary(op, _, right) if is_logical(op) && self.context.exprs.is_risky(right) => {
+            Node::Binary(op, _, right)
+                if is_logical(op) && self.context.exprs.may_have_effect(right) =>
+            {
                 return self.by_jumps(dest, expr, None);
             }
             Node::Binary(op, left, right) => (op, [self.chain(left), self.operand(right)].into()),
@@ -58,19 +68,21 @@ impl<'a> Emitter<'a, '_, '_> {
                 let operand = self.operand(operand);
                 return self.typed(dest, ty, Op::Copy, Some(operand));
             }
-            Node::Input { float: true } => return self.typed(dest, Type::FLOAT, Op::Read, None),
-            Node::Input { float: false } => (Op::Read, Operands::new()),
+            Node::Input(Type::FLOAT) => return self.typed(dest, Type::FLOAT, Op::Read, None),
+            Node::Input(_) => (Op::Read, Operands::new()),
             Node::Step {
                 name,
                 op,
                 gives_old,
             } => {
                 let var = self.variable(name).expect("only a name is stepped");
-                let old = gives_old.then(|| self.temporary());
-                old.into_iter()
-                    .for_each(|old| self.emit(Stmt::copy(old, var)));
+                let mut value = var;
+                if gives_old {
+                    value = self.temporary();
+                    self.emit(Stmt::copy(value, var));
+                }
                 self.emit(Stmt::binary(var, var, op, 1));
-                return self.pass_on(dest, old.unwrap_or(var));
+                return self.pass_on(dest, value);
             }
             Node::Call(..) | Node::CallAfterParams(..) => {
                 let mut result = dest;
@@ -95,17 +107,19 @@ impl<'a> Emitter<'a, '_, '_> {
         let exprs = self.context.exprs;
         let mut links = SmallVec::<[(Op, Expr); 4]>::new();
         while let Node::Binary(op, left, right) = exprs[expr]
-            && !(is_logical(op) && exprs.is_risky(right))
+            && !(is_logical(op) && exprs.may_have_effect(right))
         {
             links.push((op, right));
             expr = left;
         }
-        let first = self.operand(expr);
-        links.into_iter().rev().fold(first, |left, (op, right)| {
-            let (right, dest) = (self.operand(right), self.temporary());
+        let mut left = self.operand(expr);
+        for (op, right) in links.into_iter().rev() {
+            let right = self.operand(right);
+            let dest = self.temporary();
             self.emit(Stmt::binary(dest, left, op, right));
-            dest.into()
-        })
+            left = dest.into();
+        }
+        left
     }
 
     /// The base and subscripts of `a[i]` or `*p`.
@@ -135,19 +149,13 @@ impl<'a> Emitter<'a, '_, '_> {
 
     /// A statement whose result has a given type. It assigns the destination itself only if that can take the type on.
     fn typed(&mut self, dest: Option<Var>, ty: Type, op: Op, operand: Option<Operand>) -> Var {
-        let is_free = |dest: &Var| {
-            self.context
-                .names
-                .is_defined_once(self.proc.vars.name(*dest))
+        // The cast in `x = (float) i` must not change the type of what is assigned to `x` elsewhere.
+        let names = &self.context.names;
+        let typed = match dest {
+            Some(dest) if names.is_defined_once(self.proc.vars.name(dest)) => dest,
+            _ => self.temporary(),
         };
-        let typed = dest.filter(is_free).unwrap_or_else(|| self.temporary());
-        self.stated.own.insert(
-            typed,
-            Declared {
-                ty: Some(ty),
-                ..Declared::default()
-            },
-        );
+        self.stated.own.insert(typed, Declared::of_type(ty));
         self.emit(Stmt::new(op, Some(typed), operand));
         if dest == Some(typed) {
             typed
@@ -156,9 +164,11 @@ impl<'a> Emitter<'a, '_, '_> {
         }
     }
 
+    /// Copies a value into the destination, if there is one. Gives the variable that holds the result.
     fn pass_on(&mut self, dest: Option<Var>, value: Var) -> Var {
-        dest.inspect(|&dest| self.emit(Stmt::copy(dest, value)))
-            .unwrap_or(value)
+        let Some(dest) = dest else { return value };
+        self.emit(Stmt::copy(dest, value));
+        dest
     }
 
     /// `condition ? yes : no`, or without the two ways the condition's truth as 1 or 0.
@@ -172,7 +182,8 @@ impl<'a> Emitter<'a, '_, '_> {
                 .help("move its `?`, `&&` or `||` into a procedure, and pass a call of that");
             return self.temporary();
         }
-        let (otherwise, end) = (self.labels.make(), self.labels.make());
+        let otherwise = self.labels.make();
+        let end = self.labels.make();
         self.branch(condition, false, (otherwise, None), false);
         let dest = dest.unwrap_or_else(|| self.temporary());
         let way = |this: &mut Self, value: Option<Expr>, truth: i64| match value {
@@ -218,7 +229,7 @@ impl<'a> Emitter<'a, '_, '_> {
             self.labels.jump(target, self.place),
         );
         stmt.otherwise = otherwise.map(|otherwise| self.labels.jump(otherwise, self.place));
-        self.made_tests.push(!is_written);
+        self.generated_tests.push(!is_written);
         self.emit(stmt);
     }
 
@@ -238,15 +249,22 @@ impl<'a> Emitter<'a, '_, '_> {
         }
         // A true part decides an `||`, and a false one an `&&`.
         let decides = op == Op::LogicalOr;
-        let past = (decides != when && targets.1.is_none()).then(|| self.labels.make());
-        let decided = past
-            .or(targets.1)
-            .filter(|_| decides != when)
-            .unwrap_or(targets.0);
-        for &part in std::iter::once(&condition).chain(parts[1..].iter().rev()) {
+        let (target, otherwise) = targets;
+        // Where control goes once a part has decided. If that is the next statement, it needs a label.
+        let falls_through = decides != when && otherwise.is_none();
+        let decided = if decides == when {
+            target
+        } else {
+            otherwise.unwrap_or_else(|| self.labels.make())
+        };
+        parts.push(condition);
+        let last = parts[0];
+        for &part in parts[1..].iter().rev() {
             self.branch(part, decides, (decided, None), false);
         }
-        self.branch(parts[0], when, targets, targets.1.is_some());
-        past.into_iter().for_each(|past| self.put_label(past));
+        self.branch(last, when, targets, otherwise.is_some());
+        if falls_through {
+            self.put_label(decided);
+        }
     }
 }

@@ -14,8 +14,9 @@ use tac_dom::Dominators;
 use tac_flow::read_by_name_before_set;
 use tac_ir::{Kind, Mode, Name, Proc, Scope, Stmt, Var};
 
-use crate::infer::Stated;
-use crate::{Diagnostics, Source};
+use crate::diagnostics::Diagnostics;
+use crate::source::Source;
+use crate::stated::Stated;
 
 /// `has_list` says for each procedure whether its header lists its formals, if only as `()`.
 pub(super) fn infer(
@@ -30,19 +31,15 @@ pub(super) fn infer(
         let most = passed.entry(callee.clone()).or_default();
         *most = call.actuals().count().max(*most);
     });
-    let lacks_formals = |&index: &usize| {
-        let proc = &procs[index];
-        !has_list[index]
-            && proc.params.is_empty()
-            && passed.get(&proc.name).is_some_and(|&count| count > 0)
-    };
-    let lacking: Vec<usize> = (0..procs.len()).filter(lacks_formals).collect();
-    for index in lacking {
-        let proc = &mut procs[index];
+    for (proc, &has_list) in procs.iter_mut().zip(has_list) {
+        let arguments = passed.get(&proc.name).copied().unwrap_or(0);
+        if has_list || !proc.params.is_empty() || arguments == 0 {
+            continue;
+        }
         let formals = unset_names(proc, stated);
         // The order of first use is only a guess, so the order of the alphabet has to agree with it.
         let is_in_order = formals.is_sorted_by_key(|&var| proc.vars.name(var));
-        if formals.len() != passed[&proc.name] || !is_in_order {
+        if formals.len() != arguments || !is_in_order {
             continue;
         }
         let names: Vec<&str> = formals
@@ -80,9 +77,12 @@ pub(super) fn check_calls(procs: &[Proc], source: &Source, diagnostics: &mut Dia
         .collect();
     for_each_call(procs, |call, callee| {
         let given = call.actuals().count();
-        let Some(&wanted) = arities.get(callee).filter(|&&wanted| wanted != given) else {
+        let Some(&wanted) = arities.get(callee) else {
             return;
         };
+        if wanted == given {
+            return;
+        }
         let plural = if wanted == 1 { "" } else { "s" };
         let message = format!("`{callee}` takes {wanted} argument{plural}, and is given {given}");
         let error = diagnostics.error(source.word(call.line, callee), message);

@@ -6,8 +6,7 @@ use smol_str::format_smolstr;
 use tac_ir::{EntityRef, Label, Name, Proc};
 
 use super::fresh;
-use crate::Diagnostics;
-use crate::diagnostics::nearest;
+use crate::diagnostics::{Diagnostics, nearest};
 use crate::syntax::Target;
 
 #[derive(Default)]
@@ -25,14 +24,15 @@ pub(super) struct Labels<'a> {
     numbers: Vec<(u32, usize, &'a str)>,
     /// Where the listing says that blocks start.
     claims: Vec<(usize, &'a str)>,
-    made: u32,
+    generated: u32,
 }
 
 impl<'a> Labels<'a> {
+    /// A new label, for a condition that is lowered to jumps.
     pub(super) fn make(&mut self) -> Target<'a> {
-        // Those of structured statements count up from 1.
-        self.made += 1;
-        Target::Made(u32::MAX - self.made)
+        // These count down, so that they never meet those of structured statements, which count up from 1.
+        self.generated += 1;
+        Target::Generated(u32::MAX - self.generated)
     }
 
     pub(super) fn jump(&mut self, target: Target<'a>, place: &'a str) -> Label {
@@ -52,14 +52,8 @@ impl<'a> Labels<'a> {
         if let Target::Number(number) = target {
             return self.numbers.push((number, position, place));
         }
-        if self
-            .entries
-            .entry(target)
-            .or_default()
-            .position
-            .replace(position)
-            .is_some()
-        {
+        let entry = self.entries.entry(target).or_default();
+        if entry.position.replace(position).is_some() {
             diagnostics.error(place, format!("the label `{place}` is defined twice"));
         }
     }
@@ -71,70 +65,87 @@ impl<'a> Labels<'a> {
     /// Gives the procedure its labels.
     pub(super) fn finish(mut self, proc: &mut Proc, diagnostics: &mut Diagnostics) {
         self.place_numbers(proc.code.len(), diagnostics);
-        let mut series = None;
-        let mut fresh = || {
-            series
-                .get_or_insert_with(|| fresh::labels(self.entries.keys().copied()))
-                .next()
-        };
-        let is_made = |(_, (target, entry)): &(usize, (&Target, &Entry))| {
-            matches!(target, Target::Made(_)) && entry.jump.is_some()
-        };
-        let mut made: Vec<_> = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(is_made)
-            .map(|(at, (_, entry))| (entry.position, at))
-            .collect();
-        made.sort_unstable();
-        let mut made: FxHashMap<_, _> = made.into_iter().map(|(_, at)| (at, fresh())).collect();
         let mut undefined = Vec::new();
-        for (at, (target, entry)) in self.entries.iter().enumerate() {
-            let name: Name = match *target {
-                Target::Name(name) => name.into(),
-                Target::Number(number) => {
-                    let name = format_smolstr!("L{number}");
-                    if self.entries.contains_key(&Target::Name(&name)) {
-                        fresh()
-                    } else {
-                        name
-                    }
-                }
-                Target::Made(_) => made.remove(&at).unwrap_or_else(|| format_smolstr!("#{at}")),
-            };
+        for ((target, entry), name) in self.entries.iter().zip(self.names()) {
             let label = proc.labels.intern(&name);
+            let is_unused = name.starts_with('#');
             proc.labels
-                .place(label, entry.position.filter(|_| !name.starts_with('#')));
+                .place(label, if is_unused { None } else { entry.position });
             if let (None, Some(place)) = (entry.position, entry.jump) {
                 undefined.push((*target, place));
             }
         }
         if !undefined.is_empty() {
-            let slips = Slips::new(&self, proc);
+            let misspellings = Misspellings::new(&self, proc);
             for (target, place) in undefined {
-                self.report_undefined(target, place, proc, &slips, diagnostics);
+                self.report_undefined(target, place, proc, &misspellings, diagnostics);
             }
         }
         self.check_claims(proc, diagnostics);
     }
 
+    /// The name of each entry. A generated label to which nothing jumps gets `#` and a number, and is never placed.
+    fn names(&self) -> Vec<Name> {
+        let mut names = Vec::with_capacity(self.entries.len());
+        let mut generated = Vec::new();
+        let mut clashing = Vec::new();
+        for (at, (&target, entry)) in self.entries.iter().enumerate() {
+            let name = match target {
+                Target::Name(name) => name.into(),
+                Target::Number(number) => format_smolstr!("L{number}"),
+                Target::Generated(_) => format_smolstr!("#{at}"),
+            };
+            match target {
+                Target::Generated(_) if entry.jump.is_some() => {
+                    generated.push((entry.position, at))
+                }
+                Target::Number(_) if self.entries.contains_key(&Target::Name(&name)) => {
+                    clashing.push(at)
+                }
+                _ => {}
+            }
+            names.push(name);
+        }
+        if generated.is_empty() && clashing.is_empty() {
+            return names;
+        }
+        // New labels are numbered down the page.
+        generated.sort_unstable();
+        let mut series = fresh::labels(self.entries.keys().copied());
+        for at in generated.into_iter().map(|(_, at)| at).chain(clashing) {
+            names[at] = series.next(|_| false);
+        }
+        names
+    }
+
+    /// Finds the statements whose numbers the jumps name. One past the last number is the exit, at `end`.
     fn place_numbers(&mut self, end: usize, diagnostics: &mut Diagnostics) {
         for &(number, position, place) in &self.numbers {
-            let entry = self.entries.get_mut(&Target::Number(number));
-            if entry.is_some_and(|entry| entry.position.replace(position).is_some()) {
+            let Some(entry) = self.entries.get_mut(&Target::Number(number)) else {
+                continue;
+            };
+            if entry.position.replace(position).is_some() {
                 diagnostics.error(
                     place,
                     format!("two statements have the number {number}, and a jump names it"),
                 );
             }
         }
-        let exit = self
-            .numbers
-            .last()
-            .and_then(|&(last, ..)| self.entries.get_mut(&Target::Number(last + 1)));
-        exit.into_iter()
-            .for_each(|exit| _ = exit.position.get_or_insert(end));
+        if let Some(&(last, ..)) = self.numbers.last()
+            && let Some(exit) = self.entries.get_mut(&Target::Number(last + 1))
+        {
+            exit.position.get_or_insert(end);
+        }
+    }
+
+    /// Whether a missing number lies among those that are there, so that a jump to it cannot leave the fragment.
+    fn is_among_numbers(&self, target: Target) -> bool {
+        match (target, &self.numbers[..]) {
+            (Target::Number(number), &[(first, ..), .., (last, ..)]) => {
+                (first..last).contains(&number)
+            }
+            _ => false,
+        }
     }
 
     fn report_undefined(
@@ -142,32 +153,28 @@ impl<'a> Labels<'a> {
         target: Target,
         place: &str,
         proc: &Proc,
-        slips: &Slips,
+        misspellings: &Misspellings,
         diagnostics: &mut Diagnostics,
     ) {
         if diagnostics.is_full() {
             return;
         }
-        let (missing, is_among) = match (target, self.numbers.first().zip(self.numbers.last())) {
-            (Target::Name(name), _) => (format!("the label `{name}` is not defined"), false),
-            (Target::Number(number) | Target::Made(number), ends) => (
-                format!("there is no statement {number}"),
-                ends.is_some_and(|(first, last)| (first.0..last.0).contains(&number)),
-            ),
+        let (missing, place, name) = match target {
+            Target::Name(name) => (format!("the label `{name}` is not defined"), name, name),
+            Target::Number(number) | Target::Generated(number) => {
+                (format!("there is no statement {number}"), place, "")
+            }
         };
-        let (place, name) = if let Target::Name(name) = target {
-            (name, name)
+        let meant = misspellings.meant_by(name, diagnostics);
+        let diagnostic = if !proc.is_main() {
+            diagnostics.error(place, format!("{missing} in `{}`", proc.name))
+        } else if self.is_among_numbers(target) || meant.is_some() {
+            diagnostics.error(place, missing)
         } else {
-            (place, "")
-        };
-        let meant = slips.meant_by(name, diagnostics);
-        let diagnostic = match proc.is_main() {
-            true if is_among || meant.is_some() => diagnostics.error(place, missing),
-            true => diagnostics.warning(
+            diagnostics.warning(
                 place,
                 format!("{missing}, so this jump leaves the fragment"),
-            ),
-            false => diagnostics.error(place, format!("{missing} in `{}`", proc.name)),
+            )
         };
         if let Some(meant) = meant {
             diagnostic.help(format!("did you mean `{meant}`?"));
@@ -182,12 +189,13 @@ impl<'a> Labels<'a> {
         let mut is_leader: Vec<_> = std::iter::once(true)
             .chain(proc.code.iter().map(|stmt| stmt.op.ends_block()))
             .collect();
-        let targets = self
-            .entries
-            .values()
-            .filter(|entry| entry.jump.is_some())
-            .filter_map(|entry| entry.position);
-        targets.for_each(|at| is_leader[at] = true);
+        for entry in self.entries.values() {
+            if entry.jump.is_some()
+                && let Some(at) = entry.position
+            {
+                is_leader[at] = true;
+            }
+        }
         let ends = self
             .claims
             .iter()
@@ -215,17 +223,17 @@ impl<'a> Labels<'a> {
     }
 }
 
-/// The labels that a missing one may be a slip for. A jump to it would leave the fragment, which its author never meant.
-struct Slips<'a> {
+/// The labels that a missing one may be a misspelling of. A jump to it would leave the fragment, which its author never meant.
+struct Misspellings<'a> {
     /// Every label and bare name, by its spelling in lower case.
     in_lower_case: FxHashMap<String, &'a str>,
     /// The labels to which no jump goes.
     unused: Vec<&'a str>,
 }
 
-impl<'a> Slips<'a> {
+impl<'a> Misspellings<'a> {
     fn new(labels: &Labels<'a>, proc: &'a Proc) -> Self {
-        let mut slips = Self {
+        let mut misspellings = Self {
             in_lower_case: FxHashMap::default(),
             unused: Vec::new(),
         };
@@ -235,17 +243,17 @@ impl<'a> Slips<'a> {
             .filter(|stmt| stmt.is_opaque())
             .filter_map(|stmt| stmt.callee())
         {
-            slips.in_lower_case.insert(name.to_lowercase(), name);
+            misspellings.in_lower_case.insert(name.to_lowercase(), name);
         }
         for (target, entry) in &labels.entries {
             if let (&Target::Name(name), Some(_)) = (target, entry.position) {
-                slips.in_lower_case.insert(name.to_lowercase(), name);
+                misspellings.in_lower_case.insert(name.to_lowercase(), name);
                 if entry.jump.is_none() {
-                    slips.unused.push(name);
+                    misspellings.unused.push(name);
                 }
             }
         }
-        slips
+        misspellings
     }
 
     fn meant_by(&self, written: &str, diagnostics: &Diagnostics) -> Option<&'a str> {
@@ -253,10 +261,10 @@ impl<'a> Slips<'a> {
             return Some(other_case);
         }
         // Each search reads every label, so only the first few missing ones get one.
-        if !diagnostics.wants_more(false) {
+        if !diagnostics.wants_more_warnings() {
             return None;
         }
-        // `L3` for `L2` is another label rather than a slip.
+        // `L3` for `L2` is another label rather than a misspelling.
         let digits = |name: &str| {
             name.matches(|c: char| c.is_ascii_digit())
                 .collect::<String>()

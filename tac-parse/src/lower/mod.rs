@@ -1,46 +1,52 @@
-//! From a listing as it was written to the IR.
+//! The second stage: from the items of a listing to the statements of the IR.
 //!
-//! `marks` decides what each bare name and label is, `structure` turns loops and conditionals into jumps, and
-//! `procedures` parts the result. Then `statements` and `expressions` emit each procedure's code, with `calls` for its
-//! arguments and `labels` for its jumps. Last, `formals` holds the calls against the headers.
+//! 1. `marks` decides what each bare name and label is.
+//! 2. `structure` turns loops and conditionals into jumps.
+//! 3. `procedures` splits the result at its headers.
+//! 4. `statements`, `expressions` and `calls` emit each procedure's code. They share an `emitter`, which uses `params`
+//!    for arguments, `labels` for jumps and `fresh` for new names.
+//! 5. `formals` checks the calls against the headers.
 
 mod calls;
+mod emitter;
 mod expressions;
 mod formals;
 mod fresh;
 mod labels;
 mod marks;
+mod params;
 mod procedures;
 mod statements;
 mod structure;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use tac_ir::{Dialect, Mode, Name, Notation, Program};
+use rustc_hash::FxHashSet;
+use tac_ir::{Dialect, Name, Notation, Op, Program, Test, Type};
 
-use crate::infer::{self, Stated};
-use crate::syntax::{Exprs, Header, Item, Listing, What};
-use crate::{Diagnostics, Settings, Source};
+use crate::diagnostics::Diagnostics;
+use crate::settings::Settings;
+use crate::source::Source;
+use crate::stated::{Stated, names_in};
+use crate::syntax::{Declaration, Exprs, Header, Item, Listing, What};
+use emitter::Context;
+use fresh::Names;
 
-/// What the lowering of every procedure shares.
-struct Context<'a> {
-    exprs: &'a Exprs<'a>,
-    /// How each procedure takes its parameters.
-    modes: FxHashMap<&'a str, Vec<Mode>>,
-    prototypes: FxHashMap<&'a str, &'a Header<'a>>,
-    names: fresh::Names<'a>,
-    /// Whether the statements have numbers of their own.
-    is_numbered: bool,
-    /// For machine code, which names are registers.
-    is_register: Option<fn(&str) -> bool>,
+/// A program whose variables have no scopes or types yet.
+#[derive(Default)]
+pub(crate) struct Lowered {
+    pub program: Program,
+    pub stated: Stated,
+    /// For each branch of each procedure, whether lowering made it up.
+    generated_tests: Vec<Vec<bool>>,
 }
 
+/// After an error, the result is incomplete.
 pub(crate) fn lower(
     listing: Listing,
     notation: Notation,
     source: &Source,
     settings: &Settings,
     diagnostics: &mut Diagnostics,
-) -> Program {
+) -> Lowered {
     let Listing {
         mut items,
         exprs,
@@ -48,84 +54,102 @@ pub(crate) fn lower(
         origin,
         prototypes,
     } = listing;
-    let mut program = Program::default();
-    if diagnostics.has_errors() {
-        return program;
-    }
+    let mut lowered = Lowered::default();
     let is_numbered = marks::is_numbered(&items);
-    program.header.notation = if is_numbered && notation == Notation::Tac {
-        Notation::Numbered
-    } else {
-        notation
-    };
+    let header = &mut lowered.program.header;
+    header.notation = notation;
+    if notation == Notation::Tac && is_numbered {
+        header.notation = Notation::Numbered;
+    }
     if notation == Notation::Machine {
-        (program.header.dialect, program.header.origin) = (Dialect::Machine, origin);
+        header.dialect = Dialect::Machine;
+        header.origin = origin;
     }
+
     marks::resolve(&mut items, &exprs);
-    let counters = counters(&items, &exprs);
+    lowered.stated.counters = counters(&items, &exprs);
     let items = structure::flatten(items, diagnostics);
-    let (top, units) = procedures::part(&items, &exprs, diagnostics);
+    let (top, units) = procedures::split(&items, &exprs, diagnostics);
     if diagnostics.has_errors() {
-        return program;
+        return lowered;
     }
-    let modes = units
-        .iter()
-        .map(|unit| (unit.name, unit.modes(settings.passing).collect()))
-        .collect();
-    let names = fresh::Names::new(&items, &exprs);
-    let mut stated = Stated {
-        counters,
-        ..Stated::default()
+
+    state_top_level(&mut lowered.stated, &top, &prototypes, source, diagnostics);
+    let context = Context {
+        exprs: &exprs,
+        modes: units
+            .iter()
+            .map(|unit| (unit.name, unit.modes(settings.passing).collect()))
+            .collect(),
+        prototypes: prototypes
+            .iter()
+            .map(|prototype| (prototype.name, prototype))
+            .collect(),
+        names: Names::new(&items, &exprs),
+        is_numbered,
+        is_register,
     };
-    stated.private = source
-        .directives("private")
-        .flat_map(infer::names_in)
-        .collect();
-    for prototype in &prototypes {
+    for unit in &units {
+        let emitted = statements::procedure(&context, unit, &top, diagnostics);
+        lowered.program.procs.push(emitted.proc);
+        lowered.stated.procs.push(emitted.stated);
+        lowered.generated_tests.push(emitted.generated_tests);
+    }
+    if diagnostics.has_errors() {
+        return lowered;
+    }
+
+    let procs = &mut lowered.program.procs;
+    let has_list: Vec<bool> = units.iter().map(|unit| unit.has_list).collect();
+    formals::infer(procs, &has_list, &lowered.stated, source, diagnostics);
+    formals::check_calls(procs, source, diagnostics);
+    lowered
+}
+
+impl Lowered {
+    /// Words a generated `ifFalse a < b` as `if a >= b`. This needs the types, since the two differ for a NaN.
+    pub(crate) fn reword_generated_tests(&mut self) {
+        for (proc, generated) in self.program.procs.iter_mut().zip(&self.generated_tests) {
+            let branches: Vec<usize> = (0..proc.code.len())
+                .filter(|&at| proc.code[at].op == Op::Branch)
+                .collect();
+            for (at, &is_generated) in branches.into_iter().zip(generated) {
+                let branch = &proc.code[at];
+                if !is_generated || !branch.test.negated {
+                    continue;
+                }
+                let has_float = branch.args.iter().any(|&arg| proc.type_of(arg).is_float());
+                let ty = if has_float { Type::FLOAT } else { Type::INT };
+                let plain = Test {
+                    negated: false,
+                    ..branch.test
+                };
+                proc.code[at].test = plain.opposite(ty);
+            }
+        }
+    }
+}
+
+/// Notes what the listing states outside its procedures.
+fn state_top_level(
+    stated: &mut Stated,
+    top: &[&Declaration],
+    prototypes: &[Header],
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) {
+    for list in source.directives("private") {
+        stated.private.extend(names_in(list));
+    }
+    for prototype in prototypes {
         if let Some(ty) = prototype.result {
             stated.prototypes.insert(prototype.name.into(), ty);
         }
     }
-    let prototypes = prototypes
-        .iter()
-        .map(|prototype| (prototype.name, prototype))
-        .collect();
-    let context = Context {
-        exprs: &exprs,
-        modes,
-        prototypes,
-        names,
-        is_numbered,
-        is_register,
-    };
-    for &declaration in &top {
-        statements::declare(
-            stated.top.entry(declaration.name.into()).or_default(),
-            declaration,
-            diagnostics,
-        );
+    for declaration in top {
+        let earlier = stated.top.entry(declaration.name.into()).or_default();
+        statements::declare(earlier, declaration, diagnostics);
     }
-    let mut made_tests = Vec::new();
-    for unit in &units {
-        let lowered = statements::procedure(&context, unit, &top, diagnostics);
-        program.procs.push(lowered.proc);
-        stated.procs.push(lowered.stated);
-        made_tests.push(lowered.made_tests);
-    }
-    if diagnostics.has_errors() {
-        return program;
-    }
-    let has_list: Vec<bool> = units.iter().map(|unit| unit.has_list).collect();
-    formals::infer(&mut program.procs, &has_list, &stated, source, diagnostics);
-    formals::check_calls(&program.procs, source, diagnostics);
-    if diagnostics.has_errors() {
-        return program;
-    }
-    infer::apply(&mut program, &stated, source, diagnostics);
-    for (proc, tests) in program.procs.iter_mut().zip(made_tests) {
-        statements::tidy_tests(proc, &tests);
-    }
-    program
 }
 
 /// The names that the head of a `for` loop steps.

@@ -1,11 +1,11 @@
-//! Parts a flat listing into its procedures. Whatever is outside them all is main.
+//! Splits a flat listing into its procedures. Whatever is outside them all is main.
 
 use rustc_hash::FxHashSet;
 use tac_ir::{Mode, Type};
 
-use super::calls;
-use crate::Diagnostics;
-use crate::syntax::{Bracket, Declaration, Exprs, Item, Node, Target, What};
+use super::params;
+use crate::diagnostics::Diagnostics;
+use crate::syntax::{Bracket, Declaration, Exprs, Item, Target, What};
 
 /// A procedure's part of the listing.
 #[derive(Default)]
@@ -41,104 +41,106 @@ pub(super) fn is_main(name: &str) -> bool {
 }
 
 /// The declarations at top level, and the procedures in the order of the listing.
-pub(super) fn part<'a>(
+pub(super) fn split<'a>(
     items: &'a [Item<'a>],
     exprs: &Exprs<'a>,
     diagnostics: &mut Diagnostics,
 ) -> (Vec<&'a Declaration<'a>>, Vec<Unit<'a>>) {
-    let (mut outside, mut units, mut is_inside) = (Vec::<&Item>::new(), Vec::<Unit>::new(), false);
-    let mut seen = FxHashSet::default();
+    let (mut outside, mut units) = split_at_headers(items, diagnostics);
+    drop_outer_dots(&mut outside);
+    let is_arg = |item: &Item| matches!(item.what, What::Param { is_arg: true, .. });
+    let passes_with_arg = !units.is_empty() && items.iter().any(is_arg);
+    for unit in &mut units {
+        take_formals(unit, exprs, passes_with_arg);
+    }
+
+    let main = find_main(&units, &outside, exprs);
+    if main.is_none() {
+        for unit in units.iter_mut().filter(|unit| !unit.is_closed) {
+            give_back_tail(unit, &mut outside);
+        }
+    }
+    let mut top = Vec::new();
+    for &item in &outside {
+        if let What::Declare(declaration) = &item.what {
+            top.push(&**declaration);
+        }
+    }
+    outside.retain(|item| !matches!(item.what, What::Declare(_)));
+
+    match main {
+        Some(at) => {
+            let main = &mut units[at];
+            drop_entry(&mut outside, main.name, exprs);
+            main.name = "main";
+            main.outside = outside.len();
+            main.items.splice(..0, outside);
+        }
+        None => add_main(&mut units, outside),
+    }
+    (top, units)
+}
+
+/// The items outside any procedure, and the procedures that have headers.
+fn split_at_headers<'a>(
+    items: &'a [Item<'a>],
+    diagnostics: &mut Diagnostics,
+) -> (Vec<&'a Item<'a>>, Vec<Unit<'a>>) {
+    let mut outside = Vec::new();
+    let mut units: Vec<Unit> = Vec::new();
+    let mut names = FxHashSet::default();
     for item in items {
-        let current = units
-            .last_mut()
-            .filter(|_| is_inside)
-            .map_or(&mut outside, |unit| &mut unit.items);
+        let current = match units.last_mut() {
+            Some(unit) if !unit.is_closed => &mut unit.items,
+            _ => &mut outside,
+        };
         match &item.what {
             What::Header(header) => {
-                if !seen.insert(header.name) {
-                    diagnostics.error(
-                        header.name,
-                        format!("the procedure `{}` is defined twice", header.name),
-                    );
+                let name = header.name;
+                if !names.insert(name) {
+                    diagnostics.error(name, format!("the procedure `{name}` is defined twice"));
                 }
+                // A number before the header belongs to the new procedure.
                 let number = current
                     .pop_if(|last| last.line == item.line && matches!(last.what, What::Number(_)));
-                let (name, line, result, has_list) = (
-                    header.name,
-                    item.line,
-                    header.result,
-                    header.formals.is_some(),
-                );
-                let (formals, items) = (
-                    header.formals.clone().unwrap_or_default(),
-                    Vec::from_iter(number),
-                );
                 units.push(Unit {
                     name,
-                    line,
-                    formals,
-                    result,
-                    items,
-                    has_list,
+                    line: item.line,
+                    formals: header.formals.clone().unwrap_or_default(),
+                    result: header.result,
+                    items: Vec::from_iter(number),
+                    has_list: header.formals.is_some(),
                     ..Unit::default()
                 });
-                is_inside = true;
             }
             What::End(Bracket::Proc) => {
-                units
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|unit| unit.is_closed = true);
-                is_inside = false;
+                if let Some(unit) = units.last_mut() {
+                    unit.is_closed = true;
+                }
             }
             _ => current.push(item),
         }
     }
-    drop_outer_dots(&mut outside);
-    let passes_with_arg = !units.is_empty()
-        && items
+    (outside, units)
+}
+
+/// Makes a main of the code outside the procedures. A listing that has only procedures gets none.
+fn add_main<'a>(units: &mut Vec<Unit<'a>>, outside: Vec<&'a Item<'a>>) {
+    let at = match outside.iter().find(|item| item.is_statement()) {
+        Some(first) => units
             .iter()
-            .any(|item| matches!(item.what, What::Param { is_arg: true, .. }));
-    units
-        .iter_mut()
-        .for_each(|unit| take_formals(unit, exprs, passes_with_arg));
-    let main = find_main(&units, &outside, exprs);
-    if main.is_none() {
-        units
-            .iter_mut()
-            .filter(|unit| !unit.is_closed)
-            .for_each(|unit| give_back_tail(unit, &mut outside));
-    }
-    let declared = outside.iter().filter_map(|item| {
-        if let What::Declare(declared) = &item.what {
-            Some(&**declared)
-        } else {
-            None
-        }
-    });
-    let top = declared.collect();
-    outside.retain(|item| !matches!(item.what, What::Declare(_)));
-    if let Some(main) = main.map(|at| &mut units[at]) {
-        drop_entry(&mut outside, main.name, exprs);
-        (main.name, main.outside) = ("main", outside.len());
-        main.items.splice(..0, outside);
-    } else if units.is_empty() || outside.iter().any(|item| item.is_statement()) {
-        let first = outside
-            .iter()
-            .find(|item| item.is_statement())
-            .map_or(0, |item| item.line);
-        let at = units.iter().take_while(|unit| unit.line < first).count();
-        units.insert(
-            at,
-            Unit {
-                name: "main",
-                outside: outside.len(),
-                items: outside,
-                ..Unit::default()
-            },
-        );
-    }
-    (top, units)
+            .take_while(|unit| unit.line < first.line)
+            .count(),
+        None if units.is_empty() => 0,
+        None => return,
+    };
+    let main = Unit {
+        name: "main",
+        outside: outside.len(),
+        items: outside,
+        ..Unit::default()
+    };
+    units.insert(at, main);
 }
 
 /// Dots above or below all the code only say that the listing is cut out of a longer one. A `;` makes them a statement.
@@ -165,78 +167,66 @@ fn take_formals<'a>(unit: &mut Unit<'a>, exprs: &Exprs<'a>, passes_with_arg: boo
         .any(|item| item.is_statement())
         && !unit.has_list;
     let takers = if has_params && !passes_with_arg {
-        calls::takers(&unit.items, exprs, |_| None)
+        params::takers(&unit.items, exprs, |_| None)
     } else {
         Vec::new()
     };
-    let (mut at, mut params, mut popped_first) = (0, 0, Vec::new());
-    unit.items.retain(|item| {
-        at += 1;
-        let name = match item.what {
-            _ if at > preamble => return true,
-            What::Formal { name, popped: true } => {
-                popped_first.push(name);
-                return false;
-            }
-            What::Formal { name, .. } => name,
+    let mut takers = takers.into_iter();
+    let mut names = Vec::new();
+    let mut popped_names = Vec::new();
+    let mut kept = Vec::new();
+    for &item in &unit.items[..preamble] {
+        match item.what {
+            What::Formal { name, popped: true } => popped_names.push(name),
+            What::Formal { name, .. } => names.push(name),
+            // `param x` declares a formal, unless a call below takes it as an argument.
             What::Param { value, .. } if has_params => {
-                params += 1;
-                match exprs[value]
-                    .name()
-                    .filter(|_| takers.get(params - 1).is_none_or(Option::is_none))
-                {
-                    Some(name) => name,
-                    None => return true,
+                let is_argument = takers.next().flatten().is_some();
+                match exprs[value].name() {
+                    Some(name) if !is_argument => names.push(name),
+                    _ => kept.push(item),
                 }
             }
-            _ => return true,
-        };
-        unit.formals
-            .extend((!unit.has_list).then(|| Declaration::of(name)));
-        false
-    });
-    unit.formals.extend(
-        popped_first
-            .into_iter()
-            .rev()
-            .filter(|_| !unit.has_list)
-            .map(Declaration::of),
-    );
+            _ => kept.push(item),
+        }
+    }
+    unit.items.splice(..preamble, kept);
+    if !unit.has_list {
+        names.extend(popped_names.into_iter().rev());
+        unit.formals.extend(names.into_iter().map(Declaration::of));
+    }
 }
 
 /// The procedure where a run starts: `main`, or else the only one that halts and that nothing calls.
 fn find_main(units: &[Unit], outside: &[&Item], exprs: &Exprs) -> Option<usize> {
-    let named = |is_it: fn(&str) -> bool| units.iter().position(|unit| is_it(unit.name));
-    let has_code = outside
+    if let Some(at) = units.iter().position(|unit| unit.name == "main") {
+        return Some(at);
+    }
+    if let Some(at) = units.iter().position(|unit| is_main(unit.name)) {
+        return Some(at);
+    }
+    let at = units.iter().rposition(ends_in_halt)?;
+    let is_work = |item: &&Item| item.is_statement() && !matches!(item.what, What::Goto(_));
+    let is_called = exprs
+        .nodes()
         .iter()
-        .any(|item| item.is_statement() && !matches!(item.what, What::Goto(_)));
-    let is_called = |unit: &Unit| {
-        exprs
-            .nodes()
-            .iter()
-            .any(|node| node.callee() == Some(unit.name))
-    };
-    let halts = |unit: &Unit| {
-        unit.items
-            .iter()
-            .rev()
-            .find(|item| item.is_statement())
-            .is_some_and(|last| matches!(last.what, What::Halt))
-    };
-    let by_halt = || {
-        units
-            .iter()
-            .rposition(halts)
-            .filter(|&at| !has_code && !units[at].has_list && !is_called(&units[at]))
-    };
-    named(|name| name == "main")
-        .or_else(|| named(is_main))
-        .or_else(by_halt)
+        .any(|node| node.callee() == Some(units[at].name));
+    if is_called || units[at].has_list || outside.iter().any(is_work) {
+        return None;
+    }
+    Some(at)
+}
+
+fn ends_in_halt(unit: &Unit) -> bool {
+    let last = unit.items.iter().rfind(|item| item.is_statement());
+    last.is_some_and(|last| matches!(last.what, What::Halt))
 }
 
 /// A procedure that nothing closes ends where control can go no further. What follows is main's.
 fn give_back_tail<'a>(unit: &mut Unit<'a>, outside: &mut Vec<&'a Item<'a>>) {
-    let (mut awaited, mut passed) = (FxHashSet::default(), FxHashSet::default());
+    // The labels below to which a jump has gone, and the labels above.
+    let mut awaited = FxHashSet::default();
+    let mut passed = FxHashSet::default();
     let defined: FxHashSet<Target> = unit.items.iter().filter_map(|item| item.mark()).collect();
     let last_work = unit
         .items
@@ -266,9 +256,7 @@ fn give_back_tail<'a>(unit: &mut Unit<'a>, outside: &mut Vec<&'a Item<'a>>) {
 /// Drops the code whose only work is to start main: `call main`, `halt`.
 fn drop_entry(outside: &mut Vec<&Item>, main: &str, exprs: &Exprs) {
     let calls_main = |item: &&Item| match item.what {
-        What::Eval(value) | What::Assign { value, .. } => {
-            matches!(exprs[value], Node::Call(name, _) | Node::CallAfterParams(name, _) if name == main)
-        }
+        What::Eval(value) | What::Assign { value, .. } => exprs[value].callee() == Some(main),
         _ => false,
     };
     if let Some(call) = outside.iter().position(calls_main)

@@ -9,11 +9,12 @@
 
 use rustc_hash::FxHashMap;
 use tac_ir::{
-    Actual, Kind, Label, Mode, Name, Op, Operand, Proc, Scope, Stmt, Test, Type, Var, VarInfo,
+    Actual, Kind, Label, Mode, Name, Op, Operand, Proc, Scope, Series, Stmt, Test, Type, Var,
+    VarInfo,
 };
 
 use super::syntax::{Command, Line, Term};
-use crate::Diagnostics;
+use crate::diagnostics::Diagnostics;
 
 pub(super) fn function<'a>(
     name: &str,
@@ -32,14 +33,14 @@ pub(super) fn function<'a>(
         proc,
         arities,
         line,
-        temporaries: 0,
+        temporaries: Series::new("_t"),
         slots: 0,
         waiting: Vec::new(),
         jumps: Vec::new(),
     };
-    lines
-        .iter()
-        .for_each(|(_, line)| lowering.declare(line, diagnostics));
+    for (_, line) in lines {
+        lowering.declare(line, diagnostics);
+    }
     for (number, line) in lines {
         lowering.line = *number;
         lowering.lower(line, diagnostics);
@@ -75,18 +76,16 @@ pub(super) fn function<'a>(
 /// A listing in capitals still has its main.
 fn proc_name(name: &str, arities: &FxHashMap<&str, usize>) -> Name {
     if name == "MAIN" && !arities.contains_key("main") {
-        "main"
-    } else {
-        name
+        return "main".into();
     }
-    .into()
+    name.into()
 }
 
 struct Lowering<'a> {
     proc: Proc,
     arities: &'a FxHashMap<&'a str, usize>,
     line: u32,
-    temporaries: usize,
+    temporaries: Series,
     slots: usize,
     /// The `ARG`s that no call has taken yet.
     waiting: Vec<(Var, &'a str)>,
@@ -123,9 +122,9 @@ impl<'a> Lowering<'a> {
         if self.proc.vars[var] != VarInfo::default() {
             diagnostics.error(name, format!("`{name}` is declared twice"));
         }
-        self.proc
-            .params
-            .extend((info.kind == Kind::Scalar).then_some(var));
+        if matches!(line.command, Command::Param(_)) {
+            self.proc.params.push(var);
+        }
         self.proc.vars[var] = info;
     }
 
@@ -183,18 +182,19 @@ impl<'a> Lowering<'a> {
 
     /// `ARG`s come last argument first.
     fn call(&mut self, name: &str, diagnostics: &mut Diagnostics) -> Stmt {
-        let (arity, given) = (self.arities.get(name).copied(), self.waiting.len());
+        let arity = self.arities.get(name).copied();
+        let given = self.waiting.len();
         match arity {
             None => {
-                _ = diagnostics
-                    .error(name, format!("the function `{name}` is not defined"))
-                    .suggest(name, self.arities.keys().copied())
+                let message = format!("the function `{name}` is not defined");
+                diagnostics
+                    .error(name, message)
+                    .suggest(name, self.arities.keys().copied());
             }
             Some(arity) if arity > given => {
-                _ = diagnostics.error(
-                    name,
-                    format!("`{name}` has {arity} `PARAM`, and this call has {given} `ARG`"),
-                )
+                let message =
+                    format!("`{name}` has {arity} `PARAM`, and this call has {given} `ARG`");
+                diagnostics.error(name, message);
             }
             Some(_) => {}
         }
@@ -243,12 +243,11 @@ impl<'a> Lowering<'a> {
         if stmt.op == Op::Copy || (stmt.op == Op::Addr && stmt.uses().all(is_array)) {
             return stmt.args[0];
         }
-        let names = (self.temporaries + 1..).map(|serial| (serial, format!("_t{serial}")));
-        let (serial, name) = { names }
-            .find(|(_, name)| self.proc.vars.get(name).is_none())
-            .unwrap_or_default();
+        let name = self
+            .temporaries
+            .next(|name| self.proc.vars.get(name).is_some());
         let temporary = self.proc.vars.intern(&name);
-        (self.temporaries, stmt.dest) = (serial, Some(temporary));
+        stmt.dest = Some(temporary);
         self.emit(stmt);
         temporary.into()
     }

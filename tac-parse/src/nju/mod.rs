@@ -6,10 +6,13 @@ mod lower;
 mod syntax;
 
 use rustc_hash::FxHashMap;
-use syntax::{Command, Line};
 use tac_ir::{Dialect, Notation, Program};
 
-use crate::{Diagnostics, Settings, Source};
+use crate::diagnostics::{Diagnostics, Mistake};
+use crate::layout::is_ruler;
+use crate::settings::Settings;
+use crate::source::Source;
+use syntax::{Command, Line};
 
 /// Whether `FUNCTION f :` comes first, after at most a short title. Other listings start with `function f:` too, so in
 /// small letters the lines that follow have to fit as well.
@@ -22,17 +25,22 @@ pub(crate) fn recognises(source: &Source, _: &Settings) -> bool {
     let mut read = lines
         .map(|line| (line, syntax::line(line)))
         .filter(|(_, read)| !matches!(read, Ok(None)));
-    let header = read
-        .by_ref()
-        .take(6)
-        .find(|(line, read)| line.contains('=') && !crate::text::is_ruler(line) || is_header(read));
-    header.is_some_and(|(line, header)| {
-        is_header(&header)
-            && (line.starts_with("FUNCTION") || read.take(20).all(|(_, read)| read.is_ok()))
-    })
+    for _ in 0..6 {
+        let Some((line, first)) = read.next() else {
+            break;
+        };
+        if is_header(&first) {
+            return line.starts_with("FUNCTION") || read.take(20).all(|(_, read)| read.is_ok());
+        }
+        let is_code = line.contains('=') && !is_ruler(line);
+        if is_code {
+            break;
+        }
+    }
+    false
 }
 
-fn is_header(read: &Result<Option<Line>, syntax::Mistake>) -> bool {
+fn is_header(read: &Result<Option<Line>, Mistake>) -> bool {
     matches!(
         read,
         Ok(Some(Line {
@@ -42,7 +50,7 @@ fn is_header(read: &Result<Option<Line>, syntax::Mistake>) -> bool {
     )
 }
 
-pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics) -> Program {
+pub(crate) fn read(source: &Source, diagnostics: &mut Diagnostics) -> Program {
     let mut functions: Vec<(&str, u32, Vec<_>)> = Vec::new();
     for (number, text) in source.lines() {
         match (syntax::line(text), functions.last_mut()) {
@@ -61,7 +69,7 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
                     .error(line.place, "this is outside any function")
                     .help("start with `FUNCTION main :`");
             }
-            (Err(_), _) if crate::text::is_ruler(text) => {}
+            (Err(_), _) if is_ruler(text) => {}
             (Err(_), None) if !text.contains('=') && !text.trim_start().starts_with("FUNCTION") => {
                 diagnostics.warning(text.trim(), "skipped this line as a title");
             }
@@ -69,7 +77,8 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
         }
     }
     let mut program = Program::default();
-    (program.header.dialect, program.header.notation) = (Dialect::Nju, Notation::Nju);
+    program.header.dialect = Dialect::Nju;
+    program.header.notation = Notation::Nju;
     if functions.is_empty() && !diagnostics.has_errors() {
         diagnostics.error("", "there is no `FUNCTION` in this file");
     }
@@ -79,11 +88,11 @@ pub(crate) fn read(source: &Source, _: &Settings, diagnostics: &mut Diagnostics)
             .iter()
             .map(|(name, _, lines)| (*name, lines.iter().filter(is_param).count()))
             .collect();
-        program.procs.extend(
-            functions.iter().map(|(name, line, lines)| {
-                lower::function(name, *line, lines, &arities, diagnostics)
-            }),
-        );
+        for (name, line, lines) in &functions {
+            program
+                .procs
+                .push(lower::function(name, *line, lines, &arities, diagnostics));
+        }
     }
     program
 }

@@ -5,8 +5,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 use tac_ir::Op;
 
-use crate::Diagnostics;
-use crate::diagnostics::nearest;
+use crate::diagnostics::{Mistake, nearest};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "nju/nju.pest"]
@@ -54,26 +53,14 @@ pub(super) struct Line<'a> {
     pub operands: Vec<Term<'a>>,
 }
 
-pub(super) struct Mistake<'a> {
-    place: &'a str,
-    message: String,
-    help: Option<String>,
-}
-
-impl Mistake<'_> {
-    pub(super) fn report(self, diagnostics: &mut Diagnostics) {
-        let error = diagnostics.error(self.place, self.message);
-        self.help.map(|help| error.help(help));
-    }
-}
-
 /// What a line says, if it says anything.
 pub(super) fn line(text: &str) -> Result<Option<Line<'_>>, Mistake<'_>> {
     let mut items = Grammar::parse(Rule::line, text).map_err(|error| unexpected(text, &error))?;
     let Some(item) = items.next().filter(|item| item.as_rule() != Rule::EOI) else {
         return Ok(None);
     };
-    let (place, is_assignment) = (item.as_str().trim_end(), item.as_rule() == Rule::assignment);
+    let place = item.as_str().trim_end();
+    let is_assignment = item.as_rule() == Rule::assignment;
     let parts: Vec<_> = item.into_inner().collect();
     let rules: Vec<_> = parts.iter().map(Pair::as_rule).collect();
     let word = |index: usize| parts[index].as_str();
@@ -90,6 +77,7 @@ pub(super) fn line(text: &str) -> Result<Option<Line<'_>>, Mistake<'_>> {
         word(0).to_ascii_uppercase()
     };
     let misshapen = || misshapen(word(0), &keyword, place);
+    // The destination and the operands are given by their positions on the line.
     let (command, dest, operands): (_, _, &[usize]) = match (&*keyword, &rules[1..]) {
         ("", [_, Rule::call, _]) => (Command::Call(word(3)), Some(0), &[]),
         ("", [_, _]) => (Command::Plain(Op::Copy), Some(0), &[2]),
@@ -140,38 +128,25 @@ pub(super) fn line(text: &str) -> Result<Option<Line<'_>>, Mistake<'_>> {
 }
 
 fn misshapen<'a>(written: &'a str, keyword: &str, line: &'a str) -> Mistake<'a> {
-    match FORMS.iter().find(|form| form.0 == keyword) {
-        Some((_, form)) => Mistake {
-            place: line,
-            message: format!("`{keyword}` is written as in `{form}`"),
-            help: None,
-        },
-        None => {
-            let help = nearest(written, FORMS.iter().map(|form| form.0))
-                .map(|near| format!("did you mean `{near}`?"));
-            Mistake {
-                place: written,
-                message: format!("`{written}` is no keyword, and no `:=` follows it"),
-                help,
-            }
-        }
+    if let Some((_, form)) = FORMS.iter().find(|form| form.0 == keyword) {
+        return Mistake::new(line, format!("`{keyword}` is written as in `{form}`"));
+    }
+    let mistake = Mistake::new(
+        written,
+        format!("`{written}` is no keyword, and no `:=` follows it"),
+    );
+    match nearest(written, FORMS.iter().map(|form| form.0)) {
+        Some(near) => mistake.help(format!("did you mean `{near}`?")),
+        None => mistake,
     }
 }
 
 fn too_large(place: &str) -> Mistake<'_> {
-    Mistake {
-        place,
-        message: format!("`{place}` does not fit in 64 bits"),
-        help: None,
-    }
+    Mistake::new(place, format!("`{place}` does not fit in 64 bits"))
 }
 
 fn bare_number(place: &str) -> Mistake<'_> {
-    Mistake {
-        place,
-        message: "a constant starts with `#`".into(),
-        help: Some(format!("write `#{place}`")),
-    }
+    Mistake::new(place, "a constant starts with `#`").help(format!("write `#{place}`"))
 }
 
 fn unexpected<'a>(text: &'a str, error: &Error<Rule>) -> Mistake<'a> {
@@ -181,25 +156,21 @@ fn unexpected<'a>(text: &'a str, error: &Error<Rule>) -> Mistake<'a> {
     if expects(Rule::constant) && place.parse::<i64>().is_ok() {
         return bare_number(place);
     }
-    let wishes = [
+    let descriptions = [
         (Rule::becomes, "`:=`"),
         (Rule::constant, "an operand: `x`, `#1`, `&x` or `*x`"),
         (Rule::operator, "`+`, `-`, `*`, `/` or the end of the line"),
         (Rule::assignment, "a statement"),
         (Rule::name, "a name"),
     ];
-    let wish = wishes
+    let expected = descriptions
         .iter()
         .find(|(rule, _)| expects(*rule))
-        .map_or("the end of the line", |(_, wish)| wish);
+        .map_or("the end of the line", |(_, expected)| expected);
     let found = if place.is_empty() {
         "the end of the line".into()
     } else {
         format!("`{place}`")
     };
-    Mistake {
-        place,
-        message: format!("expected {wish}, found {found}"),
-        help: None,
-    }
+    Mistake::new(place, format!("expected {expected}, found {found}"))
 }

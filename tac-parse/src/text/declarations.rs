@@ -2,10 +2,11 @@
 
 use tac_ir::{Dialect, Kind, Mode, Type};
 
+use super::reader::Reader;
 use super::shapes::{Rule, Tree};
-use super::{Mistake, Reader};
-use crate::infer::Declared;
+use crate::diagnostics::Mistake;
 use crate::spellings::Class;
+use crate::stated::Declared;
 use crate::syntax::{Bracket, Declaration, Header, Node, What};
 
 impl<'a> Reader<'a, '_> {
@@ -15,7 +16,8 @@ impl<'a> Reader<'a, '_> {
             tree.all(Rule::storage)
                 .any(|word| self.tokens[word.start].class == class)
         };
-        let (is_global, is_array) = (says(Class::Global), says(Class::Array));
+        let is_global = says(Class::Global);
+        let is_array = says(Class::Array);
         let mut name = "";
         for child in &tree.children {
             match child.rule {
@@ -23,10 +25,9 @@ impl<'a> Reader<'a, '_> {
                 Rule::declarator => {
                     let mut declaration = self.declarator(child, tree.find(Rule::type_name))?;
                     declaration.is_global = is_global;
-                    declaration.declared.kind = declaration
-                        .declared
-                        .kind
-                        .or(is_array.then_some(Kind::Array));
+                    if is_array {
+                        declaration.declared.kind.get_or_insert(Kind::Array);
+                    }
                     name = declaration.name;
                     self.push(What::Declare(Box::new(declaration)), name);
                 }
@@ -55,10 +56,8 @@ impl<'a> Reader<'a, '_> {
         tree: &Tree,
         type_name: Option<&Tree>,
     ) -> Result<Declaration<'a>, Mistake<'a>> {
-        let name = self.tokens[tree
-            .find(Rule::name)
-            .expect("a declarator has a name")
-            .start];
+        let name = tree.find(Rule::name).expect("a declarator has a name");
+        let name = self.tokens[name.start];
         self.own.define_variable(name);
         let parts = type_name
             .into_iter()
@@ -94,19 +93,14 @@ impl<'a> Reader<'a, '_> {
     /// How many cells `10` or `1..10` makes, if that is a constant.
     fn size(&mut self, tree: &Tree) -> Result<Option<u64>, Mistake<'a>> {
         let bounds = self.values(&tree.children)?;
-        Ok(
-            match bounds
-                .iter()
-                .map(|&bound| self.listing.exprs[bound])
-                .collect::<Vec<_>>()[..]
-            {
-                [Node::Int(size)] => size.try_into().ok(),
-                [Node::Int(low), Node::Int(high)] => {
-                    (i128::from(high) - i128::from(low) + 1).try_into().ok()
-                }
-                _ => None,
-            },
-        )
+        let exprs = &self.listing.exprs;
+        let bounds: Vec<Node> = bounds.iter().map(|&bound| exprs[bound]).collect();
+        let size = match bounds[..] {
+            [Node::Int(size)] => i128::from(size),
+            [Node::Int(low), Node::Int(high)] => i128::from(high) - i128::from(low) + 1,
+            _ => return Ok(None),
+        };
+        Ok(size.try_into().ok())
     }
 
     pub(super) fn type_name(&self, tree: &Tree) -> Option<Type> {
@@ -125,6 +119,19 @@ impl<'a> Reader<'a, '_> {
             })
     }
 
+    /// How a formal says that it is passed: with a word such as `ref`, or with `&`.
+    fn mode(&self, formal: &Tree) -> Option<Mode> {
+        let word = formal.find(Rule::mode);
+        match word.map(|word| self.tokens[word.start].class) {
+            Some(Class::ByValue) => Some(Mode::Value),
+            Some(Class::ByName) => Some(Mode::Name),
+            Some(Class::ByRef | Class::Var) => Some(Mode::Ref),
+            _ if formal.find(Rule::reference).is_some() => Some(Mode::Ref),
+            _ => None,
+        }
+    }
+
+    /// `proc f(a, ref b)`, in any of its spellings, or a prototype.
     pub(super) fn header(&mut self, tree: &Tree) -> Result<What<'a>, Mistake<'a>> {
         let Some(name) = tree.find(Rule::name) else {
             return Ok(What::Begin(Bracket::Proc));
@@ -136,26 +143,19 @@ impl<'a> Reader<'a, '_> {
         if tree.rule == Rule::header {
             self.own.define_procedure(name, &self.lexer.spellings);
         }
-        let result = tree
-            .find(Rule::type_name)
-            .filter(|_| !returns_pointer)
-            .and_then(|result| self.type_name(result));
+        let result = match tree.find(Rule::type_name) {
+            Some(result) if !returns_pointer => self.type_name(result),
+            _ => None,
+        };
         let list = tree
             .find(Rule::formals)
             .unwrap_or(tree)
             .find(Rule::formal_list);
-        let mut formals = (list.is_some() || tree.find(Rule::formals).is_some()).then(Vec::new);
+        // `f()` says that there are no parameters, and a bare `f` leaves that open.
+        let has_list = list.is_some() || tree.find(Rule::formals).is_some();
+        let mut formals = Vec::new();
         for formal in list.iter().flat_map(|list| &list.children) {
-            let mode =
-                formal
-                    .find(Rule::mode)
-                    .and_then(|mode| match self.tokens[mode.start].class {
-                        Class::ByValue => Some(Mode::Value),
-                        Class::ByName => Some(Mode::Name),
-                        Class::ByRef | Class::Var => Some(Mode::Ref),
-                        _ => None,
-                    });
-            let mode = mode.or(formal.find(Rule::reference).map(|_| Mode::Ref));
+            let mode = self.mode(formal);
             for declarator in formal.all(Rule::declarator) {
                 let mut declaration = Declaration {
                     mode,
@@ -170,12 +170,12 @@ impl<'a> Reader<'a, '_> {
                         ..Declared::default()
                     };
                 }
-                formals.get_or_insert_default().push(declaration);
+                formals.push(declaration);
             }
         }
         Ok(What::Header(Box::new(Header {
             name: name.text,
-            formals,
+            formals: has_list.then_some(formals),
             result,
         })))
     }

@@ -5,7 +5,7 @@
 
 use super::shapes::{Rule, Tree};
 use super::tokens::Token;
-use crate::Diagnostics;
+use crate::diagnostics::Diagnostics;
 use crate::spellings::Class;
 
 #[derive(Default)]

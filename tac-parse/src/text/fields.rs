@@ -1,8 +1,8 @@
-//! Parts a line of quadruples or triples into its margin, its operator and its operands.
+//! Splits a line of quadruples or triples into its margin, its operator and its operands.
 
 use pest::Parser;
 
-use super::column;
+use crate::layout::column;
 use crate::syntax::DEPTH_LIMIT;
 
 #[derive(pest_derive::Parser)]
@@ -23,18 +23,13 @@ pub(super) struct Row<'a> {
     pub label: Option<&'a str>,
     /// The operator, and then the operands.
     pub fields: Vec<&'a str>,
-    /// Whether only spaces part the fields, so that a blank one may not show.
+    /// Whether only spaces separate the fields, so that a blank one may not show.
     pub is_spaced: bool,
 }
 
 impl<'a> Row<'a> {
     pub(super) fn split(line: &'a str) -> Option<Self> {
-        let mut depths = line.bytes().scan(0usize, |depth, byte| {
-            *depth = (*depth + usize::from(b"([{".contains(&byte)))
-                .saturating_sub(b")]}".contains(&byte).into());
-            Some(*depth)
-        });
-        if depths.any(|depth| depth > DEPTH_LIMIT) {
+        if nests_too_deep(line) {
             return None;
         }
         let mut row = Self::default();
@@ -68,6 +63,22 @@ impl<'a> Row<'a> {
     }
 }
 
+/// The grammar recurses on brackets, so their depth is bounded first.
+fn nests_too_deep(line: &str) -> bool {
+    let mut depth: usize = 0;
+    for byte in line.bytes() {
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > DEPTH_LIMIT {
+            return true;
+        }
+    }
+    false
+}
+
 /// The number in `7`, `(7)` or `7:`.
 pub(super) fn number(field: &str) -> Option<u32> {
     let digits = field
@@ -82,7 +93,10 @@ pub(super) fn number(field: &str) -> Option<u32> {
 
 /// The row that `(7)` stands for in a triple.
 pub(super) fn reference(field: &str) -> Option<u32> {
-    number(field).filter(|_| field.starts_with(['(', '[']))
+    if !field.starts_with(['(', '[']) {
+        return None;
+    }
+    number(field)
 }
 
 /// The columns of a table, in the order in which a row without a header has them.
@@ -148,10 +162,12 @@ impl Columns {
             }
         }
         let count = |kind| columns.iter().filter(|column| column.0 == kind).count();
-        (count(Column::Operator) == 1
-            && count(Column::Operand) + count(Column::SecondOperand) == 2
-            && !line.contains(['=', '+', '*', '"']))
-        .then_some(Self(columns))
+        let operands = count(Column::Operand) + count(Column::SecondOperand);
+        let has_code = line.contains(['=', '+', '*', '"']);
+        if count(Column::Operator) != 1 || operands != 2 || has_code {
+            return None;
+        }
+        Some(Self(columns))
     }
 
     pub(super) fn has_result(&self) -> bool {
@@ -165,12 +181,15 @@ impl Columns {
             return;
         }
         let by_position = row.is_spaced && row.fields.len() != columns.len();
-        let under = |index: usize, field: &str| match by_position {
-            true => columns
-                .iter()
-                .min_by_key(|(_, start)| start.abs_diff(column(line, field)))
-                .map(|column| column.0),
-            false => columns.get(index).map(|column| column.0),
+        let under = |index: usize, field: &str| {
+            let found = if by_position {
+                columns
+                    .iter()
+                    .min_by_key(|(_, start)| start.abs_diff(column(line, field)))
+            } else {
+                columns.get(index)
+            };
+            found.map(|&(kind, _)| kind)
         };
         let mut placed: Vec<_> = row
             .fields

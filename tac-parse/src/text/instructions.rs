@@ -1,12 +1,13 @@
 //! From machine instructions to items. A line that is no instruction, such as a declaration, is read as a statement.
 
-use tac_ir::{Auto, Dialect, Op};
+use tac_ir::{Op, Type};
 
 use super::mnemonics::{Mnemonic, mnemonic};
+use super::reader::Reader;
 use super::shapes::{Rule, Tree};
-use super::{Mistake, Reader};
+use crate::diagnostics::Mistake;
 use crate::spellings::Class;
-use crate::syntax::{Expr, Node, Target, What};
+use crate::syntax::{Expr, Node, What};
 
 impl<'a> Reader<'a, '_> {
     /// Reads the current tokens if they are instructions, and says whether they were.
@@ -22,23 +23,24 @@ impl<'a> Reader<'a, '_> {
         }
         for piece in &tree.children {
             if piece.rule == Rule::instruction {
-                self.instruction(piece)
+                self.instruction(piece)?;
             } else {
-                self.piece(piece)
-            }?;
+                self.piece(piece)?;
+            }
         }
         Ok(true)
     }
 
-    fn mnemonic(&self, instruction: &Tree) -> Option<(Mnemonic, bool)> {
+    fn mnemonic(&self, instruction: &Tree) -> Option<(Mnemonic, Type)> {
         mnemonic(self.tokens[instruction.start].text, &self.lexer.spellings)
     }
 
-    fn instruction(&mut self, tree: &Tree) -> Result<(), Mistake<'a>> {
-        let (word, place) = (self.tokens[tree.start].text, self.text(tree));
-        let (found, float) = self
-            .mnemonic(tree)
-            .ok_or_else(|| self.unknown_statement(word))?;
+    pub(super) fn instruction(&mut self, tree: &Tree) -> Result<(), Mistake<'a>> {
+        let word = self.tokens[tree.start].text;
+        let place = self.text(tree);
+        let Some((found, ty)) = self.mnemonic(tree) else {
+            return Err(self.unknown_statement(word));
+        };
         let mut fields: Vec<_> = tree
             .children
             .iter()
@@ -47,7 +49,7 @@ impl<'a> Reader<'a, '_> {
         let mut queued = self.dequeue(tree)?;
         let what = match (found, &fields[..]) {
             (Mnemonic::Like(Class::Goto), [target]) => What::Goto(self.machine_target(target)?),
-            (Mnemonic::Like(Class::Goto), []) | (Mnemonic::Branch { .. }, []) => {
+            (Mnemonic::Like(Class::Goto) | Mnemonic::Branch { .. }, []) => {
                 return Err(super::mistakes::unfilled(word));
             }
             (
@@ -58,25 +60,12 @@ impl<'a> Reader<'a, '_> {
                 },
                 [operands @ .., target],
             ) if operands.len() <= 2 => {
-                let (condition, when) = match self.terms(operands, &mut queued)?[..] {
-                    [only] if is_truth => self.comparison(op, only, None),
-                    ref operands => {
-                        let left = operands
-                            .first()
-                            .copied()
-                            .unwrap_or_else(|| self.add(Node::ConditionCode));
-                        let right = operands
-                            .get(1)
-                            .copied()
-                            .unwrap_or_else(|| self.add(Node::Int(0)));
-                        self.comparison(op, left, Some(right))
-                    }
-                };
-                let targets = Box::new((self.machine_target(target)?, None));
+                let operands = self.terms(operands, &mut queued)?;
+                let (condition, when) = self.branch_condition(op, is_truth, &operands);
                 What::Branch {
                     condition,
                     when: when != negated,
-                    targets,
+                    targets: Box::new((self.machine_target(target)?, None)),
                     is_written: true,
                 }
             }
@@ -88,25 +77,13 @@ impl<'a> Reader<'a, '_> {
                 return Ok(());
             }
             _ => {
-                let is_register = |field: &Tree| (self.machine.is_register)(self.text(field));
-                let is_reversed = match (found, &fields[..]) {
-                    (Mnemonic::Like(Class::Store), [first, last])
-                        if is_register(first) != is_register(last) =>
-                    {
-                        is_register(first)
-                    }
-                    (
-                        Mnemonic::Like(Class::Copy | Class::Load | Class::Store | Class::Address)
-                        | Mnemonic::Operator(_),
-                        [_, _, ..],
-                    ) => self.machine.is_source_first,
-                    _ => false,
-                };
-                fields.rotate_right(is_reversed.into());
+                if self.has_destination_last(found, &fields) {
+                    fields.rotate_right(1);
+                }
                 let operands = self.terms(&fields, &mut queued)?;
-                let what = self
-                    .data_instruction(tree, found, &operands)
-                    .ok_or_else(|| misfit(word, found, operands.len()))?;
+                let Some(what) = self.data_instruction(tree, found, &operands) else {
+                    return Err(misfit(word, found, operands.len()));
+                };
                 if let (What::Assign { place, .. }, Some(dest)) = (&what, fields.first()) {
                     self.assignable(*place, self.text(dest))?;
                 }
@@ -114,11 +91,40 @@ impl<'a> Reader<'a, '_> {
             }
         };
         let auto = self.auto(tree, found)?;
-        if float || auto.is_some() {
-            self.push(What::Variant { float, auto }, place);
+        if ty.is_float() || auto.is_some() {
+            self.push(What::Variant { ty, auto }, place);
         }
         self.push(what, place);
         Ok(())
+    }
+
+    /// What a branch tests, and the truth on which it jumps. With no operand, it tests the condition code.
+    fn branch_condition(&mut self, op: Op, is_truth: bool, operands: &[Expr]) -> (Expr, bool) {
+        let (left, right) = match *operands {
+            [only] if is_truth => return self.comparison(op, only, None),
+            [] => (self.add(Node::ConditionCode), self.add(Node::Int(0))),
+            [only] => (only, self.add(Node::Int(0))),
+            [left, right, ..] => (left, right),
+        };
+        self.comparison(op, left, Some(right))
+    }
+
+    fn has_destination_last(&self, found: Mnemonic, fields: &[&Tree]) -> bool {
+        let is_register = |field: &Tree| (self.machine.is_register)(self.text(field));
+        match (found, fields) {
+            // `ST R1, x` and `ST x, R1` both store into `x`.
+            (Mnemonic::Like(Class::Store), [first, last])
+                if is_register(first) != is_register(last) =>
+            {
+                is_register(first)
+            }
+            (
+                Mnemonic::Like(Class::Copy | Class::Load | Class::Store | Class::Address)
+                | Mnemonic::Operator(_),
+                [_, _, ..],
+            ) => self.machine.is_source_first,
+            _ => false,
+        }
     }
 
     /// An instruction whose operands are all values or places, with any destination first.
@@ -135,7 +141,7 @@ impl<'a> Reader<'a, '_> {
                 return Some(What::Assign { place, value });
             }
             (Like(Class::Address), &[dest, of]) => (dest, Node::Address(of)),
-            (Like(Class::Read), &[dest]) => (dest, Node::Input { float: false }),
+            (Like(Class::Read), &[dest]) => (dest, Node::Input(Type::INT)),
             (Compare, &[left, right]) => (
                 self.add(Node::ConditionCode),
                 Node::Binary(Op::Cmp, left, right),
@@ -230,194 +236,19 @@ impl<'a> Reader<'a, '_> {
             value,
         })
     }
-
-    /// The tokens of a tree, without those of the thunks inside it.
-    fn own_tokens(&self, tree: &Tree) -> impl Iterator<Item = usize> {
-        let mut depth = 0;
-        (tree.start..tree.end).filter(move |&at| {
-            depth += i32::from(self.tokens[at].class == Class::OpenCurly)
-                - i32::from(self.tokens[at].class == Class::CloseCurly);
-            depth == 0
-        })
-    }
-
-    /// The slots that a tree's question marks stand for, last first.
-    fn dequeue(&mut self, tree: &Tree) -> Result<Vec<u32>, Mistake<'a>> {
-        let count = self
-            .own_tokens(tree)
-            .filter(|&at| self.tokens[at].class == Class::Question)
-            .count();
-        Ok(self.take_slots(count, tree)?.into_iter().rev().collect())
-    }
-
-    fn take_slots(&mut self, count: usize, taker: &Tree) -> Result<Vec<u32>, Mistake<'a>> {
-        let waiting = self.machine.queue.len();
-        let message =
-            || format!("this takes {count} from the queue, where `ARG` has put {waiting}");
-        let first = waiting
-            .checked_sub(count)
-            .ok_or_else(|| Mistake::new(self.text(taker), message()))?;
-        Ok(self.machine.queue.split_off(first))
-    }
-
-    fn auto(&self, tree: &Tree, found: Mnemonic) -> Result<Option<Auto>, Mistake<'a>> {
-        let steps: Vec<_> = self
-            .own_tokens(tree)
-            .filter(|&at| self.tokens[at].class == Class::Step)
-            .collect();
-        let is_register = |at: usize| {
-            self.tokens
-                .get(at)
-                .is_some_and(|token| (self.machine.is_register)(token.text))
-        };
-        let moves = matches!(
-            found,
-            Mnemonic::Like(Class::Copy | Class::Load | Class::Store)
-        );
-        match steps[..] {
-            [] => Ok(None),
-            [at] if moves && self.tokens[at].op == Op::Add && is_register(at - 1) => {
-                Ok(Some(Auto::PostIncrement))
-            }
-            [at] if moves && self.tokens[at].op == Op::Sub && is_register(at + 1) => {
-                Ok(Some(Auto::PreDecrement))
-            }
-            [.., at] => Err(Mistake::new(
-                self.tokens[at].text,
-                "only a load or a store steps a register, as in `a[R2++]` or `a[--R2]`",
-            )),
-        }
-    }
-
-    fn machine_target(&self, tree: &Tree) -> Result<Target<'a>, Mistake<'a>> {
-        let text = self.text(tree);
-        match super::fields::number(text) {
-            Some(number) => Ok(Target::Number(number)),
-            None if tree.end == tree.start + 1
-                && self.tokens[tree.start].class.is_word()
-                && !(self.machine.is_register)(text) =>
-            {
-                Ok(Target::Name(text))
-            }
-            None => Err(Mistake::new(
-                text,
-                "a jump goes to a label or a statement number, and not to a computed address",
-            )),
-        }
-    }
-
-    fn terms(&mut self, trees: &[&Tree], queued: &mut Vec<u32>) -> Result<Vec<Expr>, Mistake<'a>> {
-        trees.iter().map(|tree| self.term(tree, queued)).collect()
-    }
-
-    fn term(&mut self, tree: &Tree, queued: &mut Vec<u32>) -> Result<Expr, Mistake<'a>> {
-        let (first, last) = (self.tokens[tree.start], self.tokens[tree.end - 1]);
-        let node = match (tree.rule, &*tree.children) {
-            (Rule::entry, [only]) => return self.term(only, queued),
-            (Rule::entry, [left, right]) => {
-                Node::Binary(Op::Add, self.term(left, queued)?, self.term(right, queued)?)
-            }
-            (Rule::code, [instructions @ .., result]) => {
-                let (start, outer) = (
-                    self.listing.items.len(),
-                    std::mem::take(&mut self.machine.queue),
-                );
-                instructions
-                    .iter()
-                    .try_for_each(|instruction| self.instruction(instruction))?;
-                let mut queued = self.dequeue(result)?;
-                self.machine.queue = outer;
-                let result = self.term(result, &mut queued)?;
-                return self.thunk(start, result, tree);
-            }
-            (Rule::atom, _) => match last.class {
-                Class::Question => {
-                    Node::Slot(queued.pop().expect("a slot for every question mark"))
-                }
-                Class::True | Class::False if self.listing.origin == Some(Dialect::Bril) => {
-                    Node::Bool(last.class == Class::True)
-                }
-                Class::True | Class::False if !self.own.is_variable(last.text) => {
-                    Node::Int((last.class == Class::True).into())
-                }
-                class if class.is_word() => Node::Name(last.text),
-                _ => return self.constant(last, first.class == Class::Minus),
-            },
-            _ => return self.address_mode(tree, queued),
-        };
-        Ok(self.add(node))
-    }
-
-    fn address_mode(&mut self, tree: &Tree, queued: &mut Vec<u32>) -> Result<Expr, Mistake<'a>> {
-        let mut parts: Vec<_> = tree
-            .find(Rule::atom)
-            .map(|atom| self.term(atom, queued))
-            .into_iter()
-            .collect::<Result<_, _>>()?;
-        let has_base = !parts.is_empty();
-        for entry in tree
-            .all(Rule::brackets)
-            .flat_map(|brackets| &brackets.children)
-        {
-            parts.push(self.term(entry, queued)?);
-        }
-        let is_round = tree
-            .find(Rule::brackets)
-            .is_some_and(|brackets| self.tokens[brackets.start].class == Class::Open);
-        let mut expr = match parts[..] {
-            [] => return Err(Mistake::new(self.text(tree), "expected an operand")),
-            [only] if has_base => only,
-            [address] => {
-                let cell = self.pointee(address);
-                self.add(cell)
-            }
-            // In `4(R1)` the register holds the address.
-            [offset, base]
-                if is_round && has_base && matches!(self.listing.exprs[offset], Node::Int(_)) =>
-            {
-                self.cell(base, &[offset])
-            }
-            [base, ref subscripts @ ..] => self.cell(base, subscripts),
-        };
-        for prefix in tree
-            .children
-            .iter()
-            .rev()
-            .filter(|child| child.rule == Rule::indirect)
-        {
-            expr = if self.tokens[prefix.start].class == Class::Star {
-                self.cell(expr, &[])
-            } else {
-                self.add(Node::Address(expr))
-            };
-        }
-        self.bounded(expr, tree)
-    }
 }
 
 fn misfit(word: &str, found: Mnemonic, count: usize) -> Mistake<'_> {
-    let moves = matches!(
-        found,
-        Mnemonic::Operator(_)
-            | Mnemonic::Compare
-            | Mnemonic::Like(Class::Copy | Class::Load | Class::Store)
-    );
     let help = "three-address code names every operand, as in `ADD R1, R2`";
     match count {
-        0 if moves => {
+        0 if found.moves_data() => {
             Mistake::new(word, "this is code for a stack machine, which is not read").help(help)
         }
-        1 if moves => Mistake::new(
+        1 if found.moves_data() => Mistake::new(
             word,
             "this is code for an accumulator or a stack, which is not read",
         )
         .help(help),
-        _ => Mistake::new(
-            word,
-            format!(
-                "`{word}` cannot have {count} operand{}",
-                if count == 1 { "" } else { "s" }
-            ),
-        ),
+        _ => super::mistakes::wrong_operand_count(word, count),
     }
 }

@@ -1,44 +1,22 @@
 //! Puts what is wrong with a line into the user's words.
 
-use super::Reader;
+use super::reader::{Reader, Unread};
 use super::shapes::{Rule, Stuck};
 use super::tokens::Token;
-use crate::diagnostics::{Diagnostics, nearest};
+use crate::diagnostics::{Mistake, nearest};
 use crate::spellings::{Class, keywords};
-
-/// Why a line cannot be read.
-#[derive(Debug)]
-pub(crate) struct Mistake<'a> {
-    place: &'a str,
-    message: String,
-    help: Option<String>,
-}
-
-impl<'a> Mistake<'a> {
-    pub(crate) fn new(place: &'a str, message: impl Into<String>) -> Self {
-        Self {
-            place,
-            message: message.into(),
-            help: None,
-        }
-    }
-
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
-        Self {
-            help: Some(help.into()),
-            ..self
-        }
-    }
-
-    pub(crate) fn report(self, diagnostics: &mut Diagnostics) {
-        let error = diagnostics.error(self.place, self.message);
-        self.help.into_iter().for_each(|help| _ = error.help(help));
-    }
-}
 
 pub(crate) fn unfilled(place: &str) -> Mistake<'_> {
     Mistake::new(place, "this jump has no target")
         .help("fill in the label or the statement number that it goes to")
+}
+
+pub(super) fn wrong_operand_count(operator: &str, count: usize) -> Mistake<'_> {
+    let plural = if count == 1 { "" } else { "s" };
+    Mistake::new(
+        operator,
+        format!("`{operator}` cannot have {count} operand{plural}"),
+    )
 }
 
 /// Refuses `p->next`. The same arrow assigns in `a + b -> c` and jumps in `if c -> L`, but there it stands apart, in a
@@ -48,10 +26,10 @@ pub(super) fn field_through_pointer<'a>(tokens: &[Token<'a>]) -> Option<Mistake<
     let arrow = tokens
         .iter()
         .position(|token| token.class == Into && token.text == "->")?;
-    let (record, field) = (tokens[arrow.checked_sub(1)?], tokens.get(arrow + 1)?);
-    if !field.class.is_word()
-        || !(record.class.is_word() || matches!(record.class, Close | CloseSquare))
-    {
+    let record = tokens[arrow.checked_sub(1)?];
+    let field = tokens.get(arrow + 1)?;
+    let ends_operand = record.class.is_word() || matches!(record.class, Close | CloseSquare);
+    if !field.class.is_word() || !ends_operand {
         return None;
     }
     let ends_statement = |token: &Token| token.class == Semicolon;
@@ -72,70 +50,66 @@ pub(super) fn field_through_pointer<'a>(tokens: &[Token<'a>]) -> Option<Mistake<
         has(&[Equals, Becomes, Arrow, Update, Step])
             || (is_tight && has(&[Print, Return, Param, Arg, Call, Read, While]))
     };
-    is_field.then(|| {
-        Mistake::new(
-            field.text,
-            format!("`{}` is a field, and records are not read", field.text),
-        )
-        .help("give each field an offset, as in `p[0]` and `p[1]`")
-    })
+    if !is_field {
+        return None;
+    }
+    let message = format!("`{}` is a field, and records are not read", field.text);
+    Some(
+        Mistake::new(field.text, message)
+            .help("give each field an offset, as in `p[0]` and `p[1]`"),
+    )
 }
 
-/// The keyword that a plain name is a slip for.
-pub(super) fn slip(token: &Token) -> Option<&'static str> {
-    nearest(token.text, keywords()).filter(|_| token.class == Class::Name)
+/// The keyword that a plain name is a misspelling of.
+pub(super) fn misspelt_keyword(token: &Token) -> Option<&'static str> {
+    if token.class != Class::Name {
+        return None;
+    }
+    nearest(token.text, keywords())
 }
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn unknown_statement(&self, word: &'a str) -> Mistake<'a> {
-        Mistake::new(word, format!("`{word}` starts no known statement")).help(match nearest(word, keywords()) {
+        let help = match nearest(word, keywords()) {
             Some(keyword) => format!("did you mean `{keyword}`?"),
-            None => format!("if it is your word for a keyword such as `print`, say so with --alias {word}=print"),
-        })
+            None => format!(
+                "if it is your word for a keyword such as `print`, say so with --alias {word}=print"
+            ),
+        };
+        Mistake::new(word, format!("`{word}` starts no known statement")).help(help)
+    }
+
+    pub(super) fn explain(&self, unread: Unread<'a>, rule: Rule) -> Mistake<'a> {
+        match unread {
+            Unread::Refused => self.refusal(rule),
+            Unread::Mistake(mistake) => mistake,
+        }
     }
 
     /// Why the grammar refuses the current tokens.
-    pub(super) fn refusal(&self, rule: Rule) -> Mistake<'a> {
-        let (tokens, stuck) = (&self.tokens, Stuck::find(rule, &self.tokens));
+    fn refusal(&self, rule: Rule) -> Mistake<'a> {
+        let tokens = &self.tokens;
+        let stuck = Stuck::find(rule, tokens);
         let found = tokens.get(stuck.at);
-        let previous = stuck.at.checked_sub(1).map(|at| &tokens[at]);
-        let place = found.map_or_else(
-            || previous.map_or("", |last| &last.text[last.text.len()..]),
-            |token| token.text,
-        );
-        let is = |token: Option<&Token>, class| token.is_some_and(|token| token.class == class);
-        if is(found, Class::Stray) {
-            return match place.chars().next() {
-                Some(quote @ ('"' | '\'')) => {
-                    Mistake::new(place, format!("this string has no closing `{quote}`"))
-                }
-                Some(c) if c.is_control() => {
-                    Mistake::new(place, format!("unexpected character U+{:04X}", c as u32))
-                }
-                _ => Mistake::new(place, format!("unexpected character `{place}`")),
-            };
+        let previous = tokens[..stuck.at].last();
+        let place = match (found, previous) {
+            (Some(token), _) => token.text,
+            (None, Some(last)) => &last.text[last.text.len()..],
+            (None, None) => "",
+        };
+        if found.is_some_and(|token| token.class == Class::Stray) {
+            return stray(place);
         }
-        if is(previous, Class::Goto)
-            && found.is_none_or(|token| {
-                matches!(token.class, Class::Question | Class::Minus | Class::Dots)
-            })
-        {
+        let is_gap = found.is_none_or(|token| {
+            matches!(token.class, Class::Question | Class::Minus | Class::Dots)
+        });
+        if is_gap && previous.is_some_and(|token| token.class == Class::Goto) {
             return unfilled(place);
         }
-        let start = tokens.iter().position(|token| token.class.is_word());
-        let start = start.map(|at| {
-            if is(tokens.get(at + 1), Class::Colon) && at + 2 < tokens.len() {
-                at + 2
-            } else {
-                at
-            }
-        });
-        if let Some(start) = start.filter(|&start| rule == Rule::line && start + 1 < tokens.len())
-            && tokens[start].class == Class::Name
-            && (tokens[start + 1].class.is_word() || tokens[start + 1].class == Class::Integer)
-            && !tokens[start].text.ends_with(|c: char| c.is_ascii_digit())
+        if rule == Rule::line
+            && let Some(word) = unknown_keyword(tokens)
         {
-            return self.unknown_statement(tokens[start].text);
+            return self.unknown_statement(word);
         }
         let expected = expected(&stuck, &tokens[..stuck.at]);
         let mistake = Mistake::new(
@@ -149,7 +123,7 @@ impl<'a> Reader<'a, '_> {
         if let Some((token, keyword)) = near
             .iter()
             .rev()
-            .find_map(|token| Some((token, slip(token)?)))
+            .find_map(|token| Some((token, misspelt_keyword(token)?)))
         {
             return mistake.help(format!("is `{}` a slip for `{keyword}`?", token.text));
         }
@@ -163,13 +137,41 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
+/// What is wrong with text that is no token.
+fn stray(place: &str) -> Mistake<'_> {
+    let message = match place.chars().next() {
+        Some(quote @ ('"' | '\'')) => format!("this string has no closing `{quote}`"),
+        Some(c) if c.is_control() => format!("unexpected character U+{:04X}", c as u32),
+        _ => format!("unexpected character `{place}`"),
+    };
+    Mistake::new(place, message)
+}
+
+/// The first word after any label, if it is a plain name that stands like a keyword, as in `gotoo L1`.
+fn unknown_keyword<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
+    let start = tokens.iter().position(|token| token.class.is_word())?;
+    let statement = match &tokens[start..] {
+        [_, colon, rest @ ..] if colon.class == Class::Colon => rest,
+        unlabelled => unlabelled,
+    };
+    let [word, next, ..] = statement else {
+        return None;
+    };
+    let is_plain = word.class == Class::Name && !word.text.ends_with(|c: char| c.is_ascii_digit());
+    let has_operand = next.class.is_word() || next.class == Class::Integer;
+    (is_plain && has_operand).then_some(word.text)
+}
+
+/// What could have followed the tokens `before` the place where the grammar got stuck.
 fn expected(stuck: &Stuck, before: &[Token]) -> String {
     let mut open = Vec::new();
     for token in before {
         match token.class {
             Class::Open => open.push((Class::Close, "`)`")),
             Class::OpenSquare => open.push((Class::CloseSquare, "`]`")),
-            Class::Close | Class::CloseSquare => drop(open.pop()),
+            Class::Close | Class::CloseSquare => {
+                open.pop();
+            }
             _ => {}
         }
     }

@@ -1,12 +1,14 @@
 //! What a machine's mnemonic means, and which way round a listing writes its operands.
 
 use rustc_hash::FxHashSet;
-use tac_ir::Op;
+use tac_ir::{Op, Type};
 
-use super::ballot;
 use super::tokens::{Lexer, Token};
-use crate::spellings::{Class, Spellings};
-use crate::{Settings, Source};
+use crate::layout::ballot;
+use crate::lexicon::Spellings;
+use crate::settings::Settings;
+use crate::source::Source;
+use crate::spellings::Class;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mnemonic {
@@ -23,85 +25,81 @@ pub(super) enum Mnemonic {
     Like(Class),
 }
 
-/// A word's meaning, and whether it works on floats.
-pub(super) fn mnemonic(word: &str, spellings: &Spellings) -> Option<(Mnemonic, bool)> {
-    let word = word.to_ascii_lowercase();
-    let on_floats = |word: &str| {
-        plain(word, spellings).filter(|found| {
-            !matches!(
-                found,
-                Mnemonic::Like(Class::Call | Class::Param | Class::Return)
-            )
-        })
-    };
-    match word.strip_prefix('f').and_then(on_floats) {
-        Some(found) => Some((found, true)),
-        None => match plain(&word, spellings)? {
-            Mnemonic::Like(Class::ToFloat) => Some((Mnemonic::Operator(Op::Convert), true)),
-            Mnemonic::Like(Class::ToInt) => Some((Mnemonic::Operator(Op::Convert), false)),
-            Mnemonic::Like(Class::ReadFloat) => Some((Mnemonic::Like(Class::Read), true)),
-            found => Some((
-                found,
-                matches!(found, Mnemonic::Operator(op) if op.needs_floats()),
-            )),
-        },
+impl Mnemonic {
+    /// Whether it moves, computes or compares values.
+    pub(super) fn moves_data(self) -> bool {
+        matches!(
+            self,
+            Self::Like(Class::Copy | Class::Load | Class::Store)
+                | Self::Operator(_)
+                | Self::Compare
+        )
     }
 }
 
+/// A word's meaning, and the type that it works on. An `F` in front, as in `FADD`, asks for floats.
+pub(super) fn mnemonic(word: &str, spellings: &Spellings) -> Option<(Mnemonic, Type)> {
+    let word = word.to_ascii_lowercase();
+    if let Some(rest) = word.strip_prefix('f') && let Some(found) = plain(rest, spellings)
+// `fcall`, `fparam` and `freturn` are words of their own.
+&& !matches!(found, Mnemonic::Like(Class::Call | Class::Param | Class::Return))
+    {
+        return Some((found, Type::FLOAT));
+    }
+    Some(match plain(&word, spellings)? {
+        Mnemonic::Like(Class::ToFloat) => (Mnemonic::Operator(Op::Convert), Type::FLOAT),
+        Mnemonic::Like(Class::ToInt) => (Mnemonic::Operator(Op::Convert), Type::INT),
+        Mnemonic::Like(Class::ReadFloat) => (Mnemonic::Like(Class::Read), Type::FLOAT),
+        Mnemonic::Operator(op) if op.needs_floats() => (Mnemonic::Operator(op), Type::FLOAT),
+        found => (found, Type::INT),
+    })
+}
+
+/// The meaning of a word in lower case that has no `f` in front.
 fn plain(word: &str, spellings: &Spellings) -> Option<Mnemonic> {
     use Class::*;
-    let own = Op::named(word)
-        .filter(|&op| op.is_operator() && op != Op::Copy || matches!(op, Op::Alloc | Op::Free));
-    Some(match (own, spellings.mnemonic(word)) {
-        (Some(Op::Cmp), _) => Mnemonic::Compare,
-        (Some(op), _) => Mnemonic::Operator(op),
-        (_, Some((Infix | MinusWord | Prefix | Function, op))) if word.len() > 1 => {
-            Mnemonic::Operator(op)
-        }
-        (_, Some((JumpIf, op))) => Mnemonic::Branch {
-            op,
-            negated: false,
-            is_truth: false,
-        },
-        (_, Some((JumpZero, op))) => {
+    match Op::named(word) {
+        Some(Op::Cmp) => return Some(Mnemonic::Compare),
+        Some(op @ (Op::Alloc | Op::Free)) => return Some(Mnemonic::Operator(op)),
+        Some(op) if op.is_operator() && op != Op::Copy => return Some(Mnemonic::Operator(op)),
+        _ => {}
+    }
+    let Some((class, op)) = spellings.mnemonic(word) else {
+        return negated_branch(word, spellings);
+    };
+    match class {
+        Infix | MinusWord | Prefix | Function if word.len() > 1 => Some(Mnemonic::Operator(op)),
+        JumpIf | JumpZero => {
+            let compares_with_zero = word.ends_with("eqz") || word.ends_with("nez");
             let is_truth =
-                matches!(op, Op::Eq | Op::Ne) && !word.ends_with("eqz") && !word.ends_with("nez");
-            Mnemonic::Branch {
+                class == JumpZero && matches!(op, Op::Eq | Op::Ne) && !compares_with_zero;
+            Some(Mnemonic::Branch {
                 op,
                 negated: false,
                 is_truth,
-            }
+            })
         }
-        (
-            _,
-            Some((
-                class @ (Copy | Load | Store | Address | ToInt | ToFloat | Goto | Call | Param
-                | Arg),
-                _,
-            )),
-        )
-        | (_, Some((class @ (Return | Halt | Nop | Read | ReadFloat | Print | Do), _))) => {
-            Mnemonic::Like(class)
-        }
-        // `BNLT` jumps if not less, which with a NaN differs from `BGE`.
-        _ => match plain(
-            &format!(
-                "b{}",
-                word.strip_prefix("bn").filter(|rest| rest.len() < 4)?
-            ),
-            spellings,
-        )? {
-            Mnemonic::Branch {
-                op,
-                negated: false,
-                is_truth: false,
-            } => Mnemonic::Branch {
-                op,
-                negated: true,
-                is_truth: false,
-            },
-            _ => return None,
-        },
+        Copy | Load | Store | Address | ToInt | ToFloat | Goto | Call | Param | Arg | Return
+        | Halt | Nop | Read | ReadFloat | Print | Do => Some(Mnemonic::Like(class)),
+        _ => None,
+    }
+}
+
+/// `BNLT` jumps if not less, which with a NaN differs from `BGE`.
+fn negated_branch(word: &str, spellings: &Spellings) -> Option<Mnemonic> {
+    let relation = word.strip_prefix("bn").filter(|rest| rest.len() < 4)?;
+    let Mnemonic::Branch {
+        op,
+        negated: false,
+        is_truth: false,
+    } = plain(&format!("b{relation}"), spellings)?
+    else {
+        return None;
+    };
+    Some(Mnemonic::Branch {
+        op,
+        negated: true,
+        is_truth: false,
     })
 }
 
@@ -147,8 +145,10 @@ fn outline<'t, 'a>(
     let is_row = tokens
         .get(start + 1)
         .is_some_and(|next| matches!(next.class, Class::Comma | Class::Bar));
-    let (found, _) = mnemonic(tokens[start].text, spellings)
-        .filter(|_| !is_row && !tokens.iter().any(is_statement))?;
+    if is_row || tokens.iter().any(is_statement) {
+        return None;
+    }
+    let (found, _) = mnemonic(tokens[start].text, spellings)?;
     let operands = tokens[start + 1..]
         .split(|token| token.class == Class::Comma)
         .filter(|operand| !operand.is_empty());
@@ -156,7 +156,8 @@ fn outline<'t, 'a>(
 }
 
 pub(crate) fn recognises(source: &Source, settings: &Settings) -> bool {
-    let (mut lexer, mut tokens) = (Lexer::new(settings, true), Vec::new());
+    let mut lexer = Lexer::new(settings, true);
+    let mut tokens = Vec::new();
     let has_votes = ballot(source, |line| {
         tokens.clear();
         lexer.line(line, &mut tokens);
@@ -172,17 +173,11 @@ pub(crate) fn recognises(source: &Source, settings: &Settings) -> bool {
             let is_quadruple = operands.first().is_some_and(|first| {
                 first.len() > 1 && first.iter().all(|token| token.class.is_word())
             });
-            let moves = matches!(
-                found,
-                Mnemonic::Like(Class::Copy | Class::Load | Class::Store)
-                    | Mnemonic::Operator(_)
-                    | Mnemonic::Compare
-            );
-            moves && !is_call && (has_register || !is_quadruple)
+            found.moves_data() && !is_call && (has_register || !is_quadruple)
         })
     });
     // The triple `minus c` looks like an instruction.
-    has_votes && !super::rows::refers_to_rows(source, &lexer.spellings)
+    has_votes && !super::table::refers_to_rows(source, &lexer.spellings)
 }
 
 /// What holds for a whole machine listing.
@@ -207,7 +202,8 @@ impl Default for Machine {
 
 impl Machine {
     pub(super) fn survey(source: &Source, settings: &Settings) -> Self {
-        let (mut lexer, mut tokens) = (Lexer::new(settings, true), Vec::new());
+        let mut lexer = Lexer::new(settings, true);
+        let mut tokens = Vec::new();
         let mut kind = REGISTERS.len() - 1;
         for (_, line) in source.lines() {
             tokens.clear();
@@ -224,7 +220,9 @@ impl Machine {
                 .iter()
                 .all(|token| matches!(token.class, Class::Integer | Class::Real | Class::Minus))
         };
-        let (mut seen, mut for_source_first) = (FxHashSet::default(), 0i64);
+        let mut seen = FxHashSet::default();
+        // The evidence that the destination comes last, less the evidence that it comes first.
+        let mut for_source_first: i64 = 0;
         for (_, line) in source.lines() {
             tokens.clear();
             lexer.line(line, &mut tokens);
@@ -233,7 +231,7 @@ impl Machine {
             };
             // A destination is no constant, and a register is written before it is read.
             let is_new = |operand: &[Token]| register(operand) && !seen.contains(operand[0].text);
-            let likeness = |operand: &[Token]| match found {
+            let like_destination = |operand: &[Token]| match found {
                 _ if constant(operand) => -10,
                 Mnemonic::Like(Class::Copy) => is_new(operand).into(),
                 _ => i64::from(register(operand)),
@@ -242,10 +240,11 @@ impl Machine {
                 found,
                 Mnemonic::Like(Class::Copy | Class::Load) | Mnemonic::Operator(_)
             );
-            if let ([first, .., last], true) =
-                (&operands[..], assigns && !line.contains(['[', '{']))
+            if assigns
+                && !line.contains(['[', '{'])
+                && let [first, .., last] = &operands[..]
             {
-                for_source_first += likeness(last) - likeness(first);
+                for_source_first += like_destination(last) - like_destination(first);
             }
             seen.extend(
                 tokens

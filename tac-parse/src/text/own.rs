@@ -5,8 +5,9 @@
 use rustc_hash::FxHashSet;
 
 use super::tokens::Token;
-use crate::Source;
-use crate::spellings::{Class, Spellings};
+use crate::lexicon::Spellings;
+use crate::source::Source;
+use crate::spellings::Class;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Own<'a> {
@@ -16,33 +17,18 @@ pub(crate) struct Own<'a> {
     arrays: FxHashSet<&'a str>,
 }
 
-/// Whether a word of this class can be an operand or start one, so that a variable of its name would be ambiguous.
-pub(crate) fn is_operand_word(class: Class) -> bool {
-    matches!(
-        class,
-        Class::True
-            | Class::False
-            | Class::Prefix
-            | Class::MinusWord
-            | Class::Read
-            | Class::ReadFloat
-    )
-}
-
 impl<'a> Own<'a> {
     /// Whether one of the names may stand in the text before its definition had been read.
-    pub(crate) fn came_late(&self, source: &Source) -> bool {
-        let came_late = |name: &&str| {
-            let (above, below) = source
-                .text()
-                .split_at(source.offset(name).unwrap_or_default());
-            above.contains(name)
-                || below
-                    .split('\n')
-                    .next()
-                    .is_some_and(|line| line.matches(name).count() > 1)
+    pub(crate) fn may_be_used_before_definition(&self, source: &Source) -> bool {
+        let stands_earlier = |name: &&str| {
+            let start = source.offset(name).unwrap_or_default();
+            let (above, below) = source.text().split_at(start);
+            // In `input = input + 1` the right side is evaluated first.
+            let rest_of_line = below.split('\n').next().unwrap_or(below);
+            above.contains(name) || rest_of_line.matches(name).count() > 1
         };
-        !self.arrays.is_empty() || self.variables.iter().chain(&self.procedures).any(came_late)
+        let mut names = self.variables.iter().chain(&self.procedures);
+        !self.arrays.is_empty() || names.any(stands_earlier)
     }
 
     fn is_empty(&self) -> bool {
@@ -51,7 +37,7 @@ impl<'a> Own<'a> {
 
     #[inline]
     pub(crate) fn define_variable(&mut self, name: Token<'a>) {
-        if is_operand_word(name.class) {
+        if name.class.is_operand_word() {
             self.variables.insert(name.text);
         }
     }
@@ -76,7 +62,10 @@ impl<'a> Own<'a> {
 
     /// Turns the keywords that the listing hides into plain names.
     pub(crate) fn hide(&self, tokens: &mut [Token]) {
-        for at in (0..tokens.len()).take_while(|_| !self.is_empty()) {
+        if self.is_empty() {
+            return;
+        }
+        for at in 0..tokens.len() {
             let Token { class, text, .. } = tokens[at];
             if class == Class::Name || !class.is_word() {
                 continue;
@@ -85,9 +74,9 @@ impl<'a> Own<'a> {
                 .get(at + 1)
                 .is_some_and(|next| next.class == Class::Open);
             let reads = matches!(class, Class::Read | Class::ReadFloat);
-            if is_called && self.procedures.contains(text)
-                || !reads && self.variables.contains(text)
-            {
+            let is_procedure = is_called && self.procedures.contains(text);
+            let is_variable = !reads && self.variables.contains(text);
+            if is_procedure || is_variable {
                 tokens[at].class = Class::Name;
             }
         }

@@ -6,151 +6,16 @@
 //!                    (2) = x (1)
 //! ```
 
-use rustc_hash::FxHashSet;
-use tac_ir::{Notation, Op};
+use tac_ir::{Op, Type};
 
 use super::fields::{self, Columns, Row};
-use super::{Mistake, Reader, ballot, is_name};
-use crate::spellings::{Class, Meaning, Spellings};
+use super::reader::Reader;
+use super::table::{assigns, split};
+use super::tokens::Token;
+use super::words::is_name;
+use crate::diagnostics::Mistake;
+use crate::spellings::{Class, Meaning};
 use crate::syntax::{Bracket, Expr, Header, Node, Target, What};
-use crate::{Settings, Source};
-
-/// Whether a text is in quadruples, in triples, or in neither.
-pub(crate) fn recognise(source: &Source, settings: &Settings) -> Option<Notation> {
-    let (spellings, mut for_triples) = (Spellings::new(&settings.aliases), 0);
-    let is_table = ballot(source, |line| {
-        if let Some(columns) = Columns::of_header(line) {
-            for_triples += if columns.has_result() { -100 } else { 100 };
-            return true;
-        }
-        let Some((row, meaning)) = split(line, &spellings, None) else {
-            return false;
-        };
-        let operands = row.operands();
-        let refers = operands
-            .iter()
-            .any(|operand| fields::reference(operand).is_some());
-        let computes = computes(meaning.0);
-        for_triples += match operands.len() {
-            3 if computes => -1,
-            _ if computes && refers => 10,
-            2 if computes && meaning.0 != Class::Minus => 1,
-            _ => i32::from(row.fields.len() == 3 && !row.is_spaced || refers && assigns(meaning.0)),
-        };
-        (computes || assigns(meaning.0)) && operands.len() > 1
-            || !row.is_spaced && row.fields.len() > 3
-    });
-    is_table.then_some(if for_triples > 0 {
-        Notation::Triples
-    } else {
-        Notation::Quads
-    })
-}
-
-/// Whether one of the first lines has another row's number for an operand, and cannot be an instruction.
-pub(super) fn refers_to_rows(source: &Source, spellings: &Spellings) -> bool {
-    source
-        .lines()
-        .take(24)
-        .filter_map(|(_, line)| split(line, spellings, None))
-        .any(|(row, (class, _))| {
-            (computes(class) || assigns(class))
-                && (row.is_spaced || row.fields[0].starts_with(['+', '-', '*', '/', '=', ':']))
-                && row
-                    .operands()
-                    .iter()
-                    .any(|operand| fields::reference(operand).is_some())
-        })
-}
-
-fn computes(class: Class) -> bool {
-    matches!(
-        class,
-        Class::Plus | Class::Star | Class::Sign | Class::Infix | Class::Minus
-    )
-}
-
-fn assigns(class: Class) -> bool {
-    matches!(
-        class,
-        Class::Equals | Class::Becomes | Class::Arrow | Class::Copy
-    )
-}
-
-/// A line as a row, unless it is a statement. An operator that is not known has the class of a name.
-fn split<'a>(
-    line: &'a str,
-    spellings: &Spellings,
-    columns: Option<&Columns>,
-) -> Option<(Row<'a>, Meaning)> {
-    let mut row = Row::split(line).filter(|_| !line.trim_start().starts_with(['#', ';']))?;
-    columns
-        .into_iter()
-        .for_each(|columns| columns.arrange(line, &mut row));
-    let operator = row.fields[0];
-    let meaning = spellings.operator(operator);
-    let is_statement = |field: &&str| match spellings.get(field) {
-        Some((Class::Goto | Class::Then, _)) => true,
-        known => known.is_some_and(|(class, _)| !class.is_word()) && !fields::is_blank(field),
-    };
-    let fits = match row.is_spaced {
-        true => meaning.is_some() && !row.fields[1..].iter().any(is_statement),
-        false => meaning.is_some() || !operator.contains([' ', '\t', '(', '=']),
-    };
-    fits.then_some((row, meaning.unwrap_or((Class::Name, Op::Nop))))
-}
-
-/// What the reader knows about a table.
-#[derive(Default)]
-pub(super) struct Table<'a> {
-    is_triples: bool,
-    columns: Option<Columns>,
-    /// The labels, the names that are subscripted, and the triples that are referred to.
-    labels: FxHashSet<&'a str>,
-    arrays: FxHashSet<&'a str>,
-    referred: FxHashSet<u32>,
-    /// How many rows there have been, which numbers those that have no number.
-    count: u32,
-    /// The triples that stand for a cell, which a later one assigns.
-    cells: rustc_hash::FxHashMap<u32, Expr>,
-    /// Where `par x, RET` has asked for the result of the next call.
-    result: Option<Expr>,
-}
-
-impl<'a> Table<'a> {
-    pub(super) fn survey(source: &'a Source, spellings: &Spellings, notation: Notation) -> Self {
-        let mut table = Self {
-            is_triples: notation == Notation::Triples,
-            ..Self::default()
-        };
-        for (row, (class, _)) in source
-            .lines()
-            .filter_map(|(_, line)| split(line, spellings, None))
-        {
-            let operands = row.operands();
-            let own_row = if class == Class::Label {
-                operands.first().copied()
-            } else {
-                row.fields[0].strip_suffix(':')
-            };
-            table.labels.extend(row.label.into_iter().chain(own_row));
-            table
-                .arrays
-                .extend(operands.first().filter(|_| class == Class::Load));
-            table.referred.extend(
-                operands
-                    .iter()
-                    .filter_map(|operand| fields::reference(operand)),
-            );
-        }
-        table.labels.extend(
-            source
-                .lines()
-                .filter_map(|(_, line)| line.trim().strip_suffix(':')),
-        );
-        table
-    }
-}
 
 impl<'a> Reader<'a, '_> {
     /// Reads a line if it is a row or a header, and says whether it was.
@@ -168,46 +33,59 @@ impl<'a> Reader<'a, '_> {
         else {
             return Ok(false);
         };
-        let (before, place) = (self.listing.items.len(), line.trim());
-        let number = row.number.map(|text| {
-            fields::number(text).ok_or_else(|| Mistake::new(text, "this number is out of range"))
-        });
-        let number = number
-            .transpose()?
-            .or(self.table.is_triples.then_some(self.table.count));
-        number
-            .into_iter()
-            .for_each(|number| self.push(What::Number(number), row.number.unwrap_or(place)));
-        row.label
-            .into_iter()
-            .for_each(|label| self.push(What::Label(Target::Name(label)), label));
-        let made = number.filter(|_| self.table.is_triples);
-        match self.meaning(&row, meaning, made, place)? {
-            true => self.table.count += 1,
-            false if row.is_spaced => {
-                self.listing.items.truncate(before);
-                return Ok(false);
-            }
-            false => return Err(misfit(&row, meaning.0)),
+        let before = self.listing.items.len();
+        let place = line.trim();
+        let number = self.row_number(&row)?;
+        if let Some(number) = number {
+            self.push(What::Number(number), row.number.unwrap_or(place));
         }
-        Ok(true)
+        if let Some(label) = row.label {
+            self.push(What::Label(Target::Name(label)), label);
+        }
+        let triple = if self.table.is_triples { number } else { None };
+        if self.meaning(&row, meaning, triple, place)? {
+            self.table.count += 1;
+            return Ok(true);
+        }
+        if !row.is_spaced {
+            return Err(misfit(&row, meaning.0));
+        }
+        // Words with only spaces between them may still be a statement.
+        self.listing.items.truncate(before);
+        Ok(false)
     }
 
-    /// Adds the items of a row, unless its operands do not fit its operator. `made` is a triple's number.
+    /// The number printed before a row. A triple that has none is numbered by its position.
+    fn row_number(&self, row: &Row<'a>) -> Result<Option<u32>, Mistake<'a>> {
+        let Some(text) = row.number else {
+            return Ok(self.table.is_triples.then_some(self.table.count));
+        };
+        match fields::number(text) {
+            Some(number) => Ok(Some(number)),
+            None => Err(Mistake::new(text, "this number is out of range")),
+        }
+    }
+
+    /// Adds the items of a row, unless its operands do not fit its operator. `triple` is a triple's number.
     fn meaning(
         &mut self,
         row: &Row<'a>,
         (class, op): Meaning,
-        made: Option<u32>,
+        triple: Option<u32>,
         place: &'a str,
     ) -> Result<bool, Mistake<'a>> {
-        let (operator, operands) = (row.fields[0], row.operands());
+        let operator = row.fields[0];
+        let operands = row.operands();
         let is_relation = op.is_relation() && !matches!(class, Class::JumpZero | Class::JumpIf);
         let what = match (class, &operands[..]) {
             (Class::Name, []) if operator.ends_with(':') => {
-                return Ok(self.mark(operator.trim_end_matches(':')));
+                self.mark(operator);
+                return Ok(true);
             }
-            (Class::Label, &[name]) => return Ok(self.mark(name.trim_end_matches(':'))),
+            (Class::Label, &[name]) => {
+                self.mark(name);
+                return Ok(true);
+            }
             (Class::Name, []) if !fields::is_blank(operator) => {
                 self.push(What::Bare, operator);
                 return Ok(true);
@@ -243,39 +121,25 @@ impl<'a> Reader<'a, '_> {
                 popped: false,
             },
             (Class::Call, &[callee, ref rest @ ..]) if rest.len() <= 2 && is_name(callee) => {
-                let call = self.add(Node::CallAfterParams(
-                    callee,
-                    rest.iter().find_map(|count| fields::number(count)),
-                ));
-                let named = rest
-                    .iter()
-                    .find(|field| fields::number(field).is_none())
-                    .map(|dest| self.field_place(dest));
-                let referred = made
-                    .filter(|number| self.table.referred.contains(number))
-                    .map(|number| self.add(Node::Made(number)));
-                let dest = named.transpose()?.or(self.table.result.take()).or(referred);
-                dest.map_or(What::Eval(call), |place| What::Assign {
-                    place,
-                    value: call,
-                })
+                self.call_row(callee, rest, triple)?
             }
-            (Class::Return, [] | [_]) => What::Return(
-                operands
-                    .first()
-                    .map(|value| self.field(value))
-                    .transpose()?,
-            ),
+            (Class::Return, []) => What::Return(None),
+            (Class::Return, &[value]) => What::Return(Some(self.field(value)?)),
             (Class::Print, values) => {
                 let values = self.fields(values)?;
                 What::Print(self.listing.exprs.list(&values))
             }
-            (Class::Read | Class::ReadFloat, &[dest]) => What::Assign {
-                place: self.field_place(dest)?,
-                value: self.add(Node::Input {
-                    float: class == Class::ReadFloat,
-                }),
-            },
+            (Class::Read | Class::ReadFloat, &[dest]) => {
+                let ty = if class == Class::ReadFloat {
+                    Type::FLOAT
+                } else {
+                    Type::INT
+                };
+                What::Assign {
+                    place: self.field_place(dest)?,
+                    value: self.add(Node::Input(ty)),
+                }
+            }
             (Class::Halt, [] | [_]) => What::Halt,
             (Class::Nop, []) => What::Nop,
             (Class::BeginProc | Class::Proc, &[name, ..])
@@ -288,7 +152,7 @@ impl<'a> Reader<'a, '_> {
             }
             (Class::EndProc, _) => What::End(Bracket::Proc),
             (Class::Program | Class::Begin | Class::End, _) if !row.is_spaced => What::Empty,
-            _ => match self.assignment_row(row, (class, op), made)? {
+            _ => match self.assignment_row(row, (class, op), triple)? {
                 Some(what) => what,
                 None => return Ok(false),
             },
@@ -297,28 +161,59 @@ impl<'a> Reader<'a, '_> {
         Ok(true)
     }
 
+    /// A call. The `rest` of its fields are a count and a destination, in either order, and each may be missing.
+    fn call_row(
+        &mut self,
+        callee: &'a str,
+        rest: &[&'a str],
+        triple: Option<u32>,
+    ) -> Result<What<'a>, Mistake<'a>> {
+        let count = rest.iter().find_map(|field| fields::number(field));
+        let value = self.add(Node::CallAfterParams(callee, count));
+        let asked_for = self.table.result.take();
+        let place = if let Some(dest) = rest.iter().find(|field| fields::number(field).is_none()) {
+            self.field_place(dest)?
+        } else if let Some(place) = asked_for {
+            place
+        } else if let Some(number) = triple
+            && self.table.referred.contains(&number)
+        {
+            self.add(Node::Generated(number))
+        } else {
+            return Ok(What::Eval(value));
+        };
+        Ok(What::Assign { place, value })
+    }
+
     /// A row that computes, copies or stores a value.
     fn assignment_row(
         &mut self,
         row: &Row<'a>,
         (class, op): Meaning,
-        made: Option<u32>,
+        triple: Option<u32>,
     ) -> Result<Option<What<'a>>, Mistake<'a>> {
-        let (operands, is_triple) = (row.operands(), self.table.is_triples);
+        let operands = row.operands();
+        let is_triple = self.table.is_triples;
         // `(=, x, 5, _)` has its destination first, as a triple has.
-        let has_no_result = is_triple || row.fields.len() == 4 && fields::is_blank(row.fields[3]);
+        let has_blank_result =
+            matches!(row.fields[..], [_, _, _, result] if fields::is_blank(result));
+        let has_no_result = is_triple || has_blank_result;
         let (place, value) = match (class, &operands[..]) {
             (_, &[dest, source]) if assigns(class) && has_no_result => {
                 (self.field_place(dest)?, self.field(source)?)
             }
             (Class::Store, &[base, index]) if is_triple => {
                 let cell = self.field_cell(&[base, index])?;
-                self.table.cells.extend(made.map(|number| (number, cell)));
+                if let Some(number) = triple {
+                    self.table.cells.insert(number, cell);
+                }
                 return Ok(Some(What::Empty));
             }
             (Class::Store, &[value, index, base]) => {
-                let (arrays, is_constant) = (&self.table.arrays, !is_name(base));
-                if is_constant || arrays.contains(value) && !arrays.contains(base) {
+                // Courses differ on whether the array comes first or last.
+                let arrays = &self.table.arrays;
+                let starts_with_array = arrays.contains(value) && !arrays.contains(base);
+                if starts_with_array || !is_name(base) {
                     (self.field_cell(&[value, index])?, self.field(base)?)
                 } else {
                     (self.field_cell(&[base, index])?, self.field(value)?)
@@ -339,9 +234,9 @@ impl<'a> Reader<'a, '_> {
                 let Some(value) = self.computed(row.fields[0], (class, op), sources)? else {
                     return Ok(None);
                 };
-                match (dest, made) {
+                match (dest, triple) {
                     (Some(dest), _) => (self.field_place(dest)?, value),
-                    (None, Some(number)) => (self.add(Node::Made(number)), value),
+                    (None, Some(number)) => (self.add(Node::Generated(number)), value),
                     (None, None) => return Ok(None),
                 }
             }
@@ -376,28 +271,23 @@ impl<'a> Reader<'a, '_> {
             | (Prefix | Address | Int | Float | ToInt | ToFloat, [_])
             | (Read | ReadFloat, []) => {
                 let sources = self.fields(sources)?;
-                return self
-                    .call(
-                        super::Token {
-                            class,
-                            op,
-                            text: operator,
-                        },
-                        &sources,
-                    )
-                    .map(Some);
+                let word = Token {
+                    class,
+                    op,
+                    text: operator,
+                };
+                return self.call(word, &sources).map(Some);
             }
             _ => return Ok(None),
         };
         Ok(Some(self.add(node)))
     }
 
-    fn mark(&mut self, label: &'a str) -> bool {
-        self.push(
-            What::Label(fields::number(label).map_or(Target::Name(label), Target::Number)),
-            label,
-        );
-        true
+    /// A row that is only a label.
+    fn mark(&mut self, field: &'a str) {
+        let label = field.trim_end_matches(':');
+        let target = fields::number(label).map_or(Target::Name(label), Target::Number);
+        self.push(What::Label(target), label);
     }
 
     /// Whether the result of a comparison is where to jump: a number or a label.
@@ -436,13 +326,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn field(&mut self, field: &'a str) -> Result<Expr, Mistake<'a>> {
-        if let Some(number) = fields::reference(field).filter(|_| self.table.is_triples) {
-            return Ok(self
-                .table
-                .cells
-                .get(&number)
-                .copied()
-                .unwrap_or_else(|| self.add(Node::Made(number))));
+        if self.table.is_triples
+            && let Some(number) = fields::reference(field)
+        {
+            if let Some(&cell) = self.table.cells.get(&number) {
+                return Ok(cell);
+            }
+            return Ok(self.add(Node::Generated(number)));
         }
         self.tokens.clear();
         self.lexer.line(field, &mut self.tokens);
@@ -458,13 +348,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn field_place(&mut self, field: &'a str) -> Result<Expr, Mistake<'a>> {
-        if let Some((class, op)) = self
-            .lexer
-            .spellings
-            .get(field)
-            .filter(|(class, _)| class.is_word())
+        if let Some((class, op)) = self.lexer.spellings.get(field)
+            && class.is_word()
         {
-            self.own.define_variable(super::Token {
+            self.own.define_variable(Token {
                 class,
                 op,
                 text: field,
@@ -482,7 +369,8 @@ impl<'a> Reader<'a, '_> {
 }
 
 fn misfit<'a>(row: &Row<'a>, class: Class) -> Mistake<'a> {
-    let (operator, count) = (row.fields[0], row.operands().len());
+    let operator = row.fields[0];
+    let count = row.operands().len();
     match class {
         Class::Name => {
             Mistake::new(operator, format!("`{operator}` is no known operator")).help(format!(
@@ -492,13 +380,7 @@ fn misfit<'a>(row: &Row<'a>, class: Class) -> Mistake<'a> {
         Class::Goto | Class::If | Class::IfFalse | Class::JumpZero | Class::JumpIf if count < 3 => {
             super::mistakes::unfilled(operator)
         }
-        _ => Mistake::new(
-            operator,
-            format!(
-                "`{operator}` cannot have {count} operand{}",
-                if count == 1 { "" } else { "s" }
-            ),
-        )
-        .help("without a header, the order is operator, first operand, second operand, result"),
+        _ => super::mistakes::wrong_operand_count(operator, count)
+            .help("without a header, the order is operator, first operand, second operand, result"),
     }
 }

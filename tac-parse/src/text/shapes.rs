@@ -56,13 +56,14 @@ impl Shapes {
                 .map(|token| token.class as u8)
                 .chain([rule as u8]),
         );
-        if let Some(known) = self.trees.get(&self.key[..]) {
-            return known.clone();
+        if let Some(cached) = self.trees.get(&self.key[..]) {
+            return cached.clone();
         }
         let (shape, starts) = shape(tokens);
-        let tree = Grammar::parse(rule, &shape)
+        let root = Grammar::parse(rule, &shape)
             .ok()
-            .and_then(|mut pairs| Some(Rc::new(tree(pairs.next()?, &starts))));
+            .and_then(|mut pairs| pairs.next());
+        let tree = root.map(|root| Rc::new(tree(root, &starts)));
         if self.trees.len() < MOST_SHAPES && tokens.len() <= LONGEST_SHAPE {
             self.trees.insert(self.key[..].into(), tree.clone());
         }
@@ -72,7 +73,8 @@ impl Shapes {
 
 /// The text that the grammar reads, and where each token starts in it.
 fn shape(tokens: &[Token]) -> (String, Vec<usize>) {
-    let (mut shape, mut starts) = (String::new(), Vec::new());
+    let mut shape = String::new();
+    let mut starts = Vec::new();
     for token in tokens {
         starts.push(shape.len());
         shape.extend([token.class.text(), " "]);
@@ -111,26 +113,27 @@ impl Stuck {
         let attempts = Grammar::parse(rule, &shape)
             .err()
             .and_then(|error| error.parse_attempts());
-        attempts.map_or(
-            Self {
+        let Some(attempts) = attempts else {
+            return Self {
                 at: 0,
                 expected: Vec::new(),
-            },
-            |attempts| Self {
-                at: starts.partition_point(|&start| start < attempts.max_position),
-                expected: attempts
-                    .expected_tokens()
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect(),
-            },
-        )
+            };
+        };
+        Self {
+            at: starts.partition_point(|&start| start < attempts.max_position),
+            expected: attempts
+                .expected_tokens()
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
+        }
     }
 
     /// Whether the grammar could have gone on with a token of this class.
     pub(crate) fn expects(&self, class: Class) -> bool {
         self.expected.iter().any(|token| {
-            token.strip_suffix(' ') == Some(class.text()) || class == Class::Name && token == "a..z"
+            let is_any_word = class == Class::Name && token == "a..z";
+            is_any_word || token.strip_suffix(' ') == Some(class.text())
         })
     }
 }

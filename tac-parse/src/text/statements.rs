@@ -1,26 +1,18 @@
-//! From the pieces of a line to items.
+//! From the pieces of a line to items. `L1: x = a + b; goto L2` has three pieces: a label, an assignment and a jump.
 
-use tac_ir::{Op, is_temporary};
+use tac_ir::is_temporary;
 
+use super::reader::Reader;
 use super::shapes::{Rule, Tree};
-use super::{Mistake, Reader};
+use crate::diagnostics::Mistake;
 use crate::spellings::Class;
-use crate::syntax::{Bracket, Expr, Item, Node, Style, Target, What};
-
-type Done<'a> = Result<(), Mistake<'a>>;
+use crate::syntax::{Bracket, Expr, Node, Target, What};
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn push(&mut self, what: What<'a>, place: &'a str) {
-        self.listing.items.push(Item {
-            what,
-            place,
-            line: self.line,
-            indent: self.indent,
-        });
-    }
-
-    pub(super) fn piece(&mut self, tree: &Tree) -> Done<'a> {
-        let (first, place, children) = (self.tokens[tree.start], self.text(tree), &*tree.children);
+    pub(super) fn piece(&mut self, tree: &Tree) -> Result<(), Mistake<'a>> {
+        let first = self.tokens[tree.start];
+        let place = self.text(tree);
+        let children = &*tree.children;
         let what = match tree.rule {
             Rule::assign_to => return self.assignment(tree),
             Rule::assign_into => What::Assign {
@@ -68,7 +60,8 @@ impl<'a> Reader<'a, '_> {
             Rule::goto_if | Rule::short_branch | Rule::jump_zero | Rule::jump_if => {
                 return self.branch(tree);
             }
-            Rule::if_head | Rule::while_head | Rule::then_word => return self.head(tree),
+            Rule::if_head | Rule::while_head => return self.head(tree),
+            Rule::then_word => return self.then_word(tree),
             Rule::for_head => return self.for_head(tree),
             Rule::count_head => return self.count_head(tree),
             Rule::else_word => What::Else,
@@ -134,11 +127,12 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn assignment(&mut self, tree: &Tree) -> Done<'a> {
+    fn assignment(&mut self, tree: &Tree) -> Result<(), Mistake<'a>> {
         let [place, chained @ .., value] = &*tree.children else {
             return Ok(());
         };
-        let (text, dest) = (self.text(tree), self.place(place)?);
+        let text = self.text(tree);
+        let dest = self.place(place)?;
         let mut value = self.assigned_value(value)?;
         // `t1 = a = b` compares, and `i = j = 0` assigns twice.
         let is_plain = self.tokens[place.end].class == Class::Equals;
@@ -159,10 +153,12 @@ impl<'a> Reader<'a, '_> {
             // The grammar took the comparison apart, so it is read again as one expression.
             value = self.tokens_as_value(first.start..tree.end)?;
         }
-        for link in chained.iter().rev().filter(|_| !compares) {
-            let place = self.place(link)?;
-            self.push(What::Assign { place, value }, text);
-            value = place;
+        if !compares {
+            for link in chained.iter().rev() {
+                let place = self.place(link)?;
+                self.push(What::Assign { place, value }, text);
+                value = place;
+            }
         }
         self.push(What::Assign { place: dest, value }, text);
         Ok(())
@@ -185,7 +181,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn read(&mut self, tree: &Tree) -> Done<'a> {
+    fn read(&mut self, tree: &Tree) -> Result<(), Mistake<'a>> {
         let value = self.call(self.tokens[tree.start], &[])?;
         if operands(tree).is_empty() {
             return Err(Mistake::new(
@@ -212,198 +208,9 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn goto(&mut self, target: &Tree) -> Done<'a> {
+    pub(super) fn goto(&mut self, target: &Tree) -> Result<(), Mistake<'a>> {
         let what = What::Goto(self.target(target)?);
         self.push(what, self.text(target.children.first().unwrap_or(target)));
-        Ok(())
-    }
-
-    /// The truth of the condition on which an `if` word takes its first way.
-    fn if_word(&mut self, word: &Tree) -> bool {
-        let words = &self.tokens[word.start..word.end];
-        let when = !words
-            .iter()
-            .any(|token| matches!(token.class, Class::IfFalse | Class::False));
-        if words[0].class == Class::ElseIf {
-            self.push(What::Else, words[0].text);
-        }
-        when
-    }
-
-    /// The short forms of a branch, which become `if … goto … else goto …`.
-    fn branch(&mut self, tree: &Tree) -> Done<'a> {
-        let word = self.tokens[tree.start];
-        let mut when = tree
-            .find(Rule::if_word)
-            .is_none_or(|word| self.if_word(word));
-        let mut operands = tree.all(Rule::expr).chain(tree.all(Rule::operand));
-        let mut condition = self.value(operands.next().expect("a branch has a condition"))?;
-        if matches!(word.class, Class::JumpZero | Class::JumpIf) {
-            let right = operands.next().map(|right| self.value(right)).transpose()?;
-            (condition, when) = self.comparison(word.op, condition, right);
-        }
-        self.push(
-            What::If {
-                condition,
-                when,
-                style: Style::Unmarked,
-            },
-            self.text(tree),
-        );
-        for (index, target) in tree
-            .all(Rule::target)
-            .chain(tree.all(Rule::short_target))
-            .enumerate()
-        {
-            if index > 0 {
-                self.push(What::Else, self.text(target));
-            }
-            self.goto(target)?;
-        }
-        Ok(())
-    }
-
-    /// The head of an `if` or a `while`, or a `then` that stands on the next line.
-    fn head(&mut self, tree: &Tree) -> Done<'a> {
-        if tree.rule == Rule::then_word {
-            return match self
-                .listing
-                .items
-                .iter_mut()
-                .rev()
-                .find(|item| !item.is_mark())
-            {
-                Some(Item {
-                    what: What::If { style, .. },
-                    ..
-                }) => {
-                    *style = Style::Words;
-                    Ok(())
-                }
-                _ => Err(Mistake::new(self.text(tree), "this `then` follows no `if`")),
-            };
-        }
-        let is_false = |truth: &Tree| self.tokens[truth.end - 1].class == Class::False;
-        let denied = tree.find(Rule::is_truth).is_some_and(is_false);
-        let when = tree
-            .find(Rule::if_word)
-            .is_none_or(|word| self.if_word(word))
-            != denied;
-        let in_parentheses = tree.find(Rule::c_condition);
-        let mut condition = self.value(
-            in_parentheses
-                .unwrap_or(tree)
-                .find(Rule::expr)
-                .expect("a head has a condition"),
-        )?;
-        let style = match (tree.find(Rule::marker), in_parentheses) {
-            (Some(_), _) => Style::Words,
-            (None, Some(_)) => Style::C,
-            (None, None) => Style::Unmarked,
-        };
-        if tree.rule == Rule::if_head {
-            self.push(
-                What::If {
-                    condition,
-                    when,
-                    style,
-                },
-                self.text(tree),
-            );
-            return Ok(());
-        }
-        if denied {
-            condition = self.add(Node::Unary(Op::Not, condition));
-        }
-        self.push(What::While { condition, style }, self.text(tree));
-        Ok(())
-    }
-
-    /// `for (start; test; steps)`
-    fn for_head(&mut self, tree: &Tree) -> Done<'a> {
-        let [start, test, steps] = &*tree.children else {
-            return Ok(());
-        };
-        let condition = test
-            .children
-            .first()
-            .map(|test| self.value(test))
-            .transpose()?;
-        self.loop_head(tree, condition, Style::C, |this| {
-            start
-                .children
-                .iter()
-                .try_for_each(|piece| this.piece(piece))?;
-            let starts = this.listing.items.len();
-            steps
-                .children
-                .iter()
-                .try_for_each(|piece| this.piece(piece))?;
-            Ok(this.listing.items.len() - starts)
-        })
-    }
-
-    /// `for i = first to last step by`
-    fn count_head(&mut self, tree: &Tree) -> Done<'a> {
-        let place = self.value(&tree.children[0])?;
-        let bounds: Vec<_> = tree
-            .all(Rule::expr)
-            .map(|bound| self.value(bound))
-            .collect::<Result<_, _>>()?;
-        let value = bounds
-            .get(2)
-            .copied()
-            .unwrap_or_else(|| self.add(Node::Int(1)));
-        let is_negative = matches!(
-            self.listing.exprs[value],
-            Node::Int(..0) | Node::Float(..0.0) | Node::Unary(Op::Neg, _)
-        );
-        let down_to = self.tokens[tree.children[2].start].class == Class::DownTo;
-        let condition = self.add(Node::Binary(
-            if down_to || is_negative {
-                Op::Ge
-            } else {
-                Op::Le
-            },
-            place,
-            bounds[1],
-        ));
-        let op = if down_to && !is_negative {
-            Op::Sub
-        } else {
-            Op::Add
-        };
-        self.loop_head(tree, Some(condition), Style::Words, |this| {
-            this.push(
-                What::Assign {
-                    place,
-                    value: bounds[0],
-                },
-                this.text(tree),
-            );
-            this.push(What::Update { place, op, value }, this.text(tree));
-            Ok(1)
-        })
-    }
-
-    /// Pushes a counted loop's head, and then its parts, which return how many of them are steps.
-    fn loop_head(
-        &mut self,
-        tree: &Tree,
-        condition: Option<Expr>,
-        style: Style,
-        parts: impl FnOnce(&mut Self) -> Result<usize, Mistake<'a>>,
-    ) -> Done<'a> {
-        let head = self.listing.items.len();
-        self.push(What::Empty, self.text(tree));
-        let steps = parts(self)?;
-        let starts = self.listing.items.len() - head - 1 - steps;
-        self.listing.items[head].what = What::For {
-            condition,
-            starts: starts as u32,
-            steps: steps as u32,
-            style,
-        };
         Ok(())
     }
 

@@ -2,9 +2,11 @@
 
 use tac_ir::Op;
 
-use crate::Settings;
-use crate::source::string_length;
-use crate::spellings::{Class, Meaning, Spellings};
+use super::words::{is_block_name, name_length, number};
+use crate::lexicon::Spellings;
+use crate::settings::Settings;
+use crate::spellings::{Class, Meaning};
+use crate::strings::{string_length, unescape};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'a> {
@@ -53,7 +55,8 @@ impl<'a> Lexer<'a> {
                 let Some((_, after)) = rest.split_once("*/") else {
                     return;
                 };
-                (rest, self.open_comment) = (after, None);
+                rest = after;
+                self.open_comment = None;
             }
             let text = rest.trim_ascii_start();
             let Some(&first) = text.as_bytes().first() else {
@@ -68,7 +71,8 @@ impl<'a> Lexer<'a> {
                     let sign = self.spellings.sign(text);
                     if sign.is_none_or(|(length, _)| length == 1 || first == b'-') {
                         if let Some(inside) = text.strip_prefix("/*") {
-                            (self.open_comment, rest) = (Some(&text[..2]), inside);
+                            self.open_comment = Some(&text[..2]);
+                            rest = inside;
                             continue;
                         }
                         if let Some((_, after)) = text
@@ -86,16 +90,9 @@ impl<'a> Lexer<'a> {
                 }
             };
             rest = &text[length..];
+            let may_be_remark = class == Class::BlockName && is_set_apart && !self.has_fields;
             // A block's name in the right margin is a remark.
-            if class == Class::BlockName
-                && !self.has_fields
-                && is_set_apart
-                && rest.trim_ascii().is_empty()
-                && tokens.len() > 2
-                && tokens
-                    .last()
-                    .is_some_and(|last| last.ends_operand() || last.text.eq_ignore_ascii_case("x"))
-            {
+            if may_be_remark && rest.trim_ascii().is_empty() && is_whole_statement(tokens) {
                 return;
             }
             open_parens += i32::from(class == Class::Open) - i32::from(class == Class::Close);
@@ -111,38 +108,22 @@ impl<'a> Lexer<'a> {
     fn word(&self, text: &str, before: &[Token]) -> (usize, Meaning) {
         let length = name_length(text);
         // In `if-false` the hyphen joins two words, which in `x = end-if` it cannot.
-        if text.as_bytes().get(length) == Some(&b'-')
-            && before
-                .iter()
-                .take(8)
-                .all(|token| !matches!(token.class, Class::Equals | Class::Becomes | Class::Arrow))
-            && before.last().is_none_or(|last| {
-                matches!(
-                    last.class,
-                    Class::Colon | Class::Close | Class::Integer | Class::Dotted
-                )
-            })
-        {
-            let joined = text
-                .find(|c: char| !c.is_ascii_alphabetic() && c != '-')
-                .unwrap_or(text.len());
-            let joined = text[..joined].trim_end_matches('-');
-            if let Some(meaning) = self.spellings.get(joined).filter(|_| joined.len() > length) {
+        if text.as_bytes().get(length) == Some(&b'-') && starts_statement(before) {
+            let end = text.find(|c: char| !c.is_ascii_alphabetic() && c != '-');
+            let joined = text[..end.unwrap_or(text.len())].trim_end_matches('-');
+            if joined.len() > length
+                && let Some(meaning) = self.spellings.get(joined)
+            {
                 return (joined.len(), meaning);
             }
         }
         let word = &text[..length];
-        let plain = || {
-            (
-                if is_block_name(word) {
-                    Class::BlockName
-                } else {
-                    Class::Name
-                },
-                Op::Nop,
-            )
+        let meaning = match self.spellings.get(word) {
+            Some(meaning) => meaning,
+            None if is_block_name(word) => (Class::BlockName, Op::Nop),
+            None => (Class::Name, Op::Nop),
         };
-        (length, self.spellings.get(word).unwrap_or_else(plain))
+        (length, meaning)
     }
 
     /// A token that starts with neither an ASCII letter nor a digit.
@@ -153,12 +134,11 @@ impl<'a> Lexer<'a> {
         before: &[Token],
     ) -> (usize, Meaning) {
         let mut chars = text.chars();
-        let (first, after) = (chars.next().unwrap_or_default(), chars.as_str());
+        let first = chars.next().unwrap_or_default();
+        let after = chars.as_str();
         let previous = before.last().copied();
         let follows_operand = previous.is_some_and(Token::ends_operand);
-        let touches = |last: Token| {
-            last.class.is_word() && last.text.as_bytes().as_ptr_range().end == text.as_ptr()
-        };
+
         let of = |length, class| (length, (class, Op::Nop));
         match (first, sign) {
             ('"', _) => string_length(after, &['"'])
@@ -193,70 +173,90 @@ impl<'a> Lexer<'a> {
                     _ => of(1 + name_length(after), Class::Name),
                 }
             }
-            ('%', Some(sign))
-                if follows_operand && !is_margin(before) && !self.has_fields
-                    || previous.is_some_and(touches) =>
-            {
-                sign
-            }
+            ('%', Some(sign)) if self.is_remainder(text, before) => sign,
             ('$' | '@' | '%', None | Some((1, (Class::Sign, Op::Rem))))
                 if name_length(after) > 0 =>
             {
                 of(1 + name_length(after), Class::Name)
             }
-            (_, Some((2, (Class::Step, _)))) => {
-                // In `a--1` and `a--b` the signs are two.
-                let next = text[2..].trim_ascii_start();
-                let precedes_operand =
-                    next.starts_with(|c: char| c.is_alphanumeric() || "_(#$".contains(c));
-                let follows_name = previous
-                    .is_some_and(|last| last.class.is_word() || last.class == Class::CloseSquare);
-                let is_keyword =
-                    previous.is_some_and(|last| matches!(last.class, Class::Print | Class::Return));
-                let is_postfix = follows_name
-                    && (!precedes_operand || next.starts_with("else") || next.starts_with("goto"));
-                let is_prefix = (!follows_name || is_keyword)
-                    && next.starts_with(|c: char| c.is_alphabetic() || c == '_');
-                let is_step = is_postfix
-                    || is_prefix
-                        && !previous
-                            .is_some_and(|last| last.class == Class::Integer && before.len() > 1);
-                if is_step {
-                    sign
-                } else {
-                    self.spellings.sign(&text[..1])
-                }
-                .unwrap_or(of(1, Class::Stray))
-            }
-            (_, Some((1, meaning))) => self.parted_sign(first, after).unwrap_or((1, meaning)),
+            (_, Some(step @ (2, (Class::Step, _)))) if is_step(&text[2..], before) => step,
+            (_, Some((2, (Class::Step, _)))) => self
+                .spellings
+                .sign(&text[..1])
+                .unwrap_or(of(1, Class::Stray)),
+            (_, Some((1, meaning))) => self.spaced_sign(first, after).unwrap_or((1, meaning)),
             (_, Some(sign)) => sign,
             _ if first.is_alphabetic() => self.word(text, before),
             _ => of(first.len_utf8(), Class::Stray),
         }
     }
 
-    /// A sign such as `< =`, which typesetting has parted.
-    fn parted_sign(&self, first: char, after: &str) -> Option<(usize, Meaning)> {
+    /// Whether the `%` that a text starts with is an operator, as in `a %b`, and does not start a name such as `%t1`.
+    fn is_remainder(&self, text: &str, before: &[Token]) -> bool {
+        let Some(last) = before.last() else {
+            return false;
+        };
+        let touches = last.text.as_bytes().as_ptr_range().end == text.as_ptr();
+        if touches && last.class.is_word() {
+            return true;
+        }
+        last.ends_operand() && !is_margin(before) && !self.has_fields
+    }
+
+    /// A sign such as `< =`, into which typesetting has put a space.
+    fn spaced_sign(&self, first: char, after: &str) -> Option<(usize, Meaning)> {
         let &[b' ', second, ..] = after.as_bytes() else {
             return None;
         };
-        let joins = second == b'=' && "<>=!:+-*/".contains(first)
-            || first == second.into() && "<>|".contains(first);
+        let ends_in_equals = second == b'=' && "<>=!:+-*/".contains(first);
+        let is_doubled = first == second.into() && "<>|".contains(first);
+        if !ends_in_equals && !is_doubled {
+            return None;
+        }
         let joined = [first as u8, second];
-        Some((
-            3,
-            self.spellings
-                .get(std::str::from_utf8(&joined).ok().filter(|_| joins)?)?,
-        ))
+        let meaning = self.spellings.get(std::str::from_utf8(&joined).ok()?)?;
+        Some((3, meaning))
     }
 }
 
-/// Whether a text is one token, which a statement can have as a name.
-pub(crate) fn is_name(text: &str) -> bool {
-    let stem = text.strip_prefix(['$', '@', '%']).unwrap_or(text);
-    let starts_well = stem.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        || stem != text && !stem.is_empty();
-    starts_well && name_length(stem) == stem.len() && !text.trim_matches('_').is_empty()
+/// Whether a `++` or `--` steps a name, given the text `after` it. In `a--1` and `a--b` it is two signs.
+fn is_step(after: &str, before: &[Token]) -> bool {
+    let next = after.trim_ascii_start();
+    let previous = before.last().map(|last| last.class);
+    let follows_name = previous.is_some_and(|class| class.is_word() || class == Class::CloseSquare);
+    let precedes_operand = next.starts_with(|c: char| c.is_alphanumeric() || "_(#$".contains(c));
+    let precedes_keyword = next.starts_with("else") || next.starts_with("goto");
+    if follows_name && (precedes_keyword || !precedes_operand) {
+        return true;
+    }
+    let precedes_name = next.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    match previous {
+        Some(Class::Print | Class::Return) => precedes_name,
+        // `7 ++i` has a statement's number in front, and `x = 7--i` subtracts.
+        Some(Class::Integer) => precedes_name && before.len() == 1,
+        _ => precedes_name && !follows_name,
+    }
+}
+
+/// Whether a statement may start after these tokens.
+fn starts_statement(before: &[Token]) -> bool {
+    let assigns =
+        |token: &Token| matches!(token.class, Class::Equals | Class::Becomes | Class::Arrow);
+    let ends_margin = |last: &Token| {
+        matches!(
+            last.class,
+            Class::Colon | Class::Close | Class::Integer | Class::Dotted
+        )
+    };
+    !before.iter().take(8).any(assigns) && before.last().is_none_or(ends_margin)
+}
+
+/// Whether a statement may end with these tokens. A last `x` is then a name, and does not multiply.
+fn is_whole_statement(tokens: &[Token]) -> bool {
+    let [_, _, .., last] = tokens else {
+        return false;
+    };
+    last.ends_operand() || last.text.eq_ignore_ascii_case("x")
 }
 
 /// Whether these tokens are only a statement's number.
@@ -287,126 +287,4 @@ fn starts_comment(text: &str, previous: Option<Token>, is_set_apart: bool) -> bo
         }
         _ => false,
     }
-}
-
-/// The length of the name that a text starts with. A dot between its parts belongs to it, as in `L.next`.
-#[inline]
-fn name_length(text: &str) -> usize {
-    let is_part = |c: char| {
-        c.is_alphanumeric()
-            || c == '_'
-            || c == '$'
-            || !c.is_ascii() && unicode_normalization::char::is_combining_mark(c)
-    };
-    let mut length = text
-        .bytes()
-        .take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        .count();
-    loop {
-        let mut rest = text[length..].chars();
-        match rest.next() {
-            Some(c) if is_part(c) => length += c.len_utf8(),
-            Some('.')
-                if length > 0
-                    && rest.next().is_some_and(is_part)
-                    && !is_dotted_operator(&text[length..]) =>
-            {
-                length += 1
-            }
-            Some('\'') if length > 0 && !rest.next().is_some_and(|c| is_part(c) || c == '\\') => {
-                length += 1
-            }
-            _ => return length,
-        }
-    }
-}
-
-fn is_dotted_operator(text: &str) -> bool {
-    let starts_with = |operator: &&str| {
-        text.get(..operator.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(operator))
-    };
-    [
-        ".lt.", ".le.", ".gt.", ".ge.", ".eq.", ".ne.", ".and.", ".or.",
-    ]
-    .iter()
-    .any(starts_with)
-}
-
-/// Whether a name is like `B1`, `BB1` or `Block_1`.
-fn is_block_name(name: &str) -> bool {
-    let stem = || {
-        name.trim_end_matches(|c: char| c.is_ascii_digit())
-            .trim_end_matches('_')
-    };
-    name.starts_with(['B', 'b'])
-        && name.ends_with(|c: char| c.is_ascii_digit())
-        && ["b", "bb", "block"]
-            .iter()
-            .any(|known| stem().eq_ignore_ascii_case(known))
-}
-
-fn number(text: &str) -> (usize, Meaning) {
-    let bytes = text.as_bytes();
-    let digits_from = |at: usize| {
-        at + bytes[at..]
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count()
-    };
-    if let [b'0', b'x' | b'X', digits @ ..] = bytes
-        && let count @ 1.. = digits
-            .iter()
-            .take_while(|byte| byte.is_ascii_hexdigit())
-            .count()
-    {
-        return (2 + count, (Class::Integer, Op::Nop));
-    }
-    let (mut length, mut class) = (digits_from(0), Class::Integer);
-    match bytes[length..] {
-        [b'.', b'0'..=b'9', ..] => (length, class) = (digits_from(length + 1), Class::Real),
-        [b'.', b'.', ..] => {}
-        [b'.', ..] if !is_dotted_operator(&text[length..]) => {
-            return (length + 1, (Class::Dotted, Op::Nop));
-        }
-        _ => {}
-    }
-    match bytes[length..] {
-        [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => {
-            (length, class) = (digits_from(length + 2), Class::Real);
-        }
-        _ => {}
-    }
-    let has_suffix = class == Class::Real
-        && text[length..].starts_with('f')
-        && name_length(&text[length..]) == 1;
-    (length + usize::from(has_suffix), (class, Op::Nop))
-}
-
-/// The characters that a string's text stands for. A backslash that escapes nothing is itself.
-pub(crate) fn unescape(mut text: &str) -> String {
-    let mut plain = String::new();
-    while let Some((before, after)) = text.split_once('\\') {
-        plain.push_str(before);
-        let code = after
-            .strip_prefix("u{")
-            .and_then(|rest| rest[..rest.floor_char_boundary(7)].split_once('}'));
-        let coded = code.and_then(|(hex, _)| {
-            Some((
-                char::from_u32(u32::from_str_radix(hex, 16).ok()?)?,
-                hex.len() + 3,
-            ))
-        });
-        let (c, length) = coded.unwrap_or(match after.chars().next() {
-            Some('n') => ('\n', 1),
-            Some('t') => ('\t', 1),
-            Some('r') => ('\r', 1),
-            Some('0') => ('\0', 1),
-            Some(c @ ('\\' | '"' | '\'')) => (c, 1),
-            _ => ('\\', 0),
-        });
-        plain.push(c);
-        text = &after[length..];
-    }
-    plain + text
 }

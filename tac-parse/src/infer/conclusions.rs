@@ -1,0 +1,147 @@
+//! Runs the inferences in turn: first the scopes, then which names are arrays, then the types.
+
+use std::collections::BTreeSet;
+
+use tac_ir::{EntityRef, Kind, Name, Op, Operand, Proc, Scope, Type, Var, VarInfo};
+
+use super::scopes::Scopes;
+use super::temporaries::Versions;
+use super::values::Split;
+use super::{arrays, sharing, types, values};
+use crate::stated::Stated;
+
+/// What a reader makes of every variable and result.
+pub(super) struct Conclusions {
+    scopes: Scopes,
+    kinds: Vec<Kind>,
+    types: Vec<Type>,
+    /// The names that are shared by a guess.
+    pub guessed: BTreeSet<Name>,
+    /// If any name is reused for several values: each procedure split by value, and the types that those need.
+    pub reused: Vec<(Split, Versions)>,
+}
+
+impl Conclusions {
+    /// Of the variables' own descriptions, it looks only at which are parameters, slots and registers.
+    pub(super) fn draw(procs: &[Proc], stated: &Stated) -> Self {
+        let sharing = sharing::decide(procs, stated);
+        let is_all_integers = types::is_all_integers(procs, stated);
+        let has_registers = procs.iter().any(|proc| {
+            proc.vars
+                .iter()
+                .any(|var| proc.vars[var].kind == Kind::Register)
+        });
+        let mut splits = Vec::new();
+        if has_registers || !is_all_integers {
+            splits = values::split_all(procs, stated);
+        }
+        let by_value: Vec<Proc> = splits
+            .iter_mut()
+            .map(|split| std::mem::take(&mut split.proc))
+            .collect();
+        let inferred_on = if by_value.is_empty() {
+            procs
+        } else {
+            &by_value
+        };
+        let scopes = Scopes::new(inferred_on, stated, &sharing);
+        let kinds = arrays::kinds(inferred_on, &scopes);
+        let types = if is_all_integers {
+            vec![Type::INT; scopes.len()]
+        } else {
+            types::types(inferred_on, &scopes, &kinds)
+        };
+        let mut this = Self {
+            scopes,
+            kinds,
+            types,
+            guessed: sharing.guessed,
+            reused: Vec::new(),
+        };
+        for (index, (split, proc)) in splits.into_iter().zip(by_value).enumerate() {
+            this.type_temporaries(index, Split { proc, ..split });
+        }
+        this
+    }
+
+    /// Gives each reused temporary the type of the values that keep its name.
+    fn type_temporaries(&mut self, index: usize, split: Split) {
+        let value_types = split
+            .proc
+            .vars
+            .iter()
+            .map(|var| self.types[self.scopes.place(index, var).index()]);
+        let versions = Versions::new(&split, value_types.collect());
+        for (&var, types) in &versions.of_temporary {
+            let place = self.scopes.place(index, var).index();
+            self.types[place] = types[0];
+            self.scopes.may_be_set[place] = true;
+        }
+        self.reused.push((split, versions));
+    }
+
+    /// Whether anything may set a variable of the procedure at this index.
+    pub(super) fn may_be_set(&self, index: usize, var: Var) -> bool {
+        self.scopes.may_be_set[self.scopes.place(index, var).index()]
+    }
+
+    /// Whether a temporary is read as two variables of different types.
+    pub(super) fn has_several_types(&self, index: usize, var: Var) -> bool {
+        let Some((_, versions)) = self.reused.get(index) else {
+            return false;
+        };
+        versions
+            .of_temporary
+            .get(&var)
+            .is_some_and(|types| types.len() > 1)
+    }
+
+    /// Makes an instruction work on floats if it is given one, as a statement does.
+    pub(super) fn type_instructions(&self, index: usize, proc: &mut Proc) {
+        let Some((split, _)) = self.reused.get(index) else {
+            return;
+        };
+        for (stmt, split) in proc.code.iter_mut().zip(&split.proc.code) {
+            let is_float = |&arg: &Operand| match arg {
+                Operand::Var(var) => {
+                    let place = self.scopes.place(index, var).index();
+                    self.types[place].is_float() && self.kinds[place] != Kind::Array
+                }
+                constant => matches!(constant, Operand::Float(_)),
+            };
+            let moves = matches!(stmt.op, Op::Copy | Op::Convert);
+            let computes = stmt.op == Op::Branch || (stmt.op.is_operator() && !moves);
+            if computes && split.args.iter().any(is_float) {
+                stmt.ty = Type::FLOAT;
+            }
+        }
+    }
+
+    /// A variable of the procedure at this index.
+    pub(super) fn info(&self, index: usize, proc: &Proc, var: Var) -> VarInfo {
+        let place = self.scopes.place(index, var);
+        let scope = match proc.vars[var].scope {
+            scope @ Scope::Param(_) => scope,
+            _ if self.scopes.is_global(place) => Scope::Global,
+            _ => Scope::Local,
+        };
+        let sizes = self
+            .scopes
+            .declared
+            .get(&place)
+            .map(|declared| declared.sizes.clone())
+            .unwrap_or_default();
+        VarInfo {
+            ty: self.types[place.index()],
+            kind: self.kinds[place.index()],
+            scope,
+            sizes,
+        }
+    }
+
+    /// The type that the procedure at this index returns, if it returns a value.
+    pub(super) fn result(&self, index: usize) -> Option<Type> {
+        let place = self.scopes.result(index).index();
+        self.scopes.is_assigned[place].then_some(self.types[place])
+    }
+}

@@ -1,0 +1,70 @@
+//! What a listing's declarations state. `lower` collects it, and `infer` works out the rest.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tac_ir::{Kind, Name, Type, Var};
+
+/// What declarations say about a name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Declared {
+    pub ty: Option<Type>,
+    pub kind: Option<Kind>,
+    pub sizes: Box<[u64]>,
+    pub points_to_float: bool,
+}
+
+impl Declared {
+    /// A declaration that gives only a type.
+    pub(crate) fn of_type(ty: Type) -> Self {
+        Self {
+            ty: Some(ty),
+            ..Self::default()
+        }
+    }
+    /// Adds what another declaration says, unless the two disagree.
+    pub(crate) fn merge(&mut self, other: &Self) -> bool {
+        let agrees = self.ty.zip(other.ty).is_none_or(|(a, b)| a == b)
+            && self.kind.zip(other.kind).is_none_or(|(a, b)| a == b);
+        self.ty = self.ty.or(other.ty);
+        self.kind = self.kind.or(other.kind);
+        self.points_to_float |= other.points_to_float;
+        if self.sizes.is_empty() {
+            self.sizes = other.sizes.clone();
+        }
+        agrees
+    }
+}
+
+/// All the declarations of a listing.
+#[derive(Default)]
+pub(crate) struct Stated {
+    /// Those outside any procedure.
+    pub top: FxHashMap<Name, Declared>,
+    /// Those of each procedure, in the order of the program.
+    pub procs: Vec<StatedIn>,
+    /// The type of the result that each prototype states.
+    pub prototypes: FxHashMap<Name, Type>,
+    /// The counters of the `for` loops.
+    pub counters: FxHashSet<Name>,
+    /// The names in a comment `// private: i`, which missing code leaves alone.
+    pub private: FxHashSet<Name>,
+}
+
+/// The declarations of one procedure.
+#[derive(Default)]
+pub(crate) struct StatedIn {
+    /// What it says of the types and kinds of its variables.
+    pub own: FxHashMap<Var, Declared>,
+    /// The names that it declares as its own.
+    pub locals: FxHashSet<Var>,
+    /// The names that it calls `global`.
+    pub globals: FxHashSet<Var>,
+    pub result: Option<Type>,
+}
+
+/// The names in a comment's list.
+pub(crate) fn names_in(list: &str) -> impl Iterator<Item = Name> {
+    let words = list.split([',', ' ', '\t', '{', '}']);
+    let is_name =
+        |word: &&str| !["", "*/", "∅"].contains(word) && (*word != "none" || list.contains(','));
+    words.filter(is_name).map(Name::from)
+}

@@ -1,0 +1,169 @@
+//! Goes through the lines of a listing, and decides what each is: code, a part of a longer statement, or a title.
+
+use tac_ir::Notation;
+
+use super::mistakes;
+use super::reader::{Reader, Unread};
+use super::shapes::{Rule, Tree};
+use crate::layout::{column, is_banner, is_ruler};
+use crate::spellings::Class;
+use crate::syntax::What;
+
+impl<'a, 'd> Reader<'a, 'd> {
+    pub(super) fn lines(&mut self) {
+        let mut lines = self.source.lines();
+        while !self.diagnostics.is_full()
+            && let Some((number, line)) = lines.next()
+        {
+            self.line = number;
+            self.read_line(line, &mut lines);
+        }
+        if let Some(start) = self.lexer.open_comment {
+            self.diagnostics
+                .error(start, "this comment has no closing `*/`");
+        }
+    }
+
+    /// Reads a line, and those of the lines `below` that its statement runs on to.
+    fn read_line(
+        &mut self,
+        line: &'a str,
+        below: &mut (impl Iterator<Item = (u32, &'a str)> + Clone),
+    ) {
+        if self.own_notation(line) || self.tokens.is_empty() {
+            return;
+        }
+        let is_above_code = self.listing.items.is_empty() && !self.diagnostics.has_errors();
+        if is_above_code && self.is_heading(below.clone().next().map(|(_, next)| next)) {
+            return self.skip_title(line);
+        }
+        if matches!(self.tokens[..], [only] if only.class == Class::Dot) {
+            return self.lone_dot(line);
+        }
+        let Err(unread) = self.statements(line) else {
+            return;
+        };
+        if is_ruler(line) || self.continued(line, below) {
+            return;
+        }
+        if is_banner(line) || (is_above_code && self.is_prose()) {
+            return self.skip_title(line);
+        }
+        self.explain(unread, Rule::line).report(self.diagnostics);
+    }
+
+    /// Lets the notation's own grammar read a line, and says whether it did.
+    fn own_notation(&mut self, line: &'a str) -> bool {
+        let is_remark = self.lexer.open_comment.is_some();
+        let is_row = matches!(self.notation, Notation::Quads | Notation::Triples)
+            && !is_remark
+            && !is_ruler(line);
+        let mut read = if is_row { self.row(line) } else { Ok(false) };
+        if matches!(read, Ok(false)) {
+            self.tokens.clear();
+            self.lexer.line(line, &mut self.tokens);
+            if self.notation == Notation::Machine {
+                read = self.instructions();
+            }
+        }
+        read.unwrap_or_else(|mistake| {
+            mistake.report(self.diagnostics);
+            true
+        })
+    }
+
+    /// Reads the current tokens as statements. If that fails, it adds no item.
+    fn statements(&mut self, line: &'a str) -> Result<(), Unread<'a>> {
+        self.own.hide(&mut self.tokens);
+        if let Some(mistake) = mistakes::field_through_pointer(&self.tokens) {
+            return Err(Unread::Mistake(mistake));
+        }
+        let tree = self.parse(Rule::line)?;
+        self.equals.observe(&self.tokens, &tree);
+        let in_margin = |piece: &&Tree| {
+            matches!(
+                piece.rule,
+                Rule::claim | Rule::number | Rule::label | Rule::tag
+            )
+        };
+        let code = tree
+            .children
+            .iter()
+            .find(|piece| !in_margin(piece))
+            .map_or(0, |piece| piece.start);
+        self.indent = column(line, self.tokens[code].text);
+        let before = self.listing.items.len();
+        for piece in &tree.children {
+            if let Err(mistake) = self.piece(piece) {
+                self.listing.items.truncate(before);
+                return Err(Unread::Mistake(mistake));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a statement that runs on: one with an open bracket, or with an operator last and the next line indented.
+    fn continued(
+        &mut self,
+        line: &'a str,
+        lines: &mut (impl Iterator<Item = (u32, &'a str)> + Clone),
+    ) -> bool {
+        use Class::*;
+        let own_tokens = self.tokens.len();
+        let open_comment = self.lexer.open_comment;
+        let mut ahead = lines.clone();
+        // How many brackets are open in the tokens that have been counted.
+        let mut open: i64 = 0;
+        let mut counted = 0;
+        for _ in 0..CONTINUATION_LIMIT {
+            for token in &self.tokens[counted..] {
+                match token.class {
+                    Open | OpenSquare => open += 1,
+                    Close | CloseSquare => open -= 1,
+                    _ => {}
+                }
+            }
+            counted = self.tokens.len();
+            let dangles = matches!(
+                self.tokens[counted - 1].class,
+                Sign | Plus | Minus | Star | Comma | Equals | Becomes
+            );
+            if open <= 0 && !dangles {
+                if counted > own_tokens && self.statements(line).is_ok() {
+                    *lines = ahead;
+                    return true;
+                }
+                break;
+            }
+            let Some((_, next)) = ahead.next() else { break };
+            self.lexer.line(next, &mut self.tokens);
+            let assigns = self.tokens[counted..]
+                .iter()
+                .any(|token| matches!(token.class, Equals | Becomes | Arrow));
+            let is_indented = column(next, next.trim_start()) > column(line, line.trim_start());
+            let is_new_statement = assigns || !is_indented;
+            if open <= 0 && is_new_statement {
+                break;
+            }
+        }
+        self.tokens.truncate(own_tokens);
+        self.lexer.open_comment = open_comment;
+        false
+    }
+
+    /// A line with one dot on it. Several such lines are dots that run down the page.
+    fn lone_dot(&mut self, line: &'a str) {
+        let goes_on = self
+            .listing
+            .items
+            .last()
+            .is_some_and(|last| last.place == "." || matches!(last.what, What::End(_)));
+        if !goes_on {
+            self.indent = column(line, self.tokens[0].text);
+            self.push(What::Dots, self.tokens[0].text);
+        }
+    }
+}
+
+/// How many lines one statement may run over.
+const CONTINUATION_LIMIT: usize = 1000;

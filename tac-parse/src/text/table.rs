@@ -1,0 +1,162 @@
+//! What holds for a whole table of quadruples or triples: which of the two it is, its columns and its labels.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tac_ir::{Notation, Op};
+
+use super::fields::{self, Columns, Row};
+use crate::layout::ballot;
+use crate::lexicon::Spellings;
+use crate::settings::Settings;
+use crate::source::Source;
+use crate::spellings::{Class, Meaning};
+use crate::syntax::Expr;
+
+/// Whether a text is in quadruples, in triples, or in neither.
+pub(crate) fn recognise(source: &Source, settings: &Settings) -> Option<Notation> {
+    let spellings = Spellings::new(&settings.aliases);
+    // The evidence for triples, less that for quadruples. A header outweighs any rows.
+    let mut for_triples = 0;
+    let is_table = ballot(source, |line| {
+        if let Some(columns) = Columns::of_header(line) {
+            for_triples += if columns.has_result() { -100 } else { 100 };
+            return true;
+        }
+        let Some((row, meaning)) = split(line, &spellings, None) else {
+            return false;
+        };
+        let operands = row.operands();
+        let refers = operands
+            .iter()
+            .any(|operand| fields::reference(operand).is_some());
+        let computes = computes(meaning.0);
+        for_triples += match operands.len() {
+            3 if computes => -1,
+            _ if computes && refers => 10,
+            2 if computes && meaning.0 != Class::Minus => 1,
+            _ if row.fields.len() == 3 && !row.is_spaced => 1,
+            _ if refers && assigns(meaning.0) => 1,
+            _ => 0,
+        };
+        let gives_value = computes || assigns(meaning.0);
+        let has_four_fields = !row.is_spaced && row.fields.len() > 3;
+        has_four_fields || (gives_value && operands.len() > 1)
+    });
+    if !is_table {
+        return None;
+    }
+    Some(if for_triples > 0 {
+        Notation::Triples
+    } else {
+        Notation::Quads
+    })
+}
+
+/// Whether one of the first lines has another row's number for an operand, and cannot be an instruction.
+pub(super) fn refers_to_rows(source: &Source, spellings: &Spellings) -> bool {
+    for (_, line) in source.lines().take(24) {
+        let Some((row, (class, _))) = split(line, spellings, None) else {
+            continue;
+        };
+        let gives_value = computes(class) || assigns(class);
+        let is_no_instruction =
+            row.is_spaced || row.fields[0].starts_with(['+', '-', '*', '/', '=', ':']);
+        let refers = row
+            .operands()
+            .into_iter()
+            .any(|operand| fields::reference(operand).is_some());
+        if gives_value && is_no_instruction && refers {
+            return true;
+        }
+    }
+    false
+}
+
+fn computes(class: Class) -> bool {
+    matches!(
+        class,
+        Class::Plus | Class::Star | Class::Sign | Class::Infix | Class::Minus
+    )
+}
+
+pub(super) fn assigns(class: Class) -> bool {
+    matches!(
+        class,
+        Class::Equals | Class::Becomes | Class::Arrow | Class::Copy
+    )
+}
+
+/// A line as a row, unless it is a statement. An operator that is not known has the class of a name.
+pub(super) fn split<'a>(
+    line: &'a str,
+    spellings: &Spellings,
+    columns: Option<&Columns>,
+) -> Option<(Row<'a>, Meaning)> {
+    if line.trim_start().starts_with(['#', ';']) {
+        return None;
+    }
+    let mut row = Row::split(line)?;
+    if let Some(columns) = columns {
+        columns.arrange(line, &mut row);
+    }
+    let operator = row.fields[0];
+    let meaning = spellings.operator(operator);
+    let is_statement = |field: &&str| match spellings.get(field) {
+        Some((Class::Goto | Class::Then, _)) => true,
+        known => known.is_some_and(|(class, _)| !class.is_word()) && !fields::is_blank(field),
+    };
+    let fits = if row.is_spaced {
+        meaning.is_some() && !row.fields[1..].iter().any(is_statement)
+    } else {
+        meaning.is_some() || !operator.contains([' ', '\t', '(', '='])
+    };
+    fits.then_some((row, meaning.unwrap_or((Class::Name, Op::Nop))))
+}
+
+/// What the reader knows about a table.
+#[derive(Default)]
+pub(super) struct Table<'a> {
+    pub is_triples: bool,
+    pub columns: Option<Columns>,
+    /// The labels, the names that are subscripted, and the triples that are referred to.
+    pub labels: FxHashSet<&'a str>,
+    pub arrays: FxHashSet<&'a str>,
+    pub referred: FxHashSet<u32>,
+    /// How many rows there have been, which numbers those that have no number.
+    pub count: u32,
+    /// The triples that stand for a cell, which a later one assigns.
+    pub cells: FxHashMap<u32, Expr>,
+    /// Where `par x, RET` has asked for the result of the next call.
+    pub result: Option<Expr>,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn survey(source: &'a Source, spellings: &Spellings, notation: Notation) -> Self {
+        let mut table = Self {
+            is_triples: notation == Notation::Triples,
+            ..Self::default()
+        };
+        for (_, line) in source.lines() {
+            table.labels.extend(line.trim().strip_suffix(':'));
+            let Some((row, (class, _))) = split(line, spellings, None) else {
+                continue;
+            };
+            let operands = row.operands();
+            let own_row = if class == Class::Label {
+                operands.first().copied()
+            } else {
+                row.fields[0].strip_suffix(':')
+            };
+            table.labels.extend(row.label.into_iter().chain(own_row));
+            if class == Class::Load {
+                table.arrays.extend(operands.first());
+            }
+            table.referred.extend(
+                operands
+                    .iter()
+                    .filter_map(|operand| fields::reference(operand)),
+            );
+        }
+
+        table
+    }
+}
