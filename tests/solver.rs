@@ -36,15 +36,11 @@ fn check(z3: &str, [before, after]: [&str; 2], timeout: u32) -> (String, usize) 
         "{report}{}",
         written.stderr
     );
-    (
-        report,
-        std::fs::read_to_string(folder.path().join("started"))
-            .unwrap()
-            .lines()
-            .count(),
-    )
+    let started = std::fs::read_to_string(folder.path().join("started")).unwrap();
+    (report, started.lines().count())
 }
 
+/// A script that runs one command for each `check-sat`, and another for each `get-value` or `get-info`.
 fn answering(check_sat: &str, other: &str) -> String {
     format!(
         "while read -r line; do case $line in *check-sat*) {check_sat};; '(get-'*) {other};; esac; done"
@@ -110,4 +106,18 @@ fn a_solver_that_hangs_is_killed() {
         let (report, _) = check(&z3, programs, 2);
         assert!(report.contains("in 2 s (--timeout)"), "{z3}\n{report}");
     }
+}
+
+#[test]
+fn without_a_system_there_is_only_the_search() {
+    let ir = |listing| tac_tools::memory::run(&["tac-parse"], listing, &[]).output;
+    let check = |after| {
+        let files = [("before", &*ir("y = x * 4")), ("after", &*ir(after))];
+        tac_tools::memory::run(&["tac-check", "before", "after"], "", &files).output
+    };
+    let report = check("y = x << 2");
+    assert!(report.starts_with("no difference found"), "{report}");
+    assert!(report.contains("Z3 cannot be run here"), "{report}");
+    let report = check("y = x << 3");
+    assert!(report.starts_with("different"), "{report}");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tac_ir::{Name, Op, Proc, Program, Show, Stmt};
+use tac_ir::{Name, Notation, Op, Proc, Program, Show, Stmt};
 
 use crate::pair::Pair;
 
@@ -23,13 +23,18 @@ fn called_from<'a>(
         }
         for stmt in &proc.code {
             stmt.visit(&mut |stmt| {
-                pending.extend(stmt.callee().and_then(|callee| defined.get(callee)))
+                if let Some(name) = stmt.callee()
+                    && let Some(&callee) = defined.get(name)
+                {
+                    pending.push(callee);
+                }
             });
         }
     }
     called
 }
 
+/// The procedures that main can reach.
 fn running(program: &Program) -> BTreeMap<&Name, &Proc> {
     called_from(program, program.main().into_iter().collect())
 }
@@ -39,8 +44,9 @@ pub(crate) fn nothing_to_observe(program: &Program) -> Option<&'static str> {
     let running = running(program);
     let is_library = running.len() < program.procs.len();
     let has_live_names = !program.header.live_out.is_empty();
-    let shows = |proc: &Proc, stmt: &Stmt| match stmt.op {
+    let is_observable = |proc: &Proc, stmt: &Stmt| match stmt.op {
         Op::Print => true,
+        // Missing code can see what it is given.
         Op::Call
             if stmt
                 .callee()
@@ -48,84 +54,88 @@ pub(crate) fn nothing_to_observe(program: &Program) -> Option<&'static str> {
         {
             true
         }
+        Op::Return if !proc.is_main() => false,
         // The `return 0` of a main that calls nothing says nothing of the procedures beside it.
-        Op::Return => {
-            proc.is_main()
-                && stmt
-                    .args
-                    .iter()
-                    .any(|arg| arg.var().is_some() || !is_library)
-        }
+        Op::Return if is_library => stmt.args.iter().any(|arg| arg.var().is_some()),
+        Op::Return => !stmt.args.is_empty(),
+        // A fragment may leave by a label that it does not have.
         Op::Jump | Op::Branch => stmt
             .labels()
             .any(|label| proc.labels.position(label).is_none()),
-        op => has_live_names && (op == Op::Store || stmt.dest.is_some()),
+        Op::Store => has_live_names,
+        _ => has_live_names && stmt.dest.is_some(),
     };
     let mut found = false;
     for proc in running.values() {
-        proc.code
-            .iter()
-            .for_each(|stmt| stmt.visit(&mut |stmt| found |= shows(proc, stmt)));
+        for stmt in &proc.code {
+            stmt.visit(&mut |stmt| found |= is_observable(proc, stmt));
+        }
     }
-    match (found, is_library) {
-        (true, _) => None,
-        (false, true) => {
-            Some("BEFORE has nothing to observe: add statements that call its procedures")
-        }
-        (false, false) => {
-            Some("BEFORE has nothing to observe: it prints nothing, and assigns no live name")
-        }
+    if found {
+        None
+    } else if is_library {
+        Some("BEFORE has nothing to observe: add statements that call its procedures")
+    } else {
+        Some("BEFORE has nothing to observe: it prints nothing, and assigns no live name")
     }
 }
 
 /// The procedures of BEFORE that AFTER has rewritten, and that no run calls.
-pub(crate) struct Unrun<'a> {
+pub(crate) struct Uncalled<'a> {
     pub names: Vec<&'a Name>,
-    /// Whether the verdict depends on them: they are all that changed, or missing code may call one.
-    pub matter: bool,
+    /// Whether they are all that changed, or missing code may call one.
+    pub affect_verdict: bool,
 }
 
-impl<'a> Unrun<'a> {
+impl<'a> Uncalled<'a> {
     pub(crate) fn of(pair: &'a Pair) -> Self {
         let [before, after] = &pair.programs;
-        let answers: BTreeMap<_, _> = after.procs.iter().map(|proc| (&proc.name, proc)).collect();
-        let is_kept = |proc: &Proc| {
-            answers
+        let in_after: BTreeMap<_, _> = after.procs.iter().map(|proc| (&proc.name, proc)).collect();
+        let is_unchanged = |proc: &Proc| {
+            in_after
                 .get(&proc.name)
                 .is_some_and(|new| text(proc) == text(new))
         };
-        let variables = before
-            .procs
-            .iter()
-            .flat_map(|proc| proc.vars.iter().map(|var| proc.vars.name(var)));
-        let variables: BTreeSet<_> = variables.collect();
-        let passed = before
-            .procs
-            .iter()
-            .filter(|proc| variables.contains(&proc.name));
-        let (running, passed) = (running(before), called_from(before, passed.collect()));
+        let running = running(before);
+        let callbacks = called_from(before, passed_as_values(before));
         let mut names = Vec::new();
-        for proc in before
-            .procs
-            .iter()
-            .filter(|proc| !running.contains_key(&proc.name))
-        {
+        for proc in &before.procs {
+            if running.contains_key(&proc.name) {
+                continue;
+            }
             // To drop a procedure that nothing can call is right.
-            if (answers.contains_key(&proc.name) || passed.contains_key(&proc.name))
-                && !is_kept(proc)
-            {
+            let is_rightly_dropped =
+                !in_after.contains_key(&proc.name) && !callbacks.contains_key(&proc.name);
+            if !is_rightly_dropped && !is_unchanged(proc) {
                 names.push(&proc.name);
             }
         }
-        let is_passed = names.iter().any(|name| passed.contains_key(name));
-        let matter = is_passed || (!names.is_empty() && running.values().all(|proc| is_kept(proc)));
-        Self { names, matter }
+        let changes_a_callback = names.iter().any(|name| callbacks.contains_key(name));
+        let changes_nothing_else =
+            !names.is_empty() && running.values().all(|proc| is_unchanged(proc));
+        Self {
+            names,
+            affect_verdict: changes_a_callback || changes_nothing_else,
+        }
     }
+}
+
+/// The procedures whose names are used as variables, as in `param compare`.
+fn passed_as_values(program: &Program) -> Vec<&Proc> {
+    let mut variables = BTreeSet::new();
+    for proc in &program.procs {
+        variables.extend(proc.vars.iter().map(|var| proc.vars.name(var)));
+    }
+    program
+        .procs
+        .iter()
+        .filter(|proc| variables.contains(&proc.name))
+        .collect()
 }
 
 /// All that a procedure's listing says.
 fn text(proc: &Proc) -> Vec<String> {
-    let show = Show::in_notation(tac_ir::Notation::Tac, proc);
+    let show = Show::in_notation(Notation::Tac, proc);
     let formals = proc
         .params
         .iter()
@@ -138,6 +148,6 @@ fn text(proc: &Proc) -> Vec<String> {
     let code = proc
         .code
         .iter()
-        .map(|stmt| format!("{} {}", show.stmt(stmt), stmt.ty.is_float()));
+        .map(|stmt| format!("{} {:?}", show.stmt(stmt), stmt.ty));
     formals.chain(labels).chain(code).collect()
 }

@@ -1,12 +1,12 @@
-//! Compares two runs in all that is observable.
+//! Compares two runs in all that is observable: the output, what missing code sees, how they end, and the live names.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use tac_ir::Kind;
 use tac_run::{Datum, End, Limit, Outcome, Place, Sight};
 
-use crate::pair::Pair;
+use crate::pair::{AFTER, BEFORE, Pair};
 
 /// Where two runs part.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,20 @@ pub(crate) enum Site {
     Endless(usize),
 }
 
+impl Site {
+    /// What the JSON report calls it.
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Line(_) => "output",
+            Self::Trap => "trap",
+            Self::Exit => "exit",
+            Self::Final(_) => "state",
+            Self::Call(_) => "call",
+            Self::Endless(_) => "endless",
+        }
+    }
+}
+
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -35,7 +49,9 @@ impl fmt::Display for Site {
                 f,
                 "the programs differ at {call}, which is not in the listing"
             ),
-            Self::Endless(0) => f.write_str("BEFORE never ends, on an input where AFTER goes on"),
+            Self::Endless(BEFORE) => {
+                f.write_str("BEFORE never ends, on an input where AFTER goes on")
+            }
             Self::Endless(_) => f.write_str("AFTER never ends: it comes back to the same state"),
         }
     }
@@ -53,8 +69,8 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    /// A run that was stopped at a limit might have gone on to anything, and so might the successor of one that
-    /// trapped. What they had printed by then still counts.
+    /// A run that was stopped at a limit might have gone on to anything, and AFTER may do anything once BEFORE
+    /// has trapped. What they had printed by then still counts.
     pub(crate) fn between(pair: &Pair, outcomes: &[Outcome; 2], alike: Alike) -> Option<Self> {
         Self::in_output(outcomes, alike)
             .or_else(|| Self::in_calls(outcomes, alike))
@@ -66,80 +82,74 @@ impl Difference {
         if before.output == after.output {
             return None;
         }
-        let (mut one, mut other) = (before.output.lines(), after.output.lines());
-        for line in 1.. {
-            let lines = [one.next(), other.next()];
+        let mut before_lines = before.output.lines();
+        let mut after_lines = after.output.lines();
+        for number in 1.. {
+            let lines = [before_lines.next(), after_lines.next()];
             let site = match lines {
                 [None, None] => break,
                 [Some(a), Some(b)] if alike(a, b) => continue,
-                [Some(_), Some(_)] => Site::Line(line),
-                [first, _] => {
-                    stops_short(outcomes, usize::from(first.is_some()), Site::Line(line))?
-                }
+                [Some(_), Some(_)] => Site::Line(number),
+                [Some(_), None] => stops_short(outcomes, AFTER, Site::Line(number))?,
+                [None, Some(_)] => stops_short(outcomes, BEFORE, Site::Line(number))?,
             };
-            let shown = |side: usize| {
-                lines[side].map_or_else(
-                    || ending(&outcomes[side].end),
-                    |line| format!("prints {line}"),
-                )
-            };
-            return Some(Self {
-                site,
-                results: [0, 1].map(shown),
+            let results = [BEFORE, AFTER].map(|side| match lines[side] {
+                Some(line) => format!("prints {line}"),
+                None => ending(&outcomes[side].end),
             });
+            return Some(Self { site, results });
         }
         None
     }
 
     /// Missing code may read all that it can reach, so that has to be the same each time that it runs.
     fn in_calls(outcomes: &[Outcome; 2], alike: Alike) -> Option<Self> {
-        let call = |sight: &Sight| format!("{}#{}", sight.callee, sight.run);
         for index in 0.. {
             let sights = outcomes.each_ref().map(|outcome| outcome.sights.get(index));
             let site = match sights {
                 [None, None] => break,
                 [Some(one), Some(other)]
-                    if (&one.callee, one.line) == (&other.callee, other.line) =>
+                    if one.callee == other.callee && one.line == other.line =>
                 {
-                    let mut differences = one.differences(other).into_iter();
-                    let Some((place, values)) =
-                        differences.find(|(_, [a, b])| !alike(&a.to_string(), &b.to_string()))
-                    else {
-                        continue;
-                    };
-                    let results =
-                        values.map(|value| format!("{} sees {place} = {value}", call(one)));
-                    return Some(Self {
-                        site: Site::Call(call(one)),
-                        results,
-                    });
+                    match Self::in_sight(one, other, alike) {
+                        Some(difference) => return Some(difference),
+                        None => continue,
+                    }
                 }
                 [Some(one), Some(_)] => Site::Call(call(one)),
-                [Some(only), None] => stops_short(outcomes, 1, Site::Call(call(only)))?,
-                [None, Some(only)] => stops_short(outcomes, 0, Site::Call(call(only)))?,
+                [Some(only), None] => stops_short(outcomes, AFTER, Site::Call(call(only)))?,
+                [None, Some(only)] => stops_short(outcomes, BEFORE, Site::Call(call(only)))?,
             };
-            let shown = |side: usize| match sights[side] {
+            let results = [BEFORE, AFTER].map(|side| match sights[side] {
                 Some(sight) => format!(
                     "runs {} before line {} of the output",
                     call(sight),
                     sight.line + 1
                 ),
                 None => ending(&outcomes[side].end),
-            };
-            return Some(Self {
-                site,
-                results: [0, 1].map(shown),
             });
+            return Some(Self { site, results });
         }
         None
+    }
+
+    /// Compares what one run of missing code can see in each program.
+    fn in_sight(one: &Sight, other: &Sight, alike: Alike) -> Option<Self> {
+        let mut differences = one.differences(other).into_iter();
+        let (place, values) =
+            differences.find(|(_, [a, b])| !alike(&a.to_string(), &b.to_string()))?;
+        Some(Self {
+            site: Site::Call(call(one)),
+            results: values.map(|value| format!("{} sees {place} = {value}", call(one))),
+        })
     }
 
     fn at_the_end(pair: &Pair, outcomes: &[Outcome; 2], alike: Alike) -> Option<Self> {
         let [before, after] = outcomes;
         let site = match (&before.end, &after.end) {
-            (End::Stopped(Limit::Endless, _), end) if end.is_normal() => Site::Endless(0),
+            (End::Stopped(Limit::Endless, _), end) if end.is_normal() => Site::Endless(BEFORE),
             (end, _) if !end.is_normal() => return None,
-            (_, end) if !end.is_normal() => stops_short(outcomes, 1, Site::Exit)?,
+            (_, end) if !end.is_normal() => stops_short(outcomes, AFTER, Site::Exit)?,
             (one, other) if !alike(&ending(one), &ending(other)) => Site::Exit,
             _ => return Self::in_state(pair, outcomes, alike),
         };
@@ -150,36 +160,27 @@ impl Difference {
     }
 
     fn in_state(pair: &Pair, outcomes: &[Outcome; 2], alike: Alike) -> Option<Self> {
-        if outcomes[0].state == outcomes[1].state {
+        if outcomes[BEFORE].state == outcomes[AFTER].state {
             return None;
         }
-        // A cell that was neither set nor written holds zero.
-        let value = |side: usize, place: &Place| {
-            let info = pair
-                .globals
-                .get(&place.name)
-                .and_then(|global| global.info[side].as_ref());
-            let float = info.is_some_and(|info| info.ty.is_float() && info.kind != Kind::Register);
-            outcomes[side]
-                .state
-                .get(place)
-                .cloned()
-                .unwrap_or(if float {
-                    Datum::Float(0.0)
-                } else {
-                    Datum::Int(0)
-                })
-        };
-        let places: BTreeMap<_, _> = outcomes.iter().flat_map(|outcome| &outcome.state).collect();
-        let differ =
-            |a: Datum, b: Datum| a != b && !a.dangles() && !alike(&a.to_string(), &b.to_string());
-        let place = places
-            .into_keys()
-            .find(|place| differ(value(0, place), value(1, place)))?;
-        Some(Self {
-            site: Site::Final(place.clone()),
-            results: [0, 1].map(|side| format!("{place} = {}", value(side, place))),
-        })
+        let places: BTreeSet<_> = outcomes
+            .iter()
+            .flat_map(|outcome| outcome.state.keys())
+            .collect();
+        for place in places {
+            let values = [BEFORE, AFTER].map(|side| final_value(pair, outcomes, side, place));
+            let [before, after] = &values;
+            // An address of something that no longer exists is of no use to anyone, so AFTER may leave anything there.
+            if before == after || before.dangles() || alike(&before.to_string(), &after.to_string())
+            {
+                continue;
+            }
+            return Some(Self {
+                site: Site::Final(place.clone()),
+                results: values.map(|value| format!("{place} = {value}")),
+            });
+        }
+        None
     }
 }
 
@@ -188,7 +189,9 @@ fn stops_short(outcomes: &[Outcome; 2], side: usize, site: Site) -> Option<Site>
     match outcomes[side].end {
         End::Stopped(Limit::Endless, _) => Some(Site::Endless(side)),
         End::Stopped(..) => None,
-        End::Trapped(_) => (side == 1).then_some(Site::Trap),
+        End::Trapped(_) if side == AFTER => Some(Site::Trap),
+        // AFTER may go on where BEFORE traps: it may have lost a dead division.
+        End::Trapped(_) => None,
         _ => Some(site),
     }
 }
@@ -202,4 +205,21 @@ fn ending(end: &End) -> String {
         End::Stopped(Limit::Endless, message) => format!("never ends: {message}"),
         End::Stopped(_, message) => message.clone(),
     }
+}
+
+/// A cell that was neither set nor written holds zero.
+fn final_value(pair: &Pair, outcomes: &[Outcome; 2], side: usize, place: &Place) -> Datum {
+    if let Some(value) = outcomes[side].state.get(place) {
+        return value.clone();
+    }
+    let global = pair.globals.get(&place.name);
+    match global.and_then(|global| global.info[side].as_ref()) {
+        Some(info) if info.ty.is_float() && info.kind != Kind::Register => Datum::Float(0.0),
+        _ => Datum::Int(0),
+    }
+}
+
+/// Such as `update#1`, for the first run of `update`.
+fn call(sight: &Sight) -> String {
+    format!("{}#{}", sight.callee, sight.run)
 }

@@ -2,37 +2,76 @@
 
 use std::collections::BTreeSet;
 
-use tac_ir::{Kind, Name, Op, Role, Type, VarInfo, is_temporary};
+use tac_ir::{Kind, Name, Op, Proc, Program, Role, Stmt, Type, VarInfo, is_temporary};
 
 use crate::difference::Site;
-use crate::pair::{Pair, is_global};
+use crate::pair::{BEFORE, Pair, is_global};
 
 /// Likely causes of a difference at this site.
-pub(crate) fn hints(pair: &Pair, site: &Site) -> impl Iterator<Item = String> {
-    let [before, after] = [0, 1].map(|side| Usage::of(pair, side));
-    let dropped = match site {
-        Site::Final(place)
-            if before.written.contains(&place.name) && !after.written.contains(&place.name) =>
-        {
-            Some(format!(
-                "AFTER never assigns {}, which is live: if it need not be, leave it out of --live-out",
-                place.name
-            ))
+pub(crate) fn hints(pair: &Pair, site: &Site) -> Vec<String> {
+    let [before, after] = pair.programs.each_ref().map(Usage::of);
+    let hints = [
+        missing_declaration(pair),
+        read_but_never_assigned(pair, &before, &after),
+        lost_assignment(site, &before, &after),
+    ];
+    hints.into_iter().flatten().collect()
+}
+
+/// An answer that leaves out a declaration has other types.
+fn missing_declaration(pair: &Pair) -> Option<String> {
+    for (name, global) in &pair.globals {
+        let [Some(before), Some(after)] = &global.info else {
+            continue;
+        };
+        let (Some(before), Some(after)) = (describe(before), describe(after)) else {
+            continue;
+        };
+        if before != after && !is_temporary(name) {
+            return Some(format!(
+                "{name} is {before} in BEFORE and {after} in AFTER: is a declaration missing?"
+            ));
         }
+    }
+    None
+}
+
+fn describe(info: &VarInfo) -> Option<&'static str> {
+    match (info.kind, info.ty) {
+        (Kind::Array, Type::FLOAT) => Some("an array of floats"),
+        (Kind::Array, _) => Some("an array of integers"),
+        (Kind::Scalar, Type::FLOAT) => Some("a float"),
+        (Kind::Scalar, _) => Some("an integer"),
         _ => None,
+    }
+}
+
+/// An answer that deleted `t1 = a + b`, but still has `x = t1`.
+fn read_but_never_assigned(pair: &Pair, before: &Usage, after: &Usage) -> Option<String> {
+    for &name in after.read.difference(&after.written) {
+        let is_input = before.read.contains(name) && !before.written.contains(name);
+        let is_scratch = is_temporary(name) || pair.globals[name].info[BEFORE].is_none();
+        if is_scratch && !is_input {
+            return Some(format!(
+                "AFTER reads {name} and never assigns it: is a statement missing, or a name misspelt?"
+            ));
+        }
+    }
+    None
+}
+
+/// An answer that took a live name for a dead one.
+fn lost_assignment(site: &Site, before: &Usage, after: &Usage) -> Option<String> {
+    let Site::Final(place) = site else {
+        return None;
     };
-    let is_stray = |name: &&&Name| {
-        !after.written.contains(**name)
-            && (!before.read.contains(**name) || before.written.contains(**name))
-    };
-    let is_scratch = |name: &&&Name| is_temporary(name) || pair.globals[**name].info[0].is_none();
-    let stray = after.read.iter().filter(is_stray).find(is_scratch);
-    let stray = stray.map(|name| {
-        format!(
-            "AFTER reads {name} and never assigns it: is a statement missing, or a name misspelt?"
-        )
-    });
-    [retyped(pair), stray, dropped].into_iter().flatten()
+    let name = &place.name;
+    if !before.written.contains(name) || after.written.contains(name) {
+        return None;
+    }
+    Some(format!(
+        "AFTER never assigns {name}, which is live: if it need not be, leave it out of --live-out"
+    ))
 }
 
 /// What a program does with the globals, by name.
@@ -44,59 +83,39 @@ struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
-    fn of(pair: &'a Pair, side: usize) -> Self {
-        let (program, mut usage) = (&pair.programs[side], Self::default());
+    fn of(program: &'a Program) -> Self {
+        let mut usage = Self::default();
         for proc in &program.procs {
-            let name = |var| is_global(program, proc, var).then(|| proc.vars.name(var));
-            usage
-                .written
-                .extend(proc.params.iter().filter_map(|&param| name(param)));
+            for &param in &proc.params {
+                if is_global(program, proc, param) {
+                    usage.written.insert(proc.vars.name(param));
+                }
+            }
             for stmt in &proc.code {
-                stmt.visit(&mut |stmt| {
-                    usage.written.extend(stmt.defs().filter_map(name));
-                    for (var, role) in stmt
-                        .args
-                        .iter()
-                        .zip(stmt.roles())
-                        .filter_map(|(arg, role)| Some((arg.var()?, role)))
-                    {
-                        let is_loaded = (stmt.op, role) == (Op::Load, Role::Base);
-                        let may_write = role == Role::Location
-                            || (proc.vars[var].kind == Kind::Array && !is_loaded);
-                        if may_write {
-                            &mut usage.written
-                        } else {
-                            &mut usage.read
-                        }
-                        .extend(name(var));
-                    }
-                });
+                stmt.visit(&mut |stmt| usage.note(program, proc, stmt));
             }
         }
         usage
     }
-}
 
-/// An answer that leaves out a declaration has other types.
-fn retyped(pair: &Pair) -> Option<String> {
-    let what = |info: &VarInfo| match (info.kind, info.ty) {
-        (Kind::Array, Type::FLOAT) => "an array of floats",
-        (Kind::Array, _) => "an array of integers",
-        (_, Type::FLOAT) => "a float",
-        _ => "an integer",
-    };
-    let is_named = |info: &&VarInfo| matches!(info.kind, Kind::Scalar | Kind::Array);
-    pair.globals
-        .iter()
-        .filter(|(name, _)| !is_temporary(name))
-        .find_map(|(name, global)| {
-            let [one, other] = global
-                .info
-                .each_ref()
-                .map(|info| info.as_ref().filter(is_named).map(what));
-            (one? != other?).then_some(format!(
-                "{name} is {} in BEFORE and {} in AFTER: is a declaration missing?",
-                one?, other?
-            ))
-        })
+    fn note(&mut self, program: &Program, proc: &'a Proc, stmt: &Stmt) {
+        for var in stmt.defs() {
+            if is_global(program, proc, var) {
+                self.written.insert(proc.vars.name(var));
+            }
+        }
+        for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
+            let Some(var) = arg.var() else { continue };
+            if !is_global(program, proc, var) {
+                continue;
+            }
+            let is_loaded_from = stmt.op == Op::Load && role == Role::Base;
+            let array_may_change = proc.vars[var].kind == Kind::Array && !is_loaded_from;
+            if role == Role::Location || array_may_change {
+                self.written.insert(proc.vars.name(var));
+            } else {
+                self.read.insert(proc.vars.name(var));
+            }
+        }
+    }
 }

@@ -3,15 +3,23 @@
 use std::cell::{Cell, OnceCell};
 
 use tac_ir::{Assumptions, Fault, Program, Value};
-use tac_run::{Datum, End, Executable, Inputs, Limit, Limits, Outcome, Probes};
+use tac_run::{End, Executable, Inputs, Limit, Limits, Outcome, Probes};
 
 use crate::difference::Difference;
-use crate::pair::Pair;
+use crate::numbers::{MODEST, magnitude, numbers};
+use crate::pair::{AFTER, BEFORE, Pair};
 use crate::rounding::{NUDGES, differ_only_in_floats, is_extreme, nearly, nudged};
 
 const MEMORY_MEBIBYTES: usize = 256;
-/// If AFTER alone wraps, on inputs no larger than this, then it is AFTER that breaks the assumption.
-pub(crate) const MODEST: i64 = 1000;
+/// To set up or report one variable or cell costs about as much as this many steps.
+const STEPS_PER_PLACE: u64 = 30;
+
+/// An input on which the programs differ, and a limit on steps that lets them show it.
+#[derive(Clone, Debug)]
+pub(crate) struct Witness {
+    pub inputs: Inputs,
+    pub steps: u64,
+}
 
 /// An assumption that rules a difference out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +28,21 @@ pub(crate) enum Excuse {
     Rounding,
 }
 
+impl Excuse {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Overflow => "overflow",
+            Self::Rounding => "rounding",
+        }
+    }
+}
+
 /// What one input shows.
 pub(crate) struct Trial {
     pub outcomes: [Outcome; 2],
     /// A difference that counts.
     pub difference: Option<Difference>,
-    /// Why one does not.
+    /// Why a difference does not count, if there is one that does not.
     pub excuse: Option<Excuse>,
     /// The program that was stopped at a limit though the other ended, on an input that the assumptions allow.
     pub straggler: Option<usize>,
@@ -35,20 +52,24 @@ pub(crate) struct Trial {
     pub is_ruled_out: bool,
 }
 
+impl Trial {
+    pub(crate) fn both_ended(&self) -> bool {
+        self.outcomes.iter().all(|outcome| outcome.end.is_normal())
+    }
+
+    pub(crate) fn was_cut_off(&self) -> bool {
+        self.outcomes.iter().any(is_cut_off)
+    }
+}
+
 pub(crate) struct Judge<'a> {
     pub pair: &'a Pair,
     executables: [Executable<'a>; 2],
+    /// Copies of the programs that round differently, made when they are first needed.
     nudged: OnceCell<Vec<[Program; 2]>>,
     has_floats: bool,
     /// About how many steps all the runs so far have cost.
     spent: Cell<u64>,
-}
-
-fn probes(pair: &Pair) -> Probes {
-    let mut probes = Probes::default();
-    (probes.overflow, probes.blank_reads, probes.addressed) = (true, true, pair.targets.clone());
-    (probes.cycles, probes.missing_code) = (true, pair.reach());
-    probes
 }
 
 impl<'a> Judge<'a> {
@@ -76,50 +97,53 @@ impl<'a> Judge<'a> {
         let mut limits = Limits::steps(steps);
         limits.memory = MEMORY_MEBIBYTES;
         let outcome = executable.run(inputs, limits);
-        let handled = inputs.set.len()
+        let places = inputs.set.len()
             + outcome.state.len()
             + outcome.blank_reads.len()
             + outcome.sights.len();
-        self.spent.set(
-            self.spent()
-                + outcome.steps
-                + 30 * handled as u64
-                + (outcome.output.len() + inputs.values.len()) as u64,
-        );
+        let traffic = outcome.output.len() + inputs.values.len();
+        let cost = outcome.steps + STEPS_PER_PLACE * places as u64 + traffic as u64;
+        self.spent.set(self.spent() + cost);
         outcome
     }
 
+    /// Runs both programs for at most `steps`, and compares the runs.
     pub(crate) fn trial(&self, inputs: &Inputs, steps: u64, assume: Assumptions) -> Trial {
         let outcomes = self
             .executables
             .each_ref()
             .map(|executable| self.run(executable, inputs, steps));
-        let is_ruled_out = assume.no_overflow && wrapped(inputs, &outcomes);
-        let (difference, excuse) = match Difference::between(self.pair, &outcomes, |a, b| a == b) {
-            None => (None, None),
-            Some(_) if is_ruled_out => (None, Some(Excuse::Overflow)),
-            Some(_) if assume.fast_math && self.only_floats_follow_a_wrap(&outcomes) => {
-                (None, Some(Excuse::Rounding))
+        let is_ruled_out = assume.no_overflow && breaks_no_overflow(inputs, &outcomes);
+
+        let mut difference = Difference::between(self.pair, &outcomes, |a, b| a == b);
+        let mut excuse = None;
+        if difference.is_some() && is_ruled_out {
+            difference = None;
+            excuse = Some(Excuse::Overflow);
+        } else if difference.is_some() && assume.fast_math {
+            if self.only_floats_follow_a_wrap(&outcomes) {
+                difference = None;
+            } else if self.has_floats {
+                difference = self.beyond_rounding(inputs, &outcomes, steps);
             }
-            Some(_) if assume.fast_math && self.has_floats => {
-                let real = self.beyond_rounding(inputs, &outcomes, steps);
-                let excuse = real.is_none().then_some(Excuse::Rounding);
-                (real, excuse)
+            if difference.is_none() {
+                excuse = Some(Excuse::Rounding);
             }
-            difference => (difference, None),
+        }
+
+        let breaks_fast_math = assume.fast_math && has_extreme_float(inputs);
+        let straggler = if is_ruled_out || breaks_fast_math {
+            None
+        } else {
+            straggler(&outcomes)
         };
-        let lags =
-            |side: &usize| is_cut_off(&outcomes[*side]) && outcomes[1 - side].end.is_normal();
-        let is_unreal = assume.fast_math && has_extreme_float(inputs);
-        let straggler = (0..2).find(lags).filter(|_| !is_ruled_out && !is_unreal);
         let is_same = match excuse {
             None => difference.is_none(),
             Some(Excuse::Rounding) => Difference::between(self.pair, &outcomes, nearly).is_none(),
             Some(Excuse::Overflow) => false,
         };
-        let agrees = is_same
-            && outcomes.iter().all(|outcome| outcome.end.is_normal())
-            && self.shows(&outcomes[0]);
+        let both_ended = outcomes.iter().all(|outcome| outcome.end.is_normal());
+        let agrees = is_same && both_ended && self.has_something_to_compare(&outcomes[BEFORE]);
         Trial {
             outcomes,
             difference,
@@ -132,12 +156,11 @@ impl<'a> Judge<'a> {
 
     /// `--fast-math` reads `i * j / 2.5` as a product of real numbers, which does not wrap where `i * j` does.
     fn only_floats_follow_a_wrap(&self, outcomes: &[Outcome; 2]) -> bool {
-        outcomes[0].overflowed
+        outcomes[BEFORE].overflowed
             && Difference::between(self.pair, outcomes, differ_only_in_floats).is_none()
     }
 
-    /// Whether a run left anything to compare.
-    fn shows(&self, outcome: &Outcome) -> bool {
+    fn has_something_to_compare(&self, outcome: &Outcome) -> bool {
         let is_silent =
             outcome.output.is_empty() && outcome.sights.is_empty() && outcome.end == End::Finished;
         !is_silent || !self.pair.live_out().is_empty()
@@ -150,68 +173,69 @@ impl<'a> Judge<'a> {
         outcomes: &[Outcome; 2],
         steps: u64,
     ) -> Option<Difference> {
-        let found = Difference::between(self.pair, outcomes, nearly)
-            .filter(|_| !has_extreme_float(inputs))?;
-        let copies =
-            |serial| [0, 1].map(|side| nudged(&self.pair.programs[side], serial, side == 0));
-        let stays = |programs: &[Program; 2]| {
+        if has_extreme_float(inputs) {
+            return None;
+        }
+        let found = Difference::between(self.pair, outcomes, nearly)?;
+        for programs in self.nudged.get_or_init(|| nudged_copies(self.pair)) {
             let outcomes = programs.each_ref().map(|program| {
                 let executable = Executable::with(program, &probes(self.pair))
                     .expect("a copy of what can be run");
+                // A nudged copy has up to five statements for each of the original's.
                 self.run(&executable, inputs, steps.saturating_mul(5))
             });
-            Difference::between(self.pair, &outcomes, nearly).is_some_and(|again| {
-                again.site == found.site
-                    && again
-                        .results
-                        .iter()
-                        .zip(&found.results)
-                        .all(|(a, b)| nearly(a, b))
-            })
-        };
-        self.nudged
-            .get_or_init(|| (0..NUDGES).map(copies).collect())
-            .iter()
-            .all(stays)
-            .then_some(found)
+            let again = Difference::between(self.pair, &outcomes, nearly)?;
+            let has_same_results = again
+                .results
+                .iter()
+                .zip(&found.results)
+                .all(|(a, b)| nearly(a, b));
+            if again.site != found.site || !has_same_results {
+                return None;
+            }
+        }
+        Some(found)
     }
 }
 
-/// Whether a run was stopped, and might have ended with more steps or more room.
-pub(crate) fn is_cut_off(outcome: &Outcome) -> bool {
+/// Whether a run was stopped, and might have ended with more steps or more memory.
+fn is_cut_off(outcome: &Outcome) -> bool {
     matches!(outcome.end, End::Stopped(limit, _) if limit != Limit::Endless)
+}
+
+/// What the interpreter is to watch for.
+fn probes(pair: &Pair) -> Probes {
+    let mut probes = Probes::default();
+    probes.overflow = true;
+    probes.blank_reads = true;
+    probes.cycles = true;
+    probes.addressed = pair.targets.clone();
+    probes.missing_code = pair.reach();
+    probes
+}
+
+fn nudged_copies(pair: &Pair) -> Vec<[Program; 2]> {
+    let [before, after] = &pair.programs;
+    (0..NUDGES)
+        .map(|serial| [nudged(before, serial, true), nudged(after, serial, false)])
+        .collect()
+}
+
+/// The program that was cut off though the other ended.
+fn straggler(outcomes: &[Outcome; 2]) -> Option<usize> {
+    [BEFORE, AFTER]
+        .into_iter()
+        .find(|&side| is_cut_off(&outcomes[side]) && outcomes[1 - side].end.is_normal())
 }
 
 fn has_extreme_float(inputs: &Inputs) -> bool {
     numbers(inputs).any(|value| matches!(value, Value::Float(value) if is_extreme(value)))
 }
 
-fn wrapped(inputs: &Inputs, [before, after]: &[Outcome; 2]) -> bool {
-    let is_large = |value: Value| !matches!(value.convert(false), Value::Int(value) if (-MODEST..=MODEST).contains(&value));
-    before.overflowed || (after.overflowed && numbers(inputs).any(is_large))
-}
-
-pub(crate) fn numbers(inputs: &Inputs) -> impl Iterator<Item = Value> {
-    let data = inputs
-        .set
-        .iter()
-        .map(|(_, datum)| datum)
-        .chain(inputs.effects.iter().map(|effect| &effect.value));
-    data.filter_map(number).chain(inputs.values.iter().copied())
-}
-
-pub(crate) fn number(datum: &Datum) -> Option<Value> {
-    match *datum {
-        Datum::Int(value) => Some(Value::Int(value)),
-        Datum::Float(value) => Some(Value::Float(value)),
-        _ => None,
+/// Whether the input is to blame for an overflow. An AFTER that overflows on small numbers is simply wrong.
+fn breaks_no_overflow(inputs: &Inputs, [before, after]: &[Outcome; 2]) -> bool {
+    if before.overflowed {
+        return true;
     }
-}
-
-pub(crate) fn datum(number: Value) -> Datum {
-    match number {
-        Value::Float(value) => Datum::Float(value),
-        Value::Int(value) => Datum::Int(value),
-        Value::Address { .. } | Value::Text(_) => unreachable!("an input value is a number"),
-    }
+    after.overflowed && numbers(inputs).any(|number| magnitude(number) > MODEST.unsigned_abs())
 }

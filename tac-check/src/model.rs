@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use tac_ir::{Kind, Name, Scope, Value};
 use tac_run::{Datum, Effect, Inputs, Place};
 
-use crate::formula::{Head, Model, Term, Terms, Unknown};
-use crate::judge::datum;
+use crate::formula::{Head, Model, Terms, Unknown};
+use crate::numbers::datum;
 use crate::pair::Pair;
 use crate::symbolic::RUNS;
 
@@ -23,87 +23,115 @@ enum Subject {
 
 /// The input that a model describes.
 pub(crate) fn inputs(pair: &Pair, terms: &Terms, model: &Model) -> Inputs {
-    let (mut data, mut targets) = (BTreeMap::new(), Vec::new());
-    let (mut values, mut length) = (Vec::new(), 0);
-    let integer = |term: &Term| {
-        if let Some(&Value::Int(value)) = model.get(term) {
-            value
-        } else {
-            0
-        }
-    };
-    for (term, &value) in model {
-        let node = terms.node(*term);
-        let Head::Unknown(unknown, _) = &node.head else {
-            continue;
-        };
-        let args: Vec<_> = node.args.iter().map(integer).collect();
-        match unknown {
-            Unknown::Input => values.push((args[0], value)),
-            Unknown::InputLength => length = integer(term).clamp(0, MOST_VALUES),
-            Unknown::Target(pointer) => {
-                targets.extend(subject(pair, pointer, &args).zip(Some(integer(term))))
-            }
-            _ => data.extend(subject(pair, unknown, &args).zip(Some(datum(value)))),
-        }
-    }
-    for (subject, number) in targets {
-        if let Some(target) = pair
-            .object_name(number)
-            .filter(|name| pair.targets.contains(name))
-        {
-            let offset = if let Some(&Datum::Int(offset)) = data.get(&subject) {
-                offset
-            } else {
-                0
-            };
-            data.insert(subject, Datum::Address(Place::cell(target, [offset])));
-        }
-    }
-    let main = pair.programs[0].main().expect("it can be run");
     let mut inputs = Inputs {
-        values: vec![Value::Int(0); main.params.len().max(length as usize)],
+        values: values(pair, terms, model),
         ..Inputs::default()
     };
-    for (position, value) in values {
-        if let Some(own) = usize::try_from(position)
-            .ok()
-            .and_then(|at| inputs.values.get_mut(at))
-        {
-            *own = value;
-        }
-    }
-    for (subject, value) in data {
+    for (subject, value) in contents(pair, terms, model) {
         match subject {
             Subject::Start(place) => inputs.set.push((place, value)),
-            Subject::After(run, place) => {
-                // On a path where no call has run yet, the number is that of none.
-                let Some(callee) = pair
-                    .missing
-                    .get((run / RUNS) as usize)
-                    .filter(|_| run % RUNS > 0)
-                else {
-                    continue;
-                };
-                inputs.effects.push(Effect {
-                    callee: callee.clone(),
-                    run: Some((run % RUNS) as u64),
-                    place,
-                    value,
-                });
-            }
+            Subject::After(run, place) => inputs.effects.extend(effect(pair, run, place, value)),
         }
     }
     inputs
+}
+
+/// Each unknown of a model, with the values of its operands and its own.
+fn unknowns<'a>(terms: &'a Terms, model: &Model) -> Vec<(&'a Unknown, Vec<i64>, Value)> {
+    let mut unknowns = Vec::new();
+    for (&term, &value) in model {
+        let node = terms.node(term);
+        if let Head::Unknown(unknown, _) = &node.head {
+            let args = node.args.iter().map(|arg| match model.get(arg) {
+                Some(&Value::Int(value)) => value,
+                _ => 0,
+            });
+            unknowns.push((unknown, args.collect(), value));
+        }
+    }
+    unknowns
+}
+
+/// Main's arguments, and then the values to read. Those that the model leaves open are 0.
+fn values(pair: &Pair, terms: &Terms, model: &Model) -> Vec<Value> {
+    let mut length = pair.parameter_types().len();
+    let mut by_position = BTreeMap::new();
+    for (unknown, args, value) in unknowns(terms, model) {
+        match (unknown, value) {
+            (Unknown::InputLength, Value::Int(count)) => {
+                length = length.max(count.clamp(0, MOST_VALUES) as usize)
+            }
+            (Unknown::Input, _) => {
+                by_position.insert(args[0], value);
+            }
+            _ => {}
+        }
+    }
+    (0..length as i64)
+        .map(|position| by_position.get(&position).copied().unwrap_or(Value::Int(0)))
+        .collect()
+}
+
+/// What variables and cells hold at the start, and what missing code leaves or returns.
+fn contents(pair: &Pair, terms: &Terms, model: &Model) -> BTreeMap<Subject, Datum> {
+    let unknowns = unknowns(terms, model);
+    let mut contents = BTreeMap::new();
+    for (unknown, args, value) in &unknowns {
+        if let Some(subject) = subject(pair, unknown, args) {
+            contents.insert(subject, datum(*value));
+        }
+    }
+    // An address is two unknowns. Where a target was chosen, the number found above is the offset into it.
+    for (unknown, args, value) in &unknowns {
+        let (Unknown::Target(pointer), Value::Int(number)) = (unknown, value) else {
+            continue;
+        };
+        let (Some(subject), Some(target)) =
+            (subject(pair, pointer, args), pair.object_name(*number))
+        else {
+            continue;
+        };
+        if !pair.targets.contains(target) {
+            continue;
+        }
+        let offset = match contents.get(&subject) {
+            Some(&Datum::Int(offset)) => offset,
+            _ => 0,
+        };
+        contents.insert(subject, Datum::Address(Place::cell(target, [offset])));
+    }
+    contents
+}
+
+fn effect(pair: &Pair, run: i64, place: Option<Place>, value: Datum) -> Option<Effect> {
+    let callee = pair.missing.get((run / RUNS) as usize)?;
+    let count = run % RUNS;
+    // On a path where no call has run yet, the number is that of none.
+    if count <= 0 {
+        return None;
+    }
+    Some(Effect {
+        callee: callee.clone(),
+        run: Some(count as u64),
+        place,
+        value,
+    })
 }
 
 fn subject(pair: &Pair, unknown: &Unknown, args: &[i64]) -> Option<Subject> {
     match unknown {
         Unknown::Initial(name) => {
             let info = pair.globals[name].info();
-            let is_input = !matches!(info.scope, Scope::Param(_))
-                && args.is_empty() == (info.kind != Kind::Array);
-            is_input.then(|| Subject::Start(Place::cell(name, args)))
+            let is_parameter = matches!(info.scope, Scope::Param(_));
+            let has_right_shape = if info.kind == Kind::Array {
+                !args.is_empty()
+            } else {
+                args.is_empty()
+            };
+            if is_parameter || !has_right_shape {
+                return None;
+            }
+            Some(Subject::Start(Place::cell(name, args)))
         }
         Unknown::Returned(_) => Some(Subject::After(args[0], None)),
         Unknown::Left(number) => Some(Subject::After(

@@ -1,17 +1,21 @@
 //! Two programs, made comparable: they observe the same names, and take the same inputs.
+//!
+//! If BEFORE is `x = a; y = b` and AFTER is `x = a`, then AFTER is given a `y`, so that the two can be compared.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use tac_ir::{
-    Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, Type,
-    VarInfo, is_temporary_or_register,
+    Actual, Assumptions, EntityRef, Kind, Name, Op, Proc, Program, Scope, Stmt, Type, Var, VarInfo,
+    is_temporary_or_register,
 };
 use tac_run::Reach;
 
-use crate::symbolic::next_pointer;
-
-/// The most inputs that are tried as pointers.
-const MOST_POINTERS: usize = 32;
+/// The two sides, as indices into all that there are two of.
+pub(crate) const BEFORE: usize = 0;
+pub(crate) const AFTER: usize = 1;
+/// What a report calls them, in its text and in its JSON.
+pub(crate) const SIDE_NAMES: [&str; 2] = ["BEFORE", "AFTER"];
+pub(crate) const SIDE_KEYS: [&str; 2] = ["before", "after"];
 
 /// A name whose first contents are part of the input.
 #[derive(Debug, Default)]
@@ -65,18 +69,13 @@ pub(crate) struct Pair {
 impl Pair {
     /// Both programs have a main.
     pub(crate) fn new(before: &Program, after: &Program) -> Self {
-        let copy = |program: &Program| Program {
-            header: program.header.clone(),
-            procs: program.procs.clone(),
-            steps: Vec::new(),
-        };
+        let mut missing = missing_code(before);
+        missing.extend(missing_code(after));
         let mut pair = Self {
-            programs: [copy(before), copy(after)],
+            programs: [before, after].map(without_steps),
             assume: before.header.assume,
             claimed: after.header.assume,
-            missing: BTreeSet::from_iter([before, after].into_iter().flat_map(missing_code))
-                .into_iter()
-                .collect(),
+            missing: missing.into_iter().collect(),
             exposed: BTreeSet::new(),
             changes_exposed: Reach::of(before).exposed() != Reach::of(after).exposed(),
             globals: BTreeMap::new(),
@@ -84,43 +83,32 @@ impl Pair {
             targets: Vec::new(),
             outside: Name::default(),
             rank: 1,
-            changes_live_out: false,
+            changes_live_out: before.header.live_out_given
+                || after.header.live_out != before.header.live_out,
         };
         let mut rank = 1;
         pair.visit(&mut |_, stmt| rank = rank.max(most_subscripts(stmt)));
         pair.rank = rank;
         pair.align();
-        let names = (1..).map(|serial| Name::from(format!("memory{}", "_".repeat(serial - 1))));
-        pair.outside = { names }
-            .find(|name| !pair.globals.contains_key(name))
-            .expect("the names never end");
-        let follows_pointers = before
-            .procs
-            .iter()
-            .flat_map(|proc| proc.code.iter().map(move |stmt| (proc, stmt)))
-            .any(|(proc, stmt)| {
-                stmt.op == Op::Call
-                    || stmt
-                        .cell()
-                        .and_then(|cell| cell[0].var())
-                        .is_some_and(|base| proc.vars[base].kind != Kind::Array)
-            });
-        while follows_pointers
-            && before.header.meaning().main_is_top_level
-            && pair.pointers.len() < MOST_POINTERS
-            && let Some(pointer) = next_pointer(&pair)
-        {
-            pair.add_pointer(pointer);
+        let mut outside = String::from("memory");
+        while pair.globals.contains_key(&Name::from(outside.as_str())) {
+            outside.push('_');
         }
-        pair.changes_live_out = before.header.live_out_given
-            || [before, after]
-                .iter()
-                .any(|program| program.header.live_out != *pair.live_out());
+        pair.outside = outside.into();
         pair
     }
 
+    /// The types of main's parameters, which take the first values of the input.
+    pub(crate) fn parameter_types(&self) -> Vec<Type> {
+        let main = self.programs[BEFORE].main().expect("it can be run");
+        main.params
+            .iter()
+            .map(|&param| main.vars[param].ty)
+            .collect()
+    }
+
     pub(crate) fn live_out(&self) -> &BTreeSet<Name> {
-        &self.programs[0].header.live_out
+        &self.programs[BEFORE].header.live_out
     }
 
     pub(crate) fn object_number(&self, name: &Name) -> i64 {
@@ -154,120 +142,149 @@ impl Pair {
 
     /// What the missing code of both programs can reach, if there is any.
     pub(crate) fn reach(&self) -> Option<Reach> {
-        (!self.missing.is_empty()).then(|| Reach::of(&self.programs[0]))
+        if self.missing.is_empty() {
+            return None;
+        }
+        Some(Reach::of(&self.programs[BEFORE]))
     }
 
     /// Visits every statement of both programs, those of thunks too.
     pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Proc, &'a Stmt)) {
         for proc in self.programs.iter().flat_map(|program| &program.procs) {
-            proc.code
-                .iter()
-                .for_each(|stmt| stmt.visit(&mut |stmt| visit(proc, stmt)));
+            for stmt in &proc.code {
+                stmt.visit(&mut |stmt| visit(proc, stmt));
+            }
         }
     }
 
-    fn add_pointer(&mut self, pointer: Name) {
+    /// Lets an input start as an address.
+    pub(crate) fn add_pointer(&mut self, pointer: Name) {
         if self.pointers.is_empty() {
-            let wants_floats = globals(&self.programs[0])
-                .into_iter()
-                .any(|(_, info)| info.ty == Type::FLOAT_POINTER);
-            let ty = if wants_floats { Type::FLOAT } else { Type::INT };
-            let header = &mut self.programs[0].header;
-            header.globals.declare(
-                self.outside.clone(),
-                VarInfo {
-                    ty,
-                    kind: Kind::Array,
-                    scope: Scope::Global,
-                    ..VarInfo::default()
-                },
-            );
-            if !header.live_out.is_empty() && !header.live_out_given {
-                header.live_out.insert(self.outside.clone());
-            }
+            self.declare_outside();
         }
         self.pointers.insert(pointer);
-        // An input that pointed to a name of main's own would hand it to missing code, from which it is safe.
-        let reach = self.reach().filter(|reach| !reach.is_isolated);
-        let is_hidden = |name: &Name| {
-            reach
-                .as_ref()
-                .is_some_and(|reach| reach.names.get(name).is_none())
-        };
-        let is_target = |(name, info): &(&Name, &VarInfo)| match info.kind {
-            _ if is_hidden(name) => false,
-            Kind::Scalar => {
-                !is_temporary_or_register(name)
-                    && !self.pointers.contains(*name)
-                    && !matches!(info.scope, Scope::Param(_))
-            }
-            kind => kind == Kind::Array,
-        };
-        self.targets = globals(&self.programs[0])
-            .into_iter()
-            .filter(is_target)
-            .map(|(name, _)| name.clone())
-            .collect();
+        self.targets = self.find_targets();
         self.align();
     }
 
-    /// Gives AFTER the live names of BEFORE, and those that it has lost but that still matter.
+    fn declare_outside(&mut self) {
+        let before = &mut self.programs[BEFORE];
+        let wants_floats = globals(before)
+            .values()
+            .any(|info| info.ty == Type::FLOAT_POINTER);
+        let info = VarInfo {
+            ty: if wants_floats { Type::FLOAT } else { Type::INT },
+            kind: Kind::Array,
+            scope: Scope::Global,
+            ..VarInfo::default()
+        };
+        let header = &mut before.header;
+        header.globals.declare(self.outside.clone(), info);
+        // A fragment leaves its results in memory, so what it stores through a pointer is a result too.
+        if !header.live_out.is_empty() && !header.live_out_given {
+            header.live_out.insert(self.outside.clone());
+            self.changes_live_out = true;
+        }
+    }
+
+    fn find_targets(&self) -> Vec<Name> {
+        let reach = self.reach();
+        let mut targets = Vec::new();
+        for (name, info) in globals(&self.programs[BEFORE]) {
+            // An input that pointed to a name of main's own would hand it to missing code, from which it is safe.
+            if let Some(reach) = &reach
+                && !reach.is_isolated
+                && reach.names.get(name).is_none()
+            {
+                continue;
+            }
+            let is_target = match info.kind {
+                Kind::Array => true,
+                Kind::Scalar => {
+                    !is_temporary_or_register(name)
+                        && !self.pointers.contains(name)
+                        && !matches!(info.scope, Scope::Param(_))
+                }
+                _ => false,
+            };
+            if is_target {
+                targets.push(name.clone());
+            }
+        }
+        targets
+    }
+
+    /// Brings AFTER, and the table of globals, in line with BEFORE.
     fn align(&mut self) {
         let reach = self.reach().unwrap_or_default();
         self.exposed = reach.exposed().into_iter().cloned().collect();
+        self.restore_lost_names();
+        self.list_globals();
+    }
+
+    /// Gives AFTER the live names of BEFORE, and declares those that it has lost but that still matter.
+    fn restore_lost_names(&mut self) {
         let [before, after] = &mut self.programs;
         after.header.live_out = before.header.live_out.clone();
-        let (known, kept) = (
-            globals(before),
-            globals(after).into_keys().cloned().collect::<BTreeSet<_>>(),
-        );
-        for name in before
+        let originals = globals(before);
+        let kept: BTreeSet<Name> = globals(after).into_keys().cloned().collect();
+        let needed = before
             .header
             .live_out
             .iter()
             .chain(&self.targets)
-            .chain(&self.exposed)
-            .filter(|name| !kept.contains(*name))
-        {
-            let info = known.get(name).copied().cloned().unwrap_or_default();
-            after.header.globals.declare(
-                name.clone(),
-                VarInfo {
-                    scope: Scope::Global,
-                    ..info
-                },
-            );
+            .chain(&self.exposed);
+        for name in needed.filter(|name| !kept.contains(*name)) {
+            let mut info = originals.get(name).copied().cloned().unwrap_or_default();
+            info.scope = Scope::Global;
+            after.header.globals.declare(name.clone(), info);
         }
-        self.globals.clear();
+    }
+
+    fn list_globals(&mut self) {
+        let mut table = BTreeMap::<Name, Global>::new();
         for (side, program) in self.programs.iter().enumerate() {
             for name in &program.header.live_out {
-                self.globals.entry(name.clone()).or_default().info[side] = Some(VarInfo::default());
+                table.entry(name.clone()).or_default().info[side] = Some(VarInfo::default());
             }
             for (name, info) in globals(program) {
-                self.globals.entry(name.clone()).or_default().info[side] = Some(info.clone());
+                table.entry(name.clone()).or_default().info[side] = Some(info.clone());
             }
-            for proc in &program.procs {
-                let taken = addresses_taken(proc);
-                for var in proc
-                    .vars
-                    .iter()
-                    .filter(|&var| taken[var.index()] && is_global(program, proc, var))
-                {
-                    self.globals
-                        .entry(proc.vars.name(var).clone())
-                        .or_default()
-                        .in_memory = true;
-                }
+            for name in addressed_globals(program) {
+                table.entry(name.clone()).or_default().in_memory = true;
             }
         }
-        self.targets
-            .iter()
-            .for_each(|name| self.globals.entry(name.clone()).or_default().in_memory = true);
-        self.globals
-            .values_mut()
-            .zip(1..)
-            .for_each(|(global, number)| global.number = number);
+        for name in &self.targets {
+            table.entry(name.clone()).or_default().in_memory = true;
+        }
+        for (global, number) in table.values_mut().zip(1..) {
+            global.number = number;
+        }
+        self.globals = table;
     }
+}
+
+/// A copy without the record that `--steps` keeps.
+fn without_steps(program: &Program) -> Program {
+    Program {
+        header: program.header.clone(),
+        procs: program.procs.clone(),
+        steps: Vec::new(),
+    }
+}
+
+/// The globals whose address the program takes.
+fn addressed_globals(program: &Program) -> Vec<&Name> {
+    let mut names = Vec::new();
+    for proc in &program.procs {
+        let taken = proc.addresses_taken();
+        for var in proc.vars.iter() {
+            if taken[var.index()] && is_global(program, proc, var) {
+                names.push(proc.vars.name(var));
+            }
+        }
+    }
+    names
 }
 
 /// How the result of an undefined procedure is named among the pointers.
@@ -275,34 +292,37 @@ pub(crate) fn result_of(callee: &str) -> Name {
     format!("{callee}()").into()
 }
 
-fn missing_code(program: &Program) -> Vec<Name> {
+/// What the program calls and does not define.
+fn missing_code(program: &Program) -> BTreeSet<Name> {
     let defined: BTreeSet<_> = program.procs.iter().map(|proc| &proc.name).collect();
-    let mut missing = Vec::new();
+    let mut missing = BTreeSet::new();
     for stmt in program.procs.iter().flat_map(|proc| &proc.code) {
         stmt.visit(&mut |stmt| {
-            missing.extend(
-                stmt.callee()
-                    .filter(|callee| !defined.contains(callee))
-                    .cloned(),
-            )
+            if let Some(callee) = stmt.callee()
+                && !defined.contains(callee)
+            {
+                missing.insert(callee.clone());
+            }
         });
     }
     missing
 }
 
-pub(crate) fn is_global(program: &Program, proc: &Proc, var: tac_ir::Var) -> bool {
+/// Whether a variable outlives its procedure's calls, and is known by name.
+pub(crate) fn is_global(program: &Program, proc: &Proc, var: Var) -> bool {
     proc.vars[var].scope == Scope::Global
         || (proc.is_main() && program.header.meaning().main_is_top_level)
 }
 
 fn globals(program: &Program) -> BTreeMap<&Name, &VarInfo> {
-    let main = program
-        .main()
-        .filter(|_| program.header.meaning().main_is_top_level);
-    let tables = [&program.header.globals]
-        .into_iter()
-        .chain(main.map(|main| &main.vars));
+    let mut tables = vec![&program.header.globals];
+    if program.header.meaning().main_is_top_level
+        && let Some(main) = program.main()
+    {
+        tables.push(&main.vars);
+    }
     tables
+        .into_iter()
         .flat_map(|vars| vars.iter().map(|var| (vars.name(var), &vars[var])))
         .collect()
 }
@@ -318,19 +338,6 @@ fn most_subscripts(stmt: &Stmt) -> usize {
     } else {
         stmt.cell().map_or(1, <[_]>::len)
     };
+    // The first operand of a cell is its base.
     cells.fold(own, usize::max) - 1
-}
-
-/// For each variable, whether a statement wants its location.
-pub(crate) fn addresses_taken(proc: &Proc) -> Vec<bool> {
-    let mut taken = vec![false; proc.vars.len()];
-    let mut note = |stmt: &Stmt| {
-        for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
-            arg.var()
-                .into_iter()
-                .for_each(|var| taken[var.index()] |= role == Role::Location);
-        }
-    };
-    proc.code.iter().for_each(|stmt| stmt.visit(&mut note));
-    taken
 }

@@ -1,20 +1,26 @@
 //! The proof: no input makes the programs differ, and no run goes further than the formula follows it.
+//!
+//! This is bounded model checking. Both programs become one formula, with each loop unrolled for some rounds. Z3 is
+//! asked whether a run can reach a *gap*, where the formula stops following it, and whether the programs can differ.
+//! Two noes are a proof. If only a loop stands in the way, it is unrolled further.
 
 use std::io;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tac_ir::Assumptions;
 
+use crate::deadline::Deadline;
 use crate::difference::Site;
+use crate::effort::Resources;
 use crate::formula::{
     Answer, Floats, Head, Integers, Model, Script, Term, Terms, Theory, Unknown, solve,
 };
-use crate::judge::Judge;
+use crate::judge::{Judge, Witness};
 use crate::model::inputs;
-use crate::search::{Search, Witness};
+use crate::pair::{AFTER, BEFORE};
+use crate::search::Search;
 use crate::symbolic::{Bound, Encoding, Gap, encode};
-use crate::{Effort, Progress};
 
 /// The first turn that each theory gets. Each later one is four times as long.
 const FIRST_TURN: Duration = Duration::from_millis(300);
@@ -23,6 +29,8 @@ const FIRST_TURN: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Obstacle {
     NotAsked,
+    /// The check was given no leave to read the clock and start Z3.
+    NoSystem,
     /// Z3 is missing, crashed or gave up. This says which.
     Solver(String),
     /// The time ran out while Z3 was at work.
@@ -46,6 +54,7 @@ pub(crate) enum Proof {
     None(Obstacle),
 }
 
+/// Whether a formula can hold, after all the theories have had their say.
 enum Decision {
     Never,
     /// With an input that shows a difference, if one that the solver gave does.
@@ -56,9 +65,8 @@ enum Decision {
 struct Prover<'a> {
     judge: &'a Judge<'a>,
     assume: Assumptions,
-    effort: &'a Effort,
-    deadline: Instant,
-    progress: &'a mut Progress,
+    resources: Resources<'a>,
+    deadline: Deadline,
     search: &'a mut Search,
 }
 
@@ -66,25 +74,26 @@ struct Prover<'a> {
 pub(crate) fn prove(
     judge: &Judge,
     assume: Assumptions,
-    effort: &Effort,
+    resources: Resources,
     time_left: &mut Duration,
     search: &mut Search,
-    progress: &mut Progress,
 ) -> Proof {
-    if effort.timeout.is_zero() {
+    if resources.effort.timeout.is_zero() {
         return Proof::None(Obstacle::NotAsked);
     }
-    let deadline = Instant::now() + *time_left;
-    let proof = Prover {
+    let Some(system) = resources.system else {
+        return Proof::None(Obstacle::NoSystem);
+    };
+    let deadline = Deadline::after(system, *time_left);
+    let mut prover = Prover {
         judge,
         assume,
-        effort,
+        resources,
         deadline,
-        progress,
         search,
-    }
-    .prove();
-    *time_left = deadline.saturating_duration_since(Instant::now());
+    };
+    let proof = prover.prove();
+    *time_left = deadline.time_left();
     proof.unwrap_or_else(|error| {
         Proof::None(Obstacle::Solver(match error.kind() {
             io::ErrorKind::NotFound => "Z3 is not installed (as by apt-get install z3)".into(),
@@ -95,93 +104,96 @@ pub(crate) fn prove(
 
 impl Prover<'_> {
     fn prove(&mut self) -> io::Result<Proof> {
-        // A loop that the input does not decide is followed to its end, if the runs so far say that it has one.
-        let steps = self
-            .search
-            .steps
-            .iter()
-            .flatten()
-            .max()
-            .map_or(0, |&steps| steps.min(500_000));
-        let (work, watches_overflow) = (2_000_000 + 100 * steps, self.assume.no_overflow);
-        let (most, share) = (self.effort.rounds, self.effort.timeout / 8);
-        let (mut rounds, mut clean) = (most.min(1), None);
+        let most_rounds = self.resources.effort.rounds;
+        let mut rounds = most_rounds.min(1);
+        let mut proved_rounds = None;
         // What stands in the way if the time runs out before the next formula is made.
-        let mut so_far = Obstacle::NoFormula;
+        let mut obstacle = Obstacle::NoFormula;
         loop {
-            self.progress.show(format_args!(
-                "following the paths, and each loop for {rounds} rounds"
-            ));
-            let bound = Bound {
-                rounds,
-                work,
-                watches_overflow,
+            let Some(encoding) = self.encode(rounds) else {
+                return Ok(Proof::None(obstacle));
             };
-            let Some(encoding) = encode(self.judge.pair, bound, self.deadline) else {
-                return Ok(Proof::None(so_far));
+            let Some((gap, reaches_gap)) = self.first_gap(&encoding)? else {
+                return self.prove_without_gaps(&encoding);
             };
-            let (gap, doubt) = match self.first_gap(&encoding, share)? {
-                Some((_, Decision::Sometimes(Some(witness)))) => {
-                    return Ok(Proof::Refuted(witness));
+            if let Decision::Sometimes(Some(witness)) = reaches_gap {
+                return Ok(Proof::Refuted(witness));
+            }
+
+            // With a gap there will be no proof, so the look for a counterexample is short.
+            let differs = self.decide(&encoding.terms, encoding.differs, self.short_limit())?;
+            match differs {
+                Decision::Sometimes(Some(witness)) => return Ok(Proof::Refuted(witness)),
+                Decision::Never => proved_rounds = Some(rounds),
+                _ => {}
+            }
+            obstacle = match (reaches_gap, differs) {
+                // The gap is not to blame if Z3 failed, or has answered nothing at all.
+                (Decision::Undecided(failure @ Obstacle::Solver(_)), _)
+                | (_, Decision::Undecided(failure @ Obstacle::Solver(_))) => {
+                    return Ok(Proof::None(failure));
                 }
-                Some((gap, Decision::Undecided(obstacle))) => (Some(gap), Some(obstacle)),
-                Some((gap, _)) => (Some(gap), None),
-                None => (None, None),
-            };
-            // Where there is a gap there will be no proof, so the look for a counterexample is short.
-            let limit = if gap.is_some() {
-                share
-            } else {
-                self.effort.timeout
-            };
-            let decision = self.decide(&encoding.terms, encoding.differs, limit)?;
-            let agree = matches!(decision, Decision::Never);
-            clean = if agree { Some(rounds) } else { clean };
-            // A gap is not to blame if Z3 failed, or has answered nothing at all.
-            let fault = match (&decision, doubt) {
-                (_, Some(failure @ Obstacle::Solver(_))) => Some(failure),
-                (Decision::Undecided(failure @ Obstacle::Solver(_)), _) => Some(failure.clone()),
-                (Decision::Undecided(_), Some(timeout)) => Some(timeout),
-                _ => None,
-            };
-            let obstacle = match (decision, gap) {
-                (Decision::Sometimes(Some(witness)), _) => return Ok(Proof::Refuted(witness)),
-                (_, Some(gap)) => {
-                    let has_failed = matches!(fault, Some(Obstacle::Solver(_)));
-                    so_far = fault
-                        .filter(|_| has_failed || clean.is_none())
-                        .unwrap_or(Obstacle::Gap(gap, clean));
-                    if matches!(gap, Gap::Loop | Gap::Recursion) && rounds < most && !has_failed {
-                        rounds = most.min(rounds.saturating_mul(4));
-                        continue;
-                    }
-                    so_far
+                (Decision::Undecided(timeout), Decision::Undecided(_))
+                    if proved_rounds.is_none() =>
+                {
+                    timeout
                 }
-                (Decision::Undecided(obstacle), _) => obstacle,
-                (Decision::Sometimes(None), _) => unconfirmed(&encoding.terms, encoding.differs),
-                (Decision::Never, _) if self.search.allowed_agreements > 0 => {
-                    return Ok(Proof::Proved);
-                }
-                (Decision::Never, _) => {
-                    match self.decide(&encoding.terms, encoding.ends_normally, share)? {
-                        Decision::Never => Obstacle::Vacuous,
-                        Decision::Undecided(obstacle) => obstacle,
-                        Decision::Sometimes(_) => return Ok(Proof::Proved),
-                    }
-                }
+                _ => Obstacle::Gap(gap, proved_rounds),
             };
-            return Ok(Proof::None(obstacle));
+            if !gap.depends_on_rounds() || rounds >= most_rounds {
+                return Ok(Proof::None(obstacle));
+            }
+            rounds = most_rounds.min(rounds.saturating_mul(4));
         }
     }
 
+    /// The formula follows every run to its end, so what holds of it holds of the programs.
+    fn prove_without_gaps(&mut self, encoding: &Encoding) -> io::Result<Proof> {
+        let terms = &encoding.terms;
+        match self.decide(terms, encoding.differs, self.resources.effort.timeout)? {
+            Decision::Never => {}
+            Decision::Sometimes(Some(witness)) => return Ok(Proof::Refuted(witness)),
+            Decision::Sometimes(None) => {
+                return Ok(Proof::None(unconfirmed(terms, encoding.differs)));
+            }
+            Decision::Undecided(obstacle) => return Ok(Proof::None(obstacle)),
+        }
+        // A BEFORE that always traps, such as `x = 1 / 0`, differs from no program. Some input has to count.
+        if self.search.allowed_agreements > 0 {
+            return Ok(Proof::Proved);
+        }
+        Ok(
+            match self.decide(terms, encoding.ends_normally, self.short_limit())? {
+                Decision::Sometimes(_) => Proof::Proved,
+                Decision::Never => Proof::None(Obstacle::Vacuous),
+                Decision::Undecided(obstacle) => Proof::None(obstacle),
+            },
+        )
+    }
+
+    fn encode(&self, rounds: u32) -> Option<Encoding> {
+        self.resources.announce(&format!(
+            "following the paths, and each loop for {rounds} rounds"
+        ));
+        // A loop that the input does not decide is followed to its end, if the runs so far say that it has one.
+        let steps = self.search.longest_run().min(500_000);
+        let bound = Bound {
+            rounds,
+            work: 2_000_000 + 100 * steps,
+            watches_overflow: self.assume.no_overflow,
+        };
+        encode(self.judge.pair, bound, self.deadline)
+    }
+
+    /// The time for any question but the main one.
+    fn short_limit(&self) -> Duration {
+        self.resources.effort.timeout / 8
+    }
+
     /// The first gap that cannot be ruled out. A run that comes to it is worth trying too.
-    fn first_gap(
-        &mut self,
-        encoding: &Encoding,
-        limit: Duration,
-    ) -> io::Result<Option<(Gap, Decision)>> {
+    fn first_gap(&mut self, encoding: &Encoding) -> io::Result<Option<(Gap, Decision)>> {
         for &(gap, reached) in &encoding.gaps {
-            match self.decide(&encoding.terms, reached, limit)? {
+            match self.decide(&encoding.terms, reached, self.short_limit())? {
                 Decision::Never => {}
                 decision => return Ok(Some((gap, decision))),
             }
@@ -191,44 +203,51 @@ impl Prover<'_> {
 
     /// Gives the theories their turns, until one rules the formula out or finds a difference.
     fn decide(&mut self, terms: &Terms, formula: Term, limit: Duration) -> io::Result<Decision> {
-        if terms.as_bool(formula) == Some(false) {
+        if terms.is_false(formula) {
             return Ok(Decision::Never);
         }
-        let (deadline, mut turn) = (self.deadline.min(Instant::now() + limit), FIRST_TURN);
+        let deadline = self.deadline.within(limit);
         let mut scripts = Vec::new();
         // The exact script, unless real numbers are what is meant.
         let mut exact = None;
         for theory in theories(self.assume.fast_math) {
-            if Instant::now() >= self.deadline {
+            if self.deadline.has_passed() {
                 return Ok(Decision::Undecided(Obstacle::Timeout));
             }
             let script = Rc::new(Script::new(terms, formula, theory));
-            if theory == Theory(Integers::Bits, Floats::Ieee) {
+            if theory == Theory::EXACT {
                 exact = Some(script.clone());
             }
             if !scripts.contains(&script) {
                 scripts.push(script);
             }
         }
+        let mut turn = FIRST_TURN;
         let mut failure = None;
         while !scripts.is_empty() {
             let is_last = scripts.len() == 1;
             for script in std::mem::take(&mut scripts) {
-                let left = deadline.saturating_duration_since(Instant::now());
+                let left = deadline.time_left();
                 if left.is_zero() {
                     return Ok(Decision::Undecided(Obstacle::Timeout));
                 }
-                self.progress.show(format_args!(
+                self.resources.announce(&format!(
                     "asking Z3, for at most {} s more",
                     left.as_secs() + 1
                 ));
-                match solve(terms, &script, if is_last { left } else { turn.min(left) })? {
+                let end_of_turn = if is_last {
+                    deadline
+                } else {
+                    deadline.within(turn)
+                };
+                match solve(terms, &script, end_of_turn)? {
                     Answer::Never => return Ok(Decision::Never),
                     Answer::OutOfTime => scripts.push(script),
                     // Another theory may still do, but this one would only fail again.
                     Answer::Failed(what) => failure = Some(Obstacle::Solver(what)),
                     Answer::Sometimes(model) => {
                         let witness = self.confirm(terms, &model);
+                        // What an inexact theory finds may not be real, so the others go on.
                         if witness.is_some() || Some(script) == exact {
                             return Ok(Decision::Sometimes(witness));
                         }
@@ -242,21 +261,23 @@ impl Prover<'_> {
 
     /// Runs the programs on what a model describes.
     fn confirm(&mut self, terms: &Terms, model: &Model) -> Option<Witness> {
-        let (inputs, mut steps) = (
-            inputs(self.judge.pair, terms, model),
-            self.effort.max_steps.min(1_000_000),
-        );
+        let inputs = inputs(self.judge.pair, terms, model);
+        let max_steps = self.resources.effort.max_steps;
+        let mut steps = max_steps.min(1_000_000);
         let mut trial = self.judge.trial(&inputs, steps, self.assume);
-        if trial.difference.is_none()
-            && trial.straggler == Some(1)
-            && self.search.stragglers[1].is_none()
-        {
-            steps = self.effort.max_steps;
+        if trial.difference.is_none() && self.search.verdict_waits_for(&trial) {
+            steps = max_steps;
             trial = self.judge.trial(&inputs, steps, self.assume);
-            self.search.stragglers[1] = (trial.straggler == Some(1)).then(|| inputs.clone());
+            if trial.straggler == Some(AFTER) {
+                self.search.stragglers[AFTER] = Some(inputs.clone());
+            }
         }
-        let counts = trial.difference?.site != Site::Endless(0) || self.search.has_compared();
-        counts.then_some(Witness { inputs, steps })
+        let difference = trial.difference?;
+        // That BEFORE never ends tells against AFTER only if BEFORE ends on some other input.
+        if difference.site == Site::Endless(BEFORE) && !self.search.has_compared() {
+            return None;
+        }
+        Some(Witness { inputs, steps })
     }
 }
 
@@ -264,23 +285,23 @@ impl Prover<'_> {
 fn theories(fast_math: bool) -> Vec<Theory> {
     use Floats::{Ieee, Opaque, Reals};
     use Integers::{Bits, LinearBits, Numbers};
-    let floats = if fast_math {
-        [Theory(Numbers, Reals), Theory(Bits, Reals)]
-    } else {
-        [Theory(Bits, Ieee), Theory(LinearBits, Ieee)]
-    };
-    [
+    let mut theories = vec![
         Theory(LinearBits, Opaque),
         Theory(Numbers, Opaque),
         Theory(Bits, Opaque),
-    ]
-    .into_iter()
-    .chain(floats)
-    .collect()
+    ];
+    if fast_math {
+        theories.extend([Theory(Numbers, Reals), Theory(Bits, Reals)]);
+    } else {
+        theories.extend([Theory(Bits, Ieee), Theory(LinearBits, Ieee)]);
+    }
+    theories
 }
 
+/// Why Z3 may see a difference that no run shows.
 fn unconfirmed(terms: &Terms, formula: Term) -> Obstacle {
-    let (mut callees, mut operators) = (false, Vec::new());
+    let mut callees = false;
+    let mut operators = Vec::new();
     for part in terms.parts(formula) {
         match terms.node(part).head {
             Head::Unknown(

@@ -4,20 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
 use serde::Serialize;
-use tac_ir::{Assumptions, Kind, Name, Program, Value};
-use tac_run::{Datum, Inputs, Place};
+use tac_ir::{Assumptions, Name};
 
-use crate::Effort;
-use crate::coverage::Unrun;
-use crate::difference::{Difference, Site};
-use crate::hints::hints;
-use crate::judge::{Excuse, Trial, datum};
-use crate::pair::Pair;
-use crate::prove::Obstacle;
+use crate::pair::{AFTER, BEFORE, Pair};
 use crate::search::{Search, Tally};
-use crate::symbolic::Gap;
-
-const SIDES: [&str; 2] = ["BEFORE", "AFTER"];
+use crate::words::{count_of, flags_of, list};
 
 /// Whether two programs mean the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,44 +30,45 @@ pub enum Verdict {
 /// A verdict and its grounds. It displays and serializes as `tac-check` prints it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    verdict: Verdict,
+    pub(crate) verdict: Verdict,
     /// The rest of the first line.
-    summary: String,
-    difference: Option<Shown>,
-    why_no_proof: Option<String>,
+    pub(crate) summary: String,
+    pub(crate) difference: Option<Counterexample>,
+    pub(crate) why_no_proof: Option<String>,
     /// The program that ran to the limit on an input on which the other ended.
-    never_ends: Option<&'static str>,
-    notes: Vec<String>,
+    pub(crate) never_ends: Option<&'static str>,
+    pub(crate) notes: Vec<String>,
     assume: Assumptions,
     live_out: Vec<Name>,
     tried: Tally,
-    before: Size,
-    after: Size,
+    pub(crate) before: Size,
+    pub(crate) after: Size,
     #[serde(skip)]
     compared_all_that_runs: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Size {
+pub(crate) struct Size {
     statements: usize,
     /// On the input that shows a difference, or else the mean over the ordinary inputs on which both programs ended.
-    steps: Option<f64>,
+    pub steps: Option<f64>,
 }
 
 /// A difference. Values are strings, as JSON's numbers cannot hold them all.
 #[derive(Clone, Debug, Serialize)]
-struct Shown {
-    kind: &'static str,
-    set: BTreeMap<String, String>,
-    values: Vec<String>,
+pub(crate) struct Counterexample {
+    pub kind: &'static str,
+    pub set: BTreeMap<String, String>,
+    pub values: Vec<String>,
     /// What missing code does, by keys such as `next#1:return`.
-    effects: BTreeMap<String, String>,
-    before: String,
-    after: String,
-    command: String,
-    only_by: Vec<&'static str>,
+    pub effects: BTreeMap<String, String>,
+    pub before: String,
+    pub after: String,
+    pub command: String,
+    pub only_by: Vec<&'static str>,
+    /// The whole input, in words.
     #[serde(skip)]
-    input: String,
+    pub input: String,
 }
 
 impl Report {
@@ -97,457 +89,55 @@ impl Report {
 
     /// What is worth knowing even though no difference was found, such as that one program seems never to end.
     pub fn warning(&self) -> Option<&str> {
-        self.never_ends.and(self.notes.first()).map(String::as_str)
+        match self.never_ends {
+            Some(_) => self.notes.first().map(String::as_str),
+            None => None,
+        }
     }
 
-    fn new(verdict: Verdict, summary: String, pair: &Pair, search: &Search) -> Self {
-        let size = |side: usize| {
-            let total: u64 = search.steps.iter().map(|steps| steps[side]).sum();
-            let mean = (!search.steps.is_empty())
-                .then(|| (total as f64 * 10.0 / search.steps.len() as f64).round() / 10.0);
-            Size {
-                statements: pair.programs[side]
-                    .procs
-                    .iter()
-                    .map(|proc| proc.code.len())
-                    .sum(),
-                steps: mean,
-            }
-        };
-        let pointers = (!pair.pointers.is_empty()).then(|| {
-            format!(
+    /// A report with what every verdict has.
+    pub(crate) fn new(verdict: Verdict, summary: String, pair: &Pair, search: &Search) -> Self {
+        let mut notes = Vec::new();
+        if !pair.pointers.is_empty() {
+            notes.push(format!(
                 "{} may start as any address; `{}` stands for what the listings do not name",
                 list(&pair.pointers),
                 pair.outside
-            )
-        });
+            ));
+        }
         Self {
             verdict,
             summary,
             difference: None,
             why_no_proof: None,
             never_ends: None,
-            notes: pointers.into_iter().collect(),
+            notes,
             assume: pair.assume,
             live_out: pair.live_out().iter().cloned().collect(),
             tried: search.tally.clone(),
-            before: size(0),
-            after: size(1),
+            before: Size::of(pair, search, BEFORE),
+            after: Size::of(pair, search, AFTER),
             compared_all_that_runs: verdict != Verdict::NoVerdict,
         }
     }
+}
 
-    pub(crate) fn proved(pair: &Pair, search: &Search) -> Self {
-        let unless = if search.tally.trapped > 0 {
-            " on which BEFORE does not trap"
-        } else {
-            ""
-        };
-        Self::new(
-            Verdict::Proved,
-            format!("the programs agree on every input{unless}"),
-            pair,
-            search,
-        )
-    }
-
-    pub(crate) fn undecided(
-        pair: &Pair,
-        search: &Search,
-        obstacle: &Obstacle,
-        effort: &Effort,
-    ) -> Self {
-        let [slow_before, slow_after] = &search.stragglers;
-        let (verdict, summary) = if slow_after.is_some() {
-            (
-                Verdict::NoVerdict,
-                "AFTER reaches a limit on an input where BEFORE ends".into(),
-            )
-        } else if !search.has_compared() {
-            (
-                Verdict::NoVerdict,
-                why_nothing_compared(&search.tally, effort),
-            )
-        } else if slow_before.is_some() {
-            (
-                Verdict::NoDifferenceFound,
-                "but BEFORE may never end".into(),
-            )
-        } else {
-            (
-                Verdict::NoDifferenceFound,
-                "the programs agree where they were tried, but there is no proof".into(),
-            )
-        };
-        let mut report = Self::new(verdict, summary, pair, search);
-        report.why_no_proof = Some(why_no_proof(obstacle, effort));
-        for (side, inputs) in search.stragglers.iter().enumerate() {
-            let Some(inputs) = inputs else { continue };
-            let (late, early, limit) = (SIDES[side], SIDES[1 - side], effort.max_steps);
-            report.never_ends = Some(["before", "after"][side]);
-            let command = format!(
-                "tac-run --max-steps {limit}{}",
-                arguments(pair, inputs, false)
-            );
-            report.notes.insert(
-                0,
-                format!("{late} has not ended within the limits where {early} has: {command}"),
-            );
-        }
-        report
-    }
-
-    pub(crate) fn no_verdict(pair: &Pair, search: &Search, reason: String) -> Self {
-        Self::new(Verdict::NoVerdict, reason, pair, search)
-    }
-
-    /// Says which procedures were not compared, and takes the verdict back if it depends on them.
-    pub(crate) fn except_for(mut self, unrun: &Unrun) -> Self {
-        if unrun.names.is_empty() {
-            return self;
-        }
-        let remark = format!(
-            "AFTER changes {}, which main never calls",
-            list(&unrun.names)
-        );
-        if unrun.matter && self.verdict != Verdict::NoVerdict {
-            self.verdict = Verdict::NoVerdict;
-            self.summary = format!("{remark}: add a call, so that it is compared");
-        } else {
-            self.notes
-                .push(format!("{remark}, so that is not compared"));
-        }
-        self
-    }
-
-    /// `only_by` has the assumptions that would rule out every difference, and whether that is proved.
-    pub(crate) fn different(
-        pair: &Pair,
-        search: &Search,
-        inputs: &Inputs,
-        trial: Trial,
-        (only_by, is_proved): (&[Excuse], bool),
-    ) -> Self {
-        let Difference {
-            site,
-            results: [before, after],
-        } = trial.difference.expect("runs are repeatable");
-        let mut report = Self::new(Verdict::Different, site.to_string(), pair, search);
-        let steps = trial
-            .outcomes
-            .iter()
-            .map(|outcome| outcome.steps)
-            .max()
-            .unwrap_or(0);
-        [report.before.steps, report.after.steps] =
-            trial.outcomes.map(|outcome| Some(outcome.steps as f64));
-        let (kind, shows_state) = match site {
-            Site::Line(_) => ("output", false),
-            Site::Trap => ("trap", false),
-            Site::Exit => ("exit", true),
-            Site::Final(_) => ("state", true),
-            Site::Call(_) => ("call", false),
-            Site::Endless(_) => ("endless", false),
-        };
-        let mut command = String::from(if shows_state {
-            "tac-run --state"
-        } else {
-            "tac-run"
-        });
-        if kind == "state" && pair.changes_live_out {
-            // The tools refuse a live name that a program has only in another case.
-            let is_at_fault =
-                |name: &Name| matches!(&site, Site::Final(place) if place.name == *name);
-            let shown = report
-                .live_out
-                .iter()
-                .filter(|name| is_at_fault(name) || other_cases(pair, name).is_empty());
-            command += &format!(
-                " --live-out {}",
-                quoted(&shown.map(Name::as_str).collect::<Vec<_>>().join(","))
-            );
-        }
-        if kind == "call" {
-            command += " --show-calls";
-        }
-        if let Site::Endless(side) = site {
-            report.never_ends = Some(["before", "after"][side]);
-            command += &format!(" --max-steps {}", steps.saturating_mul(2).max(1000));
-        }
-        command += &arguments(pair, inputs, kind == "call");
-        let (causes, flags): (Vec<_>, Vec<_>) = only_by
-            .iter()
-            .map(|excuse| match excuse {
-                Excuse::Overflow => ("overflow", "--no-overflow"),
-                Excuse::Rounding => ("rounding", "--fast-math"),
-            })
-            .unzip();
-        if !causes.is_empty() {
-            let (how, then) = if is_proved {
-                ("differ", "they are proved equal")
-            } else {
-                ("seem to differ", "no difference is found")
-            };
-            let cause = causes
-                .join(" and ")
-                .replace("rounding", "rounding (or NaN, the infinities and -0.0)");
-            report.notes.insert(
-                0,
-                format!(
-                    "the programs {how} only by {cause}: with {} {then}",
-                    flags.join(" ")
-                ),
-            );
-        }
-        let ignored: Vec<_> = flags_of(pair.claimed)
-            .filter(|flag| !flags_of(pair.assume).any(|own| own == *flag))
-            .collect();
-        if !ignored.is_empty() {
-            report.notes.push(format!(
-                "AFTER assumes {}, which counts only if BEFORE or tac-check is given it",
-                ignored.join(" ")
-            ));
-        }
-        report.notes.extend(hints(pair, &site));
-        let (values, set) = (
-            values(pair, inputs),
-            inputs
-                .set
-                .iter()
-                .map(|(place, datum)| (place.to_string(), datum.to_string())),
-        );
-        let mut parts: Vec<_> = set
-            .clone()
-            .map(|(place, datum)| format!("{place} = {datum}"))
-            .collect();
-        parts.extend((!values.is_empty()).then(|| format!("the values {}", values.join(" "))));
-        let rest = if parts.is_empty() {
-            "everything starts at 0"
-        } else {
-            "all else 0"
-        };
-        parts.extend(
-            (!pair.globals.is_empty() && (parts.is_empty() || !inputs.set.is_empty()))
-                .then(|| rest.into()),
-        );
-        let mut input = if parts.is_empty() {
-            "none".into()
-        } else {
-            parts.join(", ")
-        };
-        for effect in &inputs.effects {
-            let (call, value) = (
-                format!("{}#{}", effect.callee, effect.run.unwrap_or(1)),
-                &effect.value,
-            );
-            input += &match &effect.place {
-                Some(place) => format!("; {call} sets {place} = {value}"),
-                None => format!("; {call} returns {value}"),
+impl Size {
+    fn of(pair: &Pair, search: &Search, side: usize) -> Self {
+        let procs = &pair.programs[side].procs;
+        let statements = procs.iter().map(|proc| proc.code.len()).sum();
+        if search.steps.is_empty() {
+            return Self {
+                statements,
+                steps: None,
             };
         }
-        let effects = inputs
-            .effects
-            .iter()
-            .map(|effect| (effect.subject(), effect.value.to_string()))
-            .collect();
-        report.difference = Some(Shown {
-            kind,
-            set: set.collect(),
-            values,
-            effects,
-            before,
-            after,
-            command,
-            only_by: causes,
-            input,
-        });
-        report
-    }
-}
-
-fn values(pair: &Pair, inputs: &Inputs) -> Vec<String> {
-    let main = pair.programs[0].main().expect("it can be run");
-    let mut types = main.params.iter().map(|&param| main.vars[param].ty);
-    let shown = inputs.values.iter().map(|&value| {
-        match types.next().and_then(|ty| Value::constant(value, ty)) {
-            Some(tac_ir::Operand::Char(character)) => quoted(&character.to_string()),
-            Some(tac_ir::Operand::Bool(truth)) => truth.to_string(),
-            _ => datum(value).to_string(),
+        let total: u64 = search.steps.iter().map(|steps| steps[side]).sum();
+        let mean_in_tenths = (total as f64 * 10.0 / search.steps.len() as f64).round();
+        Self {
+            statements,
+            steps: Some(mean_in_tenths / 10.0),
         }
-    });
-    shown.collect()
-}
-
-/// The options that give `tac-run` this input, each after a space.
-fn arguments(pair: &Pair, inputs: &Inputs, shows_calls: bool) -> String {
-    let mut settings = String::new();
-    if shows_calls || inputs.effects.iter().any(|effect| effect.place.is_some()) {
-        if pair.assume.isolated_calls {
-            settings += " --isolated-calls";
-        } else if pair.changes_exposed {
-            let names: Vec<_> = pair
-                .exposed
-                .iter()
-                .filter(|name| **name != pair.outside)
-                .map(Name::as_str)
-                .collect();
-            settings += &format!(" --exposed={}", quoted(&names.join(",")));
-        }
-    }
-    let mut stated = Inputs {
-        values: Vec::new(),
-        ..inputs.clone()
-    };
-    // tac-run takes a name that it has only in another case for a slip, unless both are given.
-    let changed = inputs
-        .effects
-        .iter()
-        .filter_map(|effect| effect.place.as_ref());
-    for place in inputs.set.iter().map(|(place, _)| place).chain(changed) {
-        for other in other_cases(pair, &place.name) {
-            if !stated.set.iter().any(|(place, _)| place.name == *other) {
-                let is_array = pair.globals[other].info().kind == Kind::Array;
-                stated.set.push((
-                    Place::cell(other, Vec::from_iter(is_array.then_some(0))),
-                    Datum::Int(0),
-                ));
-            }
-        }
-    }
-    settings += &stated.arguments();
-    let values = values(pair, inputs);
-    if values.is_empty() {
-        settings
-    } else {
-        format!("{settings} -- {}", values.join(" "))
-    }
-}
-
-/// The names that differ from this one only by case, unless both programs have both.
-fn other_cases<'a>(pair: &'a Pair, name: &Name) -> Vec<&'a Name> {
-    let is_in_both = |name: &Name| {
-        let is_in = |program: &Program| {
-            program
-                .main()
-                .is_some_and(|main| main.vars.get(name).is_some())
-        };
-        pair.programs.iter().all(is_in)
-    };
-    let others = pair
-        .globals
-        .keys()
-        .filter(|other| *other != name && other.eq_ignore_ascii_case(name));
-    others
-        .filter(|other| !is_in_both(other) || !is_in_both(name))
-        .collect()
-}
-
-fn flags_of(assume: Assumptions) -> impl Iterator<Item = &'static str> {
-    let flags = [
-        (assume.no_overflow, "--no-overflow"),
-        (assume.fast_math, "--fast-math"),
-        (assume.isolated_calls, "--isolated-calls"),
-    ];
-    flags
-        .into_iter()
-        .filter_map(|(is_set, flag)| is_set.then_some(flag))
-}
-
-/// Why the search compared nothing.
-fn why_nothing_compared(tally: &Tally, effort: &Effort) -> String {
-    if tally.inputs == 0 {
-        "no input was tried, and there is no proof".into()
-    } else if tally.trapped == tally.inputs {
-        "BEFORE traps on every input that was tried".into()
-    } else if tally.overflow > 0 {
-        "no input that was tried keeps --no-overflow and lets both programs end".into()
-    } else if tally.rounding > 0 {
-        "the results are too far apart to agree, and depend too much on rounding to differ".into()
-    } else if tally.agreed > 0 {
-        "BEFORE showed nothing on any input that was tried".into()
-    } else {
-        format!(
-            "on no input that was tried did both programs end within {} steps (--max-steps)",
-            effort.max_steps
-        )
-    }
-}
-
-fn quoted(word: &str) -> String {
-    match word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "_,.".contains(c))
-    {
-        true => word.into(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    }
-}
-
-fn why_no_proof(obstacle: &Obstacle, effort: &Effort) -> String {
-    match obstacle {
-        Obstacle::NotAsked => "none was asked for (--timeout 0)".into(),
-        Obstacle::Solver(message) => message.clone(),
-        Obstacle::NoFormula => {
-            format!(
-                "the paths could not be followed in {} s (--timeout)",
-                effort.timeout.as_secs_f64()
-            )
-        }
-        Obstacle::Timeout => format!(
-            "Z3 found no answer in {} s (--timeout)",
-            effort.timeout.as_secs_f64()
-        ),
-        Obstacle::Vacuous => {
-            "on every input BEFORE traps or shows nothing, or an assumption fails".into()
-        }
-        Obstacle::Gap(gap, clean) => {
-            let cause = match gap {
-                Gap::Loop => "a loop may go round more often than it is followed (--rounds)",
-                Gap::Recursion => "a recursion may go deeper than it is followed (--rounds)",
-                Gap::Size => return "a run is too long to follow".into(),
-                Gap::Addresses => {
-                    return "a result may depend on where objects lie in memory".into();
-                }
-                Gap::Row => return "the address of a cell with several subscripts is taken".into(),
-                Gap::HandedPointer => {
-                    return "a result may depend on the addresses that missing code keeps or hands back".into();
-                }
-            };
-            let proved = clean.map(|rounds| {
-                format!(
-                    "; runs of up to {} are proved equal",
-                    count_of(rounds.into(), "round")
-                )
-            });
-            format!("{cause}{}", proved.unwrap_or_default())
-        }
-        Obstacle::Unconfirmed { callees: true, .. } => {
-            "they may differ in what missing code reads, changes or returns, but no run shows it"
-                .into()
-        }
-        Obstacle::Unconfirmed { operators, .. } if !operators.is_empty() => {
-            format!("Z3 is told too little about {}", list(operators))
-        }
-        Obstacle::Unconfirmed { .. } => {
-            "Z3 sees a difference that running the programs does not show".into()
-        }
-    }
-}
-
-fn count_of(count: u64, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Names, but not hundreds.
-fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    const SHOWN: usize = 12;
-    let names: Vec<_> = names
-        .into_iter()
-        .map(|name| name.as_ref().to_owned())
-        .collect();
-    match names.len().saturating_sub(SHOWN) {
-        0 | 1 => names.join(", "),
-        more => format!("{} and {more} more", names[..SHOWN].join(", ")),
     }
 }
 
@@ -559,54 +149,30 @@ impl fmt::Display for Report {
             Verdict::Different => "different",
             Verdict::NoVerdict => "no verdict",
         };
-        write!(
-            f,
-            "{verdict}{} {}",
-            if self.summary.starts_with("but") {
-                ","
-            } else {
-                ":"
-            },
-            self.summary
-        )?;
+        let separator = if self.summary.starts_with("but") {
+            ","
+        } else {
+            ":"
+        };
+        write!(f, "{verdict}{separator} {}", self.summary)?;
+
         let mut row = |label: &str, text: &str| write!(f, "\n  {label:<11} {text}");
-        if let Some(shown) = &self.difference {
-            row("input", &shown.input)?;
-            row("BEFORE", &shown.before)?;
-            row("AFTER", &shown.after)?;
-            row("to see it", &shown.command)?;
+        if let Some(difference) = &self.difference {
+            row("input", &difference.input)?;
+            row("BEFORE", &difference.before)?;
+            row("AFTER", &difference.after)?;
+            row("to see it", &difference.command)?;
         }
         if let Some(reason) = &self.why_no_proof {
-            let Tally {
-                inputs,
-                agreed,
-                trapped,
-                overflow,
-                rounding,
-                stopped,
-            } = self.tried;
-            let parts = [
-                (agreed, "agree"),
-                (trapped, "make BEFORE trap"),
-                (overflow, "differ by overflow"),
-                (rounding, "differ by rounding"),
-                (stopped, "reach a limit"),
-            ];
-            let parts: Vec<_> = parts
-                .iter()
-                .filter(|part| part.0 > 0)
-                .map(|(count, how)| format!("{count} {how}"))
-                .collect();
-            if inputs > 0 {
-                row(
-                    "tried",
-                    &format!("{}: {}", count_of(inputs, "input"), parts.join(", ")),
-                )?;
+            if self.tried.inputs > 0 {
+                row("tried", &describe_tally(&self.tried))?;
             }
             row("no proof", reason)?;
         }
-        self.notes.iter().try_for_each(|note| row("note", note))?;
-        let flags: Vec<_> = flags_of(self.assume).collect();
+        for note in &self.notes {
+            row("note", note)?;
+        }
+        let flags = flags_of(self.assume);
         if !flags.is_empty() {
             row("assuming", &flags.join(" "))?;
         }
@@ -617,9 +183,26 @@ impl fmt::Display for Report {
             "statements",
             &format!("{} -> {}", self.before.statements, self.after.statements),
         )?;
-        match self.before.steps.zip(self.after.steps) {
-            Some((before, after)) => row("steps", &format!("{before} -> {after}")),
-            None => Ok(()),
+        if let (Some(before), Some(after)) = (self.before.steps, self.after.steps) {
+            row("steps", &format!("{before} -> {after}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// Such as `20 inputs: 18 agree, 2 make BEFORE trap`.
+fn describe_tally(tally: &Tally) -> String {
+    let mut parts = Vec::new();
+    for (count, how) in [
+        (tally.agreed, "agree"),
+        (tally.trapped, "make BEFORE trap"),
+        (tally.overflow, "differ by overflow"),
+        (tally.rounding, "differ by rounding"),
+        (tally.stopped, "reach a limit"),
+    ] {
+        if count > 0 {
+            parts.push(format!("{count} {how}"));
         }
     }
+    format!("{}: {}", count_of(tally.inputs, "input"), parts.join(", "))
 }

@@ -26,14 +26,28 @@ pub(crate) fn differ_only_in_floats(one: &str, other: &str) -> bool {
 }
 
 fn same_but_for_floats(one: &str, other: &str, are_close: impl Fn(f64, f64) -> bool) -> bool {
-    let float = |word: &str| {
-        word.parse::<f64>()
-            .ok()
-            .filter(|_| word.contains(['.', 'e']))
-    };
-    let words = |text| str::split(text, [' ', ',', '(', ')']);
-    let agree = |(a, b)| a == b || float(a).zip(float(b)).is_some_and(|(a, b)| are_close(a, b));
-    words(one).count() == words(other).count() && words(one).zip(words(other)).all(agree)
+    if words(one).count() != words(other).count() {
+        return false;
+    }
+    words(one)
+        .zip(words(other))
+        .all(|(a, b)| match (float(a), float(b)) {
+            _ if a == b => true,
+            (Some(a), Some(b)) => are_close(a, b),
+            _ => false,
+        })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', ',', '(', ')'])
+}
+
+/// The float that a word spells. An integer is none: it has to agree exactly.
+fn float(word: &str) -> Option<f64> {
+    if !word.contains(['.', 'e']) {
+        return None;
+    }
+    word.parse().ok()
 }
 
 /// Whether a float is so large or small that a few operators might take it out of range.
@@ -42,36 +56,58 @@ pub(crate) fn is_extreme(value: f64) -> bool {
 }
 
 /// A copy whose float results are a little off: all up for serial 0, all down for 1, and else at random.
-/// If it is to be `finite`, it traps on a result that is no real number.
-pub(crate) fn nudged(program: &Program, serial: u64, finite: bool) -> Program {
-    let (mut program, mut rng) = (program.clone(), fastrand::Rng::with_seed(serial));
+///
+/// ```text
+/// x = a + b   =>   t = a + b; x = t * 1.000000000001
+/// ```
+///
+/// If it `must_be_finite`, it traps on a result that is no real number.
+pub(crate) fn nudged(program: &Program, serial: u64, must_be_finite: bool) -> Program {
+    let mut program = program.clone();
+    let mut rng = fastrand::Rng::with_seed(serial);
     for proc in &mut program.procs {
         let mut edits = Edits::new(&program.header, proc, false);
-        let [result, gap, verdict] =
-            [Type::FLOAT, Type::FLOAT, Type::INT].map(|ty| edits.temporary(ty));
+        let result = edits.temporary(Type::FLOAT);
+        let zero_or_nan = edits.temporary(Type::FLOAT);
+        let is_finite = edits.temporary(Type::INT);
         for (at, stmt) in proc.code.iter().enumerate() {
-            let exact = matches!(stmt.op, Op::Copy | Op::Neg | Op::Abs | Op::Min | Op::Max)
-                || stmt.op.gives_truth();
-            let Some(dest) = stmt
-                .dest
-                .filter(|_| stmt.ty.is_float() && stmt.op.is_operator() && !exact)
-            else {
+            let Some(dest) = stmt.dest else { continue };
+            if !may_round(stmt) {
                 continue;
-            };
-            let up = if serial < 2 { serial == 0 } else { rng.bool() };
-            let factor = 1.0 + NUDGE * (1.0 + rng.f64()) * if up { 1.0 } else { -1.0 };
-            let (mut computed, mut nudge) =
-                (stmt.clone(), Stmt::binary(dest, result, Op::Mul, factor));
-            (computed.dest, nudge.ty) = (Some(result), Type::FLOAT);
+            }
+            let mut computed = stmt.clone();
+            computed.dest = Some(result);
+            let mut nudge = Stmt::binary(dest, result, Op::Mul, factor(serial, &mut rng));
+            nudge.ty = Type::FLOAT;
             let mut change = edits.change(at, String::new);
             change.insert_before(at, computed).replace(at, nudge);
-            if finite {
-                change.insert_before(at, Stmt::binary(gap, result, Op::Sub, result));
-                change.insert_before(at, Stmt::binary(verdict, gap, Op::Eq, gap));
-                change.insert_before(at, Stmt::binary(verdict, 1, Op::Div, verdict));
+            if must_be_finite {
+                // Only a NaN is not equal to itself, and then the division is by zero.
+                change.insert_before(at, Stmt::binary(zero_or_nan, result, Op::Sub, result));
+                change.insert_before(
+                    at,
+                    Stmt::binary(is_finite, zero_or_nan, Op::Eq, zero_or_nan),
+                );
+                change.insert_before(at, Stmt::binary(is_finite, 1, Op::Div, is_finite));
             }
         }
         edits.finish().apply(&program.header, proc);
     }
     program
+}
+
+fn may_round(stmt: &Stmt) -> bool {
+    let is_exact = matches!(stmt.op, Op::Copy | Op::Neg | Op::Abs | Op::Min | Op::Max)
+        || stmt.op.gives_truth();
+    stmt.ty.is_float() && stmt.op.is_operator() && !is_exact
+}
+
+fn factor(serial: u64, rng: &mut fastrand::Rng) -> f64 {
+    let goes_up = match serial {
+        0 => true,
+        1 => false,
+        _ => rng.bool(),
+    };
+    let nudge = NUDGE * (1.0 + rng.f64());
+    if goes_up { 1.0 + nudge } else { 1.0 - nudge }
 }

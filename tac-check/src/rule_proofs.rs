@@ -1,14 +1,15 @@
 //! Proves every integer rule in the table that `tac-peep` and `tac-opt` share.
 //!
-//! The rules go to Z3 as they stand, as bit-vectors. `formula` is not used: it simplifies by some of the same laws.
+//! The rules go to Z3 as they stand, as bit-vectors. They are not made into `Terms`, which simplify
+//! by some of the same laws.
 
 use std::collections::BTreeSet;
 
-use easy_smt::{ContextBuilder, Response};
 use tac_ir::Op;
 use tac_peep::{Flag, Rule, Term, rules};
 
-use crate::has_z3;
+use crate::formula::{Answer, Script, Terms};
+use crate::testing::{ask_z3, has_z3};
 
 /// The rules on which Z3 gives no answer at 64 bits. `docs/checking.md` lists them too.
 const NARROW: &[&str] = &[
@@ -63,19 +64,15 @@ impl Encoder {
             }
             Term::Apply(op, operands) => (*op, operands),
         };
-        let (a, b) = (
-            self.term(&operands[0]),
-            self.term(&operands[operands.len() - 1]),
-        );
+        let a = self.term(&operands[0]);
+        let b = self.term(&operands[operands.len() - 1]);
         let traps = match op {
             Op::Div | Op::Rem => format!("(= {} {})", b.value, self.number(0)),
             Op::Pow => format!("(bvslt {} {})", b.value, self.number(0)),
             _ => "false".into(),
         };
-        let (wraps, is_constant) = (
-            self.wraps(op, &a.value, &b.value),
-            a.is_constant && b.is_constant,
-        );
+        let wraps = self.wraps(op, &a.value, &b.value);
+        let is_constant = a.is_constant && b.is_constant;
         let folding_wraps = if is_constant && op != Op::Div {
             &wraps
         } else {
@@ -94,7 +91,8 @@ impl Encoder {
     }
 
     fn apply(&self, op: Op, a: &str, b: &str) -> String {
-        let (zero, one) = (self.number(0), self.number(1));
+        let zero = self.number(0);
+        let one = self.number(1);
         let count = format!("(bvand {b} {})", self.number(i64::from(self.width) - 1));
         let holds = match op {
             Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor => {
@@ -109,10 +107,12 @@ impl Encoder {
             Op::Max => return format!("(ite (bvslt {a} {b}) {b} {a})"),
             // Square and multiply, from the exponent's highest bit down.
             Op::Pow => {
-                return (0..self.width).rev().fold(one.clone(), |power, bit| {
+                let mut power = one.clone();
+                for bit in (0..self.width).rev() {
                     let factor = format!("(ite (= ((_ extract {bit} {bit}) {b}) #b1) {a} {one})");
-                    format!("(let ((power {power})) (bvmul power power {factor}))")
-                });
+                    power = format!("(let ((power {power})) (bvmul power power {factor}))");
+                }
+                return power;
             }
             Op::Lt | Op::Le | Op::Gt | Op::Ge => format!("(bvs{} {a} {b})", op.name()),
             Op::Eq => format!("(= {a} {b})"),
@@ -128,14 +128,14 @@ impl Encoder {
         format!("(ite {holds} {one} {zero})")
     }
 
-    /// Whether the result differs from the one in a width that has room for it.
+    /// Whether the result differs from the one in a width that can hold it.
     fn wraps(&self, op: Op, a: &str, b: &str) -> String {
-        let more = match op {
+        let extra_bits = match op {
             Op::Add | Op::Sub | Op::Neg | Op::Div => 1,
             Op::Mul => self.width,
             _ => return "false".into(),
         };
-        let widen = |value: &str| format!("((_ sign_extend {more}) {value})");
+        let widen = |value: &str| format!("((_ sign_extend {extra_bits}) {value})");
         format!(
             "(distinct {} {})",
             widen(&self.apply(op, a, b)),
@@ -145,67 +145,64 @@ impl Encoder {
 }
 
 /// Whether some operands that the rule accepts make its result trap, or differ from its pattern.
-fn refute(rule: &Rule, width: u32) -> Response {
+fn refute(rule: &Rule, width: u32) -> Answer {
     let mut encoder = Encoder {
         width,
         letters: BTreeSet::new(),
     };
-    let (pattern, result) = (encoder.term(&rule.pattern), encoder.term(&rule.result));
-    let mut refused = vec![pattern.traps, result.folding_wraps];
-    refused.extend((rule.needs == Some(Flag::NoOverflow)).then_some(pattern.wraps));
-    if let Some(condition) = rule
-        .condition
-        .as_ref()
-        .map(|condition| encoder.term(condition))
-    {
-        refused.extend([
-            condition.traps,
-            condition.wraps,
-            format!("(= {} {})", condition.value, encoder.number(0)),
-        ]);
+    let failure = failure(&mut encoder, rule);
+    let letters: Vec<_> = encoder.letters.iter().map(char::to_string).collect();
+    let sort = match width {
+        8 => "(_ BitVec 8)",
+        64 => "(_ BitVec 64)",
+        _ => panic!("no rule is proved at {width} bits"),
+    };
+    for case in cases(&encoder, rule) {
+        let script = Script::verbatim(&letters, sort, format!("(and {case} {failure})"));
+        let answer = ask_z3(&Terms::default(), &script);
+        if answer != Answer::Never {
+            return answer;
+        }
     }
-    refused.extend(
-        encoder
-            .letters
-            .contains(&'p')
-            .then(|| format!("(bvugt p {})", encoder.number(1))),
-    );
-    let fails = format!(
+    Answer::Never
+}
+
+/// The assertion that the rule applies and is wrong.
+fn failure(encoder: &mut Encoder, rule: &Rule) -> String {
+    let pattern = encoder.term(&rule.pattern);
+    let result = encoder.term(&rule.result);
+    let mut refused = vec![pattern.traps, result.folding_wraps];
+    if rule.needs == Some(Flag::NoOverflow) {
+        refused.push(pattern.wraps);
+    }
+    if let Some(condition) = &rule.condition {
+        let condition = encoder.term(condition);
+        let is_false = format!("(= {} {})", condition.value, encoder.number(0));
+        refused.extend([condition.traps, condition.wraps, is_false]);
+    }
+    // `p` stands for a truth value.
+    if encoder.letters.contains(&'p') {
+        refused.push(format!("(bvugt p {})", encoder.number(1)));
+    }
+    let is_wrong = format!(
         "(or {} (distinct {} {}))",
         result.traps, pattern.value, result.value
     );
-    // A shift of a shift is quick to prove only for one count at a time.
-    let is_shift =
-        matches!(rule.pattern, Term::Apply(Op::Shl | Op::Shr, _)) && encoder.letters.contains(&'c');
-    let counts = 0..if is_shift { width.into() } else { 0 };
-    let others = if is_shift {
-        format!("(bvuge c {})", encoder.number(width.into()))
-    } else {
-        "true".into()
-    };
-    let cases = counts
+    format!("(not (or {})) {is_wrong}", refused.join(" "))
+}
+
+/// A shift of a shift is quick to prove only for one count at a time.
+fn cases(encoder: &Encoder, rule: &Rule) -> Vec<String> {
+    let is_shift = matches!(rule.pattern, Term::Apply(Op::Shl | Op::Shr, _));
+    if !is_shift || !encoder.letters.contains(&'c') {
+        return vec!["true".into()];
+    }
+    let width = i64::from(encoder.width);
+    let mut cases: Vec<_> = (0..width)
         .map(|count| format!("(= c {})", encoder.number(count)))
-        .chain([others]);
-    let mut answers = cases.map(|case| {
-        let mut z3 = ContextBuilder::new()
-            .solver("z3")
-            .solver_args(["-smt2", "-in", "-T:600"])
-            .build()
-            .unwrap();
-        for letter in &encoder.letters {
-            z3.declare_const(letter.to_string(), z3.atom(format!("(_ BitVec {width})")))
-                .unwrap();
-        }
-        z3.assert(z3.atom(format!(
-            "(and {case} (not (or {})) {fails})",
-            refused.join(" ")
-        )))
-        .unwrap();
-        z3.check().unwrap_or(Response::Unknown)
-    });
-    answers
-        .find(|answer| *answer != Response::Unsat)
-        .unwrap_or(Response::Unsat)
+        .collect();
+    cases.push(format!("(bvuge c {})", encoder.number(width)));
+    cases
 }
 
 fn integer_rules() -> impl Iterator<Item = &'static Rule> {
@@ -227,7 +224,7 @@ fn every_integer_rule_holds() {
     }
     let answers = integer_rules().map(|rule| (&rule.text, refute(rule, width(rule))));
     let unproved: Vec<_> = answers
-        .filter(|(_, answer)| *answer != Response::Unsat)
+        .filter(|(_, answer)| *answer != Answer::Never)
         .collect();
     assert!(
         NARROW
@@ -237,7 +234,7 @@ fn every_integer_rule_holds() {
     );
     assert!(
         unproved.is_empty(),
-        "`Sat` is a wrong rule, and `Unknown` one for NARROW: {unproved:#?}"
+        "`Sometimes` is a wrong rule, and `OutOfTime` one for NARROW: {unproved:#?}"
     );
 }
 
@@ -252,20 +249,17 @@ fn a_rule_fails_without_its_flag_or_with_another_result() {
             result: Term::Apply(Op::Xor, vec![rule.result.clone(), Term::Number(1)]),
             ..rule.clone()
         };
-        assert_eq!(refute(&wrong, NARROW_WIDTH), Response::Sat, "{}", rule.text);
+        assert!(is_refuted(&wrong), "{}", rule.text);
         if rule.needs.is_some() {
-            assert_eq!(
-                refute(
-                    &Rule {
-                        needs: None,
-                        ..rule.clone()
-                    },
-                    NARROW_WIDTH
-                ),
-                Response::Sat,
-                "{}",
-                rule.text
-            );
+            let without_flag = Rule {
+                needs: None,
+                ..rule.clone()
+            };
+            assert!(is_refuted(&without_flag), "{}", rule.text);
         }
     }
+}
+
+fn is_refuted(rule: &Rule) -> bool {
+    matches!(refute(rule, NARROW_WIDTH), Answer::Sometimes(_))
 }

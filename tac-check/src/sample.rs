@@ -8,11 +8,11 @@ use std::hash::{BuildHasher, Hash};
 
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
-use tac_ir::{Holds, Kind, Name, Op, Operand, Scope, Type, Value};
+use tac_ir::{Holds, Kind, Name, Op, Operand, Scope, Type, Value, VarInfo};
 use tac_run::{Datum, Effect, End, Inputs, Outcome, Place};
 
-use crate::judge::datum;
-use crate::pair::{Pair, result_of};
+use crate::numbers::{datum, magnitude};
+use crate::pair::{BEFORE, Pair, result_of};
 
 /// How many of the first inputs have only small positive values.
 pub(crate) const ORDINARY: u64 = 10;
@@ -53,6 +53,7 @@ const EXTREME_FLOATS: [f64; 12] = [
     0.1,
 ];
 
+/// A kind of number to draw.
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
     Ordinary,
@@ -62,8 +63,7 @@ enum Style {
     Medium,
     Constant,
     Extreme,
-    /// Any bits.
-    Wild,
+    AnyBits,
 }
 
 pub(crate) struct Sampler<'a> {
@@ -71,32 +71,21 @@ pub(crate) struct Sampler<'a> {
     seed: u64,
     constants: Vec<Value>,
     parameters: Vec<Type>,
-    /// For each `read`, whether it takes a float.
-    reads: Vec<bool>,
-}
-
-/// How far a number is from zero, in whole steps.
-pub(crate) fn magnitude(number: Value) -> u64 {
-    if let Value::Int(whole) = number.convert(false) {
-        whole.unsigned_abs()
-    } else {
-        0
-    }
+    /// For each `read`, the type that it takes.
+    reads: Vec<Type>,
 }
 
 impl<'a> Sampler<'a> {
     pub(crate) fn new(pair: &'a Pair, seed: u64) -> Self {
-        let (mut constants, mut reads) = (BTreeSet::from([Operand::Int(0)]), Vec::new());
+        let mut constants = BTreeSet::from([Operand::Int(0)]);
+        let mut reads = Vec::new();
         pair.visit(&mut |_, stmt| {
             constants.extend(&stmt.args);
-            reads.extend((stmt.op == Op::Read).then_some(stmt.ty.is_float()));
+            if stmt.op == Op::Read {
+                reads.push(stmt.ty);
+            }
         });
-        let main = pair.programs[0].main().expect("a program that can be run");
-        let parameters = main
-            .params
-            .iter()
-            .map(|&param| main.vars[param].ty)
-            .collect();
+        let parameters = pair.parameter_types();
         Self {
             pair,
             seed,
@@ -118,72 +107,69 @@ impl<'a> Sampler<'a> {
 
     /// The input with this serial number, before any cell is set.
     pub(crate) fn start(&self, serial: u64) -> Inputs {
-        let scalars = self.pair.globals.iter().filter(|(_, global)| {
-            let is_input = |info: &tac_ir::VarInfo| {
-                matches!(info.kind, Kind::Scalar | Kind::Register)
-                    && !matches!(info.scope, Scope::Param(_))
-            };
-            global.info.iter().flatten().all(is_input)
-        });
-        let set = scalars
-            .map(|(name, _)| self.setting(serial, Place::variable(name)))
-            .collect();
-        let most = self.parameters.len()
-            + if self.reads.is_empty() {
-                0
-            } else {
-                16 + self.reads.len()
-            };
-        Inputs {
-            values: (0..most)
-                .map(|position| self.value(serial, position))
-                .collect(),
-            set,
-            effects: Vec::new(),
+        let mut inputs = Inputs::default();
+        for (name, global) in &self.pair.globals {
+            if global.info.iter().flatten().all(is_scalar_input) {
+                inputs.set.push(self.setting(serial, Place::variable(name)));
+            }
         }
+        let mut count = self.parameters.len();
+        if !self.reads.is_empty() {
+            count += 16 + self.reads.len();
+        }
+        inputs.values = (0..count)
+            .map(|position| self.value(serial, position))
+            .collect();
+        inputs
     }
 
     /// Adds what two runs found missing: more values, the cells that they touched, and something for missing code to
     /// do. Says whether there was any.
     pub(crate) fn extend(&self, serial: u64, inputs: &mut Inputs, outcomes: &[Outcome; 2]) -> bool {
-        let (given, set) = (inputs.values.len(), inputs.set.len());
-        if !self.reads.is_empty()
-            && outcomes[0].values_read == given
-            && matches!(outcomes[0].end, End::Trapped(_))
-        {
-            inputs
-                .values
-                .extend((given..given * 8).map(|position| self.value(serial, position)));
+        let old_size = size(inputs);
+        self.add_values(serial, inputs, &outcomes[BEFORE]);
+        self.add_cells(serial, inputs, outcomes);
+        self.add_effects(serial, inputs, &outcomes[BEFORE]);
+        size(inputs) > old_size
+    }
+
+    fn add_values(&self, serial: u64, inputs: &mut Inputs, before: &Outcome) {
+        let given = inputs.values.len();
+        let may_have_run_out = before.values_read == given && matches!(before.end, End::Trapped(_));
+        if may_have_run_out && !self.reads.is_empty() {
+            for position in given..given * 8 {
+                inputs.values.push(self.value(serial, position));
+            }
         }
-        // Only the addresses that an input gives are known to the command that shows it.
-        let is_array = |place: &&Place| {
-            let is_array = |global: &crate::pair::Global| {
-                global
-                    .info
-                    .iter()
-                    .flatten()
-                    .all(|info| info.kind == Kind::Array)
-            };
-            !place.subscripts.is_empty() && self.pair.globals.get(&place.name).is_some_and(is_array)
-        };
+    }
+
+    fn add_cells(&self, serial: u64, inputs: &mut Inputs, outcomes: &[Outcome; 2]) {
         let touched = outcomes
             .iter()
             .flat_map(|outcome| outcome.blank_reads.iter().chain(outcome.state.keys()));
-        let mut cells: BTreeSet<_> = touched.filter(is_array).collect();
-        inputs
-            .set
+        let mut cells: BTreeSet<_> = touched
+            .filter(|place| self.is_cell_of_global_array(place))
+            .collect();
+        for (place, _) in &inputs.set {
+            cells.remove(place);
+        }
+        let most_new = MOST_CELLS.saturating_sub(inputs.set.len());
+        for place in cells.into_iter().take(most_new) {
+            inputs.set.push(self.setting(serial, place.clone()));
+        }
+    }
+
+    /// Only such a cell can be set by the command that replays an input.
+    fn is_cell_of_global_array(&self, place: &Place) -> bool {
+        let Some(global) = self.pair.globals.get(&place.name) else {
+            return false;
+        };
+        let is_array = global
+            .info
             .iter()
-            .for_each(|(place, _)| _ = cells.remove(place));
-        let room = MOST_CELLS.saturating_sub(set);
-        inputs.set.extend(
-            cells
-                .into_iter()
-                .take(room)
-                .map(|place| self.setting(serial, place.clone())),
-        );
-        let effects = inputs.effects.len();
-        self.add_effects(serial, inputs, &outcomes[0]);
-        (inputs.values.len(), inputs.set.len(), inputs.effects.len()) != (given, set, effects)
+            .flatten()
+            .all(|info| info.kind == Kind::Array);
+        is_array && !place.subscripts.is_empty()
     }
 
     /// Has the runs of missing code that do nothing so far return something, and change some of what they can reach.
@@ -191,23 +177,26 @@ impl<'a> Sampler<'a> {
         if before.sights.is_empty() {
             return;
         }
-        let busy: BTreeSet<_> = inputs
+        let have_effects: BTreeSet<_> = inputs
             .effects
             .iter()
             .map(|effect| (effect.callee.clone(), effect.run))
             .collect();
-        let sights = before.sights.iter().filter(|sight| sight.run <= MOST_RUNS);
         let places = self.changeable(inputs, before);
         // The ordinary inputs count steps, so there it leaves the loops alone.
-        let share = if serial < ORDINARY {
+        let chance_of_change = if serial < ORDINARY {
             0.0
         } else {
-            [1.0, 0.5, 0.1][self.rng(serial, "share").usize(..3)]
+            pick(&mut self.rng(serial, "share"), &[1.0, 0.5, 0.1])
         };
-        for sight in sights.filter(|sight| !busy.contains(&(sight.callee.clone(), Some(sight.run))))
-        {
+        for sight in &before.sights {
             if inputs.effects.len() >= MOST_EFFECTS {
                 break;
+            }
+            if sight.run > MOST_RUNS
+                || have_effects.contains(&(sight.callee.clone(), Some(sight.run)))
+            {
+                continue;
             }
             let mut rng = self.rng(serial, (&sight.callee, sight.run));
             let effect = |place, value| Effect {
@@ -217,100 +206,101 @@ impl<'a> Sampler<'a> {
                 value,
             };
             if let Some(holds) = sight.result {
-                let value = self.content(
-                    serial,
-                    &mut rng,
-                    &result_of(&sight.callee),
-                    holds == Holds::Floats,
-                );
+                let ty = if holds == Holds::Floats {
+                    Type::FLOAT
+                } else {
+                    Type::INT
+                };
+                let value = self.content(serial, &mut rng, &result_of(&sight.callee), ty);
                 inputs.effects.push(effect(None, value));
             }
-            for (place, &float) in rng.choose_multiple(&places, MOST_CHANGES) {
-                if rng.f32() < share {
-                    inputs.effects.push(effect(
-                        Some(place.clone()),
-                        self.content(serial, &mut rng, &place.name, float),
-                    ));
+            for (place, &ty) in rng.choose_multiple(&places, MOST_CHANGES) {
+                if rng.f32() < chance_of_change {
+                    let value = self.content(serial, &mut rng, &place.name, ty);
+                    inputs.effects.push(effect(Some(place.clone()), value));
                 }
             }
         }
     }
 
-    /// The variables and cells that missing code may be able to reach, each with whether it holds floats.
-    fn changeable(&self, inputs: &Inputs, before: &Outcome) -> BTreeMap<Place, bool> {
-        let is_float = |place: &Place| {
-            self.pair
-                .globals
-                .get(&place.name)
-                .is_some_and(|global| global.info().ty.is_float())
-        };
-        let known = inputs
-            .set
-            .iter()
-            .map(|(place, _)| place)
-            .chain(&before.blank_reads);
-        let known = known.filter(|place| {
-            !place.subscripts.is_empty() || self.pair.exposed.contains(&place.name)
-        });
-        let mut places: BTreeMap<_, _> = known
-            .map(|place| (place.clone(), is_float(place)))
-            .collect();
+    /// The variables and cells that missing code may be able to reach, each with its type.
+    fn changeable(&self, inputs: &Inputs, before: &Outcome) -> BTreeMap<Place, Type> {
+        let mut places = BTreeMap::new();
+        let set = inputs.set.iter().map(|(place, _)| place);
+        for place in set.chain(&before.blank_reads) {
+            if !place.subscripts.is_empty() || self.pair.exposed.contains(&place.name) {
+                let global = self.pair.globals.get(&place.name);
+                places.insert(
+                    place.clone(),
+                    global.map_or(Type::INT, |global| global.info().ty),
+                );
+            }
+        }
         for sight in before.sights.iter().take(MOST_EFFECTS) {
-            let changed = sight
-                .changes
-                .iter()
-                .map(|change| (&change.place, &change.new));
-            for (place, value) in
-                changed.chain(sight.handed.iter().map(|(place, value)| (place, value)))
-            {
-                places.insert(place.clone(), matches!(value, Datum::Float(_)));
+            for change in &sight.changes {
+                places.insert(change.place.clone(), type_of(&change.new));
+            }
+            for (place, value) in &sight.handed {
+                places.insert(place.clone(), type_of(value));
             }
         }
         places
     }
 
+    /// A generator that depends on nothing but the seed, the input and what it is for.
     fn rng(&self, serial: u64, purpose: impl Hash) -> Rng {
         Rng::with_seed(FxBuildHasher.hash_one((self.seed, serial, purpose)))
     }
 
     fn setting(&self, serial: u64, place: Place) -> (Place, Datum) {
-        let float = self.pair.globals[&place.name].info().ty.is_float();
-        let content = self.content(serial, &mut self.rng(serial, &place), &place.name, float);
+        let ty = self.pair.globals[&place.name].info().ty;
+        let content = self.content(serial, &mut self.rng(serial, &place), &place.name, ty);
         (place, content)
     }
 
     /// A number, or for a pointer mostly an address.
-    fn content(&self, serial: u64, rng: &mut Rng, name: &Name, float: bool) -> Datum {
+    fn content(&self, serial: u64, rng: &mut Rng, name: &Name, ty: Type) -> Datum {
         if self.pair.pointers.contains(name) && (serial < ORDINARY || rng.u8(..8) > 0) {
-            let any = rng
-                .choice(&self.pair.targets)
-                .filter(|_| serial >= ORDINARY && rng.bool());
-            let target = any
-                .filter(|target| self.pair.may_point_to(name, target))
-                .unwrap_or(&self.pair.outside);
-            let is_array = self.pair.globals[target].info().kind == Kind::Array;
-            let subscripts = is_array.then(|| rng.i64(0..if serial < ORDINARY { 100 } else { 3 }));
-            return Datum::Address(Place::cell(target, Vec::from_iter(subscripts)));
+            return Datum::Address(self.address(serial, rng, name));
         }
-        datum(self.number(serial, rng, float))
+        datum(self.number(serial, rng, ty))
     }
 
+    /// On ordinary inputs, pointers are spread over memory that has no name. On the others they often alias.
+    fn address(&self, serial: u64, rng: &mut Rng, pointer: &Name) -> Place {
+        let is_ordinary = serial < ORDINARY;
+        let mut target = &self.pair.outside;
+        if let Some(named) = rng.choice(&self.pair.targets)
+            && !is_ordinary
+            && rng.bool()
+            && self.pair.may_point_to(pointer, named)
+        {
+            target = named;
+        }
+        if self.pair.globals[target].info().kind != Kind::Array {
+            return Place::variable(target);
+        }
+        let spread = if is_ordinary { 100 } else { 3 };
+        Place::cell(target, [rng.i64(0..spread)])
+    }
+
+    /// An argument of main, or after those a value to read.
     fn value(&self, serial: u64, position: usize) -> Value {
         let mut rng = self.rng(serial, position);
-        match self.parameters.get(position) {
-            Some(&Type::BOOL) => Value::Int(rng.i64(0..2)),
-            Some(&Type::CHAR) => Value::Int(
-                u32::from(if rng.bool() {
+        match self.parameters.get(position).copied() {
+            Some(Type::BOOL) => Value::Int(rng.i64(0..2)),
+            Some(Type::CHAR) => {
+                let character = if rng.bool() {
                     rng.char('a'..='c')
                 } else {
                     rng.alphanumeric()
-                })
-                .into(),
-            ),
-            Some(ty) => self.number(serial, &mut rng, ty.is_float()),
+                };
+                Value::Int(u32::from(character).into())
+            }
+            Some(ty) => self.number(serial, &mut rng, ty),
             None => {
-                let float = rng.choice(&self.reads) == Some(&true);
-                self.number(serial, &mut rng, float)
+                let ty = rng.choice(&self.reads).copied().unwrap_or(Type::INT);
+                self.number(serial, &mut rng, ty)
             }
         }
     }
@@ -318,48 +308,86 @@ impl<'a> Sampler<'a> {
     /// Most values of an input are of one modest style, so that its loops end. A few are of another.
     fn style(&self, serial: u64, rng: &mut Rng) -> Style {
         use Style::*;
-        let mut whole = self.rng(serial, ());
-        let usual = [Ordinary, Few, Few, Small, Small, Medium][whole.usize(..6)];
-        let unusual =
-            [Small, Constant, Constant, Constant, Extreme, Extreme, Wild][whole.usize(..7)];
+        // This one draws the same numbers for every value of the input.
+        let mut per_input = self.rng(serial, ());
+        let usual = [Ordinary, Few, Few, Small, Small, Medium][per_input.usize(..6)];
+        let unusual = [
+            Small, Constant, Constant, Constant, Extreme, Extreme, AnyBits,
+        ][per_input.usize(..7)];
         match serial / ORDINARY {
             0 => Ordinary,
             1..5 => usual,
-            _ if rng.f32() < whole.f32() => unusual,
+            _ if rng.f32() < per_input.f32() => unusual,
             _ => usual,
         }
     }
 
-    fn number(&self, serial: u64, rng: &mut Rng, float: bool) -> Value {
-        let whole = match (self.style(serial, rng), float) {
-            (Style::Constant, _) => {
-                let constant = self.constants[rng.usize(..self.constants.len())].convert(float);
-                let (op, step) = [
-                    (Op::Add, 0),
-                    (Op::Add, 0),
-                    (Op::Add, 1),
-                    (Op::Sub, 1),
-                    (Op::Mul, -1),
-                ][rng.usize(..5)];
-                return op
-                    .eval(tac_ir::Type::of_flag(float), constant, Value::Int(step))
-                    .unwrap_or(constant);
+    fn number(&self, serial: u64, rng: &mut Rng, ty: Type) -> Value {
+        let style = self.style(serial, rng);
+        if ty.is_float() {
+            self.float(style, rng)
+        } else {
+            self.integer(style, rng)
+        }
+    }
+
+    fn integer(&self, style: Style, rng: &mut Rng) -> Value {
+        match style {
+            Style::Ordinary => Value::Int(rng.i64(1..=12)),
+            Style::Few => Value::Int(rng.i64(0..=2)),
+            Style::Small => Value::Int(rng.i64(-8..=8)),
+            Style::Medium => Value::Int(rng.i64(-100..=300)),
+            Style::Constant => self.near_a_constant(rng, Type::INT),
+            Style::Extreme => Value::Int(pick(rng, &EXTREME_INTS)),
+            Style::AnyBits => Value::Int(rng.i64(..) >> rng.u32(..48)),
+        }
+    }
+
+    fn float(&self, style: Style, rng: &mut Rng) -> Value {
+        match style {
+            Style::Ordinary | Style::Small if rng.bool() => {
+                Value::Float(f64::from(rng.i32(1..100)) / 10.0)
             }
-            (Style::Extreme, true) => {
-                return Value::Float(EXTREME_FLOATS[rng.usize(..EXTREME_FLOATS.len())]);
-            }
-            (Style::Wild, true) => return Value::Float(f64::from_bits(rng.u64(..))),
-            (Style::Medium, true) => return Value::Float(f64::from(rng.i32(-9999..=9999)) / 100.0),
-            (Style::Ordinary | Style::Small, true) if rng.bool() => {
-                return Value::Float(f64::from(rng.i32(1..100)) / 10.0);
-            }
-            (Style::Extreme, _) => EXTREME_INTS[rng.usize(..EXTREME_INTS.len())],
-            (Style::Wild, _) => rng.i64(..) >> rng.u32(..48),
-            (Style::Ordinary, _) => rng.i64(1..=12),
-            (Style::Few, _) => rng.i64(0..=2),
-            (Style::Small, _) => rng.i64(-8..=8),
-            (Style::Medium, _) => rng.i64(-100..=300),
-        };
-        Value::Int(whole).convert(float)
+            Style::Ordinary | Style::Small | Style::Few => self.integer(style, rng).convert(true),
+            Style::Medium => Value::Float(f64::from(rng.i32(-9999..=9999)) / 100.0),
+            Style::Constant => self.near_a_constant(rng, Type::FLOAT),
+            Style::Extreme => Value::Float(pick(rng, &EXTREME_FLOATS)),
+            Style::AnyBits => Value::Float(f64::from_bits(rng.u64(..))),
+        }
+    }
+
+    /// One of the programs' constants, a neighbour of it, or its negation.
+    fn near_a_constant(&self, rng: &mut Rng, ty: Type) -> Value {
+        let constant = pick(rng, &self.constants).convert(ty.is_float());
+        let changes = [
+            (Op::Add, 0),
+            (Op::Add, 0),
+            (Op::Add, 1),
+            (Op::Sub, 1),
+            (Op::Mul, -1),
+        ];
+        let (op, operand) = pick(rng, &changes);
+        op.eval(ty, constant, Value::Int(operand))
+            .unwrap_or(constant)
+    }
+}
+
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+/// Main's parameters are not set by name: they take the first values.
+fn is_scalar_input(info: &VarInfo) -> bool {
+    matches!(info.kind, Kind::Scalar | Kind::Register) && !matches!(info.scope, Scope::Param(_))
+}
+
+fn size(inputs: &Inputs) -> usize {
+    inputs.values.len() + inputs.set.len() + inputs.effects.len()
+}
+
+fn type_of(datum: &Datum) -> Type {
+    match datum {
+        Datum::Float(_) => Type::FLOAT,
+        _ => Type::INT,
     }
 }

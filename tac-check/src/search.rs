@@ -10,9 +10,11 @@ use tac_ir::Assumptions;
 use tac_run::{End, Inputs, Limit};
 
 use crate::difference::Site;
-use crate::judge::{Excuse, Judge, Trial, is_cut_off, numbers};
-use crate::sample::{ORDINARY, Sampler, magnitude};
-use crate::{Effort, Progress};
+use crate::effort::Resources;
+use crate::judge::{Excuse, Judge, Trial, Witness};
+use crate::numbers::{magnitude, numbers};
+use crate::pair::{AFTER, BEFORE};
+use crate::sample::{ORDINARY, Sampler};
 
 /// The steps that any run gets.
 const FEW_STEPS: u64 = 10_000;
@@ -39,13 +41,7 @@ pub(crate) struct Tally {
     pub stopped: u64,
 }
 
-/// An input on which the programs differ, and a limit on steps that lets them show it.
-#[derive(Clone, Debug)]
-pub(crate) struct Witness {
-    pub inputs: Inputs,
-    pub steps: u64,
-}
-
+/// What the search found.
 #[derive(Default)]
 pub(crate) struct Search {
     pub tally: Tally,
@@ -73,30 +69,32 @@ struct Unfinished {
 struct Searcher<'a> {
     judge: &'a Judge<'a>,
     assume: Assumptions,
-    effort: &'a Effort,
+    resources: Resources<'a>,
+    max_steps: u64,
     sampler: Sampler<'a>,
     found: Search,
     /// That BEFORE never ends tells against AFTER only if BEFORE ends on some other input.
     endless: Option<Witness>,
 }
 
-pub(crate) fn search(
-    judge: &Judge,
-    assume: Assumptions,
-    effort: &Effort,
-    progress: &mut Progress,
-) -> Search {
-    let sampler = Sampler::new(judge.pair, effort.seed);
+/// How many more inputs may run to the full limit in vain, by who was still running after the first few steps.
+struct Patience {
+    with_both: u32,
+    with_before: u32,
+}
+
+pub(crate) fn search(judge: &Judge, assume: Assumptions, resources: Resources) -> Search {
     let mut searcher = Searcher {
         judge,
         assume,
-        effort,
-        sampler,
+        resources,
+        max_steps: resources.effort.max_steps,
+        sampler: Sampler::new(judge.pair, resources.effort.seed),
         found: Search::default(),
         endless: None,
     };
-    let unfinished = searcher.try_each_briefly(progress);
-    searcher.try_for_longer(unfinished, progress);
+    let unfinished = searcher.try_each_briefly();
+    searcher.try_for_longer(unfinished);
     let mut found = searcher.found;
     if found.witness.is_none() && found.has_compared() {
         found.witness = searcher.endless;
@@ -107,63 +105,52 @@ pub(crate) fn search(
 impl Searcher<'_> {
     /// What the judge will have spent when a half of the search that starts now has to end.
     fn budget(&self) -> u64 {
-        self.judge.spent().saturating_add(
-            self.effort
-                .max_steps
-                .max(FEW_STEPS * 10)
-                .saturating_mul(LONG_RUNS),
-        )
+        let long_run = self.max_steps.max(FEW_STEPS * 10);
+        self.judge
+            .spent()
+            .saturating_add(long_run.saturating_mul(LONG_RUNS))
     }
 
-    /// Gives the inputs that are worth more steps.
-    fn try_each_briefly(&mut self, progress: &mut Progress) -> Vec<Unfinished> {
-        let (budget, max_steps) = (self.budget(), self.effort.max_steps);
+    fn is_over(&self, budget: u64) -> bool {
+        self.found.witness.is_some() || self.judge.spent() >= budget
+    }
+
+    /// The first half of the search. It returns the inputs that are worth more steps.
+    fn try_each_briefly(&mut self) -> Vec<Unfinished> {
+        let budget = self.budget();
+        let count = self.resources.effort.inputs;
         // No loop can count to a larger number, and the programs name none.
-        let largest = max_steps.max(self.sampler.largest_constant());
-        // A few may run to the full limit in vain: some where both programs go on, and some where BEFORE does.
-        let (mut both_go_on, mut before_goes_on) = (1, 2);
-        let (mut unfinished, mut seen) = (Vec::new(), BTreeSet::new());
-        for serial in 0..self.effort.inputs {
-            if self.found.witness.is_some() || self.judge.spent() >= budget {
+        let largest = self.max_steps.max(self.sampler.largest_constant());
+        let mut patience = Patience {
+            with_both: 1,
+            with_before: 2,
+        };
+        let mut unfinished = Vec::new();
+        let mut seen = BTreeSet::new();
+        for serial in 0..count {
+            if self.is_over(budget) {
                 break;
             }
-            progress.show(format_args!(
-                "trying input {} of {}",
-                serial + 1,
-                self.effort.inputs
-            ));
-            let usual = self
-                .found
-                .steps
-                .iter()
-                .flatten()
-                .max()
-                .map_or(0, |&steps| steps);
-            let mut steps = max_steps.min(FEW_STEPS + 4 * usual);
+            self.resources
+                .announce(&format!("trying input {} of {count}", serial + 1));
+            let mut steps = self.max_steps.min(FEW_STEPS + 4 * self.found.longest_run());
             let (mut inputs, mut trial) = self.run(serial, steps);
-            let first = trial.straggler;
-            let has_patience = match first {
-                Some(0) => before_goes_on > 0,
-                Some(_) => self.verdict_waits_for(&trial),
-                None => both_go_on > 0 && trial.outcomes.iter().any(is_cut_off),
-            };
-            if trial.difference.is_none() && has_patience {
-                steps = max_steps;
-                trial = self.judge.trial(&inputs, steps, self.assume);
-                let was_in_vain = u32::from(trial.outcomes.iter().any(is_cut_off));
-                match first {
-                    Some(0) => before_goes_on -= was_in_vain,
-                    Some(_) => {}
-                    None => both_go_on -= was_in_vain,
-                }
-                self.note_straggler(&inputs, &trial);
+            if let Some(longer) = self.run_on_if_patient(&inputs, &trial, &mut patience) {
+                steps = self.max_steps;
+                trial = longer;
             }
-            let [read, also_read] = trial.outcomes.each_ref().map(|outcome| outcome.values_read);
-            let (goes_on, both_go_on) = (needs_more_steps(&trial), trial.straggler.is_none());
-            let is_stopped = self.record(serial, inputs.clone(), steps, trial);
-            inputs.values.truncate(read.max(also_read));
+            let values_read = trial.outcomes[BEFORE]
+                .values_read
+                .max(trial.outcomes[AFTER].values_read);
+            let needs_more = needs_more_steps(&trial);
+            let both_go_on = trial.straggler.is_none();
+            let counted_as_stopped = self.record(serial, inputs.clone(), steps, trial);
+            if !needs_more || !counted_as_stopped {
+                continue;
+            }
+            inputs.values.truncate(values_read);
             let size = numbers(&inputs).map(magnitude).max().unwrap_or(0);
-            if goes_on && is_stopped && size <= largest && seen.insert(inputs.arguments()) {
+            if size <= largest && seen.insert(inputs.arguments()) {
                 unfinished.push(Unfinished {
                     serial,
                     steps,
@@ -175,33 +162,56 @@ impl Searcher<'_> {
         unfinished
     }
 
-    /// Each round may spend the steps of one full run on inputs that still do not end.
-    fn try_for_longer(&mut self, mut unfinished: Vec<Unfinished>, progress: &mut Progress) {
-        let (budget, max_steps) = (self.budget(), self.effort.max_steps);
+    /// Gives a few of the inputs that were cut off the full limit at once, in case the programs are simply long.
+    fn run_on_if_patient(
+        &mut self,
+        inputs: &Inputs,
+        brief: &Trial,
+        patience: &mut Patience,
+    ) -> Option<Trial> {
+        let is_patient = match brief.straggler {
+            Some(BEFORE) => patience.with_before > 0,
+            Some(_) => self.found.verdict_waits_for(brief),
+            None => patience.with_both > 0 && brief.was_cut_off(),
+        };
+        if brief.difference.is_some() || !is_patient {
+            return None;
+        }
+        let trial = self.run_to_limit(inputs);
+        if trial.was_cut_off() {
+            match brief.straggler {
+                Some(BEFORE) => patience.with_before -= 1,
+                Some(_) => {}
+                None => patience.with_both -= 1,
+            }
+        }
+        Some(trial)
+    }
+
+    /// The second half. Each round may spend the steps of one full run on inputs that still do not end.
+    fn try_for_longer(&mut self, mut unfinished: Vec<Unfinished>) {
+        let budget = self.budget();
         let mut steps = FEW_STEPS;
-        while steps < max_steps {
-            steps = max_steps.min(steps.saturating_mul(GROWTH));
+        while steps < self.max_steps {
+            steps = self.max_steps.min(steps.saturating_mul(GROWTH));
             unfinished.sort_by_key(|input| (input.both_go_on, input.size));
             let mut wasted = 0;
-            unfinished.retain_mut(|input| {
-                let spent = self.judge.spent();
-                if self.found.witness.is_some()
-                    || spent >= budget
-                    || wasted >= max_steps
-                    || input.steps >= steps
-                {
-                    return true;
+            for mut input in std::mem::take(&mut unfinished) {
+                let round_is_over = self.is_over(budget) || wasted >= self.max_steps;
+                if round_is_over || input.steps >= steps {
+                    unfinished.push(input);
+                    continue;
                 }
-                progress.show(format_args!(
+                self.resources.announce(&format!(
                     "trying input {} again, for {steps} steps",
                     input.serial + 1
                 ));
-                let goes_on = self.try_again(input, steps);
-                if goes_on {
-                    wasted += self.judge.spent() - spent;
+                let spent_before = self.judge.spent();
+                if self.try_again(&mut input, steps) {
+                    wasted += self.judge.spent() - spent_before;
+                    unfinished.push(input);
                 }
-                goes_on
-            });
+            }
         }
     }
 
@@ -209,10 +219,9 @@ impl Searcher<'_> {
     fn try_again(&mut self, input: &mut Unfinished, steps: u64) -> bool {
         input.steps = steps;
         let (inputs, mut trial) = self.run(input.serial, steps);
-        if trial.difference.is_none() && self.verdict_waits_for(&trial) {
-            input.steps = self.effort.max_steps;
-            trial = self.judge.trial(&inputs, input.steps, self.assume);
-            self.note_straggler(&inputs, &trial);
+        if trial.difference.is_none() && self.found.verdict_waits_for(&trial) {
+            input.steps = self.max_steps;
+            trial = self.run_to_limit(&inputs);
         }
         if needs_more_steps(&trial) {
             input.both_go_on = trial.straggler.is_none();
@@ -240,31 +249,32 @@ impl Searcher<'_> {
         (inputs, trial)
     }
 
-    /// Where AFTER alone goes on, the verdict depends on whether it ends within the full limit.
-    fn verdict_waits_for(&self, trial: &Trial) -> bool {
-        trial.straggler == Some(1) && self.found.stragglers[1].is_none()
-    }
-
-    /// Notes a program that alone reached the full limit. That BEFORE is somewhat slower is no news.
-    fn note_straggler(&mut self, inputs: &Inputs, trial: &Trial) {
-        let Some(side) = trial.straggler else { return };
-        if side == 1 || trial.outcomes[1].steps < self.effort.max_steps / 100 {
-            self.found.stragglers[side].get_or_insert_with(|| inputs.clone());
+    /// Runs an input with all the steps that there are, and notes a program that alone reaches the limit.
+    fn run_to_limit(&mut self, inputs: &Inputs) -> Trial {
+        let trial = self.judge.trial(inputs, self.max_steps, self.assume);
+        if let Some(side) = trial.straggler {
+            // That BEFORE is somewhat slower is no news.
+            let after_is_far_quicker = trial.outcomes[AFTER].steps < self.max_steps / 100;
+            if side == AFTER || after_is_far_quicker {
+                self.found.stragglers[side].get_or_insert_with(|| inputs.clone());
+            }
         }
+        trial
     }
 
     /// Counts a trial, and says whether it was counted as stopped.
     fn record(&mut self, serial: u64, mut inputs: Inputs, steps: u64, mut trial: Trial) -> bool {
-        let [read, also_read] = trial.outcomes.each_ref().map(|outcome| outcome.values_read);
-        if trial.difference.is_none() && read < also_read && trial.outcomes[0].end.is_normal() {
-            inputs.values.truncate(read);
+        // An AFTER that reads more values than BEFORE traps when it is given only those that BEFORE needs.
+        let [before, after] = &trial.outcomes;
+        let after_reads_more = before.end.is_normal() && before.values_read < after.values_read;
+        if trial.difference.is_none() && after_reads_more {
+            inputs.values.truncate(before.values_read);
             trial = self.judge.trial(&inputs, steps, self.assume);
         }
-        if trial
-            .difference
-            .take_if(|difference| difference.site == Site::Endless(0))
-            .is_some()
+        if let Some(difference) = &trial.difference
+            && difference.site == Site::Endless(BEFORE)
         {
+            trial.difference = None;
             self.endless.get_or_insert_with(|| Witness {
                 inputs: inputs.clone(),
                 steps,
@@ -281,10 +291,10 @@ impl Searcher<'_> {
 
 /// Whether a trial showed nothing yet, and only for want of steps.
 fn needs_more_steps(trial: &Trial) -> bool {
-    let is_settled = trial.difference.is_some()
+    let is_decided = trial.difference.is_some()
         || trial.excuse.is_some()
-        || matches!(trial.outcomes[0].end, End::Trapped(_));
-    !is_settled
+        || matches!(trial.outcomes[BEFORE].end, End::Trapped(_));
+    !is_decided
         && trial
             .outcomes
             .iter()
@@ -298,25 +308,37 @@ impl Search {
         self.allowed_agreements > 0 || (self.agreements > 0 && self.tally.overflow == 0)
     }
 
+    /// Where AFTER alone goes on, the verdict depends on whether it ends within the full limit.
+    pub(crate) fn verdict_waits_for(&self, trial: &Trial) -> bool {
+        trial.straggler == Some(AFTER) && self.stragglers[AFTER].is_none()
+    }
+
+    /// The most steps that either program took on an ordinary input.
+    pub(crate) fn longest_run(&self) -> u64 {
+        self.steps.iter().flatten().copied().max().unwrap_or(0)
+    }
+
     fn count(&mut self, serial: u64, trial: &Trial) {
-        let (tally, both_end) = (
-            &mut self.tally,
-            trial.outcomes.iter().all(|outcome| outcome.end.is_normal()),
-        );
-        if both_end && (serial < ORDINARY || self.steps.is_empty()) {
+        if trial.both_ended() && (serial < ORDINARY || self.steps.is_empty()) {
             self.steps
                 .push(trial.outcomes.each_ref().map(|outcome| outcome.steps));
         }
-        self.agreements += u64::from(trial.agrees);
-        self.allowed_agreements += u64::from(trial.agrees && !trial.is_ruled_out);
-        tally.inputs += 1;
-        *match (trial.excuse, &trial.outcomes[0].end) {
-            _ if trial.difference.is_some() => return,
-            (Some(Excuse::Overflow), _) => &mut tally.overflow,
-            (Some(Excuse::Rounding), _) => &mut tally.rounding,
-            (_, End::Trapped(_)) => &mut tally.trapped,
-            _ if both_end => &mut tally.agreed,
-            _ => &mut tally.stopped,
-        } += 1;
+        if trial.agrees {
+            self.agreements += 1;
+            if !trial.is_ruled_out {
+                self.allowed_agreements += 1;
+            }
+        }
+        self.tally.inputs += 1;
+        if trial.difference.is_some() {
+            return;
+        }
+        match (trial.excuse, &trial.outcomes[BEFORE].end) {
+            (Some(Excuse::Overflow), _) => self.tally.overflow += 1,
+            (Some(Excuse::Rounding), _) => self.tally.rounding += 1,
+            (None, End::Trapped(_)) => self.tally.trapped += 1,
+            (None, _) if trial.both_ended() => self.tally.agreed += 1,
+            (None, _) => self.tally.stopped += 1,
+        }
     }
 }

@@ -1,139 +1,173 @@
-//! Makes an input as plain as it can be while it still shows something: few settings, and small round numbers.
+//! Makes an input as simple as it can be while it still shows something: few settings, and small round numbers.
+//!
+//! ```text
+//! x = -8613, y = 52, a[3] = 7   =>   x = -1
+//! ```
 
-use tac_ir::Value;
-use tac_run::{Datum, Inputs};
+use tac_ir::{Type, Value};
+use tac_run::{Datum, Inputs, Place};
 
-use crate::judge::{Judge, datum, number};
+use crate::judge::Judge;
+use crate::numbers::{datum, number};
 
 /// The most steps that shrinking may cost.
 const BUDGET: u64 = 30_000_000;
+/// One number may be able to get smaller only after another has, so all are tried up to this many times.
+const ROUNDS: usize = 4;
 
-pub(crate) fn shrink(judge: &Judge, mut inputs: Inputs, shows: impl Fn(&Inputs) -> bool) -> Inputs {
-    let (budget, main) = (
-        judge.spent() + BUDGET,
-        judge.pair.programs[0].main().expect("it can be run"),
-    );
-    let attempt = |inputs: &mut Inputs, change: &dyn Fn(&mut Inputs)| {
-        if judge.spent() > budget {
-            return false;
-        }
-        let mut changed = inputs.clone();
-        change(&mut changed);
-        shows(&changed).then(|| *inputs = changed).is_some()
+/// `still_shows` says whether an input shows what this one does.
+pub(crate) fn shrink(
+    judge: &Judge,
+    inputs: Inputs,
+    still_shows: &dyn Fn(&Inputs) -> bool,
+) -> Inputs {
+    let mut shrinker = Shrinker {
+        judge,
+        still_shows,
+        budget: judge.spent() + BUDGET,
+        inputs,
     };
-    // One number may be able to get smaller only after another has.
-    for _ in 0..4 {
-        let old = inputs.arguments();
-        for length in halves(inputs.effects.len()) {
-            for start in (0..inputs.effects.len()).step_by(length).rev() {
-                attempt(&mut inputs, &|inputs| {
-                    drop(
-                        inputs
-                            .effects
-                            .drain(start..inputs.effects.len().min(start + length)),
-                    )
-                });
+    let parameters = judge.pair.parameter_types();
+    for _ in 0..ROUNDS {
+        let old = shrinker.inputs.arguments();
+        shrinker.drop_items(|inputs| &mut inputs.effects);
+        shrinker.drop_items(|inputs| &mut inputs.set);
+        shrinker.drop_last_values(parameters.len());
+        for at in 0..shrinker.inputs.set.len() {
+            shrinker.simplify_datum(|inputs| &mut inputs.set[at].1);
+        }
+        for at in 0..shrinker.inputs.effects.len() {
+            shrinker.simplify_datum(|inputs| &mut inputs.effects[at].value);
+        }
+        for at in 0..shrinker.inputs.values.len() {
+            if parameters.get(at) != Some(&Type::CHAR) {
+                shrinker.simplify_value(at);
             }
         }
-        for length in halves(inputs.set.len()) {
-            for start in (0..inputs.set.len()).step_by(length).rev() {
-                attempt(&mut inputs, &|inputs| {
-                    drop(
-                        inputs
-                            .set
-                            .drain(start..inputs.set.len().min(start + length)),
-                    )
-                });
-            }
-        }
-        for length in halves(inputs.values.len()) {
-            while inputs.values.len() >= length + main.params.len()
-                && attempt(&mut inputs, &|inputs| {
-                    inputs.values.truncate(inputs.values.len() - length)
-                })
-            {}
-        }
-        for at in 0..inputs.set.len() {
-            let plainer = plainer_data(&inputs.set[at].1);
-            plainer
-                .iter()
-                .any(|datum| attempt(&mut inputs, &|inputs| inputs.set[at].1 = datum.clone()));
-        }
-        for at in 0..inputs.effects.len() {
-            let plainer = plainer_data(&inputs.effects[at].value);
-            plainer.iter().any(|datum| {
-                attempt(&mut inputs, &|inputs| {
-                    inputs.effects[at].value = datum.clone()
-                })
-            });
-        }
-        let is_character = |at: &usize| {
-            main.params
-                .get(*at)
-                .is_some_and(|&param| main.vars[param].ty == tac_ir::Type::CHAR)
-        };
-        for at in (0..inputs.values.len()).filter(|at| !is_character(at)) {
-            // A fraction that goes to an integer is cut off here, and tac-run would refuse it.
-            let whole = inputs.values[at].convert(false);
-            if whole != inputs.values[at] {
-                attempt(&mut inputs, &|inputs| inputs.values[at] = whole);
-            }
-            plainer(inputs.values[at])
-                .into_iter()
-                .any(|value| attempt(&mut inputs, &|inputs| inputs.values[at] = value));
-        }
-        if inputs.arguments() == old {
+        if shrinker.inputs.arguments() == old {
             break;
         }
     }
-    inputs
+    shrinker.inputs
 }
 
-fn plainer_data(value: &Datum) -> Vec<Datum> {
-    match value {
-        Datum::Address(place) if place.subscripts.iter().any(|&subscript| subscript != 0) => {
-            vec![Datum::Address(tac_run::Place::variable(&place.name))]
+struct Shrinker<'a> {
+    judge: &'a Judge<'a>,
+    still_shows: &'a dyn Fn(&Inputs) -> bool,
+    /// What the judge will have spent when shrinking has to stop.
+    budget: u64,
+    /// The simplest so far.
+    inputs: Inputs,
+}
+
+impl Shrinker<'_> {
+    /// Keeps a change if the input still shows the same, and says whether it did.
+    fn attempt(&mut self, change: impl FnOnce(&mut Inputs)) -> bool {
+        if self.judge.spent() > self.budget {
+            return false;
         }
-        other => number(other)
-            .into_iter()
-            .flat_map(plainer)
-            .map(datum)
-            .collect(),
+        let mut changed = self.inputs.clone();
+        change(&mut changed);
+        if !(self.still_shows)(&changed) {
+            return false;
+        }
+        self.inputs = changed;
+        true
+    }
+
+    /// Tries to do without all of a list, then without each half, each quarter and so on, as in delta debugging.
+    fn drop_items<T>(&mut self, list: impl Fn(&mut Inputs) -> &mut Vec<T>) {
+        let mut length = list(&mut self.inputs).len();
+        while length > 0 {
+            for start in (0..list(&mut self.inputs).len()).step_by(length).rev() {
+                self.attempt(|inputs| {
+                    let items = list(inputs);
+                    let end = items.len().min(start + length);
+                    items.drain(start..end);
+                });
+            }
+            length /= 2;
+        }
+    }
+
+    /// Values are read in order, so only the last ones can go. Main needs those for its parameters.
+    fn drop_last_values(&mut self, parameters: usize) {
+        let mut length = self.inputs.values.len();
+        while length > 0 {
+            let count = self.inputs.values.len();
+            let was_dropped = count >= length + parameters
+                && self.attempt(|inputs| inputs.values.truncate(count - length));
+            if !was_dropped {
+                length /= 2;
+            }
+        }
+    }
+
+    fn simplify_datum(&mut self, select: impl Fn(&mut Inputs) -> &mut Datum) {
+        for simpler in simpler_data(select(&mut self.inputs)) {
+            if self.attempt(|inputs| *select(inputs) = simpler) {
+                break;
+            }
+        }
+    }
+
+    fn simplify_value(&mut self, at: usize) {
+        // A fraction that goes to an integer is cut off here, and tac-run would refuse it.
+        let whole = self.inputs.values[at].convert(false);
+        if whole != self.inputs.values[at] {
+            self.attempt(|inputs| inputs.values[at] = whole);
+        }
+        for simpler in simpler_numbers(self.inputs.values[at]) {
+            if self.attempt(|inputs| inputs.values[at] = simpler) {
+                break;
+            }
+        }
     }
 }
 
-fn halves(length: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(length), |length| Some(length / 2)).take_while(|&length| length > 0)
+fn simpler_data(value: &Datum) -> Vec<Datum> {
+    if let Datum::Address(place) = value
+        && place.subscripts.iter().any(|&subscript| subscript != 0)
+    {
+        return vec![Datum::Address(Place::variable(&place.name))];
+    }
+    let Some(number) = number(value) else {
+        return Vec::new();
+    };
+    simpler_numbers(number).into_iter().map(datum).collect()
 }
 
-/// The numbers that are plainer than this one, the plainest first.
-fn plainer(value: Value) -> Vec<Value> {
-    let small = (0..=10).flat_map(|number| [number, -number]).skip(1);
-    let all: Vec<_> = match value {
+/// The numbers that are simpler than this one, the simplest first.
+fn simpler_numbers(value: Value) -> Vec<Value> {
+    let mut small = vec![0];
+    for number in 1..=10 {
+        small.extend([number, -number]);
+    }
+    let mut candidates = Vec::new();
+    match value {
         Value::Int(value) => {
-            let round = (2..19)
-                .map(|power| 10i64.pow(power))
-                .flat_map(|round| [1, 2, 5].map(|times| round * times));
-            let nearer = round
-                .chain([value / 2, value / 10 * 10])
-                .filter(|round| round.unsigned_abs() < value.unsigned_abs());
-            small
-                .chain(nearer.map(|round| round.abs() * value.signum()))
-                .map(Value::Int)
-                .collect()
+            candidates.extend(small.into_iter().map(Value::Int));
+            let powers = (2..19).map(|exponent| 10i64.pow(exponent));
+            let round = powers.flat_map(|power| [power, 2 * power, 5 * power]);
+            for number in round.chain([value / 2, value / 10 * 10]) {
+                if number.unsigned_abs() < value.unsigned_abs() {
+                    candidates.push(Value::Int(number.abs() * value.signum()));
+                }
+            }
         }
         Value::Float(value) => {
-            let shorter = (0..4).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
-            small
-                .map(|number| number as f64)
-                .chain([0.5, 0.1])
-                .chain(shorter)
-                .map(Value::Float)
-                .collect()
+            candidates.extend(small.into_iter().map(|number| Value::Float(number as f64)));
+            candidates.extend([0.5, 0.1].map(Value::Float));
+            for digits in 0..4 {
+                if let Ok(rounded) = format!("{value:.digits$e}").parse() {
+                    candidates.push(Value::Float(rounded));
+                }
+            }
         }
-        Value::Address { .. } | Value::Text(_) => Vec::new(),
-    };
-    all.into_iter()
+        Value::Address { .. } | Value::Text(_) => {}
+    }
+    candidates
+        .into_iter()
         .take_while(|&other| datum(other) != datum(value))
         .collect()
 }

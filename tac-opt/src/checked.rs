@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use tac_check::{Effort, Progress, Verdict, check};
+use tac_check::{Effort, Verdict, check};
 use tac_ir::{Fault, Note, Program};
 
 /// How many of a faulty pass's changes are listed.
@@ -57,7 +57,8 @@ impl Checker {
             &self.last,
             program,
             &self.effort,
-            &mut Progress::on_terminal(format!("checking {pass}")),
+            Some(tac_command::System),
+            &|_| {},
         )?;
         match report.verdict() {
             Verdict::Proved => self.proved += 1,

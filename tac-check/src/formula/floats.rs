@@ -2,7 +2,7 @@
 
 use tac_ir::{Op, Value};
 
-use super::{Head, Sort, Term, Terms, Unknown};
+use super::terms::{Head, Sort, Term, Terms, Unknown};
 
 impl Terms {
     pub(crate) fn int_to_float(&mut self, a: Term) -> Term {
@@ -38,6 +38,7 @@ impl Terms {
                 self.on_floats(Op::Add, a, b)
             }
             (Op::Neg, _) if self.node(a).head == Head::OnFloats(Op::Neg) => self.node(a).args[0],
+            // Not `x + 0.0`, which turns `-0.0` into `0.0`.
             (Op::Add, Some(zero)) if zero == 0.0 && zero.is_sign_negative() => a,
             (Op::Mul | Op::Pow, Some(1.0)) => a,
             (Op::Mul, Some(-1.0)) => self.on_floats(Op::Neg, a, a),
@@ -48,27 +49,21 @@ impl Terms {
             }
             (Op::Pow, Some(0.0)) => self.float(1.0),
             (Op::Pow, Some(2.0)) => self.on_floats(Op::Mul, a, a),
-            (Op::Min | Op::Max, _) => self.extreme(op, a, b),
+            (Op::Min | Op::Max, _) => self.min_or_max(op, a, b),
             // SMT-LIB's remainder rounds the quotient to the nearest, where `%` truncates it.
             (Op::Pow | Op::Rem | Op::Sin | Op::Cos | Op::Exp | Op::Log, _) => {
                 self.unknown(Unknown::Operator(op), operands, Sort::Float)
             }
-            _ => self.make(
-                Head::OnFloats(op),
-                operands,
-                if op.gives_truth() {
-                    Sort::Bool
-                } else {
-                    Sort::Float
-                },
-            ),
+            _ if op.gives_truth() => self.make(Head::OnFloats(op), operands, Sort::Bool),
+            _ => self.make(Head::OnFloats(op), operands, Sort::Float),
         }
     }
 
     /// `min` and `max` pass over a NaN and put `-0.0` below `0.0`, which SMT-LIB's leave open.
-    fn extreme(&mut self, op: Op, a: Term, b: Term) -> Term {
+    fn min_or_max(&mut self, op: Op, a: Term, b: Term) -> Term {
         let (low, high) = if op == Op::Min { (a, b) } else { (b, a) };
-        let (minus_zero, zero) = (self.float(-0.0), self.float(0.0));
+        let minus_zero = self.float(-0.0);
+        let zero = self.float(0.0);
         let zeros = [self.same(low, minus_zero), self.same(high, zero)];
         let b_is_a_number = self.on_floats(Op::Eq, b, b);
         let reasons = [
@@ -81,6 +76,7 @@ impl Terms {
     }
 }
 
+/// The reciprocal of such a float is exact. It has no bit set below its sign and its exponent, which take 12.
 fn is_power_of_two(value: f64) -> bool {
     value.is_normal() && value.to_bits() << 12 == 0
 }

@@ -4,14 +4,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use smallvec::{SmallVec, smallvec};
-use tac_ir::Op;
+use tac_ir::{Op, Type};
 
-use super::{Head, Sort, Term, Terms, Unknown};
+use super::terms::{Head, Sort, Term, Terms, Unknown};
 
 /// The most addends of a sum, and factors of a product, that are opened up. A longer one counts as one unknown, which
 /// keeps a long chain of additions linear.
 const WIDEST: usize = 24;
 
+/// Terms, each with its coefficient.
 type Addends = SmallVec<[(Term, i64); 4]>;
 
 impl Terms {
@@ -34,13 +35,14 @@ impl Terms {
 
     /// The sum of some terms, each times its coefficient.
     fn sum(&mut self, parts: &[(Term, i64)]) -> Term {
-        let (mut constant, mut collected) = (0i64, BTreeMap::<Term, i64>::new());
+        let mut constant = 0;
+        let mut collected = BTreeMap::<Term, i64>::new();
         for &(part, times) in parts {
             let (own, addends) = self.addends(part);
-            constant = constant.wrapping_add(own.wrapping_mul(times));
+            constant = Type::INT.sum(constant, Type::INT.product(own, times));
             for (term, coefficient) in addends {
                 let total = collected.entry(term).or_default();
-                *total = total.wrapping_add(coefficient.wrapping_mul(times));
+                *total = Type::INT.sum(*total, Type::INT.product(coefficient, times));
             }
         }
         let (terms, coefficients): (Vec<_>, Vec<_>) = collected
@@ -60,9 +62,11 @@ impl Terms {
         (self.sum(&addends), constant)
     }
 
+    /// Whether they are like `i + 1` and `i + 2`, which are never equal.
     pub(super) fn differ_by_a_constant(&self, a: Term, b: Term) -> bool {
-        let (a, b) = (self.addends(a), self.addends(b));
-        a.0 != b.0 && a.1 == b.1
+        let (a_constant, a_addends) = self.addends(a);
+        let (b_constant, b_addends) = self.addends(b);
+        a_constant != b_constant && a_addends == b_addends
     }
 
     pub(crate) fn add(&mut self, a: Term, b: Term) -> Term {
@@ -80,25 +84,26 @@ impl Terms {
 
     /// The unknowns that a term may be, give or take an offset.
     pub(crate) fn bases(&self, term: Term) -> Vec<&Unknown> {
-        let (mut found, mut seen, mut pending) = (Vec::new(), BTreeSet::new(), vec![term]);
+        let mut found = Vec::new();
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![term];
         while let Some(term) = pending.pop() {
             let node = self.node(term);
-            let next: Vec<_> = match &node.head {
-                Head::Ite => node.args[1..].into(),
-                Head::Sum(_, times) => node
-                    .args
-                    .iter()
-                    .zip(times)
-                    .filter(|pair| *pair.1 == 1)
-                    .map(|pair| *pair.0)
-                    .collect(),
-                Head::Unknown(unknown, _) => {
-                    found.push(unknown);
-                    continue;
+            if let Head::Unknown(unknown, _) = &node.head {
+                found.push(unknown);
+            }
+            for (index, &arg) in node.args.iter().enumerate() {
+                let may_be_base = match &node.head {
+                    // Either arm, but not the condition.
+                    Head::Ite => index > 0,
+                    // In `p + 4 * i`, only `p`.
+                    Head::Sum(_, coefficients) => coefficients[index] == 1,
+                    _ => false,
+                };
+                if may_be_base && seen.insert(arg) {
+                    pending.push(arg);
                 }
-                _ => continue,
-            };
-            pending.extend(next.into_iter().filter(|&term| seen.insert(term)));
+            }
         }
         found
     }
@@ -108,29 +113,34 @@ impl Terms {
         self.add(a, constant)
     }
 
+    /// Multiplies out, unless that gives too many addends.
     pub(crate) fn mul(&mut self, a: Term, b: Term) -> Term {
-        let ((a_constant, a_addends), (b_constant, b_addends)) = (self.addends(a), self.addends(b));
+        let (a_constant, a_addends) = self.addends(a);
+        let (b_constant, b_addends) = self.addends(b);
         if a_addends.len() * b_addends.len() > WIDEST {
             return self.product(a, b);
         }
         let mut parts = vec![(b, a_constant)];
-        for (left, times) in a_addends {
-            parts.push((left, times.wrapping_mul(b_constant)));
-            parts.extend(
-                b_addends
-                    .iter()
-                    .map(|&(right, more)| (self.product(left, right), times.wrapping_mul(more))),
-            );
+        for (left, left_times) in a_addends {
+            parts.push((left, Type::INT.product(left_times, b_constant)));
+            for &(right, right_times) in &b_addends {
+                let coefficient = Type::INT.product(left_times, right_times);
+                parts.push((self.product(left, right), coefficient));
+            }
         }
         self.sum(&parts)
     }
 
     fn product(&mut self, a: Term, b: Term) -> Term {
-        let factors = |term| match self.node(term) {
-            node if node.head == Head::Product => node.args.clone(),
-            _ => smallvec![term],
-        };
-        let mut factors: Vec<_> = factors(a).into_iter().chain(factors(b)).collect();
+        let mut factors = Vec::new();
+        for term in [a, b] {
+            let node = self.node(term);
+            if node.head == Head::Product {
+                factors.extend(&node.args);
+            } else {
+                factors.push(term);
+            }
+        }
         if factors.len() > WIDEST {
             // Z3 would flatten it, and a square of a square of a square soon fills the memory.
             return self.unknown(Unknown::Operator(Op::Mul), &[a.min(b), a.max(b)], Sort::Int);
@@ -141,30 +151,31 @@ impl Terms {
 
     /// `base ^ exponent`, where that is not negative.
     pub(crate) fn pow(&mut self, base: Term, exponent: Term) -> Term {
-        match (self.as_int(base), self.as_int(exponent)) {
-            (_, Some(exponent @ 0..)) => {
-                (0..64 - exponent.leading_zeros())
-                    .rev()
-                    .fold(self.int(1), |power, bit| {
-                        let square = self.mul(power, power);
-                        if exponent >> bit & 1 == 1 {
-                            self.mul(square, base)
-                        } else {
-                            square
-                        }
-                    })
-            }
-            (Some(1), _) => base,
-            (Some(2), _) => {
-                let (zero, one, width) = (self.int(0), self.int(1), self.int(64));
-                let (fits, shifted) = (
-                    self.less(exponent, width),
-                    self.shift(Op::Shl, one, exponent),
-                );
+        if let Some(exponent @ 0..) = self.as_int(exponent) {
+            return self.square_and_multiply(base, exponent);
+        }
+        match self.as_int(base) {
+            Some(1) => base,
+            Some(2) => {
+                let [zero, one, width] = [0, 1, 64].map(|value| self.int(value));
+                let fits = self.less(exponent, width);
+                let shifted = self.shift(Op::Shl, one, exponent);
                 self.ite(fits, shifted, zero)
             }
             _ => self.unknown(Unknown::Operator(Op::Pow), &[base, exponent], Sort::Int),
         }
+    }
+
+    fn square_and_multiply(&mut self, base: Term, exponent: i64) -> Term {
+        let mut power = self.int(1);
+        let bits = i64::BITS - exponent.leading_zeros();
+        for bit in (0..bits).rev() {
+            power = self.mul(power, power);
+            if (exponent >> bit) & 1 == 1 {
+                power = self.mul(power, base);
+            }
+        }
+        power
     }
 
     /// `a / b`, where `b` is not zero.
@@ -193,13 +204,15 @@ impl Terms {
         let count = self.bitwise(Op::And, count, mask);
         match self.as_int(count) {
             Some(0) => a,
-            Some(count) if op == Op::Shl => self.sum(&[(a, 1 << count)]),
+            Some(count) if op == Op::Shl => self.sum(&[(a, Type::INT.shifted_left(1, count))]),
             _ => self.on_ints(op, a, count),
         }
     }
 
     pub(crate) fn less(&mut self, a: Term, b: Term) -> Term {
-        if a == b || self.bounds(a).0 >= self.bounds(b).1 {
+        let (a_least, _) = self.bounds(a);
+        let (_, b_greatest) = self.bounds(b);
+        if a == b || a_least >= b_greatest {
             self.bool(false)
         } else {
             self.on_ints(Op::Lt, a, b)

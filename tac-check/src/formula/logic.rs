@@ -1,24 +1,27 @@
-//! Truth values, choices and identity.
+//! Truth values, choices and identity. Each is simplified as it is made: `a and not a` is `false`.
 
 use std::collections::BTreeSet;
 
-use super::{Head, Sort, Term, Terms};
+use super::terms::{Head, Sort, Term, Terms};
 
 impl Terms {
     pub(crate) fn not(&mut self, a: Term) -> Term {
-        match self.as_bool(a) {
-            Some(value) => self.bool(!value),
-            None => self
-                .negated(a)
-                .unwrap_or_else(|| self.make(Head::Not, &[a], Sort::Bool)),
+        if let Some(value) = self.as_bool(a) {
+            return self.bool(!value);
         }
+        if let Some(original) = self.negated(a) {
+            return original;
+        }
+        self.make(Head::Not, &[a], Sort::Bool)
     }
 
     /// `a`, if the term is `not a`.
     fn negated(&self, term: Term) -> Option<Term> {
-        Some(self.node(term))
-            .filter(|node| node.head == Head::Not)
-            .map(|node| node.args[0])
+        let node = self.node(term);
+        match node.head {
+            Head::Not => Some(node.args[0]),
+            _ => None,
+        }
     }
 
     pub(crate) fn and(&mut self, a: Term, b: Term) -> Term {
@@ -32,7 +35,8 @@ impl Terms {
     }
 
     pub(crate) fn or(&mut self, a: Term, b: Term) -> Term {
-        let (not_a, not_b) = (self.not(a), self.not(b));
+        let not_a = self.not(a);
+        let not_b = self.not(b);
         let neither = self.and(not_a, not_b);
         self.not(neither)
     }
@@ -66,11 +70,13 @@ impl Terms {
         if let Some(opposite) = self.negated(condition) {
             return self.ite(opposite, otherwise, then);
         }
+        // An arm that tests the same condition again can only go the same way.
         let arm = |term, index| match self.choice(term) {
             Some(choice) if choice[0] == condition => choice[index],
             _ => term,
         };
-        let (then, otherwise) = (arm(then, 1), arm(otherwise, 2));
+        let then = arm(then, 1);
+        let otherwise = arm(otherwise, 2);
         match (self.as_bool(then), self.as_bool(otherwise)) {
             _ if then == otherwise => then,
             (Some(true), _) => self.or(condition, otherwise),
@@ -86,21 +92,28 @@ impl Terms {
 
     /// The condition and the two arms, if the term is a choice.
     fn choice(&self, term: Term) -> Option<[Term; 3]> {
-        Some(self.node(term))
-            .filter(|node| node.head == Head::Ite)
-            .map(|node| [0, 1, 2].map(|at| node.args[at]))
+        let node = self.node(term);
+        match node.head {
+            Head::Ite => Some([node.args[0], node.args[1], node.args[2]]),
+            _ => None,
+        }
     }
 
     /// Every value that a tree of choices among integer constants may take.
     pub(crate) fn choices(&mut self, term: Term) -> BTreeSet<i64> {
-        let (mut found, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), vec![term]);
+        let mut found = BTreeSet::new();
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![term];
         while let Some(term) = pending.pop() {
             self.work += 1;
-            match self.choice(term) {
-                Some([_, arms @ ..]) => {
-                    pending.extend(arms.into_iter().filter(|&arm| seen.insert(arm)))
+            let Some([_, then, otherwise]) = self.choice(term) else {
+                found.insert(self.as_int(term).expect("a choice among constants"));
+                continue;
+            };
+            for arm in [then, otherwise] {
+                if seen.insert(arm) {
+                    pending.push(arm);
                 }
-                None => drop(found.insert(self.as_int(term).expect("a choice among constants"))),
             }
         }
         found
@@ -111,30 +124,35 @@ impl Terms {
         if a == b {
             return self.bool(true);
         }
-        let is_constant = |term| self.as_value(term).is_some();
-        let apart = match self.node(a).sort {
-            Sort::Int => {
-                let (one, other) = (self.bounds(a), self.bounds(b));
-                one.1 < other.0 || other.1 < one.0 || self.differ_by_a_constant(a, b)
-            }
-            _ => is_constant(a) && is_constant(b),
-        };
-        if apart {
+        if self.are_never_equal(a, b) {
             return self.bool(false);
         }
         // A comparison that was kept as 1 or 0 and is now tested.
         for (choice, constant) in [(a, b), (b, a)] {
-            if let Some([condition, then, otherwise]) = self.choice(choice)
-                && [then, otherwise, constant].into_iter().all(is_constant)
-            {
-                let (then, otherwise) = (
-                    self.bool(then == constant),
-                    self.bool(otherwise == constant),
-                );
+            let Some([condition, then, otherwise]) = self.choice(choice) else {
+                continue;
+            };
+            if self.are_constants(&[then, otherwise, constant]) {
+                let then = self.bool(then == constant);
+                let otherwise = self.bool(otherwise == constant);
                 return self.ite(condition, then, otherwise);
             }
         }
         self.make(Head::Same, &[a.min(b), a.max(b)], Sort::Bool)
+    }
+
+    /// Whether it is plain that two different terms have different values.
+    fn are_never_equal(&self, a: Term, b: Term) -> bool {
+        if self.node(a).sort != Sort::Int {
+            return self.are_constants(&[a, b]);
+        }
+        let (a_least, a_greatest) = self.bounds(a);
+        let (b_least, b_greatest) = self.bounds(b);
+        a_greatest < b_least || b_greatest < a_least || self.differ_by_a_constant(a, b)
+    }
+
+    fn are_constants(&self, terms: &[Term]) -> bool {
+        terms.iter().all(|&term| self.as_value(term).is_some())
     }
 
     /// Whether an integer is this constant.
@@ -148,9 +166,10 @@ impl Terms {
         }
     }
 
-    /// 1 or 0.
-    pub(crate) fn verdict(&mut self, condition: Term) -> Term {
-        let (one, zero) = (self.int(1), self.int(0));
+    /// 1 if the condition holds, else 0.
+    pub(crate) fn one_or_zero(&mut self, condition: Term) -> Term {
+        let one = self.int(1);
+        let zero = self.int(0);
         self.ite(condition, one, zero)
     }
 }

@@ -6,7 +6,9 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::deadline::Deadline;
 
 /// No reply is this long. It bounds the memory that a child gone wrong can cost.
 const MOST_BYTES: u64 = 1 << 28;
@@ -26,6 +28,7 @@ pub(super) struct Process {
 }
 
 impl Process {
+    /// The command comes from a [`System`](tac_command::System), which is the leave to start threads too.
     pub(super) fn start(mut command: Command) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         let mut child = command
@@ -42,15 +45,19 @@ impl Process {
             output,
         };
         thread::Builder::new().spawn(move || {
-            texts
-                .iter()
-                .try_for_each(|text| stdin.write_all(text.as_bytes()))
+            for text in texts {
+                if stdin.write_all(text.as_bytes()).is_err() {
+                    break;
+                }
+            }
         })?;
         thread::Builder::new().spawn(move || {
-            let mut read = BufReader::new(reader.take(MOST_BYTES))
-                .lines()
-                .map_while(Result::ok);
-            read.try_for_each(|line| lines.send(line))
+            for line in BufReader::new(reader.take(MOST_BYTES)).lines() {
+                let Ok(line) = line else { break };
+                if lines.send(line).is_err() {
+                    break;
+                }
+            }
         })?;
         Ok(process)
     }
@@ -60,10 +67,12 @@ impl Process {
         let _ = self.input.send(text);
     }
 
-    pub(super) fn line(&self, deadline: Instant) -> Result<String, Silence> {
-        let left = deadline
-            .checked_duration_since(Instant::now())
-            .ok_or(Silence::Late)?;
+    pub(super) fn line(&self, deadline: Deadline) -> Result<String, Silence> {
+        let left = deadline.time_left();
+        // A child that never stops talking always has another line ready.
+        if left.is_zero() {
+            return Err(Silence::Late);
+        }
         self.output.recv_timeout(left).map_err(|error| match error {
             RecvTimeoutError::Timeout => Silence::Late,
             RecvTimeoutError::Disconnected => Silence::Closed,

@@ -2,7 +2,7 @@
 
 use tac_ir::Value;
 
-use super::Sort;
+use super::terms::Sort;
 
 /// The words of each value in a reply, in order. No value needs its parentheses to be understood.
 pub(super) fn values(reply: &str) -> Vec<Vec<&str>> {

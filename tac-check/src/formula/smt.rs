@@ -1,84 +1,72 @@
-//! A formula in SMT-LIB.
+//! A formula in SMT-LIB, the language that Z3 reads. Each term is one `let`:
 //!
-//! The exact reading, bit-vectors and IEEE floats, can take a solver hours on one multiplication. So there are others,
-//! which keep only some of the facts about an operator. What cannot happen under fewer facts cannot happen at all, so
-//! each of them proves soundly, and what it finds is only a guess to be tried.
+//! ```text
+//! x < y   =>   (let ((t1 f0)) (let ((t2 f1)) (let ((t3 (bvslt t1 t2))) ...
+//! ```
 //!
 //! Symbols are numbered: none of the user's text is sent.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use tac_ir::{EntityRef, Op};
 
-use super::{Head, Node, Sort, Term, Terms};
+use super::terms::{Head, Node, Sort, Term, Terms};
+use super::theory::{Floats, Integers, Theory};
 
-/// How integers are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Integers {
-    /// As 64-bit vectors: exact.
-    Bits,
-    /// The same, with products and quotients uninterpreted.
-    LinearBits,
-    /// As numbers modulo 2^64, with most bitwise operators uninterpreted. Division by a constant is easy here.
-    Numbers,
-}
-
-/// How floats are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Floats {
-    /// As IEEE doubles: exact.
-    Ieee,
-    /// With every operator uninterpreted.
-    Opaque,
-    /// As real numbers, which is what `--fast-math` assumes.
-    Reals,
-}
-
-/// A reading of a formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Theory(pub Integers, pub Floats);
+/// The sorts of a function's operands, and of its result.
+type Signature = (Vec<&'static str>, &'static str);
 
 /// A formula, ready to be sent.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Script {
-    /// Each function, with the sorts of its operands and of its result.
-    pub(super) functions: IndexMap<String, (Vec<&'static str>, &'static str)>,
+    pub(super) functions: IndexMap<String, Signature>,
     pub(super) assertion: String,
     /// The unknowns and their operands, each with the constant that a model gives its value to.
     pub(super) watched: IndexMap<Term, String>,
 }
 
+/// 2^63 and 2^64.
 const HALF: &str = "9223372036854775808";
 const MODULUS: &str = "18446744073709551616";
 
 impl Script {
     pub(crate) fn new(terms: &Terms, formula: Term, theory: Theory) -> Self {
-        let script = Self {
-            functions: IndexMap::new(),
-            assertion: String::new(),
-            watched: IndexMap::new(),
-        };
+        let Theory(integers, floats) = theory;
         let mut writer = Writer {
             terms,
-            theory,
-            script,
+            integers,
+            floats,
+            functions: IndexMap::new(),
+            watched: IndexMap::new(),
             facts: Vec::new(),
-            heads: IndexMap::new(),
+            heads: IndexSet::new(),
         };
+        let mut assertion = String::new();
         let parts = terms.parts(formula);
         for &term in &parts {
             let definition = writer.define(term);
-            writer.script.assertion += &format!("(let (({} {definition}))\n", name(term));
+            assertion += &format!("(let (({} {definition}))\n", name(term));
         }
-        let Writer {
-            mut script, facts, ..
-        } = writer;
-        script.assertion += &format!(
-            "(and {} true {}){}",
-            name(formula),
-            facts.join("\n"),
-            ")".repeat(parts.len())
-        );
-        script
+        assertion += &format!("(and {} true {})", name(formula), writer.facts.join("\n"));
+        assertion += &")".repeat(parts.len());
+        Self {
+            functions: writer.functions,
+            assertion,
+            watched: writer.watched,
+        }
+    }
+
+    /// An assertion that is in SMT-LIB already, about constants of one sort.
+    #[cfg(test)]
+    pub(crate) fn verbatim(constants: &[String], sort: &'static str, assertion: String) -> Self {
+        let functions = constants
+            .iter()
+            .map(|constant| (constant.clone(), (Vec::new(), sort)))
+            .collect();
+        Self {
+            functions,
+            assertion,
+            watched: IndexMap::new(),
+        }
     }
 }
 
@@ -88,15 +76,18 @@ fn name(term: Term) -> String {
 
 struct Writer<'t> {
     terms: &'t Terms,
-    theory: Theory,
-    script: Script,
+    integers: Integers,
+    floats: Floats,
+    functions: IndexMap<String, Signature>,
+    watched: IndexMap<Term, String>,
     /// What else holds of the terms.
     facts: Vec<String>,
     /// The uninterpreted heads, each with the sorts of its operands.
-    heads: IndexMap<(Head, Vec<Sort>), ()>,
+    heads: IndexSet<(Head, Vec<Sort>)>,
 }
 
 impl Writer<'_> {
+    /// What a term is, in terms of its operands' names. What the theory cannot say is left uninterpreted.
     fn define(&mut self, term: Term) -> String {
         let node = self.terms.node(term);
         let args: Vec<_> = node.args.iter().map(|&arg| name(arg)).collect();
@@ -109,52 +100,47 @@ impl Writer<'_> {
             Head::Ite => apply("ite"),
             Head::Same => apply("="),
             Head::Unknown(..) => {
-                node.args
-                    .iter()
-                    .chain([&term])
-                    .for_each(|&term| self.watch(term));
+                for &arg in &node.args {
+                    self.watch(arg);
+                }
+                self.watch(term);
                 None
             }
-            Head::Float(_) | Head::OnFloats(_) | Head::ToFloat | Head::ToInt => match self.theory.1
-            {
+            Head::Float(bits) if self.floats == Floats::Opaque => Some(format!("#x{bits:016x}")),
+            Head::Float(_) | Head::OnFloats(_) | Head::ToFloat | Head::ToInt => match self.floats {
                 Floats::Ieee => self.ieee(node, &args),
                 Floats::Reals => self.reals(node, &args),
-                Floats::Opaque => {
-                    if let Head::Float(bits) = node.head {
-                        Some(format!("#x{bits:016x}"))
-                    } else {
-                        None
-                    }
-                }
+                Floats::Opaque => None,
             },
-            _ if self.theory.0 == Integers::Numbers => self.numbers(node, &args),
+            _ if self.integers == Integers::Numbers => self.numbers(node, &args),
             _ => self.bits(node, &args),
         };
         exact.unwrap_or_else(|| self.uninterpreted(node, &args))
     }
 
     fn sort(&self, sort: Sort) -> &'static str {
-        match (sort, self.theory) {
-            (Sort::Bool, _) => "Bool",
-            (Sort::Int, Theory(Integers::Numbers, _)) => "Int",
-            (Sort::Float, Theory(_, Floats::Ieee)) => "Float64",
-            (Sort::Float, Theory(_, Floats::Reals)) => "Real",
-            _ => "(_ BitVec 64)",
+        match sort {
+            Sort::Bool => "Bool",
+            Sort::Int if self.integers == Integers::Numbers => "Int",
+            Sort::Float if self.floats == Floats::Ieee => "Float64",
+            Sort::Float if self.floats == Floats::Reals => "Real",
+            Sort::Int | Sort::Float => "(_ BitVec 64)",
         }
     }
 
     fn int(&self, value: i128) -> String {
-        match self.theory.0 {
+        match self.integers {
             Integers::Numbers => numeral(value),
             _ => format!("#x{:016x}", value as i64),
         }
     }
 
+    /// Names a term by a constant, so that Z3 can be asked for its value.
     fn watch(&mut self, term: Term) {
         let constant = format!("w{}", term.index());
-        if self.script.watched.insert(term, constant.clone()).is_none() {
+        if self.watched.insert(term, constant.clone()).is_none() {
             self.facts.push(format!("(= {constant} {})", name(term)));
-            self.script.functions.insert(
+            self.functions.insert(
                 constant,
                 (Vec::new(), self.sort(self.terms.node(term).sort)),
             );
@@ -168,32 +154,27 @@ impl Writer<'_> {
             .iter()
             .map(|&arg| self.terms.node(arg).sort)
             .collect();
-        let signature = (
-            sorts.iter().map(|&sort| self.sort(sort)).collect(),
-            self.sort(node.sort),
-        );
-        let function = format!(
-            "f{}",
-            self.heads.insert_full((node.head.clone(), sorts), ()).0
-        );
-        let apply = |args: &[String]| format!("({function} {})", args.join(" "));
+        let operands = sorts.iter().map(|&sort| self.sort(sort)).collect();
+        let result = self.sort(node.sort);
+        let (number, _) = self.heads.insert_full((node.head.clone(), sorts));
+        let function = format!("f{number}");
         let applied = if args.is_empty() {
             function.clone()
         } else {
-            apply(args)
+            format!("({function} {})", args.join(" "))
         };
         let commutes = match node.head {
             Head::OnInts(op) | Head::OnFloats(op) | Head::Wraps(op) => op.commutes(),
             _ => node.head == Head::Product,
         };
-        if let ([a, b], true) = (args, commutes) {
+        if commutes && let [a, b] = args {
             self.facts
-                .push(format!("(= {applied} {})", apply(&[b.clone(), a.clone()])));
+                .push(format!("(= {applied} ({function} {b} {a}))"));
         }
-        if signature.1 == "Int" {
+        if result == "Int" {
             self.facts.push(fits(&applied));
         }
-        self.script.functions.insert(function, signature);
+        self.functions.insert(function, (operands, result));
         applied
     }
 
@@ -216,6 +197,7 @@ impl Writer<'_> {
         )
     }
 
+    /// An integer operator on bit-vectors.
     fn bits(&self, node: &Node, args: &[String]) -> Option<String> {
         let operands = args.join(" ");
         let function = match &node.head {
@@ -223,7 +205,7 @@ impl Writer<'_> {
                 return Some(self.sum("bvadd", "bvmul", *constant, coefficients, args));
             }
             Head::Product | Head::OnInts(Op::Div) | Head::Wraps(Op::Mul)
-                if self.theory.0 == Integers::LinearBits =>
+                if self.integers == Integers::LinearBits =>
             {
                 return None;
             }
@@ -251,6 +233,7 @@ impl Writer<'_> {
         Some(format!("({function} {operands})"))
     }
 
+    /// An integer operator on unbounded numbers, whose result is wrapped afterwards.
     fn numbers(&self, node: &Node, args: &[String]) -> Option<String> {
         let operands = args.join(" ");
         let constant = |index: usize| self.terms.as_int(node.args[index]).map(i128::from);
@@ -268,24 +251,17 @@ impl Writer<'_> {
                 "(ite (>= {a} 0) (div {a} {b}) (- (div (- {a}) {b})))"
             )),
             (Head::OnInts(Op::Shr), [a, _]) => format!("(div {a} {})", 1i128 << constant(1)?),
-            (Head::OnInts(Op::And), _) => {
-                let (other, mask) =
-                    (0..2).find_map(|index| Some((&args[1 - index], constant(index)?)))?;
-                let is_low = |mask: i128| mask >= 0 && mask & (mask + 1) == 0;
-                match mask {
-                    _ if is_low(mask) => format!("(mod {other} {})", mask + 1),
-                    _ if is_low(!mask) => format!("(- {other} (mod {other} {}))", -mask),
-                    _ => return None,
-                }
-            }
+            (Head::OnInts(Op::And), [a, b]) => match constant(0) {
+                Some(mask) => masked(b, mask)?,
+                None => masked(a, constant(1)?)?,
+            },
             _ => return None,
         })
     }
 
+    /// A float operator on IEEE doubles.
     fn ieee(&self, node: &Node, args: &[String]) -> Option<String> {
-        let (operands, double) = (args.join(" "), |value: f64| {
-            format!("((_ to_fp 11 53) #x{:016x})", value.to_bits())
-        });
+        let operands = args.join(" ");
         Some(match node.head {
             Head::Float(bits) => double(f64::from_bits(bits)),
             Head::OnFloats(op @ (Op::Add | Op::Mul | Op::Div | Op::Sqrt)) => {
@@ -294,22 +270,25 @@ impl Writer<'_> {
             Head::OnFloats(op @ (Op::Neg | Op::Abs | Op::Lt | Op::Eq)) => {
                 format!("(fp.{} {operands})", op.name())
             }
-            _ if self.theory.0 == Integers::Numbers => return None,
+            _ if self.integers == Integers::Numbers => return None,
             Head::ToFloat => format!("((_ to_fp 11 53) RNE {operands})"),
-            Head::ToInt => format!(
-                "(ite (fp.isNaN {operands}) {} (ite (fp.geq {operands} {}) {} (ite (fp.leq {operands} {}) {} {})))",
-                self.int(0),
-                double(i64::MAX as f64),
-                self.int(i64::MAX.into()),
-                double(i64::MIN as f64),
-                self.int(i64::MIN.into()),
-                format_args!("((_ fp.to_sbv 64) RTZ {operands})"),
-            ),
+            Head::ToInt => self.saturating_to_int(&operands),
             _ => return None,
         })
     }
 
-    fn reals(&mut self, node: &Node, args: &[String]) -> Option<String> {
+    /// SMT-LIB leaves open what NaN and floats out of range become. In a run they are 0 and the nearest integer.
+    fn saturating_to_int(&self, float: &str) -> String {
+        let mut result = format!("((_ fp.to_sbv 64) RTZ {float})");
+        for (relation, limit) in [("fp.leq", i64::MIN), ("fp.geq", i64::MAX)] {
+            let is_beyond = format!("({relation} {float} {})", double(limit as f64));
+            result = format!("(ite {is_beyond} {} {result})", self.int(limit.into()));
+        }
+        format!("(ite (fp.isNaN {float}) {} {result})", self.int(0))
+    }
+
+    /// A float operator on real numbers.
+    fn reals(&self, node: &Node, args: &[String]) -> Option<String> {
         let operands = args.join(" ");
         Some(match (&node.head, args) {
             (&Head::Float(bits), _) => real(f64::from_bits(bits))?,
@@ -320,7 +299,7 @@ impl Writer<'_> {
             (Head::OnFloats(Op::Abs), [a]) => format!("(ite (< {a} 0.0) (- {a}) {a})"),
             // As a product with the reciprocal, so that quotients regroup without a case for a zero divisor.
             (Head::OnFloats(Op::Div), [a, b]) => format!("(* {a} (/ 1.0 {b}))"),
-            _ if self.theory.0 != Integers::Numbers => return None,
+            _ if self.integers != Integers::Numbers => return None,
             (Head::ToFloat, [a]) => format!("(to_real {a})"),
             (Head::ToInt, [a]) => format!(
                 "(ite (>= {a} {HALF}.0) (- {HALF} 1) (ite (<= {a} (- {HALF}.0)) (- {HALF}) \
@@ -339,10 +318,12 @@ fn numeral(value: i128) -> String {
     }
 }
 
+/// That a number is one that 64 bits can hold.
 fn fits(number: &str) -> String {
     format!("(and (<= (- {HALF}) {number}) (< {number} {HALF}))")
 }
 
+/// A number, wrapped to 64 bits.
 fn wrap(number: &str) -> String {
     format!(
         "(let ((n {number})) (ite {} n (- (mod (+ n {HALF}) {MODULUS}) {HALF})))",
@@ -350,26 +331,56 @@ fn wrap(number: &str) -> String {
     )
 }
 
+/// `number & mask`, if the mask keeps only the lowest bits, or all but those.
+fn masked(number: &str, mask: i128) -> Option<String> {
+    let is_low_bits = |mask: i128| mask >= 0 && mask & (mask + 1) == 0;
+    if is_low_bits(mask) {
+        Some(format!("(mod {number} {})", mask + 1))
+    } else if is_low_bits(!mask) {
+        Some(format!("(- {number} (mod {number} {}))", -mask))
+    } else {
+        None
+    }
+}
+
+fn double(value: f64) -> String {
+    format!("((_ to_fp 11 53) #x{:016x})", value.to_bits())
+}
+
 /// The real number that a constant stands for: the short fraction that rounds to it, so that `0.2` is a fifth and
 /// `0.3333333333333333` a third, or else its decimal digits.
 fn real(value: f64) -> Option<String> {
-    let size = Some(value.abs()).filter(|size| size.is_finite())?;
-    // The convergents of the continued fraction.
-    let (mut rest, mut above, mut below) = (size, (1.0, 0.0), (0.0, 1.0));
-    let text = loop {
-        above = (rest.floor() * above.0 + above.1, above.0);
-        below = (rest.floor() * below.0 + below.1, below.0);
-        if above.0 / below.0 == size {
-            break format!("(/ {:.1} {:.1})", above.0, below.0);
-        }
-        rest = 1.0 / rest.fract();
-        if !rest.is_finite() || below.0 > 1e7 {
-            break format!("{size}");
-        }
+    if !value.is_finite() {
+        return None;
+    }
+    let size = value.abs();
+    let text = match short_fraction(size) {
+        Some((numerator, denominator)) => format!("(/ {numerator:.1} {denominator:.1})"),
+        None => size.to_string(),
     };
     Some(if value < 0.0 {
         format!("(- {text})")
     } else {
         text
     })
+}
+
+/// Tries the convergents of the continued fraction, each of which is made from the two before it.
+fn short_fraction(value: f64) -> Option<(f64, f64)> {
+    let mut rest = value;
+    let mut older = (0.0, 1.0);
+    let mut old = (1.0, 0.0);
+    loop {
+        let numerator = rest.floor() * old.0 + older.0;
+        let denominator = rest.floor() * old.1 + older.1;
+        if numerator / denominator == value {
+            return Some((numerator, denominator));
+        }
+        rest = 1.0 / rest.fract();
+        if !rest.is_finite() || denominator > 1e7 {
+            return None;
+        }
+        older = old;
+        old = (numerator, denominator);
+    }
 }

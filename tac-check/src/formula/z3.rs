@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tac_ir::Value;
 
 use super::process::{Process, Silence};
-use super::{Script, Term, Terms, reply};
+use super::reply;
+use super::smt::Script;
+use super::terms::{Term, Terms};
+use crate::deadline::Deadline;
 
 const MEMORY_MEGABYTES: u32 = 2048;
 /// How long Z3 gets to say why it gave up.
@@ -29,12 +31,11 @@ pub(crate) enum Answer {
 }
 
 /// Fails only if Z3 cannot be started.
-pub(crate) fn solve(terms: &Terms, script: &Script, limit: Duration) -> io::Result<Answer> {
-    let deadline = Instant::now() + limit;
-    let mut command = Command::new("z3");
+pub(crate) fn solve(terms: &Terms, script: &Script, deadline: Deadline) -> io::Result<Answer> {
+    let mut command = deadline.system.command("z3");
     command.args(["-smt2", "-in", &format!("-memory:{MEMORY_MEGABYTES}")]);
     // Z3 is killed at the deadline. Its own, later limit ends it if we are killed first.
-    command.arg(format!("-T:{}", limit.as_secs() + 2));
+    command.arg(format!("-T:{}", deadline.time_left().as_secs() + 2));
     let mut z3 = Z3 {
         process: Process::start(command)?,
         deadline,
@@ -45,12 +46,13 @@ pub(crate) fn solve(terms: &Terms, script: &Script, limit: Duration) -> io::Resu
 
 struct Z3 {
     process: Process,
-    deadline: Instant,
+    deadline: Deadline,
     /// The last line that it wrote, which may explain a crash.
     last_words: String,
 }
 
 impl Z3 {
+    /// The error is the answer for when Z3 says neither yes nor no.
     fn ask(&mut self, terms: &Terms, script: &Script) -> Result<Answer, Answer> {
         let mut question = String::from("(set-option :produce-models true)\n");
         for (name, (operands, result)) in &script.functions {
@@ -96,20 +98,20 @@ impl Z3 {
 
     fn gave_up(&mut self) -> Answer {
         self.process.send("(get-info :reason-unknown)\n".into());
-        self.deadline = self.deadline.min(Instant::now() + TIME_FOR_A_REASON);
+        self.deadline = self.deadline.within(TIME_FOR_A_REASON);
         let list = self.list().unwrap_or_default();
-        Answer::Failed(
-            match list.split('"').nth(1).filter(|reason| !reason.is_empty()) {
-                Some(reason) => format!("Z3 answered `unknown`: {reason:.200}"),
-                None => "Z3 answered `unknown`".into(),
-            },
-        )
+        // The reason is the first string in the reply.
+        match list.split('"').nth(1) {
+            None | Some("") => Answer::Failed("Z3 answered `unknown`".into()),
+            Some(reason) => Answer::Failed(format!("Z3 answered `unknown`: {reason:.200}")),
+        }
     }
 
     /// A reply, which goes on until its parentheses balance.
     fn list(&mut self) -> Result<String, Answer> {
         let mut list = String::new();
-        let (mut opened, mut closed) = (0, 0);
+        let mut opened = 0;
+        let mut closed = 0;
         loop {
             let line = self.line()?;
             opened += line.matches('(').count();

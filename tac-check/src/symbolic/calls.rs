@@ -1,13 +1,16 @@
-//! Calls, and the three ways of passing an argument. Every call is followed into its callee.
+//! Calls, and the three ways of passing an argument. Every call is followed into its callee, as if it were inlined.
 
-use tac_ir::{Actual, EntityRef, Holds, Kind, Mode, Op, Proc, Scope, Stmt, Type, Var};
+use tac_ir::{
+    Actual, EntityRef, Holds, Kind, Mode, Name, Op, Proc, Scope, Stmt, Thunk, Type, Var, VarInfo,
+};
 
-use super::executor::{Executor, Frame, Home, Location};
+use super::executor::{Ended, Executor, Forced, Frame, Home, Location};
 use super::memory::{Holding, Origin};
 use super::operators::compute;
 use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};
-use crate::pair::{addresses_taken, is_global};
+use crate::formula::Term;
+use crate::pair::is_global;
 
 /// The most calls and thunks that may be under way, which bounds the checker's own stack.
 const DEEPEST: usize = 100;
@@ -15,28 +18,39 @@ const DEEPEST: usize = 100;
 /// What a formal receives.
 enum Argument<'a> {
     Value(Symbolic),
+    /// By reference or by name: the formal lives where the actual does.
     Binding(Home<'a>),
 }
 
 impl<'a> Executor<'a> {
     /// Reads main's parameters, and runs it.
-    pub(super) fn call_main(&mut self, mut state: State) -> Option<State> {
+    pub(super) fn call_main(&mut self, mut state: State) -> Result<State, Ended> {
         let main = self.program.main().expect("a program that can be run");
-        let arguments = main.params.iter().map(|&param| {
-            let value = self.input(Holds::of(&main.vars[param]), &mut state);
-            let is_legal = match main.vars[param].ty {
-                Type::BOOL => [0, 1].map(|truth| self.terms.is(value.int, truth)).into(),
-                Type::CHAR => {
-                    let no_character = compute(self.terms, Op::Chr, false, value, value).traps;
-                    vec![self.terms.not(no_character)]
-                }
-                _ => vec![self.terms.bool(true)],
-            };
-            self.domain.push(self.terms.any(is_legal));
-            Argument::Value(value)
-        });
-        let arguments = arguments.collect();
+        let mut arguments = Vec::new();
+        for &param in &main.params {
+            let info = &main.vars[param];
+            let value = self.input(Holds::of(info), &mut state);
+            let is_legal = self.is_of_type(value, info.ty);
+            self.domain.push(is_legal);
+            arguments.push(Argument::Value(value));
+        }
         self.activate(main, arguments, state)
+    }
+
+    /// Not every integer is a truth value or a character.
+    fn is_of_type(&mut self, value: Symbolic, ty: Type) -> Term {
+        match ty {
+            Type::BOOL => {
+                let is_false = self.terms.is(value.int, 0);
+                let is_true = self.terms.is(value.int, 1);
+                self.terms.or(is_false, is_true)
+            }
+            Type::CHAR => {
+                let character = compute(self.terms, Op::Chr, Type::INT, value, value);
+                self.terms.not(character.traps)
+            }
+            _ => self.terms.bool(true),
+        }
     }
 
     /// Gives the callee's result.
@@ -45,47 +59,50 @@ impl<'a> Executor<'a> {
         stmt: &'a Stmt,
         callee: &'a Proc,
         state: &mut State,
-    ) -> Option<Symbolic> {
-        let first_own = self.next_object + 1;
-        let formals = callee
-            .params
-            .iter()
-            .map(|&formal| Some(&callee.vars[formal]))
-            .chain(std::iter::repeat(None));
+    ) -> Result<Symbolic, Ended> {
+        let first_new_object = self.next_object + 1;
         let mut arguments = Vec::new();
-        for (actual, formal) in stmt.actuals().zip(formals) {
-            let scope = formal.map_or(Scope::Param(Mode::Value), |formal| formal.scope);
-            arguments.push(match actual {
-                Actual::Value(operand) => {
-                    let (value, holds) = (
-                        self.read(operand, state)?,
-                        formal.map_or(Holds::Anything, Holds::of),
-                    );
-                    match scope {
-                        Scope::Param(Mode::Value) => Argument::Value(holds.fit(self.terms, value)),
-                        _ => {
-                            Argument::Binding(self.create(holds, Origin::Zero, Some(value), state))
-                        }
-                    }
-                }
-                Actual::Variable(var) if scope == Scope::Param(Mode::Name) => {
-                    Argument::Binding(self.home(var))
-                }
-                Actual::Variable(var) => Argument::Binding(Home::At(self.location(var, state)?)),
-                Actual::Cell(operands) => {
-                    let values = self.read_all(operands, state)?;
-                    Argument::Binding(Home::At(self.locate(&values, state)))
-                }
-                Actual::Thunk(thunk) => Argument::Binding(Home::Thunk(thunk, self.frame)),
-            });
+        for (index, actual) in stmt.actuals().enumerate() {
+            let formal = callee.params.get(index).map(|&formal| &callee.vars[formal]);
+            arguments.push(self.pass(actual, formal, state)?);
         }
         let blank = State::new(self.terms);
         let nothing = blank.result;
-        *state = self.activate(callee, arguments, std::mem::replace(state, blank))?;
-        let mut own = state.objects.split_off(&first_own);
-        own.retain(|number, _| matches!(self.objects[number].origin, Origin::Heap(_)));
-        state.objects.extend(own);
-        Some(std::mem::replace(&mut state.result, nothing))
+        let at_entry = std::mem::replace(state, blank);
+        *state = self.activate(callee, arguments, at_entry)?;
+        // Of the objects that the call made, only those on the heap outlive it.
+        let mut new_objects = state.objects.split_off(&first_new_object);
+        new_objects.retain(|number, _| matches!(self.objects[number].origin, Origin::Heap(_)));
+        state.objects.extend(new_objects);
+        Ok(std::mem::replace(&mut state.result, nothing))
+    }
+
+    /// Evaluates an actual as far as its formal asks. One that has no formal is passed by value.
+    fn pass(
+        &mut self,
+        actual: Actual<'a>,
+        formal: Option<&VarInfo>,
+        state: &mut State,
+    ) -> Result<Argument<'a>, Ended> {
+        let scope = formal.map_or(Scope::Param(Mode::Value), |formal| formal.scope);
+        let home = match actual {
+            Actual::Value(operand) => {
+                let value = self.read(operand, state)?;
+                let holds = formal.map_or(Holds::Anything, Holds::of);
+                if scope == Scope::Param(Mode::Value) {
+                    return Ok(Argument::Value(holds.fit(self.terms, value)));
+                }
+                self.create(holds, Origin::Zero, Some(value), state)
+            }
+            Actual::Variable(var) if scope == Scope::Param(Mode::Name) => self.home(var),
+            Actual::Variable(var) => Home::At(self.location(var, state)?),
+            Actual::Cell(operands) => {
+                let values = self.read_all(operands, state)?;
+                Home::At(self.locate(&values, state))
+            }
+            Actual::Thunk(thunk) => Home::Thunk(thunk, self.frame),
+        };
+        Ok(Argument::Binding(home))
     }
 
     /// Runs a procedure in a new frame.
@@ -94,89 +111,116 @@ impl<'a> Executor<'a> {
         proc: &'a Proc,
         arguments: Vec<Argument<'a>>,
         mut state: State,
-    ) -> Option<State> {
+    ) -> Result<State, Ended> {
+        if self.depth > DEEPEST {
+            self.give_up(state, Gap::Size);
+            return Err(Ended);
+        }
+        let rounds = self.recursion_rounds(proc, &state);
+        if rounds > self.bound.rounds {
+            self.give_up(state, Gap::Recursion);
+            return Err(Ended);
+        }
+        let caller = self.frame;
+        let callers_slots = state.slots.len();
+        let homes = self.homes(proc, arguments, &mut state);
+        self.frame = self.frames.len();
+        self.frames.push(Frame {
+            proc,
+            homes,
+            entry_path: state.path.clone(),
+            rounds,
+        });
+        self.depth += 1;
+        let returned = self.body(proc, state);
+        self.depth -= 1;
+        self.frames.pop();
+        self.frame = caller;
+
+        let mut state = returned?;
+        state.slots.truncate(callers_slots);
+        Ok(state)
+    }
+
+    /// A recursive call counts as a round only if the input decides on it, which adds a condition to the path.
+    fn recursion_rounds(&self, proc: &Proc, state: &State) -> u32 {
         let outer = self
             .frames
             .iter()
             .rfind(|frame| frame.proc.name == proc.name);
-        let count = outer.map_or(
-            0,
-            |Frame {
-                 entry: (path, count),
-                 ..
-             }| count + u32::from(*path != state.path),
-        );
-        if count > self.bound.rounds || self.depth > DEEPEST {
-            self.give_up(
-                state,
-                if self.depth > DEEPEST {
-                    Gap::Size
-                } else {
-                    Gap::Recursion
-                },
-            );
-            return None;
+        match outer {
+            None => 0,
+            Some(outer) if outer.entry_path == state.path => outer.rounds,
+            Some(outer) => outer.rounds + 1,
         }
-        let (caller, slots) = (self.frame, state.slots.len());
-        let homes = self.homes(proc, arguments, &mut state);
-        self.frames.push(Frame {
-            proc,
-            homes,
-            entry: (state.path.clone(), count),
-        });
-        (self.frame, self.depth) = (self.frames.len() - 1, self.depth + 1);
-        let state = self.body(proc, state);
-        self.frames.pop();
-        (self.frame, self.depth) = (caller, self.depth - 1);
-        let mut state = state?;
-        state.slots.truncate(slots);
-        Some(state)
     }
 
+    /// Where each variable of a new frame lives.
     fn homes(
         &mut self,
         proc: &'a Proc,
         arguments: Vec<Argument<'a>>,
         state: &mut State,
     ) -> Vec<Home<'a>> {
-        let (header, taken) = (&self.program.header, addresses_taken(proc));
+        let taken = proc.addresses_taken();
         self.terms.work += proc.code.len() as u64;
         let mut given: Vec<_> = proc.vars.iter().map(|_| None).collect();
-        proc.params
-            .iter()
-            .zip(arguments)
-            .for_each(|(param, argument)| given[param.index()] = Some(argument));
-        let homes = proc.vars.iter().zip(given).map(|(var, given)| {
-            let (info, holds) = (&proc.vars[var], Holds::of(&proc.vars[var]));
-            if is_global(self.program, proc, var) {
-                let home = self.globals[proc.vars.name(var)].clone();
-                match (&home, given) {
-                    (Home::Slot(slot), Some(Argument::Value(value))) => state.slots[*slot] = value,
-                    (Home::At(location), Some(Argument::Value(value))) => {
-                        self.store(location, value, state)
-                    }
-                    _ => {}
-                }
-                return home;
-            }
-            let value = match given {
-                Some(Argument::Binding(home)) => return home,
-                Some(Argument::Value(value)) => value,
-                None if info.kind == Kind::Array => {
-                    return self.create(holds, Origin::Zero, None, state);
-                }
-                None if header.dialect.meaning().missing_result_traps => {
-                    Symbolic::tagged(self.terms, Tag::Nothing, 0)
-                }
-                None => holds.zero(self.terms),
+        for (param, argument) in proc.params.iter().zip(arguments) {
+            given[param.index()] = Some(argument);
+        }
+        let mut homes = Vec::with_capacity(given.len());
+        for (var, argument) in proc.vars.iter().zip(given) {
+            let home = if is_global(self.program, proc, var) {
+                self.global_home(proc.vars.name(var), argument, state)
+            } else {
+                self.local_home(&proc.vars[var], argument, taken[var.index()], state)
             };
-            if !taken[var.index()] {
-                return self.new_slot(value, state);
+            homes.push(home);
+        }
+        homes
+    }
+
+    /// A global has an argument if it is a parameter of a main that is the top level.
+    fn global_home(
+        &mut self,
+        name: &Name,
+        argument: Option<Argument<'a>>,
+        state: &mut State,
+    ) -> Home<'a> {
+        let home = self.globals[name].clone();
+        if let Some(Argument::Value(value)) = argument {
+            match &home {
+                Home::Slot(slot) => state.slots[*slot] = value,
+                Home::At(location) => self.store(location, value, state),
+                Home::Array(_) | Home::Thunk(..) => {}
             }
-            let value = self.require(value, state);
-            self.create(holds, Origin::Zero, Some(value), state)
-        });
-        homes.collect()
+        }
+        home
+    }
+
+    fn local_home(
+        &mut self,
+        info: &VarInfo,
+        argument: Option<Argument<'a>>,
+        is_address_taken: bool,
+        state: &mut State,
+    ) -> Home<'a> {
+        let holds = Holds::of(info);
+        let starts_unset = self.program.header.meaning().unset_variables_trap;
+        let value = match argument {
+            Some(Argument::Binding(home)) => return home,
+            Some(Argument::Value(value)) => value,
+            None if info.kind == Kind::Array => {
+                return self.create(holds, Origin::Zero, None, state);
+            }
+            None if starts_unset => Symbolic::tagged(self.terms, Tag::Nothing, 0),
+            None => holds.zero(self.terms),
+        };
+        if !is_address_taken {
+            return self.new_slot(value, state);
+        }
+        let value = self.require(value, state);
+        self.create(holds, Origin::Zero, Some(value), state)
     }
 
     /// Sets the result of a procedure that returns, with or without a value.
@@ -187,27 +231,24 @@ impl<'a> Executor<'a> {
         mut state: State,
     ) -> State {
         let holds = Holds::numbers(proc.result.is_some_and(Type::is_float));
-        let owes = proc.result.is_some()
-            && self.program.header.dialect.meaning().missing_result_traps
+        let must_return_a_value = proc.result.is_some()
+            && self.program.header.meaning().missing_result_traps
             && !proc.is_main();
-        let fails = self.terms.bool(owes && value.is_none());
+        let fails = self.terms.bool(must_return_a_value && value.is_none());
         state.trap_if(self.terms, fails);
         state.result = match value {
             Some(value) => holds.fit(self.terms, value),
+            // A program that just ends differs from one that returns 0.
             None if self.frames.len() == 1 => return state,
             None => holds.zero(self.terms),
         };
         state
     }
 
-    /// What a variable in memory, or a formal by name, comes to: a location, or else the value of a compound actual.
-    pub(super) fn force(
-        &mut self,
-        home: Home<'a>,
-        state: &mut State,
-    ) -> Option<Result<Location, Symbolic>> {
+    /// What a variable in memory, or a formal by name, comes to now.
+    pub(super) fn force(&mut self, home: Home<'a>, state: &mut State) -> Result<Forced, Ended> {
         let (thunk, frame) = match home {
-            Home::At(location) => return Some(Ok(location)),
+            Home::At(location) => return Ok(Forced::Location(location)),
             Home::Thunk(thunk, frame) => (thunk, frame),
             Home::Slot(_) | Home::Array(_) => {
                 unreachable!("a scalar whose location is wanted lives in memory")
@@ -215,33 +256,38 @@ impl<'a> Executor<'a> {
         };
         if self.depth > DEEPEST || self.is_too_large() {
             self.give_up(state.clone(), Gap::Size);
-            return None;
+            return Err(Ended);
         }
+        // The actual is evaluated among the variables of the caller that passed it.
         let user = std::mem::replace(&mut self.frame, frame);
         self.depth += 1;
-        let ran = thunk
-            .code
-            .iter()
-            .try_for_each(|stmt| self.step(stmt, state));
-        let values = ran.and_then(|()| self.read_all(&thunk.result, state));
-        (self.frame, self.depth) = (user, self.depth - 1);
-        values.map(|values| {
-            if thunk.is_cell {
-                Ok(self.locate(&values, state))
-            } else {
-                Err(values[0])
-            }
-        })
+        let forced = self.run_thunk(thunk, state);
+        self.depth -= 1;
+        self.frame = user;
+        forced
+    }
+
+    fn run_thunk(&mut self, thunk: &'a Thunk, state: &mut State) -> Result<Forced, Ended> {
+        for stmt in &thunk.code {
+            self.statement(stmt, state)?;
+        }
+        let values = self.read_all(&thunk.result, state)?;
+        if thunk.is_cell {
+            Ok(Forced::Location(self.locate(&values, state)))
+        } else {
+            Ok(Forced::Value(values[0]))
+        }
     }
 
     /// The location of a scalar. A compound actual by name gets a fresh one.
-    pub(super) fn location(&mut self, var: Var, state: &mut State) -> Option<Location> {
-        match self.force(self.home(var), state)? {
-            Ok(location) => Some(location),
-            Err(value) => {
-                let fresh = self.create(self.holds(var), Origin::Zero, Some(value), state);
-                self.force(fresh, state)?.ok()
-            }
+    pub(super) fn location(&mut self, var: Var, state: &mut State) -> Result<Location, Ended> {
+        let value = match self.force(self.home(var), state)? {
+            Forced::Location(location) => return Ok(location),
+            Forced::Value(value) => value,
+        };
+        match self.create(self.holds(var), Origin::Zero, Some(value), state) {
+            Home::At(location) => Ok(location),
+            _ => unreachable!("an object with a first value is a scalar in memory"),
         }
     }
 }

@@ -1,152 +1,153 @@
-//! Runs a procedure's blocks in an order that lets paths meet: reverse postorder, with a loop going round again only
-//! when every path through its body has arrived. Any order would be right; this one keeps the terms few.
+//! Runs a procedure's blocks from a worklist. A branch splits a state in two, and states that meet are merged.
+//!
+//! ```text
+//! x = 1; if a < b goto L; x = 2; L:   =>   x is (if a < b then 1 else 2)
+//! ```
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use tac_blocks::{Block, Cfg};
-use tac_ir::{EntityRef, Label, Op, Proc, Stmt};
+use tac_blocks::Block;
+use tac_ir::{Label, Op, Proc, Stmt};
 
-use super::executor::Executor;
+use super::executor::{Ended, Executor};
 use super::operators::jumps;
+use super::order::{Order, Turn};
 use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};
 use crate::formula::Term;
 
-/// The order of a procedure's blocks.
-pub(crate) struct Order {
-    cfg: Cfg,
-    rank: Vec<usize>,
-    /// For each rank, that of the last block of the loop that starts there, or its own.
-    loop_end: Vec<usize>,
+/// The paths through one call of a procedure.
+struct Worklist<'a> {
+    order: &'a Order,
+    pending: BTreeMap<Turn, Vec<State>>,
+    returned: Vec<State>,
 }
 
-/// When a block's turn is: at a rank, or for the next round of a loop just after its last block, inner loops first.
-type Turn = (usize, bool, Reverse<usize>, Block);
-
-impl Order {
-    pub(crate) fn new(proc: &Proc) -> Self {
-        let cfg = Cfg::new(proc);
-        let blocks = cfg.reverse_postorder(cfg.entry());
-        let mut rank = vec![0; cfg.size()];
-        blocks
-            .iter()
-            .enumerate()
-            .for_each(|(index, block)| rank[block.index()] = index);
-        let mut loop_end: Vec<_> = (0..blocks.len()).collect();
-        for (header, &block) in blocks.iter().enumerate().rev() {
-            let latch = cfg
-                .preds(block)
-                .iter()
-                .map(|pred| rank[pred.index()])
-                .fold(header, usize::max);
-            // A loop lasts as long as those that start inside it.
-            while loop_end[header] < latch {
-                loop_end[header] = loop_end[loop_end[header] + 1];
-            }
-        }
-        Self {
-            cfg,
-            rank,
-            loop_end,
-        }
+impl Worklist<'_> {
+    /// Has a state go on at the statement with this index.
+    fn push(&mut self, from: Block, to: usize, state: State) {
+        let turn = self.order.turn(from, self.order.cfg.block_of(to));
+        self.pending.entry(turn).or_default().push(state);
     }
+}
 
-    fn turn(&self, from: Block, to: Block) -> Turn {
-        let rank = self.rank[to.index()];
-        let goes_round = rank <= self.rank[from.index()];
-        (
-            if goes_round {
-                self.loop_end[rank]
-            } else {
-                rank
-            },
-            goes_round,
-            Reverse(rank),
-            to,
-        )
+/// How often the loop that starts at a block has gone round.
+#[derive(Default)]
+struct Rounds {
+    last_path: Vec<Term>,
+    /// Only rounds that depend on the input count. They are those that add a condition to the path.
+    count: u32,
+}
+
+impl Rounds {
+    fn arrive(&mut self, turn: Turn, path: &Vec<Term>) {
+        if !turn.goes_round {
+            self.count = 0;
+        } else if *path != self.last_path {
+            self.count += 1;
+        }
+        self.last_path.clone_from(path);
     }
 }
 
 impl<'a> Executor<'a> {
     /// Runs the code of the newest frame, and gives the paths that return.
-    pub(super) fn body(&mut self, proc: &'a Proc, state: State) -> Option<State> {
+    pub(super) fn body(&mut self, proc: &'a Proc, state: State) -> Result<State, Ended> {
         let order = self.order(proc);
-        let (cfg, entry_path, ended_before) = (&order.cfg, state.path.clone(), self.ended.len());
-        let mut pending = BTreeMap::from([(order.turn(cfg.entry(), cfg.block_of(0)), vec![state])]);
-        // For each header, the path of its last round, and how many rounds have depended on the input.
-        let mut rounds = FxHashMap::<Block, (Vec<Term>, u32)>::default();
-        let mut returned = Vec::new();
-        while let Some(((_, goes_round, _, block), states)) = pending.pop_first() {
-            let mut state = State::merge(self.terms, &self.objects, states)?;
-            if pending.is_empty() && returned.is_empty() && self.ended.len() == ended_before {
-                // All the paths are together again.
-                state.path.truncate(entry_path.len());
+        let entry_length = state.path.len();
+        let ended_before = self.ended.len();
+        let mut worklist = Worklist {
+            order: &order,
+            pending: BTreeMap::new(),
+            returned: Vec::new(),
+        };
+        worklist.push(order.cfg.entry(), 0, state);
+        let mut loops = FxHashMap::<Block, Rounds>::default();
+        while let Some((turn, states)) = worklist.pending.pop_first() {
+            let mut state = State::merge(self.terms, &self.objects, states).ok_or(Ended)?;
+            let has_all_paths = worklist.pending.is_empty()
+                && worklist.returned.is_empty()
+                && self.ended.len() == ended_before;
+            if has_all_paths {
+                state.path.truncate(entry_length);
             }
-            let (path, count) = rounds.entry(block).or_default();
-            *count = if goes_round {
-                *count + u32::from(*path != state.path)
-            } else {
-                0
-            };
-            path.clone_from(&state.path);
-            if *count > self.bound.rounds {
+            let rounds = loops.entry(turn.block).or_default();
+            rounds.arrive(turn, &state.path);
+            if rounds.count > self.bound.rounds {
                 self.give_up(state, Gap::Loop);
                 continue;
             }
-            let code = &proc.code[cfg.range(block)];
-            let last = code.last().filter(|last| last.op.ends_block());
-            let straight = &code[..code.len() - usize::from(last.is_some())];
-            let Some(mut state) = straight
-                .iter()
-                .try_fold(state, |state, stmt| self.statement(stmt, state))
-            else {
-                continue;
-            };
-            let Some(stmt) = last else {
-                match block == cfg.exit() {
-                    true => returned.push(self.leave(proc, None, state)),
-                    false => pending
-                        .entry(order.turn(block, cfg.block_of(cfg.range(block).end)))
-                        .or_default()
-                        .push(state),
-                }
-                continue;
-            };
-            let Some(values) = self.start(stmt, &mut state) else {
-                continue;
-            };
-            match stmt.op {
-                Op::Return => returned.push(self.leave(proc, values.first().copied(), state)),
-                Op::Halt => self.end(state),
-                _ => {
-                    for (label, state) in self.ways(stmt, &values, state) {
-                        match label.map_or(Ok(cfg.range(block).end), |label| {
-                            proc.labels.position(label).ok_or(label)
-                        }) {
-                            Ok(at) => pending
-                                .entry(order.turn(block, cfg.block_of(at)))
-                                .or_default()
-                                .push(state),
-                            Err(outside) => {
-                                let result = self.text(Tag::Callee, proc.labels.name(outside));
-                                self.end(State { result, ..state });
-                            }
-                        }
+            // If these paths end in the block, the others still go on.
+            let _ = self.block(proc, turn.block, state, &mut worklist);
+        }
+        let mut state = State::merge(self.terms, &self.objects, worklist.returned).ok_or(Ended)?;
+        if self.ended.len() == ended_before {
+            state.path.truncate(entry_length);
+        }
+        Ok(state)
+    }
+
+    /// Runs one block, and puts the paths that leave it on the worklist.
+    fn block(
+        &mut self,
+        proc: &'a Proc,
+        block: Block,
+        mut state: State,
+        worklist: &mut Worklist,
+    ) -> Result<(), Ended> {
+        let range = worklist.order.cfg.range(block);
+        for stmt in &proc.code[range.clone()] {
+            if stmt.op.ends_block() {
+                return self.transfer(proc, block, stmt, state, worklist);
+            }
+            self.statement(stmt, &mut state)?;
+        }
+        if block == worklist.order.cfg.exit() {
+            worklist.returned.push(self.leave(proc, None, state));
+        } else {
+            worklist.push(block, range.end, state);
+        }
+        Ok(())
+    }
+
+    /// Runs the statement that ends a block.
+    fn transfer(
+        &mut self,
+        proc: &Proc,
+        block: Block,
+        stmt: &Stmt,
+        mut state: State,
+        worklist: &mut Worklist,
+    ) -> Result<(), Ended> {
+        let values = self.operands(stmt, &mut state)?;
+        match stmt.op {
+            Op::Return => {
+                let state = self.leave(proc, values.first().copied(), state);
+                worklist.returned.push(state);
+            }
+            Op::Halt => self.end(state),
+            _ => {
+                for (label, mut state) in self.successors(stmt, &values, state) {
+                    let Some(label) = label else {
+                        worklist.push(block, worklist.order.cfg.range(block).end, state);
+                        continue;
+                    };
+                    if let Some(at) = proc.labels.position(label) {
+                        worklist.push(block, at, state);
+                    } else {
+                        // The label is not in the listing, so the run ends with it as its result.
+                        state.result = self.text(Tag::Callee, proc.labels.name(label));
+                        self.end(state);
                     }
                 }
             }
         }
-        let mut state = State::merge(self.terms, &self.objects, returned)?;
-        if self.ended.len() == ended_before {
-            state.path.truncate(entry_path.len());
-        }
-        Some(state)
+        Ok(())
     }
 
     /// The ways that a jump or a branch may go: to a label, or on to the next statement.
-    fn ways(
+    fn successors(
         &mut self,
         stmt: &Stmt,
         values: &[Symbolic],
@@ -155,22 +156,16 @@ impl<'a> Executor<'a> {
         let (Some(&left), Some(&right)) = (values.first(), values.last()) else {
             return vec![(stmt.target, state)];
         };
-        let (taken, unmodelled) = jumps(self.terms, stmt.test, stmt.ty.is_float(), left, right);
+        let (taken, unmodelled) = jumps(self.terms, stmt.test, stmt.ty, left, right);
         state.gap_if(self.terms, Gap::Addresses, unmodelled);
         let not_taken = self.terms.not(taken);
-        let is_sure = |condition| {
-            self.terms.as_bool(condition) == Some(true) || state.path.contains(&condition)
-        };
-        if is_sure(taken) || is_sure(not_taken) {
-            return vec![(
-                if is_sure(taken) {
-                    stmt.target
-                } else {
-                    stmt.otherwise
-                },
-                state,
-            )];
+        if self.terms.is_true(taken) || state.path.contains(&taken) {
+            return vec![(stmt.target, state)];
         }
+        if self.terms.is_true(not_taken) || state.path.contains(&not_taken) {
+            return vec![(stmt.otherwise, state)];
+        }
+        // To copy a state is work too.
         self.terms.work += (state.slots.len() + state.objects.len() + state.path.len()) as u64 / 8;
         let mut other = state.clone();
         state.path.push(taken);

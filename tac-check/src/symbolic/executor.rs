@@ -1,7 +1,6 @@
-//! Runs one program on unknown inputs. This file starts and ends the run, and reads and writes variables and cells.
+//! Runs one program on unknown inputs. This file starts and ends the run, and gives each variable a home.
 //!
-//! It follows `tac-run` in every detail, down to the order in which operands are evaluated. A method that gives `None`
-//! has ended every path of its state.
+//! The executor follows `tac-run` in every detail, down to the order in which operands are evaluated.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -9,16 +8,27 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use tac_ir::{EntityRef, Holds, Kind, Name, Op, Operand, Proc, Program, Thunk, Value, Var};
+use tac_ir::{EntityRef, Holds, Kind, Name, Proc, Program, Thunk, Var};
 
-use super::control::Order;
 use super::memory::{Cells, Holding, Object, Origin, Subscripts};
-use super::operators::{compute, is_negative};
-use super::state::{Gap, State};
+use super::order::Order;
+use super::state::{Gap, RUNS, State};
 use super::value::{FIRST_LOCAL, Symbolic, Tag};
-use super::{Bound, RUNS};
-use crate::formula::{Term, Terms, Unknown};
+use crate::formula::{Term, Terms};
 use crate::pair::Pair;
+
+/// How far to follow the programs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bound {
+    /// How often a loop goes round, or a procedure calls itself, when the input decides that.
+    pub rounds: u32,
+    /// How much [work](Terms::work) each program may take.
+    pub work: u64,
+    pub watches_overflow: bool,
+}
+
+/// Every path of a state has ended, and has been put with [those that have](Executor::ended). Nothing is left to run.
+pub(super) struct Ended;
 
 /// A cell: a choice among objects, and its subscripts there.
 #[derive(Clone, Debug)]
@@ -30,23 +40,36 @@ pub(super) struct Location {
 /// Where a variable lives.
 #[derive(Clone, Debug)]
 pub(super) enum Home<'a> {
+    /// In the state's slot of this index, since nothing takes its address.
     Slot(usize),
+    /// It is the object with this number.
     Array(i64),
+    /// It is a scalar in memory.
     At(Location),
     /// It is a formal by name, whose actual runs in the frame of this index.
     Thunk(&'a Thunk, usize),
 }
 
+/// What a variable in memory, or a formal by name, comes to when it is used.
+pub(super) enum Forced {
+    Location(Location),
+    /// The value of an actual such as `i + 1`, which has no location.
+    Value(Symbolic),
+}
+
+/// A call that is under way.
 pub(super) struct Frame<'a> {
     pub proc: &'a Proc,
     pub homes: Vec<Home<'a>>,
-    /// The path on which it was called, and how many calls of its procedure up to it have depended on the input.
-    pub entry: (Vec<Term>, u32),
+    /// The path on which it was called.
+    pub entry_path: Vec<Term>,
+    /// How many of the recursive calls that led to it have depended on the input.
+    pub rounds: u32,
 }
 
-pub(crate) struct Executor<'a> {
+pub(super) struct Executor<'a> {
     pub(super) terms: &'a mut Terms,
-    /// Strings, labels and the names of events, numbered alike for both programs.
+    /// Strings, labels and the names of missing code, numbered alike for both programs.
     texts: &'a mut IndexSet<Name>,
     pub(super) program: &'a Program,
     pub(super) procs: FxHashMap<&'a Name, &'a Proc>,
@@ -69,7 +92,7 @@ pub(crate) struct Executor<'a> {
     /// What is known of the inputs: that a truth value is 1 or 0.
     pub(super) domain: Vec<Term>,
     /// The plain numbers that were used as addresses.
-    pub(super) followed: Vec<Term>,
+    pub(super) used_as_addresses: Vec<Term>,
 }
 
 /// The most terms that the two programs may make, which bounds the memory.
@@ -89,7 +112,7 @@ impl<'a> Executor<'a> {
         state.runs = (0..pair.missing.len() as i64)
             .map(|index| terms.int(index * RUNS))
             .collect();
-        let mut this = Self {
+        let mut executor = Self {
             work_limit: terms.work + bound.work,
             terms,
             texts,
@@ -113,15 +136,16 @@ impl<'a> Executor<'a> {
             depth: 0,
             ended: Vec::new(),
             domain: Vec::new(),
-            followed: Vec::new(),
+            used_as_addresses: Vec::new(),
         };
-        this.make_globals(pair, side, &mut state);
-        if let Some(state) = this.call_main(state) {
-            this.end(state);
+        executor.make_globals(pair, side, &mut state);
+        if let Ok(state) = executor.call_main(state) {
+            executor.end(state);
         }
-        let ended = std::mem::take(&mut this.ended);
-        let state = State::merge(this.terms, &this.objects, ended).expect("every path ends");
-        (this, state)
+        let ended = std::mem::take(&mut executor.ended);
+        let state =
+            State::merge(executor.terms, &executor.objects, ended).expect("every path ends");
+        (executor, state)
     }
 
     fn make_globals(&mut self, pair: &'a Pair, side: usize, state: &mut State) {
@@ -129,19 +153,20 @@ impl<'a> Executor<'a> {
             let Some(info) = &global.info[side] else {
                 continue;
             };
-            let (number, origin) = (
-                pair.object_number(name),
-                Origin::Input(name.clone(), pair.targets_of(name)),
-            );
             let object = Object {
-                number,
+                number: pair.object_number(name),
                 holds: Holds::of(info),
-                origin,
+                origin: Origin::Input(name.clone(), pair.targets_of(name)),
             };
-            let value = (info.kind != Kind::Array).then(|| object.initial(self.terms, &[]));
-            let home = match value.filter(|_| !global.in_memory) {
-                Some(value) => self.new_slot(value, state),
-                None => self.enter(object, value, state),
+            let home = if info.kind == Kind::Array {
+                self.add_object(object, None, state)
+            } else {
+                let value = object.initial(self.terms, &[]);
+                if global.in_memory {
+                    self.add_object(object, Some(value), state)
+                } else {
+                    self.new_slot(value, state)
+                }
             };
             self.globals.insert(name, home);
         }
@@ -186,11 +211,8 @@ impl<'a> Executor<'a> {
     }
 
     pub(super) fn text(&mut self, tag: Tag, text: &str) -> Symbolic {
-        Symbolic::tagged(
-            self.terms,
-            tag,
-            self.texts.insert_full(text.into()).0 as i64,
-        )
+        let (number, _) = self.texts.insert_full(text.into());
+        Symbolic::tagged(self.terms, tag, number as i64)
     }
 
     pub(super) fn new_slot(&mut self, value: Symbolic, state: &mut State) -> Home<'a> {
@@ -207,27 +229,34 @@ impl<'a> Executor<'a> {
         state: &mut State,
     ) -> Home<'a> {
         self.next_object += 1;
-        self.enter(
-            Object {
-                number: self.next_object,
-                holds,
-                origin,
-            },
-            value,
-            state,
-        )
+        let object = Object {
+            number: self.next_object,
+            holds,
+            origin,
+        };
+        self.add_object(object, value, state)
     }
 
-    fn enter(&mut self, object: Object, value: Option<Symbolic>, state: &mut State) -> Home<'a> {
-        let (number, mut cells) = (object.number, Cells::new(self.terms));
-        let home = value.map_or(Home::Array(number), |value| {
-            let (value, first) = (object.holds.fit(self.terms, value), self.terms.int(0));
-            cells.store(self.terms, &[first], value);
-            Home::At(Location {
-                object: self.terms.int(number),
-                subscripts: smallvec![first],
-            })
-        });
+    fn add_object(
+        &mut self,
+        object: Object,
+        value: Option<Symbolic>,
+        state: &mut State,
+    ) -> Home<'a> {
+        let number = object.number;
+        let mut cells = Cells::new(self.terms);
+        let home = match value {
+            None => Home::Array(number),
+            Some(value) => {
+                let value = object.holds.fit(self.terms, value);
+                let first = self.terms.int(0);
+                cells.store(self.terms, &[first], value);
+                Home::At(Location {
+                    object: self.terms.int(number),
+                    subscripts: smallvec![first],
+                })
+            }
+        };
         self.objects.insert(number, object);
         state.objects.insert(number, Rc::new(cells));
         home
@@ -243,198 +272,5 @@ impl<'a> Executor<'a> {
 
     pub(super) fn holds(&self, var: Var) -> Holds {
         Holds::of(&self.proc().vars[var])
-    }
-
-    /// Evaluates operands from left to right.
-    pub(super) fn read_all(
-        &mut self,
-        operands: &[Operand],
-        state: &mut State,
-    ) -> Option<Vec<Symbolic>> {
-        operands
-            .iter()
-            .map(|&operand| self.read(operand, state))
-            .collect()
-    }
-
-    pub(super) fn read(&mut self, operand: Operand, state: &mut State) -> Option<Symbolic> {
-        let var = match operand {
-            Operand::Var(var) => var,
-            Operand::Text(text) => return Some(self.text(Tag::Text, &self.proc().texts[text])),
-            constant => {
-                let term = match Value::of(constant)? {
-                    Value::Float(value) => self.terms.float(value),
-                    Value::Int(value) => self.terms.int(value),
-                    Value::Address { .. } | Value::Text(_) => {
-                        unreachable!("a constant is a number")
-                    }
-                };
-                return Some(Symbolic::number(self.terms, term));
-            }
-        };
-        let value = match self.home(var) {
-            Home::Array(number) => return Some(Symbolic::address(self.terms, number)),
-            Home::Slot(slot) => return Some(self.require(state.slots[slot], state)),
-            home => match self.force(home, state)? {
-                Ok(location) => self.load(&location, state),
-                Err(value) => value,
-            },
-        };
-        Some(self.holds(var).fit(self.terms, value))
-    }
-
-    /// Traps if a value was never set.
-    pub(super) fn require(&mut self, value: Symbolic, state: &mut State) -> Symbolic {
-        let unset = value.is(self.terms, Tag::Nothing);
-        if self.terms.as_bool(unset) == Some(false) {
-            return value;
-        }
-        state.trap_if(self.terms, unset);
-        let (least, greatest) = self.terms.bounds(value.tag);
-        let tag = match greatest - least {
-            1 => self.terms.int(if least == Tag::Nothing as i64 {
-                greatest
-            } else {
-                least
-            }),
-            _ => value.tag,
-        };
-        Symbolic { tag, ..value }
-    }
-
-    /// The actual of a formal by name is evaluated after the value is known.
-    pub(super) fn assign(&mut self, var: Var, value: Symbolic, state: &mut State) -> Option<()> {
-        let value = self.holds(var).fit(self.terms, value);
-        match self.home(var) {
-            Home::Slot(slot) => state.slots[slot] = value,
-            home => self
-                .force(home, state)?
-                .into_iter()
-                .for_each(|location| self.store(&location, value, state)),
-        }
-        Some(())
-    }
-
-    /// The cell that a base and its subscripts select.
-    pub(super) fn locate(&mut self, values: &[Symbolic], state: &mut State) -> Location {
-        let first = self.offset(values[0], values.get(1).copied(), state);
-        let is_plain = self.terms.is(first.object, 0);
-        if self.terms.as_bool(is_plain) != Some(false) {
-            self.followed.extend([values[0].int, first.int]);
-            // Missing code may leave an address in a procedure's own variable, where the formula has only numbers.
-            let is_left_in_a_local = |base: &&Unknown| matches!(base, Unknown::Left(FIRST_LOCAL..));
-            if !self.pair.missing.is_empty()
-                && self
-                    .terms
-                    .bases(values[0].int)
-                    .iter()
-                    .any(is_left_in_a_local)
-            {
-                state.gap_if(self.terms, Gap::HandedPointer, is_plain);
-            }
-        }
-        state.trap_if(self.terms, is_plain);
-        let mut subscripts: Subscripts = smallvec![first.int];
-        for &value in values.iter().skip(2) {
-            let odd = [
-                value.is_address(self.terms),
-                value.is(self.terms, Tag::Text),
-            ];
-            let odd = self.terms.any(odd);
-            state.gap_if(self.terms, Gap::Addresses, odd);
-            subscripts.push(value.as_int(self.terms));
-        }
-        let location = Location {
-            object: first.object,
-            subscripts,
-        };
-        if values.len() > 2 {
-            // The interpreter looks the row up at once.
-            self.reach(&location, state);
-        }
-        location
-    }
-
-    /// `base + index`
-    pub(super) fn offset(
-        &mut self,
-        base: Symbolic,
-        index: Option<Symbolic>,
-        state: &mut State,
-    ) -> Symbolic {
-        let index = index.unwrap_or_else(|| Holds::Ints.zero(self.terms));
-        let sum = compute(self.terms, Op::Add, false, base, index);
-        state.gap_if(self.terms, Gap::Addresses, sum.unmodelled);
-        sum.value
-    }
-
-    /// The objects that a location may be in, each with the condition for that. Traps where one no longer exists.
-    pub(super) fn reach(&mut self, location: &Location, state: &mut State) -> Vec<(i64, Term)> {
-        let mut reached = Vec::new();
-        for number in self
-            .terms
-            .choices(location.object)
-            .into_iter()
-            .filter(|&number| number != 0)
-        {
-            let here = self.terms.is(location.object, number);
-            let alive = state.objects.get(&number).map(|cells| cells.alive);
-            reached.extend(alive.map(|_| (number, here)));
-            let dangles = alive.map_or(here, |alive| self.terms.unless(here, alive));
-            state.trap_if(self.terms, dangles);
-        }
-        reached
-    }
-
-    /// As [`Self::reach`], and traps outside the bounds of an allocation.
-    fn access(&mut self, location: &Location, state: &mut State) -> Vec<(i64, Term)> {
-        let reached = self.reach(location, state);
-        for &(number, here) in &reached {
-            match (&self.objects[&number].origin, &location.subscripts[..]) {
-                (&Origin::Heap(length), &[offset]) => {
-                    let (below_end, negative) = (
-                        self.terms.less(offset, length),
-                        is_negative(self.terms, offset),
-                    );
-                    let inside = self.terms.unless(below_end, negative);
-                    let outside = self.terms.unless(here, inside);
-                    state.trap_if(self.terms, outside);
-                }
-                (Origin::Heap(_), _) => state.gap_if(self.terms, Gap::Row, here),
-                _ => {}
-            }
-        }
-        reached
-    }
-
-    pub(super) fn load(&mut self, location: &Location, state: &mut State) -> Symbolic {
-        let mut value = None;
-        for (number, here) in self.access(location, state) {
-            let loaded = state.objects[&number].load(
-                self.terms,
-                &self.objects[&number],
-                &location.subscripts,
-            );
-            value = Some(value.map_or(loaded, |others| {
-                Symbolic::ite(self.terms, here, loaded, others)
-            }));
-        }
-        let value = value.unwrap_or_else(|| Holds::Ints.zero(self.terms));
-        self.require(value, state)
-    }
-
-    pub(super) fn store(&mut self, location: &Location, value: Symbolic, state: &mut State) {
-        for (number, here) in self.access(location, state) {
-            let (object, cells) = (
-                &self.objects[&number],
-                state.objects.get_mut(&number).expect("it was reached"),
-            );
-            let mut value = object.holds.fit(self.terms, value);
-            if self.terms.as_bool(here) != Some(true) {
-                let old = cells.load(self.terms, object, &location.subscripts);
-                value = Symbolic::ite(self.terms, here, value, old);
-            }
-            Rc::make_mut(cells).store(self.terms, &location.subscripts, value);
-        }
     }
 }

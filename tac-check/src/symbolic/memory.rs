@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
-use tac_ir::{Holds, Name};
+use tac_ir::{Holds, Name, Type};
 
 use super::value::{Symbolic, Tag};
 use crate::formula::{Sort, Term, Terms, Unknown};
@@ -25,35 +25,27 @@ pub(crate) trait Holding {
 
 impl Holding for Holds {
     fn fit(self, terms: &mut Terms, value: Symbolic) -> Symbolic {
-        if self == Self::Anything {
-            value
-        } else {
-            value.convert(terms, self == Self::Floats)
+        match self {
+            Self::Anything => value,
+            Self::Floats => value.convert(terms, Type::FLOAT),
+            Self::Ints => value.convert(terms, Type::INT),
         }
     }
 
     fn zero(self, terms: &mut Terms) -> Symbolic {
-        Symbolic::tagged(
-            terms,
-            if self == Self::Floats {
-                Tag::Float
-            } else {
-                Tag::Int
-            },
-            0,
-        )
+        let tag = match self {
+            Self::Floats => Tag::Float,
+            Self::Ints | Self::Anything => Tag::Int,
+        };
+        Symbolic::tagged(terms, tag, 0)
     }
 
     fn unknown(self, terms: &mut Terms, unknown: Unknown, args: &[Term]) -> Symbolic {
-        let term = terms.unknown(
-            unknown,
-            args,
-            if self == Self::Floats {
-                Sort::Float
-            } else {
-                Sort::Int
-            },
-        );
+        let sort = match self {
+            Self::Floats => Sort::Float,
+            Self::Ints | Self::Anything => Sort::Int,
+        };
+        let term = terms.unknown(unknown, args, sort);
         Symbolic::number(terms, term)
     }
 }
@@ -120,29 +112,40 @@ pub(crate) fn any_value(
     }
     let chosen = terms.unknown(Unknown::Target(Box::new(unknown)), args, Sort::Int);
     for &target in targets {
-        let (is_chosen, target) = (terms.is(chosen, target), terms.int(target));
+        let is_chosen = terms.is(chosen, target);
+        let target = terms.int(target);
         value.object = terms.ite(is_chosen, target, value.object);
     }
     value
 }
 
+/// Stands for the number of a run of missing code, where none has run.
+const NO_RUN: i64 = -1;
+
+/// What changes about an object as the program runs.
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     /// Whether the object exists.
     pub alive: Term,
     /// Whether missing code has had its address, and may have kept it.
-    pub is_known: Term,
-    /// The number of the last run of missing code that may have changed every cell, or -1.
-    handed: Term,
+    pub has_escaped: Term,
+    /// The number of the last run of missing code that may have changed every cell, or [`NO_RUN`].
+    last_change: Term,
     /// By the unknown parts of the subscripts, and then by the subscripts. Within a group, no two cells are one.
     written: BTreeMap<Subscripts, BTreeMap<Subscripts, Symbolic>>,
 }
 
+/// The subscripts without their constants. `a[i]` and `a[i + 1]` are of one group, and `a[j]` is of another.
 fn group(terms: &mut Terms, subscripts: &[Term]) -> Subscripts {
     subscripts
         .iter()
         .map(|&subscript| terms.split_constant(subscript).0)
         .collect()
+}
+
+/// Whether cells of two groups may be one though their subscripts are different terms, as `a[i]` and `a[j]` may.
+fn may_overlap(one: &[Term], other: &[Term]) -> bool {
+    one != other && one.len() == other.len()
 }
 
 fn same_cell(terms: &mut Terms, one: &[Term], other: &[Term]) -> Term {
@@ -158,16 +161,16 @@ impl Cells {
     pub(crate) fn new(terms: &mut Terms) -> Self {
         Self {
             alive: terms.bool(true),
-            is_known: terms.bool(false),
-            handed: terms.int(-1),
+            has_escaped: terms.bool(false),
+            last_change: terms.int(NO_RUN),
             written: BTreeMap::new(),
         }
     }
 
     /// The cells after a run of missing code has done what it likes with them.
-    pub(crate) fn after_event(&self, run: Term) -> Self {
+    pub(crate) fn after_missing_code(&self, run: Term) -> Self {
         Self {
-            handed: run,
+            last_change: run,
             written: BTreeMap::new(),
             ..*self
         }
@@ -180,50 +183,36 @@ impl Cells {
 
     pub(crate) fn load(&self, terms: &mut Terms, object: &Object, subscripts: &[Term]) -> Symbolic {
         let own = group(terms, subscripts);
-        if let Some(&value) = self
-            .written
-            .get(&own)
-            .and_then(|cells| cells.get(subscripts))
-        {
+        if let Some(value) = self.written_value(&own, subscripts) {
             return value;
         }
-        let mut value = object.initial(terms, subscripts);
-        if terms.as_int(self.handed) != Some(-1) {
-            let args = [&[self.handed], subscripts].concat();
-            let left = any_value(
-                terms,
-                object.holds,
-                Unknown::Left(object.number),
-                &args,
-                object.targets(),
-            );
-            let untouched = terms.is(self.handed, -1);
-            value = Symbolic::ite(terms, untouched, value, left);
-        }
-        // A merge or a comparison loads every cell, and each load looks at all the others.
+        let mut value = self.unwritten_value(terms, object, subscripts);
+        // A merge or a comparison loads every cell, and each load looks at all the others. That can outlast the deadline.
         if self.written.len() > 1 && terms.is_late() {
             return value;
         }
-        let others = self
-            .written
-            .iter()
-            .filter(|(group, _)| **group != own && group.len() == own.len());
-        for (cell, &written) in others.flat_map(|(_, cells)| cells) {
-            let same = same_cell(terms, cell, subscripts);
-            value = Symbolic::ite(terms, same, written, value);
+        for (group, cells) in &self.written {
+            if !may_overlap(group, &own) {
+                continue;
+            }
+            for (cell, &written) in cells {
+                let same = same_cell(terms, cell, subscripts);
+                value = Symbolic::ite(terms, same, written, value);
+            }
         }
         value
     }
 
     pub(crate) fn store(&mut self, terms: &mut Terms, subscripts: &[Term], value: Symbolic) {
         let own = group(terms, subscripts);
-        let others = self
-            .written
-            .iter_mut()
-            .filter(|(group, _)| **group != own && group.len() == own.len());
-        for (cell, written) in others.flat_map(|(_, cells)| cells) {
-            let same = same_cell(terms, cell, subscripts);
-            *written = Symbolic::ite(terms, same, value, *written);
+        for (group, cells) in &mut self.written {
+            if !may_overlap(group, &own) {
+                continue;
+            }
+            for (cell, written) in cells {
+                let same = same_cell(terms, cell, subscripts);
+                *written = Symbolic::ite(terms, same, value, *written);
+            }
         }
         self.written
             .entry(own)
@@ -231,24 +220,43 @@ impl Cells {
             .insert(subscripts.into(), value);
     }
 
-    /// The cells that either has written, each with its group.
+    fn written_value(&self, group: &[Term], subscripts: &[Term]) -> Option<Symbolic> {
+        self.written.get(group)?.get(subscripts).copied()
+    }
+
+    /// What a cell holds if the program has not written it: its first value, or what missing code left there.
+    fn unwritten_value(&self, terms: &mut Terms, object: &Object, subscripts: &[Term]) -> Symbolic {
+        let initial = object.initial(terms, subscripts);
+        if terms.as_int(self.last_change) == Some(NO_RUN) {
+            return initial;
+        }
+        let args = [&[self.last_change], subscripts].concat();
+        let left = any_value(
+            terms,
+            object.holds,
+            Unknown::Left(object.number),
+            &args,
+            object.targets(),
+        );
+        let untouched = terms.is(self.last_change, NO_RUN);
+        Symbolic::ite(terms, untouched, initial, left)
+    }
+
+    /// The written cells, each with its group.
+    fn written_cells(&self) -> impl Iterator<Item = (&Subscripts, &Subscripts)> {
+        self.written
+            .iter()
+            .flat_map(|(group, cells)| cells.keys().map(move |cell| (group, cell)))
+    }
+
     fn written_by_either<'a>(
         &'a self,
         other: &'a Self,
     ) -> impl Iterator<Item = (&'a Subscripts, &'a Subscripts)> {
-        let all = |cells: &'a Self| {
-            cells
-                .written
-                .iter()
-                .flat_map(|(group, cells)| cells.keys().map(move |at| (group, at)))
-        };
-        let is_new = |(group, at): &(&_, &Subscripts)| {
-            !self
-                .written
-                .get(*group)
-                .is_some_and(|own| own.contains_key(*at))
-        };
-        all(self).chain(all(other).filter(is_new))
+        let only_other = other
+            .written_cells()
+            .filter(|(group, cell)| self.written_value(group, cell).is_none());
+        self.written_cells().chain(only_other)
     }
 
     pub(crate) fn ite(
@@ -267,19 +275,19 @@ impl Cells {
                 .insert(cell.clone(), Symbolic::ite(terms, condition, a, b));
         }
         let alive = terms.ite(condition, then.alive, otherwise.alive);
-        let is_known = terms.ite(condition, then.is_known, otherwise.is_known);
+        let has_escaped = terms.ite(condition, then.has_escaped, otherwise.has_escaped);
         Self {
             alive,
-            is_known,
-            handed: terms.ite(condition, then.handed, otherwise.handed),
+            has_escaped,
+            last_change: terms.ite(condition, then.last_change, otherwise.last_change),
             written,
         }
     }
 
     /// Whether some cell differs between two programs' objects of one name and type.
     pub(crate) fn differ(terms: &mut Terms, objects: [&Object; 2], cells: [&Self; 2]) -> Term {
-        let same_event = terms.same(cells[0].handed, cells[1].handed);
-        let mut differs = terms.not(same_event);
+        let same_run = terms.same(cells[0].last_change, cells[1].last_change);
+        let mut differs = terms.not(same_run);
         for (_, cell) in cells[0].written_by_either(cells[1]) {
             let [a, b] = [0, 1].map(|side| cells[side].load(terms, objects[side], cell));
             let here = a.differs(terms, b);

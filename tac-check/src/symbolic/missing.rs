@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use tac_ir::{Holds, Stmt};
+use tac_ir::{Holds, Name, Stmt};
 
 use super::executor::{Executor, Home};
 use super::memory::{Cells, any_value};
@@ -14,9 +14,6 @@ use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};
 use crate::formula::{Sort, Term, Unknown};
 use crate::pair::result_of;
-
-/// A run is numbered by its callee's place in [`Pair::missing`](crate::pair::Pair::missing) times this, plus its count.
-pub(crate) const RUNS: i64 = 1 << 32;
 
 impl Executor<'_> {
     /// Gives the result.
@@ -27,117 +24,127 @@ impl Executor<'_> {
         holds: Holds,
         state: &mut State,
     ) -> Symbolic {
-        let (pair, callee) = (self.pair, stmt.callee().expect("a call has a callee"));
+        let pair = self.pair;
+        let callee = stmt.callee().expect("a call has a callee");
         let index = pair
             .missing
             .binary_search(callee)
             .expect("the pair lists all missing code");
         let run = self.terms.plus(state.runs[index], 1);
         state.runs[index] = run;
-        let name = self.text(
-            Tag::Callee,
-            &format!("{callee}{}", if stmt.is_opaque() { "" } else { "(" }),
-        );
+        // A bare `S1` is not the same as a call `S1()`.
+        let parenthesis = if stmt.is_opaque() { "" } else { "(" };
+        let name = self.text(Tag::Callee, &format!("{callee}{parenthesis}"));
         state.output.push(self.terms, name);
         self.print(stmt, values, state);
 
-        let (mut leads, mut reached) = (values.to_vec(), BTreeMap::new());
+        // The values that it sees, and the objects that it reaches, each with the condition for that.
+        let mut roots = values.to_vec();
+        let mut reached = BTreeMap::new();
         for name in &pair.exposed {
-            let number = pair.object_number(name);
-            let Home::Slot(slot) = self.globals[name] else {
-                reached.insert(number, self.terms.bool(true));
-                continue;
-            };
-            let (seen, info) = (state.slots[slot], &pair.globals[name].info[self.side]);
-            state.output.push(self.terms, seen);
-            leads.push(seen);
-            let holds = info.as_ref().map_or(Holds::Ints, Holds::of);
-            state.slots[slot] = any_value(
-                self.terms,
-                holds,
-                Unknown::Left(number),
-                &[run],
-                &pair.targets_of(name),
-            );
+            if let Home::Slot(slot) = self.globals[name] {
+                roots.push(state.slots[slot]);
+                self.read_and_change_slot(name, slot, run, state);
+            } else {
+                reached.insert(pair.object_number(name), self.terms.bool(true));
+            }
         }
         let exposed: Vec<_> = reached.keys().copied().collect();
-        self.follow(&leads, &mut reached, state);
+        self.follow(&roots, &mut reached, state);
         for (number, is_reached) in reached {
-            // The addresses that the formula lets it make up lead only to the names that it knows.
-            let may_hand_back = !pair.pointers.is_empty()
-                && !pair.assume.isolated_calls
-                && !exposed.contains(&number);
-            let leads_anywhere =
-                pair.assume.isolated_calls && self.objects[&number].may_hold_any_address();
-            if may_hand_back || leads_anywhere {
+            if self.may_hide_an_address(number, &exposed) {
                 state.gap_if(self.terms, Gap::HandedPointer, is_reached);
             }
             self.read_and_change(number, is_reached, run, state);
         }
+        let targets = pair.targets_of(&result_of(callee));
         any_value(
             self.terms,
             holds,
             Unknown::Returned(callee.clone()),
             &[run],
-            &pair.targets_of(&result_of(callee)),
+            &targets,
         )
+    }
+
+    /// Whether missing code that reaches this object can do something with addresses that the formula leaves out.
+    fn may_hide_an_address(&self, number: i64, exposed: &[i64]) -> bool {
+        if self.pair.assume.isolated_calls {
+            // Through an address that came with the input, it reaches more than it was given.
+            return self.objects[&number].may_hold_any_address();
+        }
+        // In `p = call f(&local)`, `p` may be `&local`. The formula lets it point only to the names that `f` knows.
+        !self.pair.pointers.is_empty() && !exposed.contains(&number)
+    }
+
+    fn read_and_change_slot(&mut self, name: &Name, slot: usize, run: Term, state: &mut State) {
+        state.output.push(self.terms, state.slots[slot]);
+        let info = &self.pair.globals[name].info[self.side];
+        let holds = info.as_ref().map_or(Holds::Ints, Holds::of);
+        let left = Unknown::Left(self.pair.object_number(name));
+        let targets = self.pair.targets_of(name);
+        state.slots[slot] = any_value(self.terms, holds, left, &[run], &targets);
     }
 
     /// Adds the objects that were handed out before, those that these values point into, and those that their cells
     /// point into in turn, each with the condition under which it is reached.
-    fn follow(&mut self, leads: &[Symbolic], reached: &mut BTreeMap<i64, Term>, state: &State) {
+    fn follow(&mut self, roots: &[Symbolic], reached: &mut BTreeMap<i64, Term>, state: &State) {
         let always = self.terms.bool(true);
         for (&number, cells) in &state.objects {
-            if self.terms.as_bool(cells.is_known) != Some(false) {
-                reached.entry(number).or_insert(cells.is_known);
+            if !self.terms.is_false(cells.has_escaped) {
+                reached.entry(number).or_insert(cells.has_escaped);
             }
         }
-        leads
-            .iter()
-            .for_each(|&lead| self.reach_through(lead, always, reached, state));
+        for &root in roots {
+            self.reach_through(root, always, reached, state);
+        }
+        // The objects that may hold addresses, with those addresses.
         let mut stored = Vec::new();
         for (&number, cells) in &state.objects {
-            let addresses = cells
+            let addresses: Vec<_> = cells
                 .values()
-                .filter(|value| self.terms.as_int(value.object) != Some(0));
-            stored.push((number, addresses.collect::<Vec<_>>()));
+                .filter(|value| self.terms.as_int(value.object) != Some(0))
+                .collect();
+            if !addresses.is_empty() {
+                stored.push((number, addresses));
+            }
         }
-        stored.retain(|(_, addresses)| !addresses.is_empty());
         // No chain of pointers is longer than the number of objects that hold any.
         for _ in 0..stored.len() {
             for (number, addresses) in &stored {
                 let Some(&condition) = reached.get(number) else {
                     continue;
                 };
-                addresses
-                    .iter()
-                    .for_each(|&address| self.reach_through(address, condition, reached, state));
+                for &address in addresses {
+                    self.reach_through(address, condition, reached, state);
+                }
             }
         }
     }
 
+    /// Adds the objects that an address may point into, where `condition` holds.
     fn reach_through(
         &mut self,
-        lead: Symbolic,
+        address: Symbolic,
         condition: Term,
         reached: &mut BTreeMap<i64, Term>,
         state: &State,
     ) {
-        for number in self
-            .terms
-            .choices(lead.object)
-            .into_iter()
-            .filter(|number| state.objects.contains_key(number))
-        {
-            let points_here = self.terms.is(lead.object, number);
+        for number in self.terms.choices(address.object) {
+            if !state.objects.contains_key(&number) {
+                continue;
+            }
+            let points_here = self.terms.is(address.object, number);
             let now = self.terms.and(condition, points_here);
-            let known = reached.entry(number).or_insert(now);
-            *known = self.terms.or(*known, now);
+            let so_far = reached.entry(number).or_insert(now);
+            *so_far = self.terms.or(*so_far, now);
         }
     }
 
+    /// It sees the cell at unknown subscripts. If that is the same in both programs, then every cell is.
     fn read_and_change(&mut self, number: i64, is_reached: Term, run: Term, state: &mut State) {
-        let (object, cells) = (&self.objects[&number], state.objects[&number].clone());
+        let object = &self.objects[&number];
+        let cells = state.objects[&number].clone();
         let any: Vec<_> = (0..self.pair.rank)
             .map(|at| {
                 self.terms
@@ -148,19 +155,18 @@ impl Executor<'_> {
         for rank in 1..=any.len() {
             let cell = cells.load(self.terms, object, &any[..rank]);
             let seen = Symbolic::ite(self.terms, is_reached, cell, unseen);
-            [unseen, seen]
-                .into_iter()
-                .for_each(|word| state.output.push(self.terms, word));
+            state.output.push(self.terms, unseen);
+            state.output.push(self.terms, seen);
         }
         let mut changed = Cells::ite(
             self.terms,
             object,
             is_reached,
-            &cells.after_event(run),
+            &cells.after_missing_code(run),
             &cells,
         );
         if !self.pair.assume.isolated_calls {
-            changed.is_known = is_reached;
+            changed.has_escaped = is_reached;
         }
         state.objects.insert(number, Rc::new(changed));
     }

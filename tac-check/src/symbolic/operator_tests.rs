@@ -1,13 +1,11 @@
 //! Holds the encoding of every operator against the evaluator. A fault here could end in a false `proved`.
 
-use std::time::Duration;
-
-use tac_ir::{Op, Test, Value};
+use tac_ir::{Op, Test, Type, Value};
 
 use super::operators::{compute, jumps};
 use super::value::{Symbolic, Tag};
-use crate::formula::{Answer, Floats, Integers, Script, Sort, Term, Terms, Theory, Unknown, solve};
-use crate::has_z3;
+use crate::formula::{Answer, Floats, Head, Integers, Script, Sort, Term, Terms, Theory, Unknown};
+use crate::testing::{ask_z3, has_z3};
 
 const INTS: [i64; 15] = [
     i64::MIN,
@@ -42,7 +40,6 @@ const FLOATS: [f64; 14] = [
     9.223372036854776e18,
     f64::MAX,
 ];
-const EXACT: Theory = Theory(Integers::Bits, Floats::Ieee);
 
 fn constant(terms: &mut Terms, value: Value) -> Symbolic {
     let term = match value {
@@ -61,7 +58,7 @@ fn constant(terms: &mut Terms, value: Value) -> Symbolic {
     }
 }
 
-/// Whether a result is far from the one that floats give, which have room for it.
+/// Whether a result is far from the one that floats give, which do not wrap.
 fn may_wrap(op: Op, a: Value, b: Value, result: Value) -> bool {
     let (op, b) = match (op, b) {
         (Op::Inc, _) => (Op::Add, Value::Int(1)),
@@ -71,8 +68,8 @@ fn may_wrap(op: Op, a: Value, b: Value, result: Value) -> bool {
         _ => (op, b),
     };
     let gap = op
-        .eval(tac_ir::Type::FLOAT, a, b)
-        .and_then(|roomy| Op::Sub.eval(tac_ir::Type::FLOAT, roomy, result));
+        .eval(Type::FLOAT, a, b)
+        .and_then(|unwrapped| Op::Sub.eval(Type::FLOAT, unwrapped, result));
     matches!(gap, Ok(Value::Float(gap)) if gap.abs() > 1e18)
 }
 
@@ -108,35 +105,28 @@ impl Claims {
         [known, hidden]
     }
 
-    fn operator(&mut self, op: Op, float: bool, a: Value, b: Value) {
-        let (lefts, rights) = (self.forms(a), self.forms(b));
-        let pairs = [(0, 0), (1, 1), (0, 1), (1, 0)]
-            .into_iter()
-            .take(2 * op.operands().start());
-        for (left, right) in pairs {
+    fn operator(&mut self, op: Op, ty: Type, a: Value, b: Value) {
+        let lefts = self.forms(a);
+        let rights = self.forms(b);
+        let mut operands = vec![(lefts[0], rights[0]), (lefts[1], rights[1])];
+        if *op.operands().start() == 2 {
+            operands.extend([(lefts[0], rights[1]), (lefts[1], rights[0])]);
+        }
+        for (left, right) in operands {
             let terms = &mut self.terms;
-            let computed = compute(terms, op, float, lefts[left], rights[right]);
-            let mut wrong = match op.eval(tac_ir::Type::of_flag(float), a, b) {
+            let computed = compute(terms, op, ty, left, right);
+            let wrong = match op.eval(ty, a, b) {
                 Err(_) => terms.not(computed.traps),
                 Ok(value) => {
                     let expected = constant(terms, value);
                     let differs = computed.value.differs(terms, expected);
-                    let wrongly_wraps = terms.bool(!may_wrap(op, a, b, value));
-                    let wrongly_wraps = terms.and(wrongly_wraps, computed.wraps);
+                    let cannot_wrap = terms.bool(!may_wrap(op, a, b, value));
+                    let wrongly_wraps = terms.and(cannot_wrap, computed.wraps);
                     terms.any([differs, computed.traps, wrongly_wraps])
                 }
             };
-            wrong = terms.unless(wrong, computed.unmodelled);
-            let is_uninterpreted = |&part: &Term| {
-                matches!(
-                    terms.node(part).head,
-                    crate::formula::Head::Unknown(Unknown::Operator(_), _)
-                )
-            };
-            if ![computed.value.int, computed.value.float]
-                .iter()
-                .any(|&term| terms.parts(term).iter().any(is_uninterpreted))
-            {
+            let wrong = terms.unless(wrong, computed.unmodelled);
+            if !is_uninterpreted(terms, computed.value) {
                 self.wrong.push(wrong);
             }
         }
@@ -151,44 +141,57 @@ impl Claims {
             self.terms.not(wrong)
         };
         let formula = self.terms.all(self.pins.iter().copied().chain([goal]));
-        solve(
-            &self.terms,
-            &Script::new(&self.terms, formula, theory),
-            Duration::from_secs(120),
-        )
-        .unwrap()
+        ask_z3(&self.terms, &Script::new(&self.terms, formula, theory))
     }
 }
 
-fn claims(op: Op, float: bool, values: &[Value]) -> Claims {
+/// Whether a value comes from an operator such as `sin`, about which nothing is claimed.
+fn is_uninterpreted(terms: &Terms, value: Symbolic) -> bool {
+    let mut parts = terms.parts(value.int);
+    parts.extend(terms.parts(value.float));
+    parts.iter().any(|&part| {
+        matches!(
+            terms.node(part).head,
+            Head::Unknown(Unknown::Operator(_), _)
+        )
+    })
+}
+
+fn claims(op: Op, ty: Type, values: &[Value]) -> Claims {
     let mut claims = Claims::default();
     for &a in values {
-        match op.operands().start() {
-            1 => claims.operator(op, float, a, a),
-            _ => values
-                .iter()
-                .for_each(|&b| claims.operator(op, float, a, b)),
+        if *op.operands().start() == 1 {
+            claims.operator(op, ty, a, a);
+            continue;
+        }
+        for &b in values {
+            claims.operator(op, ty, a, b);
         }
     }
     claims
 }
 
-fn operators(float: bool) -> impl Iterator<Item = Op> {
-    Op::ALL.iter().copied().filter(move |op| {
-        op.is_operator()
-            && if float {
-                !op.needs_ints()
-            } else {
-                !op.needs_floats()
-            }
-    })
+/// The operators that a type has.
+fn operators(ty: Type) -> impl Iterator<Item = Op> {
+    let needs_other_type = if ty.is_float() {
+        Op::needs_ints
+    } else {
+        Op::needs_floats
+    };
+    Op::ALL
+        .iter()
+        .copied()
+        .filter(move |&op| op.is_operator() && !needs_other_type(op))
 }
 
 #[test]
 fn integer_operators_agree_with_the_evaluator() {
-    for op in operators(false).filter(|_| has_z3()) {
-        let mut claims = claims(op, false, &INTS.map(Value::Int));
-        assert_eq!(claims.ask(EXACT, true), Answer::Never, "{op:?}");
+    if !has_z3() {
+        return;
+    }
+    for op in operators(Type::INT) {
+        let mut claims = claims(op, Type::INT, &INTS.map(Value::Int));
+        assert_eq!(claims.ask(Theory::EXACT, true), Answer::Never, "{op:?}");
         // A theory that knows less must still allow the truth, and where it spells an operator out, nothing else.
         let numbers = Theory(Integers::Numbers, Floats::Opaque);
         if matches!(op, Op::And | Op::Or | Op::Xor | Op::Shl | Op::Shr | Op::Pow) {
@@ -216,9 +219,12 @@ fn float_operators_agree_with_the_evaluator() {
         .into_iter()
         .chain([-(1 << 53) - 1, i64::MAX].map(Value::Int))
         .collect();
-    for op in operators(true).filter(|_| has_z3()) {
-        let mut claims = claims(op, true, &values);
-        assert_eq!(claims.ask(EXACT, true), Answer::Never, "{op:?}");
+    if !has_z3() {
+        return;
+    }
+    for op in operators(Type::FLOAT) {
+        let mut claims = claims(op, Type::FLOAT, &values);
+        assert_eq!(claims.ask(Theory::EXACT, true), Answer::Never, "{op:?}");
         if matches!(op, Op::Add | Op::Mul | Op::Le | Op::Min) {
             let opaque = Theory(Integers::LinearBits, Floats::Opaque);
             assert!(
@@ -240,9 +246,12 @@ fn addresses_and_floats_under_integer_operators_agree_with_the_evaluator() {
         Value::Int(8),
         Value::Float(-0.5),
     ];
-    for op in operators(false).filter(|_| has_z3()) {
+    if !has_z3() {
+        return;
+    }
+    for op in operators(Type::INT) {
         assert_eq!(
-            claims(op, false, &values).ask(EXACT, true),
+            claims(op, Type::INT, &values).ask(Theory::EXACT, true),
             Answer::Never,
             "{op:?}"
         );
@@ -256,37 +265,35 @@ fn conversions_and_branches_agree_with_the_evaluator() {
         .map(Value::Int)
         .into_iter()
         .chain(FLOATS.map(Value::Float));
-    for value in values.chain([Value::Address {
+    let address = Value::Address {
         object: 1,
         offset: 0,
-    }]) {
-        for (form, flag) in claims
-            .forms(value)
-            .into_iter()
-            .flat_map(|form| [(form, false), (form, true)])
-        {
+    };
+    for value in values.chain([address]) {
+        for form in claims.forms(value) {
             let terms = &mut claims.terms;
-            let (converted, expected) = (
-                form.convert(terms, flag),
-                constant(terms, value.convert(flag)),
-            );
-            claims.wrong.push(converted.differs(terms, expected));
-            let test = Test {
-                relation: None,
-                negated: flag,
-            };
-            let (jumps, _) = jumps(terms, test, false, form, form);
-            claims
-                .wrong
-                .push(if test.jumps(tac_ir::Type::INT, value, value) {
-                    terms.not(jumps)
+            for ty in [Type::INT, Type::FLOAT] {
+                let converted = form.convert(terms, ty);
+                let expected = constant(terms, value.convert(ty.is_float()));
+                claims.wrong.push(converted.differs(terms, expected));
+            }
+            for negated in [false, true] {
+                let test = Test {
+                    relation: None,
+                    negated,
+                };
+                let (taken, _) = jumps(terms, test, Type::INT, form, form);
+                let wrong = if test.jumps(Type::INT, value, value) {
+                    terms.not(taken)
                 } else {
-                    jumps
-                });
+                    taken
+                };
+                claims.wrong.push(wrong);
+            }
         }
     }
     if has_z3() {
-        assert_eq!(claims.ask(EXACT, true), Answer::Never);
+        assert_eq!(claims.ask(Theory::EXACT, true), Answer::Never);
     }
 }
 
@@ -313,37 +320,35 @@ fn random_expressions_keep_their_value() {
                     Op::Xor,
                 ])
                 .unwrap();
-            let (a, b) = (
-                pool[rng.usize(pool.len() / 2..pool.len())],
-                pool[rng.usize(..pool.len())],
-            );
-            if let Ok(value) = op.eval(tac_ir::Type::INT, a.0, b.0) {
-                let terms = &mut claims.terms;
-                let (computed, expected) = (
-                    compute(terms, op, false, a.1, b.1).value,
-                    constant(terms, value),
-                );
-                claims.wrong.push(computed.differs(terms, expected));
-                pool.push((value, computed));
-            }
+            let (a, a_form) = pool[rng.usize(pool.len() / 2..pool.len())];
+            let (b, b_form) = pool[rng.usize(..pool.len())];
+            let Ok(value) = op.eval(Type::INT, a, b) else {
+                continue;
+            };
+            let terms = &mut claims.terms;
+            let computed = compute(terms, op, Type::INT, a_form, b_form).value;
+            let expected = constant(terms, value);
+            claims.wrong.push(computed.differs(terms, expected));
+            pool.push((value, computed));
         }
     }
     if has_z3() {
-        assert_eq!(claims.ask(EXACT, true), Answer::Never);
+        assert_eq!(claims.ask(Theory::EXACT, true), Answer::Never);
     }
 }
 
 #[test]
 fn a_wrong_claim_is_noticed() {
     let mut claims = Claims::default();
-    let ([_, a], [_, b]) = (claims.forms(Value::Int(-7)), claims.forms(Value::Int(2)));
+    let [_, a] = claims.forms(Value::Int(-7));
+    let [_, b] = claims.forms(Value::Int(2));
     let floored = constant(&mut claims.terms, Value::Int(-4));
-    let quotient = compute(&mut claims.terms, Op::Div, false, a, b).value;
+    let quotient = compute(&mut claims.terms, Op::Div, Type::INT, a, b).value;
     claims
         .wrong
         .push(quotient.differs(&mut claims.terms, floored));
     if has_z3() {
-        let Answer::Sometimes(model) = claims.ask(EXACT, true) else {
+        let Answer::Sometimes(model) = claims.ask(Theory::EXACT, true) else {
             panic!("-7 / 2 is not -4")
         };
         assert_eq!(model[&a.int], Value::Int(-7));

@@ -1,6 +1,6 @@
 //! What each operator computes: the twin of [`Op::eval`], against which the tests hold it.
 
-use tac_ir::{Op, Test};
+use tac_ir::{Op, Test, Type};
 
 use super::value::{FIRST_LOCAL, Symbolic, Tag};
 use crate::formula::{Term, Terms};
@@ -9,20 +9,14 @@ use crate::formula::{Term, Terms};
 pub(crate) struct Computed {
     pub value: Symbolic,
     pub traps: Term,
-    /// It is sure to have wrapped. This may miss a case, which only makes `--no-overflow` assume less.
+    /// When it overflows. This may miss a case, which only makes `--no-overflow` assume less.
     pub wraps: Term,
     /// The result depends on how the interpreter numbers objects or strings, so `value` may be wrong.
     pub unmodelled: Term,
 }
 
-/// One that takes a single operand is given it twice.
-pub(crate) fn compute(
-    terms: &mut Terms,
-    op: Op,
-    float: bool,
-    a: Symbolic,
-    b: Symbolic,
-) -> Computed {
+/// Applies an operator of this type. One that takes a single operand is given it twice.
+pub(crate) fn compute(terms: &mut Terms, op: Op, ty: Type, a: Symbolic, b: Symbolic) -> Computed {
     let never = terms.bool(false);
     let mut computed = Computed {
         value: a,
@@ -33,18 +27,16 @@ pub(crate) fn compute(
     if op == Op::Copy {
         return computed;
     }
-    let mut odd = vec![a.is(terms, Tag::Text), b.is(terms, Tag::Text)];
+    let mut unmodelled = vec![a.is(terms, Tag::Text), b.is(terms, Tag::Text)];
     if op.gives_truth() {
-        let verdict = verdict(terms, op, float, a, b);
-        computed.value = Symbolic::number(terms, verdict);
-        if !float && matches!(op, Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Cmp) {
-            let last_global = terms.int(FIRST_LOCAL - 1);
-            let locals = [a, b].map(|value| terms.less(last_global, value.object));
-            let (both_local, same) = (terms.all(locals), terms.same(a.object, b.object));
-            odd.push(terms.unless(both_local, same));
+        let result = compare(terms, op, ty, a, b);
+        computed.value = Symbolic::number(terms, result);
+        if !ty.is_float() && matches!(op, Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Cmp) {
+            unmodelled.push(point_into_different_locals(terms, a, b));
         }
-    } else if float {
-        let (x, y) = (a.as_float(terms), b.as_float(terms));
+    } else if ty.is_float() {
+        let x = a.as_float(terms);
+        let y = b.as_float(terms);
         let result = if op == Op::Convert {
             x
         } else {
@@ -52,34 +44,35 @@ pub(crate) fn compute(
         };
         computed.value = Symbolic::number(terms, result);
     } else {
-        let (x, y) = (a.as_int(terms), b.as_int(terms));
-        let (result, (object, mixed)) = (on_ints(terms, op, x, y), object(terms, op, a, b));
+        let x = a.as_int(terms);
+        let y = b.as_int(terms);
+        let result = on_ints(terms, op, x, y);
+        let (object, mixes_objects) = object(terms, op, a, b);
         computed.value = Symbolic {
             object,
             ..Symbolic::number(terms, result)
         };
-        (computed.traps, computed.wraps) = (traps(terms, op, x, y), wraps(terms, op, x, y));
-        odd.push(mixed);
+        computed.traps = traps(terms, op, x, y);
+        computed.wraps = wraps(terms, op, x, y);
+        unmodelled.push(mixes_objects);
     }
-    Computed {
-        unmodelled: terms.any(odd),
-        ..computed
-    }
+    computed.unmodelled = terms.any(unmodelled);
+    computed
 }
 
 /// Whether a branch jumps to its target, and when that may be wrong.
 pub(crate) fn jumps(
     terms: &mut Terms,
     test: Test,
-    float: bool,
+    ty: Type,
     a: Symbolic,
     b: Symbolic,
 ) -> (Term, Term) {
-    let (value, unmodelled) = match test
-        .relation
-        .map(|relation| compute(terms, relation, float, a, b))
-    {
-        Some(computed) => (computed.value, computed.unmodelled),
+    let (value, unmodelled) = match test.relation {
+        Some(relation) => {
+            let computed = compute(terms, relation, ty, a, b);
+            (computed.value, computed.unmodelled)
+        }
         None => (a, a.is(terms, Tag::Text)),
     };
     let zero = terms.float(0.0);
@@ -88,71 +81,92 @@ pub(crate) fn jumps(
         terms.is(value.int, 0),
         terms.on_floats(Op::Eq, value.float, zero),
     ];
-    let fails = terms.all(zeros);
-    (
-        if test.negated {
-            fails
-        } else {
-            terms.not(fails)
-        },
-        unmodelled,
-    )
+    let is_zero = terms.all(zeros);
+    let taken = if test.negated {
+        is_zero
+    } else {
+        terms.not(is_zero)
+    };
+    (taken, unmodelled)
 }
 
-fn verdict(terms: &mut Terms, op: Op, float: bool, a: Symbolic, b: Symbolic) -> Term {
-    let number = |terms: &mut Terms, value: Symbolic| {
-        if float {
-            value.as_float(terms)
-        } else {
-            value.as_int(terms)
-        }
-    };
-    let equal = |terms: &mut Terms, a: Symbolic, b: Symbolic| {
-        let (x, y) = (number(terms, a), number(terms, b));
-        if float {
-            return terms.on_floats(Op::Eq, x, y);
-        }
-        let same = [terms.same(a.object, b.object), terms.same(x, y)];
-        terms.all(same)
-    };
-    let less = |terms: &mut Terms, a: Symbolic, b: Symbolic| {
-        let (x, y) = (number(terms, a), number(terms, b));
-        if float {
-            return terms.on_floats(Op::Lt, x, y);
-        }
-        let same = terms.same(a.object, b.object);
-        let (by_offset, by_object) = (terms.less(x, y), terms.less(a.object, b.object));
-        terms.ite(same, by_offset, by_object)
-    };
+/// Locals are not numbered as the interpreter numbers them, so the order of two such addresses is not known.
+fn point_into_different_locals(terms: &mut Terms, a: Symbolic, b: Symbolic) -> Term {
+    let last_global = terms.int(FIRST_LOCAL - 1);
+    let a_is_local = terms.less(last_global, a.object);
+    let b_is_local = terms.less(last_global, b.object);
+    let both_local = terms.and(a_is_local, b_is_local);
+    let same = terms.same(a.object, b.object);
+    terms.unless(both_local, same)
+}
+
+/// The comparisons and the logical operators, all made of `==` and `<`.
+fn compare(terms: &mut Terms, op: Op, ty: Type, a: Symbolic, b: Symbolic) -> Term {
     let zero = Symbolic::tagged(terms, Tag::Int, 0);
-    let opposite = match op {
-        Op::Eq => return equal(terms, a, b),
-        Op::Not => return equal(terms, a, zero),
-        Op::Lt => return less(terms, a, b),
-        Op::Gt => return less(terms, b, a),
-        Op::Ge => return verdict(terms, Op::Le, float, b, a),
-        Op::Le if float => {
-            let either = [less(terms, a, b), equal(terms, a, b)];
-            return terms.any(either);
+    match op {
+        Op::Eq => equal(terms, ty, a, b),
+        Op::Not => equal(terms, ty, a, zero),
+        Op::Ne => {
+            let is_equal = equal(terms, ty, a, b);
+            terms.not(is_equal)
         }
+        Op::Lt => less(terms, ty, a, b),
+        Op::Gt => less(terms, ty, b, a),
+        Op::Le => at_most(terms, ty, a, b),
+        Op::Ge => at_most(terms, ty, b, a),
         Op::Cmp => {
-            let (below, level) = (less(terms, a, b), equal(terms, a, b));
+            let is_less = less(terms, ty, a, b);
+            let is_equal = equal(terms, ty, a, b);
             let [minus_one, zero, one] = [-1, 0, 1].map(|value| terms.int(value));
-            let not_below = terms.ite(level, zero, one);
-            return terms.ite(below, minus_one, not_below);
+            let otherwise = terms.ite(is_equal, zero, one);
+            terms.ite(is_less, minus_one, otherwise)
         }
-        Op::Le => less(terms, b, a),
-        Op::Ne => equal(terms, a, b),
-        _ => {
-            let zeros = [equal(terms, a, zero), equal(terms, b, zero)];
-            if op == Op::LogicalAnd {
+        Op::LogicalAnd | Op::LogicalOr => {
+            let zeros = [equal(terms, ty, a, zero), equal(terms, ty, b, zero)];
+            let fails = if op == Op::LogicalAnd {
                 terms.any(zeros)
             } else {
                 terms.all(zeros)
-            }
+            };
+            terms.not(fails)
         }
-    };
-    terms.not(opposite)
+        _ => unreachable!("`{}` gives no truth value", op.name()),
+    }
+}
+
+fn equal(terms: &mut Terms, ty: Type, a: Symbolic, b: Symbolic) -> Term {
+    let x = a.as_number(terms, ty);
+    let y = b.as_number(terms, ty);
+    if ty.is_float() {
+        return terms.on_floats(Op::Eq, x, y);
+    }
+    let same_object = terms.same(a.object, b.object);
+    let same_offset = terms.same(x, y);
+    terms.and(same_object, same_offset)
+}
+
+/// Addresses are ordered by their objects, and within one by their offsets.
+fn less(terms: &mut Terms, ty: Type, a: Symbolic, b: Symbolic) -> Term {
+    let x = a.as_number(terms, ty);
+    let y = b.as_number(terms, ty);
+    if ty.is_float() {
+        return terms.on_floats(Op::Lt, x, y);
+    }
+    let same_object = terms.same(a.object, b.object);
+    let by_offset = terms.less(x, y);
+    let by_object = terms.less(a.object, b.object);
+    terms.ite(same_object, by_offset, by_object)
+}
+
+fn at_most(terms: &mut Terms, ty: Type, a: Symbolic, b: Symbolic) -> Term {
+    // With a NaN, `a <= b` and `b < a` are both false.
+    if ty.is_float() {
+        let is_less = less(terms, ty, a, b);
+        let is_equal = equal(terms, ty, a, b);
+        return terms.or(is_less, is_equal);
+    }
+    let is_greater = less(terms, ty, b, a);
+    terms.not(is_greater)
 }
 
 fn on_ints(terms: &mut Terms, op: Op, a: Term, b: Term) -> Term {
@@ -170,10 +184,12 @@ fn on_ints(terms: &mut Terms, op: Op, a: Term, b: Term) -> Term {
         Op::Inc => terms.plus(a, 1),
         Op::Dec => terms.plus(a, -1),
         Op::Abs => {
-            let (negative, negated) = (is_negative(terms, a), terms.neg(a));
+            let negative = is_negative(terms, a);
+            let negated = terms.neg(a);
             terms.ite(negative, negated, a)
         }
         Op::Min | Op::Max => {
+            // The older term goes first, so that `min(a, b)` and `min(b, a)` are one term.
             let (a, b) = (a.min(b), a.max(b));
             let less = terms.less(a, b);
             if op == Op::Min {
@@ -191,10 +207,12 @@ pub(crate) fn is_negative(terms: &mut Terms, a: Term) -> Term {
     terms.less(a, zero)
 }
 
-/// The object that an integer result points into, and when it is a blend of objects instead.
+/// The object that an integer result points into, and when it has none that makes sense, as with `&a + &b`.
 fn object(terms: &mut Terms, op: Op, a: Symbolic, b: Symbolic) -> (Term, Term) {
-    let (none, never) = (terms.int(0), terms.bool(false));
-    let (a_points, b_points) = (a.is_address(terms), b.is_address(terms));
+    let none = terms.int(0);
+    let never = terms.bool(false);
+    let a_points = a.is_address(terms);
+    let b_points = b.is_address(terms);
     match op {
         Op::Convert | Op::Inc | Op::Dec => (a.object, never),
         Op::Add => (
@@ -218,12 +236,15 @@ fn traps(terms: &mut Terms, op: Op, a: Term, b: Term) -> Term {
         Op::Div | Op::Rem => terms.is(b, 0),
         Op::Pow => is_negative(terms, b),
         Op::Chr => {
-            let [surrogates, after_surrogates, last] =
+            let [before_surrogates, after_surrogates, last] =
                 [0xD7FF, 0xE000, char::MAX as i64].map(|code| terms.int(code));
-            let in_gap = [terms.less(surrogates, a), terms.less(a, after_surrogates)];
+            let is_surrogate = [
+                terms.less(before_surrogates, a),
+                terms.less(a, after_surrogates),
+            ];
             let reasons = [
                 is_negative(terms, a),
-                terms.all(in_gap),
+                terms.all(is_surrogate),
                 terms.less(last, a),
             ];
             terms.any(reasons)
@@ -242,7 +263,7 @@ fn wraps(terms: &mut Terms, op: Op, a: Term, b: Term) -> Term {
             terms.all(both)
         }
         (Op::Shl, Some(count @ 0..63)) => {
-            let factor = terms.int(1 << count);
+            let factor = terms.int(Type::INT.shifted_left(1, count));
             terms.wraps(Op::Mul, a, factor)
         }
         (Op::Pow, Some(2..)) => terms.wraps(Op::Mul, a, a),

@@ -7,14 +7,24 @@ use super::memory::{Cells, Object};
 use super::value::{Symbolic, Tag};
 use crate::formula::{Term, Terms};
 
+/// A run of missing code is numbered by its callee's place in [`Pair::missing`](crate::pair::Pair::missing) times
+/// this, plus its count.
+pub(crate) const RUNS: i64 = 1 << 32;
+
 /// A reason why the terms do not follow a run to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Gap {
+    /// A loop goes round more often than it is followed.
     Loop,
+    /// A recursion goes deeper than it is followed.
     Recursion,
+    /// The run takes too much work.
     Size,
+    /// A result depends on where objects lie, as that of `&a + &b` does.
     Addresses,
+    /// An address points into a row of an array, as `&a[i][j]` does.
     Row,
+    /// Missing code may keep or hand back an address that the terms do not have.
     HandedPointer,
 }
 
@@ -27,9 +37,14 @@ impl Gap {
         Self::Loop,
         Self::Recursion,
     ];
+
+    /// Whether more rounds may close it.
+    pub(crate) fn depends_on_rounds(self) -> bool {
+        matches!(self, Self::Loop | Self::Recursion)
+    }
 }
 
-/// What has been printed, and the events, as one list of words.
+/// What has been printed, and what missing code has seen, as one list of words.
 #[derive(Clone, Debug)]
 pub(crate) struct Output {
     pub length: Term,
@@ -53,8 +68,9 @@ impl Output {
     pub(crate) fn push(&mut self, terms: &mut Terms, word: Symbolic) {
         let words = Rc::make_mut(&mut self.words);
         words.push(Symbolic::tagged(terms, Tag::Nothing, 0));
-        let shortest = terms.bounds(self.length).0.max(0) as usize;
-        for (position, old) in words.iter_mut().enumerate().skip(shortest) {
+        // The word lands at whichever position the length is, on each path.
+        let (shortest, _) = terms.bounds(self.length);
+        for (position, old) in words.iter_mut().enumerate().skip(shortest.max(0) as usize) {
             let is_next = terms.is(self.length, position as i64);
             *old = Symbolic::ite(terms, is_next, word, *old);
         }
@@ -66,7 +82,8 @@ impl Output {
             return then.clone();
         }
         let words = (0..then.longest().max(otherwise.longest())).map(|position| {
-            let (a, b) = (then.word(terms, position), otherwise.word(terms, position));
+            let a = then.word(terms, position);
+            let b = otherwise.word(terms, position);
             Symbolic::ite(terms, condition, a, b)
         });
         Self {
@@ -94,6 +111,7 @@ pub(crate) struct State {
     pub trapped: Term,
     /// How long the output was at the trap.
     pub printed_before_trap: Term,
+    /// Whether an integer has overflowed, if that is watched for.
     pub wrapped: Term,
     /// For each [`Gap`], when the run came to one.
     pub gaps: [Term; Gap::ALL.len()],
@@ -101,7 +119,8 @@ pub(crate) struct State {
 
 impl State {
     pub(crate) fn new(terms: &mut Terms) -> Self {
-        let (zero, never) = (terms.int(0), terms.bool(false));
+        let zero = terms.int(0);
+        let never = terms.bool(false);
         Self {
             path: Vec::new(),
             slots: Vec::new(),
@@ -121,7 +140,7 @@ impl State {
     }
 
     pub(crate) fn trap_if(&mut self, terms: &mut Terms, condition: Term) {
-        if terms.as_bool(condition) != Some(false) {
+        if !terms.is_false(condition) {
             self.printed_before_trap =
                 terms.ite(self.trapped, self.printed_before_trap, self.output.length);
             self.trapped = terms.or(self.trapped, condition);
@@ -134,7 +153,7 @@ impl State {
     }
 
     pub(crate) fn gap_if(&mut self, terms: &mut Terms, gap: Gap, condition: Term) {
-        if terms.as_bool(condition) != Some(false) {
+        if !terms.is_false(condition) {
             let happens = terms.unless(condition, self.trapped);
             self.gaps[gap as usize] = terms.or(self.gaps[gap as usize], happens);
         }
@@ -152,10 +171,11 @@ impl State {
         // The states to the right of `merged`, the nearest on top. Each waits for those that parted later than it did.
         let mut waiting: Vec<Self> = Vec::new();
         while !terms.is_late() {
-            let with_left = states.last().map(|left| left.shared_path(&merged));
-            if let Some(right) =
-                waiting.pop_if(|right| Some(merged.shared_path(right)) >= with_left)
-            {
+            let shared_with_left = states.last().map(|left| left.shared_path(&merged));
+            let parted_later = |right: &mut Self| {
+                shared_with_left.is_none_or(|shared| merged.shared_path(right) >= shared)
+            };
+            if let Some(right) = waiting.pop_if(parted_later) {
                 merged.absorb(terms, objects, right);
             } else if let Some(left) = states.pop() {
                 waiting.push(std::mem::replace(&mut merged, left));
@@ -166,6 +186,7 @@ impl State {
         Some(merged)
     }
 
+    /// How many conditions the two paths have in common before they part.
     fn shared_path(&self, other: &Self) -> usize {
         self.path
             .iter()
@@ -174,10 +195,37 @@ impl State {
             .count()
     }
 
+    /// Makes this the state of both sets of paths: each thing becomes a choice between the two, as with a phi.
     fn absorb(&mut self, terms: &mut Terms, objects: &BTreeMap<i64, Object>, other: Self) {
-        let shared = self.shared_path(&other);
-        let [own, others] =
-            [&self.path, &other.path].map(|path| terms.all(path[shared..].iter().copied()));
+        let here = self.join_paths(terms, &other);
+        terms.work += self.slots.len() as u64 / 8;
+        for (own, &others) in self.slots.iter_mut().zip(&other.slots) {
+            if *own != others {
+                *own = Symbolic::ite(terms, here, *own, others);
+            }
+        }
+        self.absorb_objects(terms, objects, here, &other);
+        for (own, &others) in self.runs.iter_mut().zip(&other.runs) {
+            *own = terms.ite(here, *own, others);
+        }
+        self.output = Output::ite(terms, here, &self.output, &other.output);
+        self.result = Symbolic::ite(terms, here, self.result, other.result);
+        self.values_read = terms.ite(here, self.values_read, other.values_read);
+        self.trapped = terms.ite(here, self.trapped, other.trapped);
+        self.printed_before_trap =
+            terms.ite(here, self.printed_before_trap, other.printed_before_trap);
+        self.wrapped = terms.ite(here, self.wrapped, other.wrapped);
+        for (own, others) in self.gaps.iter_mut().zip(other.gaps) {
+            *own = terms.ite(here, *own, others);
+        }
+    }
+
+    /// Widens the path to cover the other's too. Gives the condition that tells this state's paths from the other's.
+    fn join_paths(&mut self, terms: &mut Terms, other: &Self) -> Term {
+        let shared = self.shared_path(other);
+        let own = terms.all(self.path[shared..].iter().copied());
+        let others = terms.all(other.path[shared..].iter().copied());
+        // Either would do, so take the shorter.
         let here = if self.path.len() <= other.path.len() {
             own
         } else {
@@ -185,54 +233,31 @@ impl State {
         };
         self.path.truncate(shared);
         let either = terms.or(own, others);
-        self.path
-            .extend(Some(either).filter(|&either| terms.as_bool(either) != Some(true)));
-
-        terms.work += self.slots.len() as u64 / 8;
-        for (own, &others) in self
-            .slots
-            .iter_mut()
-            .zip(&other.slots)
-            .filter(|(own, others)| own != others)
-        {
-            *own = Symbolic::ite(terms, here, *own, others);
+        if !terms.is_true(either) {
+            self.path.push(either);
         }
+        here
+    }
+
+    /// An object that only one of the states has is not alive on the paths of the other.
+    fn absorb_objects(
+        &mut self,
+        terms: &mut Terms,
+        objects: &BTreeMap<i64, Object>,
+        here: Term,
+        other: &Self,
+    ) {
         let mut absent = Cells::new(terms);
         absent.alive = terms.bool(false);
         let absent = Rc::new(absent);
-        other
-            .objects
-            .keys()
-            .for_each(|&number| _ = self.objects.entry(number).or_insert_with(|| absent.clone()));
+        for &number in other.objects.keys() {
+            self.objects.entry(number).or_insert_with(|| absent.clone());
+        }
         for (number, own) in &mut self.objects {
             let others = other.objects.get(number).unwrap_or(&absent);
             if !Rc::ptr_eq(own, others) {
                 *own = Rc::new(Cells::ite(terms, &objects[number], here, own, others));
             }
-        }
-        for (own, &others) in self.runs.iter_mut().zip(&other.runs) {
-            *own = terms.ite(here, *own, others);
-        }
-        self.output = Output::ite(terms, here, &self.output, &other.output);
-        self.result = Symbolic::ite(terms, here, self.result, other.result);
-        let own = [
-            &mut self.values_read,
-            &mut self.trapped,
-            &mut self.printed_before_trap,
-            &mut self.wrapped,
-        ];
-        let others = [
-            other.values_read,
-            other.trapped,
-            other.printed_before_trap,
-            other.wrapped,
-        ];
-        for (own, others) in own
-            .into_iter()
-            .chain(&mut self.gaps)
-            .zip(others.into_iter().chain(other.gaps))
-        {
-            *own = terms.ite(here, *own, others);
         }
     }
 }

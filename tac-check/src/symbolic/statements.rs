@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use tac_ir::{Auto, Holds, Op, Operand, Stmt, Type};
+use tac_ir::{Auto, FloatFormat, Holds, Op, Operand, Stmt, Type, Var};
 
-use super::executor::{Executor, Home, Location};
+use super::executor::{Ended, Executor, Home, Location};
 use super::memory::{Holding, Origin};
 use super::operators::compute;
 use super::state::{Gap, State};
@@ -12,108 +12,117 @@ use super::value::{Symbolic, Tag};
 use crate::formula::{Sort, Unknown};
 
 impl<'a> Executor<'a> {
-    pub(super) fn statement(&mut self, stmt: &'a Stmt, mut state: State) -> Option<State> {
-        self.step(stmt, &mut state).map(|()| state)
+    pub(super) fn statement(&mut self, stmt: &'a Stmt, state: &mut State) -> Result<(), Ended> {
+        let result = if let Some(name) = stmt.callee()
+            && let Some(&callee) = self.procs.get(name)
+        {
+            self.count_step(state)?;
+            Some(self.call(stmt, callee, state)?)
+        } else if stmt.op == Op::Addr
+            && let [Operand::Var(var)] = stmt.args[..]
+        {
+            Some(self.address_of_variable(var, state)?)
+        } else {
+            let values = self.operands(stmt, state)?;
+            self.apply(stmt, &values, state)?
+        };
+        if let (Some(dest), Some(result)) = (stmt.dest, result) {
+            self.assign(dest, result, state)?;
+        }
+        Ok(())
     }
 
-    /// Stops paths that have trapped for sure, and all paths when the work has grown too large.
-    fn go_on(&mut self, state: &State) -> Option<()> {
+    /// Ends paths that have certainly trapped, and all paths when the work has grown too large.
+    fn count_step(&mut self, state: &State) -> Result<(), Ended> {
         self.terms.work += 1;
-        let stops = self.is_too_large() || self.terms.as_bool(state.trapped) == Some(true);
-        stops
-            .then(|| self.give_up(state.clone(), Gap::Size))
-            .xor(Some(()))
+        if self.is_too_large() || self.terms.is_true(state.trapped) {
+            // A gap after a trap is not recorded.
+            self.give_up(state.clone(), Gap::Size);
+            return Err(Ended);
+        }
+        Ok(())
     }
 
-    /// Evaluates the operands of a statement.
-    pub(super) fn start(&mut self, stmt: &Stmt, state: &mut State) -> Option<Vec<Symbolic>> {
-        self.go_on(state)?;
+    /// Starts a statement, and evaluates its operands.
+    pub(super) fn operands(
+        &mut self,
+        stmt: &Stmt,
+        state: &mut State,
+    ) -> Result<Vec<Symbolic>, Ended> {
+        self.count_step(state)?;
         self.read_all(&stmt.args, state)
     }
 
-    pub(super) fn step(&mut self, stmt: &'a Stmt, state: &mut State) -> Option<()> {
-        let result = match (stmt.callee(), stmt.op, &stmt.args[..]) {
-            (Some(name), ..) if let Some(&callee) = self.procs.get(name) => {
-                self.go_on(state)?;
-                Some(self.call(stmt, callee, state)?)
-            }
-            (_, Op::Addr, &[Operand::Var(var)]) => Some(match self.home(var) {
-                Home::Array(number) => Symbolic::address(self.terms, number),
-                _ => {
-                    let location = self.location(var, state)?;
-                    self.address_of(&location, state)
-                }
-            }),
-            _ => {
-                let values = self.start(stmt, state)?;
-                self.on_values(stmt, &values, state)
-            }
-        };
-        stmt.dest
-            .zip(result)
-            .map_or(Some(()), |(dest, result)| self.assign(dest, result, state))
-    }
-
-    /// Gives the result, if there is one.
-    fn on_values(
+    /// Does what a statement does with the values of its operands. Gives the result, if there is one.
+    fn apply(
         &mut self,
         stmt: &Stmt,
         values: &[Symbolic],
         state: &mut State,
-    ) -> Option<Symbolic> {
+    ) -> Result<Option<Symbolic>, Ended> {
         let holds = stmt.dest.map_or(Holds::Anything, |dest| self.holds(dest));
-        match (stmt.op, values) {
-            (Op::Arg, _) => return Some(values[0]),
-            (Op::Addr, &[base, index]) => return Some(self.offset(base, Some(index), state)),
+        let result = match (stmt.op, values) {
+            (Op::Arg, _) => Some(values[0]),
+            (Op::Addr, &[base, index]) => Some(self.offset(base, Some(index), state)),
             (Op::Addr, _) => {
                 let location = self.locate(values, state);
-                return Some(self.address_of(&location, state));
+                Some(self.address_of(&location, state))
             }
-            (Op::Load | Op::Store, _) => return self.touch(stmt, values, state),
-            (Op::Read, _) => {
-                return Some(self.input(
-                    if holds == Holds::Anything {
-                        Holds::numbers(stmt.ty.is_float())
-                    } else {
-                        holds
-                    },
-                    state,
-                ));
+            (Op::Load | Op::Store, _) => self.load_or_store(stmt, values, state)?,
+            (Op::Read, _) if holds == Holds::Anything => {
+                Some(self.input(Holds::numbers(stmt.ty.is_float()), state))
             }
-            (Op::Alloc, &[length]) => {
-                let odd = [
-                    length.is_address(self.terms),
-                    length.is(self.terms, Tag::Text),
-                ];
-                let (odd, length) = (self.terms.any(odd), length.as_int(self.terms));
-                state.trap_if(self.terms, odd);
-                let one = self.terms.int(1);
-                let is_empty = self.terms.less(length, one);
-                state.trap_if(self.terms, is_empty);
-                self.create(Holds::Anything, Origin::Heap(length), None, state);
-                return Some(Symbolic::address(self.terms, self.next_object));
+            (Op::Read, _) => Some(self.input(holds, state)),
+            (Op::Alloc, &[length]) => Some(self.allocate(length, state)),
+            (Op::Free, _) => {
+                self.free(values, state);
+                None
             }
-            (Op::Free, _) => self.free(values, state),
-            (Op::Print, _) => self.print(stmt, values, state),
-            (Op::Call, _) => return Some(self.call_missing(stmt, values, holds, state)),
-            (op, [left, ..]) => {
-                let computed = compute(
-                    self.terms,
-                    op,
-                    stmt.ty.is_float(),
-                    *left,
-                    values[values.len() - 1],
-                );
-                state.gap_if(self.terms, Gap::Addresses, computed.unmodelled);
-                state.trap_if(self.terms, computed.traps);
-                if self.bound.watches_overflow {
-                    state.wrap_if(self.terms, computed.wraps);
-                }
-                return Some(computed.value);
+            (Op::Print, _) => {
+                self.print(stmt, values, state);
+                None
             }
-            (_, []) => {}
+            (Op::Call, _) => Some(self.call_missing(stmt, values, holds, state)),
+            (_, &[only]) => Some(self.operator(stmt, only, only, state)),
+            (_, &[left, .., right]) => Some(self.operator(stmt, left, right, state)),
+            (_, []) => None,
+        };
+        Ok(result)
+    }
+
+    fn operator(
+        &mut self,
+        stmt: &Stmt,
+        left: Symbolic,
+        right: Symbolic,
+        state: &mut State,
+    ) -> Symbolic {
+        let computed = compute(self.terms, stmt.op, stmt.ty, left, right);
+        state.gap_if(self.terms, Gap::Addresses, computed.unmodelled);
+        state.trap_if(self.terms, computed.traps);
+        if self.bound.watches_overflow {
+            state.wrap_if(self.terms, computed.wraps);
         }
-        None
+        computed.value
+    }
+
+    fn allocate(&mut self, length: Symbolic, state: &mut State) -> Symbolic {
+        let is_no_number = length.is_address_or_text(self.terms);
+        let length = length.as_int(self.terms);
+        state.trap_if(self.terms, is_no_number);
+        let one = self.terms.int(1);
+        let is_empty = self.terms.less(length, one);
+        state.trap_if(self.terms, is_empty);
+        self.create(Holds::Anything, Origin::Heap(length), None, state);
+        Symbolic::address(self.terms, self.next_object)
+    }
+
+    fn address_of_variable(&mut self, var: Var, state: &mut State) -> Result<Symbolic, Ended> {
+        if let Home::Array(number) = self.home(var) {
+            return Ok(Symbolic::address(self.terms, number));
+        }
+        let location = self.location(var, state)?;
+        Ok(self.address_of(&location, state))
     }
 
     /// A row is an object of its own, which has no number here.
@@ -127,50 +136,69 @@ impl<'a> Executor<'a> {
     }
 
     /// A load or a store, with its addressing mode.
-    fn touch(&mut self, stmt: &Stmt, values: &[Symbolic], state: &mut State) -> Option<Symbolic> {
+    fn load_or_store(
+        &mut self,
+        stmt: &Stmt,
+        values: &[Symbolic],
+        state: &mut State,
+    ) -> Result<Option<Symbolic>, Ended> {
         let mut values = values.to_vec();
-        let stepped = stmt.auto.and(stmt.defs().next());
-        let step = |this: &mut Self, op, state: &mut State| {
-            let register = stepped?;
-            let old = this.read(register.into(), state)?;
-            let new = compute(this.terms, op, false, old, old);
-            state.gap_if(this.terms, Gap::Addresses, new.unmodelled);
-            this.assign(register, new.value, state).map(|()| new.value)
-        };
-        if stmt.auto == Some(Auto::PreDecrement) {
+        // An addressing mode that steps a register defines that register first.
+        let register = stmt.defs().next();
+        if stmt.auto == Some(Auto::PreDecrement)
+            && let Some(register) = register
+        {
+            let new = self.step_register(register, Op::Dec, state)?;
             // Every operand that is this register sees the new value.
-            let new = step(self, Op::Dec, state)?;
-            values
-                .iter_mut()
-                .zip(&stmt.args)
-                .filter(|(_, arg)| arg.var() == stepped)
-                .for_each(|(value, _)| *value = new);
+            for (value, arg) in values.iter_mut().zip(&stmt.args) {
+                if arg.var() == Some(register) {
+                    *value = new;
+                }
+            }
         }
-        let stored = values.pop_if(|_| stmt.op == Op::Store);
-        let location = self.locate(&values, state);
-        let loaded = stored.is_none().then(|| self.load(&location, state));
-        stored
-            .into_iter()
-            .for_each(|value| self.store(&location, value, state));
-        if stmt.auto == Some(Auto::PostIncrement) {
-            step(self, Op::Inc, state);
+        let mut loaded = None;
+        if stmt.op == Op::Store {
+            let value = values.pop().expect("a store has a value");
+            let location = self.locate(&values, state);
+            self.store(&location, value, state);
+        } else {
+            let location = self.locate(&values, state);
+            loaded = Some(self.load(&location, state));
         }
-        loaded
+        if stmt.auto == Some(Auto::PostIncrement)
+            && let Some(register) = register
+        {
+            self.step_register(register, Op::Inc, state)?;
+        }
+        Ok(loaded)
+    }
+
+    /// Increments or decrements a register, and gives its new value.
+    fn step_register(
+        &mut self,
+        register: Var,
+        op: Op,
+        state: &mut State,
+    ) -> Result<Symbolic, Ended> {
+        let old = self.read(register.into(), state)?;
+        let new = compute(self.terms, op, Type::INT, old, old);
+        state.gap_if(self.terms, Gap::Addresses, new.unmodelled);
+        self.assign(register, new.value, state)?;
+        Ok(new.value)
     }
 
     /// The next value of the input.
     pub(super) fn input(&mut self, holds: Holds, state: &mut State) -> Symbolic {
         let length = self.terms.unknown(Unknown::InputLength, &[], Sort::Int);
-        let (position, is_there) = (
-            state.values_read,
-            self.terms.less(state.values_read, length),
-        );
+        let position = state.values_read;
+        let is_there = self.terms.less(position, length);
         let is_missing = self.terms.not(is_there);
         state.trap_if(self.terms, is_missing);
         state.values_read = self.terms.plus(position, 1);
         holds.unknown(self.terms, Unknown::Input, &[position])
     }
 
+    /// Traps unless the pointer is to the start of an allocation.
     fn free(&mut self, pointer: &[Symbolic], state: &mut State) {
         let location = self.locate(pointer, state);
         let at_start = self.terms.is(location.subscripts[0], 0);
@@ -186,19 +214,21 @@ impl<'a> Executor<'a> {
         }
     }
 
+    /// Adds a line to the output. The tag of each word says how it is spelt, since `true` is not `1`.
     pub(super) fn print(&mut self, stmt: &Stmt, values: &[Symbolic], state: &mut State) {
         for (&arg, &value) in stmt.args.iter().zip(values) {
             let (from, to) = match self.proc().type_of(arg) {
                 Type::BOOL => (Tag::Int, Tag::Bool),
                 Type::CHAR => (Tag::Int, Tag::Char),
                 _ if self.program.header.meaning().float_format
-                    == tac_ir::FloatFormat::SeventeenDecimals =>
+                    == FloatFormat::SeventeenDecimals =>
                 {
                     (Tag::Float, Tag::BrilFloat)
                 }
                 _ => (Tag::Int, Tag::Int),
             };
-            let (applies, to) = (value.is(self.terms, from), self.terms.int(to as i64));
+            let applies = value.is(self.terms, from);
+            let to = self.terms.int(to as i64);
             let tag = self.terms.ite(applies, to, value.tag);
             state.output.push(self.terms, Symbolic { tag, ..value });
         }

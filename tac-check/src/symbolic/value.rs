@@ -1,5 +1,7 @@
 //! A run-time value as terms: the twin of [`tac_ir::Value`].
 
+use tac_ir::Type;
+
 use crate::formula::{Sort, Term, Terms};
 
 /// What a value is. A register, or a cell of the output, may be one thing on one path and another on the next.
@@ -51,7 +53,7 @@ impl Symbolic {
     pub(crate) fn number(terms: &mut Terms, term: Term) -> Self {
         match terms.node(term).sort {
             Sort::Bool => Self {
-                int: terms.verdict(term),
+                int: terms.one_or_zero(term),
                 ..Self::tagged(terms, Tag::Int, 0)
             },
             Sort::Int => Self {
@@ -102,29 +104,46 @@ impl Symbolic {
         terms.not(plain)
     }
 
+    pub(crate) fn is_address_or_text(self, terms: &mut Terms) -> Term {
+        let is_address = self.is_address(terms);
+        let is_text = self.is(terms, Tag::Text);
+        terms.or(is_address, is_text)
+    }
+
     /// The integer that it is, its offset, or what a float truncates to.
     pub(crate) fn as_int(self, terms: &mut Terms) -> Term {
-        let (is_float, truncated) = (self.is(terms, Tag::Float), terms.float_to_int(self.float));
+        let is_float = self.is(terms, Tag::Float);
+        let truncated = terms.float_to_int(self.float);
         terms.ite(is_float, truncated, self.int)
     }
 
     pub(crate) fn as_float(self, terms: &mut Terms) -> Term {
-        let (is_float, converted) = (self.is(terms, Tag::Float), terms.int_to_float(self.int));
+        let is_float = self.is(terms, Tag::Float);
+        let converted = terms.int_to_float(self.int);
         terms.ite(is_float, self.float, converted)
     }
 
-    /// What assignment to a float, or to anything else, makes of it.
-    pub(crate) fn convert(self, terms: &mut Terms, float: bool) -> Self {
-        let is_float = self.is(terms, Tag::Float);
-        let changes = if float { terms.not(is_float) } else { is_float };
-        if terms.as_bool(changes) == Some(false) {
-            return self;
-        }
-        let number = if float {
+    /// The number that an operator of this type sees.
+    pub(crate) fn as_number(self, terms: &mut Terms, ty: Type) -> Term {
+        if ty.is_float() {
             self.as_float(terms)
         } else {
             self.as_int(terms)
+        }
+    }
+
+    /// What assignment to a variable of this type makes of it.
+    pub(crate) fn convert(self, terms: &mut Terms, ty: Type) -> Self {
+        let is_float = self.is(terms, Tag::Float);
+        let changes = if ty.is_float() {
+            terms.not(is_float)
+        } else {
+            is_float
         };
+        if terms.is_false(changes) {
+            return self;
+        }
+        let number = self.as_number(terms, ty);
         let converted = Self::number(terms, number);
         Self::ite(terms, changes, converted, self)
     }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use tac_command::Host;
 use tac_ir::{Fault, Program};
 
-use crate::{Effort, Progress, Verdict, check};
+use crate::check::check;
+use crate::effort::Effort;
+use crate::report::Verdict;
 
 /// Tell whether two programs mean the same: proved, no difference found, different, or no verdict
 #[derive(clap::Parser)]
@@ -50,17 +52,10 @@ fn compare(options: Options, host: &mut Host) -> Result<Verdict, Fault> {
             "only one of BEFORE and AFTER can come from stdin".into(),
         ));
     }
-    let (mut before, after) = (
-        load("BEFORE", &options.before, host)?,
-        load("AFTER", &options.after, host)?,
-    );
+    let mut before = load("BEFORE", &options.before, host)?;
+    let after = load("AFTER", &options.after, host)?;
     options.assume.apply(&mut before, host)?;
-    let report = check(
-        &before,
-        &after,
-        &options.effort,
-        &mut Progress::on_terminal("tac-check"),
-    )?;
+    let report = check(&before, &after, &options.effort, host.system, host.progress)?;
     let text = if options.json {
         serde_json::to_string(&report).expect("a report is plain data")
     } else {
@@ -68,7 +63,7 @@ fn compare(options: Options, host: &mut Host) -> Result<Verdict, Fault> {
     };
     // Whoever takes the report from a pipe or throws it away still learns why the status is 2.
     if report.verdict() == Verdict::NoVerdict && !host.terminal.shows_output {
-        let _ = writeln!(host.messages, "tac-check: no verdict: {}", report.summary());
+        host.say(&format!("tac-check: no verdict: {}\n", report.summary()));
     }
     match writeln!(host.output, "{text}").and_then(|()| host.output.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

@@ -1,0 +1,36 @@
+//! The ways in which Z3 is asked to read a formula.
+//!
+//! The exact reading, bit-vectors and IEEE floats, can take a solver hours on one multiplication. So there are others,
+//! which keep only some of the facts about an operator. What cannot happen under fewer facts cannot happen at all, so
+//! each of them proves soundly, and what it finds is only a guess to be tried.
+
+/// How integers are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Integers {
+    /// As 64-bit vectors: exact.
+    Bits,
+    /// The same, with products and quotients uninterpreted.
+    LinearBits,
+    /// As numbers modulo 2^64, with most bitwise operators uninterpreted. Division by a constant is easy here.
+    Numbers,
+}
+
+/// How floats are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Floats {
+    /// As IEEE doubles: exact.
+    Ieee,
+    /// With every operator uninterpreted.
+    Opaque,
+    /// As real numbers, which is what `--fast-math` assumes.
+    Reals,
+}
+
+/// A reading of a formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Theory(pub Integers, pub Floats);
+
+impl Theory {
+    /// The one in which every operator means what it does in a run.
+    pub(crate) const EXACT: Self = Self(Integers::Bits, Floats::Ieee);
+}
