@@ -206,7 +206,7 @@ fn cases(encoder: &Encoder, rule: &Rule) -> Vec<String> {
 }
 
 fn integer_rules() -> impl Iterator<Item = &'static Rule> {
-    rules().iter().filter(|rule| !rule.float)
+    rules().iter().filter(|rule| !rule.ty.is_float())
 }
 
 fn width(rule: &Rule) -> u32 {

@@ -1,6 +1,6 @@
 //! The interference graph: a node for each live range, in the colour of its register.
 
-use tac_gen::{Allocator, Interference, Target};
+use tac_gen::{Allocator, Config, Interference};
 use tac_ir::{Fault, Program};
 
 use crate::canvas::{ACCENT, Canvas, FAINT, ROUND, Style};
@@ -32,10 +32,10 @@ pub(crate) fn draw(program: &Program, only: Option<usize>) -> Result<Canvas, Fau
         let registers = program
             .header
             .registers
-            .unwrap_or(Target::default().registers);
+            .unwrap_or(Config::default().registers);
         generated = tac_gen::generate(
             program.clone(),
-            Target::new(registers, Allocator::Color),
+            Config::new(registers, Allocator::Color),
             None,
         )?;
         &generated

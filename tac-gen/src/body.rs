@@ -5,7 +5,7 @@
 //! because no register survives one.
 
 use tac_blocks::{Block, Graph};
-use tac_ir::{EntityRef, Op, Operand, PrimaryMap, Stmt, Type, Var, handle};
+use tac_ir::{EntityRef, Mode, Op, Operand, PrimaryMap, Proc, Scope, Stmt, Type, Var, handle};
 
 handle! {
     /// A virtual register.
@@ -52,6 +52,7 @@ pub(crate) struct VirtualInfo {
     pub seen_by_calls: bool,
 }
 
+/// Straight-line code, in which only the first instruction may be a call.
 #[derive(Default)]
 pub(crate) struct Piece {
     pub code: Vec<Stmt>,
@@ -64,9 +65,10 @@ pub(crate) struct Piece {
     /// A call comes next.
     pub before_call: bool,
     /// The procedure may end after it.
-    pub leaves: bool,
+    pub is_exit: bool,
 }
 
+/// The code of a procedure, or of an argument by name.
 pub(crate) struct Body {
     /// In the order of the listing. They are the nodes of `graph`.
     pub pieces: Vec<Piece>,
@@ -83,13 +85,16 @@ impl Body {
     /// The virtual register that an instruction does nothing but load from its home, or store there.
     #[inline]
     pub(crate) fn transferred(&self, stmt: &Stmt) -> Option<Virtual> {
-        let (dest, source) = (
-            stmt.dest.filter(|_| stmt.op == Op::Copy)?,
-            stmt.args[0].var()?,
-        );
-        let (register, memory) =
-            Virtual::of(dest).map_or((Virtual::of(source), dest), |dest| (Some(dest), source));
-        register.filter(|&register| self.virtuals[register].home == Some(memory))
+        if stmt.op != Op::Copy {
+            return None;
+        }
+        let dest = stmt.dest?;
+        let source = stmt.args[0].var()?;
+        let (register, memory) = match Virtual::of(dest) {
+            Some(loaded) => (loaded, source),
+            None => (Virtual::of(source)?, dest),
+        };
+        (self.virtuals[register].home == Some(memory)).then_some(register)
     }
 }
 
@@ -108,16 +113,19 @@ pub(crate) fn written(stmt: &Stmt) -> Option<Virtual> {
 /// The source of a move from one virtual register to another.
 #[inline]
 pub(crate) fn moved(stmt: &Stmt) -> Option<Virtual> {
-    written(stmt)
-        .filter(|_| stmt.op == Op::Copy)
-        .and_then(|_| Virtual::in_operand(stmt.args[0]))
+    if stmt.op != Op::Copy || written(stmt).is_none() {
+        return None;
+    }
+    Virtual::in_operand(stmt.args[0])
 }
 
 /// Puts something else in the place of each virtual register that an instruction reads.
 #[inline]
 pub(crate) fn replace_reads(stmt: &mut Stmt, mut replacement: impl FnMut(Virtual) -> Var) {
     for arg in &mut stmt.args {
-        *arg = Virtual::in_operand(*arg).map_or(*arg, |register| replacement(register).into());
+        if let Some(register) = Virtual::in_operand(*arg) {
+            *arg = replacement(register).into();
+        }
     }
 }
 
@@ -125,8 +133,10 @@ pub(crate) fn replace_reads(stmt: &mut Stmt, mut replacement: impl FnMut(Virtual
 pub(crate) fn reusable(stmt: &Stmt) -> impl Iterator<Item = Virtual> {
     let count = if stmt.op.mirror().is_some() {
         2
+    } else if stmt.op.is_operator() {
+        1
     } else {
-        stmt.op.is_operator().into()
+        0
     };
     stmt.args
         .iter()
@@ -136,12 +146,24 @@ pub(crate) fn reusable(stmt: &Stmt) -> impl Iterator<Item = Virtual> {
 
 /// The operand whose register cannot take the result: `x = y - z` is `MOV x, y` and then `SUB x, z`.
 pub(crate) fn read_late(stmt: &Stmt) -> Option<Virtual> {
-    match stmt.args[..] {
-        [first, second]
-            if stmt.op.is_operator() && stmt.op.mirror().is_none() && first != second =>
-        {
-            Virtual::in_operand(second)
-        }
-        _ => None,
+    let [first, second] = stmt.args[..] else {
+        return None;
+    };
+    // Operands that may change places, or are the same, leave a way round.
+    if !stmt.op.is_operator() || stmt.op.mirror().is_some() || first == second {
+        return None;
     }
+    Virtual::in_operand(second)
+}
+
+/// The virtual registers that an instruction reads, and then the one that it writes.
+#[inline]
+pub(crate) fn mentioned(stmt: &Stmt) -> impl Iterator<Item = Virtual> {
+    stmt.vars().filter_map(Virtual::of)
+}
+
+/// Whether an instruction reads a formal by name, or takes its address, and so runs its thunk.
+pub(crate) fn runs_thunk(proc: &Proc, stmt: &Stmt) -> bool {
+    stmt.uses()
+        .any(|var| Virtual::of(var).is_none() && proc.vars[var].scope == Scope::Param(Mode::Name))
 }

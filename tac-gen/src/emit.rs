@@ -1,34 +1,59 @@
 //! The last step: from an instruction on real registers with three addresses, to the machine's own with two.
+//!
+//! ```text
+//! R1 = R2 - R3    =>    MOV R1, R2;  SUB R1, R3
+//! R1 = R2 + R1          ADD R1, R2
+//! ```
 
-use tac_ir::{Op, Operand, Stmt};
+use tac_ir::{Op, Operand, Stmt, Test};
 
 /// Adds the machine's instructions for one whose registers are chosen.
-pub(crate) fn emit(mut stmt: Stmt, out: &mut Vec<Stmt>) {
-    let (dest, line) = (stmt.dest.map(Operand::Var), stmt.line);
-    match (stmt.op, &stmt.args[..]) {
-        (Op::Copy, &[source]) if Some(source) == dest => {}
-        (Op::Branch, _) => {
-            if stmt.test.negated
-                && stmt
-                    .test
-                    .relation
-                    .is_some_and(|relation| relation.negation(stmt.ty).is_some())
-            {
-                stmt.test = stmt.test.opposite(stmt.ty).opposite(stmt.ty);
-            }
-            let otherwise = stmt.otherwise.take();
-            out.push(stmt);
-            out.extend(otherwise.map(|label| Stmt::jump(label).at_line(line)));
-        }
-        (op, &[first, second]) if op.is_operator() && Some(first) != dest => {
-            match op.mirror().filter(|_| Some(second) == dest) {
-                // Commuting saves the move.
-                Some(mirror) => (stmt.op, stmt.args[1]) = (mirror, first),
-                None => out.extend(stmt.dest.map(|dest| Stmt::copy(dest, first).at_line(line))),
-            }
-            stmt.args[0] = dest.unwrap_or(first);
-            out.push(stmt);
-        }
+pub(crate) fn emit(stmt: Stmt, out: &mut Vec<Stmt>) {
+    match stmt.op {
+        // Both ends of the move got the same register.
+        Op::Copy if stmt.dest == stmt.args[0].var() => {}
+        Op::Branch => emit_branch(stmt, out),
+        op if op.is_operator() && stmt.args.len() == 2 => emit_binary(stmt, out),
         _ => out.push(stmt),
     }
+}
+
+/// `ifFalse a < b` becomes `BGE`, and a second label becomes a jump.
+fn emit_branch(mut branch: Stmt, out: &mut Vec<Stmt>) {
+    if branch.test.negated
+        && let Some(negation) = branch
+            .test
+            .relation
+            .and_then(|relation| relation.negation(branch.ty))
+    {
+        branch.test = Test {
+            relation: Some(negation),
+            negated: false,
+        };
+    }
+    let line = branch.line;
+    let otherwise = branch.otherwise.take();
+    out.push(branch);
+    if let Some(label) = otherwise {
+        out.push(Stmt::jump(label).at_line(line));
+    }
+}
+
+/// Makes the destination the first operand.
+fn emit_binary(mut stmt: Stmt, out: &mut Vec<Stmt>) {
+    let dest = stmt.dest.expect("an operator has a destination");
+    let first = stmt.args[0];
+    if first.var() != Some(dest) {
+        if stmt.args[1].var() == Some(dest)
+            && let Some(mirror) = stmt.op.mirror()
+        {
+            // Commuting saves the move.
+            stmt.op = mirror;
+            stmt.args[1] = first;
+        } else {
+            out.push(Stmt::copy(dest, first).at_line(stmt.line));
+        }
+        stmt.args[0] = Operand::Var(dest);
+    }
+    out.push(stmt);
 }

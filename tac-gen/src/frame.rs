@@ -36,6 +36,7 @@ impl<'a> Frame<'a> {
         format!("{}{}", self.prefix, register + 1).into()
     }
 
+    /// The variable that stands for a register in the finished code.
     pub(crate) fn register(&mut self, register: Register) -> Var {
         while self.registers.len() <= register {
             let name = self.register_name(self.registers.len());
@@ -75,33 +76,38 @@ impl<'a> Frame<'a> {
 
     /// The memory where a virtual register is kept: its variable's own, or else a new temporary.
     pub(crate) fn home(&mut self, info: &mut VirtualInfo) -> Var {
-        *info.home.get_or_insert_with(|| {
-            let (header, vars) = (self.header, &mut self.proc.vars);
-            let is_taken = |name: &str| {
-                vars.get(name).or(header.globals.get(name)).is_some()
-                    || header.live_out.contains(name)
-            };
-            let name = self
-                .temporaries
-                .get_or_insert_with(|| Series::temporaries(vars))
-                .next(is_taken);
-            vars.declare(
-                name,
-                VarInfo {
-                    ty: info.ty,
-                    ..VarInfo::default()
-                },
-            )
-        })
+        if let Some(home) = info.home {
+            return home;
+        }
+        let header = self.header;
+        let vars = &mut self.proc.vars;
+        let is_taken = |name: &str| {
+            vars.get(name).is_some()
+                || header.globals.get(name).is_some()
+                || header.live_out.contains(name)
+        };
+        let series = self
+            .temporaries
+            .get_or_insert_with(|| Series::temporaries(vars));
+        let name = series.next(is_taken);
+        let home = vars.declare(
+            name,
+            VarInfo {
+                ty: info.ty,
+                ..VarInfo::default()
+            },
+        );
+        info.home = Some(home);
+        home
     }
 
     /// What an explanation calls a virtual register.
     pub(crate) fn name(&self, body: &Body, register: Virtual) -> Name {
         let VirtualInfo { name, home, .. } = body.virtuals[register];
-        name.or(home).map_or_else(
-            || format!("%{}", register.index()).into(),
-            |var| self.proc.vars.name(var).clone(),
-        )
+        match name.or(home) {
+            Some(var) => self.proc.vars.name(var).clone(),
+            None => format!("%{}", register.index()).into(),
+        }
     }
 
     /// An instruction on virtual registers, as three-address code.
@@ -112,7 +118,9 @@ impl<'a> Frame<'a> {
             self.proc.vars.intern(&name)
         };
         replace_reads(&mut shown, &mut named);
-        shown.dest = written(stmt).map(named).or(stmt.dest);
+        if let Some(dest) = written(stmt) {
+            shown.dest = Some(named(dest));
+        }
         let notation = if stmt.thunks().next().is_some() {
             Notation::Machine
         } else {

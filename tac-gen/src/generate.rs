@@ -1,33 +1,35 @@
 //! The phases, in the order in which a procedure goes through them.
+//!
+//! ```text
+//!               select         allocate        emit
+//! x = y - z     x = y - z      R1 = y          LOAD R1, y
+//!                              R2 = z          LOAD R2, z
+//!                              R1 = R1 - R2    SUB R1, R2
+//!                              x = R1          STORE x, R1
+//! ```
 
-use std::fmt::Write;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use tac_blocks::Cfg;
-use tac_dom::{Dominators, Loops};
-use tac_flow::{Effects, Escapes};
+use tac_flow::Effects;
 use tac_ir::{
-    Dialect, EntityRef, Fault, Kind, Mode, Notation, Op, Proc, Program, Scope, Stmt, Thunk, Type,
-    Var, gather_arguments, is_temporary, verify,
+    CONDITION_CODE, Dialect, EntityRef, Fault, Kind, Notation, Proc, Program, Type,
+    gather_arguments,
 };
 
-use crate::body::{Body, Piece};
+use crate::allocate::allocate;
+use crate::body::Piece;
+use crate::config::Config;
+use crate::context::Context;
 use crate::frame::Frame;
-use crate::select::Selector;
-use crate::{Allocator, Target, color, local, trees};
-
-/// The most registers that are used, however many the machine has. A set of them fits a word.
-const MOST_REGISTERS: u32 = 64;
-/// Loops that nest deeper than this count as no hotter, so that costs stay finite.
-const DEEPEST_WEIGHT: u32 = 12;
+use crate::select::select;
 
 /// Turns a program into machine code. If there is an `explanation`, the allocator's steps are added to it.
 pub fn generate(
     mut program: Program,
-    target: Target,
+    config: Config,
     mut explanation: Option<&mut String>,
 ) -> Result<Program, Fault> {
-    if target.registers < 2 {
+    if config.registers < 2 {
         return Err(Fault::Usage(
             "the machine needs at least 2 registers".into(),
         ));
@@ -37,307 +39,103 @@ pub fn generate(
             "a bare graph has no statements to generate code for".into(),
         ));
     }
-    if !program.header.target().has_registers {
-        program
-            .procs
-            .iter_mut()
-            .for_each(|proc| gather_arguments(&program.header, proc));
-    } else if let Some(obstacle) = fixed_registers(&program) {
-        return keep_registers(program, target, obstacle);
+    let was_machine_code = program.header.target().has_registers;
+    if !was_machine_code {
+        for proc in &mut program.procs {
+            gather_arguments(&program.header, proc);
+        }
+    } else if let Some(obstacle) = obstacle_to_reallocation(&program) {
+        return keep_registers(program, config, obstacle);
     }
-    let (effects, prefix) = (Effects::new(&program), register_prefix(&program));
-    let float_results: Vec<_> = program
-        .procs
-        .iter()
-        .map(|proc| proc.result.is_some_and(|ty| ty.is_float()))
-        .collect();
+
+    let effects = Effects::new(&program);
+    let prefix = register_prefix(&program);
+    let results: Vec<Option<Type>> = program.procs.iter().map(|proc| proc.result).collect();
     for proc in &mut program.procs {
         if let Some(text) = &mut explanation {
-            let _ = writeln!(text, "{}:", proc.name);
+            text.push_str(&format!("{}:\n", proc.name));
         }
         proc.annotations = Default::default();
-        let cfg = Cfg::new(proc);
-        let mut generator = Generator {
-            escapes: Escapes::new(&program.header, &effects, proc),
-            memory_is_integral: effects.memory_is_integral(),
-            float_pointers: float_pointers(proc),
-            runs_thunks: proc
-                .params
-                .iter()
-                .any(|&formal| proc.vars[formal].scope == Scope::Param(Mode::Name)),
-            thunk_temporaries: thunk_temporaries(proc),
-            registers: target.registers.min(MOST_REGISTERS) as usize,
-            allocator: target.allocator,
-            returns_float: &|callee| {
-                effects
-                    .calls()
-                    .find(callee)
-                    .is_some_and(|index| float_results[index])
-            },
-            explanation: explanation.as_deref_mut(),
-            frame: Frame::new(&program.header, proc, &prefix),
-        };
-        generator.procedure(&cfg)?;
+        let frame = Frame::new(&program.header, proc, &prefix);
+        let mut context = Context::new(frame, &effects, &results, config);
+        generate_procedure(&mut context, explanation.as_deref_mut())?;
     }
+
     let header = &mut program.header;
-    header.origin = header
-        .origin
-        .or(Some(header.dialect).filter(|from| !from.target().has_registers));
-    (header.dialect, header.notation, header.registers) =
-        (Dialect::Machine, Notation::Machine, Some(target.registers));
-    program.steps.clear();
-    if cfg!(debug_assertions) {
-        verify(&program)
-            .map_err(|fault| Fault::Input(format!("the generated code is wrong: {fault}")))?;
+    if !was_machine_code {
+        header.origin.get_or_insert(header.dialect);
     }
+    header.dialect = Dialect::Machine;
+    header.notation = Notation::Machine;
+    header.registers = Some(config.registers);
+    program.steps.clear();
     Ok(program)
 }
 
-/// The variables that are declared as `float *p`, and the temporaries whose one assignment steps on from such a pointer.
-fn float_pointers(proc: &Proc) -> FxHashSet<Var> {
-    let mut pointers: FxHashSet<Var> = proc
-        .vars
-        .iter()
-        .filter(|&var| proc.vars[var].ty == Type::FLOAT_POINTER)
-        .collect();
-    if pointers.is_empty() {
-        return pointers;
+fn generate_procedure(
+    context: &mut Context,
+    explanation: Option<&mut String>,
+) -> Result<(), Fault> {
+    let cfg = Cfg::new(context.frame.proc);
+    let code = std::mem::take(&mut context.frame.proc.code);
+    let old_length = code.len();
+    let mut body = select(context, code, &cfg)?;
+    if let Some(graph) = allocate(context, &mut body, explanation)? {
+        graph.annotate(context.frame.proc);
     }
-    // Taking an address counts twice, since anything may then be assigned.
-    let mut assignments = vec![0; proc.vars.len()];
-    for outer in &proc.code {
-        outer.visit(&mut |stmt| {
-            for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
-                if let (Some(var), tac_ir::Role::Location) = (arg.var(), role) {
-                    assignments[var.index()] += 2;
-                }
-            }
-            if let Some(dest) = stmt.dest {
-                assignments[dest.index()] += 1;
-            }
-        });
-    }
-    for stmt in &proc.code {
-        let Some(dest) = stmt.dest else { continue };
-        let sources = match stmt.op {
-            Op::Copy | Op::Add => &stmt.args[..],
-            Op::Sub => &stmt.args[..1],
-            Op::Addr if stmt.args.len() > 1 => &stmt.args[..1],
-            _ => continue,
-        };
-        let is_temporary =
-            proc.vars[dest].scope == Scope::Local && is_temporary(proc.vars.name(dest));
-        let steps_on = sources
-            .iter()
-            .filter_map(|source| source.var())
-            .any(|source| pointers.contains(&source));
-        if is_temporary && assignments[dest.index()] == 1 && steps_on {
-            pointers.insert(dest);
-        }
-    }
-    pointers
+    lay_out(context.frame.proc, body.pieces, old_length);
+    Ok(())
 }
 
-/// What the phases know about the procedure in hand.
-pub(crate) struct Generator<'a> {
-    pub frame: Frame<'a>,
-    pub escapes: Escapes,
-    /// Whether a load through a pointer is sure to give an integer.
-    pub memory_is_integral: bool,
-    /// The variables through which a load is sure to give a float.
-    pub float_pointers: FxHashSet<Var>,
-    /// Whether the procedure has a formal by name, whose actual may touch any global.
-    pub runs_thunks: bool,
-    pub thunk_temporaries: FxHashSet<Var>,
-    /// Whether the procedure of this name returns a float.
-    pub returns_float: &'a dyn Fn(&str) -> bool,
-    pub registers: usize,
-    pub allocator: Allocator,
-    pub explanation: Option<&'a mut String>,
-}
-
-impl Generator<'_> {
-    fn procedure(&mut self, cfg: &Cfg) -> Result<(), Fault> {
-        let loops = Loops::new(cfg, &Dominators::new(cfg, cfg.entry()));
-        let length = self.frame.proc.code.len();
-        let mut code = std::mem::take(&mut self.frame.proc.code)
-            .into_iter()
-            .enumerate();
-        let mut selector = Selector::new(self);
-        let (mut first, mut edges) = (Vec::with_capacity(cfg.size()), Vec::new());
-        for block in cfg.nodes() {
-            let (range, weight) = (
-                cfg.range(block),
-                10f32.powi(loops.nesting(block).min(DEEPEST_WEIGHT) as i32),
-            );
-            let starts_empty = cfg.preds(block).iter().all(|&pred| pred == cfg.entry());
-            let start = (block != cfg.entry()).then_some(range.start);
-            first.push(selector.open(Piece {
-                start,
-                weight,
-                starts_empty,
-                leaves: block == cfg.exit(),
-                ..Piece::default()
-            }));
-            for (at, stmt) in code.by_ref().take(range.len()) {
-                selector.statement(stmt, at)?;
-            }
-            let onward = selector
-                .successors()
-                .into_iter()
-                .map(|to| cfg.block_of(to.unwrap_or(range.end)));
-            edges.extend(
-                onward
-                    .filter(|_| block != cfg.exit())
-                    .map(|succ| (selector.current(), succ)),
-            );
-        }
-        drop(code);
-        let body = selector.finish(
-            edges
-                .into_iter()
-                .map(|(piece, succ)| (piece, first[succ.index()]))
-                .collect(),
-        );
-        let pieces = self.allocate(body, true)?;
-
-        let proc = &mut *self.frame.proc;
-        let mut moved_to = vec![None; length + 1];
-        proc.code
-            .reserve_exact(pieces.iter().map(|piece| piece.code.len()).sum());
-        for piece in pieces {
-            piece
-                .start
-                .into_iter()
-                .for_each(|start| moved_to[start] = Some(proc.code.len()));
-            proc.code.extend(piece.code);
-        }
-        // A label inside a block is one that no jump names, and its statement has no place of its own any more.
-        proc.labels.iter().for_each(|label| {
-            proc.labels.place(
-                label,
-                proc.labels.position(label).and_then(|at| moved_to[at]),
-            )
-        });
-        Ok(())
-    }
-
-    /// A thunk is code of its own, which starts with no register set and ends with its result in registers.
-    pub(crate) fn thunk(&mut self, thunk: &Thunk) -> Result<Thunk, Fault> {
-        let explanation = self.explanation.take();
-        let mut selector = Selector::new(self);
-        selector.open(Piece {
-            weight: 1.0,
-            starts_empty: true,
-            ..Piece::default()
-        });
-        thunk
-            .code
-            .iter()
-            .try_for_each(|stmt| selector.statement(stmt.clone(), 0))?;
-        selector.result(thunk);
-        let body = selector.finish(Vec::new());
-        let mut code: Vec<_> = self
-            .allocate(body, false)?
-            .into_iter()
-            .flat_map(|piece| piece.code)
-            .collect();
-        self.explanation = explanation;
-        let result = code
-            .pop()
-            .expect("the instruction that holds the result")
-            .args;
-        Ok(Thunk {
-            code,
-            result,
-            is_cell: thunk.is_cell,
-        })
-    }
-
-    fn allocate(&mut self, mut body: Body, is_whole: bool) -> Result<Vec<Piece>, Fault> {
-        trees::order(&mut body, self.registers, self.frame.proc);
-        let explanation = self.explanation.as_deref_mut();
-        match self.allocator {
-            Allocator::Local => {
-                local::allocate(&mut body, self.registers, &mut self.frame, explanation)
-            }
-            Allocator::Color => {
-                let graph =
-                    color::allocate(&mut body, self.registers, &mut self.frame, explanation)?;
-                graph
-                    .filter(|_| is_whole)
-                    .into_iter()
-                    .for_each(|graph| graph.annotate(self.frame.proc));
-            }
-        }
-        Ok(body.pieces)
-    }
-}
-
-/// The temporaries that carry a value from one statement of a thunk to the next, and that nothing else mentions.
-fn thunk_temporaries(proc: &Proc) -> FxHashSet<Var> {
-    let mut inside = FxHashMap::<Var, usize>::default();
-    let thunks = proc.code.iter().flat_map(Stmt::thunks);
-    for thunk in thunks.filter(|thunk| {
-        thunk
-            .code
-            .iter()
-            .all(|stmt| !matches!(stmt.op, Op::Call | Op::Addr))
-    }) {
-        let mut own = FxHashMap::<Var, usize>::default();
-        for stmt in &thunk.code {
-            stmt.uses()
-                .for_each(|var| _ = own.entry(var).and_modify(|count| *count += 1));
-            stmt.dest
-                .into_iter()
-                .for_each(|dest| *own.entry(dest).or_default() += 1);
-        }
-        thunk
-            .result
-            .iter()
-            .filter_map(|operand| operand.var())
-            .for_each(|var| _ = own.entry(var).and_modify(|count| *count += 1));
-        own.into_iter()
-            .for_each(|(var, count)| *inside.entry(var).or_default() += count);
-    }
-    if inside.is_empty() {
-        return FxHashSet::default();
-    }
-    let mut mentions = vec![0; proc.vars.len()];
+/// Makes the pieces the procedure's code, and moves each label to the first piece of its block.
+fn lay_out(proc: &mut Proc, pieces: Vec<Piece>, old_length: usize) {
+    let mut moved_to = vec![None; old_length + 1];
     proc.code
-        .iter()
-        .for_each(|stmt| stmt.visit_vars(&mut |var| mentions[var.index()] += 1));
-    let is_own =
-        |var: Var| proc.vars[var].scope == Scope::Local && is_temporary(proc.vars.name(var));
-    inside
-        .into_iter()
-        .filter(|&(var, count)| count == mentions[var.index()] && is_own(var))
-        .map(|(var, _)| var)
-        .collect()
+        .reserve_exact(pieces.iter().map(|piece| piece.code.len()).sum());
+    for piece in pieces {
+        if let Some(start) = piece.start {
+            moved_to[start] = Some(proc.code.len());
+        }
+        proc.code.extend(piece.code);
+    }
+    // A label inside a block is one that no jump names, and its statement has no place of its own any more.
+    for label in proc.labels.iter() {
+        let position = proc.labels.position(label).and_then(|old| moved_to[old]);
+        proc.labels.place(label, position);
+    }
 }
 
 /// `R`, or with as many `%` before it as keep the registers apart from the user's variables.
 fn register_prefix(program: &Program) -> String {
-    let tables = program
+    let header = &program.header;
+    let mut marks = 0;
+    for vars in program
         .procs
         .iter()
         .map(|proc| &proc.vars)
-        .chain([&program.header.globals]);
-    let names = tables.flat_map(|vars| {
-        vars.iter()
-            .filter(|&var| vars[var].kind != Kind::Register)
-            .map(|var| vars.name(var))
-    });
-    let clashes = names.chain(&program.header.live_out).filter_map(|name| {
-        let (marks, number) = name.split_once('R')?;
-        (marks.bytes().all(|mark| mark == b'%') && number.parse::<u32>().is_ok())
-            .then_some(marks.len() + 1)
-    });
-    "%".repeat(clashes.max().unwrap_or(0)) + "R"
+        .chain([&header.globals])
+    {
+        for var in vars.iter().filter(|&var| vars[var].kind != Kind::Register) {
+            marks = marks.max(marks_to_avoid(vars.name(var)));
+        }
+    }
+    for name in &header.live_out {
+        marks = marks.max(marks_to_avoid(name));
+    }
+    "%".repeat(marks) + "R"
+}
+
+/// How many `%` a register needs to differ from a name: none for `x`, one for `R1`, two for `%R1`.
+fn marks_to_avoid(name: &str) -> usize {
+    let unmarked = name.trim_start_matches('%');
+    match unmarked.strip_prefix('R') {
+        Some(number) if number.parse::<u32>().is_ok() => name.len() - unmarked.len() + 1,
+        _ => 0,
+    }
 }
 
 /// Why the registers of machine code cannot be allocated anew, if they cannot.
-fn fixed_registers(program: &Program) -> Option<&'static str> {
+fn obstacle_to_reallocation(program: &Program) -> Option<&'static str> {
     let globals = &program.header.globals;
     if globals
         .iter()
@@ -345,30 +143,29 @@ fn fixed_registers(program: &Program) -> Option<&'static str> {
     {
         return Some("its procedures share them");
     }
-    program
-        .has_floats()
-        .then_some("a register does not say whether it holds a float, as memory has to")
+    if program.has_floats() {
+        return Some("a register does not say whether it holds a float, as memory has to");
+    }
+    None
 }
 
 /// Leaves machine code as it is, if it fits the machine.
-fn keep_registers(program: Program, target: Target, obstacle: &str) -> Result<Program, Fault> {
+fn keep_registers(program: Program, config: Config, obstacle: &str) -> Result<Program, Fault> {
     let mut used = FxHashSet::default();
     for proc in &program.procs {
-        let mentioned = proc.mentioned_vars();
-        let registers = proc
-            .vars
-            .iter()
-            .filter(|&var| mentioned[var.index()] && proc.vars[var].kind == Kind::Register);
-        used.extend(
-            registers
-                .map(|var| proc.vars.name(var))
-                .filter(|&name| name != tac_ir::CONDITION_CODE),
-        );
+        let is_mentioned = proc.mentioned_vars();
+        for var in proc.vars.iter() {
+            if is_mentioned[var.index()] && proc.vars[var].kind == Kind::Register {
+                used.insert(proc.vars.name(var).as_str());
+            }
+        }
     }
-    match used.len() {
-        count if count <= target.registers as usize => Ok(program),
-        count => Err(Fault::Input(format!(
+    used.remove(CONDITION_CODE);
+    let count = used.len();
+    if count > config.registers as usize {
+        return Err(Fault::Input(format!(
             "this is machine code already, with {count} registers, and they cannot be allocated anew: {obstacle}"
-        ))),
+        )));
     }
+    Ok(program)
 }

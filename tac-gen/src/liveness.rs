@@ -1,25 +1,107 @@
 //! Where each virtual register is live, found one register at a time by walking back from its uses.
 //!
 //! That takes time in proportion to the answer, and the answer is kept from growing with the square of the code: only
-//! so many walks may pass through one piece. Short ranges go first, and a long one that finds no room is given up. It
-//! then counts as live everywhere, and is kept in memory between pieces.
+//! so many walks may pass through one piece. Short ranges go first, and a long one that meets a full piece is given
+//! up. It then counts as live everywhere, and is kept in memory between pieces.
+//!
+//! The analyses of `tac-flow` do not serve here: pieces are not blocks, and each round of spilling rewrites them.
 
 use tac_blocks::{Block, Lists};
 use tac_ir::EntityRef;
 
-use crate::body::{Body, Piece, Virtual, reads, written};
+use crate::body::{Body, Virtual, reads, written};
 use crate::marks::Marks;
 
 /// How many more values than there are registers may be live at a point before some are spilled outright.
 pub(crate) const SURPLUS: usize = 32;
 
+/// Visits every virtual register that is not local, with the range where it is live, unless that was given up.
+pub(crate) fn for_each_range(
+    body: &Body,
+    mentions: &Mentions,
+    registers: usize,
+    mut visit: impl FnMut(Virtual, Option<&Range>),
+) {
+    let exits: Vec<Block> = body
+        .graph
+        .nodes()
+        .filter(|&piece| body.piece(piece).is_exit)
+        .collect();
+    let calls: Vec<Block> = body
+        .graph
+        .nodes()
+        .filter(|&piece| body.piece(piece).before_call)
+        .collect();
+    let mut range = Range::new(body);
+    let mut walks_left = vec![registers + 2 * SURPLUS; body.pieces.len()];
+    for register in shortest_first(body, mentions) {
+        range.writers.reset(mentions.writers(register));
+        // Exits and calls read a variable from its home. What is never written is there all along.
+        let info = &body.virtuals[register];
+        let is_written = !range.writers.members().is_empty();
+        let exits = if is_written && info.seen_at_exit {
+            &exits[..]
+        } else {
+            &[]
+        };
+        let calls = if is_written && info.seen_by_calls {
+            &calls[..]
+        } else {
+            &[]
+        };
+        let seen_at = exits.iter().chain(calls).copied();
+        let admit = |piece: Block| {
+            if walks_left[piece.index()] == 0 {
+                return false;
+            }
+            walks_left[piece.index()] -= 1;
+            true
+        };
+        if range.walk(
+            body,
+            mentions.exposed(register),
+            seen_at,
+            Until::Definitions,
+            admit,
+        ) {
+            visit(register, Some(&range));
+        } else {
+            visit(register, None);
+        }
+    }
+}
+
+/// The registers that are not local, by the number of pieces that they span for each time that they are mentioned.
+fn shortest_first(body: &Body, mentions: &Mentions) -> impl Iterator<Item = Virtual> + use<> {
+    let mut order = Vec::new();
+    for (register, info) in &body.virtuals {
+        let own = mentions.of(register);
+        if own.is_empty() || mentions.is_local(body, register) {
+            continue;
+        }
+        let end = if info.seen_at_exit || info.seen_by_calls {
+            body.pieces.len()
+        } else {
+            own[own.len() - 1].piece.index() + 1
+        };
+        let span = end - own[0].piece.index();
+        let weight: f32 = own
+            .iter()
+            .map(|mention| body.piece(mention.piece).weight)
+            .sum();
+        order.push((span as f32 / weight, register));
+    }
+    order.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+    order.into_iter().map(|(_, register)| register)
+}
+
 /// What one piece does with a virtual register.
 #[derive(Clone, Copy)]
-pub(crate) struct Mention {
-    pub piece: Block,
-    /// It reads the register before any write.
-    pub is_exposed: bool,
-    pub writes: bool,
+struct Mention {
+    piece: Block,
+    /// It reads the register before any write: an upward-exposed use.
+    is_exposed: bool,
+    writes: bool,
 }
 
 /// For each virtual register, the pieces that mention it, in order.
@@ -28,40 +110,44 @@ pub(crate) struct Mentions(Lists<Virtual, Mention>);
 impl Mentions {
     pub(crate) fn new(body: &Body) -> Self {
         let mut all: Vec<(Virtual, Mention)> = Vec::with_capacity(body.virtuals.len());
-        let mut latest = vec![u32::MAX; body.virtuals.len()];
+        // Where in `all` each register's last mention is.
+        let mut latest: Vec<Option<u32>> = vec![None; body.virtuals.len()];
+        let mut add = |register: Virtual, piece: Block, writes: bool| {
+            if let Some(index) = latest[register.index()] {
+                let (_, mention) = &mut all[index as usize];
+                if mention.piece == piece {
+                    mention.writes |= writes;
+                    return;
+                }
+            }
+            latest[register.index()] = Some(all.len() as u32);
+            all.push((
+                register,
+                Mention {
+                    piece,
+                    is_exposed: !writes,
+                    writes,
+                },
+            ));
+        };
         for piece in body.graph.nodes() {
             for stmt in &body.piece(piece).code {
-                for (register, writes) in reads(stmt)
-                    .map(|read| (read, false))
-                    .chain(written(stmt).zip(Some(true)))
-                {
-                    match all
-                        .get_mut(latest[register.index()] as usize)
-                        .filter(|(_, known)| known.piece == piece)
-                    {
-                        Some((_, known)) => known.writes |= writes,
-                        None => {
-                            latest[register.index()] = all.len() as u32;
-                            all.push((
-                                register,
-                                Mention {
-                                    piece,
-                                    is_exposed: !writes,
-                                    writes,
-                                },
-                            ));
-                        }
-                    }
+                for read in reads(stmt) {
+                    add(read, piece, false);
+                }
+                if let Some(dest) = written(stmt) {
+                    add(dest, piece, true);
                 }
             }
         }
         Self(Lists::new(body.virtuals.len(), all.iter().copied()))
     }
 
-    pub(crate) fn of(&self, register: Virtual) -> &[Mention] {
+    fn of(&self, register: Virtual) -> &[Mention] {
         &self.0[register]
     }
 
+    /// The pieces that read a register before they write it.
     pub(crate) fn exposed(&self, register: Virtual) -> impl Iterator<Item = Block> {
         self.of(register)
             .iter()
@@ -76,6 +162,16 @@ impl Mentions {
             .map(|mention| mention.piece)
     }
 
+    /// The pieces that write a register and at whose end it is live. Without a range, it is live everywhere.
+    pub(crate) fn live_writers(
+        &self,
+        register: Virtual,
+        live: Option<&Range>,
+    ) -> impl Iterator<Item = Block> {
+        self.writers(register)
+            .filter(move |&piece| live.is_none_or(|live| live.live_out.contains(piece)))
+    }
+
     /// Whether no value of it ever crosses from one piece to another, or is seen from outside.
     pub(crate) fn is_local(&self, body: &Body, register: Virtual) -> bool {
         let info = &body.virtuals[register];
@@ -83,126 +179,81 @@ impl Mentions {
     }
 }
 
-/// The pieces at whose start and end one value is wanted.
+/// How far back a walk goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Until {
+    Definitions,
+    /// No register holds the value before the start of the procedure, or across a call.
+    DefinitionsAndCalls,
+}
+
+/// The pieces at whose start and at whose end one value is live.
 pub(crate) struct Range {
-    pub starts: Marks<Block>,
-    pub ends: Marks<Block>,
-    /// The pieces that make the value, which a walk does not pass.
+    pub live_in: Marks<Block>,
+    pub live_out: Marks<Block>,
+    /// The pieces that define the value. The caller sets them before a walk.
     pub writers: Marks<Block>,
 }
 
 impl Range {
     pub(crate) fn new(body: &Body) -> Self {
-        let [starts, ends, writers] = [(); 3].map(|()| Marks::new(body.pieces.len()));
+        let size = body.pieces.len();
         Self {
-            starts,
-            ends,
-            writers,
+            live_in: Marks::new(size),
+            live_out: Marks::new(size),
+            writers: Marks::new(size),
         }
     }
 
-    /// Walks back from the pieces that want the value at their start, and those that want it at their end. The walk
-    /// goes no further than the start of a piece that `stops` it, and fails at the end of one that does not `admit` it.
+    /// Finds the range of a value that some pieces need at their start, and some at their end.
     pub(crate) fn trace(
         &mut self,
         body: &Body,
-        (at_start, at_end): (impl Iterator<Item = Block>, impl Iterator<Item = Block>),
-        stops: impl Fn(&Piece) -> bool,
+        at_start: impl IntoIterator<Item = Block>,
+        at_end: impl IntoIterator<Item = Block>,
+        until: Until,
+    ) {
+        self.walk(body, at_start, at_end, until, |_| true);
+    }
+
+    /// As [`Range::trace`], but it gives up, and says `false`, at the end of a piece that does not `admit` it.
+    fn walk(
+        &mut self,
+        body: &Body,
+        at_start: impl IntoIterator<Item = Block>,
+        at_end: impl IntoIterator<Item = Block>,
+        until: Until,
         mut admit: impl FnMut(Block) -> bool,
     ) -> bool {
-        self.starts.reset(at_start);
-        self.ends.reset([]);
-        let mut reach = |range: &mut Self, piece: Block| {
-            let is_new = range.ends.insert(piece);
-            if is_new && !range.writers.contains(piece) {
-                range.starts.insert(piece);
-            }
-            !is_new || admit(piece)
-        };
-        if !{ at_end }.all(|piece| reach(self, piece)) {
-            return false;
-        }
-        let mut next = 0;
-        while let Some(&piece) = self.starts.members().get(next) {
-            next += 1;
-            if !stops(body.piece(piece))
-                && !body
-                    .graph
-                    .preds(piece)
-                    .iter()
-                    .all(|&pred| reach(self, pred))
-            {
+        self.live_in.reset(at_start);
+        self.live_out.reset([]);
+        for piece in at_end {
+            if self.mark_live_out(piece) && !admit(piece) {
                 return false;
+            }
+        }
+        // The members of `live_in` are the worklist, which grows as it is read.
+        let mut next = 0;
+        while let Some(&piece) = self.live_in.members().get(next) {
+            next += 1;
+            if until == Until::DefinitionsAndCalls && body.piece(piece).starts_empty {
+                continue;
+            }
+            for &pred in body.graph.preds(piece) {
+                if self.mark_live_out(pred) && !admit(pred) {
+                    return false;
+                }
             }
         }
         true
     }
-}
 
-/// Visits every virtual register that is not local, with the range where its value is wanted, if that was found.
-pub(crate) fn for_each_range(
-    body: &Body,
-    mentions: &Mentions,
-    registers: usize,
-    mut visit: impl FnMut(Virtual, Option<&Range>),
-) {
-    let pieces_that = |wanted: fn(&Piece) -> bool| {
-        body.graph
-            .nodes()
-            .filter(move |&piece| wanted(body.piece(piece)))
-    };
-    let (exits, calls): (Vec<_>, Vec<_>) = (
-        pieces_that(|piece| piece.leaves).collect(),
-        pieces_that(|piece| piece.before_call).collect(),
-    );
-    let length = |register: Virtual| {
-        let (info, own) = (&body.virtuals[register], mentions.of(register));
-        let (first, last) = (own.first()?.piece.index(), own.last()?.piece.index());
-        let span = if info.seen_at_exit || info.seen_by_calls {
-            body.pieces.len() - first
-        } else {
-            last + 1 - first
-        };
-        Some(
-            span as f32
-                / own
-                    .iter()
-                    .map(|mention| body.piece(mention.piece).weight)
-                    .sum::<f32>(),
-        )
-    };
-    let crossing = body
-        .virtuals
-        .keys()
-        .filter(|&register| !mentions.is_local(body, register));
-    let mut order: Vec<_> = crossing
-        .filter_map(|register| Some((length(register)?.to_bits(), register)))
-        .collect();
-    order.sort_unstable();
-
-    let (mut range, mut room) = (
-        Range::new(body),
-        vec![registers + 2 * SURPLUS; body.pieces.len()],
-    );
-    for (_, register) in order {
-        range.writers.reset(mentions.writers(register));
-        // What is never written is in its home all along.
-        let (info, is_written) = (
-            &body.virtuals[register],
-            !range.writers.members().is_empty(),
-        );
-        let seen = [(info.seen_at_exit, &exits), (info.seen_by_calls, &calls)];
-        let seen = seen
-            .into_iter()
-            .filter(|&(is_seen, _)| is_seen && is_written)
-            .flat_map(|(_, at)| at.iter().copied());
-        let admit = |piece: Block| {
-            room[piece.index()]
-                .checked_sub(1)
-                .map(|left| room[piece.index()] = left)
-                .is_some()
-        };
-        let is_found = range.trace(body, (mentions.exposed(register), seen), |_| false, admit);
-        visit(register, is_found.then_some(&range));
+    /// Says whether that is news. A piece that does not define the value needs it at its start too.
+    fn mark_live_out(&mut self, piece: Block) -> bool {
+        let is_new = self.live_out.insert(piece);
+        if is_new && !self.writers.contains(piece) {
+            self.live_in.insert(piece);
+        }
+        is_new
     }
 }

@@ -3,6 +3,7 @@
 use tac_ir::EntityRef;
 
 pub(crate) struct Marks<K> {
+    /// A handle is a member if its stamp is `now`.
     stamps: Vec<u32>,
     now: u32,
     members: Vec<K>,
@@ -22,14 +23,17 @@ impl<K: EntityRef> Marks<K> {
     pub(crate) fn reset(&mut self, members: impl IntoIterator<Item = K>) {
         self.now += 1;
         self.members.clear();
-        members.into_iter().for_each(|key| _ = self.insert(key));
+        for key in members {
+            self.insert(key);
+        }
     }
 
     /// Adds a handle, and says whether it is new.
     #[inline]
     pub(crate) fn insert(&mut self, key: K) -> bool {
-        let is_new = std::mem::replace(&mut self.stamps[key.index()], self.now) != self.now;
+        let is_new = !self.contains(key);
         if is_new {
+            self.stamps[key.index()] = self.now;
             self.members.push(key);
         }
         is_new

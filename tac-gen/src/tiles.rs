@@ -11,12 +11,12 @@
 use tac_ir::{Kind, Op, Operand};
 
 use crate::body::Virtual;
-use crate::trees::Forest;
+use crate::forest::Forest;
 
 /// Lets the instruction at a position do as much of its children's work as it can.
 pub(crate) fn cover(forest: &mut Forest, at: usize, registers: usize) {
     match forest.code[at].op {
-        Op::Branch => while compare_and_branch(forest, at).is_some() {},
+        Op::Branch => compare_and_branch(forest, at),
         Op::Load | Op::Store => {
             indexed(forest, at, registers);
             named_array(forest, at);
@@ -25,23 +25,72 @@ pub(crate) fn cover(forest: &mut Forest, at: usize, registers: usize) {
     }
 }
 
-fn compare_and_branch(forest: &mut Forest, at: usize) -> Option<()> {
-    let child = forest
-        .child(at, forest.code[at].args[0])
-        .filter(|_| forest.code[at].test.relation.is_none())?;
-    let test = forest.code[child].clone();
-    if !(test.op == Op::Not || test.op.is_relation()) || test.args[0].var().is_none() {
-        return None;
+/// A branch takes over any number of `!`, and then a comparison.
+fn compare_and_branch(forest: &mut Forest, at: usize) {
+    while forest.code[at].test.relation.is_none() {
+        let Some(child) = forest.child(at, forest.code[at].args[0]) else {
+            return;
+        };
+        let test = forest.code[child].clone();
+        // A branch cannot start with an immediate.
+        if test.args.first().is_none_or(|first| first.var().is_none()) {
+            return;
+        }
+        let branch = &mut forest.code[at];
+        match test.op {
+            Op::Not => branch.test.negated = !branch.test.negated,
+            op if op.is_relation() => branch.test.relation = Some(op),
+            _ => return,
+        }
+        branch.ty = test.ty;
+        branch.args = test.args;
+        forest.absorb(at, child);
     }
-    let branch = &mut forest.code[at];
-    branch.test.negated ^= test.op == Op::Not;
-    (branch.test.relation, branch.ty, branch.args) =
-        (test.op.is_relation().then_some(test.op), test.ty, test.args);
-    forest.absorb(at, child);
-    Some(())
 }
 
-/// The array whose address a child computes.
+/// `*(p + i)` becomes `p[i]`.
+fn indexed(forest: &mut Forest, at: usize, registers: usize) {
+    let Some(&[pointer]) = forest.code[at].cell() else {
+        return;
+    };
+    let Some(child) = forest.child(at, pointer) else {
+        return;
+    };
+    let sum = &forest.code[child];
+    if sum.op != Op::Add || sum.ty.is_float() {
+        return;
+    }
+    // `STORE R1[R2], R3` needs three registers at once.
+    let may_index_by_register = forest.code[at].op == Op::Load || registers > 2;
+    for (base, index) in [(sum.args[0], sum.args[1]), (sum.args[1], sum.args[0])] {
+        let Some(register) = Virtual::in_operand(base) else {
+            continue;
+        };
+        // Only the operand that is known to be the address can be the base.
+        let is_pointer = forest.virtuals[register].ty.pointee().is_some();
+        let needs_one_register = index.int().is_some() || array_in(forest, child, base).is_some();
+        if needs_one_register || (is_pointer && may_index_by_register) {
+            forest.code[at].args[0] = base;
+            forest.code[at].args.insert(1, index);
+            forest.absorb(at, child);
+            return;
+        }
+    }
+}
+
+/// `(&a)[i]` becomes `a[i]`.
+fn named_array(forest: &mut Forest, at: usize) {
+    let Some(&[base, _, ..]) = forest.code[at].cell() else {
+        return;
+    };
+    let Some((child, array)) = array_in(forest, at, base) else {
+        return;
+    };
+    forest.code[at].args[0] = array;
+    forest.absorb(at, child);
+}
+
+/// The child that computes an operand as the address of an array, and that array.
 fn array_in(forest: &Forest, at: usize, operand: Operand) -> Option<(usize, Operand)> {
     let child = forest.child(at, operand)?;
     let [array] = forest.code[child].args[..] else {
@@ -50,42 +99,4 @@ fn array_in(forest: &Forest, at: usize, operand: Operand) -> Option<(usize, Oper
     let is_array =
         forest.code[child].op == Op::Addr && forest.proc.vars[array.var()?].kind == Kind::Array;
     is_array.then_some((child, array))
-}
-
-fn indexed(forest: &mut Forest, at: usize, registers: usize) -> Option<()> {
-    let &[pointer] = forest.code[at].cell()? else {
-        return None;
-    };
-    let child = forest.child(at, pointer)?;
-    let sum = &forest.code[child];
-    let (Op::Add, false, &[one, other]) = (sum.op, sum.ty.is_float(), &sum.args[..]) else {
-        return None;
-    };
-    let has_room = forest.code[at].op == Op::Load || registers > 2;
-    // Only the operand that is sure to be the address can be the base.
-    let (base, index) = [(one, other), (other, one)]
-        .into_iter()
-        .find(|&(base, index)| {
-            let Some(register) = Virtual::in_operand(base) else {
-                return false;
-            };
-            let is_pointer = forest.virtuals[register].ty.pointee().is_some();
-            index.int().is_some()
-                || array_in(forest, child, base).is_some()
-                || (is_pointer && has_room)
-        })?;
-    forest.code[at].args[0] = base;
-    forest.code[at].args.insert(1, index);
-    forest.absorb(at, child);
-    Some(())
-}
-
-fn named_array(forest: &mut Forest, at: usize) -> Option<()> {
-    let &[base, _, ..] = forest.code[at].cell()? else {
-        return None;
-    };
-    let (child, array) = array_in(forest, at, base)?;
-    forest.code[at].args[0] = array;
-    forest.absorb(at, child);
-    Some(())
 }

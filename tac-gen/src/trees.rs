@@ -12,78 +12,47 @@
 //! how many registers it needs, and the child with the larger number goes first. Instructions change places only
 //! within a run in which nothing else happens, so no operand changes on the way.
 
-use smallvec::SmallVec;
-use tac_ir::{Effect, EntityRef, Op, PrimaryMap, Proc, Stmt};
+use std::cmp::Reverse;
 
-use crate::body::{Body, Virtual, VirtualInfo, read_late, reads, replace_reads, written};
+use smallvec::{SmallVec, smallvec};
+use tac_ir::{Effect, EntityRef, Kind, Op, PrimaryMap, Proc, Stmt};
+
+use crate::body::{
+    Body, Virtual, VirtualInfo, mentioned, read_late, reads, replace_reads, runs_thunk, written,
+};
+use crate::forest::{Forest, Node};
 use crate::liveness::Mentions;
-use crate::select::runs_thunk;
 use crate::tiles;
-
-/// An instruction, as a node of its tree.
-#[derive(Clone, Default)]
-pub(crate) struct Node {
-    /// The only instruction that reads its result.
-    parent: Option<usize>,
-    /// The instructions that wait to be emitted as part of its tree.
-    pub children: SmallVec<[usize; 2]>,
-    ershov: u32,
-    is_emitted: bool,
-}
-
-/// The trees of a piece.
-pub(crate) struct Forest<'a> {
-    pub code: Vec<Stmt>,
-    pub nodes: Vec<Node>,
-    pub virtuals: &'a PrimaryMap<Virtual, VirtualInfo>,
-    pub proc: &'a Proc,
-}
 
 /// Covers and reorders the trees of every piece.
 pub(crate) fn order(body: &mut Body, registers: usize, proc: &Proc) {
     let mentions = Mentions::new(body);
-    let mut definitions = vec![0u32; body.virtuals.len()];
-    body.pieces
-        .iter()
-        .flat_map(|piece| &piece.code)
-        .filter_map(written)
-        .for_each(|dest| definitions[dest.index()] += 1);
-    let stays_within: Vec<_> = body
+    let is_local: Vec<bool> = body
         .virtuals
         .keys()
         .map(|register| mentions.is_local(body, register))
         .collect();
+    let mut definitions = vec![0u32; body.virtuals.len()];
+    for dest in body
+        .pieces
+        .iter()
+        .flat_map(|piece| &piece.code)
+        .filter_map(written)
+    {
+        definitions[dest.index()] += 1;
+    }
     let mut readers = vec![Readers::Unknown; body.virtuals.len()];
     for piece in &mut body.pieces {
         let mut code = std::mem::take(&mut piece.code);
-        let nodes = find_parents(&code, &stays_within, &mut readers, proc);
-        // A name that is used again could be overwritten once its instruction moves, so each such value gets its own.
-        for (at, node) in nodes.iter().enumerate() {
-            if let (Some(parent), Some(old)) = (node.parent, written(&code[at]))
-                && definitions[old.index()] > 1
-            {
-                let VirtualInfo { ty, name, .. } = body.virtuals[old];
-                let new = body
-                    .virtuals
-                    .push(VirtualInfo {
-                        ty,
-                        name,
-                        ..VirtualInfo::default()
-                    })
-                    .var();
-                code[at].dest = Some(new);
-                replace_reads(&mut code[parent], |read| {
-                    if read == old { new } else { read.var() }
-                });
-            }
-        }
-        piece.code = Forest {
+        let nodes = find_parents(&code, &is_local, &mut readers, proc);
+        rename_reused(&mut code, &nodes, &definitions, &mut body.virtuals);
+        let forest = Forest {
             code,
             nodes,
             virtuals: &body.virtuals,
             proc,
-        }
-        .in_order(registers);
+        };
+        piece.code = in_ershov_order(forest, registers);
     }
 }
 
@@ -97,117 +66,137 @@ enum Readers {
     Many,
 }
 
+/// Makes each instruction that may move a child of the only reader of its result. `readers` is all `Unknown` before
+/// and after, so that one table serves every piece.
 fn find_parents(
     code: &[Stmt],
-    stays_within: &[bool],
+    is_local: &[bool],
     readers: &mut [Readers],
     proc: &Proc,
 ) -> Vec<Node> {
     let mut nodes = vec![Node::default(); code.len()];
     for (at, stmt) in code.iter().enumerate().rev() {
-        if let Some(dest) = written(stmt)
-            && let Readers::One(parent) =
-                std::mem::replace(&mut readers[dest.index()], Readers::None)
-            && matches!(stmt.op.effect(), Effect::None | Effect::Reads)
-            && !runs_thunk(proc, stmt)
-        {
-            nodes[at].parent = Some(parent);
+        if let Some(dest) = written(stmt) {
+            if let Readers::One(parent) = readers[dest.index()]
+                && may_move(proc, stmt)
+            {
+                nodes[at].parent = Some(parent);
+            }
+            readers[dest.index()] = Readers::None;
         }
         for read in reads(stmt) {
             readers[read.index()] = match readers[read.index()] {
-                Readers::Unknown if stays_within[read.index()] => Readers::One(at),
+                // Unless it is local, another piece may read it too.
+                Readers::Unknown if is_local[read.index()] => Readers::One(at),
                 Readers::None => Readers::One(at),
                 _ => Readers::Many,
             };
         }
     }
-    code.iter()
-        .flat_map(Stmt::vars)
-        .filter_map(Virtual::of)
-        .for_each(|seen| readers[seen.index()] = Readers::Unknown);
+    for register in code.iter().flat_map(mentioned) {
+        readers[register.index()] = Readers::Unknown;
+    }
     nodes
 }
 
-impl Forest<'_> {
-    fn in_order(mut self, registers: usize) -> Vec<Stmt> {
-        let (mut order, mut waiting) = (Vec::with_capacity(self.code.len()), Vec::new());
-        for at in 0..self.code.len() {
-            let mut children = std::mem::take(&mut self.nodes[at].children);
-            children.retain(|child| !self.nodes[*child].is_emitted);
-            self.nodes[at].children = children;
-            tiles::cover(&mut self, at, registers);
-            self.number(at);
-            // What takes operands from the queue has to stay behind its `ARG`s, and ahead of the next ones.
-            if let Some(parent) = self.nodes[at].parent.filter(|_| !self.takes_queued(at)) {
-                self.nodes[parent].children.push(at);
-                waiting.push(at);
-                continue;
-            }
-            // This instruction may change what the other waiting trees read, unless it only fills the queue.
-            if self.code[at].op != Op::Arg {
-                for root in waiting
-                    .drain(..)
-                    .filter(|&node| self.nodes[node].parent > Some(at))
-                    .collect::<Vec<_>>()
-                {
-                    self.emit(root, &mut order);
+/// Two calls, two `read`s or two uses of an argument by name have to keep their order.
+fn may_move(proc: &Proc, stmt: &Stmt) -> bool {
+    matches!(stmt.op.effect(), Effect::None | Effect::Reads) && !runs_thunk(proc, stmt)
+}
+
+/// A name that is assigned again could be overwritten once its instruction moves, so each such value gets its own.
+fn rename_reused(
+    code: &mut [Stmt],
+    nodes: &[Node],
+    definitions: &[u32],
+    virtuals: &mut PrimaryMap<Virtual, VirtualInfo>,
+) {
+    for (at, node) in nodes.iter().enumerate() {
+        let Some(parent) = node.parent else { continue };
+        let Some(old) = written(&code[at]) else {
+            continue;
+        };
+        if definitions[old.index()] == 1 {
+            continue;
+        }
+        let VirtualInfo { ty, name, .. } = virtuals[old];
+        let new = virtuals.push(VirtualInfo {
+            ty,
+            name,
+            ..VirtualInfo::default()
+        });
+        code[at].dest = Some(new.var());
+        replace_reads(&mut code[parent], |read| {
+            if read == old { new.var() } else { read.var() }
+        });
+    }
+}
+
+/// Goes through the piece. A child waits for its parent, and a root is emitted with its whole tree.
+fn in_ershov_order(mut forest: Forest, registers: usize) -> Vec<Stmt> {
+    let mut order = Vec::with_capacity(forest.code.len());
+    let mut waiting: Vec<usize> = Vec::new();
+    for at in 0..forest.code.len() {
+        let mut children = std::mem::take(&mut forest.nodes[at].children);
+        children.retain(|child| !forest.nodes[*child].is_emitted);
+        forest.nodes[at].children = children;
+        tiles::cover(&mut forest, at, registers);
+        number(&mut forest, at);
+
+        if let Some(parent) = forest.nodes[at].parent
+            && !takes_queued(&forest, at)
+        {
+            forest.nodes[parent].children.push(at);
+            waiting.push(at);
+            continue;
+        }
+        // This instruction may change what the other waiting trees read, unless it only fills the queue.
+        if forest.code[at].op != Op::Arg {
+            for node in waiting.drain(..) {
+                let is_root_so_far = forest.nodes[node].parent > Some(at);
+                if is_root_so_far {
+                    emit_tree(&mut forest, node, &mut order);
                 }
             }
-            self.emit(at, &mut order);
         }
-        let take = |at| std::mem::replace(&mut self.code[at], Stmt::new(Op::Nop, None, []));
-        order.into_iter().map(take).collect()
+        emit_tree(&mut forest, at, &mut order);
     }
+    let take = |at: usize| std::mem::replace(&mut forest.code[at], Stmt::new(Op::Nop, None, []));
+    order.into_iter().map(take).collect()
+}
 
-    fn takes_queued(&self, at: usize) -> bool {
-        self.code[at]
-            .uses()
-            .any(|var| Virtual::of(var).is_none() && self.proc.vars[var].kind == tac_ir::Kind::Slot)
-    }
+/// What takes operands from the queue has to stay behind its `ARG`s, and ahead of the next ones.
+fn takes_queued(forest: &Forest, at: usize) -> bool {
+    forest.code[at]
+        .uses()
+        .any(|var| Virtual::of(var).is_none() && forest.proc.vars[var].kind == Kind::Slot)
+}
 
-    /// The waiting child that computes an operand.
-    pub(crate) fn child(&self, at: usize, operand: tac_ir::Operand) -> Option<usize> {
-        self.nodes[at]
-            .children
-            .iter()
-            .copied()
-            .find(|&child| self.code[child].dest.map(Into::into) == Some(operand))
+/// Sorts a node's children, the neediest first, and works out its Ershov number.
+fn number(forest: &mut Forest, at: usize) {
+    let mut children = std::mem::take(&mut forest.nodes[at].children);
+    children.sort_by_key(|&child| Reverse(forest.nodes[child].ershov));
+    // The instruction itself needs a register for each operand, and one for its result.
+    let stmt = &forest.code[at];
+    let for_result = if read_late(stmt).is_some() { 2 } else { 1 };
+    let mut ershov = reads(stmt).count().max(for_result) as u32;
+    // While a child is computed, each earlier one holds a register.
+    for (earlier, &child) in children.iter().enumerate() {
+        ershov = ershov.max(forest.nodes[child].ershov + earlier as u32);
     }
+    forest.nodes[at].ershov = ershov;
+    forest.nodes[at].children = children;
+}
 
-    /// Makes a child's children an instruction's own, now that it does the child's work too.
-    pub(crate) fn absorb(&mut self, at: usize, child: usize) {
-        let adopted = std::mem::take(&mut self.nodes[child].children);
-        self.nodes[at].children.retain(|other| *other != child);
-        self.nodes[at].children.extend(adopted);
+/// Adds a tree to `order`, in postorder.
+fn emit_tree(forest: &mut Forest, root: usize, order: &mut Vec<usize>) {
+    // Each node before its children, last child first, is the postorder backwards.
+    let start = order.len();
+    let mut stack: SmallVec<[usize; 8]> = smallvec![root];
+    while let Some(node) = stack.pop() {
+        forest.nodes[node].is_emitted = true;
+        order.push(node);
+        stack.extend_from_slice(&forest.nodes[node].children);
     }
-
-    /// While the k-th operand is computed, the k before it each hold a register. A variable needs one to be loaded into.
-    fn number(&mut self, at: usize) {
-        let mut children = std::mem::take(&mut self.nodes[at].children);
-        children.sort_by_key(|&child| std::cmp::Reverse(self.nodes[child].ershov));
-        let trees = children
-            .iter()
-            .zip(0..)
-            .map(|(&child, held)| self.nodes[child].ershov + held);
-        let operands = reads(&self.code[at])
-            .count()
-            .max(if read_late(&self.code[at]).is_some() {
-                2
-            } else {
-                1
-            });
-        self.nodes[at].ershov = trees.fold(operands as u32, u32::max);
-        self.nodes[at].children = children;
-    }
-
-    fn emit(&mut self, root: usize, order: &mut Vec<usize>) {
-        // Each node before its children, last child first, is the order of evaluation backwards.
-        let (start, mut pending) = (order.len(), SmallVec::<[usize; 8]>::from_slice(&[root]));
-        while let Some(node) = pending.pop() {
-            self.nodes[node].is_emitted = true;
-            order.push(node);
-            pending.extend_from_slice(&self.nodes[node].children);
-        }
-        order[start..].reverse();
-    }
+    order[start..].reverse();
 }

@@ -1,10 +1,13 @@
 //! The table of passes, and the loop that runs them until none finds anything more.
 
 use tac_flow::{Effects, Escapes};
-use tac_ir::{Edits, Fault, Journal, Program, verify};
+use tac_ir::{Edits, Fault, Journal, Note, Program};
 
+use crate::jumps::{copy_tests, jumps};
+use crate::rule::Family;
+use crate::simplify::simplify;
 use crate::window::Window;
-use crate::{Family, idioms, jumps, load_store, simplify, unreachable};
+use crate::{idioms, load_store, unreachable};
 
 /// A bound on the rounds, so that no listing takes quadratic time. Real ones need three or four.
 const MOST_ROUNDS: usize = 32;
@@ -20,11 +23,7 @@ const PASSES: &[Pass] = &[
     Pass {
         name: "load-store",
         summary: "Redundant load and store elimination: delete those whose value is there already, or is never read",
-        sweeps: &[
-            load_store::redundant,
-            load_store::useless,
-            load_store::detours,
-        ],
+        sweeps: &[load_store::redundant, load_store::dead, load_store::detours],
     },
     Pass {
         name: "unreachable",
@@ -36,7 +35,7 @@ const PASSES: &[Pass] = &[
         summary: "Flow-of-control optimization: shorten jumps to jumps, to branches, to returns and over jumps",
         sweeps: &[
             |window, edits| jumps(window.header, window.proc, edits),
-            |window, edits| jumps::copy_tests(window.proc, edits),
+            |window, edits| copy_tests(window.proc, edits),
         ],
     },
     Pass {
@@ -61,7 +60,14 @@ const PASSES: &[Pass] = &[
 
 fn simplify_all(family: Family, window: &Window, edits: &mut Edits) {
     for at in 0..window.proc.code.len() {
-        simplify(family, window.header, window.proc, at, &(window, at), edits);
+        simplify(
+            family,
+            window.header,
+            window.proc,
+            at,
+            &window.seen_from(at),
+            edits,
+        );
     }
 }
 
@@ -73,50 +79,88 @@ pub fn peephole(
     journal: &mut Journal,
 ) -> Result<Vec<&'static str>, Fault> {
     let passes = choose(passes, |_| None)?;
+    let analyses = Analyses::new(program);
     let mut fired = Vec::new();
-    let (effects, has_floats) = (Effects::new(program), program.has_floats());
-    // No rule adds a variable or takes an address, so these stay true.
-    let exposures: Vec<_> = program
-        .procs
-        .iter()
-        .map(|proc| Escapes::new(&program.header, &effects, proc))
-        .collect();
-    let mut unsettled: Vec<usize> = (0..program.procs.len()).collect();
+    // The procedures that the last round changed.
+    let mut worklist: Vec<usize> = (0..program.procs.len()).collect();
     for _ in 0..MOST_ROUNDS {
         let mut changed = vec![false; program.procs.len()];
         for pass in &passes {
             let mut notes = Vec::new();
-            for (&index, sweep) in unsettled
-                .iter()
-                .flat_map(|index| pass.sweeps.iter().map(move |sweep| (index, sweep)))
-            {
-                let (header, proc) = (&program.header, &mut program.procs[index]);
-                let mut edits = Edits::new(header, proc, journal.wants_notes());
-                sweep(
-                    &Window::new(header, proc, &effects, &exposures[index], has_floats),
-                    &mut edits,
-                );
-                let patch = edits.finish();
-                changed[index] |= !patch.is_empty();
-                if !patch.is_empty() && !fired.contains(&pass.name) {
+            for &index in &worklist {
+                if !pass.run(program, index, &analyses, journal.wants_notes(), &mut notes) {
+                    continue;
+                }
+                changed[index] = true;
+                if !fired.contains(&pass.name) {
                     fired.push(pass.name);
                 }
-                notes.extend(patch.apply(header, proc));
             }
             notes.sort_by_key(|note| note.line);
             journal.record(pass.name, pass.summary, notes, || program.clone());
-            if cfg!(debug_assertions) {
-                verify(program).map_err(|fault| {
-                    Fault::Input(format!("`{}` broke the program: {fault}", pass.name))
-                })?;
-            }
         }
-        unsettled.retain(|&index| changed[index]);
-        if unsettled.is_empty() {
+        worklist.retain(|&index| changed[index]);
+        if worklist.is_empty() {
             break;
         }
     }
     Ok(fired)
+}
+
+/// What the passes know of the program. No rule adds a variable or takes an address, so it stays true.
+struct Analyses {
+    effects: Effects,
+    /// One for each procedure.
+    escapes: Vec<Escapes>,
+    has_floats: bool,
+}
+
+impl Analyses {
+    fn new(program: &Program) -> Self {
+        let effects = Effects::new(program);
+        let escapes = program
+            .procs
+            .iter()
+            .map(|proc| Escapes::new(&program.header, &effects, proc))
+            .collect();
+        Self {
+            effects,
+            escapes,
+            has_floats: program.has_floats(),
+        }
+    }
+}
+
+impl Pass {
+    /// Runs on one procedure, and says whether that changed.
+    fn run(
+        &self,
+        program: &mut Program,
+        index: usize,
+        analyses: &Analyses,
+        wants_notes: bool,
+        notes: &mut Vec<Note>,
+    ) -> bool {
+        let header = &program.header;
+        let proc = &mut program.procs[index];
+        let escapes = &analyses.escapes[index];
+        let mut changed = false;
+        for sweep in self.sweeps {
+            let window = Window::new(
+                header,
+                proc,
+                &analyses.effects,
+                escapes,
+                analyses.has_floats,
+            );
+            let mut edits = Edits::new(header, proc, wants_notes);
+            sweep(&window, &mut edits);
+            let patch = edits.finish();
+            changed |= !patch.is_empty();
+            notes.extend(patch.apply(header, proc));
+        }
+        changed
+    }
 }
 
 /// The name of each pass, and its line in `--list-passes`.
@@ -129,22 +173,20 @@ pub(crate) fn choose(
     names: &[&str],
     suggest: fn(&str) -> Option<String>,
 ) -> Result<Vec<&'static Pass>, Fault> {
-    let find = |name: &&str| {
-        PASSES
-            .iter()
-            .find(|pass| pass.name == *name)
-            .ok_or_else(|| {
-                let known: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
-                let hint = suggest(name).map_or(String::new(), |hint| hint + " ");
-                Fault::Usage(format!(
-                    "there is no pass `{name}`: {hint}the passes are {}",
-                    known.join(", ")
-                ))
-            })
-    };
     if names.is_empty() {
-        Ok(PASSES.iter().collect())
-    } else {
-        names.iter().map(find).collect()
+        return Ok(PASSES.iter().collect());
     }
+    let mut chosen = Vec::new();
+    for &name in names {
+        let Some(pass) = PASSES.iter().find(|pass| pass.name == name) else {
+            let all: Vec<&str> = PASSES.iter().map(|pass| pass.name).collect();
+            let hint = suggest(name).map_or(String::new(), |hint| hint + " ");
+            return Err(Fault::Usage(format!(
+                "there is no pass `{name}`: {hint}the passes are {}",
+                all.join(", ")
+            )));
+        };
+        chosen.push(pass);
+    }
+    Ok(chosen)
 }

@@ -13,7 +13,7 @@
 
 use tac_ir::{Edits, EntityRef, Header, Label, Op, Proc, Show, Stmt};
 
-use crate::matcher::runs_thunk;
+use crate::origins::runs_thunk;
 
 /// Shortens the way of every jump and branch of a procedure, in one backward sweep.
 pub fn jumps(header: &Header, proc: &Proc, edits: &mut Edits) {
@@ -26,7 +26,7 @@ pub fn jumps(header: &Header, proc: &Proc, edits: &mut Edits) {
             }
         }
         if sweep.fate[at] != Fate::Deleted {
-            sweep.next = at;
+            sweep.next_kept = at;
         }
     }
 }
@@ -34,19 +34,17 @@ pub fn jumps(header: &Header, proc: &Proc, edits: &mut Edits) {
 /// Replaces a jump to a branch by the opposite branch, where that falls into the first one's target. This moves a
 /// loop's test to its bottom, which in `tac-opt` is the job of `rotate`.
 pub(crate) fn copy_tests(proc: &Proc, edits: &mut Edits) {
-    for (at, jump) in proc
-        .code
-        .iter()
-        .enumerate()
-        .filter(|(_, stmt)| stmt.op == Op::Jump)
-    {
-        let position = |stmt: &Stmt| proc.labels.position(stmt.target?);
-        let Some((test, branch)) =
-            position(jump).and_then(|test| Some((test, proc.code.get(test)?)))
-        else {
+    for (at, jump) in proc.code.iter().enumerate() {
+        if jump.op != Op::Jump {
+            continue;
+        }
+        let Some(test) = target_position(proc, jump) else {
             continue;
         };
-        if branch.op == Op::Branch && branch.falls_through() && position(branch) == Some(at + 1) {
+        let Some(branch) = proc.code.get(test) else {
+            continue;
+        };
+        if is_one_way_branch(branch) && target_position(proc, branch) == Some(at + 1) {
             let opposite = opposite(branch, edits.label_at(test + 1));
             edits
                 .change(at, || "a jump to a branch can make the test itself".into())
@@ -55,13 +53,25 @@ pub(crate) fn copy_tests(proc: &Proc, edits: &mut Edits) {
     }
 }
 
+fn target_position(proc: &Proc, stmt: &Stmt) -> Option<usize> {
+    proc.labels.position(stmt.target?)
+}
+
+/// Whether it is a branch that names one label, and otherwise falls through.
+fn is_one_way_branch(stmt: &Stmt) -> bool {
+    stmt.op == Op::Branch && stmt.falls_through()
+}
+
+/// The branch that goes to `target` exactly when the given one does not jump.
 fn opposite(branch: &Stmt, target: Label) -> Stmt {
     let mut opposite = branch.clone();
-    (opposite.test, opposite.target, opposite.otherwise) =
-        (branch.test.opposite(branch.ty), Some(target), None);
+    opposite.test = branch.test.opposite(branch.ty);
+    opposite.target = Some(target);
+    opposite.otherwise = None;
     opposite
 }
 
+/// What the sweep has done to a statement so far.
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Unchanged,
@@ -78,34 +88,136 @@ struct Sweep<'a> {
     entries: Vec<u32>,
     fate: Vec<Fate>,
     /// The first statement that stays, after the one in hand.
-    next: usize,
+    next_kept: usize,
 }
 
 impl<'a> Sweep<'a> {
     fn new(header: &'a Header, proc: &'a Proc) -> Self {
-        let (end, size) = (chain_ends(proc), proc.code.len());
+        let end = chain_ends(proc);
+        let size = proc.code.len();
         let mut entries = vec![0; size + 1];
-        let targets = proc
-            .code
-            .iter()
-            .flat_map(Stmt::labels)
-            .filter_map(|label| proc.labels.position(end[label.index()]));
-        targets.for_each(|target| entries[target] += 1);
+        for label in proc.code.iter().flat_map(Stmt::labels) {
+            if let Some(target) = proc.labels.position(end[label.index()]) {
+                entries[target] += 1;
+            }
+        }
         Self {
             header,
             proc,
             end,
             entries,
             fate: vec![Fate::Unchanged; size],
-            next: size,
+            next_kept: size,
         }
     }
 
-    /// A statement that goes straight to the ends of its chains.
+    /// Applies the first rule that fits the `goto` at a position.
+    fn jump(&mut self, at: usize, edits: &mut Edits) {
+        let code = &self.proc.code;
+        let Some(label) = code[at].target else { return };
+        if self.follows(at, label) {
+            return self.delete(at, "it jumps to the next statement", edits);
+        }
+        let end = self.end[label.index()];
+        if let Some(branch) = self.branch_over(at) {
+            self.fate[at - 1] = Fate::Replaced;
+            self.fate[at] = Fate::Deleted;
+            let reason = || "a branch over a jump is the opposite branch".into();
+            edits
+                .change(at - 1, reason)
+                .replace(at - 1, opposite(branch, end))
+                .delete(at);
+            return;
+        }
+        let Some(to) = self.proc.labels.position(end).filter(|&to| to < code.len()) else {
+            return self.thread(at, edits);
+        };
+        if matches!(code[to].op, Op::Return | Op::Halt) {
+            self.replace(
+                at,
+                code[to].clone(),
+                "a jump to the way out can leave at once",
+                edits,
+            );
+        } else if code[to].otherwise.is_some() {
+            self.replace(
+                at,
+                self.threaded(to),
+                "a jump to a branch can make the test itself",
+                edits,
+            );
+        } else if self.is_only_way_to_branch(at, to) {
+            self.pull_branches(at, to, edits);
+        } else {
+            self.thread(at, edits);
+        }
+    }
+
+    /// Applies the first rule that fits the branch at a position.
+    fn branch(&mut self, at: usize, edits: &mut Edits) {
+        let old = &self.proc.code[at];
+        let Some(target) = old.target else { return };
+        let else_is_next = old.otherwise.is_none_or(|label| self.follows(at, label));
+        let both_are_next = else_is_next && self.follows(at, target);
+        if both_are_next || self.both_jump_to_one_place(at, target) {
+            let reason = "both ways lead to the same place";
+            if runs_thunk(self.proc, old) {
+                // The test decides nothing, but evaluating its operand may print or assign.
+                self.thread(at, edits);
+            } else if else_is_next {
+                self.delete(at, reason, edits);
+            } else {
+                self.replace(at, Stmt::jump(self.end[target.index()]), reason, edits);
+            }
+            return;
+        }
+
+        // A branch with two labels may do with one, if the language lets it fall through.
+        let Some(otherwise) = old.otherwise else {
+            return self.thread(at, edits);
+        };
+        if self.header.target().branches_name_both_ways {
+            self.thread(at, edits);
+        } else if else_is_next {
+            let mut new = self.threaded(at);
+            new.otherwise = None;
+            self.replace(at, new, "the other way is the next statement", edits);
+        } else if self.follows(at, target) {
+            let new = opposite(old, self.end[otherwise.index()]);
+            self.replace(
+                at,
+                new,
+                "it jumps to the next statement when the test holds",
+                edits,
+            );
+        } else {
+            self.thread(at, edits);
+        }
+    }
+
+    /// Whether a branch that fails jumps to where `target` leads, by its second label or by the `goto` after it.
+    fn both_jump_to_one_place(&self, at: usize, target: Label) -> bool {
+        let jump_after = self
+            .proc
+            .code
+            .get(at + 1)
+            .filter(|next| next.op == Op::Jump)
+            .and_then(|next| next.target);
+        let Some(other) = self.proc.code[at].otherwise.or(jump_after) else {
+            return false;
+        };
+        let one = self.end[target.index()];
+        let other = self.end[other.index()];
+        // Two labels without a position are two different ways out of the listing.
+        let position = self.proc.labels.position(one);
+        one == other || (position.is_some() && position == self.proc.labels.position(other))
+    }
+
+    /// The statement at a position, going straight to the ends of its chains.
     fn threaded(&self, at: usize) -> Stmt {
         let mut stmt = self.proc.code[at].clone();
-        [stmt.target, stmt.otherwise] =
-            [stmt.target, stmt.otherwise].map(|way| Some(self.end[way?.index()]));
+        stmt.target = stmt.target.map(|label| self.end[label.index()]);
+        stmt.otherwise = stmt.otherwise.map(|label| self.end[label.index()]);
         stmt
     }
 
@@ -115,19 +227,9 @@ impl<'a> Sweep<'a> {
             self.proc
                 .labels
                 .position(label)
-                .is_some_and(|to| at < to && to <= self.next)
+                .is_some_and(|to| at < to && to <= self.next_kept)
         };
         is_next(label) || is_next(self.end[label.index()])
-    }
-
-    fn same_end(&self, one: Label, other: Label) -> bool {
-        let [one, other] = [one, other].map(|label| self.end[label.index()]);
-        one == other
-            || self
-                .proc
-                .labels
-                .position(one)
-                .is_some_and(|to| Some(to) == self.proc.labels.position(other))
     }
 
     fn replace(&mut self, at: usize, stmt: Stmt, reason: &str, edits: &mut Edits) {
@@ -142,6 +244,7 @@ impl<'a> Sweep<'a> {
         edits.change(at, || reason.into()).delete(at);
     }
 
+    /// Makes a jump to a jump go straight to the end of the chain.
     fn thread(&mut self, at: usize, edits: &mut Edits) {
         let old = &self.proc.code[at];
         if let Some(label) = old.labels().find(|&label| self.end[label.index()] != label) {
@@ -156,161 +259,82 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn jump(&mut self, at: usize, edits: &mut Edits) {
-        let code = &self.proc.code;
-        let Some(label) = code[at].target else { return };
-        if self.follows(at, label) {
-            return self.delete(at, "it jumps to the next statement", edits);
-        }
-        let end = self.end[label.index()];
-        if let Some(branch) = self.branch_over(at) {
-            self.fate[at - 1..=at].copy_from_slice(&[Fate::Replaced, Fate::Deleted]);
-            let reason = || "a branch over a jump is the opposite branch".into();
-            edits
-                .change(at - 1, reason)
-                .replace(at - 1, opposite(branch, end))
-                .delete(at);
-            return;
-        }
-        match self
-            .proc
-            .labels
-            .position(end)
-            .and_then(|to| Some((to, code.get(to)?)))
-        {
-            Some((_, exit)) if matches!(exit.op, Op::Return | Op::Halt) => {
-                self.replace(
-                    at,
-                    exit.clone(),
-                    "a jump to the way out can leave at once",
-                    edits,
-                );
-            }
-            Some((to, branch)) if branch.otherwise.is_some() => {
-                self.replace(
-                    at,
-                    self.threaded(to),
-                    "a jump to a branch can make the test itself",
-                    edits,
-                );
-            }
-            Some((to, _)) if self.is_only_way_to_branch(at, to) => {
-                self.pull_branches(at, to, edits)
-            }
-            _ => self.thread(at, edits),
-        }
-    }
-
     /// The branch that does nothing but skip the jump at a position.
     fn branch_over(&self, at: usize) -> Option<&'a Stmt> {
         let branch = &self.proc.code[at.checked_sub(1)?];
-        let skips =
-            branch.op == Op::Branch && branch.falls_through() && self.follows(at, branch.target?);
-        (skips && self.entries[at] == 0).then_some(branch)
+        let skips_the_jump = is_one_way_branch(branch) && self.follows(at, branch.target?);
+        // Whoever else jumps to the `goto` still needs it.
+        let is_target = self.entries[at] > 0;
+        (skips_the_jump && !is_target).then_some(branch)
     }
 
-    fn is_plain_branch(&self, at: usize) -> bool {
-        self.proc
-            .code
-            .get(at)
-            .is_some_and(|stmt| stmt.op == Op::Branch && stmt.falls_through())
-            && self.fate[at] == Fate::Unchanged
+    fn is_movable_branch(&self, at: usize) -> bool {
+        self.proc.code.get(at).is_some_and(is_one_way_branch) && self.fate[at] == Fate::Unchanged
     }
 
-    /// Branches only ever move up, so that applying the rule again and again comes to an end.
+    /// Whether there is a branch at `to` that only the jump at `at` leads to.
     fn is_only_way_to_branch(&self, at: usize, to: usize) -> bool {
-        to > at + 1
-            && self.is_plain_branch(to)
-            && self.entries[to] == 1
-            && !self.proc.code[to - 1].falls_through()
-            && self.fate[to - 1] != Fate::Deleted
+        // Branches only ever move up, so that applying the rule again and again comes to an end.
+        if to <= at + 1 || !self.is_movable_branch(to) {
+            return false;
+        }
+        let is_fallen_into =
+            self.proc.code[to - 1].falls_through() || self.fate[to - 1] == Fate::Deleted;
+        self.entries[to] == 1 && !is_fallen_into
     }
 
     /// `goto L1 … L1: if a < b goto L2; L3:` becomes `if a < b goto L2; goto L3`, which skips a jump when it holds.
     fn pull_branches(&mut self, at: usize, first: usize, edits: &mut Edits) {
-        let more = (first + 1..)
-            .take_while(|&next| self.is_plain_branch(next) && self.entries[next] == 0)
-            .count();
-        let after = first + 1 + more;
+        let mut after = first + 1;
+        while self.is_movable_branch(after) && self.entries[after] == 0 {
+            after += 1;
+        }
         let rest = edits.label_at(after);
         let mut change = edits.change(at, || "only this jump leads to the branch".into());
         for branch in first..after {
             change.insert_before(at, self.proc.code[branch].clone());
-            self.fate[branch] = Fate::Replaced;
         }
         change.replace(at, Stmt::jump(rest));
-        (first..after).for_each(|branch| _ = change.delete(branch));
         self.fate[at] = Fate::Replaced;
-    }
-
-    fn branch(&mut self, at: usize, edits: &mut Edits) {
-        let (old, new) = (&self.proc.code[at], self.threaded(at));
-        let (Some(target), Some(end)) = (old.target, new.target) else {
-            return;
-        };
-        let jump_after = self
-            .proc
-            .code
-            .get(at + 1)
-            .filter(|next| next.op == Op::Jump)
-            .and_then(|next| next.target);
-        let else_is_next = old.otherwise.is_none_or(|label| self.follows(at, label));
-        let ways_meet = (else_is_next && self.follows(at, target))
-            || old
-                .otherwise
-                .or(jump_after)
-                .is_some_and(|other| self.same_end(target, other));
-        match new.otherwise {
-            _ if ways_meet && runs_thunk(self.proc, old) => self.thread(at, edits),
-            _ if ways_meet && else_is_next => {
-                self.delete(at, "both ways lead to the same place", edits)
-            }
-            _ if ways_meet => self.replace(
-                at,
-                Stmt::jump(end),
-                "both ways lead to the same place",
-                edits,
-            ),
-            // Bril's branch always names both ways.
-            Some(_) if self.header.target().branches_name_both_ways => self.thread(at, edits),
-            Some(_) if else_is_next => {
-                let mut new = new;
-                new.otherwise = None;
-                self.replace(at, new, "the other way is the next statement", edits);
-            }
-            Some(other) if self.follows(at, target) => {
-                self.replace(
-                    at,
-                    opposite(old, other),
-                    "it jumps to the next statement when the test holds",
-                    edits,
-                );
-            }
-            _ => self.thread(at, edits),
+        for branch in first..after {
+            change.delete(branch);
+            // The sweep is past it, and has not taken it to be gone.
+            self.fate[branch] = Fate::Replaced;
         }
     }
 }
 
 /// For each label, the last label on the chain of jumps from it. A chain that runs into a circle ends where it does so.
 fn chain_ends(proc: &Proc) -> Vec<Label> {
-    let onward = |label| {
-        let stmt = proc.code.get(proc.labels.position(label)?)?;
-        stmt.target.filter(|_| stmt.op == Op::Jump)
-    };
     let mut ends: Vec<Label> = proc.labels.iter().collect();
-    let (mut seen, mut chain) = (vec![false; ends.len()], Vec::new());
+    let mut seen = vec![false; ends.len()];
+    let mut chain = Vec::new();
     for mut label in proc.labels.iter() {
-        while !std::mem::replace(&mut seen[label.index()], true) {
-            let Some(next) = onward(label) else { break };
+        while !seen[label.index()] {
+            seen[label.index()] = true;
+            let Some(next) = jumps_on_to(proc, label) else {
+                break;
+            };
             chain.push(label);
             label = next;
         }
-        let (end, circle) = (
-            ends[label.index()],
-            chain.iter().position(|&link| link == label),
-        );
-        chain.truncate(circle.unwrap_or(chain.len()));
-        chain.drain(..).for_each(|link| ends[link.index()] = end);
+        if let Some(circle) = chain.iter().position(|&link| link == label) {
+            chain.truncate(circle);
+        }
+        let end = ends[label.index()];
+        for link in chain.drain(..) {
+            ends[link.index()] = end;
+        }
     }
     ends
+}
+
+/// The `L2` of `label: goto L2`.
+fn jumps_on_to(proc: &Proc, label: Label) -> Option<Label> {
+    let stmt = proc.code.get(proc.labels.position(label)?)?;
+    if stmt.op == Op::Jump {
+        stmt.target
+    } else {
+        None
+    }
 }

@@ -5,23 +5,30 @@
 //! each of `==  !=`. Operands that commute match in either order. Brackets on the left look through the statement
 //! that computed an operand; on the right they hold constants alone, so that a law never adds a statement.
 
+use std::sync::LazyLock;
+
+use tac_ir::Type;
+
 use crate::rule::Family::{self, Algebra, Strength};
 use crate::rule::Flag::{self, FastMath, NoOverflow};
+use crate::rule::Rule;
+use crate::term::Term;
 
-/// A type that a law holds on (`true` for floats), and the flag that it needs there.
-type Domain = (bool, Option<Flag>);
+/// A type that a law holds on, and the flag that it needs there.
+type Domain = (Type, Option<Flag>);
 
-const INTS: &[Domain] = &[(false, None)];
-const FLOATS: &[Domain] = &[(true, None)];
-const NUMBERS: &[Domain] = &[(false, None), (true, None)];
+const INTS: &[Domain] = &[(Type::INT, None)];
+const FLOATS: &[Domain] = &[(Type::FLOAT, None)];
+const NUMBERS: &[Domain] = &[(Type::INT, None), (Type::FLOAT, None)];
 /// Wrapping does no harm, but rounding, a NaN or `-0.0` would.
-const RING: &[Domain] = &[(false, None), (true, Some(FastMath))];
-const UNBOUNDED_INTS: &[Domain] = &[(false, Some(NoOverflow))];
-const REALS: &[Domain] = &[(true, Some(FastMath))];
-const IDEAL: &[Domain] = &[(false, Some(NoOverflow)), (true, Some(FastMath))];
+const RING: &[Domain] = &[(Type::INT, None), (Type::FLOAT, Some(FastMath))];
+const UNBOUNDED_INTS: &[Domain] = &[(Type::INT, Some(NoOverflow))];
+const REALS: &[Domain] = &[(Type::FLOAT, Some(FastMath))];
+/// It holds for the numbers of mathematics, which neither wrap nor round.
+const IDEAL: &[Domain] = &[(Type::INT, Some(NoOverflow)), (Type::FLOAT, Some(FastMath))];
 
 #[rustfmt::skip]
-pub(crate) const LAWS: &[(Family, &str, &[Domain], &[&str])] = &[
+const LAWS: &[(Family, &str, &[Domain], &[&str])] = &[
     (Algebra, "identity", NUMBERS, &[
         "x - 0 => x", "x * 1 => x", "x / 1 => x", "x ^ 1 => x", "min(x, x) => x", "max(x, x) => x",
     ]),
@@ -117,3 +124,50 @@ pub(crate) const LAWS: &[(Family, &str, &[Domain], &[&str])] = &[
     (Strength, "a product is cheaper than a quotient", REALS, &["x / c => x * (1 / c)"]),
     (Strength, "cheaper than a power", REALS, &["x ^ -1 => 1 / x", "x ^ c => sqrt(x) if (c + c) == 1"]),
 ];
+
+/// Every algebraic rule, in the order in which they are tried.
+pub fn rules() -> &'static [Rule] {
+    static RULES: LazyLock<Vec<Rule>> = LazyLock::new(read_laws);
+    &RULES
+}
+
+fn read_laws() -> Vec<Rule> {
+    let mut rules = Vec::new();
+    for &(family, name, domains, laws) in LAWS {
+        for text in laws.iter().flat_map(|law| instances(law)) {
+            let (pattern, rest) = text.split_once(" => ").expect("a law has two sides");
+            let (result, condition) = match rest.split_once(" if ") {
+                Some((result, condition)) => (result, Some(condition)),
+                None => (rest, None),
+            };
+            for &(ty, needs) in domains {
+                rules.push(Rule {
+                    family,
+                    name,
+                    text: text.clone(),
+                    ty,
+                    needs,
+                    pattern: Term::read(pattern),
+                    result: Term::read(result),
+                    condition: condition.map(Term::read),
+                });
+            }
+        }
+    }
+    rules
+}
+
+/// The laws that one with `ORD` or `EQ` in it stands for.
+fn instances(law: &str) -> Vec<String> {
+    if law.contains("ORD") {
+        ["<", "<=", ">", ">="]
+            .map(|relation| law.replace("ORD", relation))
+            .into()
+    } else if law.contains("EQ") {
+        ["==", "!="]
+            .map(|relation| law.replace("EQ", relation))
+            .into()
+    } else {
+        vec![law.into()]
+    }
+}

@@ -13,8 +13,21 @@ use tac_ir::{
     Edits, Header, Kind, Op, Operand, Operands, Proc, Stmt, Target, Test, Type, Value, Var,
 };
 
-use crate::matcher::{Origins, Outcome, Subject, definition, runs_thunk};
-use crate::rule::Family;
+use crate::branches::remove_test;
+use crate::matcher::{Outcome, Subject};
+use crate::origins::{Origins, definition, runs_thunk};
+use crate::rule::{Family, Rule};
+
+/// What takes a statement's place.
+enum Simpler {
+    Stmt(Stmt),
+    /// The assignment has become `x = x`.
+    Nothing,
+    /// The branch always goes one way.
+    OneWay {
+        jumps: bool,
+    },
+}
 
 /// Rewrites the statement at a position by the first rule of a family that fits it, or notes a near miss.
 pub fn simplify(
@@ -25,90 +38,101 @@ pub fn simplify(
     origins: &dyn Origins,
     edits: &mut Edits,
 ) {
+    let target = header.target();
     let stmt = &proc.code[at];
-    let op = stmt.test.relation.unwrap_or(stmt.op);
-    if !(op.is_operator() || op == Op::Branch)
-        || stmt.uses().next().is_none()
-        || runs_thunk(proc, stmt)
-    {
+    let is_operation = stmt.op.is_operator() || stmt.op == Op::Branch;
+    if !is_operation || stmt.uses().next().is_none() {
         return;
     }
+    // With `n` passed by name, `n - n` evaluates it twice, and need not be 0.
+    if runs_thunk(proc, stmt) {
+        return;
+    }
+    let op = stmt.test.relation.unwrap_or(stmt.op);
     if op == Op::Branch {
         if family == Family::Algebra {
-            test_directly(header, proc, at, origins, edits);
+            test_directly(target, proc, at, origins, edits);
         }
         return;
     }
-    let mut waiting = None;
+
     let subject = Subject {
         proc,
         origins,
         op,
-        float: stmt.ty.is_float(),
+        ty: stmt.ty,
         args: &stmt.args,
     };
+    let mut near_miss = None;
     for (rule, outcome) in subject.matches(family) {
-        let flag = rule.needs.filter(|flag| !flag.is_given(header.assume));
-        if family == Family::Strength
-            && !header.target().has_constant_operands
-            && has_constant(&outcome)
-        {
-            // Every Bril instruction costs the same, so only sparing a `const` gains anything.
+        if has_wide_constant(target, &stmt.args, &outcome) {
             continue;
         }
-        if has_wide_constant(header.target(), &stmt.args, &outcome) {
+        if !pays(family, target, &outcome) {
             continue;
         }
         let simpler = match stmt.dest {
-            Some(dest) => assignment(header, proc, stmt, dest, outcome),
-            None => branch(header, stmt, outcome),
+            Some(dest) => assignment(target, proc, stmt, dest, outcome),
+            None => branch(target, stmt, outcome),
         };
-        match (simpler, flag) {
-            (None, _) => {}
-            (Some(_), Some(flag)) => waiting = waiting.or(Some((rule, flag))),
-            (Some(simpler), None) => {
-                let mut change = edits.change(at, || {
-                    format!("{}: {}", rule.name, rule.text.replace("=>", "is"))
-                });
-                match simpler {
-                    Simpler::Stmt(stmt) => change.replace(at, stmt),
-                    Simpler::Nothing => change.delete(at),
-                };
-                return;
-            }
+        let Some(simpler) = simpler else { continue };
+        if let Some(flag) = rule.needs
+            && !flag.is_given(header.assume)
+        {
+            near_miss.get_or_insert((rule, flag));
+            continue;
         }
+        let mut change = edits.change(at, || format!("{}: {}", rule.name, in_words(rule)));
+        match simpler {
+            Simpler::Stmt(new) => {
+                change.replace(at, new);
+            }
+            Simpler::Nothing => {
+                change.delete(at);
+            }
+            Simpler::OneWay { jumps } => remove_test(&mut change, at, stmt, jumps),
+        }
+        return;
     }
-    if let Some((rule, flag)) = waiting {
+
+    if let Some((rule, flag)) = near_miss {
         edits.held_back(at, || {
-            format!(
-                "{} only with {}",
-                rule.text.replace("=>", "is"),
-                flag.option()
-            )
+            format!("{} only with {}", in_words(rule), flag.option())
         });
-    } else if (family, op, stmt.ty.is_float()) == (Family::Strength, Op::Div, false)
-        && stmt.args[1]
-            .int()
-            .is_some_and(|divisor| divisor > 1 && divisor.count_ones() == 1)
-    {
+    } else if family == Family::Strength && divides_by_power_of_two(stmt) {
         edits.held_back(at, || {
             "a division rounds toward zero, and a shift would round a negative number down".into()
         });
     }
 }
 
-/// What takes a statement's place.
-enum Simpler {
-    Stmt(Stmt),
-    Nothing,
+fn in_words(rule: &Rule) -> String {
+    rule.text.replace("=>", "is")
 }
 
-fn has_constant(outcome: &Outcome) -> bool {
-    matches!(outcome, Outcome::Operation(_, args) if args.iter().any(|arg| arg.var().is_none()))
+fn divides_by_power_of_two(stmt: &Stmt) -> bool {
+    if stmt.op != Op::Div || stmt.ty.is_float() {
+        return false;
+    }
+    stmt.args[1]
+        .int()
+        .is_some_and(|divisor| divisor > 1 && divisor.count_ones() == 1)
 }
 
-/// Whether a law would take or give an integer on which the dialect's interpreters disagree.
-fn has_wide_constant(target: &'static Target, given: &[Operand], outcome: &Outcome) -> bool {
+/// Where each constant is an instruction, as in Bril, a cheaper operator gains something only if it needs none.
+fn pays(family: Family, target: &Target, outcome: &Outcome) -> bool {
+    if family == Family::Algebra || target.has_constant_operands {
+        return true;
+    }
+    match outcome {
+        Outcome::Operation(_, args) => args.iter().all(|arg| arg.var().is_some()),
+        _ => true,
+    }
+}
+
+/// Whether a law would take or give an integer on which the dialect's interpreters disagree. On one with 32 bits,
+/// `(x / 65536) / 65536` is not `x / 4294967296`.
+fn has_wide_constant(target: &Target, given: &[Operand], outcome: &Outcome) -> bool {
     let is_wide = |&operand: &Operand| target.is_wide(operand);
     let gives_one = match outcome {
         Outcome::Operation(_, args) => args.iter().any(is_wide),
@@ -118,32 +142,29 @@ fn has_wide_constant(target: &'static Target, given: &[Operand], outcome: &Outco
     gives_one || given.iter().any(is_wide)
 }
 
+/// The assignment of an outcome to `dest`, if the dialect can say it.
 fn assignment(
-    header: &Header,
+    target: &Target,
     proc: &Proc,
     old: &Stmt,
     dest: Var,
     outcome: Outcome,
 ) -> Option<Simpler> {
     let is_register = |var: Var| proc.vars[var].kind == Kind::Register;
-    if header.target().has_registers && !is_register(dest) {
+    if target.has_registers && !is_register(dest) {
         return None;
     }
     let mut new = match outcome {
         Outcome::Constant(value) => {
-            let result = if old.ty.is_float() && !old.op.gives_truth() {
-                Type::FLOAT
-            } else {
+            // A register has no type of its own, and takes the result as it comes.
+            let ty = if !is_register(dest) {
+                proc.vars[dest].ty
+            } else if old.op.gives_truth() {
                 Type::INT
+            } else {
+                old.ty
             };
-            Stmt::copy(
-                dest,
-                value.constant(if is_register(dest) {
-                    result
-                } else {
-                    proc.vars[dest].ty
-                })?,
-            )
+            Stmt::copy(dest, value.constant(ty)?)
         }
         // The register may hold an integer, which the old instruction converted.
         Outcome::Variable(var) if old.ty.is_float() && is_register(var) => {
@@ -152,10 +173,12 @@ fn assignment(
         Outcome::Variable(var) if var == dest => return Some(Simpler::Nothing),
         Outcome::Variable(var) => Stmt::copy(dest, var),
         Outcome::Operation(op, args) => {
-            let (op, args) = tidy(header, op, args);
-            let is_pointer = |&arg: &Operand| proc.type_of(arg).pointee().is_some();
-            if !header.target().has(op) || args.iter().skip((op == Op::Add).into()).any(is_pointer)
-            {
+            let (op, args) = tidy(target, op, args);
+            // Bril has no negation, so there `0 - x` stays.
+            if !target.has(op) {
+                return None;
+            }
+            if misplaces_pointer(proc, op, &args) {
                 return None;
             }
             Stmt::new(op, Some(dest), args)
@@ -164,90 +187,110 @@ fn assignment(
     if new.op != Op::Copy {
         new.ty = old.ty;
     }
+    // The machine has two addresses: `ADD R1, R2` cannot become `R1 = R3 + 4`.
     let overwrites_first = |stmt: &Stmt| stmt.args.len() < 2 || stmt.args[0] == dest.into();
-    let encodable =
-        !header.target().has_registers || overwrites_first(&new) || !overwrites_first(old);
-    encodable.then_some(Simpler::Stmt(new))
-}
-
-/// Writes `x + -3` as `x - 3`, and `x + 0` as `x`. Bril can only add to a pointer.
-fn tidy(header: &Header, op: Op, mut args: Operands) -> (Op, Operands) {
-    match (op, args.get(1).and_then(|arg| arg.int())) {
-        (Op::Add | Op::Sub, Some(0)) | (Op::Mul, Some(1)) => (Op::Copy, args[..1].into()),
-        (Op::Add | Op::Sub, Some(step))
-            if (-header.target().exact_integers.clone().end()..0).contains(&step)
-                && header.target().computes_with_addresses =>
-        {
-            args[1] = (-step).into();
-            (if op == Op::Add { Op::Sub } else { Op::Add }, args)
-        }
-        _ => (op, args),
+    if target.has_registers && overwrites_first(old) && !overwrites_first(&new) {
+        return None;
     }
+    Some(Simpler::Stmt(new))
 }
 
-fn branch(header: &Header, old: &Stmt, outcome: Outcome) -> Option<Simpler> {
-    let (relation, negates, args) = match outcome {
-        Outcome::Constant(verdict) => {
-            let way = if Value::is_true(verdict) != old.test.negated {
-                old.target
-            } else {
-                old.otherwise
-            };
-            return Some(way.map_or(Simpler::Nothing, |label| Simpler::Stmt(Stmt::jump(label))));
-        }
-        Outcome::Operation(op, args) if op.is_relation() => (Some(op), false, args),
-        _ if !header.target().branches_on_value => return None,
-        Outcome::Operation(Op::Not, args) => (None, true, args),
-        Outcome::Variable(var) => (None, false, [var.into()][..].into()),
-        Outcome::Operation(..) => return None,
+/// A typed pointer may only be the first operand of a sum, which is Bril's `ptradd`.
+fn misplaces_pointer(proc: &Proc, op: Op, args: &[Operand]) -> bool {
+    let numbers = if op == Op::Add { &args[1..] } else { args };
+    numbers
+        .iter()
+        .any(|&arg| proc.type_of(arg).pointee().is_some())
+}
+
+/// Writes `x + -3` as `x - 3`, and `x + 0` as `x`.
+fn tidy(target: &Target, op: Op, mut args: Operands) -> (Op, Operands) {
+    let Some(constant) = args.get(1).and_then(|arg| arg.int()) else {
+        return (op, args);
     };
+    if matches!((op, constant), (Op::Add | Op::Sub, 0) | (Op::Mul, 1)) {
+        args.truncate(1);
+        return (Op::Copy, args);
+    }
+    let opposite = match op {
+        Op::Add => Op::Sub,
+        Op::Sub => Op::Add,
+        _ => return (op, args),
+    };
+    let has_exact_negation = constant >= -target.exact_integers.end();
+    // Bril can only add to a pointer.
+    if constant < 0 && has_exact_negation && target.computes_with_addresses {
+        args[1] = (-constant).into();
+        return (opposite, args);
+    }
+    (op, args)
+}
+
+/// The branch that tests an outcome in place of its old comparison, if the dialect can say it.
+fn branch(target: &Target, old: &Stmt, outcome: Outcome) -> Option<Simpler> {
     let mut new = old.clone();
-    (new.test, new.args) = (
-        Test {
-            relation,
-            negated: old.test.negated != negates,
-        },
-        args,
-    );
-    if let (None, Some(mirror)) = (new.args[0].var(), relation.and_then(Op::mirror)) {
-        new.test.relation = Some(mirror);
-        new.args.reverse();
+    match outcome {
+        Outcome::Constant(truth) => {
+            let jumps = truth.is_true() != old.test.negated;
+            return Some(Simpler::OneWay { jumps });
+        }
+        Outcome::Operation(op, args) if op.is_relation() => {
+            new.test.relation = Some(op);
+            new.args = args;
+            // The machine compares a register with a constant, and not the other way round.
+            if new.args[0].var().is_none() {
+                new.test.relation = op.mirror();
+                new.args.reverse();
+            }
+        }
+        Outcome::Operation(Op::Not, args) if target.branches_on_value => {
+            new.test.relation = None;
+            new.test.negated = !old.test.negated;
+            new.args = args;
+        }
+        Outcome::Variable(var) if target.branches_on_value => {
+            new.test.relation = None;
+            new.args = Operands::from_slice(&[var.into()]);
+        }
+        _ => return None,
     }
     Some(Simpler::Stmt(new))
 }
 
 /// `t1 = a < b; if t1 goto L` becomes `if a < b goto L`, and a branch on `!x` one on `x`.
 fn test_directly(
-    header: &Header,
+    target: &Target,
     proc: &Proc,
     at: usize,
     origins: &dyn Origins,
     edits: &mut Edits,
 ) {
     let old = &proc.code[at];
-    let Some(test) =
-        definition(proc, origins, old.args[0]).filter(|test| test.args[0].var().is_some())
-    else {
+    let Some(test) = definition(proc, origins, old.args[0]) else {
         return;
     };
-    let mut new = old.clone();
-    match (test.op, old.otherwise) {
-        (Op::Not, Some(_)) => (new.target, new.otherwise) = (old.otherwise, old.target),
-        (Op::Not, None) => new.test.negated ^= true,
-        (op, _) if op.is_relation() && header.target().branches_on_comparison => {
-            let holds = Test {
-                relation: Some(op),
-                negated: false,
-            };
-            new.test = if old.test.negated {
-                holds.opposite(test.ty)
-            } else {
-                holds
-            };
-        }
-        _ => return,
+    // A branch of the machine cannot start with a constant.
+    if test.args[0].var().is_none() {
+        return;
     }
-    (new.args, new.ty) = (test.args.clone(), test.ty);
+    let mut new = old.clone();
+    if test.op == Op::Not && old.otherwise.is_some() {
+        std::mem::swap(&mut new.target, &mut new.otherwise);
+    } else if test.op == Op::Not {
+        new.test.negated = !old.test.negated;
+    } else if test.op.is_relation() && target.branches_on_comparison {
+        new.test = Test {
+            relation: Some(test.op),
+            negated: false,
+        };
+        if old.test.negated {
+            new.test = new.test.opposite(test.ty);
+        }
+    } else {
+        return;
+    }
+    new.args = test.args.clone();
+    new.ty = test.ty;
     edits
         .change(at, || "the branch can make the test itself".into())
         .replace(at, new);

@@ -9,88 +9,127 @@
 //! L5:                          L5:
 //! ```
 
-use tac_ir::{Edits, Op, Operand, Stmt, Value};
+use tac_ir::{Edits, Op, Operand, Stmt, Var};
 
-use crate::matcher::runs_thunk;
+use crate::branches::{jumps_on_constants, remove_test};
+use crate::implications::{Comparand, Comparison, Implications};
+use crate::origins::runs_thunk;
 use crate::window::{SIZE, Window};
+
+/// The one way that a branch can go.
+#[derive(Clone, Copy)]
+struct Outcome {
+    jumps: bool,
+    /// The position of the earlier branch that decides it, unless its operands are constants.
+    decided_by: Option<usize>,
+}
 
 /// Follows the code from its start, taking only the possible way at a decided branch, and deletes what is not met.
 pub(crate) fn unreachable(window: &Window, edits: &mut Edits) {
-    let proc = window.proc;
-    let mut is_reached = vec![false; proc.code.len()];
-    // Dots stay, even after a jump: the code that they stand for may have a label.
-    let mut pending: Vec<_> = (0..proc.code.len())
-        .filter(|&at| at == 0 || proc.code[at].is_dots())
-        .collect();
+    let code = &window.proc.code;
+    let mut implications = Implications::new(window.header.target(), |_| None);
+    let mut is_reached = vec![false; code.len()];
     let mut decided = Vec::new();
-    while let Some(at) = pending.pop() {
-        if at == proc.code.len() || std::mem::replace(&mut is_reached[at], true) {
+    // Dots stay, even after a jump: the code that they stand for may have a label.
+    let mut worklist: Vec<usize> = (0..code.len())
+        .filter(|&at| at == 0 || code[at].is_dots())
+        .collect();
+    while let Some(at) = worklist.pop() {
+        if at == code.len() || is_reached[at] {
             continue;
         }
-        let stmt = &proc.code[at];
-        let verdict = if stmt.op == Op::Branch {
-            verdict(window, at)
-        } else {
-            None
-        };
-        let jumps = verdict.map(|(jumps, _)| jumps);
-        let ways = [
-            stmt.target.filter(|_| jumps != Some(false)),
-            stmt.otherwise.filter(|_| jumps != Some(true)),
-        ];
-        pending.extend(
-            ways.into_iter()
-                .flatten()
-                .filter_map(|label| proc.labels.position(label)),
-        );
-        pending.extend((stmt.falls_through() && jumps != Some(true)).then_some(at + 1));
-        decided.extend(verdict.map(|verdict| (at, verdict)));
+        is_reached[at] = true;
+        let stmt = &code[at];
+        let outcome = outcome(window, at, &mut implications);
+        let position = |label| window.proc.labels.position(label);
+        if outcome.is_none_or(|outcome| outcome.jumps) {
+            worklist.extend(stmt.target.and_then(position));
+        }
+        if outcome.is_none_or(|outcome| !outcome.jumps) {
+            worklist.extend(stmt.otherwise.and_then(position));
+            if stmt.falls_through() {
+                worklist.push(at + 1);
+            }
+        }
+        if let Some(outcome) = outcome {
+            decided.push((at, outcome));
+        }
     }
-    decided.sort_unstable();
-    for (at, (jumps, by)) in decided {
-        let mut change = edits.change(at, || match by {
-            Some(by) => format!(
+
+    decided.sort_unstable_by_key(|&(at, _)| at);
+    for (at, outcome) in decided {
+        let reason = || match outcome.decided_by {
+            Some(earlier) => format!(
                 "`{}` decided it on the way here",
-                window.show().stmt(&proc.code[by])
+                window.show().stmt(&code[earlier])
             ),
             None => "its operands are constants".into(),
-        });
-        match if jumps {
-            proc.code[at].target
-        } else {
-            proc.code[at].otherwise
-        } {
-            Some(label) => change.replace(at, Stmt::jump(label)),
-            None => change.delete(at),
         };
+        remove_test(&mut edits.change(at, reason), at, &code[at], outcome.jumps);
     }
-    let mut at = 0;
+    delete_unreached(&is_reached, edits);
+}
+
+/// Deletes each run of unreached statements as one change.
+fn delete_unreached(is_reached: &[bool], edits: &mut Edits) {
+    let mut start = 0;
     for run in is_reached.chunk_by(|one, other| one == other) {
         if !run[0] {
-            let mut change = edits.change(at, || "control cannot get here".into());
-            (at..at + run.len()).for_each(|dead| _ = change.delete(dead));
+            let mut change = edits.change(start, || "control cannot get here".into());
+            for at in start..start + run.len() {
+                change.delete(at);
+            }
         }
-        at += run.len();
+        start += run.len();
     }
 }
 
-/// Whether a branch is sure to jump or sure not to, and the earlier branch that tells.
-fn verdict(window: &Window, at: usize) -> Option<(bool, Option<usize>)> {
-    let (proc, branch) = (window.proc, &window.proc.code[at]);
-    if branch.uses().next().is_none() {
-        return Some((jumps_if(branch, |_| None)?, None));
+/// The way that the statement at a position goes, if it is a branch that can only go one.
+fn outcome(window: &Window, at: usize, implications: &mut Implications<Var>) -> Option<Outcome> {
+    let branch = &window.proc.code[at];
+    if branch.op != Op::Branch || runs_thunk(window.proc, branch) {
+        return None;
     }
+    if branch.uses().next().is_none() {
+        let jumps = jumps_on_constants(window.header.target(), branch)?;
+        return Some(Outcome {
+            jumps,
+            decided_by: None,
+        });
+    }
+    let checkpoint = implications.checkpoint();
+    let outcome = implied_outcome(window, at, implications);
+    implications.roll_back(checkpoint);
+    outcome
+}
+
+/// Walks back along the only way to a branch, and gathers the tests on its variables until they decide it.
+fn implied_outcome(
+    window: &Window,
+    at: usize,
+    implications: &mut Implications<Var>,
+) -> Option<Outcome> {
+    let proc = window.proc;
+    let branch = &proc.code[at];
     let mut here = at;
     for _ in 0..SIZE {
         let from = window.only_way_in(here)?;
         let earlier = &proc.code[from];
+        // Above `x = x + 1`, a test of `x` is about another value.
         if runs_thunk(proc, earlier) || branch.uses().any(|var| window.changes(earlier, var)) {
             return None;
         }
-        if earlier.op == Op::Branch && earlier.ty.is_float() == branch.ty.is_float() {
+        // Only the branch's own variables have been watched for changes.
+        let is_watched = |var| branch.uses().any(|own| own == var);
+        if earlier.op == Op::Branch && earlier.uses().all(is_watched) {
             let jumped = earlier.target.and_then(|label| proc.labels.position(label)) == Some(here);
-            if let Some(jumps) = implied(earlier, jumped, branch) {
-                return Some((jumps, Some(from)));
+            implications.assume(comparison(earlier), jumped != earlier.test.negated, from);
+            if let Some(verdict) = implications.decide(comparison(branch)) {
+                let jumps = verdict.holds != branch.test.negated;
+                return Some(Outcome {
+                    jumps,
+                    decided_by: Some(from),
+                });
             }
         }
         here = from;
@@ -98,54 +137,10 @@ fn verdict(window: &Window, at: usize) -> Option<(bool, Option<usize>)> {
     None
 }
 
-fn jumps_if(branch: &Stmt, value_of: impl Fn(Operand) -> Option<Value>) -> Option<bool> {
-    let value = |operand: &Operand| Value::of(*operand).or_else(|| value_of(*operand));
-    Some(branch.test.jumps(
-        branch.ty,
-        value(branch.args.first()?)?,
-        value(branch.args.last()?)?,
-    ))
-}
-
-/// What a branch does, given what an earlier one on the same variables did.
-///
-/// A test sees only how its operands are ordered, so a few values on each side of every constant stand for all.
-fn implied(earlier: &Stmt, jumped: bool, branch: &Stmt) -> Option<bool> {
-    let variables = |stmt: &Stmt| stmt.uses().min().zip(stmt.uses().max());
-    let first = Operand::Var(branch.uses().next()?);
-    if variables(earlier) != variables(branch) {
-        return None;
-    }
-    let constants = earlier
-        .args
-        .iter()
-        .chain(&branch.args)
-        .filter_map(|&arg| Value::of(arg))
-        .chain([Value::Int(0)]);
-    let mut samples: Vec<_> = constants
-        .flat_map(|constant| neighbours(constant.convert(branch.ty.is_float())))
-        .collect();
-    match branch.ty.is_float() {
-        true => samples.push(Value::Float(f64::NAN)),
-        false => samples.extend([-1, 1].map(|object| Value::Address { object, offset: 0 })),
-    }
-    let pairs = samples
-        .iter()
-        .flat_map(|&one| samples.iter().map(move |&other| (one, other)));
-    let mut verdicts = pairs.filter_map(|(one, other)| {
-        let value_of = |operand| Some(if operand == first { one } else { other });
-        (jumps_if(earlier, value_of) == Some(jumped)).then(|| jumps_if(branch, value_of))
+fn comparison(branch: &Stmt) -> Comparison<Var> {
+    let operands = [0, branch.args.len() - 1].map(|index| match branch.args[index] {
+        Operand::Var(var) => Comparand::Unknown(var),
+        constant => Comparand::constant(constant),
     });
-    let verdict = verdicts.next()?;
-    verdicts.all(|other| other == verdict).then_some(verdict)?
-}
-
-fn neighbours(value: Value) -> [Value; 3] {
-    match value {
-        Value::Int(value) => {
-            [value.saturating_sub(1), value, value.saturating_add(1)].map(Value::Int)
-        }
-        Value::Float(value) => [value.next_down(), value, value.next_up()].map(Value::Float),
-        _ => [value; 3],
-    }
+    Comparison::new(branch.test.relation, branch.ty, operands)
 }

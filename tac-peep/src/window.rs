@@ -1,9 +1,9 @@
-//! The peephole itself: the few statements that are sure to run just before a given one, or just after it.
+//! The peephole itself: the few statements that must run just before a given one, or just after it.
 
 use tac_flow::{Effects, Escapes};
-use tac_ir::{Header, Kind, Op, Operand, Proc, Show, Stmt, Var};
+use tac_ir::{Header, Kind, Op, Operand, Proc, Show, Stmt, Type, Var};
 
-use crate::Origins;
+use crate::origins::Origins;
 
 /// How many statements a rule may look over, in either direction.
 pub(crate) const SIZE: usize = 16;
@@ -41,10 +41,9 @@ impl<'a> Window<'a> {
                 .labels()
                 .filter_map(|label| proc.labels.position(label))
             {
-                jumps_to[to] = if jumps_to[to] == Entries::None {
-                    Entries::One(at as u32)
-                } else {
-                    Entries::Many
+                jumps_to[to] = match jumps_to[to] {
+                    Entries::None => Entries::One(at as u32),
+                    _ => Entries::Many,
                 };
             }
         }
@@ -107,80 +106,96 @@ impl<'a> Window<'a> {
             .take_while(|&below| !self.proc.code[below - 1].op.ends_block())
     }
 
-    /// Whether a statement may change a variable, by name or in any other way. No register survives a call.
+    /// Whether a statement may change a variable, by name or in any other way.
     pub(crate) fn changes(&self, stmt: &Stmt, var: Var) -> bool {
-        stmt.defs().any(|def| def == var)
-            || (stmt.op == Op::Call && self.is_register(var))
-            || (!self.escapes.is_private(var)
-                && self.escapes.may_write(self.effects, self.proc, stmt, var))
+        if stmt.defs().any(|def| def == var) {
+            return true;
+        }
+        // No register survives a call.
+        if stmt.op == Op::Call && self.is_register(var) {
+            return true;
+        }
+        !self.escapes.is_private(var) && self.escapes.may_write(self.effects, self.proc, stmt, var)
+    }
+
+    /// Whether a statement may read a variable, by name or in any other way.
+    fn reads(&self, stmt: &Stmt, var: Var) -> bool {
+        if stmt.uses().any(|used| used == var) {
+            return true;
+        }
+        // The callee may halt, which shows every name that is live at the exit.
+        if stmt.op == Op::Call && self.escapes.is_live_out(var) {
+            return true;
+        }
+        if self.escapes.is_private(var) {
+            return false;
+        }
+        self.runs_other_code(stmt) || self.escapes.may_read(self.effects, self.proc, stmt, var)
     }
 
     /// The statement below a position that overwrites a variable before anything can read it.
     pub(crate) fn overwritten_by(&self, at: usize, var: Var) -> Option<usize> {
-        let (
-            code,
-            Self {
-                escapes,
-                effects,
-                proc,
-                ..
-            },
-        ) = (&self.proc.code, self);
-        let is_shared = !escapes.is_private(var);
-        let reads = |stmt: &Stmt| {
-            stmt.uses().any(|used| used == var)
-                || is_shared
-                    && (self.runs_other_code(stmt) || escapes.may_read(effects, proc, stmt, var))
-                || stmt.op == Op::Call && escapes.is_live_out(var)
-        };
+        let code = &self.proc.code;
         self.below(at)
-            .take_while(|&below| !reads(&code[below]))
+            .take_while(|&below| !self.reads(&code[below], var))
             .find(|&below| code[below].dest == Some(var))
     }
 
-    /// Whether a register holds a float at a position, if the window tells.
-    pub(crate) fn holds_float(&self, at: usize, register: Var) -> Option<bool> {
-        let (proc, mut source) = (self.proc, register);
+    /// The arithmetic type of what a register holds at a position, if the window shows where that came from.
+    pub(crate) fn type_in_register(&self, at: usize, register: Var) -> Option<Type> {
         if !self.has_floats {
-            return Some(false);
+            return Some(Type::INT);
         }
-        for stmt in self.above(at).map(|above| &proc.code[above]) {
+        let mut source = register;
+        for above in self.above(at) {
+            let stmt = &self.proc.code[above];
+            if !self.changes(stmt, source) {
+                continue;
+            }
+            if stmt.dest != Some(source) {
+                return None;
+            }
             match stmt.op {
-                _ if !self.changes(stmt, source) => {}
-                _ if stmt.dest != Some(source) => return None,
                 Op::Copy => match stmt.args[0] {
                     Operand::Var(var) if self.is_register(var) => source = var,
-                    operand => return Some(proc.type_of(operand).is_float()),
+                    operand => return Some(self.proc.type_of(operand).arithmetic()),
                 },
-                Op::Load => {
-                    return self
-                        .array(&stmt.args)
-                        .map(|array| proc.vars[array].ty.is_float());
-                }
+                Op::Load => return Some(self.proc.vars[self.array(&stmt.args)?].ty.arithmetic()),
                 Op::Call => return None,
-                op => return Some(stmt.ty.is_float() && !op.gives_truth()),
+                op if op.gives_truth() => return Some(Type::INT),
+                _ => return Some(stmt.ty),
             }
         }
         None
     }
+
+    /// Where the variables came from, as far as the window above a position shows.
+    pub(crate) fn seen_from(&self, at: usize) -> impl Origins {
+        Above { window: self, at }
+    }
 }
 
-/// The window above a position.
-impl Origins for (&Window<'_>, usize) {
+struct Above<'a> {
+    window: &'a Window<'a>,
+    at: usize,
+}
+
+impl Origins for Above<'_> {
     fn defined_by(&self, var: Var) -> Option<usize> {
-        let (window, code) = (self.0, &self.0.proc.code);
-        window
-            .above(self.1)
-            .find(|&above| window.changes(&code[above], var))
-            .filter(|&def| code[def].dest == Some(var))
+        let code = &self.window.proc.code;
+        self.window
+            .above(self.at)
+            .find(|&above| self.window.changes(&code[above], var))
+            .filter(|&last_change| code[last_change].dest == Some(var))
     }
 
     fn is_intact(&self, from: usize) -> bool {
-        let (window, code) = (self.0, &self.0.proc.code);
-        code[from].uses().all(|operand| {
-            !code[from..self.1]
+        let code = &self.window.proc.code;
+        let is_changed = |operand| {
+            code[from..self.at]
                 .iter()
-                .any(|stmt| window.changes(stmt, operand))
-        })
+                .any(|stmt| self.window.changes(stmt, operand))
+        };
+        !code[from].uses().any(is_changed)
     }
 }

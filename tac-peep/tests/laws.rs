@@ -2,14 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use tac_ir::Op;
 use tac_ir::Value::{self, Address, Float, Int};
+use tac_ir::{Op, Type};
 use tac_peep::{Flag, Rule, Term, rules};
 
 fn letters(term: &Term, found: &mut Vec<char>) {
     match term {
         Term::Letter(letter) if !found.contains(letter) => found.push(*letter),
-        Term::Apply(_, operands) => operands.iter().for_each(|operand| letters(operand, found)),
+        Term::Apply(_, operands) => {
+            for operand in operands {
+                letters(operand, found);
+            }
+        }
         _ => {}
     }
 }
@@ -19,16 +23,15 @@ fn suits_addresses(term: &Term) -> bool {
     let Term::Apply(op, operands) = term else {
         return true;
     };
-    (matches!(op, Op::Add | Op::Sub | Op::Neg | Op::Mul)
-        || op.gives_truth()
-        || operands[0] == Term::Number(1))
-        && *op != Op::Pow
-        && operands.iter().all(suits_addresses)
+    let is_linear = matches!(op, Op::Add | Op::Sub | Op::Neg | Op::Mul);
+    let is_power_of_two = *op == Op::Shl && operands[0] == Term::Number(1);
+    let is_suitable = is_linear || is_power_of_two || op.gives_truth();
+    is_suitable && operands.iter().all(suits_addresses)
 }
 
 fn samples(rule: &Rule, letter: char) -> Vec<Value> {
     let is_constant = "cdk".contains(letter);
-    match (letter, rule.float, rule.needs) {
+    match (letter, rule.ty.is_float(), rule.needs) {
         ('p', ..) => vec![Int(0), Int(1)],
         ('n', ..) => [0.25, -8.0, f64::MIN_POSITIVE, 2f64.powi(1023)]
             .map(Float)
@@ -53,35 +56,31 @@ fn samples(rule: &Rule, letter: char) -> Vec<Value> {
             let addresses =
                 [(1, 0), (1, 8), (2, -4)].map(|(object, offset)| Address { object, offset });
             let ints = [i64::MIN, -7, -1, 0, 1, 2, 63, 64, i64::MAX].map(Int);
-            ints.into_iter()
-                .chain(
-                    addresses
-                        .into_iter()
-                        .filter(|_| suits_addresses(&rule.pattern)),
-                )
-                .collect()
+            let mut samples = ints.to_vec();
+            if suits_addresses(&rule.pattern) {
+                samples.extend(addresses);
+            }
+            samples
         }
     }
 }
 
-fn eval(term: &Term, float: bool, values: &BTreeMap<char, Value>) -> Option<Value> {
+fn eval(term: &Term, ty: Type, values: &BTreeMap<char, Value>) -> Option<Value> {
     match term {
         Term::Letter(letter) => Some(values[letter]),
-        Term::Number(number) => Some(Int(*number).convert(float)),
+        Term::Number(number) => Some(Int(*number).convert(ty.is_float())),
         Term::Apply(op, operands) => {
-            let left = eval(&operands[0], float, values)?;
-            op.eval(
-                tac_ir::Type::of_flag(float),
-                left,
-                eval(operands.last()?, float, values)?,
-            )
-            .ok()
+            let left = eval(&operands[0], ty, values)?;
+            op.eval(ty, left, eval(operands.last()?, ty, values)?).ok()
         }
     }
 }
 
 fn agree(rule: &Rule, one: Value, other: Value) -> bool {
-    match (one.convert(rule.float), other.convert(rule.float)) {
+    match (
+        one.convert(rule.ty.is_float()),
+        other.convert(rule.ty.is_float()),
+    ) {
         (Float(one), Float(other)) if rule.needs.is_some() => (one - other).abs() < 1e-9,
         (Float(one), Float(other)) => {
             one.to_bits() == other.to_bits() || (one.is_nan() && other.is_nan())
@@ -90,34 +89,34 @@ fn agree(rule: &Rule, one: Value, other: Value) -> bool {
     }
 }
 
+/// Every way to give each letter of a rule one of its samples.
+fn assignments(rule: &Rule) -> Vec<BTreeMap<char, Value>> {
+    let mut names = Vec::new();
+    letters(&rule.pattern, &mut names);
+    let mut assignments = vec![BTreeMap::new()];
+    for letter in names {
+        for shorter in std::mem::take(&mut assignments) {
+            for value in samples(rule, letter) {
+                let mut longer = shorter.clone();
+                longer.insert(letter, value);
+                assignments.push(longer);
+            }
+        }
+    }
+    assignments
+}
+
 #[test]
 fn both_sides_of_every_rule_agree() {
     for rule in rules() {
-        let mut names = Vec::new();
-        letters(&rule.pattern, &mut names);
-        let mut assignments = vec![BTreeMap::new()];
-        for letter in names {
-            let with = |values: &BTreeMap<_, _>, value| {
-                values
-                    .clone()
-                    .into_iter()
-                    .chain([(letter, value)])
-                    .collect()
-            };
-            let values = samples(rule, letter);
-            assignments = assignments
-                .iter()
-                .flat_map(|old| values.iter().map(|&new| with(old, new)))
-                .collect();
-        }
         let mut tried = 0;
-        for values in &assignments {
-            let eval = |term| eval(term, rule.float, values);
+        for values in &assignments(rule) {
+            let eval = |term| eval(term, rule.ty, values);
             let applies = rule
                 .condition
                 .as_ref()
                 .is_none_or(|condition| eval(condition).is_some_and(Value::is_true));
-            if let Some(before) = eval(&rule.pattern).filter(|_| applies) {
+            if applies && let Some(before) = eval(&rule.pattern) {
                 let after = eval(&rule.result);
                 assert!(
                     after.is_some_and(|after| agree(rule, before, after)),

@@ -1,8 +1,34 @@
-//! Colouring a graph with K colours: coalesce, simplify and select.
+//! Register allocation by graph colouring, after Chaitin and Briggs: give each live range one of K registers, so that
+//! two ranges that are live together never get the same.
 //!
-//! A node with fewer than K neighbours can always be coloured, so it is taken out of the graph, which may bring others
-//! below K. When none is left below K, the one with the least cost for its degree is taken out as a candidate for
-//! spilling. Then the nodes come back in reverse, each with a colour that its neighbours do not have, if there is one.
+//! ```text
+//! read a              a --- b          READ R2
+//! b = a + 1                 :          MOV R1, R2;  ADD R1, 1
+//! c = b          =>   a --- c     =>
+//! print c                              PRINT R1
+//! print a             --- interfere    PRINT R2
+//!                      :  a move
+//! ```
+//!
+//! 1. **Build** (`graph`). There is a node for each live range, or *web*. Two *interfere* if one is defined where the
+//!    other is live, except that a copy does not make its two ends interfere.
+//! 2. **Coalesce.** The two ends of a move become one node, so that the move disappears.
+//! 3. **Simplify.** A node with fewer than K neighbours will find a colour whatever they get. It is taken out of the
+//!    graph and pushed on a stack, which may bring its neighbours below K too.
+//! 4. **Spill.** If every node that is left has K neighbours or more, the one with the least cost for its degree is a
+//!    *candidate* for spilling. It is pushed all the same, since some of its neighbours may end up sharing a colour.
+//!    That is Briggs's optimism.
+//! 5. **Select.** The nodes are popped, and each takes a colour that none of its neighbours has. Only a candidate can
+//!    find none. Such a web is moved to memory (`spill`), and the allocator starts again at step 1.
+//!
+//! The code is correct as long as neighbours never share a register. Two checks see to that:
+//!
+//! - [`Ends::interfere`]: neighbours are never coalesced.
+//! - [`free_colors`]: a node never takes the colour of a neighbour, and neither does its wish to save a move.
+//!
+//! The allocator comes to an end because spill code is not spilled again: its cost is infinite, so it is the last
+//! choice in step 4. All else decides only how good the code is. In particular, coalescing is *conservative*: it has
+//! to pass [`Ends::pass_briggs_test`] or [`Ends::pass_george_test`], so that saving a move never causes a spill.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,15 +37,286 @@ use tac_blocks::Lists;
 use tac_ir::EntityRef;
 
 use super::graph::Graph;
-use super::webs::{Partition, Webs};
+use super::nodes::Nodes;
 use crate::body::Virtual;
 use crate::marks::Marks;
 
-/// Nodes with more edges than this between them are not coalesced, as testing them over and over would take quadratic
-/// time. They still get the same colour where it is free.
-const MOST_EDGES_TO_COALESCE: u32 = 200;
+/// Two nodes that are larger than this together are not coalesced, as testing them over and over would take quadratic
+/// time. [`select`] still gives them one colour where it can.
+const LARGEST_TO_COALESCE: u32 = 200;
 
-/// One thing that the colouring did to a node.
+/// A register, counted from 0.
+pub(super) type Color = u8;
+
+pub(super) struct Coloring {
+    /// Each web's register, or none if it has to be spilled.
+    pub colors: Vec<Option<Color>>,
+    /// How that came about, if the steps were asked for.
+    pub steps: Vec<(Virtual, Step)>,
+}
+
+impl Coloring {
+    /// Colours a graph with `k` colours: steps 2 to 5. `costs` says what it costs to spill each web.
+    pub(super) fn new(graph: &Graph, costs: &[f32], k: usize, keeps_steps: bool) -> Self {
+        let k = k as u32;
+        let mut nodes = Nodes::new(graph, costs);
+        let mut log = Log {
+            steps: Vec::new(),
+            is_kept: keeps_steps,
+        };
+
+        coalesce(&mut nodes, &graph.moves, k, &mut log);
+        let stack = simplify(&mut nodes, k, &mut log);
+        let node_colors = select(&nodes, stack, &graph.moves, k, &mut log);
+
+        let colors = graph
+            .webs()
+            .map(|web| node_colors[nodes.of(web).index()])
+            .collect();
+        Self {
+            colors,
+            steps: log.steps,
+        }
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.colors.iter().all(Option::is_some)
+    }
+
+    pub(super) fn uncolored(&self) -> impl Iterator<Item = Virtual> {
+        (0..self.colors.len())
+            .filter(|&web| self.colors[web].is_none())
+            .map(Virtual::new)
+    }
+}
+
+/// Step 2: merges the two ends of each move where that is safe. The moves that run most often have the first turn.
+fn coalesce(nodes: &mut Nodes, moves: &[(Virtual, Virtual)], k: u32, log: &mut Log) {
+    let mut around_source = nodes.empty_set();
+    let mut around_dest = nodes.empty_set();
+    for &(source, dest) in moves {
+        let source = nodes.of(source);
+        let dest = nodes.of(dest);
+        if source == dest || nodes.size(source) + nodes.size(dest) > LARGEST_TO_COALESCE {
+            continue;
+        }
+        nodes.find_neighbours(source, &mut around_source);
+        nodes.find_neighbours(dest, &mut around_dest);
+        let ends = Ends {
+            nodes,
+            source,
+            around_source: &around_source,
+            around_dest: &around_dest,
+            k,
+        };
+
+        // Is it legal?
+        if ends.interfere() {
+            continue;
+        }
+        // Does it pay? A spill would cost more than the move.
+        if !ends.pass_briggs_test() && !ends.pass_george_test() {
+            continue;
+        }
+        nodes.merge(dest, &around_dest, source, &around_source);
+        log.add(dest, Step::Coalesced(source));
+    }
+}
+
+/// The two ends of a move, with the neighbours of each. A neighbour is *significant* if its degree is K or more, so
+/// that `simplify` cannot count on removing it.
+struct Ends<'a> {
+    nodes: &'a Nodes<'a>,
+    source: Virtual,
+    around_source: &'a Marks<Virtual>,
+    around_dest: &'a Marks<Virtual>,
+    k: u32,
+}
+
+impl Ends<'_> {
+    /// In `b = a; a = a + 1; print a, b`, the two hold different values at once, and cannot share a register.
+    fn interfere(&self) -> bool {
+        self.around_dest.contains(self.source)
+    }
+
+    /// Briggs: the merged node has fewer than K significant neighbours. Once the others are gone, it can go too.
+    fn pass_briggs_test(&self) -> bool {
+        let of_source = self.significant_for_one(self.around_source, self.around_dest);
+        let of_dest = self.significant_for_one(self.around_dest, self.around_source);
+        of_source + of_dest + self.significant_for_both() < self.k as usize
+    }
+
+    /// George: every significant neighbour of one end is a neighbour of the other already. The merged node is then
+    /// no harder to colour than that other end was.
+    fn pass_george_test(&self) -> bool {
+        self.significant_for_one(self.around_source, self.around_dest) == 0
+            || self.significant_for_one(self.around_dest, self.around_source) == 0
+    }
+
+    /// How many significant neighbours one end has that the other has not.
+    fn significant_for_one(&self, own: &Marks<Virtual>, others: &Marks<Virtual>) -> usize {
+        own.members()
+            .iter()
+            .filter(|&&node| !others.contains(node) && self.nodes.degree(node) >= self.k)
+            .count()
+    }
+
+    /// How many common neighbours are still significant after the merge, which makes their two edges one.
+    fn significant_for_both(&self) -> usize {
+        self.around_dest
+            .members()
+            .iter()
+            .filter(|&&node| self.around_source.contains(node) && self.nodes.degree(node) > self.k)
+            .count()
+    }
+}
+
+/// Steps 3 and 4: takes the graph apart, and gives the stack of its nodes.
+fn simplify(nodes: &mut Nodes, k: u32, log: &mut Log) -> Vec<Virtual> {
+    let mut stack = nodes.empty_set();
+    for node in nodes.all() {
+        if nodes.degree(node) < k {
+            stack.insert(node);
+            log.add(node, Step::Simplified);
+        }
+    }
+    let mut candidates = Candidates::new(nodes, &stack);
+    let mut neighbours = nodes.empty_set();
+    // The stack is the worklist too: the nodes from `removed` on still have their edges in the graph.
+    for removed in 0..nodes.all().count() {
+        let is_blocked = removed == stack.members().len();
+        if is_blocked {
+            let node = candidates.take_cheapest(nodes, &stack);
+            stack.insert(node);
+            log.add(
+                node,
+                Step::Candidate {
+                    cost: nodes.cost(node),
+                    degree: nodes.degree(node),
+                },
+            );
+        }
+        nodes.find_neighbours(stack.members()[removed], &mut neighbours);
+        for &neighbour in neighbours.members() {
+            nodes.lower_degree(neighbour);
+            if nodes.degree(neighbour) < k && !stack.contains(neighbour) {
+                stack.insert(neighbour);
+                log.add(neighbour, Step::Simplified);
+            }
+        }
+    }
+    stack.members().to_vec()
+}
+
+/// The nodes that may have to be spilled, in a heap by [`Candidates::priority`].
+struct Candidates(BinaryHeap<Reverse<(u32, Virtual)>>);
+
+impl Candidates {
+    fn new(nodes: &Nodes, stack: &Marks<Virtual>) -> Self {
+        let left = nodes.all().filter(|&node| !stack.contains(node));
+        Self(
+            left.map(|node| Reverse((Self::priority(nodes, node), node)))
+                .collect(),
+        )
+    }
+
+    /// Chaitin's measure: a good node to spill is seldom used, and is in the way of many.
+    fn priority(nodes: &Nodes, node: Virtual) -> u32 {
+        let cost_per_neighbour = nodes.cost(node) / nodes.degree(node) as f32;
+        // A heap cannot order floats, but the bits of those that are not negative are in the same order.
+        cost_per_neighbour.to_bits()
+    }
+
+    fn take_cheapest(&mut self, nodes: &Nodes, stack: &Marks<Virtual>) -> Virtual {
+        loop {
+            let Reverse((recorded, node)) = self.0.pop().expect("a node is left in the graph");
+            if stack.contains(node) {
+                continue;
+            }
+            let current = Self::priority(nodes, node);
+            if current == recorded {
+                return node;
+            }
+            // It has lost neighbours since, which can only make it a worse choice.
+            self.0.push(Reverse((current, node)));
+        }
+    }
+}
+
+/// Step 5: pops the nodes, and gives each a free colour if there is one.
+fn select(
+    nodes: &Nodes,
+    mut stack: Vec<Virtual>,
+    moves: &[(Virtual, Virtual)],
+    k: u32,
+    log: &mut Log,
+) -> Vec<Option<Color>> {
+    let partners = move_partners(nodes, moves);
+    let mut colors = vec![None; nodes.web_count()];
+    let mut neighbours = nodes.empty_set();
+    while let Some(node) = stack.pop() {
+        nodes.find_neighbours(node, &mut neighbours);
+        let free = free_colors(&neighbours, &colors, k);
+        // Biased colouring: a move that was not coalesced still disappears if its ends happen to agree.
+        let of_partner = partners[node]
+            .iter()
+            .filter_map(|partner| colors[partner.index()])
+            .find(|&color| free.contains(color));
+        let color = of_partner.or(free.lowest());
+        colors[node.index()] = color;
+        log.add(node, Step::Selected(color));
+    }
+    colors
+}
+
+/// The colours that no neighbour has. In `read a; read b; print a`, giving `b` the register of `a` would lose `a`.
+fn free_colors(neighbours: &Marks<Virtual>, colors: &[Option<Color>], k: u32) -> ColorSet {
+    let mut free = ColorSet::first(k);
+    for neighbour in neighbours.members() {
+        if let Some(color) = colors[neighbour.index()] {
+            free.remove(color);
+        }
+    }
+    free
+}
+
+/// For each node, the others that it is still moved from or to.
+fn move_partners(nodes: &Nodes, moves: &[(Virtual, Virtual)]) -> Lists<Virtual, Virtual> {
+    let mut pairs = Vec::new();
+    for &(source, dest) in moves {
+        let source = nodes.of(source);
+        let dest = nodes.of(dest);
+        if source != dest {
+            pairs.push((source, dest));
+            pairs.push((dest, source));
+        }
+    }
+    Lists::new(nodes.web_count(), pairs.iter().copied())
+}
+
+/// A set of up to 64 colours, with a bit for each.
+#[derive(Clone, Copy)]
+struct ColorSet(u64);
+
+impl ColorSet {
+    fn first(count: u32) -> Self {
+        Self(u64::MAX >> (u64::BITS - count))
+    }
+
+    fn contains(self, color: Color) -> bool {
+        self.0 & (1 << color) != 0
+    }
+
+    fn remove(&mut self, color: Color) {
+        self.0 &= !(1 << color);
+    }
+
+    fn lowest(self) -> Option<Color> {
+        (self.0 != 0).then_some(self.0.trailing_zeros() as Color)
+    }
+}
+
+/// One thing that the colouring did to a node, for `--explain`.
 #[derive(Clone, Copy)]
 pub(super) enum Step {
     /// The other node became part of it.
@@ -30,239 +327,18 @@ pub(super) enum Step {
         cost: f32,
         degree: u32,
     },
-    Selected(Option<u8>),
+    Selected(Option<Color>),
 }
 
-pub(super) struct Coloring {
-    /// Each web's register, or none if it has to be spilled.
-    pub colors: Vec<Option<u8>>,
-    pub steps: Vec<(Virtual, Step)>,
+struct Log {
+    steps: Vec<(Virtual, Step)>,
+    is_kept: bool,
 }
 
-/// The graph, with coalesced webs as one node. A node is known by one of its webs.
-struct Nodes<'a> {
-    graph: &'a Graph,
-    partition: Partition,
-    /// The webs of each node form a ring.
-    next_member: Vec<Virtual>,
-    degrees: Vec<u32>,
-    costs: Vec<f32>,
-    registers: u32,
-    steps: Option<Vec<(Virtual, Step)>>,
-}
-
-impl Coloring {
-    pub(super) fn new(graph: &Graph, webs: &Webs, registers: usize, keeps_steps: bool) -> Self {
-        let all = || (0..graph.size()).map(Virtual::new);
-        let mut nodes = Nodes {
-            graph,
-            partition: Partition::new(graph.size()),
-            next_member: all().collect(),
-            degrees: all()
-                .map(|web| graph.neighbours(web).len() as u32)
-                .collect(),
-            costs: webs.costs.clone(),
-            registers: registers as u32,
-            steps: keeps_steps.then(Vec::new),
-        };
-        nodes.coalesce();
-        let stack = nodes.simplify();
-        let colors = nodes.select(stack);
-        Self {
-            colors: all().map(|web| colors[nodes.node(web).index()]).collect(),
-            steps: nodes.steps.unwrap_or_default(),
+impl Log {
+    fn add(&mut self, node: Virtual, step: Step) {
+        if self.is_kept {
+            self.steps.push((node, step));
         }
-    }
-}
-
-impl Nodes<'_> {
-    #[inline]
-    fn node(&mut self, web: Virtual) -> Virtual {
-        Virtual::new(self.partition.find(web.index()))
-    }
-
-    fn note(&mut self, node: Virtual, step: Step) {
-        self.steps
-            .iter_mut()
-            .for_each(|steps| steps.push((node, step)));
-    }
-
-    fn find_neighbours(&mut self, node: Virtual, found: &mut Marks<Virtual>) {
-        found.reset([]);
-        let mut member = node;
-        loop {
-            self.graph
-                .neighbours(member)
-                .iter()
-                .for_each(|&web| _ = found.insert(self.node(web)));
-            member = self.next_member[member.index()];
-            if member == node {
-                return;
-            }
-        }
-    }
-
-    /// Merges the two ends of a move wherever that cannot make the graph harder to colour.
-    fn coalesce(&mut self) {
-        let [mut of_one, mut of_other] = [(); 2].map(|()| Marks::new(self.graph.size()));
-        let mut edges: Vec<u32> = self.degrees.iter().map(|degree| degree + 1).collect();
-        for &(source, dest) in &self.graph.moves {
-            let (one, other) = (self.node(dest), self.node(source));
-            if one == other || edges[one.index()] + edges[other.index()] > MOST_EDGES_TO_COALESCE {
-                continue;
-            }
-            self.find_neighbours(one, &mut of_one);
-            if of_one.contains(other) {
-                continue;
-            }
-            self.find_neighbours(other, &mut of_other);
-            let significant = |own: &Marks<Virtual>, theirs: &Marks<Virtual>, is_shared: bool| {
-                let neighbours = own
-                    .members()
-                    .iter()
-                    .filter(|&&node| theirs.contains(node) == is_shared);
-                neighbours
-                    .filter(|node| {
-                        self.degrees[node.index()] - u32::from(is_shared) >= self.registers
-                    })
-                    .count()
-            };
-            let own = [
-                significant(&of_one, &of_other, false),
-                significant(&of_other, &of_one, false),
-            ];
-            // Briggs: the merged node has fewer than K significant neighbours. George: one end brings no new ones.
-            let briggs =
-                own[0] + own[1] + significant(&of_one, &of_other, true) < self.registers as usize;
-            if !briggs && !own.contains(&0) {
-                continue;
-            }
-            for &neighbour in of_other.members() {
-                match of_one.contains(neighbour) {
-                    true => self.degrees[neighbour.index()] -= 1,
-                    false => self.degrees[one.index()] += 1,
-                }
-            }
-            // Only the members that can be spilled would be.
-            let costs = [one, other].map(|node| self.costs[node.index()]);
-            self.costs[one.index()] = costs
-                .into_iter()
-                .filter(|cost| cost.is_finite())
-                .reduce(|a, b| a + b)
-                .unwrap_or(costs[0]);
-            edges[one.index()] += edges[other.index()];
-            self.next_member.swap(one.index(), other.index());
-            self.partition.union(one.index(), other.index());
-            self.note(one, Step::Coalesced(other));
-        }
-    }
-
-    /// Takes the graph apart, and gives its nodes in the order in which they went.
-    fn simplify(&mut self) -> Vec<Virtual> {
-        let all = (0..self.graph.size()).map(Virtual::new);
-        let nodes: Vec<_> = all.filter(|&web| self.node(web) == web).collect();
-        let (mut stack, high): (Vec<_>, Vec<_>) = nodes
-            .iter()
-            .partition(|node| self.degrees[node.index()] < self.registers);
-        let (mut is_out, mut neighbours) = (
-            vec![false; self.graph.size()],
-            Marks::new(self.graph.size()),
-        );
-        for &node in &stack {
-            is_out[Virtual::index(node)] = true;
-            self.note(node, Step::Simplified);
-        }
-        let mut candidates = None;
-        for next in 0..nodes.len() {
-            if next == stack.len() {
-                let left = high
-                    .iter()
-                    .copied()
-                    .filter(|node: &Virtual| !is_out[node.index()]);
-                let candidates = candidates
-                    .get_or_insert_with(|| left.map(|node| self.priority(node)).collect());
-                let node = self.cheapest(candidates, &is_out);
-                self.note(
-                    node,
-                    Step::Candidate {
-                        cost: self.costs[node.index()],
-                        degree: self.degrees[node.index()],
-                    },
-                );
-                is_out[node.index()] = true;
-                stack.push(node);
-            }
-            self.find_neighbours(stack[next], &mut neighbours);
-            for &neighbour in neighbours.members() {
-                self.degrees[neighbour.index()] -= 1;
-                if self.degrees[neighbour.index()] < self.registers && !is_out[neighbour.index()] {
-                    is_out[neighbour.index()] = true;
-                    stack.push(neighbour);
-                    self.note(neighbour, Step::Simplified);
-                }
-            }
-        }
-        stack
-    }
-
-    /// The bits of floats that are not negative are in the same order as their values.
-    fn priority(&self, node: Virtual) -> Reverse<(u32, Virtual)> {
-        Reverse((
-            (self.costs[node.index()] / self.degrees[node.index()] as f32).to_bits(),
-            node,
-        ))
-    }
-
-    /// Degrees only fall, so an entry whose priority is out of date is put back.
-    fn cheapest(
-        &self,
-        candidates: &mut BinaryHeap<Reverse<(u32, Virtual)>>,
-        is_out: &[bool],
-    ) -> Virtual {
-        loop {
-            let entry @ Reverse((_, node)) = candidates.pop().expect("a node is left in the graph");
-            match self.priority(node) {
-                _ if is_out[node.index()] => {}
-                now if now == entry => return node,
-                now => candidates.push(now),
-            }
-        }
-    }
-
-    /// Gives each node a free colour: for choice, that of a node which it is moved from or to.
-    fn select(&mut self, stack: Vec<Virtual>) -> Vec<Option<u8>> {
-        let moves = self
-            .graph
-            .moves
-            .iter()
-            .map(|&(source, dest)| (self.node(source), self.node(dest)));
-        let moves: Vec<_> = moves.filter(|(source, dest)| source != dest).collect();
-        let partners = Lists::new(
-            self.graph.size(),
-            moves
-                .iter()
-                .flat_map(|&(one, other)| [(one, other), (other, one)]),
-        );
-        let (mut colors, mut neighbours) = (
-            vec![None::<u8>; self.graph.size()],
-            Marks::new(self.graph.size()),
-        );
-        for node in stack.into_iter().rev() {
-            self.find_neighbours(node, &mut neighbours);
-            let taken = neighbours
-                .members()
-                .iter()
-                .filter_map(|other| colors[other.index()]);
-            let free = taken.fold(u64::MAX >> (64 - self.registers), |free, color| {
-                free & !(1 << color)
-            });
-            let wished = partners[node]
-                .iter()
-                .filter_map(|partner| colors[partner.index()]);
-            let lowest = (free != 0).then(|| free.trailing_zeros() as u8);
-            colors[node.index()] = { wished }.find(|color| free >> color & 1 == 1).or(lowest);
-            self.note(node, Step::Selected(colors[node.index()]));
-        }
-        colors
     }
 }

@@ -1,71 +1,96 @@
-//! The interference graph: two webs are neighbours if one is defined where the other is live.
+//! Building the interference graph: two webs are neighbours if one is defined where the other is live.
+//!
+//! ```text
+//!                  live after it     new edges
+//! read a           a
+//! read b           a, b              b - a
+//! c = a            b, c              c - b
+//! d = c - b        d                 d - b, as the machine sets d before it reads b
+//! ```
 
 use tac_ir::EntityRef;
 
 use super::webs::Webs;
 use crate::body::{Body, Virtual, moved, read_late, reads, reusable, written};
+use crate::marks::Marks;
 
 pub(super) struct Graph {
     /// Each web's part of `neighbours`.
-    spans: Vec<(usize, u32)>,
+    spans: Vec<Span>,
     neighbours: Vec<Virtual>,
-    /// The pairs that save a `MOV` if they share a register, the most often run first.
+    /// The sources and destinations that save a `MOV` if they share a register, the most often run first.
     pub moves: Vec<(Virtual, Virtual)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: usize,
+    end: usize,
 }
 
 impl Graph {
     pub(super) fn build(body: &Body, webs: &Webs) -> Self {
-        // Counting first lets all the lists lie in one allocation.
-        let mut spans = vec![(0, 0); body.virtuals.len()];
+        // Counting the edges first lets all the lists lie in one allocation.
+        let mut counts = vec![0u32; body.virtuals.len()];
         for_each_edge(body, webs, |one, other| {
-            [one, other]
-                .into_iter()
-                .for_each(|web| spans[web.index()].1 += 1)
+            counts[one.index()] += 1;
+            counts[other.index()] += 1;
         });
+        let mut spans = Vec::with_capacity(counts.len());
         let mut total = 0;
-        for (start, length) in &mut spans {
-            (*start, total) = (total, total + std::mem::take(length) as usize);
+        for count in counts {
+            spans.push(Span {
+                start: total,
+                end: total,
+            });
+            total += count as usize;
         }
-        let mut neighbours = vec![Virtual::new(0); total];
-        for_each_edge(body, webs, |one, other| {
-            for (web, neighbour) in [(one, other), (other, one)] {
-                let (start, length) = &mut spans[web.index()];
-                neighbours[*start + *length as usize] = neighbour;
-                *length += 1;
-            }
-        });
-        let mut listed_by = vec![u32::MAX; spans.len()];
-        for (web, (start, length)) in (0..).zip(&mut spans) {
-            for at in *start..*start + std::mem::take(length) as usize {
-                if std::mem::replace(&mut listed_by[neighbours[at].index()], web) != web {
-                    neighbours[*start + *length as usize] = neighbours[at];
-                    *length += 1;
-                }
-            }
-        }
-        let mut pieces: Vec<_> = body.pieces.iter().collect();
-        pieces.sort_by(|one, other| other.weight.total_cmp(&one.weight));
-        let code = pieces.into_iter().flat_map(|piece| &piece.code);
-        let moves = code
-            .flat_map(|stmt| reusable(stmt).filter_map(|source| Some((source, written(stmt)?))));
-        Self {
+
+        let mut graph = Self {
             spans,
-            neighbours,
-            moves: moves.filter(|(source, dest)| source != dest).collect(),
-        }
+            neighbours: vec![Virtual::new(0); total],
+            moves: moves(body),
+        };
+        for_each_edge(body, webs, |one, other| {
+            graph.add_neighbour(one, other);
+            graph.add_neighbour(other, one);
+        });
+        graph.remove_repeated_edges();
+        graph
     }
 
     pub(super) fn size(&self) -> usize {
         self.spans.len()
     }
 
+    pub(super) fn webs(&self) -> impl Iterator<Item = Virtual> + use<> {
+        (0..self.size()).map(Virtual::new)
+    }
+
     #[inline]
     pub(super) fn neighbours(&self, web: Virtual) -> &[Virtual] {
-        let (start, length) = self.spans[web.index()];
-        &self.neighbours[start..start + length as usize]
+        let Span { start, end } = self.spans[web.index()];
+        &self.neighbours[start..end]
+    }
+
+    fn add_neighbour(&mut self, web: Virtual, neighbour: Virtual) {
+        let span = &mut self.spans[web.index()];
+        self.neighbours[span.end] = neighbour;
+        span.end += 1;
+    }
+
+    /// A web that is defined twice meets the same neighbours twice.
+    fn remove_repeated_edges(&mut self) {
+        let mut distinct = Marks::new(self.size());
+        for span in &mut self.spans {
+            distinct.reset(self.neighbours[span.start..span.end].iter().copied());
+            span.end = span.start + distinct.members().len();
+            self.neighbours[span.start..span.end].copy_from_slice(distinct.members());
+        }
     }
 }
 
+/// Walks each piece backwards with the set of live webs, and reports each pair that cannot share a register.
 fn for_each_edge(body: &Body, webs: &Webs, mut edge: impl FnMut(Virtual, Virtual)) {
     let mut live = Vec::new();
     for piece in body.graph.nodes() {
@@ -74,15 +99,20 @@ fn for_each_edge(body: &Body, webs: &Webs, mut edge: impl FnMut(Virtual, Virtual
         for stmt in body.piece(piece).code.iter().rev() {
             if let Some(dest) = written(stmt) {
                 live.retain(|&web| web != dest);
-                // The two ends of a copy hold the same value, so they may share a register.
+                // Even a result that nobody reads overwrites its register. But the two ends of a copy hold the same
+                // value, so they may share one.
                 let source = moved(stmt);
-                live.iter()
-                    .filter(|&&web| Some(web) != source)
-                    .for_each(|&web| edge(dest, web));
-                read_late(stmt)
-                    .filter(|&late| late != dest)
-                    .into_iter()
-                    .for_each(|late| edge(dest, late));
+                for &web in &live {
+                    if Some(web) != source {
+                        edge(dest, web);
+                    }
+                }
+                // `x = y - z` is `MOV x, y; SUB x, z`, so `x` cannot take the register of `z` even if that dies here.
+                if let Some(late) = read_late(stmt)
+                    && late != dest
+                {
+                    edge(dest, late);
+                }
             }
             for web in reads(stmt) {
                 if !live.contains(&web) {
@@ -93,35 +123,18 @@ fn for_each_edge(body: &Body, webs: &Webs, mut edge: impl FnMut(Virtual, Virtual
     }
 }
 
-/// The cheapest webs without which no more than `most` are live at once. They would be spilled anyway, and spilling
-/// them before the graph is built keeps its size in proportion to the code.
-pub(super) fn crowded_out(body: &Body, webs: &Webs, most: usize) -> Vec<Virtual> {
-    let (mut is_out, mut live) = (vec![false; body.virtuals.len()], Vec::new());
-    let mut enter = |web: Virtual, live: &mut Vec<Virtual>| {
-        if is_out[web.index()] || live.contains(&web) {
-            return;
-        }
-        live.push(web);
-        if live.len() > most {
-            let cost = |at: &usize| webs.costs[live[*at].index()];
-            let cheapest = (0..live.len())
-                .min_by(|one, other| cost(one).total_cmp(&cost(other)))
-                .unwrap_or(0);
-            is_out[live.swap_remove(cheapest).index()] = true;
-        }
-    };
-    for piece in body.graph.nodes() {
-        live.clear();
-        webs.live_out[piece]
-            .iter()
-            .for_each(|&web| enter(web, &mut live));
-        for stmt in body.piece(piece).code.iter().rev() {
-            live.retain(|&web| Some(web) != written(stmt));
-            reads(stmt).for_each(|web| enter(web, &mut live));
+/// Each copy is a move, and on a machine with two addresses so is the step from `y` to `x` in `x = y + z`.
+fn moves(body: &Body) -> Vec<(Virtual, Virtual)> {
+    let mut hottest_first: Vec<_> = body.pieces.iter().collect();
+    hottest_first.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+    let mut moves = Vec::new();
+    for stmt in hottest_first.iter().flat_map(|piece| &piece.code) {
+        let Some(dest) = written(stmt) else { continue };
+        for source in reusable(stmt) {
+            if source != dest {
+                moves.push((source, dest));
+            }
         }
     }
-    body.virtuals
-        .keys()
-        .filter(|web| is_out[web.index()])
-        .collect()
+    moves
 }

@@ -1,30 +1,44 @@
 //! The global allocator: Chaitin's graph colouring, with Briggs's optimism and conservative coalescing.
 //!
-//! `placement` first adds the loads and stores that entry, calls and exits ask for. Then each round finds the live
-//! ranges (`webs`), builds their `graph` of interference and colours it (`coloring`). What gets no colour is cut into
-//! shorter ranges (`spill`), and the next round tries again. `report` tells the user about all this.
+//! ```text
+//!                  +--------------------- spill <----------------------+
+//!                  v                                                   | some web has no colour
+//! placement -> find webs -> build graph -> coalesce -> simplify -> select -> rewrite
+//! ```
+//!
+//! | file | job |
+//! |---|---|
+//! | `coloring` | coalesce, simplify and select. Start here: it states the whole algorithm. |
+//! | `placement` | the loads and stores that the entry, calls and exits need under any colouring |
+//! | `webs` | the live ranges, and what each costs to spill |
+//! | `graph` | which webs interfere |
+//! | `nodes` | the graph as coalescing changes it |
+//! | `spill` | the code for a web that has no register |
+//! | `report` | what `--explain` and `tac-dot` show |
 
 mod coloring;
 mod graph;
+mod nodes;
 mod placement;
 mod report;
 mod spill;
 mod webs;
 
-pub use report::{Interference, LiveRange};
 use tac_ir::{EntityRef, Fault};
 
 use self::coloring::Coloring;
 use self::graph::Graph;
 use self::report::Report;
+use self::spill::Reload;
 use self::webs::Webs;
 use crate::body::{Body, Virtual, replace_reads, written};
 use crate::emit::emit;
-use crate::frame::{Frame, Register};
+use crate::frame::Frame;
+use crate::interference::Interference;
 use crate::liveness::SURPLUS;
 
-/// From this round on a spilled range goes straight to memory at every mention, so that the rounds stay few.
-const PATIENT_ROUNDS: usize = 3;
+/// In so many rounds a spilled web is first split into shorter ones. Later it is not, so that the rounds stay few.
+const SPLITTING_ROUNDS: usize = 3;
 
 /// Rewrites every piece with real registers, and gives the first graph with its final colours, if it is small.
 pub(crate) fn allocate(
@@ -35,58 +49,64 @@ pub(crate) fn allocate(
 ) -> Result<Option<Interference>, Fault> {
     placement::place(body, registers, frame);
     let mut report = Report::new(registers, explanation);
-    for round in 0.. {
+    let mut round = 0;
+    loop {
+        round += 1;
         let webs = Webs::find(body);
-        report.follow(&webs);
-        let mut spilled = graph::crowded_out(body, &webs, registers + SURPLUS);
+        report.start_round(round, &webs);
+
+        // Far too many live values would make the graph quadratic, so the excess is spilled without one.
+        let mut spilled = spill::excess(body, &webs, registers + SURPLUS);
         if spilled.is_empty() {
             let graph = Graph::build(body, &webs);
-            let coloring = Coloring::new(&graph, &webs, registers, report.explains());
-            report.round(body, frame, &webs, &graph, &coloring);
-            let uncolored = || {
-                body.virtuals
-                    .keys()
-                    .filter(|web| coloring.colors[web.index()].is_none())
-            };
-            if uncolored().next().is_none() {
-                let picture = report.finish(&coloring);
+            let coloring = Coloring::new(&graph, &webs.costs, registers, report.explains());
+            report.colored(body, frame, &webs, &graph, &coloring);
+            if coloring.is_complete() {
                 drop(graph);
-                assign(body, frame, |web| {
-                    coloring.colors[web.index()].unwrap_or_default().into()
-                });
-                return Ok(picture);
+                rewrite(body, frame, &coloring);
+                return Ok(report.finish(&coloring));
             }
-            spilled = uncolored()
-                .filter(|web| webs.costs[web.index()].is_finite())
+            // Spilling the web of a load that is spill code already would go on for ever.
+            spilled = coloring
+                .uncolored()
+                .filter(|&web| webs.is_spillable(web))
                 .collect();
-            if spilled.is_empty() {
-                break;
-            }
         } else {
-            report.crowded(spilled.len());
+            report.spilled_outright(spilled.len());
+        }
+
+        if spilled.is_empty() {
+            let message = format!(
+                "`{}` cannot be fitted into {registers} registers",
+                frame.proc.name
+            );
+            return Err(Fault::at(frame.proc.line, message));
         }
         report.spilled(&spilled);
-        spill::spill(body, frame, &webs, &spilled, round < PATIENT_ROUNDS);
+        let reload = if round <= SPLITTING_ROUNDS {
+            Reload::OncePerPiece
+        } else {
+            Reload::AtEveryUse
+        };
+        spill::spill(body, frame, &webs, &spilled, reload);
     }
-    Err(Fault::at(
-        frame.proc.line,
-        format!(
-            "`{}` cannot be fitted into {registers} registers",
-            frame.proc.name
-        ),
-    ))
 }
 
-fn assign(body: &mut Body, frame: &mut Frame, color: impl Fn(Virtual) -> Register) {
+/// Puts each web's register in its place. A move whose ends share one disappears.
+fn rewrite(body: &mut Body, frame: &mut Frame, coloring: &Coloring) {
+    let mut register = |web: Virtual| {
+        let color = coloring.colors[web.index()].expect("the colouring is complete");
+        frame.register(color.into())
+    };
     let mut out = Vec::new();
     for piece in &mut body.pieces {
         for mut stmt in std::mem::take(&mut piece.code) {
-            replace_reads(&mut stmt, |web| frame.register(color(web)));
-            stmt.dest = written(&stmt)
-                .map(|web| frame.register(color(web)))
-                .or(stmt.dest);
+            replace_reads(&mut stmt, &mut register);
+            if let Some(dest) = written(&stmt) {
+                stmt.dest = Some(register(dest));
+            }
             emit(stmt, &mut out);
         }
-        piece.code = out.split_off(0);
+        piece.code = out.drain(..).collect();
     }
 }

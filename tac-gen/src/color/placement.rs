@@ -1,37 +1,23 @@
 //! The loads and stores that no choice of registers can avoid.
 //!
+//! ```text
+//! x = x + 1           LOAD x, home;  x = x + 1;  STORE home, x
+//! call f()      =>    call f()
+//! print x             LOAD x, home;  print x
+//! ```
+//!
 //! At the entry and after a call, a variable is only in its home, and has to be loaded before it is read. At a call
 //! that it lives across, and at an exit where it is seen, its home has to be up to date. It is stored after its
 //! definitions, or else just before those calls and exits, whichever runs less often. If it would take no more loads
 //! and stores to keep it in memory between pieces, it is kept there and leaves the registers to others.
 
 use tac_blocks::{Block, Lists};
-use tac_ir::{EntityRef, Stmt};
+use tac_ir::{EntityRef, Stmt, Var};
 
-use crate::body::{Body, Piece, Virtual, reads, written};
+use crate::body::{Body, Virtual, reads, written};
 use crate::frame::Frame;
-use crate::liveness::{Mentions, Range, for_each_range};
+use crate::liveness::{Mentions, Range, Until, for_each_range};
 use crate::marks::Marks;
-
-/// The pieces where one variable is loaded and stored.
-#[derive(Default)]
-struct Plan {
-    loads: Vec<Block>,
-    stores: Vec<Block>,
-}
-
-fn cost<'a>(body: &Body, pieces: impl IntoIterator<Item = &'a Block>) -> f32 {
-    pieces
-        .into_iter()
-        .map(|&piece| body.piece(piece).weight)
-        .sum()
-}
-
-impl Plan {
-    fn cost(&self, body: &Body) -> f32 {
-        cost(body, self.loads.iter().chain(&self.stores))
-    }
-}
 
 pub(super) fn place(body: &mut Body, registers: usize, frame: &mut Frame) {
     let mentions = Mentions::new(body);
@@ -41,37 +27,39 @@ pub(super) fn place(body: &mut Body, registers: usize, frame: &mut Frame) {
         range: Range::new(body),
         dirty: Marks::new(body.pieces.len()),
     };
-    let (mut loads, mut stores) = (Vec::new(), Vec::new());
+    let mut loads = Vec::new();
+    let mut stores = Vec::new();
     for_each_range(body, &mentions, registers, |variable, live| {
-        let written = mentions
-            .writers(variable)
-            .filter(|&piece| live.is_none_or(|live| live.ends.contains(piece)));
-        let in_memory = Plan {
-            loads: mentions.exposed(variable).collect(),
-            stores: written.collect(),
-        };
-        let in_register = live.map(|live| planner.plan(variable, live));
-        let plan = in_register
-            .filter(|plan| plan.cost(body) < in_memory.cost(body))
-            .unwrap_or(in_memory);
-        loads.extend(plan.loads.into_iter().map(|piece| (piece, variable)));
-        stores.extend(plan.stores.into_iter().map(|piece| (piece, variable)));
+        let plan = planner.cheapest_plan(variable, live);
+        loads.extend(plan.loads.iter().map(|&piece| (piece, variable)));
+        stores.extend(plan.stores.iter().map(|&piece| (piece, variable)));
     });
-    let [loads, stores] = [loads, stores].map(|mut pairs| {
-        pairs.sort_unstable();
-        Lists::new(body.pieces.len(), pairs.iter().copied())
-    });
+    let loads = by_piece(body, loads);
+    let stores = by_piece(body, stores);
+
     let mut done = Marks::new(body.virtuals.len());
-    for piece in body
-        .graph
-        .nodes()
-        .filter(|&piece| loads[piece].len() + stores[piece].len() > 0)
-    {
+    for piece in body.graph.nodes() {
+        if loads[piece].is_empty() && stores[piece].is_empty() {
+            continue;
+        }
         let code = std::mem::take(&mut body.pieces[piece.index()].code);
         let mut home = |variable| frame.home(&mut body.virtuals[variable]);
         let code = with_loads(code, &loads[piece], &mut done, &mut home);
-        body.pieces[piece.index()].code = with_stores(code, &stores[piece], &mut done, &mut home);
+        let code = with_stores(code, &stores[piece], &mut done, &mut home);
+        body.pieces[piece.index()].code = code;
     }
+}
+
+/// A sorted list of variables for each piece.
+fn by_piece(body: &Body, mut pairs: Vec<(Block, Virtual)>) -> Lists<Block, Virtual> {
+    pairs.sort_unstable();
+    Lists::new(body.pieces.len(), pairs.iter().copied())
+}
+
+/// The pieces where one variable is loaded and stored.
+struct Plan {
+    loads: Vec<Block>,
+    stores: Vec<Block>,
 }
 
 struct Planner<'a> {
@@ -83,72 +71,97 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// The plan that keeps a variable in a register wherever it can.
-    fn plan(&mut self, variable: Virtual, live: &Range) -> Plan {
-        let Self {
-            body,
-            mentions,
-            range,
-            dirty,
-        } = self;
-        let (info, starts_empty) = (&body.virtuals[variable], |piece: &Piece| piece.starts_empty);
-        let needs_home = |&piece: &Block| {
-            let Piece {
-                before_call,
-                leaves,
-                ..
-            } = *body.piece(piece);
-            live.ends.contains(piece) && (before_call || (leaves && info.seen_at_exit))
+    fn cheapest_plan(&mut self, variable: Virtual, live: Option<&Range>) -> Plan {
+        let in_memory = Plan {
+            loads: self.mentions.exposed(variable).collect(),
+            stores: self.mentions.live_writers(variable, live).collect(),
         };
-        range.writers.reset(mentions.writers(variable));
-        let wanting = live.ends.members().iter().copied().filter(needs_home);
-        range.trace(body, (std::iter::empty(), wanting), starts_empty, |_| true);
-        let after_writes: Vec<_> = mentions
+        let Some(live) = live else { return in_memory };
+        self.range.writers.reset(self.mentions.writers(variable));
+        let stores = self.stores_from_register(variable, live);
+        let loads = self.loads_into_register(variable, live, &stores);
+        let in_register = Plan { loads, stores };
+        let cost = |plan: &Plan| self.frequency(plan.loads.iter().chain(&plan.stores));
+        if cost(&in_register) < cost(&in_memory) {
+            in_register
+        } else {
+            in_memory
+        }
+    }
+
+    /// How often these pieces are guessed to run, in all.
+    fn frequency<'p>(&self, pieces: impl IntoIterator<Item = &'p Block>) -> f32 {
+        pieces
+            .into_iter()
+            .map(|&piece| self.body.piece(piece).weight)
+            .sum()
+    }
+
+    /// Where to store a variable that is kept in a register, so that its home is up to date whenever it has to be.
+    fn stores_from_register(&mut self, variable: Virtual, live: &Range) -> Vec<Block> {
+        let body = self.body;
+        let needs_home = |&piece: &Block| {
+            let is_seen_at_exit = body.piece(piece).is_exit && body.virtuals[variable].seen_at_exit;
+            let is_lost_or_seen = body.piece(piece).before_call || is_seen_at_exit;
+            is_lost_or_seen && live.live_out.contains(piece)
+        };
+        // Early: after each definition that reaches such a call or exit.
+        let needing = live.live_out.members().iter().copied().filter(needs_home);
+        self.range
+            .trace(body, [], needing, Until::DefinitionsAndCalls);
+        let early: Vec<Block> = self
+            .mentions
             .writers(variable)
-            .filter(|&piece| range.ends.contains(piece))
+            .filter(|&piece| self.range.live_out.contains(piece))
             .collect();
 
-        dirty.reset(after_writes.iter().copied());
+        // Late: just before each such call or exit that one of those definitions reaches.
+        self.dirty.reset(early.iter().copied());
         let mut next = 0;
-        while let Some(&piece) = dirty.members().get(next) {
+        while let Some(&piece) = self.dirty.members().get(next) {
             next += 1;
-            let onward = body
-                .graph
-                .succs(piece)
-                .iter()
-                .filter(|&&succ| !body.piece(succ).starts_empty);
-            onward
-                .filter(|&&succ| range.starts.contains(succ))
-                .for_each(|&succ| _ = dirty.insert(succ));
+            for &succ in body.graph.succs(piece) {
+                if !body.piece(succ).starts_empty && self.range.live_in.contains(succ) {
+                    self.dirty.insert(succ);
+                }
+            }
         }
-        let at_last: Vec<_> = dirty.members().iter().copied().filter(needs_home).collect();
-        let stores = if cost(body, &at_last) < cost(body, &after_writes) {
-            at_last
-        } else {
-            after_writes
-        };
-
-        let storing = stores
-            .iter()
-            .copied()
-            .filter(|&piece| !live.writers.contains(piece));
-        range.trace(
-            body,
-            (
-                mentions.exposed(variable).chain(storing),
-                std::iter::empty(),
-            ),
-            starts_empty,
-            |_| true,
-        );
-        let loads = range
-            .starts
+        let late: Vec<Block> = self
+            .dirty
             .members()
             .iter()
             .copied()
-            .filter(|&piece| body.piece(piece).starts_empty)
+            .filter(needs_home)
             .collect();
-        Plan { loads, stores }
+        if self.frequency(&late) < self.frequency(&early) {
+            late
+        } else {
+            early
+        }
+    }
+
+    /// The entry and the calls after which a variable is read before it is defined.
+    fn loads_into_register(
+        &mut self,
+        variable: Virtual,
+        live: &Range,
+        stores: &[Block],
+    ) -> Vec<Block> {
+        // A late store reads the register too, even on a path that has not defined it.
+        let late_stores = stores
+            .iter()
+            .copied()
+            .filter(|&piece| !live.writers.contains(piece));
+        let readers = self.mentions.exposed(variable).chain(late_stores);
+        self.range
+            .trace(self.body, readers, [], Until::DefinitionsAndCalls);
+        self.range
+            .live_in
+            .members()
+            .iter()
+            .copied()
+            .filter(|&piece| self.body.piece(piece).starts_empty)
+            .collect()
     }
 }
 
@@ -157,28 +170,30 @@ fn with_loads(
     code: Vec<Stmt>,
     loads: &[Virtual],
     done: &mut Marks<Virtual>,
-    home: &mut impl FnMut(Virtual) -> tac_ir::Var,
+    home: &mut impl FnMut(Virtual) -> Var,
 ) -> Vec<Stmt> {
-    let mut out = Vec::with_capacity(code.len() + loads.len());
-    let mut load = |variable: Virtual, line, out: &mut Vec<Stmt>, done: &mut Marks<Virtual>| {
+    done.reset([]);
+    let mut load_once = |variable: Virtual, line: u32, out: &mut Vec<Stmt>| {
         if loads.binary_search(&variable).is_ok() && done.insert(variable) {
             out.push(Stmt::copy(variable.var(), home(variable)).at_line(line));
         }
     };
-    done.reset([]);
+    let mut out = Vec::with_capacity(code.len() + loads.len());
     let last_line = code.last().map_or(0, |stmt| stmt.line);
     for stmt in code {
-        reads(&stmt).for_each(|variable| load(variable, stmt.line, &mut out, done));
+        for variable in reads(&stmt) {
+            load_once(variable, stmt.line, &mut out);
+        }
         if stmt.op.ends_block() {
-            loads
-                .iter()
-                .for_each(|&variable| load(variable, stmt.line, &mut out, done));
+            for &variable in loads {
+                load_once(variable, stmt.line, &mut out);
+            }
         }
         out.push(stmt);
     }
-    loads
-        .iter()
-        .for_each(|&variable| load(variable, last_line, &mut out, done));
+    for &variable in loads {
+        load_once(variable, last_line, &mut out);
+    }
     out
 }
 
@@ -187,24 +202,25 @@ fn with_stores(
     code: Vec<Stmt>,
     stores: &[Virtual],
     done: &mut Marks<Virtual>,
-    home: &mut impl FnMut(Virtual) -> tac_ir::Var,
+    home: &mut impl FnMut(Virtual) -> Var,
 ) -> Vec<Stmt> {
+    done.reset([]);
+    let mut store_once = |variable: Virtual, line: u32, out: &mut Vec<Stmt>| {
+        if stores.binary_search(&variable).is_ok() && done.insert(variable) {
+            out.push(Stmt::copy(home(variable), variable).at_line(line));
+        }
+    };
     let mut backwards = Vec::with_capacity(code.len() + stores.len());
     let first_line = code.first().map_or(0, |stmt| stmt.line);
-    done.reset([]);
     for stmt in code.into_iter().rev() {
-        let stored = written(&stmt)
-            .filter(|variable| stores.binary_search(variable).is_ok() && done.insert(*variable));
-        backwards
-            .extend(stored.map(|variable| Stmt::copy(home(variable), variable).at_line(stmt.line)));
+        if let Some(variable) = written(&stmt) {
+            store_once(variable, stmt.line, &mut backwards);
+        }
         backwards.push(stmt);
     }
-    let rest = stores
-        .iter()
-        .rev()
-        .filter(|&&variable| done.insert(variable));
-    backwards
-        .extend(rest.map(|&variable| Stmt::copy(home(variable), variable).at_line(first_line)));
+    for &variable in stores.iter().rev() {
+        store_once(variable, first_line, &mut backwards);
+    }
     backwards.reverse();
     backwards
 }

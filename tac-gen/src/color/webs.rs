@@ -1,194 +1,246 @@
 //! Live ranges, or webs: the definitions and uses that have to agree on a register. A name that is used for unrelated
 //! values has a web for each.
+//!
+//! ```text
+//! i = 0               i.1 = 0
+//! print i       =>    print i.1
+//! i = n               i.2 = n
+//! print i             print i.2
+//! ```
+//!
+//! Within a piece, each definition starts a web. Between pieces, union-find joins all the definitions that reach one
+//! use.
 
+use petgraph::unionfind::UnionFind;
 use tac_blocks::{Block, Lists};
-use tac_ir::{EntityRef, PrimaryMap};
+use tac_ir::{EntityRef, Stmt};
 
-use crate::body::{Body, Virtual, reads, replace_reads, written};
-use crate::liveness::{Mentions, Range};
+use crate::body::{Body, Virtual, mentioned, reads, replace_reads, written};
+use crate::liveness::{Mentions, Range, Until};
 
 /// What is known of each web, once each is a virtual register of its own.
 pub(super) struct Webs {
     /// The virtual register that each was part of.
     pub origins: Vec<Virtual>,
     /// Whether each is live from one piece into another.
-    pub crosses: Vec<bool>,
+    pub is_global: Vec<bool>,
     /// How many more loads and stores would run if each were spilled. It is infinite where that would free no register.
     pub costs: Vec<f32>,
     pub live_out: Lists<Block, Virtual>,
 }
 
-/// Disjoint sets of numbers.
-pub(super) struct Partition(Vec<u32>);
-
-impl Partition {
-    pub(super) fn new(size: usize) -> Self {
-        Self((0..size as u32).collect())
-    }
-
-    #[inline]
-    pub(super) fn find(&mut self, mut member: usize) -> usize {
-        while self.0[member] as usize != member {
-            self.0[member] = self.0[self.0[member] as usize];
-            member = self.0[member] as usize;
-        }
-        member
-    }
-
-    /// Joins two sets, under the first one's representative.
-    pub(super) fn union(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.find(one), self.find(other));
-        self.0[other] = one as u32;
-    }
-}
-
-/// A virtual register that crosses the border of a piece, and the number of its web among those that cross.
-type Crossing = (Block, (Virtual, u32));
-
 impl Webs {
     /// Finds the webs, and renames the code so that each is a virtual register, numbered in the order of the listing.
     pub(super) fn find(body: &mut Body) -> Self {
-        let (entering, leaving, count) = crossings(body);
-        let [entering, leaving] =
-            [entering, leaving].map(|all| Lists::new(body.pieces.len(), all.iter().copied()));
-        let (mut origins, mut crosses) = (Vec::new(), Vec::new());
-        let mut numbered: Vec<Option<Virtual>> = vec![None; count];
-        let mut web = |origin: Virtual, crossing: Option<u32>| {
-            let mut new = || {
-                origins.push(origin);
-                crosses.push(crossing.is_some());
-                Virtual::new(origins.len() - 1)
-            };
-            match crossing {
-                Some(crossing) => *numbered[crossing as usize].get_or_insert_with(new),
-                None => new(),
-            }
+        let borders = Borders::find(body);
+        let mut renamer = Renamer {
+            origins: Vec::new(),
+            is_global: Vec::new(),
+            web_of_class: vec![None; borders.classes],
+            current: vec![None; body.virtuals.len()],
+            leaves_as: vec![None; body.virtuals.len()],
         };
-        let (mut current, mut leaves_as) = (
-            vec![None; body.virtuals.len()],
-            vec![None; body.virtuals.len()],
-        );
-        let (mut live_out, mut last_writes) = (Vec::new(), Vec::new());
-        for (index, piece) in body.pieces.iter_mut().enumerate() {
-            let block = Block::new(index);
-            entering[block]
-                .iter()
-                .for_each(|&(old, crossing)| current[old.index()] = Some(web(old, Some(crossing))));
-            leaving[block]
-                .iter()
-                .for_each(|&(old, crossing)| leaves_as[old.index()] = Some(crossing));
-            last_writes.extend(
-                piece
-                    .code
-                    .iter()
-                    .rev()
-                    .map(|stmt| leaves_as[written(stmt)?.index()].take()),
-            );
-            for (stmt, crossing) in piece.code.iter_mut().zip(last_writes.drain(..).rev()) {
-                replace_reads(stmt, |old| {
-                    current[old.index()]
-                        .expect("a value that is read is live")
-                        .var()
-                });
-                if let Some(old) = written(stmt) {
-                    stmt.dest = Some(current[old.index()].insert(web(old, crossing)).var());
-                }
-            }
-            for &(old, crossing) in &leaving[block] {
-                leaves_as[old.index()] = None;
-                live_out.push((block, web(old, Some(crossing))));
+        let mut live_out = Vec::new();
+        for piece in body.graph.nodes() {
+            let code = &mut body.pieces[piece.index()].code;
+            renamer.rename(code, &borders.entering[piece], &borders.leaving[piece]);
+            for &crossing in &borders.leaving[piece] {
+                live_out.push((piece, renamer.global_web(crossing)));
             }
         }
+        let Renamer {
+            origins, is_global, ..
+        } = renamer;
         body.virtuals = origins
             .iter()
             .map(|&origin| body.virtuals[origin])
-            .collect::<PrimaryMap<_, _>>();
-        let costs = spill_costs(body, &crosses);
+            .collect();
         Self {
-            origins,
-            crosses,
-            costs,
+            costs: spill_costs(body, &is_global),
             live_out: Lists::new(body.pieces.len(), live_out.iter().copied()),
+            origins,
+            is_global,
+        }
+    }
+
+    pub(super) fn is_spillable(&self, web: Virtual) -> bool {
+        self.costs[web.index()].is_finite()
+    }
+}
+
+/// A virtual register that is live at the start or at the end of a piece.
+#[derive(Clone, Copy)]
+struct Crossing {
+    register: Virtual,
+    /// Crossings of one class belong to one web.
+    class: u32,
+}
+
+/// The values that cross from piece to piece.
+struct Borders {
+    /// Those that enter each piece and are read there.
+    entering: Lists<Block, Crossing>,
+    /// Those that leave each piece.
+    leaving: Lists<Block, Crossing>,
+    /// A bound on the numbers of the classes.
+    classes: usize,
+}
+
+impl Borders {
+    fn find(body: &Body) -> Self {
+        let mentions = Mentions::new(body);
+        let mut range = Range::new(body);
+        let mut entering = Vec::new();
+        let mut leaving = Vec::new();
+        let mut classes = 0;
+        let mut start_of = vec![0; body.pieces.len()];
+        let mut end_of = vec![0; body.pieces.len()];
+        for register in body.virtuals.keys() {
+            if mentions.exposed(register).next().is_none() {
+                continue;
+            }
+            range.writers.reset(mentions.writers(register));
+            range.trace(body, mentions.exposed(register), [], Until::Definitions);
+
+            // The points of the range are the starts of pieces, and the ends of those that define the register.
+            let mut points = UnionFind::<u32>::with_capacity(range.live_in.members().len());
+            for piece in range.live_in.members() {
+                start_of[piece.index()] = points.new_set();
+            }
+            for &piece in range.live_out.members() {
+                // A value that only passes through is the same at both ends.
+                end_of[piece.index()] = if range.writers.contains(piece) {
+                    points.new_set()
+                } else {
+                    start_of[piece.index()]
+                };
+            }
+            // Along an edge, the value has to stay in its register.
+            for &piece in range.live_in.members() {
+                for pred in body.graph.preds(piece) {
+                    points.union(start_of[piece.index()], end_of[pred.index()]);
+                }
+            }
+
+            let mut crossing = |point: u32| Crossing {
+                register,
+                class: classes as u32 + points.find_mut(point),
+            };
+            for piece in mentions.exposed(register) {
+                entering.push((piece, crossing(start_of[piece.index()])));
+            }
+            for &piece in range.live_out.members() {
+                leaving.push((piece, crossing(end_of[piece.index()])));
+            }
+            classes += points.len();
+        }
+        Self {
+            entering: Lists::new(body.pieces.len(), entering.iter().copied()),
+            leaving: Lists::new(body.pieces.len(), leaving.iter().copied()),
+            classes,
         }
     }
 }
 
-/// The values that enter a piece and are read there, those that leave a piece, and a bound on their webs' numbers.
-fn crossings(body: &Body) -> (Vec<Crossing>, Vec<Crossing>, usize) {
-    let (mentions, mut range) = (Mentions::new(body), Range::new(body));
-    let (mut entering, mut leaving, mut count) = (Vec::new(), Vec::new(), 0);
-    let [mut start_of, mut end_of] = [(); 2].map(|()| vec![0; body.pieces.len()]);
-    for register in body
-        .virtuals
-        .keys()
-        .filter(|&register| mentions.exposed(register).next().is_some())
-    {
-        range.writers.reset(mentions.writers(register));
-        range.trace(
-            body,
-            (mentions.exposed(register), std::iter::empty()),
-            |_| false,
-            |_| true,
-        );
-        // The points of the range are numbered, starts and then ends, and joined along the edges.
-        let (starts, ends) = (range.starts.members(), range.ends.members());
-        starts
-            .iter()
-            .enumerate()
-            .for_each(|(point, piece)| start_of[piece.index()] = point);
-        for (point, &piece) in ends.iter().enumerate() {
-            end_of[piece.index()] = if range.writers.contains(piece) {
-                starts.len() + point
-            } else {
-                start_of[piece.index()]
+/// Numbers the webs as it meets them.
+struct Renamer {
+    origins: Vec<Virtual>,
+    is_global: Vec<bool>,
+    web_of_class: Vec<Option<Virtual>>,
+    /// The web that each old register stands for, at the instruction in hand.
+    current: Vec<Option<Virtual>>,
+    /// For each old register that leaves the piece in hand, the position of its last definition there, and its crossing.
+    leaves_as: Vec<Option<(usize, Crossing)>>,
+}
+
+impl Renamer {
+    fn rename(&mut self, code: &mut [Stmt], entering: &[Crossing], leaving: &[Crossing]) {
+        for &crossing in entering {
+            self.current[crossing.register.index()] = Some(self.global_web(crossing));
+        }
+        for &crossing in leaving {
+            self.leaves_as[crossing.register.index()] = Some((0, crossing));
+        }
+        for (at, stmt) in code.iter().enumerate() {
+            if let Some(old) = written(stmt)
+                && let Some((last_definition, _)) = &mut self.leaves_as[old.index()]
+            {
+                *last_definition = at;
+            }
+        }
+
+        for (at, stmt) in code.iter_mut().enumerate() {
+            replace_reads(stmt, |old| {
+                self.current[old.index()]
+                    .expect("a value that is read is live")
+                    .var()
+            });
+            let Some(old) = written(stmt) else { continue };
+            let web = match self.leaves_as[old.index()] {
+                Some((last_definition, crossing)) if at == last_definition => {
+                    self.global_web(crossing)
+                }
+                _ => self.new_web(old, false),
             };
+            self.current[old.index()] = Some(web);
+            stmt.dest = Some(web.var());
         }
-        let mut points = Partition::new(starts.len() + ends.len());
-        for &piece in starts {
-            body.graph
-                .preds(piece)
-                .iter()
-                .for_each(|pred| points.union(start_of[piece.index()], end_of[pred.index()]));
+        for crossing in leaving {
+            self.leaves_as[crossing.register.index()] = None;
         }
-        let mut crossing = |piece: Block, point: &[usize]| {
-            (
-                piece,
-                (register, (count + points.find(point[piece.index()])) as u32),
-            )
-        };
-        entering.extend(
-            mentions
-                .exposed(register)
-                .map(|piece| crossing(piece, &start_of)),
-        );
-        leaving.extend(ends.iter().map(|&piece| crossing(piece, &end_of)));
-        count += starts.len() + ends.len();
     }
-    (entering, leaving, count)
+
+    fn global_web(&mut self, crossing: Crossing) -> Virtual {
+        if let Some(web) = self.web_of_class[crossing.class as usize] {
+            return web;
+        }
+        let web = self.new_web(crossing.register, true);
+        self.web_of_class[crossing.class as usize] = Some(web);
+        web
+    }
+
+    fn new_web(&mut self, origin: Virtual, is_global: bool) -> Virtual {
+        self.origins.push(origin);
+        self.is_global.push(is_global);
+        Virtual::new(self.origins.len() - 1)
+    }
 }
 
 /// Each use and definition of a spilled web costs a load or a store, and those that it has already go away.
-fn spill_costs(body: &Body, crosses: &[bool]) -> Vec<f32> {
-    let (mut costs, mut spans_work) = (vec![0f32; crosses.len()], crosses.to_vec());
-    // A clock that counts the instructions other than such loads and stores, and its time at each definition.
-    let (mut clock, mut born) = (0u32, vec![0; crosses.len()]);
+///
+/// Spilling frees a register only where the web is live across real work. One that only lasts from its load to its
+/// use, or from its definition to its store, would come back just the same, so its cost is infinite.
+fn spill_costs(body: &Body, is_global: &[bool]) -> Vec<f32> {
+    let mut costs = vec![0f32; is_global.len()];
+    let mut spans_work = is_global.to_vec();
+    // The clock counts the instructions other than loads from a home and stores to one.
+    let mut clock = 0u32;
+    let mut defined_at = vec![0; is_global.len()];
     for piece in &body.pieces {
         for stmt in &piece.code {
+            for web in reads(stmt) {
+                if defined_at[web.index()] != clock {
+                    spans_work[web.index()] = true;
+                }
+            }
             let is_work = body.transferred(stmt).is_none();
-            reads(stmt).for_each(|web| spans_work[web.index()] |= born[web.index()] != clock);
-            clock += u32::from(is_work);
-            written(stmt)
-                .into_iter()
-                .for_each(|web| born[web.index()] = clock);
-            let cost = if is_work { piece.weight } else { -piece.weight };
-            reads(stmt)
-                .chain(written(stmt))
-                .for_each(|web| costs[web.index()] += cost);
+            if is_work {
+                clock += 1;
+            }
+            if let Some(web) = written(stmt) {
+                defined_at[web.index()] = clock;
+            }
+            for web in mentioned(stmt) {
+                costs[web.index()] += if is_work { piece.weight } else { -piece.weight };
+            }
         }
     }
+    for (cost, spans_work) in costs.iter_mut().zip(spans_work) {
+        *cost = if spans_work {
+            cost.max(0.0)
+        } else {
+            f32::INFINITY
+        };
+    }
     costs
-        .into_iter()
-        .zip(spans_work)
-        .map(|(cost, spans)| if spans { cost.max(0.0) } else { f32::INFINITY })
-        .collect()
 }

@@ -1,7 +1,12 @@
 //! Algebraic simplification: apply identities such as `x + 0 = x`, and `(a + b) - b = a` across two statements.
 //!
-//! The rules are those of `tac-peep`. Where that sees only a window, the SSA overlay here finds the statement behind
-//! an operand wherever it is.
+//! ```text
+//! t1 = a + b           t1 = a + b
+//! x = t1 - b     =>    x = a
+//! ```
+//!
+//! The rules and their safety conditions are those of `tac-peep`. Where that sees only a window, the SSA overlay here
+//! finds the statement behind an operand wherever it is.
 
 use tac_flow::Facts;
 use tac_ir::{Edits, Var};
@@ -15,59 +20,46 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
 
 /// Tries a family of rules on every statement.
 pub(crate) fn apply(family: Family, facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    for (at, _) in facts
-        .statements()
-        .filter(|(_, stmt)| !facts.is_volatile(stmt))
-    {
-        tac_peep::simplify(
-            family,
-            facts.header,
-            facts.proc,
+    for (at, _) in facts.statements() {
+        let origins = SsaOrigins {
+            facts,
+            settings,
             at,
-            &Place {
-                facts,
-                settings,
-                at,
-            },
-            edits,
-        );
+        };
+        tac_peep::simplify(family, facts.header, facts.proc, at, &origins, edits);
     }
 }
 
-struct Place<'a> {
+/// Where the variables came from, for the statement at a position.
+struct SsaOrigins<'a> {
     facts: &'a Facts<'a>,
     settings: &'a Settings,
     at: usize,
 }
 
-impl Origins for Place<'_> {
+impl Origins for SsaOrigins<'_> {
     fn defined_by(&self, var: Var) -> Option<usize> {
-        let Self {
-            facts,
-            settings,
-            at,
-        } = *self;
-        let (ssa, index) = (
-            facts.ssa(),
-            facts.proc.code[at]
-                .args
-                .iter()
-                .position(|arg| arg.var() == Some(var)),
-        );
-        let value = index.map_or_else(
-            || ssa.value_at(var, ssa.before(at)),
-            |index| ssa.uses(at)[index],
-        )?;
-        ssa.assigned_at(value)
-            .filter(|&from| settings.sees(facts, from, at))
+        let ssa = self.facts.ssa();
+        let args = &self.facts.proc.code[self.at].args;
+        // The statement's own operands need no search.
+        let value = match args.iter().position(|arg| arg.var() == Some(var)) {
+            Some(index) => ssa.uses(self.at)[index]?,
+            None => ssa.value_at(var, ssa.before(self.at))?,
+        };
+        let from = ssa.assigned_at(value)?;
+        // `--local` carries nothing from one block to another.
+        if !self.settings.sees(self.facts, from, self.at) {
+            return None;
+        }
+        Some(from)
     }
 
     fn is_intact(&self, from: usize) -> bool {
-        let (facts, ssa) = (self.facts, self.facts.ssa());
+        let ssa = self.facts.ssa();
+        let here = ssa.before(self.at);
         ssa.uses(from)
             .iter()
             .flatten()
-            .all(|&operand| ssa.holds(operand, ssa.before(self.at)))
-            && !facts.is_volatile(&facts.proc.code[from])
+            .all(|&operand| ssa.holds(operand, here))
     }
 }

@@ -8,8 +8,8 @@
 //!                         L2:
 //! ```
 //!
-//! A branch takes the place of the operator, so no path gets longer. The half that is cheaper, or likelier to settle
-//! the matter, goes first. Moving the other half's computation behind the first branch is left to `sink`.
+//! A branch takes the place of the operator, so no path gets longer. The half that is cheaper, or likelier to decide
+//! the whole, goes first. Moving the other half's computation behind the first branch is left to `sink`.
 
 use tac_flow::{Facts, User, Val};
 use tac_ir::{Edits, Op, Stmt, Test};
@@ -18,119 +18,142 @@ use crate::duplicate::Ending;
 use crate::settings::Settings;
 use crate::words;
 
-/// How many statements of one half are counted.
-const REACH: usize = 16;
+/// How many statements of one half are looked into, to guess its cost.
+const MOST_STATEMENTS: usize = 16;
 
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
-    for (at, branch) in facts
-        .statements()
-        .filter(|(_, stmt)| stmt.op == Op::Branch && stmt.test.relation.is_none())
-    {
-        let Some(from) = compound(facts, at) else {
+    for (at, branch) in facts.statements() {
+        if branch.op != Op::Branch || branch.test.relation.is_some() {
+            continue;
+        }
+        let Some(from) = compound_condition(facts, at) else {
             continue;
         };
-        let Ending::Branches(_, taken, other) = Ending::of(facts, facts.cfg().block_of(at)) else {
+        let Ending::Branches(_, taken, not_taken) = Ending::of(facts, facts.cfg().block_of(at))
+        else {
             continue;
         };
-        // The value of one half that makes the other needless, and which the whole then has too.
-        let (both, decisive) = (
-            &facts.proc.code[from],
-            facts.proc.code[from].op == Op::LogicalOr,
-        );
-        let [left, right] = [0, 1].map(|index| Half::of(facts, from, index, decisive));
-        let first = usize::from(right.cost_before(&left) < left.cost_before(&right));
-        let settled = if decisive != branch.test.negated {
+        let compound = &facts.proc.code[from];
+        // One true half makes `||` true, and one false half makes `&&` false.
+        let decisive = compound.op == Op::LogicalOr;
+        let shortcut = if decisive != branch.test.negated {
             taken
         } else {
-            other
-        }
-        .label(edits);
-        let mut second = branch.clone();
-        second.args[0] = both.args[1 - first];
-        let reason = || {
-            format!(
-                "{} alone may settle the test",
-                words::operand(facts, both.args[first])
-            )
+            not_taken
         };
+
+        let left = Half::of(facts, from, 0, decisive);
+        let right = Half::of(facts, from, 1, decisive);
+        let mut halves = [compound.args[0], compound.args[1]];
+        if right.cost_before(&left) < left.cost_before(&right) {
+            halves.reverse();
+        }
+
         let test = Test {
             relation: None,
             negated: !decisive,
         };
-        let mut change = edits.change(at, reason);
-        change
+        let first = Stmt::branch(test, [halves[0]], shortcut.label(edits));
+        let mut second = branch.clone();
+        second.args[0] = halves[1];
+        let reason = || {
+            format!(
+                "{} alone may settle the test",
+                words::operand(facts, halves[0])
+            )
+        };
+        edits
+            .change(at, reason)
             .delete(from)
-            .insert_before(at, Stmt::branch(test, [both.args[first]], settled))
+            .insert_before(at, first)
             .replace(at, second);
     }
 }
 
-/// The position of the `&&` or `||` that is computed for a branch alone, if its operands are still there.
-fn compound(facts: &Facts, at: usize) -> Option<usize> {
-    let (ssa, code) = (facts.ssa(), &facts.proc.code);
-    let from =
-        computed_for(facts, ssa.uses(at)[0]?, at).filter(|_| !facts.is_volatile(&code[at]))?;
-    // With the operator gone, its own destination keeps what it held before.
-    let is_there = |operand: &Option<Val>| {
-        operand.is_some_and(|operand| {
-            ssa.var(operand) == code[from].dest || ssa.holds(operand, ssa.before(at))
-        })
-    };
-    (matches!(code[from].op, Op::LogicalAnd | Op::LogicalOr) && ssa.uses(from).iter().all(is_there))
-        .then_some(from)
+/// The position of the `&&` or `||` that is computed for a branch alone, if the branch can test its operands.
+fn compound_condition(facts: &Facts, at: usize) -> Option<usize> {
+    let ssa = facts.ssa();
+    let from = computed_only_for(facts, ssa.uses(at)[0]?, at)?;
+    let compound = &facts.proc.code[from];
+    if !matches!(compound.op, Op::LogicalAnd | Op::LogicalOr)
+        || facts.is_volatile(&facts.proc.code[at])
+    {
+        return None;
+    }
+    for &half in ssa.uses(from) {
+        // A constant half is left to `algebra`.
+        let half = half?;
+        // With `t1 = t1 && t2` gone, `t1` keeps what it held before.
+        let is_restored = ssa.var(half) == compound.dest;
+        // In `t3 = t1 && t2; t1 = 0; if t3 goto L`, the half is lost before the branch.
+        if !is_restored && !ssa.holds(half, ssa.before(at)) {
+            return None;
+        }
+    }
+    Some(from)
 }
 
 /// The statement of the same block that computes a value for nothing but the one at a position.
-fn computed_for(facts: &Facts, value: Val, at: usize) -> Option<usize> {
+fn computed_only_for(facts: &Facts, value: Val, at: usize) -> Option<usize> {
     let from = facts.ssa().assigned_at(value)?;
     let stmt = &facts.proc.code[from];
-    (facts.users()[value]
+    if facts.cfg().block_of(from) != facts.cfg().block_of(at) {
+        return None;
+    }
+    if facts.users()[value]
         .iter()
-        .all(|&user| user == User::Stmt(at as u32))
-        && facts.cfg().block_of(from) == facts.cfg().block_of(at)
-        && facts.escapes().is_private(stmt.dest?)
-        && !facts.is_volatile(stmt))
-    .then_some(from)
+        .any(|&user| user != User::Stmt(at as u32))
+    {
+        return None;
+    }
+    // A callee or a pointer may read a global without naming it, and an argument by name has to be evaluated.
+    if !facts.escapes().is_private(stmt.dest?) || facts.is_volatile(stmt) {
+        return None;
+    }
+    Some(from)
 }
 
+/// A guess at what it takes to test one operand of `&&` or `||`.
 struct Half {
     /// The statements that only it needs, its branch among them.
     cost: f64,
-    /// The chance that it leaves the test open.
-    goes_on: f64,
+    /// The chance that the other half has to be tested too.
+    undecided: f64,
 }
 
 impl Half {
     fn of(facts: &Facts, from: usize, index: usize, decisive: bool) -> Self {
-        let value = facts.ssa().uses(from)[index];
-        let mut own: Vec<_> = value
-            .and_then(|value| computed_for(facts, value, from))
-            .into_iter()
-            .collect();
-        for next in 0..REACH {
-            let Some(&at) = own.get(next) else { break };
-            own.extend(
-                facts
-                    .ssa()
-                    .uses(at)
-                    .iter()
-                    .flatten()
-                    .filter_map(|&value| computed_for(facts, value, at)),
-            );
+        let ssa = facts.ssa();
+        let mut statements = Vec::new();
+        if let Some(value) = ssa.uses(from)[index] {
+            statements.extend(computed_only_for(facts, value, from));
+        }
+        for next in 0..MOST_STATEMENTS {
+            let Some(&at) = statements.get(next) else {
+                break;
+            };
+            for &operand in ssa.uses(at).iter().flatten() {
+                statements.extend(computed_only_for(facts, operand, at));
+            }
         }
         // Two values are seldom equal.
-        let holds = match own.first().map(|&at| facts.proc.code[at].op) {
+        let chance_of_true = match statements.first().map(|&at| facts.proc.code[at].op) {
             Some(Op::Eq) => 0.25,
             Some(Op::Ne) => 0.75,
             _ => 0.5,
         };
         Self {
-            cost: own.len() as f64 + 1.0,
-            goes_on: if decisive { 1.0 - holds } else { holds },
+            cost: statements.len() as f64 + 1.0,
+            undecided: if decisive {
+                1.0 - chance_of_true
+            } else {
+                chance_of_true
+            },
         }
     }
 
+    /// The expected cost of the whole test, if this half goes first.
     fn cost_before(&self, second: &Self) -> f64 {
-        self.cost + self.goes_on * second.cost
+        self.cost + self.undecided * second.cost
     }
 }

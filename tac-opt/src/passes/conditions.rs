@@ -10,7 +10,9 @@
 
 use tac_flow::Facts;
 use tac_ir::{Edits, Op, Stmt, Value};
+use tac_peep::{Verdict, remove_test};
 
+use super::fold::always_or_never;
 use crate::implied_conditions::ImpliedConditions;
 use crate::settings::Settings;
 use crate::words;
@@ -19,44 +21,49 @@ pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
     if facts.cfg().blocks().len() < 2 {
         return;
     }
-    ImpliedConditions::walk(facts, |known, block| {
+    ImpliedConditions::walk(facts, |conditions, block| {
         for at in facts.cfg().range(block) {
-            let stmt = &facts.proc.code[at];
-            if (stmt.op != Op::Branch && !stmt.op.is_relation()) || facts.is_volatile(stmt) {
-                continue;
-            }
-            let relation = if stmt.op == Op::Branch {
-                stmt.test.relation
-            } else {
-                Some(stmt.op)
-            };
-            let operands = [0, stmt.args.len() - 1].map(|index| known.operand(at, index));
-            let Some((holds, test)) = known.decide(relation, stmt.ty.is_float(), operands) else {
-                continue;
-            };
-            let reason = |verdict: &str| match test {
-                Some(test) => format!(
-                    "after the test on {}, it {verdict}",
-                    words::line(facts, test)
-                ),
-                None => format!("it {verdict}"),
-            };
-            match stmt.dest.and_then(|dest| {
-                Some((
-                    dest,
-                    Value::Int(holds.into()).constant(facts.proc.vars[dest].ty)?,
-                ))
-            }) {
-                Some((dest, truth)) => {
-                    _ = edits
-                        .change(at, || reason(super::fold::verdict(holds)))
-                        .replace(at, Stmt::copy(dest, truth))
-                }
-                None if stmt.op == Op::Branch => {
-                    super::fold::decide(edits, at, stmt, holds != stmt.test.negated, reason)
-                }
-                None => {}
+            if let Some(verdict) = decide(facts, conditions, at) {
+                replace_test(facts, at, verdict, edits);
             }
         }
     });
+}
+
+/// How the statement at a position comes out, if it is a branch or a comparison and earlier tests tell.
+fn decide(facts: &Facts, conditions: &ImpliedConditions, at: usize) -> Option<Verdict> {
+    let stmt = &facts.proc.code[at];
+    let relation = match stmt.op {
+        Op::Branch => stmt.test.relation,
+        op if op.is_relation() => Some(op),
+        _ => return None,
+    };
+    // `if n > 0`, with `n` passed by name, runs code that has to stay.
+    if facts.is_volatile(stmt) {
+        return None;
+    }
+    let operands = [0, stmt.args.len() - 1].map(|index| conditions.operand(at, index));
+    conditions.decide(relation, stmt.ty, operands)
+}
+
+/// A decided branch becomes a jump or goes, and a decided comparison becomes a constant.
+fn replace_test(facts: &Facts, at: usize, Verdict { holds, test }: Verdict, edits: &mut Edits) {
+    let stmt = &facts.proc.code[at];
+    let reason = || match test {
+        Some(test) => format!(
+            "after the test on {}, it {}",
+            words::line(facts, test),
+            always_or_never(holds)
+        ),
+        None => format!("it {}", always_or_never(holds)),
+    };
+    let Some(dest) = stmt.dest else {
+        let jumps = holds != stmt.test.negated;
+        return remove_test(&mut edits.change(at, reason), at, stmt, jumps);
+    };
+    if let Some(truth) = Value::Int(holds.into()).constant(facts.proc.vars[dest].ty) {
+        edits
+            .change(at, reason)
+            .replace(at, Stmt::copy(dest, truth));
+    }
 }

@@ -10,63 +10,54 @@
 
 use tac_flow::Facts;
 use tac_ir::{Edits, Op, Stmt};
+use tac_peep::{jumps_on_constants, remove_test};
 
 use crate::settings::Settings;
 
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
-    let target = facts.header.target();
     for (at, stmt) in facts.proc.code.iter().enumerate() {
-        let constant = |operand: Option<&_>| target.value(*operand?);
-        let Some((left, right)) = constant(stmt.args.first()).zip(constant(stmt.args.last()))
-        else {
-            continue;
-        };
-        match (stmt.op, stmt.dest) {
-            (Op::Branch, _) => decide(
-                edits,
-                at,
-                stmt,
-                stmt.test.jumps(stmt.ty, left, right),
-                |verdict| format!("the test {verdict}"),
-            ),
-            (op, Some(dest)) if op.is_operator() && op != Op::Copy => {
-                match op
-                    .eval(stmt.ty, left, right)
-                    .map(|value| target.constant(value, facts.proc.vars[dest].ty))
-                {
-                    Ok(Some(value)) => {
-                        _ = edits
-                            .change(at, || "the operands are constants".into())
-                            .replace(at, Stmt::copy(dest, value))
-                    }
-                    Ok(None) => edits.held_back(at, || "no constant can spell its result".into()),
-                    Err(trap) => edits.held_back(at, || format!("it traps: {trap}")),
-                }
-            }
-            _ => {}
+        if stmt.op == Op::Branch {
+            fold_branch(facts, at, edits);
+        } else if stmt.op.is_operator() && stmt.op != Op::Copy {
+            fold_operation(facts, at, edits);
         }
     }
 }
 
-/// Replaces a branch by the one way that it goes. `reason` is told how its condition comes out.
-pub(crate) fn decide(
-    edits: &mut Edits,
-    at: usize,
-    branch: &Stmt,
-    jumps: bool,
-    reason: impl FnOnce(&str) -> String,
-) {
-    let mut change = edits.change(at, || reason(verdict(jumps != branch.test.negated)));
-    match if jumps {
-        branch.target
-    } else {
-        branch.otherwise
-    } {
-        Some(label) => change.replace(at, Stmt::jump(label)),
-        None => change.delete(at),
+fn fold_branch(facts: &Facts, at: usize, edits: &mut Edits) {
+    let branch = &facts.proc.code[at];
+    let Some(jumps) = jumps_on_constants(facts.header.target(), branch) else {
+        return;
     };
+    let reason = || format!("the test {}", always_or_never(jumps != branch.test.negated));
+    remove_test(&mut edits.change(at, reason), at, branch, jumps);
 }
 
-pub(crate) fn verdict(holds: bool) -> &'static str {
+fn fold_operation(facts: &Facts, at: usize, edits: &mut Edits) {
+    let target = facts.header.target();
+    let stmt = &facts.proc.code[at];
+    let Some(dest) = stmt.dest else { return };
+    // The target gives no value for an integer on which the language's interpreters disagree.
+    let Some(left) = target.value(stmt.args[0]) else {
+        return;
+    };
+    let Some(right) = target.value(stmt.args[stmt.args.len() - 1]) else {
+        return;
+    };
+    let result = match stmt.op.eval(stmt.ty, left, right) {
+        Ok(result) => result,
+        Err(trap) => return edits.held_back(at, || format!("it traps: {trap}")),
+    };
+    // `1.0 / 0.0` is an infinity, which a listing cannot write.
+    let Some(constant) = target.constant(result, facts.proc.vars[dest].ty) else {
+        return edits.held_back(at, || "no constant can spell its result".into());
+    };
+    edits
+        .change(at, || "the operands are constants".into())
+        .replace(at, Stmt::copy(dest, constant));
+}
+
+/// How an explanation says that a test is decided.
+pub(crate) fn always_or_never(holds: bool) -> &'static str {
     if holds { "always holds" } else { "never holds" }
 }

@@ -15,11 +15,13 @@ use crate::settings::Settings;
 
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
     let cfg = facts.cfg();
-    for block in cfg
-        .blocks()
-        .filter(|&block| !facts.dominators().is_reachable(block))
-    {
+    for block in cfg.blocks() {
+        if facts.dominators().is_reachable(block) {
+            continue;
+        }
         let mut change = edits.change(cfg.range(block).start, || "no path leads here".into());
-        cfg.range(block).for_each(|at| _ = change.delete(at));
+        for at in cfg.range(block) {
+            change.delete(at);
+        }
     }
 }

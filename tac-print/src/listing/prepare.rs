@@ -21,7 +21,7 @@ pub(super) fn prepare(program: &Program, notation: Notation) -> Result<Program, 
     match (program.header.dialect, notation) {
         (Dialect::Machine, Notation::Machine) => {}
         (_, Notation::Machine) => {
-            program = tac_gen::generate(program, tac_gen::Target::default(), None)?
+            program = tac_gen::generate(program, tac_gen::Config::default(), None)?
         }
         (Dialect::Plain, _) if plain::is_plain(&program) => {}
         _ => plain::translate(&mut program)?,

@@ -1,0 +1,192 @@
+//! What the phases know about the procedure in hand: which variables may live in registers, and what type a load or
+//! a call gives.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tac_flow::{Effects, Escapes};
+use tac_ir::{EntityRef, Kind, Mode, Op, Proc, Role, Scope, Stmt, Thunk, Type, Var, is_temporary};
+
+use crate::config::{Allocator, Config};
+use crate::frame::Frame;
+
+/// The most registers that are used, however many the machine has. A set of them fits a word.
+pub(crate) const MOST_REGISTERS: usize = 64;
+
+pub(crate) struct Context<'a> {
+    pub frame: Frame<'a>,
+    pub registers: usize,
+    pub allocator: Allocator,
+    pub escapes: Escapes,
+    /// Whether the procedure has a formal by name, whose actual may touch any global.
+    pub runs_thunks: bool,
+    effects: &'a Effects,
+    /// The result type of each procedure of the program.
+    results: &'a [Option<Type>],
+    float_pointers: FxHashSet<Var>,
+    thunk_temporaries: FxHashSet<Var>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(
+        frame: Frame<'a>,
+        effects: &'a Effects,
+        results: &'a [Option<Type>],
+        config: Config,
+    ) -> Self {
+        let proc = &*frame.proc;
+        Self {
+            registers: MOST_REGISTERS.min(config.registers as usize),
+            allocator: config.allocator,
+            escapes: Escapes::new(frame.header, effects, proc),
+            runs_thunks: proc
+                .params
+                .iter()
+                .any(|&formal| proc.vars[formal].scope == Scope::Param(Mode::Name)),
+            effects,
+            results,
+            float_pointers: float_pointers(proc),
+            thunk_temporaries: thunk_temporaries(proc),
+            frame,
+        }
+    }
+
+    /// Whether a variable can be kept in a register from one call to the next.
+    pub(crate) fn may_live_in_register(&self, var: Var) -> bool {
+        let kind = self.frame.proc.vars[var].kind;
+        if kind != Kind::Scalar {
+            return kind == Kind::Register;
+        }
+        // All that a thunk mentions counts as being in memory, but its own temporaries need not be.
+        if self.thunk_temporaries.contains(&var) && !self.escapes.is_live_out(var) {
+            return true;
+        }
+        // After `p = &x`, `*p = 1` would miss the register.
+        if self.escapes.in_memory(var) {
+            return false;
+        }
+        // Reading a formal by name may change a global, with no call in sight.
+        !(self.runs_thunks && self.escapes.global(var).is_some())
+    }
+
+    /// The arithmetic type of what a procedure returns.
+    pub(crate) fn result_type(&self, callee: &str) -> Type {
+        let result = self
+            .effects
+            .calls()
+            .find(callee)
+            .and_then(|index| self.results[index]);
+        result.map_or(Type::INT, Type::arithmetic)
+    }
+
+    /// The arithmetic type of what a load from a base into `dest` gives, unless only a run can tell.
+    pub(crate) fn loaded_type(&self, base: Option<Var>, dest: Var) -> Option<Type> {
+        let vars = &self.frame.proc.vars;
+        match base {
+            Some(array) if vars[array].kind == Kind::Array => Some(vars[array].ty.arithmetic()),
+            _ if self.frame.header.target().is_strictly_typed => Some(vars[dest].ty.arithmetic()),
+            Some(pointer) if self.float_pointers.contains(&pointer) => Some(Type::FLOAT),
+            _ if self.effects.memory_is_integral() => Some(Type::INT),
+            _ => None,
+        }
+    }
+}
+
+fn is_local_temporary(proc: &Proc, var: Var) -> bool {
+    proc.vars[var].scope == Scope::Local && is_temporary(proc.vars.name(var))
+}
+
+/// The variables that are declared as `float *p`, and the temporaries whose one assignment steps on from such a pointer.
+fn float_pointers(proc: &Proc) -> FxHashSet<Var> {
+    let mut pointers: FxHashSet<Var> = proc
+        .vars
+        .iter()
+        .filter(|&var| proc.vars[var].ty == Type::FLOAT_POINTER)
+        .collect();
+    if pointers.is_empty() {
+        return pointers;
+    }
+    let assignments = count_assignments(proc);
+    for stmt in &proc.code {
+        let Some(dest) = stmt.dest else { continue };
+        let sources = match stmt.op {
+            Op::Copy | Op::Add => &stmt.args[..],
+            Op::Sub => &stmt.args[..1],
+            Op::Addr if stmt.args.len() > 1 => &stmt.args[..1],
+            _ => continue,
+        };
+        let steps_on = sources
+            .iter()
+            .filter_map(|source| source.var())
+            .any(|source| pointers.contains(&source));
+        if steps_on && is_local_temporary(proc, dest) && assignments[dest.index()] == 1 {
+            pointers.insert(dest);
+        }
+    }
+    pointers
+}
+
+/// How many statements assign each variable. Taking its address counts as two, since anything may then be assigned.
+fn count_assignments(proc: &Proc) -> Vec<usize> {
+    let mut assignments = vec![0; proc.vars.len()];
+    for outer in &proc.code {
+        outer.visit(&mut |stmt| {
+            for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
+                if role == Role::Location
+                    && let Some(var) = arg.var()
+                {
+                    assignments[var.index()] += 2;
+                }
+            }
+            if let Some(dest) = stmt.dest {
+                assignments[dest.index()] += 1;
+            }
+        });
+    }
+    assignments
+}
+
+/// The temporaries that carry a value from one statement of a thunk to the next, and that nothing else mentions.
+fn thunk_temporaries(proc: &Proc) -> FxHashSet<Var> {
+    let mut inside = FxHashMap::<Var, usize>::default();
+    for thunk in proc.code.iter().flat_map(Stmt::thunks) {
+        // A call or `&` may hand a temporary's location on.
+        if thunk
+            .code
+            .iter()
+            .any(|stmt| matches!(stmt.op, Op::Call | Op::Addr))
+        {
+            continue;
+        }
+        for (var, count) in mentions_once_assigned(thunk) {
+            *inside.entry(var).or_default() += count;
+        }
+    }
+    if inside.is_empty() {
+        return FxHashSet::default();
+    }
+    let mut everywhere = vec![0; proc.vars.len()];
+    for stmt in &proc.code {
+        stmt.visit_vars(&mut |var| everywhere[var.index()] += 1);
+    }
+    inside
+        .into_iter()
+        .filter(|&(var, count)| count == everywhere[var.index()] && is_local_temporary(proc, var))
+        .map(|(var, _)| var)
+        .collect()
+}
+
+/// How often a thunk mentions each variable, from its first assignment there on.
+fn mentions_once_assigned(thunk: &Thunk) -> FxHashMap<Var, usize> {
+    let mut counts = FxHashMap::<Var, usize>::default();
+    for stmt in &thunk.code {
+        for var in stmt.uses() {
+            counts.entry(var).and_modify(|count| *count += 1);
+        }
+        if let Some(dest) = stmt.dest {
+            *counts.entry(dest).or_default() += 1;
+        }
+    }
+    for var in thunk.result.iter().filter_map(|operand| operand.var()) {
+        counts.entry(var).and_modify(|count| *count += 1);
+    }
+    counts
+}

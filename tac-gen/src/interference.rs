@@ -1,0 +1,45 @@
+//! The coloured interference graph, as an annotation that `tac-dot` draws.
+
+use serde::{Deserialize, Serialize};
+use tac_ir::{Name, Proc};
+
+/// A procedure's interference graph before any spill, with the registers that its nodes got in the end.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Interference {
+    /// The live ranges.
+    pub nodes: Vec<LiveRange>,
+    /// The pairs that cannot share a register, as indices into `nodes`.
+    pub edges: Vec<(usize, usize)>,
+    /// The pairs of which one is a copy of the other.
+    pub moves: Vec<(usize, usize)>,
+}
+
+/// A node of the interference graph.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LiveRange {
+    /// Its variable, with a number if that has several ranges. An intermediate result is `%1`, `%2` and so on.
+    pub name: Name,
+    /// Its register, counted from 1, unless it was spilled.
+    pub register: Option<u8>,
+}
+
+impl Interference {
+    /// The most nodes of a graph that is recorded.
+    pub const MOST_NODES: usize = 300;
+    const KEY: &str = "interference";
+
+    /// The graph that `tac-gen` left with a procedure, if it is still there.
+    pub fn of(proc: &Proc) -> Option<Self> {
+        let graph: Self = proc.annotations.get(Self::KEY)?;
+        graph
+            .edges
+            .iter()
+            .chain(&graph.moves)
+            .all(|&(one, other)| one.max(other) < graph.nodes.len())
+            .then_some(graph)
+    }
+
+    pub(crate) fn annotate(&self, proc: &mut Proc) {
+        proc.annotations.set(Self::KEY, self);
+    }
+}
