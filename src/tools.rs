@@ -4,6 +4,8 @@
 use tac_command::Host;
 use tac_ir::Fault;
 
+use crate::checked::Checker;
+
 /// `tac-parse`
 pub fn parse(options: tac_parse::Options, host: &mut Host) -> Result<(), Fault> {
     tac_parse::run(options, host)
@@ -26,7 +28,8 @@ pub fn flow(options: tac_flow::Options, host: &mut Host) -> Result<(), Fault> {
 
 /// `tac-opt`
 pub fn opt(options: tac_opt::Options, host: &mut Host) -> Result<(), Fault> {
-    tac_opt::run(options, host)
+    let mut checker = Checker::new(host);
+    tac_opt::run(options, host, &mut checker)
 }
 
 /// `tac-peep`

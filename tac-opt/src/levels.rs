@@ -1,162 +1,190 @@
-//! The `-O` levels: which passes they run, and in what order.
+//! The `-O` levels: which groups of passes they run, and in what order.
 //!
-//! A level lists a pass as often as it might help. `plan` skips it on a procedure that has hardly changed since.
+//! The driver skips a pass on a procedure that has not changed since that pass last ran. So a clean-up costs nothing
+//! after a group that found nothing to do.
 
 use crate::settings::Goal;
+use crate::table::PassId::{self, *};
+use Step::{Once, Polish, Repeat};
+
+/// Passes that run in this order.
+type Group = &'static [PassId];
+
+/// A part of a level.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    Once(Group),
+    /// Runs the group until a round changes nothing, for at most this many rounds. Its passes work on procedures.
+    Repeat(Group, usize),
+    /// Runs the group once, if the program has fewer than [`POLISH_BELOW`] statements. It finds little more.
+    Polish(Group),
+}
+
+pub(crate) const POLISH_BELOW: usize = 5_000;
+
+/// The goal and the steps of a level.
+pub(crate) fn level(name: &str) -> Option<(Goal, &'static [Step])> {
+    match name {
+        "0" => Some((Goal::Balanced, &[])),
+        "1" => Some((Goal::Balanced, O1)),
+        "2" => Some((Goal::Balanced, O2)),
+        "3" => Some((Goal::Speed, O3)),
+        "s" => Some((Goal::Size, OS)),
+        _ => None,
+    }
+}
 
 /// Constants come first, since they decide branches, and what is unreachable then no longer spoils the joins.
 /// Identities leave copies, so `copy-prop` follows them.
-const SIMPLIFY: &str = "const-prop fold unreachable jumps algebra copy-prop";
+const SIMPLIFY: Group = &[ConstProp, Fold, Unreachable, Jumps, Algebra, CopyProp];
 
 /// A reused expression leaves a copy, and a propagated copy is dead. The copies that stay are coalesced.
-const SHARE: &str = "cse copy-prop dce coalesce";
+const SHARE: Group = &[Cse, CopyProp, Dce, Coalesce];
 
 /// The same, for cells too. Their addresses are shared first, so that two cells are known to be one.
-const SHARE_CELLS: &str = "cse load-elim copy-prop dce coalesce";
+const SHARE_CELLS: Group = &[Cse, LoadElim, CopyProp, Dce, Coalesce];
+
+/// `SIMPLIFY` and `SHARE_CELLS` together: what follows a pass that copies or moves code.
+const CLEAN_UP: Group = &[
+    ConstProp,
+    Fold,
+    Unreachable,
+    Jumps,
+    Algebra,
+    CopyProp,
+    Cse,
+    LoadElim,
+    CopyProp,
+    Dce,
+    Coalesce,
+];
 
 /// Tail calls go first, as a procedure that is a loop can be inlined. Only calls that stay count for `ipcp`.
-const ACROSS_CALLS: &str = "tail-call dead-procs inline dead-procs ipcp";
+const ACROSS_CALLS: Group = &[TailCall, DeadProcs, Inline, DeadProcs, Ipcp];
 
 /// A decided test leaves blocks that nothing reaches, and jumps to jumps.
-const BRANCHES: &str = "conditions thread unreachable jumps";
-
-/// A rotated loop is sure to run its body, so `licm` and `promote` can take out what may trap.
-const HOIST: &str = "rotate licm promote";
+const BRANCHES: Group = &[Conditions, Thread, Unreachable, Jumps];
 
 /// Nests are reshaped while they are still as they were written: a rotated one has guards between its loops.
-const NESTS: &str = "fuse interchange";
+const NESTS: Group = &[Fuse, Interchange];
+
+/// A rotated loop is sure to run its body, so `licm` and `promote` can take out what may trap.
+const HOIST: Group = &[Rotate, Licm, Promote];
+
+/// Once the invariant code is out of a loop, its invariant tests and partial redundancies show.
+const AFTER_HOIST: Group = &[Unswitch, Pre, Reassociate];
 
 /// These follow `cse`, so that one product stands for all its uses. Copies of the new variables would hide them.
-const COUNTERS: &str = "iv-strength copy-prop dce coalesce iv-elim";
+const COUNTERS: Group = &[IvStrength, CopyProp, Dce, Coalesce, IvElim];
 
 /// `strength` hides products from the loop passes, so it waits for them.
-const FINISH: &str = "strength jumps unreachable dce";
+const FINISH: Group = &[Strength, Jumps, Unreachable, Dce];
 
-/// `-O1` and `-O2` end with rounds that find little more. A program of this many statements goes without them.
-pub(crate) const POLISH_BELOW: usize = 5_000;
-
-const O1: [&[&str]; 3] = [
-    &[SIMPLIFY, SHARE, SIMPLIFY, SHARE],
-    &[SIMPLIFY, SHARE],
-    &[FINISH],
+const O1: &[Step] = &[
+    Once(SIMPLIFY),
+    Once(SHARE),
+    Once(SIMPLIFY),
+    Once(SHARE),
+    Polish(SIMPLIFY),
+    Polish(SHARE),
+    Once(FINISH),
 ];
 
-const O2: [&[&str]; 3] = [
-    &[
-        ACROSS_CALLS,
-        "scalarize const-prop fold unreachable jumps copy-prop",
-        SHARE_CELLS,
-        NESTS,
-        BRANCHES,
-        HOIST,
-        "unroll unswitch pre reassociate iv-strength",
-        SIMPLIFY,
-        "dce iv-elim",
-    ],
-    &[
-        SHARE_CELLS,
-        SIMPLIFY,
-        SHARE_CELLS,
-        COUNTERS,
-        SIMPLIFY,
-        SHARE_CELLS,
-    ],
-    &["sink strength jumps unreachable layout"],
+const O2: &[Step] = &[
+    Once(ACROSS_CALLS),
+    Once(&[Scalarize, ConstProp, Fold, Unreachable, Jumps, CopyProp]),
+    Once(SHARE_CELLS),
+    Once(NESTS),
+    Once(BRANCHES),
+    Once(HOIST),
+    Once(&[Unroll]),
+    Once(AFTER_HOIST),
+    Once(&[IvStrength]),
+    Once(SIMPLIFY),
+    Once(&[Dce, IvElim]),
+    Polish(SHARE_CELLS),
+    Polish(CLEAN_UP),
+    Polish(COUNTERS),
+    Polish(CLEAN_UP),
+    Once(&[Sink, Strength, Jumps, Unreachable, Layout]),
 ];
 
-/// What `-O3` does after each pass that copies or moves code.
-const TIDY: &str =
-    "const-prop fold unreachable jumps algebra copy-prop cse load-elim copy-prop dce coalesce";
-
-const O3: &[&str] = &[
+const O3: &[Step] = &[
     // `inline` weighs procedures, so they are made small first.
-    "returns",
-    TIDY,
-    "and-or and-or",
-    BRANCHES,
-    TIDY,
-    ACROSS_CALLS,
-    TIDY,
-    "and-or",
-    BRANCHES,
-    TIDY,
+    Once(&[Returns]),
+    Once(CLEAN_UP),
+    Repeat(&[AndOr], 2),
+    Once(BRANCHES),
+    Once(CLEAN_UP),
+    Once(ACROSS_CALLS),
+    Once(CLEAN_UP),
+    Once(&[AndOr]),
+    Once(BRANCHES),
+    Once(CLEAN_UP),
     // A recursive procedure is unfolded once it has taken in its helpers, and again if it has stayed small.
-    ACROSS_CALLS,
-    TIDY,
-    BRANCHES,
-    TIDY,
-    ACROSS_CALLS,
-    "returns",
-    TIDY,
-    "scalarize",
-    BRANCHES,
-    TIDY,
-    NESTS,
-    HOIST,
-    "unswitch pre reassociate",
-    TIDY,
-    BRANCHES,
-    HOIST,
-    "unswitch pre reassociate",
-    TIDY,
-    COUNTERS,
-    TIDY,
-    "unroll",
-    TIDY,
-    "reassociate",
-    "sink rename",
-    TIDY,
-    "double rename",
-    TIDY,
+    Once(ACROSS_CALLS),
+    Once(CLEAN_UP),
+    Once(BRANCHES),
+    Once(CLEAN_UP),
+    Once(ACROSS_CALLS),
+    Once(&[Returns]),
+    Once(CLEAN_UP),
+    Once(&[Scalarize]),
+    Once(BRANCHES),
+    Once(CLEAN_UP),
+    Once(NESTS),
+    Once(HOIST),
+    Once(AFTER_HOIST),
+    Once(CLEAN_UP),
+    Once(BRANCHES),
+    Once(HOIST),
+    Once(AFTER_HOIST),
+    Once(CLEAN_UP),
+    Once(COUNTERS),
+    Once(CLEAN_UP),
+    Once(&[Unroll]),
+    Once(CLEAN_UP),
+    Once(&[Reassociate, Sink, Rename]),
+    Once(CLEAN_UP),
+    Once(&[Double, Rename]),
+    Once(CLEAN_UP),
     // Copied tails hide loops and joins from the passes above.
-    "sink coalesce layout tail-dup rename",
-    BRANCHES,
-    TIDY,
-    BRANCHES,
-    "sink",
-    TIDY,
-    "layout tail-dup",
-    TIDY,
-    FINISH,
-    "layout",
+    Once(&[Sink, Coalesce, Layout, TailDup, Rename]),
+    Once(BRANCHES),
+    Once(CLEAN_UP),
+    Once(BRANCHES),
+    Once(&[Sink]),
+    Once(CLEAN_UP),
+    Once(&[Layout, TailDup]),
+    Once(CLEAN_UP),
+    Once(FINISH),
+    Once(&[Layout]),
 ];
 
-const OS: &[&str] = &[
-    SIMPLIFY,
-    SHARE_CELLS,
-    SIMPLIFY,
-    SHARE_CELLS,
-    ACROSS_CALLS,
-    SIMPLIFY,
-    SHARE_CELLS,
-    "scalarize reassociate fuse",
-    COUNTERS,
-    BRANCHES,
-    SIMPLIFY,
-    SHARE_CELLS,
-    SIMPLIFY,
-    SHARE_CELLS,
-    FINISH,
-    "layout",
+const OS: &[Step] = &[
+    Repeat(CLEAN_UP, 2),
+    Once(ACROSS_CALLS),
+    Once(CLEAN_UP),
+    Once(&[Scalarize, Reassociate, Fuse]),
+    Once(COUNTERS),
+    Once(BRANCHES),
+    Repeat(CLEAN_UP, 2),
+    Once(FINISH),
+    Once(&[Layout]),
 ];
 
-/// The goal of a level, and its passes in order: those before the polish, the polish, and those after it.
-pub(crate) fn level(name: &str) -> Option<(Goal, [Vec<&'static str>; 3])> {
-    let (goal, parts) = match name {
-        "0" => (Goal::Balanced, [&[][..]; 3]),
-        "1" => (Goal::Balanced, O1),
-        "2" => (Goal::Balanced, O2),
-        "3" => (Goal::Speed, [O3, &[], &[]]),
-        "s" => (Goal::Size, [OS, &[], &[]]),
-        _ => return None,
-    };
-    Some((
-        goal,
-        parts.map(|lists| {
-            lists
-                .iter()
-                .flat_map(|list| list.split_whitespace())
-                .collect()
-        }),
-    ))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::Run;
+
+    #[test]
+    fn only_passes_on_procedures_are_repeated() {
+        for step in [O1, O2, O3, OS].concat() {
+            let Repeat(group, _) = step else { continue };
+            for id in group {
+                assert!(matches!(id.pass().run, Run::Proc(_)), "{id:?} is repeated");
+            }
+        }
+    }
 }

@@ -7,7 +7,7 @@ use tac_flow::Facts;
 use crate::settings::Settings;
 
 /// How many statements to look at.
-const REACH: u32 = 128;
+const SEARCH_LIMIT: u32 = 128;
 
 /// What a later statement does to the place.
 pub(crate) enum Touch {
@@ -16,7 +16,8 @@ pub(crate) enum Touch {
     Overwrites,
 }
 
-/// Looks along every path from a statement. It gives up at a back edge, beyond which an address may mean another cell.
+/// Whether every path from a statement overwrites the place before it may read it. `live_out` says whether the place
+/// is read after the exit, and `touch` what the statement at a position does to it.
 pub(crate) fn is_overwritten(
     facts: &Facts,
     settings: &Settings,
@@ -24,28 +25,34 @@ pub(crate) fn is_overwritten(
     live_out: bool,
     touch: impl Fn(usize) -> Touch,
 ) -> bool {
-    let (cfg, dominators) = (facts.cfg(), facts.dominators());
-    let (mut blocks, mut next, mut reach): (SmallVec<[Block; 8]>, _, _) =
-        (smallvec![cfg.block_of(at)], 0, REACH);
-    'paths: while let Some(&block) = blocks.get(next) {
+    let cfg = facts.cfg();
+    let dominators = facts.dominators();
+    // A breadth-first search. The blocks before `next` have been looked at.
+    let mut blocks: SmallVec<[Block; 8]> = smallvec![cfg.block_of(at)];
+    let mut next = 0;
+    let mut statements_left = SEARCH_LIMIT;
+    'blocks: while let Some(&block) = blocks.get(next) {
         let range = cfg.range(block);
         let start = if next == 0 { at + 1 } else { range.start };
         next += 1;
         for later in start..range.end {
-            match (touch(later), reach.checked_sub(1)) {
-                (Touch::Overwrites, _) => continue 'paths,
-                (Touch::Nothing, Some(left)) => reach = left,
-                _ => return false,
+            match touch(later) {
+                Touch::Overwrites => continue 'blocks,
+                Touch::MayRead => return false,
+                Touch::Nothing if statements_left == 0 => return false,
+                Touch::Nothing => statements_left -= 1,
             }
         }
         for &succ in cfg.succs(block) {
-            if settings.local
-                || (succ == cfg.exit() && live_out)
-                || dominators.rank(succ) <= dominators.rank(block)
-            {
+            let is_read_at_exit = succ == cfg.exit() && live_out;
+            // In the next iteration, `a[i]` may mean another cell.
+            let goes_back = dominators.rank(succ) <= dominators.rank(block);
+            if settings.local || is_read_at_exit || goes_back {
                 return false;
             }
-            blocks.extend((!blocks.contains(&succ)).then_some(succ));
+            if !blocks.contains(&succ) {
+                blocks.push(succ);
+            }
         }
     }
     true

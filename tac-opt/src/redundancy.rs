@@ -7,14 +7,17 @@
 
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Lists};
-use tac_flow::{Def, Facts, Num, Numbering};
+use tac_flow::{Def, Facts, Num, Numbering, Val};
 use tac_ir::{ChangeId, Edits, EntityRef, Op, Operand, Stmt, Var, is_temporary};
 
 use crate::settings::{Goal, Settings};
 use crate::words;
 
 /// How many blocks one search visits.
-const REACH: usize = 200;
+const SEARCH_LIMIT: usize = 200;
+
+/// How many of the ways into a join are tried, to guess whether a search is worth making.
+const PREDECESSORS_TRIED: usize = 8;
 
 /// Finds and removes the redundant computations of one procedure.
 pub(crate) struct Redundancy<'a> {
@@ -27,7 +30,8 @@ pub(crate) struct Redundancy<'a> {
     replaced: FxHashMap<usize, Operand>,
     /// Sources that have to leave their value in a temporary.
     saves: Vec<(usize, Var, ChangeId)>,
-    own_temporary: FxHashMap<usize, Var>,
+    /// The temporary of each dominating source that needs one.
+    temporary_of: FxHashMap<usize, Var>,
 }
 
 /// A search in progress.
@@ -35,6 +39,7 @@ pub(crate) struct Redundancy<'a> {
 pub(crate) struct Search {
     /// The expression that has to be available at the end of each block.
     wanted: Vec<(Block, Num)>,
+    /// The positions of the sources that it has met.
     pub(crate) sources: Vec<usize>,
 }
 
@@ -43,107 +48,114 @@ impl<'a> Redundancy<'a> {
         let numbering = facts.numbering();
         let computed =
             (0..facts.proc.code.len()).filter_map(|at| Some((numbering.computes(at)?, at as u32)));
-        let sources = Lists::new(numbering.count(), computed);
         Self {
             facts,
             settings,
             numbering,
-            sources,
-            replaced: Default::default(),
+            sources: Lists::new(numbering.count(), computed),
+            replaced: FxHashMap::default(),
             saves: Vec::new(),
-            own_temporary: Default::default(),
+            temporary_of: FxHashMap::default(),
         }
     }
 
     /// Removes the statements of one kind whose expressions are available.
     pub(crate) fn eliminate(&mut self, edits: &mut Edits, is_of_kind: impl Fn(&Stmt) -> bool) {
-        let mut twins = FxHashMap::default();
+        let facts = self.facts;
+        // The last statement with each spelling, for explanations.
+        let mut lookalikes = FxHashMap::default();
         self.each_candidate(|this, at, leader| {
-            let stmt = &this.facts.proc.code[at];
+            let stmt = &facts.proc.code[at];
             if !is_of_kind(stmt) {
                 return;
             }
-            let twin = edits
-                .explains()
-                .then(|| twins.insert((stmt.op, stmt.callee(), &stmt.args), at))
-                .flatten();
+            let mut lookalike = None;
+            if edits.explains() {
+                lookalike = lookalikes.insert((stmt.op, stmt.callee(), &stmt.args), at);
+            }
             if let Some(leader) = leader {
                 this.reuse(edits, at, leader);
-            } else if let Some(search) = this.search_all(at) {
+            } else if let Some(search) = this.search_all_paths(at) {
                 let reason = || {
                     format!(
                         "every path here has {} already",
-                        words::expression(this.facts, at)
+                        words::expression(facts, at)
                     )
                 };
                 let change = edits.change(at, reason).id();
                 this.join(edits, change, at, &search);
-            } else if let Some(twin) = twin {
-                this.near_miss(edits, at, twin);
+            } else if let Some(lookalike) = lookalike {
+                edits.held_back(at, || this.near_miss(at, lookalike));
             }
         });
     }
 
-    /// Visits every computation, with a dominating source if it has one.
+    /// Visits every computation, with its *leader* if it has one: a source that dominates it.
     pub(crate) fn each_candidate(
         &mut self,
         mut visit: impl FnMut(&mut Self, usize, Option<usize>),
     ) {
+        let facts = self.facts;
         // Once the walk has left a statement's subtree it never comes back, so one leader for each number will do.
-        let mut leaders = vec![u32::MAX; self.numbering.count()];
-        for (at, stmt) in self.facts.statements() {
+        let mut leaders: Vec<Option<u32>> = vec![None; self.numbering.count()];
+        for (at, stmt) in facts.statements() {
             let Some(num) = self.numbering.computes(at) else {
                 continue;
             };
-            let leader = Some(leaders[num.index()] as usize).filter(|&leader| {
-                leader != u32::MAX as usize
-                    && self.facts.precedes(leader, at)
-                    && self.settings.sees(self.facts, leader, at)
-            });
-            leaders[num.index()] = leader.unwrap_or(at) as u32;
+            let leader = leaders[num.index()]
+                .map(|leader| leader as usize)
+                .filter(|&leader| {
+                    facts.precedes(leader, at) && self.settings.sees(facts, leader, at)
+                });
+            leaders[num.index()] = Some(leader.unwrap_or(at) as u32);
+            // A store is a source for later loads, but computes nothing itself.
             if stmt.op != Op::Store {
                 visit(self, at, leader);
             }
         }
     }
 
+    /// Makes a statement copy the value of a source that dominates it.
     fn reuse(&mut self, edits: &mut Edits, at: usize, source: usize) {
-        let (facts, ssa, from) = (self.facts, self.facts.ssa(), &self.facts.proc.code[source]);
-        let verb = if from.op == Op::Store {
-            "stored"
-        } else {
-            "computed"
+        let facts = self.facts;
+        let ssa = facts.ssa();
+        let stmt = &facts.proc.code[source];
+        let reason = || {
+            let verb = if stmt.op == Op::Store {
+                "stored"
+            } else {
+                "computed"
+            };
+            let expression = words::expression(facts, source);
+            format!("{expression} was {verb} on {}", words::line(facts, source))
         };
-        let change = edits
-            .change(at, || {
-                format!(
-                    "{} was {verb} on {}",
-                    words::expression(facts, source),
-                    words::line(facts, source)
-                )
-            })
-            .id();
-        let (holder, value) = match from.dest {
+        let change = edits.change(at, reason).id();
+
+        let (holder, value) = match stmt.dest {
             Some(dest) => (dest.into(), ssa.def_at(source)),
-            None => (
-                from.args[from.args.len() - 1],
-                ssa.uses(source)[from.args.len() - 1],
-            ),
+            None => (stored(stmt), ssa.uses(source)[stmt.args.len() - 1]),
         };
-        // By itself the pass stops at a temporary, and leaves the user's variables to `copy-prop`.
-        let may_hold = self.settings.goal != Goal::Named
-            || from
+        // In `x = a * b; x = 0; y = a * b`, `x` has lost the value.
+        let still_holds = value.is_none_or(|value| ssa.holds(value, ssa.before(at)));
+        // By itself the pass stops at a temporary, as the textbook does, and leaves the user's variables to `copy-prop`.
+        let wants_temporary = self.settings.goal == Goal::Named
+            && stmt
                 .dest
-                .is_none_or(|dest| is_temporary(facts.proc.vars.name(dest)));
-        let holder = match may_hold && value.is_none_or(|value| ssa.holds(value, ssa.before(at))) {
-            true => holder,
-            false => Operand::Var(*self.own_temporary.entry(source).or_insert_with(|| {
+                .is_some_and(|dest| !is_temporary(facts.proc.vars.name(dest)));
+        if still_holds && !wants_temporary {
+            self.replace(edits, change, at, holder);
+            return;
+        }
+        let temporary = match self.temporary_of.get(&source) {
+            Some(&temporary) => temporary,
+            None => {
                 let temporary = edits.temporary(facts.proc.type_of(holder));
+                self.temporary_of.insert(source, temporary);
                 self.saves.push((source, temporary, change));
                 temporary
-            })),
+            }
         };
-        self.replace(edits, change, at, holder);
+        self.replace(edits, change, at, temporary.into());
     }
 
     /// Makes the sources of a search leave the value in a new temporary, which the statement then copies.
@@ -155,12 +167,9 @@ impl<'a> Redundancy<'a> {
         search: &Search,
     ) -> Var {
         let temporary = edits.temporary(self.facts.proc.vars[self.dest(at)].ty);
-        self.saves.extend(
-            search
-                .sources
-                .iter()
-                .map(|&source| (source, temporary, change)),
-        );
+        for &source in &search.sources {
+            self.saves.push((source, temporary, change));
+        }
         self.replace(edits, change, at, temporary.into());
         temporary
     }
@@ -173,35 +182,37 @@ impl<'a> Redundancy<'a> {
 
     fn replace(&mut self, edits: &mut Edits, change: ChangeId, at: usize, holder: Operand) {
         self.replaced.insert(at, holder);
-        match holder == self.dest(at).into() {
-            true => edits.resume(change).delete(at),
-            false => edits
-                .resume(change)
-                .replace(at, Stmt::copy(self.dest(at), holder)),
-        };
+        let dest = self.dest(at);
+        if holder == dest.into() {
+            edits.resume(change).delete(at);
+        } else {
+            edits.resume(change).replace(at, Stmt::copy(dest, holder));
+        }
     }
 
     /// Makes the edits at the sources, now that it is known which of those are replaced themselves.
     pub(crate) fn finish(mut self, edits: &mut Edits) {
         for (at, temporary, change) in self.saves {
-            let (mut source, mut change) = (self.facts.proc.code[at].clone(), edits.resume(change));
-            match (source.dest, self.replaced.get(&at)) {
-                (None, _) => {
-                    _ = change.insert_before(
-                        at,
-                        Stmt::copy(temporary, source.args[source.args.len() - 1])
-                            .at_line(source.line),
-                    )
+            let source = &self.facts.proc.code[at];
+            let mut change = edits.resume(change);
+            let Some(dest) = source.dest else {
+                change.insert_before(
+                    at,
+                    Stmt::copy(temporary, stored(source)).at_line(source.line),
+                );
+                continue;
+            };
+            match self.replaced.get(&at) {
+                Some(&holder) if holder == temporary.into() => {}
+                Some(_) => {
+                    change.insert_after(at, Stmt::copy(temporary, dest).at_line(source.line));
                 }
-                (Some(_), Some(&holder)) if holder == temporary.into() => {}
-                (Some(dest), Some(_)) => {
-                    _ = change.insert_after(at, Stmt::copy(temporary, dest).at_line(source.line))
-                }
-                (Some(dest), None) => {
-                    source.dest = Some(temporary);
-                    change
-                        .insert_before(at, source.clone())
-                        .replace(at, Stmt::copy(dest, temporary).at_line(source.line));
+                // `x = a * b` becomes `t = a * b; x = t`.
+                None => {
+                    let mut computation = source.clone();
+                    computation.dest = Some(temporary);
+                    change.insert_before(at, computation);
+                    change.replace(at, Stmt::copy(dest, temporary).at_line(source.line));
                     self.replaced.insert(at, temporary.into());
                 }
             }
@@ -210,114 +221,148 @@ impl<'a> Redundancy<'a> {
 
     /// Whether a search from a statement stands a chance.
     pub(crate) fn has_other_sources(&self, at: usize) -> bool {
-        let (ssa, Some(num)) = (self.facts.ssa(), self.numbering.computes(at)) else {
+        if self.settings.local {
+            return false;
+        }
+        let Some(num) = self.numbering.computes(at) else {
             return false;
         };
-        let is_phi = |num| {
-            self.numbering
-                .born(num)
-                .filter(|&born| matches!(ssa.def(born), Def::Phi(_)))
+        if self.sources[num].len() > 1 {
+            return true;
+        }
+        // Above a join at which an operand is born, the expression goes by other numbers.
+        let Some(phi) = self.phi_behind(num) else {
+            return false;
         };
-        let translates = |join: Block| {
-            let before = |&pred: &Block| {
+        let ssa = self.facts.ssa();
+        let join = ssa.block(phi);
+        let cell = self.numbering.access(at);
+        ssa.preds(join)
+            .iter()
+            .take(PREDECESSORS_TRIED)
+            .filter_map(|&pred| {
                 self.numbering
-                    .translate(self.facts, num, self.numbering.access(at), (pred, join))
-            };
-            let earlier = ssa.preds(join).iter().take(8).filter_map(before);
-            earlier
-                .into_iter()
-                .any(|num| !self.sources[num].is_empty() || is_phi(num).is_some())
-        };
-        !self.settings.local
-            && (self.sources[num].len() > 1
-                || is_phi(num).is_some_and(|phi| translates(ssa.block(phi))))
+                    .translate(self.facts, num, cell, (pred, join))
+            })
+            .any(|num| !self.sources[num].is_empty() || self.phi_behind(num).is_some())
     }
 
-    fn search_all(&self, at: usize) -> Option<Search> {
-        let (mut search, block) = (Search::default(), self.facts.cfg().block_of(at));
-        let preds = self.facts.ssa().preds(block);
-        (self.has_other_sources(at)
-            && preds
-                .iter()
-                .all(|&pred| self.search(at, (pred, block), &mut search)))
-        .then_some(search)
+    /// The value with which an expression comes into being, if that is a phi.
+    fn phi_behind(&self, num: Num) -> Option<Val> {
+        let born = self.numbering.born(num);
+        born.filter(|&value| matches!(self.facts.ssa().def(value), Def::Phi(_)))
+    }
+
+    /// The sources on all the paths to a statement, if each path has one.
+    fn search_all_paths(&self, at: usize) -> Option<Search> {
+        if !self.has_other_sources(at) {
+            return None;
+        }
+        let block = self.facts.cfg().block_of(at);
+        let mut search = Search::default();
+        for &pred in self.facts.ssa().preds(block) {
+            if !self.search(at, (pred, block), &mut search) {
+                return None;
+            }
+        }
+        Some(search)
     }
 
     /// Extends a search to an edge on the way to a statement. If some path there has no source, it stays as it was.
     pub(crate) fn search(&self, at: usize, edge: (Block, Block), search: &mut Search) -> bool {
-        let (wanted, sources) = (search.wanted.len(), search.sources.len());
-        let found = self.search_from(at, edge, search).is_some();
+        let wanted_before = search.wanted.len();
+        let sources_before = search.sources.len();
+        let found = self.search_backward(at, edge, search);
         if !found {
-            search.wanted.truncate(wanted);
-            search.sources.truncate(sources);
+            search.wanted.truncate(wanted_before);
+            search.sources.truncate(sources_before);
         }
         found
     }
 
-    fn search_from(&self, at: usize, edge: (Block, Block), search: &mut Search) -> Option<()> {
-        let (facts, cfg, cell) = (self.facts, self.facts.cfg(), self.numbering.access(at));
-        let mut pending = vec![(edge, self.numbering.computes(at)?)];
-        while let Some((edge @ (block, _), num)) = pending.pop() {
-            let num = self.numbering.translate(facts, num, cell, edge)?;
-            // One temporary cannot hold two expressions at one place.
-            if let Some(&(_, known)) = search.wanted.iter().find(|&&(visited, _)| visited == block)
-            {
-                (known == num).then_some(())?;
-                continue;
+    /// Walks backward from an edge, and says whether every path meets a source.
+    fn search_backward(&self, at: usize, edge: (Block, Block), search: &mut Search) -> bool {
+        let facts = self.facts;
+        let cfg = facts.cfg();
+        let cell = self.numbering.access(at);
+        let Some(num) = self.numbering.computes(at) else {
+            return false;
+        };
+        let mut pending = vec![(edge, num)];
+        while let Some((edge, num)) = pending.pop() {
+            let (block, _) = edge;
+            let Some(num) = self.numbering.translate(facts, num, cell, edge) else {
+                return false;
+            };
+            match search.wanted.iter().find(|&&(visited, _)| visited == block) {
+                Some(&(_, wanted)) if wanted == num => continue,
+                // One temporary cannot hold two expressions at one place.
+                Some(_) => return false,
+                None => {}
             }
-            (block != cfg.entry() && search.wanted.len() < REACH).then_some(())?;
+            if block == cfg.entry() || search.wanted.len() >= SEARCH_LIMIT {
+                return false;
+            }
             search.wanted.push((block, num));
-            let (range, sources) = (cfg.range(block), &self.sources[num]);
-            let last =
-                sources[..sources.partition_point(|&source| (source as usize) < range.end)].last();
+
+            let range = cfg.range(block);
             // Round a loop, a source above the statement would overwrite the temporary before it is read.
-            let lowest = if range.contains(&at) { at } else { range.start };
-            match last
-                .map(|&last| last as usize)
-                .filter(|&last| last >= lowest)
-            {
-                Some(source) => search.sources.push(source),
-                None if range.contains(&at) => return None,
-                None => pending.extend(
-                    facts
-                        .ssa()
-                        .preds(block)
-                        .iter()
-                        .map(|&pred| ((pred, block), num)),
-                ),
+            let is_own_block = range.contains(&at);
+            let start = if is_own_block { at } else { range.start };
+            if let Some(source) = self.last_source(num, start, range.end) {
+                search.sources.push(source);
+            } else if is_own_block {
+                return false;
+            } else {
+                for &pred in facts.ssa().preds(block) {
+                    pending.push(((pred, block), num));
+                }
             }
         }
-        Some(())
+        true
     }
 
-    /// Says why a statement is not redundant although an earlier one looks the same.
-    fn near_miss(&self, edits: &mut Edits, at: usize, twin: usize) {
-        let (facts, ssa) = (self.facts, self.facts.ssa());
-        let operands = ssa
-            .uses(at)
-            .iter()
-            .zip(ssa.uses(twin))
-            .zip(&facts.proc.code[at].args);
-        let changed = operands
-            .filter(|((now, then), _)| now != then)
-            .find_map(|((now, _), &operand)| Some((words::operand(facts, operand), (*now)?)));
-        let written = self
-            .numbering
-            .last_write(at)
-            .filter(|&now| Some(now) != self.numbering.last_write(twin));
-        edits.held_back(at, || {
-            let why = match changed.or(written.map(|cells| ("the cell".into(), cells))) {
-                Some((what, value)) => words::changed(facts, &what, value),
-                None if self.settings.local => {
-                    "that is in another block, and --local is set".into()
-                }
-                None => "not every path here passes that".into(),
-            };
-            format!(
-                "{} is also on {}, but {why}",
-                words::expression(facts, at),
-                words::line(facts, twin)
-            )
-        });
+    /// The last source of an expression among the positions `start..end`.
+    fn last_source(&self, num: Num, start: usize, end: usize) -> Option<usize> {
+        let sources = &self.sources[num];
+        let before_end = sources.partition_point(|&source| (source as usize) < end);
+        let last = *sources[..before_end].last()? as usize;
+        (last >= start).then_some(last)
     }
+
+    /// Why a statement is not redundant although an earlier one looks the same.
+    fn near_miss(&self, at: usize, lookalike: usize) -> String {
+        let why = self.difference(at, lookalike);
+        let expression = words::expression(self.facts, at);
+        let line = words::line(self.facts, lookalike);
+        format!("{expression} is also on {line}, but {why}")
+    }
+
+    fn difference(&self, at: usize, lookalike: usize) -> String {
+        let facts = self.facts;
+        let ssa = facts.ssa();
+        let values = ssa.uses(at).iter().zip(ssa.uses(lookalike));
+        for ((&now, &then), &operand) in values.zip(&facts.proc.code[at].args) {
+            if now != then
+                && let Some(now) = now
+            {
+                return words::changed(facts, &words::operand(facts, operand), now);
+            }
+        }
+        if let Some(write) = self.numbering.last_write(at)
+            && Some(write) != self.numbering.last_write(lookalike)
+        {
+            return words::changed(facts, "the cell", write);
+        }
+        if self.settings.local {
+            "that is in another block, and --local is set".into()
+        } else {
+            "not every path here passes that".into()
+        }
+    }
+}
+
+/// What a store puts in its cell.
+fn stored(store: &Stmt) -> Operand {
+    store.args[store.args.len() - 1]
 }

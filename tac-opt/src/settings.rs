@@ -15,6 +15,7 @@ pub(crate) enum Goal {
     Size,
 }
 
+/// The options of one run of a pass.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
     pub(crate) goal: Goal,
@@ -26,26 +27,29 @@ pub(crate) struct Settings {
 }
 
 impl Goal {
-    /// How large the passes of one stage may make a procedure. `spare` is its part of what [`spare`] gives.
-    pub(crate) fn limit(self, size: usize, spare: usize) -> usize {
+    /// How large the passes of one stage may make code of this size. `share` is its part of [`remaining_growth`].
+    pub(crate) fn size_limit(self, size: usize, share: usize) -> usize {
         match self {
             Self::Named => 16 * size + 100_000,
             Self::Balanced => size + size / 8 + 24,
-            Self::Speed => size + spare,
+            Self::Speed => size + share,
             Self::Size => 0,
         }
     }
 }
 
 /// How much a program may still grow under `-O3`. Its many stages share one budget, or each could double the code.
-pub(crate) fn spare(first_size: usize, size: usize) -> usize {
-    (2 * first_size + 100).saturating_sub(size)
+pub(crate) fn remaining_growth(original_size: usize, size: usize) -> usize {
+    (2 * original_size + 100).saturating_sub(size)
 }
 
 impl Settings {
     /// Whether the statement at one position may use what is known from another.
     #[inline]
     pub(crate) fn sees(&self, facts: &Facts, from: usize, at: usize) -> bool {
-        !self.local || (from < at && facts.cfg().block_of(from) == facts.cfg().block_of(at))
+        if !self.local {
+            return true;
+        }
+        from < at && facts.cfg().block_of(from) == facts.cfg().block_of(at)
     }
 }

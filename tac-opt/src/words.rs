@@ -2,7 +2,7 @@
 
 use tac_dom::Loop;
 use tac_flow::{Def, Facts, Val};
-use tac_ir::{Op, Operand, Show};
+use tac_ir::{Op, Operand, Show, Stmt};
 
 /// `line 7`, for the statement at a position.
 pub(crate) fn line(facts: &Facts, at: usize) -> String {
@@ -13,11 +13,10 @@ pub(crate) fn line(facts: &Facts, at: usize) -> String {
 }
 
 /// `the loop at line 7`
-pub(crate) fn the_loop(facts: &Facts, l: Loop) -> String {
-    format!(
-        "the loop at {}",
-        line(facts, facts.cfg().range(facts.loops().header(l)).start)
-    )
+pub(crate) fn the_loop(facts: &Facts, the_loop: Loop) -> String {
+    let header = facts.loops().header(the_loop);
+    let start = facts.cfg().range(header).start;
+    format!("the loop at {}", line(facts, start))
 }
 
 /// An operand, in backquotes.
@@ -30,7 +29,8 @@ pub(crate) fn operand(facts: &Facts, operand: impl Into<Operand>) -> String {
 
 /// What the statement at a position computes or tests, in backquotes.
 pub(crate) fn expression(facts: &Facts, at: usize) -> String {
-    let (show, stmt) = (Show::new(facts.header, facts.proc), &facts.proc.code[at]);
+    let show = Show::new(facts.header, facts.proc);
+    let stmt = &facts.proc.code[at];
     match stmt.cell() {
         Some(cell) => format!("`{}`", show.cell(cell)),
         None => format!("`{}`", show.expression(stmt)),
@@ -58,23 +58,37 @@ pub(crate) fn changed(facts: &Facts, what: &str, mut value: Val) -> String {
                 return format!("the {by} on {} may change {what}", line(facts, at as usize));
             }
             Def::Clobber(epoch) => epoch,
-            Def::Phi(_) => {
-                let others = ssa
-                    .args(value)
-                    .filter_map(|(_, arg)| arg)
-                    .filter(|&arg| arg != value);
-                others
-                    .max_by_key(|&arg| {
-                        (
-                            !matches!(ssa.def(arg), Def::Phi(_))
-                                && ssa.since(arg) > ssa.since(value),
-                            arg,
-                        )
-                    })
-                    .unwrap_or(value)
-            }
+            Def::Phi(_) => telling_argument(facts, value),
             Def::Entry => break,
         };
     }
     format!("{what} may change on the way")
+}
+
+/// The argument of a phi that best explains it: one that is assigned further on, round a loop, or else the latest.
+fn telling_argument(facts: &Facts, phi: Val) -> Val {
+    let ssa = facts.ssa();
+    let is_assigned_later =
+        |arg: Val| !matches!(ssa.def(arg), Def::Phi(_)) && ssa.since(arg) > ssa.since(phi);
+    ssa.args(phi)
+        .filter_map(|(_, arg)| arg)
+        .filter(|&arg| arg != phi)
+        .max_by_key(|&arg| (is_assigned_later(arg), arg))
+        .unwrap_or(phi)
+}
+
+/// A phrase for each operand of `old` that is another in `new`. `x * x` gets one phrase, not two.
+pub(crate) fn replacements(
+    old: &Stmt,
+    new: &Stmt,
+    phrase: impl Fn(Operand, Operand) -> String,
+) -> Vec<String> {
+    let mut phrases = Vec::new();
+    for (&old, &new) in old.args.iter().zip(&new.args) {
+        if old != new {
+            phrases.push(phrase(old, new));
+        }
+    }
+    phrases.dedup();
+    phrases
 }

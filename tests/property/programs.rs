@@ -63,7 +63,8 @@ pub fn apply(pipeline: &str, program: &Program) -> Result<Option<Program>, Error
 
 /// Runs a plan with the verifier after each pass.
 fn verified(plan: Result<Plan, Fault>, program: &Program) -> Result<Option<Program>, Error> {
-    let plan = plan.expect("the tests name real passes and levels");
+    let mut plan = plan.expect("the tests name real passes and levels");
+    plan.verify = true;
     let mut program = program.clone();
     let run = AssertUnwindSafe(|| plan.run(&mut program, &mut Journal::default()));
     match catch_unwind(run) {

@@ -3,10 +3,12 @@
 //! Nothing here knows why a pass held back. The remedies are tried on a copy of the program, alone and then together,
 //! and only those after which the pass really changes something are named.
 
-use tac_ir::Program;
+use tac_ir::{Fault, Journal, Program};
 
-use super::Command;
+use super::invocation::Invocation;
 use super::remedies::{self, Remedy};
+use crate::observer::{Observer, PassResult};
+use crate::plan::Plan;
 
 /// How many statements all the trials for one pass may copy.
 const BUDGET: usize = 200_000;
@@ -15,31 +17,77 @@ const BUDGET: usize = 200_000;
 const SHOWN: usize = 3;
 
 /// Passes that a user may have meant: the first leaves to the second what a textbook files under one heading.
-const RELATIVES: &[(Command, Command)] = &[
-    (Command::opt("unreachable"), Command::peep("unreachable")),
-    (Command::opt("jumps"), Command::peep("jumps")),
-    (Command::opt("algebra"), Command::opt("fold")),
-    (Command::opt("const-prop"), Command::opt("fold")),
-    (Command::opt("strength"), Command::opt("iv-strength")),
-    (Command::opt("copy-prop"), Command::opt("coalesce")),
-    (Command::opt("cse"), Command::opt("load-elim")),
-    (Command::opt("cse"), Command::opt("pre")),
-    (Command::opt("dce"), Command::opt("unreachable")),
-    (Command::opt("dce"), Command::opt("load-elim")),
-    (Command::opt("dce"), Command::peep("load-store")),
-    (Command::opt("licm"), Command::opt("promote")),
-    (Command::opt("iv-elim"), Command::opt("iv-strength")),
-    (Command::opt("promote"), Command::opt("licm")),
-    (Command::peep("load-store"), Command::opt("load-elim")),
-    (Command::peep("unreachable"), Command::opt("unreachable")),
-    (Command::peep("unreachable"), Command::opt("conditions")),
-    (Command::peep("algebra"), Command::opt("algebra")),
-    (Command::peep("algebra"), Command::opt("fold")),
-    (Command::peep("strength"), Command::opt("iv-strength")),
+const RELATIVES: &[(Invocation, Invocation)] = &[
+    (
+        Invocation::opt("unreachable"),
+        Invocation::peep("unreachable"),
+    ),
+    (Invocation::opt("jumps"), Invocation::peep("jumps")),
+    (Invocation::opt("algebra"), Invocation::opt("fold")),
+    (Invocation::opt("const-prop"), Invocation::opt("fold")),
+    (Invocation::opt("strength"), Invocation::opt("iv-strength")),
+    (Invocation::opt("copy-prop"), Invocation::opt("coalesce")),
+    (Invocation::opt("cse"), Invocation::opt("load-elim")),
+    (Invocation::opt("cse"), Invocation::opt("pre")),
+    (Invocation::opt("dce"), Invocation::opt("unreachable")),
+    (Invocation::opt("dce"), Invocation::opt("load-elim")),
+    (Invocation::opt("dce"), Invocation::peep("load-store")),
+    (Invocation::opt("licm"), Invocation::opt("promote")),
+    (Invocation::opt("iv-elim"), Invocation::opt("iv-strength")),
+    (Invocation::opt("promote"), Invocation::opt("licm")),
+    (Invocation::peep("load-store"), Invocation::opt("load-elim")),
+    (
+        Invocation::peep("unreachable"),
+        Invocation::opt("unreachable"),
+    ),
+    (
+        Invocation::peep("unreachable"),
+        Invocation::opt("conditions"),
+    ),
+    (Invocation::peep("algebra"), Invocation::opt("algebra")),
+    (Invocation::peep("algebra"), Invocation::opt("fold")),
+    (Invocation::peep("strength"), Invocation::opt("iv-strength")),
 ];
 
+/// Gives advice on each named pass, once all its turns have changed nothing.
+pub(crate) struct Adviser<'a> {
+    plan: &'a Plan,
+    /// The passes that the user named, less one for each turn that changed nothing.
+    turns: Vec<&'a str>,
+}
+
+impl<'a> Adviser<'a> {
+    pub(crate) fn new(names: &[&'a str], plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            turns: names.to_vec(),
+        }
+    }
+}
+
+impl Observer for Adviser<'_> {
+    fn after_pass(&mut self, result: &PassResult, journal: &mut Journal) -> Result<(), Fault> {
+        if result.changed {
+            return Ok(());
+        }
+        if let Some(turn) = self.turns.iter().position(|&name| name == result.pass) {
+            self.turns.swap_remove(turn);
+        }
+        if !self.turns.contains(&result.pass) {
+            let command = Invocation {
+                local: self.plan.local,
+                unroll_factor: self.plan.unroll_factor,
+                ..Invocation::opt(result.pass)
+            };
+            let advice = advise(command, result.program);
+            journal.say(format_args!("{}: {advice}", result.pass));
+        }
+        Ok(())
+    }
+}
+
 /// A sentence on a command of one pass, which has changed nothing in this program.
-pub(crate) fn advise(command: Command, program: &Program) -> String {
+pub(super) fn advise(command: Invocation, program: &Program) -> String {
     let size: usize = program.procs.iter().map(|proc| proc.code.len() + 10).sum();
     let mut trials = Trials {
         program,
@@ -73,11 +121,10 @@ struct Trials<'a> {
 
 impl Trials<'_> {
     /// A related pass that changes the program.
-    fn relative(&mut self, command: Command) -> Option<Command<'static>> {
+    fn relative(&mut self, command: Invocation) -> Option<Invocation<'static>> {
         for &(idle, relative) in RELATIVES {
-            if (idle.tool, idle.passes) == (command.tool, command.passes)
-                && self.fires(relative, &[])
-            {
+            let is_this_pass = idle.tool == command.tool && idle.passes == command.passes;
+            if is_this_pass && self.fires(relative, &[]) {
                 return Some(relative);
             }
         }
@@ -85,7 +132,7 @@ impl Trials<'_> {
     }
 
     /// The smallest sets of remedies under which the command changes the program.
-    fn ways(&mut self, command: Command) -> Vec<Vec<Remedy>> {
+    fn ways(&mut self, command: Invocation) -> Vec<Vec<Remedy>> {
         let candidates = remedies::candidates(command, self.program);
         let mut ways: Vec<Vec<Remedy>> = Vec::new();
         // The sets of the last size that failed, each with the place of the first candidate that may join it.
@@ -116,16 +163,19 @@ impl Trials<'_> {
         ways
     }
 
-    fn fires(&mut self, mut command: Command, remedies: &[Remedy]) -> bool {
+    /// Whether the command changes a copy of the program, with these remedies.
+    fn fires(&mut self, mut command: Invocation, remedies: &[Remedy]) -> bool {
         if self.left == 0 {
             return false;
         }
         self.left -= 1;
         let mut copy = self.program.clone();
-        remedies
-            .iter()
-            .all(|remedy| remedy.apply(&mut command, &mut copy))
-            && command.changes(&mut copy)
+        for remedy in remedies {
+            if !remedy.apply(&mut command, &mut copy) {
+                return false;
+            }
+        }
+        command.changes(&mut copy)
     }
 }
 
@@ -133,5 +183,5 @@ impl Trials<'_> {
 fn repeats(set: &[Remedy], way: &[Remedy]) -> bool {
     let kind = std::mem::discriminant::<Remedy>;
     way.iter()
-        .all(|known| set.iter().any(|remedy| kind(remedy) == kind(known)))
+        .all(|needed| set.iter().any(|remedy| kind(remedy) == kind(needed)))
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use tac_ir::{Kind, Layout, Name, Op, Proc, Program, Type, is_temporary};
 
-use super::{Command, Tool};
+use super::invocation::{Invocation, Tool};
 
 /// Passes that uncover work for others, the likeliest first.
 const PREPARATIONS: &[&str] = &[
@@ -49,7 +49,7 @@ pub(super) enum Remedy {
 }
 
 /// The remedies that the user has not tried, in the order in which they would be applied.
-pub(super) fn candidates(command: Command, program: &Program) -> Vec<Remedy> {
+pub(super) fn candidates(command: Invocation, program: &Program) -> Vec<Remedy> {
     let assume = program.header.assume;
     let mut remedies: Vec<_> = dividends(program)
         .into_iter()
@@ -65,10 +65,9 @@ pub(super) fn candidates(command: Command, program: &Program) -> Vec<Remedy> {
     if !assume.isolated_calls && program.has_missing_code() {
         remedies.push(Remedy::IsolatedCalls);
     }
-    remedies.push(Remedy::Layout(if assume.layout == Layout::Row {
-        Layout::Column
-    } else {
-        Layout::Row
+    remedies.push(Remedy::Layout(match assume.layout {
+        Layout::Row => Layout::Column,
+        Layout::Column => Layout::Row,
     }));
     if command.local {
         remedies.push(Remedy::NotLocal);
@@ -89,7 +88,7 @@ pub(super) fn candidates(command: Command, program: &Program) -> Vec<Remedy> {
 
 impl Remedy {
     /// Does what the user would. Says whether that was possible, and made a difference.
-    pub(super) fn apply(&self, command: &mut Command, program: &mut Program) -> bool {
+    pub(super) fn apply(&self, command: &mut Invocation, program: &mut Program) -> bool {
         let header = &mut program.header;
         match self {
             Self::Float(name) => return declare_float(program, name),
@@ -100,7 +99,7 @@ impl Remedy {
             Self::NotLocal => command.local = false,
             Self::Dead(name) => return header.live_out.remove(name),
             Self::First(passes) => {
-                return Command {
+                return Invocation {
                     tool: Tool::Opt,
                     passes,
                     ..*command
@@ -126,9 +125,10 @@ pub(super) fn describe(remedies: &[Remedy], tool: Tool, program: &Program) -> St
             Remedy::Layout(Layout::Column) => phrases.push("`--layout column`".into()),
             Remedy::NotLocal => phrases.push("no `--local`".into()),
             Remedy::Dead(name) => dead.push(name.as_str()),
-            Remedy::First(passes) => {
-                phrases.push(format!("{} first", Command::opt(passes).written_for(tool)))
-            }
+            Remedy::First(passes) => phrases.push(format!(
+                "{} first",
+                Invocation::opt(passes).written_for(tool)
+            )),
         }
     }
     if !dead.is_empty() {
@@ -155,7 +155,10 @@ pub(super) fn describe(remedies: &[Remedy], tool: Tool, program: &Program) -> St
 /// The names that main assigns, and that are live at its exit only because the user has not said otherwise.
 fn assumed_results(program: &Program) -> IndexSet<Name> {
     let header = &program.header;
-    let Some(main) = program.main().filter(|_| !header.live_out_given) else {
+    if header.live_out_given {
+        return IndexSet::new();
+    }
+    let Some(main) = program.main() else {
         return IndexSet::new();
     };
     let assigned = main
@@ -189,15 +192,16 @@ fn dividends(program: &Program) -> IndexSet<Name> {
         // For each temporary, a name of the user's that it was computed from.
         let mut sources = rustc_hash::FxHashMap::default();
         for stmt in &proc.code {
-            let source = stmt
-                .uses()
-                .next()
-                .map(|var| sources.get(&var).copied().unwrap_or(var));
-            let Some(source) = source else { continue };
+            let Some(first) = stmt.uses().next() else {
+                continue;
+            };
+            let source = sources.get(&first).copied().unwrap_or(first);
             if stmt.op == Op::Div && !stmt.ty.is_float() {
                 names.insert(proc.vars.name(source).clone());
             }
-            if let Some(dest) = stmt.dest.filter(|&dest| is_temporary(proc.vars.name(dest))) {
+            if let Some(dest) = stmt.dest
+                && is_temporary(proc.vars.name(dest))
+            {
                 sources.insert(dest, source);
             }
         }
@@ -223,7 +227,9 @@ fn declare_float(program: &mut Program, name: &Name) -> bool {
             }
         }
     }
-    program.procs.iter_mut().for_each(Proc::infer_types);
+    for proc in &mut program.procs {
+        proc.infer_types();
+    }
     tac_ir::verify(program).is_ok()
 }
 
@@ -235,12 +241,11 @@ fn spread_floats(proc: &Proc, floats: &mut IndexSet<Name>) {
             Op::Load => stmt.args[0]
                 .var()
                 .is_some_and(|base| proc.vars[base].kind == Kind::Array && is_float(base)),
-            op => {
-                (op == Op::Copy || op.is_operator() && !op.gives_truth())
-                    && stmt.uses().any(is_float)
-            }
+            Op::Copy => stmt.uses().any(is_float),
+            op if op.is_operator() && !op.gives_truth() => stmt.uses().any(is_float),
+            _ => false,
         };
-        if let Some(dest) = stmt.dest.filter(|_| gives_float) {
+        if gives_float && let Some(dest) = stmt.dest {
             floats.insert(proc.vars.name(dest).clone());
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A pass answers to its own name, to the textbook's name that opens its summary, and to its synonyms here.
 
-use super::{Command, Tool};
+use super::invocation::{Invocation, Tool};
 
 /// Other names for the passes of `tac-opt`, and for those of `tac-peep` that are called the same.
 const SYNONYMS: &[(&str, &str)] = &[
@@ -121,16 +121,16 @@ struct Entry {
 }
 
 /// Asks whether the user of a tool meant the technique whose name is closest to this one, if any is close.
-pub(crate) fn suggest(tool: Tool, name: &str) -> Option<String> {
+pub(super) fn suggest(tool: Tool, name: &str) -> Option<String> {
     let typed = key(name);
     let mut ranked = Vec::new();
     for entry in entries(tool) {
-        if let Some(distance) = entry
+        let distances = entry
             .names
             .iter()
-            .filter_map(|known| distance(&typed, &key(known)))
-            .min()
-        {
+            .filter_map(|name| distance(&typed, &key(name)));
+        if let Some(distance) = distances.min() {
+            // Of two that are equally close, the tool's own pass wins.
             ranked.push(((distance, !entry.is_own), entry.command));
         }
     }
@@ -144,10 +144,10 @@ pub(crate) fn suggest(tool: Tool, name: &str) -> Option<String> {
 }
 
 fn entries(tool: Tool) -> Vec<Entry> {
-    let of_opt = crate::passes()
+    let of_opt = crate::table::passes()
         .iter()
-        .map(|pass| (Command::opt(pass.name()), pass.summary()));
-    let of_peep = tac_peep::passes().map(|(name, summary)| (Command::peep(name), summary));
+        .map(|pass| (Invocation::opt(pass.name()), pass.summary()));
+    let of_peep = tac_peep::passes().map(|(name, summary)| (Invocation::peep(name), summary));
     let mut entries = Vec::new();
     for (command, summary) in of_opt.chain(of_peep) {
         let (title, _) = summary
@@ -189,24 +189,32 @@ fn key(name: &str) -> String {
     }
 }
 
-/// How far what was typed is from a known name, if it is near: first the kind of likeness, then its degree.
-fn distance(typed: &str, known: &str) -> Option<(u8, usize)> {
+/// How what was typed resembles a name, the closest way first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    AlmostEqual,
+    OneContainsTheOther,
+    Misspelt,
+    SameEnding,
+}
+
+/// How far what was typed is from a name, if it is near: first the likeness, and then the edit distance.
+fn distance(typed: &str, name: &str) -> Option<(Likeness, usize)> {
     // Three letters turn up inside a longer word by chance.
-    const TELLING: usize = 4;
-    let slips = strsim::damerau_levenshtein(typed, known);
-    if slips <= known.len() / 8 {
-        Some((0, slips))
-    } else if typed.len() >= TELLING && known.contains(typed)
-        || known.len() >= TELLING && typed.contains(known)
-    {
-        Some((1, slips))
-    } else if slips <= known.len() / 3 {
-        Some((2, slips))
-    } else if typed.ends_with(known) && known.len() > 2 {
-        Some((3, slips))
+    let contains = |whole: &str, part: &str| part.len() >= 4 && whole.contains(part);
+    let edits = strsim::damerau_levenshtein(typed, name);
+    let likeness = if edits <= name.len() / 8 {
+        Likeness::AlmostEqual
+    } else if contains(name, typed) || contains(typed, name) {
+        Likeness::OneContainsTheOther
+    } else if edits <= name.len() / 3 {
+        Likeness::Misspelt
+    } else if typed.ends_with(name) && name.len() > 2 {
+        Likeness::SameEnding
     } else {
-        None
-    }
+        return None;
+    };
+    Some((likeness, edits))
 }
 
 #[cfg(test)]
@@ -215,7 +223,10 @@ mod tests {
 
     #[test]
     fn every_synonym_belongs_to_a_pass() {
-        let mut names: Vec<_> = crate::passes().iter().map(|pass| pass.name()).collect();
+        let mut names: Vec<_> = crate::table::passes()
+            .iter()
+            .map(|pass| pass.name())
+            .collect();
         names.extend(tac_peep::passes().map(|(name, _)| name));
         for (pass, _) in SYNONYMS {
             assert!(names.contains(pass), "there is no pass `{pass}`");

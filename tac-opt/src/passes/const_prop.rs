@@ -11,7 +11,7 @@
 
 use tac_blocks::Block;
 use tac_flow::{Def, Facts, User, Val};
-use tac_ir::{Edits, EntityRef, Kind, Op, Operand, Role, Scope, Value};
+use tac_ir::{Edits, EntityRef, Kind, Op, Operand, Role, Scope, Stmt, Value};
 
 use crate::settings::Settings;
 use crate::words;
@@ -19,43 +19,23 @@ use crate::words;
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let mut solver = Solver::new(facts, settings);
     solver.solve();
-    for (at, stmt) in facts
-        .statements()
-        .filter(|(_, stmt)| !facts.is_volatile(stmt))
-    {
-        let constant = |index: usize| match solver.operand(at, index) {
-            Lattice::Constant(constant)
-                if stmt.args[index] != constant && stmt.roles()[index] == Role::Value =>
-            {
-                Some(constant)
-            }
-            _ => None,
-        };
-        if (0..stmt.args.len()).any(|index| constant(index).is_some()) {
-            let mut new = stmt.clone();
-            new.args
-                .iter_mut()
-                .enumerate()
-                .for_each(|(index, arg)| *arg = constant(index).unwrap_or(*arg));
-            let reason = || {
-                let known = stmt
-                    .args
-                    .iter()
-                    .zip(&new.args)
-                    .filter(|(old, new)| old != new);
-                let mut phrases: Vec<_> = known
-                    .map(|(&old, &new)| {
-                        format!(
-                            "{} is always {}",
-                            words::operand(facts, old),
-                            words::operand(facts, new)
-                        )
-                    })
-                    .collect();
-                phrases.dedup();
-                phrases.join(" and ") + " here"
+    for (at, stmt) in facts.statements() {
+        if facts.is_volatile(stmt) {
+            continue;
+        }
+        let mut new: Option<Stmt> = None;
+        for (index, &arg) in stmt.args.iter().enumerate() {
+            let Lattice::Constant(constant) = solver.operand(at, index) else {
+                continue;
             };
-            edits.change(at, reason).replace(at, new.clone());
+            // `&x` and `*p` need the variable itself.
+            if arg != constant && stmt.roles()[index] == Role::Value {
+                new.get_or_insert_with(|| stmt.clone()).args[index] = constant;
+            }
+        }
+        if let Some(new) = new {
+            let mut change = edits.change(at, || reason(facts, stmt, &new));
+            change.replace(at, new);
         }
     }
 }
@@ -68,7 +48,7 @@ enum Lattice {
     Varying,
 }
 
-/// Where control has been seen to go from a node.
+/// Where control has been seen to go from a block. It too only ever moves down.
 #[derive(Clone, Copy, PartialEq)]
 enum Flow {
     Unreached,
@@ -82,179 +62,231 @@ struct Solver<'a> {
     settings: &'a Settings,
     values: Vec<Lattice>,
     flow: Vec<Flow>,
-    lowered: Vec<Val>,
-    opened: Vec<(Block, Block)>,
+    /// The values that have moved down, and whose users have yet to be looked at.
+    value_worklist: Vec<Val>,
+    /// The edges that have become executable, and whose targets have yet to be looked at.
+    edge_worklist: Vec<(Block, Block)>,
 }
 
 impl<'a> Solver<'a> {
     fn new(facts: &'a Facts<'a>, settings: &'a Settings) -> Self {
-        let (ssa, proc) = (facts.ssa(), facts.proc);
-        let starts_at_zero = !facts.header.meaning().unset_variables_trap
-            && !(proc.is_main() && facts.header.meaning().main_is_top_level);
-        let initial = |value| match (ssa.def(value), ssa.var(value).map(|var| &proc.vars[var])) {
-            (Def::Stmt(_) | Def::Phi(_), _) => Lattice::Unknown,
-            (Def::Entry, Some(var))
-                if starts_at_zero && (var.scope, var.kind) == (Scope::Local, Kind::Scalar) =>
-            {
-                Value::Int(0)
-                    .constant(var.ty)
-                    .map_or(Lattice::Varying, Lattice::Constant)
-            }
-            _ => Lattice::Varying,
-        };
-        let (values, flow) = (
-            (0..ssa.count()).map(Val::new).map(initial).collect(),
-            vec![Flow::Unreached; facts.cfg().size()],
-        );
+        let values = (0..facts.ssa().count()).map(Val::new);
         Self {
             facts,
             settings,
-            values,
-            flow,
-            lowered: Vec::new(),
-            opened: Vec::new(),
+            values: values.map(|value| initial(facts, value)).collect(),
+            flow: vec![Flow::Unreached; facts.cfg().size()],
+            value_worklist: Vec::new(),
+            edge_worklist: Vec::new(),
         }
     }
 
     fn solve(&mut self) {
-        let (cfg, ssa, users) = (self.facts.cfg(), self.facts.ssa(), self.facts.users());
-        self.reach(cfg.entry());
+        self.reach(self.facts.cfg().entry());
         loop {
-            if let Some(value) = self.lowered.pop() {
-                for &user in &users[value] {
-                    match user {
-                        User::Stmt(at)
-                            if self.flow[cfg.block_of(at as usize).index()] != Flow::Unreached =>
-                        {
-                            self.evaluate(at as usize)
-                        }
-                        User::Phi(phi, pred) if self.is_open(pred, ssa.block(phi)) => {
-                            self.meet(phi, self.values[value.index()])
-                        }
-                        _ => {}
-                    }
-                }
-            } else if let Some((from, to)) = self.opened.pop() {
-                for phi in ssa.phis(to) {
-                    if self.values[phi.index()] != Lattice::Varying && !users[phi].is_empty() {
-                        self.meet(
-                            phi,
-                            ssa.arg(phi, from)
-                                .map_or(Lattice::Varying, |arg| self.values[arg.index()]),
-                        );
-                    }
-                }
-                self.reach(to);
+            if let Some(value) = self.value_worklist.pop() {
+                self.visit_users(value);
+            } else if let Some((from, to)) = self.edge_worklist.pop() {
+                self.visit_edge(from, to);
             } else {
                 return;
             }
         }
     }
 
-    fn is_open(&self, from: Block, to: Block) -> bool {
-        [Flow::To(to), Flow::Everywhere].contains(&self.flow[from.index()])
-    }
-
-    fn reach(&mut self, block: Block) {
-        if self.flow[block.index()] == Flow::Unreached {
-            self.flow[block.index()] = Flow::Nowhere;
-            self.facts
-                .cfg()
-                .range(block)
-                .for_each(|at| self.evaluate(at));
-            if self.facts.cfg().ways(self.facts.proc, block).is_none() {
-                self.open(block, Flow::Everywhere);
+    fn visit_users(&mut self, value: Val) {
+        let facts = self.facts;
+        for &user in &facts.users()[value] {
+            match user {
+                User::Stmt(at) => {
+                    let block = facts.cfg().block_of(at as usize);
+                    if self.flow[block.index()] != Flow::Unreached {
+                        self.evaluate(at as usize);
+                    }
+                }
+                User::Phi(phi, pred) => {
+                    if self.is_executable(pred, facts.ssa().block(phi)) {
+                        self.meet(phi, self.values[value.index()]);
+                    }
+                }
+                User::Exit => {}
             }
         }
     }
 
-    fn open(&mut self, block: Block, flow: Flow) {
-        let old = self.flow[block.index()];
-        if old != flow && old != Flow::Everywhere {
-            self.flow[block.index()] = if old == Flow::Nowhere {
-                flow
-            } else {
-                Flow::Everywhere
+    fn visit_edge(&mut self, from: Block, to: Block) {
+        let ssa = self.facts.ssa();
+        let users = self.facts.users();
+        for phi in ssa.phis(to) {
+            if self.values[phi.index()] == Lattice::Varying || users[phi].is_empty() {
+                continue;
+            }
+            let incoming = match ssa.arg(phi, from) {
+                Some(arg) => self.values[arg.index()],
+                None => Lattice::Varying,
             };
-            for &succ in self.facts.cfg().succs(block) {
-                self.opened.extend(
-                    (old != Flow::To(succ) && self.is_open(block, succ)).then_some((block, succ)),
-                );
+            self.meet(phi, incoming);
+        }
+        self.reach(to);
+    }
+
+    /// Evaluates a block, the first time that control gets there.
+    fn reach(&mut self, block: Block) {
+        if self.flow[block.index()] != Flow::Unreached {
+            return;
+        }
+        self.flow[block.index()] = Flow::Nowhere;
+        let cfg = self.facts.cfg();
+        for at in cfg.range(block) {
+            self.evaluate(at);
+        }
+        let ends_in_branch = cfg.ways(self.facts.proc, block).is_some();
+        if !ends_in_branch {
+            self.add_flow(block, Flow::Everywhere);
+        }
+    }
+
+    fn is_executable(&self, from: Block, to: Block) -> bool {
+        let flow = self.flow[from.index()];
+        flow == Flow::Everywhere || flow == Flow::To(to)
+    }
+
+    /// Records that control can leave a block this way.
+    fn add_flow(&mut self, block: Block, flow: Flow) {
+        let old = self.flow[block.index()];
+        if old == flow || old == Flow::Everywhere {
+            return;
+        }
+        self.flow[block.index()] = if old == Flow::Nowhere {
+            flow
+        } else {
+            Flow::Everywhere
+        };
+        for &succ in self.facts.cfg().succs(block) {
+            if old != Flow::To(succ) && self.is_executable(block, succ) {
+                self.edge_worklist.push((block, succ));
             }
         }
     }
 
     #[inline]
-    fn meet(&mut self, value: Val, with: Lattice) {
-        let old = &mut self.values[value.index()];
-        if with != Lattice::Unknown && *old != with && *old != Lattice::Varying {
-            *old = if *old == Lattice::Unknown {
-                with
-            } else {
-                Lattice::Varying
-            };
-            self.lowered.push(value);
+    fn meet(&mut self, value: Val, incoming: Lattice) {
+        let old = self.values[value.index()];
+        if incoming == Lattice::Unknown || incoming == old || old == Lattice::Varying {
+            return;
         }
+        self.values[value.index()] = if old == Lattice::Unknown {
+            incoming
+        } else {
+            Lattice::Varying
+        };
+        self.value_worklist.push(value);
     }
 
+    /// What is known of one operand of a statement.
     #[inline]
     fn operand(&self, at: usize, index: usize) -> Lattice {
         let ssa = self.facts.ssa();
-        match ssa.uses(at)[index] {
-            None => Lattice::Constant(self.facts.proc.code[at].args[index]),
-            Some(value)
-                if self.settings.local
-                    && !ssa
-                        .assigned_at(value)
-                        .is_some_and(|from| self.settings.sees(self.facts, from, at)) =>
-            {
-                Lattice::Varying
+        let Some(value) = ssa.uses(at)[index] else {
+            return Lattice::Constant(self.facts.proc.code[at].args[index]);
+        };
+        if self.settings.local {
+            let from = ssa.assigned_at(value);
+            if !from.is_some_and(|from| self.settings.sees(self.facts, from, at)) {
+                return Lattice::Varying;
             }
-            Some(value) => self.values[value.index()],
+        }
+        self.values[value.index()]
+    }
+
+    /// Works out the result of a statement, or where a branch goes, from what is known of its operands.
+    #[inline]
+    fn evaluate(&mut self, at: usize) {
+        let facts = self.facts;
+        let stmt = &facts.proc.code[at];
+        let result = facts.ssa().def_at(at);
+        let has_nothing_to_learn = match result {
+            Some(result) => self.values[result.index()] == Lattice::Varying,
+            None => stmt.op != Op::Branch,
+        };
+        if has_nothing_to_learn {
+            return;
+        }
+        let target = facts.header.target();
+        let is_computable = stmt.op.is_operator() || stmt.op == Op::Branch;
+        let mut operands = None;
+        if is_computable && !facts.is_volatile(stmt) {
+            match (self.operand(at, 0), self.operand(at, stmt.args.len() - 1)) {
+                (Lattice::Constant(left), Lattice::Constant(right)) => {
+                    operands = target.value(left).zip(target.value(right));
+                }
+                (Lattice::Varying, _) | (_, Lattice::Varying) => {}
+                // It is evaluated again once more is known.
+                _ => return,
+            }
+        }
+        match result {
+            Some(result) => {
+                let constant = operands.and_then(|operands| fold(facts, stmt, operands));
+                self.meet(result, constant.map_or(Lattice::Varying, Lattice::Constant));
+            }
+            None => {
+                let block = facts.cfg().block_of(at);
+                self.add_flow(block, self.branch_flow(block, stmt, operands));
+            }
         }
     }
 
-    #[inline]
-    fn evaluate(&mut self, at: usize) {
-        let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let (result, target) = (facts.ssa().def_at(at), facts.header.target());
-        if result.map_or(stmt.op != Op::Branch, |result| {
-            self.values[result.index()] == Lattice::Varying
-        }) {
-            return;
+    /// Where a branch goes, given its operands if they are constants.
+    fn branch_flow(&self, block: Block, branch: &Stmt, operands: Option<(Value, Value)>) -> Flow {
+        if self.settings.local {
+            return Flow::Everywhere;
         }
-        let operands =
-            match (stmt.op.is_operator() || stmt.op == Op::Branch) && !facts.is_volatile(stmt) {
-                true => match (self.operand(at, 0), self.operand(at, stmt.args.len() - 1)) {
-                    (Lattice::Constant(left), Lattice::Constant(right)) => {
-                        target.value(left).zip(target.value(right))
-                    }
-                    (Lattice::Varying, _) | (_, Lattice::Varying) => None,
-                    _ => return,
-                },
-                false => None,
-            };
-        if let Some((result, dest)) = result.zip(stmt.dest) {
-            let value = operands.and_then(|(left, right)| {
-                target.constant(
-                    stmt.op.eval(stmt.ty, left, right).ok()?,
-                    facts.proc.vars[dest].ty,
-                )
-            });
-            self.meet(result, value.map_or(Lattice::Varying, Lattice::Constant));
-        } else {
-            let block = facts.cfg().block_of(at);
-            let way = operands
-                .zip(facts.cfg().ways(facts.proc, block))
-                .filter(|_| !self.settings.local);
-            let to = way.map(|((left, right), (taken, other))| {
-                if stmt.test.jumps(stmt.ty, left, right) {
-                    taken
-                } else {
-                    other
-                }
-            });
-            self.open(block, to.map_or(Flow::Everywhere, Flow::To));
+        let Some((left, right)) = operands else {
+            return Flow::Everywhere;
+        };
+        match self.facts.cfg().ways(self.facts.proc, block) {
+            Some((taken, _)) if branch.test.jumps(branch.ty, left, right) => Flow::To(taken),
+            Some((_, not_taken)) => Flow::To(not_taken),
+            None => Flow::Everywhere,
         }
     }
+}
+
+/// What is known of a value before anything is evaluated.
+fn initial(facts: &Facts, value: Val) -> Lattice {
+    match facts.ssa().def(value) {
+        Def::Stmt(_) | Def::Phi(_) => Lattice::Unknown,
+        Def::Entry => initial_zero(facts, value).map_or(Lattice::Varying, Lattice::Constant),
+        Def::Effect(_) | Def::Clobber(_) => Lattice::Varying,
+    }
+}
+
+/// The 0 with which a local starts, unless it starts unset, as in Bril, or is an input, as at a listing's top level.
+fn initial_zero(facts: &Facts, value: Val) -> Option<Operand> {
+    let meaning = facts.header.meaning();
+    let is_top_level = meaning.main_is_top_level && facts.proc.is_main();
+    if meaning.unset_variables_trap || is_top_level {
+        return None;
+    }
+    let var = &facts.proc.vars[facts.ssa().var(value)?];
+    if var.scope != Scope::Local || var.kind != Kind::Scalar {
+        return None;
+    }
+    Value::Int(0).constant(var.ty)
+}
+
+/// What a statement assigns, unless it traps or the dialect cannot write the result.
+fn fold(facts: &Facts, stmt: &Stmt, (left, right): (Value, Value)) -> Option<Operand> {
+    let value = stmt.op.eval(stmt.ty, left, right).ok()?;
+    facts
+        .header
+        .target()
+        .constant(value, facts.proc.vars[stmt.dest?].ty)
+}
+
+fn reason(facts: &Facts, old: &Stmt, new: &Stmt) -> String {
+    let name = |operand| words::operand(facts, operand);
+    let phrase = |old, new| format!("{} is always {}", name(old), name(new));
+    words::replacements(old, new, phrase).join(" and ") + " here"
 }

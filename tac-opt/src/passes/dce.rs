@@ -14,38 +14,19 @@ use tac_ir::{Edits, Effect, EntityRef, Kind, Op, Scope, Stmt, Var};
 
 use crate::overwritten::{Touch, is_overwritten};
 use crate::settings::Settings;
+use crate::variables::may_outlive_block;
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let needed = mark(facts, settings);
+    let is_needed = mark(facts, settings);
     for (at, stmt) in facts.statements() {
-        if stmt.op == Op::Copy && stmt.dest == stmt.args[0].var() && !facts.is_volatile(stmt) {
+        if is_self_copy(facts, stmt) {
             edits
                 .change(at, || "it copies a variable to itself".into())
                 .delete(at);
-        } else if !needed[at] {
-            let reason = || match stmt
-                .dest
-                .map(Into::into)
-                .or(stmt.cell().map(|cell| cell[0]))
-            {
-                Some(result) => format!(
-                    "nothing needs this value of {}",
-                    words::operand(facts, result)
-                ),
-                None => "it has no effect".into(),
-            };
-            edits.change(at, reason).delete(at);
-        } else if edits.explains()
-            && stmt.op == Op::Call
-            && stmt
-                .dest
-                .is_some_and(|dest| facts.escapes().is_private(dest))
-            && facts
-                .ssa()
-                .def_at(at)
-                .is_some_and(|result| facts.users()[result].is_empty())
-        {
+        } else if !is_needed[at] {
+            edits.change(at, || reason(facts, stmt)).delete(at);
+        } else if edits.explains() && is_call_with_unused_result(facts, at, stmt) {
             edits.held_back(at, || {
                 "its result is unused, but the call may have effects or never return".into()
             });
@@ -53,9 +34,9 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     }
 }
 
-/// For each statement, whether it is needed.
+/// For each statement, whether it is needed: it is observable, or something that is needed uses its result.
 fn mark(facts: &Facts, settings: &Settings) -> Vec<bool> {
-    let (ssa, escapes, exit) = (facts.ssa(), facts.escapes(), facts.cfg().exit());
+    let ssa = facts.ssa();
     let mut marks = Marks {
         facts,
         statements: vec![false; facts.proc.code.len()],
@@ -64,23 +45,25 @@ fn mark(facts: &Facts, settings: &Settings) -> Vec<bool> {
     };
     for (at, stmt) in facts.statements() {
         if is_observable(facts, settings, at, stmt) {
-            marks.statement(at);
+            marks.mark_statement(at);
         }
     }
+    let exit = facts.cfg().exit();
     if facts.dominators().is_reachable(exit) {
-        for var in facts
-            .proc
-            .vars
-            .iter()
-            .filter(|&var| escapes.is_live_out(var) && escapes.is_private(var))
-        {
-            marks.value(ssa.version(ssa.entry(var), ssa.start_of(exit)));
+        for var in facts.proc.vars.iter() {
+            if facts.escapes().is_live_out(var) && facts.escapes().is_private(var) {
+                marks.mark_value(ssa.version(ssa.entry(var), ssa.start_of(exit)));
+            }
         }
     }
     while let Some(value) = marks.pending.pop() {
         match ssa.def(value) {
-            Def::Stmt(at) | Def::Effect(at) => marks.statement(at as usize),
-            Def::Phi(_) => ssa.args(value).for_each(|(_, arg)| marks.value(arg)),
+            Def::Stmt(at) | Def::Effect(at) => marks.mark_statement(at as usize),
+            Def::Phi(_) => {
+                for (_, arg) in ssa.args(value) {
+                    marks.mark_value(arg);
+                }
+            }
             Def::Entry | Def::Clobber(_) => {}
         }
     }
@@ -91,84 +74,99 @@ struct Marks<'a> {
     facts: &'a Facts<'a>,
     statements: Vec<bool>,
     values: Vec<bool>,
+    /// The marked values whose definitions have yet to be marked.
     pending: Vec<Val>,
 }
 
 impl Marks<'_> {
     #[inline]
-    fn statement(&mut self, at: usize) {
-        if !std::mem::replace(&mut self.statements[at], true) {
-            let ssa = self.facts.ssa();
-            ssa.uses(at).iter().for_each(|&operand| self.value(operand));
-            self.value(ssa.cells_at(at));
+    fn mark_statement(&mut self, at: usize) {
+        if self.statements[at] {
+            return;
         }
+        self.statements[at] = true;
+        let ssa = self.facts.ssa();
+        for &operand in ssa.uses(at) {
+            self.mark_value(operand);
+        }
+        self.mark_value(ssa.cells_at(at));
     }
 
     #[inline]
-    fn value(&mut self, value: Option<Val>) {
-        self.pending.extend(
-            value.filter(|value| !std::mem::replace(&mut self.values[value.index()], true)),
-        );
+    fn mark_value(&mut self, value: Option<Val>) {
+        let Some(value) = value else { return };
+        if !self.values[value.index()] {
+            self.values[value.index()] = true;
+            self.pending.push(value);
+        }
     }
 }
 
 /// Whether a statement is needed even if no operand ever uses its result.
 #[inline]
 fn is_observable(facts: &Facts, settings: &Settings, at: usize, stmt: &Stmt) -> bool {
-    let is_seen = |var| !facts.escapes().is_private(var) && !is_never_read(facts, var);
-    let has_effect = match stmt.op.effect() {
+    // Reading a formal by name runs the caller's code, which may print.
+    if has_effect(facts, settings, stmt) || facts.is_volatile(stmt) {
+        return true;
+    }
+    let Some(dest) = stmt.dest else { return false };
+    let may_be_read_later = settings.local && may_outlive_block(facts, at, dest);
+    if !may_be_read_later && !is_visible_elsewhere(facts, dest) {
+        return false;
+    }
+    !is_assigned_again_unread(facts, settings, at, dest)
+}
+
+/// Whether a statement does anything that matters besides assigning its destination.
+#[inline]
+fn has_effect(facts: &Facts, settings: &Settings, stmt: &Stmt) -> bool {
+    match stmt.op.effect() {
+        // `param x` feeds a call, and `(R1)+` steps a register.
         Effect::None | Effect::Reads => stmt.op == Op::Arg || stmt.auto.is_some(),
-        Effect::Writes => stmt.args[0].var().is_none_or(|base| {
-            stmt.op != Op::Store
-                || settings.local
-                || facts.proc.vars[base].kind != Kind::Array
-                || is_seen(base)
-        }),
-        Effect::Calls => facts
-            .effects
-            .hidden(facts.proc, stmt)
-            .is_none_or(|hidden| !hidden.changes_nothing() || hidden.may_loop),
+        Effect::Writes => settings.local || !is_store_to_unshared_array(facts, stmt),
+        // A call that changes nothing may still never return.
+        Effect::Calls => {
+            let hidden = facts.effects.hidden(facts.proc, stmt);
+            hidden.is_none_or(|hidden| !hidden.changes_nothing() || hidden.may_loop)
+        }
         Effect::Io | Effect::Control => true,
+    }
+}
+
+/// Such a store is needed only if a load of the array is, and marking finds that out.
+fn is_store_to_unshared_array(facts: &Facts, stmt: &Stmt) -> bool {
+    let Some(base) = stmt.args[0].var() else {
+        return false;
     };
-    has_effect
-        || facts.is_volatile(stmt)
-        || stmt.dest.is_some_and(|dest| {
-            (is_seen(dest) || settings.local && may_outlive_block(facts, at, dest))
-                && !is_hidden(facts, settings, at, dest)
-        })
+    stmt.op == Op::Store
+        && facts.proc.vars[base].kind == Kind::Array
+        && !is_visible_elsewhere(facts, base)
 }
 
-/// A global that the program only writes.
-fn is_never_read(facts: &Facts, var: Var) -> bool {
-    let Facts {
-        proc,
-        effects,
-        header,
-        ..
-    } = facts;
-    proc.vars[var].scope == Scope::Global
-        && !facts.escapes().in_memory(var)
-        && facts
-            .escapes()
-            .global(var)
-            .is_some_and(|global| !effects.is_read(global))
-        && !header.live_out.contains(proc.vars.name(var))
+/// Whether a variable may be read by code that does not name it here: in `g = 1; call f`, `f` may print `g`.
+#[inline]
+fn is_visible_elsewhere(facts: &Facts, var: Var) -> bool {
+    !facts.escapes().is_private(var) && !is_write_only_global(facts, var)
 }
 
-/// Within a block, the textbook takes every name but a temporary to be live at the end.
-pub(super) fn may_outlive_block(facts: &Facts, at: usize, var: Var) -> bool {
-    let leaves = facts.cfg().succs(facts.cfg().block_of(at)) == [facts.cfg().exit()];
-    !leaves && !tac_ir::is_temporary(facts.proc.vars.name(var))
+fn is_write_only_global(facts: &Facts, var: Var) -> bool {
+    let vars = &facts.proc.vars;
+    if vars[var].scope != Scope::Global || facts.escapes().in_memory(var) {
+        return false;
+    }
+    let Some(global) = facts.escapes().global(var) else {
+        return false;
+    };
+    !facts.effects.is_read(global) && !facts.header.live_out.contains(vars.name(var))
 }
 
-/// Whether a variable that other code can see is assigned again before any can look.
-fn is_hidden(facts: &Facts, settings: &Settings, at: usize, var: Var) -> bool {
+/// Whether a variable that other code can see is assigned again before any can look, as in `g = 1; g = 2`.
+fn is_assigned_again_unread(facts: &Facts, settings: &Settings, at: usize, var: Var) -> bool {
     let escapes = facts.escapes();
     is_overwritten(facts, settings, at, escapes.is_live_out(var), |later| {
         let stmt = &facts.proc.code[later];
-        if stmt.uses().any(|used| used == var)
-            || escapes.may_read(facts.effects, facts.proc, stmt, var)
-        {
+        let names_it = stmt.uses().any(|used| used == var);
+        if names_it || escapes.may_read(facts.effects, facts.proc, stmt, var) {
             Touch::MayRead
         } else if stmt.dest == Some(var) {
             Touch::Overwrites
@@ -176,4 +174,24 @@ fn is_hidden(facts: &Facts, settings: &Settings, at: usize, var: Var) -> bool {
             Touch::Nothing
         }
     })
+}
+
+fn is_self_copy(facts: &Facts, stmt: &Stmt) -> bool {
+    stmt.op == Op::Copy && stmt.dest == stmt.args[0].var() && !facts.is_volatile(stmt)
+}
+
+fn is_call_with_unused_result(facts: &Facts, at: usize, stmt: &Stmt) -> bool {
+    let Some((dest, result)) = stmt.dest.zip(facts.ssa().def_at(at)) else {
+        return false;
+    };
+    stmt.op == Op::Call && facts.escapes().is_private(dest) && facts.users()[result].is_empty()
+}
+
+fn reason(facts: &Facts, stmt: &Stmt) -> String {
+    let name = match (stmt.dest, stmt.cell()) {
+        (Some(dest), _) => words::operand(facts, dest),
+        (None, Some(cell)) => words::operand(facts, cell[0]),
+        (None, None) => return "it has no effect".into(),
+    };
+    format!("nothing needs this value of {name}")
 }

@@ -1,10 +1,17 @@
 //! Dead procedure elimination: remove the procedures that main can never come to call.
 //!
-//! A file without a main is a library, and keeps them all. A global that is left to main alone becomes main's own, unless
-//! missing code may touch it.
+//! ```text
+//! proc unused(x) {
+//!     return x
+//! }                  =>
+//! print 1                  print 1
+//! ```
+//!
+//! A file without a main is a library, and keeps them all. A global that only main still mentions becomes main's own,
+//! unless missing code may touch it.
 
-use tac_flow::Effects;
-use tac_ir::{EntityRef, Note, Program, Scope, Vars};
+use tac_flow::{CallGraph, Effects};
+use tac_ir::{EntityRef, Note, Proc, Program, Scope, Vars};
 
 use crate::settings::Settings;
 
@@ -12,86 +19,91 @@ pub(crate) fn run(
     program: &mut Program,
     effects: &Effects,
     _: &Settings,
-    notes: Option<&mut Vec<Note>>,
+    mut notes: Option<&mut Vec<Note>>,
 ) -> bool {
     let Some(main) = effects.calls().find("main") else {
         return false;
     };
-    let mut is_reached = vec![false; program.procs.len()];
-    // Missing code may call a procedure that it is handed, as in `call atexit(f)`.
-    let mut pending: Vec<_> = (0..program.procs.len())
-        .filter(|&id| effects.calls().is_passed_as_value(id))
-        .collect();
-    pending.push(main);
-    while let Some(proc) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[proc], true) {
-            pending.extend(effects.calls().callees(proc));
-        }
-    }
-    if !is_reached.contains(&false) {
+    let is_reachable = reachable(effects.calls(), main, program.procs.len());
+    if !is_reachable.contains(&false) {
         return false;
     }
-    if let Some(notes) = notes {
-        let dead = program
-            .procs
-            .iter()
-            .zip(&is_reached)
-            .filter(|(_, is_reached)| !**is_reached);
-        notes.extend(dead.map(|(proc, _)| Note {
-            before: vec![format!("proc {}", proc.name)],
-            ..Note::new(
-                proc,
-                proc.line,
-                "no chain of calls leads to it from main".into(),
-            )
-        }));
+    let procs = std::mem::take(&mut program.procs);
+    for (proc, is_reachable) in procs.into_iter().zip(is_reachable) {
+        if is_reachable {
+            program.procs.push(proc);
+        } else if let Some(notes) = &mut notes {
+            notes.push(removal_note(&proc));
+        }
     }
-    let mut is_reached = is_reached.into_iter();
-    program.procs.retain(|_| is_reached.next() == Some(true));
     if !program.has_missing_code() {
-        unshare(program);
+        localize_globals(program);
     }
     true
 }
 
-/// Takes out of the globals those that only main mentions.
-fn unshare(program: &mut Program) {
-    let Program { header, procs, .. } = program;
-    let (mut in_main, mut elsewhere) = (
-        vec![false; header.globals.len()],
-        vec![false; header.globals.len()],
-    );
-    for proc in procs.iter() {
-        let mentioned = proc
-            .vars
-            .iter()
-            .zip(proc.mentioned_vars())
-            .filter(|&(var, is_mentioned)| is_mentioned && proc.vars[var].scope == Scope::Global);
-        for global in mentioned.filter_map(|(var, _)| header.globals.get(proc.vars.name(var))) {
-            (if proc.is_main() {
-                &mut in_main
-            } else {
-                &mut elsewhere
-            })[global.index()] = true;
+/// For each procedure, whether a chain of calls may lead to it.
+fn reachable(calls: &CallGraph, main: usize, proc_count: usize) -> Vec<bool> {
+    let mut is_reachable = vec![false; proc_count];
+    // Missing code may call a procedure that it is handed, as in `call atexit(f)`.
+    let mut pending: Vec<_> = (0..proc_count)
+        .filter(|&id| calls.is_passed_as_value(id))
+        .collect();
+    pending.push(main);
+    while let Some(proc) = pending.pop() {
+        if !is_reachable[proc] {
+            is_reachable[proc] = true;
+            pending.extend(calls.callees(proc));
         }
     }
-    let mut shared = Vars::default();
-    for global in header
-        .globals
-        .iter()
-        .filter(|global| elsewhere[global.index()] || !in_main[global.index()])
-    {
-        shared.declare(
-            header.globals.name(global).clone(),
-            header.globals[global].clone(),
-        );
+    is_reachable
+}
+
+fn removal_note(proc: &Proc) -> Note {
+    let reason = "no chain of calls leads to it from main".into();
+    Note {
+        before: vec![format!("proc {}", proc.name)],
+        ..Note::new(proc, proc.line, reason)
+    }
+}
+
+/// Makes locals of the globals that only main mentions.
+fn localize_globals(program: &mut Program) {
+    let Program { header, procs, .. } = program;
+    let mut in_main = vec![false; header.globals.len()];
+    let mut elsewhere = vec![false; header.globals.len()];
+    for proc in procs.iter() {
+        let mentions = if proc.is_main() {
+            &mut in_main
+        } else {
+            &mut elsewhere
+        };
+        for (var, is_mentioned) in proc.vars.iter().zip(proc.mentioned_vars()) {
+            if !is_mentioned || proc.vars[var].scope != Scope::Global {
+                continue;
+            }
+            if let Some(global) = header.globals.get(proc.vars.name(var)) {
+                mentions[global.index()] = true;
+            }
+        }
+    }
+    let mut remaining = Vars::default();
+    for global in header.globals.iter() {
+        let only_in_main = in_main[global.index()] && !elsewhere[global.index()];
+        if !only_in_main {
+            remaining.declare(
+                header.globals.name(global).clone(),
+                header.globals[global].clone(),
+            );
+        }
     }
     for proc in procs {
         for var in proc.vars.iter() {
-            if proc.vars[var].scope == Scope::Global && shared.get(proc.vars.name(var)).is_none() {
+            if proc.vars[var].scope == Scope::Global && remaining.get(proc.vars.name(var)).is_none()
+            {
                 proc.vars[var].scope = Scope::Local;
             }
         }
     }
-    header.globals = shared;
+    header.globals = remaining;
 }

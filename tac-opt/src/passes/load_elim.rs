@@ -12,7 +12,7 @@
 //! way to `x`, which may then need no address at all.
 
 use tac_flow::{Facts, Object, Overlap};
-use tac_ir::{Edits, Kind, Op, Operand, Stmt, Var};
+use tac_ir::{Edits, Kind, Op, Operand, Stmt};
 
 use crate::overwritten::{Touch, is_overwritten};
 use crate::redundancy::Redundancy;
@@ -23,113 +23,127 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     if !facts.proc.code.iter().any(|stmt| stmt.cell().is_some()) {
         return;
     }
-    // Naming a cell changes what is in memory, so the rest waits for the next run.
-    if name_cells(facts, settings, edits) {
+    // Bypassing a pointer changes what is in memory, so the rest waits for the next run.
+    if bypass_pointers(facts, settings, edits) {
         return;
     }
     let mut redundancy = Redundancy::new(facts, settings);
     redundancy.eliminate(edits, |stmt| stmt.op == Op::Load);
-    for (at, _) in facts.statements().filter(|(_, stmt)| stmt.op == Op::Store) {
+    for (at, stmt) in facts.statements() {
+        if stmt.op != Op::Store {
+            continue;
+        }
         if !settings.local && changes_nothing(facts, at) {
-            edits
-                .change(at, || {
-                    format!("{} holds that value already", words::expression(facts, at))
-                })
-                .delete(at);
+            let reason = || format!("{} holds that value already", words::expression(facts, at));
+            edits.change(at, reason).delete(at);
         } else if is_dead(facts, settings, at) {
-            edits
-                .change(at, || {
-                    format!(
-                        "nothing reads this value of {}",
-                        words::expression(facts, at)
-                    )
-                })
-                .delete(at);
+            let reason = || {
+                format!(
+                    "nothing reads this value of {}",
+                    words::expression(facts, at)
+                )
+            };
+            edits.change(at, reason).delete(at);
         }
     }
     redundancy.finish(edits);
 }
 
 /// Replaces `*p` by what `p` points to, wherever `p = &…` still describes that. Says whether there was any.
-fn name_cells(facts: &Facts, settings: &Settings, edits: &mut Edits) -> bool {
-    let mut any = false;
-    for (at, stmt) in facts.statements().filter(|(_, stmt)| {
-        stmt.cell().is_some_and(|cell| cell.len() == 1) && !facts.is_volatile(stmt)
-    }) {
-        let Some((from, new)) =
-            named(facts, at, stmt).filter(|&(from, _)| settings.sees(facts, from, at))
-        else {
+fn bypass_pointers(facts: &Facts, settings: &Settings, edits: &mut Edits) -> bool {
+    let mut changed = false;
+    for (at, stmt) in facts.statements() {
+        let is_through_pointer = stmt.cell().is_some_and(|cell| cell.len() == 1);
+        if !is_through_pointer || facts.is_volatile(stmt) {
+            continue;
+        }
+        let Some(from) = address_taken_at(facts, at) else {
+            continue;
+        };
+        if !settings.sees(facts, from, at) {
+            continue;
+        }
+        let Some(direct) = direct_access(facts, from, at) else {
             continue;
         };
         let reason = || {
-            format!(
-                "{} is {} from {}",
-                words::operand(facts, stmt.args[0]),
-                words::expression(facts, from),
-                words::line(facts, from)
-            )
+            let pointer = words::operand(facts, stmt.args[0]);
+            let address = words::expression(facts, from);
+            format!("{pointer} is {address} from {}", words::line(facts, from))
         };
-        edits.change(at, reason).replace(at, new);
-        any = true;
+        edits.change(at, reason).replace(at, direct);
+        changed = true;
     }
-    any
+    changed
 }
 
-fn named(facts: &Facts, at: usize, stmt: &Stmt) -> Option<(usize, Stmt)> {
-    let ssa = facts.ssa();
-    let from = ssa.assigned_at(ssa.uses(at)[0]?)?;
-    let address = Some(&facts.proc.code[from])
-        .filter(|address| address.op == Op::Addr && !facts.is_volatile(address))?;
-    let is_scalar = |var: Var| facts.proc.vars[var].kind == Kind::Scalar;
-    let new = match (&address.args[..], stmt.dest) {
-        (&[Operand::Var(var)], Some(dest)) if is_scalar(var) && !facts.escapes().is_bound(var) => {
-            Stmt::copy(dest, var)
-        }
-        (&[Operand::Var(var)], None) if is_scalar(var) && !facts.escapes().is_bound(var) => {
-            Stmt::copy(var, stmt.args[1])
-        }
-        (cell @ [_, _, ..], dest) if facts.header.target().has_subscripts => {
-            ssa.uses(from)
-                .iter()
-                .flatten()
-                .all(|&operand| ssa.holds(operand, ssa.before(at)))
-                .then_some(())?;
-            Stmt::new(stmt.op, dest, cell.iter().chain(&stmt.args[1..]).copied())
-        }
-        _ => return None,
-    };
-    Some((from, new))
+/// The position of the `p = &…` that gave a load or a store its pointer.
+fn address_taken_at(facts: &Facts, at: usize) -> Option<usize> {
+    let pointer = facts.ssa().uses(at)[0]?;
+    let from = facts.ssa().assigned_at(pointer)?;
+    let stmt = &facts.proc.code[from];
+    (stmt.op == Op::Addr && !facts.is_volatile(stmt)).then_some(from)
 }
 
+/// The load or store at `at`, written without the pointer that the statement at `from` makes.
+fn direct_access(facts: &Facts, from: usize, at: usize) -> Option<Stmt> {
+    let access = &facts.proc.code[at];
+    match &facts.proc.code[from].args[..] {
+        &[Operand::Var(var)] => {
+            // A formal by `ref` may stand for a location of another type, and then naming it converts.
+            if facts.proc.vars[var].kind != Kind::Scalar || facts.escapes().is_bound(var) {
+                return None;
+            }
+            Some(match access.dest {
+                Some(dest) => Stmt::copy(dest, var),
+                None => Stmt::copy(var, access.args[1]),
+            })
+        }
+        cell @ [_, _, ..] if facts.header.target().has_subscripts => {
+            // After `p = &a[i]; i = i + 1`, `*p` is no longer `a[i]`.
+            let ssa = facts.ssa();
+            let mut operands = ssa.uses(from).iter().flatten();
+            if !operands.all(|&operand| ssa.holds(operand, ssa.before(at))) {
+                return None;
+            }
+            let args = cell.iter().chain(&access.args[1..]).copied();
+            Some(Stmt::new(access.op, access.dest, args))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a store writes what its cell holds already.
 fn changes_nothing(facts: &Facts, at: usize) -> bool {
     let numbering = facts.numbering();
-    numbering
-        .computes(at)
-        .is_some_and(|after| numbering.overwritten(facts, at) == Some(numbering.contents(after)))
+    let Some(after) = numbering.computes(at) else {
+        return false;
+    };
+    numbering.overwritten(facts, at) == Some(numbering.contents(after))
 }
 
+/// Whether every path from a store writes its cell again before anything may read it.
 fn is_dead(facts: &Facts, settings: &Settings, at: usize) -> bool {
     let numbering = facts.numbering();
     let Some(cell) = numbering.access(at) else {
         return false;
     };
-    let live_out = if let Object::Named(var) = cell.object {
-        facts.escapes().is_live_out(var)
-    } else {
-        true
+    let live_out = match cell.object {
+        Object::Named(var) => facts.escapes().is_live_out(var),
+        _ => true,
     };
+    let is_same_cell = |other| numbering.overlap(facts, cell, other) == Overlap::Always;
     is_overwritten(facts, settings, at, live_out, |later| {
-        let is_same = |other| numbering.overlap(facts, cell, other) == Overlap::Always;
-        match facts.proc.code[later].op {
-            _ if numbering.may_read(facts, later, cell) => Touch::MayRead,
-            // A store that changes nothing is about to go too.
-            Op::Store
-                if numbering.access(later).is_some_and(is_same)
-                    && !changes_nothing(facts, later) =>
-            {
-                Touch::Overwrites
-            }
-            _ => Touch::Nothing,
+        if numbering.may_read(facts, later, cell) {
+            return Touch::MayRead;
+        }
+        let stores_there = facts.proc.code[later].op == Op::Store
+            && numbering.access(later).is_some_and(is_same_cell);
+        // In `a[i] = v; a[i] = v` the second store is about to go, so the first has to stay.
+        if stores_there && !changes_nothing(facts, later) {
+            Touch::Overwrites
+        } else {
+            Touch::Nothing
         }
     })
 }

@@ -15,26 +15,23 @@ use tac_ir::{Edits, Op, Stmt};
 use crate::settings::Settings;
 
 pub(crate) fn run(facts: &Facts, _: &Settings, edits: &mut Edits) {
-    // The Nanjing IR has to write its `RETURN`.
-    if facts.proc.result.is_some() || facts.header.target().always_returns_value {
+    // `return x` would lose its value. The verifier allows one only in a procedure with a result.
+    if facts.proc.result.is_some() {
         return;
     }
     let end = facts.proc.code.len();
-    for (at, _) in facts
-        .statements()
-        .filter(|(_, stmt)| stmt.op == Op::Return && stmt.args.is_empty())
-    {
+    for (at, stmt) in facts.statements() {
+        if stmt.op != Op::Return {
+            continue;
+        }
         if at + 1 == end {
             edits
                 .change(at, || "the procedure ends here anyway".into())
                 .delete(at);
         } else {
             let jump = Stmt::jump(edits.label_at(end));
-            edits
-                .change(at, || {
-                    "a jump to the end returns too, and may fall away".into()
-                })
-                .replace(at, jump);
+            let reason = || "a jump to the end returns too, and may fall away".into();
+            edits.change(at, reason).replace(at, jump);
         }
     }
 }

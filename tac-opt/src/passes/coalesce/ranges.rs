@@ -1,10 +1,11 @@
-//! Live ranges, as stretches of the listing, worked out only for the variables that a copy joins.
+//! Live ranges, as intervals of the listing, worked out only for the variables that a copy joins.
 //!
-//! Statement `k` reads its operands at slot `2k` and assigns at slot `2k + 1`. Two stretches may overlap in one
-//! variable if they are copies of one value.
+//! Statement `k` reads its operands at slot `2k` and assigns at slot `2k + 1`. Two intervals *interfere* if they
+//! overlap, unless they hold copies of one value. A web can move to a variable if it interferes with nothing there.
 
 use std::collections::BTreeMap;
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Lists};
 use tac_flow::{Def, Facts, User, Val};
@@ -15,20 +16,21 @@ use crate::passes::copy_prop::copied;
 /// The work allowed for each statement. Many long ranges would take quadratic time, so the last copies then stay.
 const FUEL: usize = 64;
 
+/// The slots `first..=last`, in all of which a value is live.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct Interval {
+    first: u32,
     last: u32,
     value: Val,
 }
 
 #[derive(Default)]
 struct Web {
-    /// How many other values it has.
-    size: usize,
-    /// The first slots of its stretches.
-    stretches: Vec<u32>,
+    /// The first slots of its intervals. Some of those may since have been joined to others.
+    starts: Vec<u32>,
     /// It comes from outside or is seen outside, so it keeps its name.
     is_pinned: bool,
+    /// The variable that holds it, once it has been merged, and the change that explains that.
     name: Option<Var>,
     change: Option<ChangeId>,
 }
@@ -39,35 +41,35 @@ pub(super) struct Ranges<'a> {
     values: Lists<Var, Val>,
     /// The value at the start of each one's chain of copies.
     origins: Vec<Val>,
-    /// Union-find: following it leads to the value that stands for a web.
-    parents: Vec<Val>,
-    webs: FxHashMap<Val, Web>,
-    /// For each variable that has been looked at, its disjoint stretches by their first slots.
-    held: FxHashMap<Var, BTreeMap<u32, Stretch>>,
+    /// Which values are in one web.
+    sets: UnionFind<u32>,
+    /// Each web, by the value that stands for its set.
+    webs: FxHashMap<u32, Web>,
+    /// For each variable that has been looked at, its disjoint intervals by their first slots.
+    intervals: FxHashMap<Var, BTreeMap<u32, Interval>>,
+    /// For each block, the last value whose walk went through it.
     visited: Vec<Option<Val>>,
     fuel: usize,
 }
 
 impl<'a> Ranges<'a> {
     pub(super) fn new(facts: &'a Facts<'a>) -> Self {
-        let (ssa, all) = (facts.ssa(), (0..facts.ssa().count()).map(Val::new));
-        let mut origins: Vec<_> = all.clone().collect();
-        for value in all.clone() {
+        let ssa = facts.ssa();
+        let values = (0..ssa.count()).map(Val::new);
+        let mut origins: Vec<_> = values.clone().collect();
+        for value in values.clone() {
             if let Some(source) = ssa.assigned_at(value).and_then(|at| copied(facts, at)) {
                 origins[value.index()] = origins[source.index()];
             }
         }
+        let values_by_var = values.filter_map(|value| Some((ssa.var(value)?, value)));
         Self {
             facts,
-            values: Lists::new(
-                facts.proc.vars.len(),
-                all.clone()
-                    .filter_map(|value| Some((ssa.var(value)?, value))),
-            ),
+            values: Lists::new(facts.proc.vars.len(), values_by_var),
             origins,
-            parents: all.collect(),
+            sets: UnionFind::new(ssa.count()),
             webs: FxHashMap::default(),
-            held: FxHashMap::default(),
+            intervals: FxHashMap::default(),
             visited: vec![None; facts.cfg().size()],
             fuel: FUEL * facts.proc.code.len() + 100_000,
         }
@@ -75,191 +77,216 @@ impl<'a> Ranges<'a> {
 
     /// The variable that holds a value by now.
     pub(super) fn name(&self, value: Val) -> Var {
-        let moved = self.webs.get(&self.root(value)).and_then(|web| web.name);
-        moved
+        let new_name = self.webs.get(&self.root(value)).and_then(|web| web.name);
+        new_name
             .or(self.facts.ssa().var(value))
             .expect("a value of a variable")
     }
 
-    /// A value's new variable and the change that gave it that, if it has one.
+    /// The change that gave a value a new variable, if one did.
     #[inline]
-    pub(super) fn renamed(&self, value: Val) -> Option<(Var, ChangeId)> {
+    pub(super) fn renaming(&self, value: Val) -> Option<ChangeId> {
         let web = self.webs.get(&self.root(value))?;
-        web.name
-            .filter(|&name| Some(name) != self.facts.ssa().var(value))
-            .zip(web.change)
+        if web.name == self.facts.ssa().var(value) {
+            return None;
+        }
+        web.change
     }
 
     /// Records the change that explains the renaming of a value's web.
-    pub(super) fn blame(&mut self, value: Val, change: ChangeId) {
+    pub(super) fn explain(&mut self, value: Val, change: ChangeId) {
         self.web(value).change = Some(change);
     }
 
-    /// Gives one value's web the name of another's, if that variable has room for it.
+    /// Gives one value's web the name of another's, and says whether it could.
     pub(super) fn merge(&mut self, one: Val, other: Val) -> bool {
-        let (from, to) = (self.name(one), self.name(other));
         if self.fuel == 0 {
             return false;
         }
-        [from, to].into_iter().for_each(|var| self.survey(var));
-        if from != to {
-            let Some(firsts) = self.fits(one, from, to) else {
-                return false;
-            };
-            for first in firsts {
-                let stretch = self
-                    .held
-                    .get_mut(&from)
-                    .and_then(|held| held.remove(&first));
-                stretch
-                    .into_iter()
-                    .for_each(|stretch| self.hold(to, first, stretch));
-            }
+        let from = self.name(one);
+        let to = self.name(other);
+        self.analyse(from);
+        self.analyse(to);
+        if from != to && !self.move_web(one, from, to) {
+            return false;
         }
         self.unite(one, other);
         self.web(other).name = Some(to);
         true
     }
 
-    /// Takes the stretches of a web, if they all fit in another variable.
-    fn fits(&mut self, value: Val, from: Var, to: Var) -> Option<Vec<u32>> {
+    /// Moves the intervals of a value's web to another variable, and says whether it could.
+    fn move_web(&mut self, value: Val, from: Var, to: Var) -> bool {
         let root = self.root(value);
-        let web = self.webs.get(&root).filter(|web| !web.is_pinned)?;
-        self.fuel = self.fuel.saturating_sub(web.stretches.len());
-        let own = web
-            .stretches
-            .iter()
-            .filter_map(|first| self.held[&from].get_key_value(first));
-        let own = own.filter(|(_, stretch)| self.root(stretch.value) == root);
-        let fits = |(&first, stretch): (&u32, &Stretch)| {
-            let mut others = self.held[&to]
-                .range(..=stretch.last)
-                .rev()
-                .take_while(|(_, other)| other.last >= first);
-            others.all(|(_, other)| {
-                self.origins[other.value.index()] == self.origins[stretch.value.index()]
-            })
+        let Some(web) = self.webs.get(&root) else {
+            return false;
         };
-        let firsts = own
-            .clone()
-            .all(fits)
-            .then(|| own.map(|(&first, _)| first).collect())?;
-        self.web(value).stretches.clear();
-        Some(firsts)
-    }
-
-    /// Adds a stretch to a variable. Those that it overlaps hold the same, and become one with it.
-    fn hold(&mut self, var: Var, mut first: u32, mut stretch: Stretch) {
-        let overlapped = |held: &BTreeMap<u32, Stretch>, first, last| {
-            held.range(..=last)
-                .next_back()
-                .filter(|(_, other)| other.last >= first)
-                .map(|(&first, &other)| (first, other))
-        };
-        while let Some((start, other)) = overlapped(&self.held[&var], first, stretch.last) {
-            self.held.entry(var).or_default().remove(&start);
-            self.unite(stretch.value, other.value);
-            (first, stretch.last) = (first.min(start), stretch.last.max(other.last));
+        if web.is_pinned {
+            return false;
         }
-        self.held.entry(var).or_default().insert(first, stretch);
-        self.web(stretch.value).stretches.push(first);
+        self.fuel = self.fuel.saturating_sub(web.starts.len());
+        let own = web
+            .starts
+            .iter()
+            .filter_map(|first| self.intervals[&from].get(first))
+            .filter(|interval| self.root(interval.value) == root);
+        if own.clone().any(|&interval| self.interferes(interval, to)) {
+            return false;
+        }
+        let starts: Vec<u32> = own.map(|interval| interval.first).collect();
+        self.web(value).starts.clear();
+        for first in starts {
+            if let Some(interval) = self.intervals_of(from).remove(&first) {
+                self.add_interval(to, interval);
+            }
+        }
+        true
     }
 
-    /// Finds the webs and ranges of a variable, the first time that it is looked at.
-    fn survey(&mut self, var: Var) {
-        if self.held.contains_key(&var) {
+    /// Whether a variable holds something different during an interval.
+    fn interferes(&self, interval: Interval, var: Var) -> bool {
+        let origin = self.origins[interval.value.index()];
+        self.overlapping(interval, var)
+            .any(|other| self.origins[other.value.index()] != origin)
+    }
+
+    /// The intervals of a variable that overlap this one, the last first.
+    fn overlapping(&self, interval: Interval, var: Var) -> impl Iterator<Item = Interval> {
+        self.intervals[&var]
+            .range(..=interval.last)
+            .rev()
+            .map(|(_, &other)| other)
+            .take_while(move |other| other.last >= interval.first)
+    }
+
+    /// Adds an interval to a variable. Those that it overlaps hold the same, and become one with it.
+    fn add_interval(&mut self, var: Var, mut interval: Interval) {
+        loop {
+            let Some(other) = self.overlapping(interval, var).next() else {
+                break;
+            };
+            self.intervals_of(var).remove(&other.first);
+            self.unite(interval.value, other.value);
+            interval.first = interval.first.min(other.first);
+            interval.last = interval.last.max(other.last);
+        }
+        self.intervals_of(var).insert(interval.first, interval);
+        self.web(interval.value).starts.push(interval.first);
+    }
+
+    /// Finds the webs and intervals of a variable, the first time that it is looked at.
+    fn analyse(&mut self, var: Var) {
+        if self.intervals.contains_key(&var) {
             return;
         }
-        let (ssa, users, mut stretches) = (self.facts.ssa(), self.facts.users(), Vec::new());
+        let facts = self.facts;
+        let mut intervals = Vec::new();
         for index in 0..self.values[var].len() {
             let value = self.values[var][index];
-            let def = ssa.def(value);
-            if !users[value].is_empty() && (def == Def::Entry || users[value].contains(&User::Exit))
-            {
+            let users = &facts.users()[value];
+            let is_input = facts.ssa().def(value) == Def::Entry && !users.is_empty();
+            if is_input || users.contains(&User::Exit) {
                 self.web(value).is_pinned = true;
             }
-            for &user in &users[value] {
+            for &user in users {
                 if let User::Phi(phi, _) = user {
                     self.unite(value, phi);
                 }
             }
-            self.trace(value, &mut stretches);
+            self.find_live_range(value, &mut intervals);
         }
-        self.fuel = self.fuel.saturating_sub(stretches.len());
-        stretches.sort_unstable_by_key(|&(first, _)| first);
-        stretches.dedup_by(|(first, next), (_, kept)| {
-            let joins = next.value == kept.value && *first <= kept.last + 1;
-            kept.last = if joins {
-                kept.last.max(next.last)
-            } else {
-                kept.last
-            };
-            joins
-        });
-        stretches
-            .iter()
-            .for_each(|&(first, stretch)| self.web(stretch.value).stretches.push(first));
-        self.held.insert(var, stretches.into_iter().collect());
+        self.fuel = self.fuel.saturating_sub(intervals.len());
+        join_adjacent(&mut intervals);
+        for interval in &intervals {
+            self.web(interval.value).starts.push(interval.first);
+        }
+        let by_start = intervals
+            .into_iter()
+            .map(|interval| (interval.first, interval));
+        self.intervals.insert(var, by_start.collect());
     }
 
     /// Walks backward from each use of a value to its definition.
-    fn trace(&mut self, value: Val, stretches: &mut Vec<(u32, Stretch)>) {
-        let (ssa, cfg) = (self.facts.ssa(), self.facts.cfg());
-        let born = ssa.assigned_at(value).map(|at| 2 * at as u32 + 1);
-        stretches.extend(born.map(|slot| (slot, Stretch { last: slot, value })));
+    fn find_live_range(&mut self, value: Val, intervals: &mut Vec<Interval>) {
+        let ssa = self.facts.ssa();
+        let cfg = self.facts.cfg();
+        let assigned = ssa.assigned_at(value).map(|at| 2 * at as u32 + 1);
+        // Even an assignment that nothing reads overwrites its variable.
+        if let Some(slot) = assigned {
+            intervals.push(Interval {
+                first: slot,
+                last: slot,
+                value,
+            });
+        }
         // Each is a block, with the slot after the last one in which the value is live there.
-        let end = |block: Block| (block, 2 * cfg.range(block).end as u32);
-        let users = self.facts.users()[value].iter().map(|&user| match user {
-            User::Stmt(at) => (cfg.block_of(at as usize), 2 * at + 1),
-            User::Phi(_, pred) => end(pred),
-            User::Exit => end(cfg.exit()),
-        });
-        let mut pending: Vec<_> = users.collect();
-        while let Some((block, after)) = pending.pop() {
-            let is_home = block == ssa.block(value);
-            let first = born
-                .filter(|_| is_home)
-                .unwrap_or(2 * cfg.range(block).start as u32);
-            stretches.extend((first < after).then(|| {
-                (
+        let mut pending: Vec<(Block, u32)> = Vec::new();
+        let end_of = |block: Block| (block, 2 * cfg.range(block).end as u32);
+        for &user in &self.facts.users()[value] {
+            pending.push(match user {
+                User::Stmt(at) => (cfg.block_of(at as usize), 2 * at + 1),
+                User::Phi(_, pred) => end_of(pred),
+                User::Exit => end_of(cfg.exit()),
+            });
+        }
+        while let Some((block, end)) = pending.pop() {
+            let is_defined_here = block == ssa.block(value);
+            let first = match assigned {
+                Some(slot) if is_defined_here => slot,
+                _ => 2 * cfg.range(block).start as u32,
+            };
+            if first < end {
+                intervals.push(Interval {
                     first,
-                    Stretch {
-                        last: after - 1,
-                        value,
-                    },
-                )
-            }));
-            if !is_home && self.visited[block.index()].replace(value) != Some(value) {
-                pending.extend(ssa.preds(block).iter().map(|&pred| end(pred)));
+                    last: end - 1,
+                    value,
+                });
+            }
+            if !is_defined_here && self.visited[block.index()] != Some(value) {
+                self.visited[block.index()] = Some(value);
+                pending.extend(ssa.preds(block).iter().map(|&pred| end_of(pred)));
             }
         }
     }
 
+    fn intervals_of(&mut self, var: Var) -> &mut BTreeMap<u32, Interval> {
+        self.intervals.entry(var).or_default()
+    }
+
     #[inline]
-    fn root(&self, mut value: Val) -> Val {
-        while self.parents[value.index()] != value {
-            value = self.parents[value.index()];
-        }
-        value
+    fn root(&self, value: Val) -> u32 {
+        self.sets.find(value.index() as u32)
     }
 
     fn web(&mut self, value: Val) -> &mut Web {
         self.webs.entry(self.root(value)).or_default()
     }
 
+    /// Makes one web of those of two values.
     fn unite(&mut self, one: Val, other: Val) {
-        let (one, other) = (self.root(one), self.root(other));
-        if one != other {
-            let [mut small, mut large] =
-                [one, other].map(|root| (root, self.webs.remove(&root).unwrap_or_default()));
-            if small.1.size > large.1.size {
-                std::mem::swap(&mut small, &mut large);
-            }
-            self.parents[small.0.index()] = large.0;
-            large.1.size += small.1.size + 1;
-            large.1.is_pinned |= small.1.is_pinned;
-            large.1.stretches.append(&mut small.1.stretches);
-            self.webs.insert(large.0, large.1);
+        let roots = [self.root(one), self.root(other)];
+        if !self.sets.union(roots[0], roots[1]) {
+            return;
         }
+        let [mut small, mut large] = roots.map(|root| self.webs.remove(&root).unwrap_or_default());
+        // Moving the shorter list keeps the total work near-linear.
+        if small.starts.len() > large.starts.len() {
+            std::mem::swap(&mut small, &mut large);
+        }
+        large.is_pinned |= small.is_pinned;
+        large.starts.append(&mut small.starts);
+        self.webs.insert(self.root(one), large);
     }
+}
+
+/// Sorts intervals, and joins those of one value that touch or overlap.
+fn join_adjacent(intervals: &mut Vec<Interval>) {
+    intervals.sort_unstable_by_key(|interval| interval.first);
+    intervals.dedup_by(|next, kept| {
+        let touches = next.value == kept.value && next.first <= kept.last + 1;
+        if touches {
+            kept.last = kept.last.max(next.last);
+        }
+        touches
+    });
 }
