@@ -44,12 +44,21 @@ pub fn generate(options: tac_gen::Options, host: &mut Host) -> Result<(), Fault>
 
 /// `tac-dot`
 pub fn dot(options: tac_dot::Options, host: &mut Host) -> Result<(), Fault> {
-    tac_dot::run(options, host)
+    tac_dot::run(options, host, |program| {
+        let default = tac_gen::Config::default();
+        let config = tac_gen::Config {
+            registers: program.header.registers.unwrap_or(default.registers),
+            allocator: tac_gen::Allocator::Color,
+        };
+        tac_gen::generate(program, config, None)
+    })
 }
 
 /// `tac-print`
 pub fn print(options: tac_print::Options, host: &mut Host) -> Result<(), Fault> {
-    tac_print::run(options, host)
+    tac_print::run(options, host, |program| {
+        tac_gen::generate(program, tac_gen::Config::default(), None)
+    })
 }
 
 /// `tac-run`

@@ -158,12 +158,13 @@ fn check(path: &Path, text: &str) -> Result<(), String> {
             .iter()
             .map(|line| format!("{line}\n"))
             .collect();
-        let difference = similar::TextDiff::from_lines(&wanted, output)
-            .unified_diff()
-            .header("page", "tools")
+        let input = imara_diff::InternedInput::new(wanted.as_str(), output.as_str());
+        let printer = imara_diff::BasicLineDiffPrinter(&input.interner);
+        let difference = imara_diff::Diff::compute(imara_diff::Algorithm::Myers, &input)
+            .unified_diff(&printer, Default::default(), &input)
             .to_string();
         format!(
-            "line {}: $ {}\n{difference}",
+            "line {}: $ {}\n--- page\n+++ tools\n{difference}",
             example.output.start, example.command
         )
     };

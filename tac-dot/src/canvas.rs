@@ -68,11 +68,8 @@ impl Canvas {
             strict: false,
             stmts: Vec::new(),
         };
-        let dot = empty
-            .print(&mut printer)
-            .trim_end_matches(['\n', '}'])
-            .to_owned()
-            + "\n";
+        let printed = empty.print(&mut printer);
+        let dot = format!("{}\n", printed.trim_end_matches(['\n', '}']));
         let mut canvas = Self {
             dot,
             printer,
@@ -161,8 +158,11 @@ impl Canvas {
     }
 
     fn line(&mut self, text: &str) {
-        self.dot
-            .extend(std::iter::repeat_n("  ", self.depth + 1).chain([text, "\n"]));
+        for _ in 0..=self.depth {
+            self.dot.push_str("  ");
+        }
+        self.dot.push_str(text);
+        self.dot.push('\n');
     }
 
     fn id(&self, key: impl Display) -> NodeId {
@@ -171,11 +171,14 @@ impl Canvas {
 }
 
 fn attributes(label: Option<Label>, styles: &[Style]) -> Vec<Attribute> {
-    let label =
-        label.map(|label| Attribute(Id::Plain("label".into()), Id::Html(format!("<{label}>"))));
-    let styles = styles.iter().copied().flatten();
-    let styles = styles.map(|&(name, value)| {
-        Attribute(Id::Plain(name.into()), Id::Escaped(format!("\"{value}\"")))
-    });
-    label.into_iter().chain(styles).collect()
+    let mut attributes = Vec::new();
+    if let Some(label) = label {
+        let markup = Id::Html(format!("<{label}>"));
+        attributes.push(Attribute(Id::Plain("label".into()), markup));
+    }
+    for &(name, value) in styles.iter().copied().flatten() {
+        let quoted = Id::Escaped(format!("\"{value}\""));
+        attributes.push(Attribute(Id::Plain(name.into()), quoted));
+    }
+    attributes
 }

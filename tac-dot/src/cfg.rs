@@ -1,12 +1,17 @@
 //! The flow graph, with the code in its blocks. After `tac-dom` it also marks loops, back edges and unreachable blocks.
 
-use tac_blocks::{Block, Cfg, Lists};
+use std::cell::LazyCell;
+
+use tac_blocks::{Block, Cfg};
 use tac_dom::{Dominators, Loops};
-use tac_ir::{EntityRef, Header, Proc, Show};
+use tac_flow::Effects;
+use tac_flow::tables::Budget;
+use tac_ir::{EntityRef, Fault, Header, Proc, Program, Show};
 
 use crate::canvas::{BACK, Canvas, FAINT, GREYED, INK, MONO, ROUND, SANS, Style, TERMINAL, TINT};
 use crate::label::{Label, attribute};
-use crate::sets::Sets;
+use crate::procedures;
+use crate::sets::{End, Sets};
 
 /// The shade of a loop at each depth. Deeper loops get no box of their own.
 const SHADES: [&str; 6] = [
@@ -18,6 +23,31 @@ const LOOP: Style = &[
     ("margin", "10"),
     ("fontsize", "10"),
 ];
+/// A block that is drawn as a table of its code.
+const CODE: Style = &[("shape", "plain"), ("fontname", MONO)];
+
+pub(crate) fn draw(program: &Program, only: Option<usize>) -> Result<Canvas, Fault> {
+    let effects = LazyCell::new(|| Effects::new(program));
+    let budget = Budget::default();
+    procedures::draw_each(program, only, |canvas, proc| {
+        let cfg = Cfg::new(proc);
+        let sets = Sets::new(&program.header, || &effects, proc, &cfg, &budget)?;
+        let graph = FlowGraph::new(&program.header, proc, &cfg, &sets);
+        graph.draw_entry_and_exit(canvas);
+        graph.draw_blocks(canvas);
+        graph.draw_edges(canvas);
+        Ok(())
+    })
+}
+
+/// A node's key: its usual name, which a bare graph cannot change.
+pub(crate) fn key(cfg: &Cfg, node: Block) -> String {
+    if node == cfg.entry() || node == cfg.exit() {
+        cfg.name(node).into()
+    } else {
+        format!("B{}", node.index())
+    }
+}
 
 struct FlowGraph<'a> {
     proc: &'a Proc,
@@ -27,236 +57,225 @@ struct FlowGraph<'a> {
     dominators: Dominators,
     /// The loops, if `tac-dom` was asked for them.
     loops: Option<Loops>,
-    /// The labels that jumps name, by the block that they stand before.
-    labels: Lists<Block, tac_ir::Label>,
+    /// For each block, the labels before it that jumps name.
+    labels: Vec<Vec<tac_ir::Label>>,
     shows_numbers: bool,
 }
 
-pub(crate) fn draw(canvas: &mut Canvas, header: &Header, proc: &Proc, cfg: &Cfg, sets: &Sets) {
-    let dominators = Dominators::new(cfg, cfg.entry());
-    let loops = proc
-        .annotations
-        .has("loops")
-        .then(|| Loops::new(cfg, &dominators));
-    let (named, placed) = (proc.named_labels(), proc.labels.in_order());
-    let labels = placed
-        .iter()
-        .filter(|(_, label)| named[label.index()])
-        .map(|&(at, label)| (cfg.block_of(at), label));
-    let labels = Lists::new(cfg.size(), labels);
-    let shows_numbers =
-        proc.code.iter().any(|stmt| stmt.number.is_some()) || sets.name_statements();
-    let graph = FlowGraph {
-        proc,
-        show: Show::new(header, proc),
-        cfg,
-        sets,
-        dominators,
-        loops,
-        labels,
-        shows_numbers,
-    };
+impl<'a> FlowGraph<'a> {
+    fn new(header: &'a Header, proc: &'a Proc, cfg: &'a Cfg, sets: &'a Sets) -> Self {
+        let dominators = Dominators::new(cfg, cfg.entry());
+        let shows_loops = proc.annotations.has("loops");
+        let is_named = proc.named_labels();
+        let mut labels = vec![Vec::new(); cfg.size()];
+        for (at, label) in proc.labels.in_order() {
+            if is_named[label.index()] {
+                labels[cfg.block_of(at).index()].push(label);
+            }
+        }
+        let is_numbered = proc.code.iter().any(|stmt| stmt.number.is_some());
+        Self {
+            proc,
+            show: Show::new(header, proc),
+            cfg,
+            sets,
+            loops: shows_loops.then(|| Loops::new(cfg, &dominators)),
+            dominators,
+            labels,
+            shows_numbers: is_numbered || sets.hold_statement_numbers(),
+        }
+    }
 
-    for end in [graph.cfg.entry(), graph.cfg.exit()] {
-        let name = graph.cfg.name(end);
+    fn draw_entry_and_exit(&self, canvas: &mut Canvas) {
+        for node in [self.cfg.entry(), self.cfg.exit()] {
+            let name = self.cfg.name(node);
+            canvas.node(
+                key(self.cfg, node),
+                Label::text(&name),
+                &[TERMINAL, &[("tac_block", &name)]],
+            );
+        }
+    }
+
+    fn draw_blocks(&self, canvas: &mut Canvas) {
+        let is_bare_graph = self.proc.graph.is_some();
+        canvas.nodes(&[if is_bare_graph { ROUND } else { CODE }]);
+        for block in self.cfg.blocks() {
+            let is_in_loop = self
+                .loops
+                .as_ref()
+                .is_some_and(|loops| loops.nesting(block) > 0);
+            if !is_in_loop {
+                self.draw_block(canvas, block);
+            }
+        }
+        if let Some(loops) = &self.loops {
+            self.draw_loops(canvas, loops);
+        }
+    }
+
+    /// Draws each loop as a shaded cluster, with its blocks and its inner loops inside.
+    fn draw_loops(&self, canvas: &mut Canvas, loops: &Loops) {
+        let mut open_clusters = 0;
+        for id in loops.iter() {
+            let depth = loops.depth(id) as usize;
+            if depth > SHADES.len() {
+                continue;
+            }
+            // Each loop comes straight before those inside it, so its depth says which clusters are complete.
+            while open_clusters >= depth {
+                canvas.close();
+                open_clusters -= 1;
+            }
+            canvas.open(format_args!("loop{}", id.index()));
+            open_clusters += 1;
+            let title = Label::text(format_args!("loop {}", self.cfg.name(loops.header(id))));
+            canvas.graph(
+                Some(title.within("i")),
+                &[LOOP, &[("fillcolor", SHADES[depth - 1])]],
+            );
+            let is_deepest_cluster = depth == SHADES.len();
+            for &block in loops.blocks(id) {
+                if is_deepest_cluster || loops.nesting(block) as usize == depth {
+                    self.draw_block(canvas, block);
+                }
+            }
+        }
+        for _ in 0..open_clusters {
+            canvas.close();
+        }
+    }
+
+    fn draw_block(&self, canvas: &mut Canvas, block: Block) {
+        let name = self.cfg.name(block);
+        let label = if self.proc.graph.is_some() {
+            Label::text(&name)
+        } else {
+            self.table(block)
+        };
+        let look = if self.is_greyed(block) { GREYED } else { &[] };
         canvas.node(
-            graph.key(end),
-            Label::text(&name),
-            &[TERMINAL, &[("tac_block", &name)]],
+            key(self.cfg, block),
+            label,
+            &[look, &[("tac_block", &attribute(&name))]],
         );
-    }
-    canvas.nodes(&[if proc.graph.is_some() {
-        ROUND
-    } else {
-        &[("shape", "plain"), ("fontname", MONO)]
-    }]);
-    graph.draw_blocks(canvas);
-    graph.draw_edges(canvas);
-}
-
-/// A node's key: its usual name, which a bare graph cannot change.
-pub(crate) fn key(cfg: &Cfg, node: Block) -> String {
-    let is_end = node == cfg.entry() || node == cfg.exit();
-    if is_end {
-        cfg.name(node).into()
-    } else {
-        format!("B{}", node.index())
-    }
-}
-
-impl FlowGraph<'_> {
-    fn key(&self, node: Block) -> String {
-        key(self.cfg, node)
     }
 
     fn is_greyed(&self, node: Block) -> bool {
         self.loops.is_some() && !self.dominators.is_reachable(node)
     }
 
-    fn draw_blocks(&self, canvas: &mut Canvas) {
-        let nesting = |block| self.loops.as_ref().map_or(0, |loops| loops.nesting(block));
-        self.cfg
-            .blocks()
-            .filter(|&block| nesting(block) == 0)
-            .for_each(|block| self.draw_block(canvas, block));
-        let Some(loops) = &self.loops else { return };
-        // Each loop comes straight before those inside it, so its depth says which clusters are complete.
-        let mut open = 0;
-        for l in loops
-            .iter()
-            .filter(|&l| loops.depth(l) as usize <= SHADES.len())
-        {
-            let depth = loops.depth(l) as usize;
-            (depth..=open).for_each(|_| canvas.close());
-            open = depth;
-            canvas.open(format_args!("loop{}", l.index()));
-            let title = Label::text(format_args!("loop {}", self.cfg.name(loops.header(l))));
-            canvas.graph(
-                Some(title.within("i")),
-                &[LOOP, &[("fillcolor", SHADES[depth - 1])]],
-            );
-            let own = loops
-                .blocks(l)
-                .iter()
-                .filter(|&&block| depth == SHADES.len() || nesting(block) == depth as u32);
-            own.for_each(|&block| self.draw_block(canvas, block));
-        }
-        (0..open).for_each(|_| canvas.close());
-    }
-
-    fn draw_block(&self, canvas: &mut Canvas, block: Block) {
-        let greyed = self.is_greyed(block);
-        let label = if self.proc.graph.is_some() {
-            Label::text(self.cfg.name(block))
-        } else {
-            self.table(block)
-        };
-        let name = attribute(&self.cfg.name(block));
-        canvas.node(
-            self.key(block),
-            label,
-            &[if greyed { GREYED } else { &[] }, &[("tac_block", &name)]],
-        );
-    }
-
-    /// A block's name and labels, above its statements.
+    /// A block's title, its IN sets, its statements and its OUT sets, one above the other.
     fn table(&self, block: Block) -> Label {
-        let greyed = self.is_greyed(block);
-        let (ink, tint) = if greyed {
+        let (ink, tint) = if self.is_greyed(block) {
             (FAINT, "#f4f4f4")
         } else {
             (INK, TINT)
         };
-        // A numbered listing jumps to numbers, and the labels that stand for them are not the user's.
-        let labels = self.labels[block]
-            .iter()
-            .map(|&label| self.show.target(label).to_string());
-        let mut notes: Vec<_> = labels
-            .filter(|name| !name.starts_with('('))
-            .map(|name| name + ":")
-            .collect();
-        notes.extend(greyed.then(|| "unreachable".into()));
-        let name = Label::text(self.cfg.name(block))
-            .bold()
-            .within(format_args!(r#"font face="{SANS}""#));
-        let notes = Label::text(
-            notes
-                .iter()
-                .map(|note| format!("  {note}"))
-                .collect::<String>(),
-        );
-        let title = name
-            .then(notes)
-            .within(format_args!(r#"td align="left" bgcolor="{tint}""#));
         let frame = format!(
             r#"table cellborder="0" cellspacing="0" cellpadding="4" color="{ink}" bgcolor="white""#
         );
-        let [above, below] = self.sets.rows(block);
-        title
+        self.title(block)
+            .within(format_args!(r#"td align="left" bgcolor="{tint}""#))
             .within("tr")
-            .then(above)
+            .then(self.sets.row(block, End::In))
             .then(self.code(block).within("tr"))
-            .then(below)
+            .then(self.sets.row(block, End::Out))
             .within(frame)
+    }
+
+    /// A block's name and its labels.
+    fn title(&self, block: Block) -> Label {
+        let mut notes = String::new();
+        for &label in &self.labels[block.index()] {
+            let name = self.show.target(label).to_string();
+            // A numbered listing jumps to numbers, and the labels that stand for them are not the user's.
+            if !name.starts_with('(') {
+                notes += &format!("  {name}:");
+            }
+        }
+        if self.is_greyed(block) {
+            notes += "  unreachable";
+        }
+        Label::text(self.cfg.name(block))
+            .bold()
+            .within(format_args!(r#"font face="{SANS}""#))
+            .then(Label::text(notes))
     }
 
     fn code(&self, block: Block) -> Label {
         let numbers = self.cfg.range(block).map(|at| self.proc.number(at));
-        let width = numbers.max().unwrap_or(0).to_string().len();
-        let line = |at| {
-            let text = Label::text(self.show.stmt(&self.proc.code[at])).line();
-            if !self.shows_numbers {
-                return text;
+        let digits = numbers.max().unwrap_or(0).to_string().len();
+        let mut code = Label::default();
+        for at in self.cfg.range(block) {
+            if self.shows_numbers {
+                // SVG drops an ordinary space at either end of a text.
+                let number = format!("{:\u{a0}>digits$}\u{a0}", self.proc.number(at));
+                code = code.then(Label::text(number).within(r##"font color="#6b7480""##));
             }
-            // SVG drops an ordinary space at either end of a text.
-            let number = Label::text(format_args!("{:\u{a0}>width$}\u{a0}", self.proc.number(at)));
-            number.within(r##"font color="#6b7480""##).then(text)
-        };
-        self.cfg
-            .range(block)
-            .map(line)
-            .collect::<Label>()
-            .within(r#"td align="left" balign="left""#)
+            code = code.then(Label::text(self.show.stmt(&self.proc.code[at])).line());
+        }
+        code.within(r#"td align="left" balign="left""#)
     }
 
     fn draw_edges(&self, canvas: &mut Canvas) {
         let stretched = self.edge_to_stretch();
         for (from, to) in self.cfg.edges() {
-            let is_back = self.loops.is_some() && self.dominators.dominates(to, from);
-            let look: Style = match (is_back, self.is_greyed(from)) {
-                (true, _) => BACK,
-                (_, true) => GREYED,
-                _ => &[],
-            };
+            let length;
+            let mut style = Vec::new();
+            if self.loops.is_some() && self.dominators.dominates(to, from) {
+                style.extend(BACK);
+            } else if self.is_greyed(from) {
+                style.extend(GREYED);
+            }
             // Blocks that follow one another in the listing should stand in one column.
-            let weight: Style = if to.index() == from.index() + 1 {
-                &[("weight", "4")]
-            } else {
-                &[]
-            };
-            let length = stretched.filter(|&(last, _)| (from, to) == (last, self.cfg.exit()));
-            let length = length.map(|(_, rows)| rows.to_string());
-            let length = length.as_deref().map(|rows| ("minlen", rows));
-            canvas.edge(
-                self.key(from),
-                self.key(to),
-                self.verdict(from, to),
-                &[look, weight, length.as_slice()],
-            );
+            if to.index() == from.index() + 1 {
+                style.push(("weight", "4"));
+            }
+            if let Some((last, rows)) = stretched
+                && from == last
+                && to == self.cfg.exit()
+            {
+                length = rows.to_string();
+                style.push(("minlen", &length));
+            }
+            let label = self.condition_on(from, to).map(Label::text);
+            canvas.edge(key(self.cfg, from), key(self.cfg, to), label, &[&style]);
         }
     }
 
     /// What the condition of a branch is when control takes this edge.
-    fn verdict(&self, from: Block, to: Block) -> Option<Label> {
+    fn condition_on(&self, from: Block, to: Block) -> Option<&'static str> {
         let (taken, otherwise) = self.cfg.ways(self.proc, from)?;
-        let negated = self.proc.code[self.cfg.range(from).end - 1].test.negated;
-        Some(Label::text(
-            match (taken == otherwise, (to == taken) != negated) {
-                (true, _) => " true or false ",
-                (_, true) => " true ",
-                (_, false) => " false ",
-            },
-        ))
+        if taken == otherwise {
+            return Some(" true or false ");
+        }
+        let branch = &self.proc.code[self.cfg.range(from).end - 1];
+        let when_true = if branch.test.negated {
+            otherwise
+        } else {
+            taken
+        };
+        Some(if to == when_true { " true " } else { " false " })
     }
 
     /// The block whose edge to EXIT has to span several rows, and how many, for EXIT to stand below every block.
     fn edge_to_stretch(&self) -> Option<(Block, usize)> {
-        let (cfg, dominators) = (self.cfg, &self.dominators);
-        let mut row = vec![0; cfg.size()];
-        for &node in dominators.reverse_postorder() {
-            for &succ in cfg
-                .succs(node)
-                .iter()
-                .filter(|&&succ| dominators.rank(succ) > dominators.rank(node))
-            {
-                row[succ.index()] = row[succ.index()].max(row[node.index()] + 1);
+        // A node's row is the length of the longest path to it that takes only forward edges.
+        let mut row = vec![0; self.cfg.size()];
+        for &node in self.dominators.reverse_postorder() {
+            for &succ in self.cfg.succs(node) {
+                if self.dominators.rank(succ) > self.dominators.rank(node) {
+                    row[succ.index()] = row[succ.index()].max(row[node.index()] + 1);
+                }
             }
         }
-        let lowest = cfg.blocks().map(|block| row[block.index()]).max()?;
-        let last = *cfg
-            .preds(cfg.exit())
-            .iter()
-            .max_by_key(|pred| row[pred.index()])?;
-        (row[last.index()] < lowest).then(|| (last, lowest - row[last.index()] + 1))
+        let lowest = self.cfg.blocks().map(|block| row[block.index()]).max()?;
+        let exits = self.cfg.preds(self.cfg.exit());
+        let last = *exits.iter().max_by_key(|pred| row[pred.index()])?;
+        if row[last.index()] >= lowest {
+            return None;
+        }
+        Some((last, lowest - row[last.index()] + 1))
     }
 }

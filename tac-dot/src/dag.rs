@@ -7,6 +7,7 @@ use tac_ir::{EntityRef, Fault, Proc, Program, Show};
 
 use crate::canvas::{Canvas, Style, TINT};
 use crate::label::Label;
+use crate::procedures;
 
 /// Graphviz lays out each DAG alone, and packs them in rows of three.
 const LAYOUT: Style = &[
@@ -16,46 +17,42 @@ const LAYOUT: Style = &[
     ("ranksep", "0.5"),
 ];
 
-pub(crate) fn draw(
-    program: &Program,
-    effects: &Effects,
-    only: Option<usize>,
-) -> Result<Canvas, Fault> {
+pub(crate) fn draw(program: &Program, only: Option<usize>) -> Result<Canvas, Fault> {
+    let effects = Effects::new(program);
     let mut canvas = Canvas::new();
     canvas.graph(None, &[LAYOUT]);
     canvas.nodes(&[&[("shape", "plain"), ("ordering", "out")]]);
     canvas.edges(&[&[("dir", "none"), ("headport", "value:n")]]);
-    for (index, proc) in crate::chosen(program, only) {
+    for (index, proc) in procedures::chosen(program, only) {
         if proc.graph.is_some() {
             return Err(Fault::Input(
                 "a bare graph has no statements to make DAGs of: try --graph dom".into(),
             ));
         }
-        let (cfg, show) = (Cfg::new(proc), Show::new(&program.header, proc));
-        let escapes = Escapes::new(&program.header, effects, proc);
+        let cfg = Cfg::new(proc);
+        let show = Show::new(&program.header, proc);
+        let escapes = Escapes::new(&program.header, &effects, proc);
         canvas.scope(format_args!("p{index}"));
         for block in cfg.blocks() {
-            let title = match (program.procs.len(), cfg.blocks().len()) {
-                (1, 1) => None,
-                (1, _) => Some(Label::text(cfg.name(block))),
-                _ => Some(Label::text(format_args!(
-                    "{}: {}",
-                    proc.name,
-                    cfg.name(block)
-                ))),
-            };
-            canvas.open_frame(format_args!("B{}", block.index()), title.map(Label::bold));
-            draw_block(
-                &mut canvas,
-                proc,
-                show,
-                block,
-                &Dag::new(effects, &escapes, proc, cfg.range(block)),
+            let dag = Dag::new(&effects, &escapes, proc, cfg.range(block));
+            canvas.open_frame(
+                format_args!("B{}", block.index()),
+                title(program, proc, &cfg, block),
             );
+            draw_block(&mut canvas, proc, show, block, &dag);
             canvas.close();
         }
     }
     Ok(canvas)
+}
+
+/// As much as tells a block from the others.
+fn title(program: &Program, proc: &Proc, cfg: &Cfg, block: Block) -> Option<Label> {
+    let name = cfg.name(block);
+    if program.procs.len() > 1 {
+        return Some(Label::text(format_args!("{}: {name}", proc.name)).bold());
+    }
+    (cfg.blocks().len() > 1).then(|| Label::text(name).bold())
 }
 
 fn draw_block(canvas: &mut Canvas, proc: &Proc, show: Show, block: Block, dag: &Dag) {
@@ -81,37 +78,43 @@ fn draw_block(canvas: &mut Canvas, proc: &Proc, show: Show, block: Block, dag: &
 
 /// The names are part of the node, so that Graphviz leads no edge through them.
 fn node_label(proc: &Proc, show: Show, node: &DagNode) -> Label {
+    let mut row = value_cell(proc, show, node);
+    if !node.names.is_empty() || node.is_killed {
+        row = row.then(names_cell(proc, node));
+    }
+    row.within("tr")
+        .within(r#"table border="0" cellspacing="0" cellpadding="0""#)
+}
+
+/// An operator in a circle, or a leaf's bare value. Edges start and end here.
+fn value_cell(proc: &Proc, show: Show, node: &DagNode) -> Label {
     let value = Label::text(node.label_with_version(proc, show));
-    let value = match node.value {
-        DagValue::Operation(..) => {
-            let fill = if node.is_killed { "white" } else { TINT };
-            let round = format!(
-                r#"table port="value" style="rounded" bgcolor="{fill}" cellborder="0" cellspacing="0""#
-            );
-            value
-                .within(r#"td width="26" height="26""#)
-                .within("tr")
-                .within(round)
-                .within("td")
-        }
-        _ => value.within(r#"td port="value" cellpadding="2""#),
-    };
-    let names: Vec<_> = node
+    if !matches!(node.value, DagValue::Operation(..)) {
+        return value.within(r#"td port="value" cellpadding="2""#);
+    }
+    let fill = if node.is_killed { "white" } else { TINT };
+    let circle = format!(
+        r#"table port="value" style="rounded" bgcolor="{fill}" cellborder="0" cellspacing="0""#
+    );
+    value
+        .within(r#"td width="26" height="26""#)
+        .within("tr")
+        .within(circle)
+        .within("td")
+}
+
+fn names_cell(proc: &Proc, node: &DagNode) -> Label {
+    let names: Vec<&str> = node
         .names
         .iter()
-        .map(|&name| proc.vars.name(name).as_str())
+        .map(|&var| proc.vars.name(var).as_str())
         .collect();
-    let names = (!names.is_empty()).then(|| Label::text(names.join(", ")).bold().line());
-    let killed = node.is_killed.then(|| {
-        Label::text("killed")
-            .within("i")
-            .within(r#"font point-size="9""#)
-    });
-    let beside = names.into_iter().chain(killed).reduce(Label::then);
-    let beside =
-        beside.map(|beside| beside.within(r#"td align="left" balign="left" cellpadding="2""#));
-    value
-        .then(beside.unwrap_or_default())
-        .within("tr")
-        .within(r#"table border="0" cellspacing="0" cellpadding="0""#)
+    let mut label = Label::default();
+    if !names.is_empty() {
+        label = Label::text(names.join(", ")).bold().line();
+    }
+    if node.is_killed {
+        label = label.then(Label::remark("killed"));
+    }
+    label.within(r#"td align="left" balign="left" cellpadding="2""#)
 }

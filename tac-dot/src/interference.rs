@@ -1,11 +1,10 @@
 //! The interference graph: a node for each live range, in the colour of its register.
 
-use tac_gen::{Allocator, Config, Interference};
-use tac_ir::{Fault, Program};
+use tac_ir::{Fault, Interference, Proc, Program};
 
 use crate::canvas::{ACCENT, Canvas, FAINT, ROUND, Style};
-use crate::each_proc;
 use crate::label::Label;
+use crate::procedures;
 
 /// Light enough to carry black text. Each node names its register too, so the colours may repeat.
 const COLOURS: [&str; 8] = [
@@ -18,51 +17,37 @@ const SPILLED: Style = &[
     ("penwidth", "1.8"),
 ];
 const MOVE: Style = &[("style", "dashed"), ("color", FAINT), ("penwidth", "1.5")];
+/// Interference has no direction, so springs suit it better than ranks.
+const LAYOUT: Style = &[
+    ("layout", "fdp"),
+    ("splines", "true"),
+    ("K", "0.7"),
+    ("sep", "+8"),
+    ("esep", "+4"),
+];
 
-/// Draws the graphs that `tac-gen` coloured. Other code is first given to the colouring allocator.
+/// Draws the graphs that the colouring allocator left with the procedures.
 pub(crate) fn draw(program: &Program, only: Option<usize>) -> Result<Canvas, Fault> {
-    let generated;
-    let program = if program
-        .procs
-        .iter()
-        .any(|proc| Interference::of(proc).is_some())
-    {
-        program
-    } else {
-        let registers = program
-            .header
-            .registers
-            .unwrap_or(Config::default().registers);
-        generated = tac_gen::generate(
-            program.clone(),
-            Config::new(registers, Allocator::Color),
-            None,
-        )?;
-        &generated
-    };
-    let mut canvas = each_proc(program, only, |canvas, proc| {
-        let graph = Interference::of(proc).ok_or_else(|| {
-            let (name, most) = (&proc.name, Interference::MOST_NODES);
-            Fault::Input(match program.header.registers {
-                Some(_) => format!("`{name}` has too many live ranges to draw: the limit is {most} (see --proc)"),
-                None => "the registers of this machine code cannot be allocated anew, so it has no such graph".into(),
-            })
-        })?;
+    let mut canvas = procedures::draw_each(program, only, |canvas, proc| {
+        let Some(graph) = Interference::of(proc) else {
+            return Err(Fault::Input(why_there_is_no_graph(program, proc)));
+        };
         draw_graph(canvas, &graph);
         Ok(())
     })?;
-    // Interference has no direction, so springs suit it better than ranks.
-    canvas.graph(
-        None,
-        &[&[
-            ("layout", "fdp"),
-            ("splines", "true"),
-            ("K", "0.7"),
-            ("sep", "+8"),
-            ("esep", "+4"),
-        ]],
-    );
+    canvas.graph(None, &[LAYOUT]);
     Ok(canvas)
+}
+
+fn why_there_is_no_graph(program: &Program, proc: &Proc) -> String {
+    if program.header.registers.is_none() {
+        return "the registers of this machine code cannot be allocated anew, so it has no such graph".into();
+    }
+    format!(
+        "`{}` has too many live ranges to draw: the limit is {} (see --proc)",
+        proc.name,
+        Interference::MOST_NODES
+    )
 }
 
 fn draw_graph(canvas: &mut Canvas, graph: &Interference) {
@@ -72,29 +57,19 @@ fn draw_graph(canvas: &mut Canvas, graph: &Interference) {
     ]);
     canvas.edges(&[&[("dir", "none")]]);
     for (index, range) in graph.nodes.iter().enumerate() {
-        let place = range
-            .register
-            .map_or("spilled".into(), |register| format!("R{register}"));
-        let label = Label::text(&range.name)
-            .bold()
-            .line()
-            .then(Label::text(place).within(r#"font point-size="9""#));
-        let colour = range
-            .register
-            .map(|register| COLOURS[usize::from(register.wrapping_sub(1)) % COLOURS.len()]);
-        let filled = [("fillcolor", colour.unwrap_or_default())];
-        canvas.node(
-            index,
-            label,
-            &[if colour.is_some() { &filled } else { SPILLED }],
-        );
+        let name = Label::text(&range.name).bold().line();
+        if let Some(register) = range.register {
+            let label = name.then(Label::text(format_args!("R{register}")).small());
+            let colour = COLOURS[usize::from(register.saturating_sub(1)) % COLOURS.len()];
+            canvas.node(index, label, &[&[("fillcolor", colour)]]);
+        } else {
+            canvas.node(index, name.then(Label::text("spilled").small()), &[SPILLED]);
+        }
     }
-    graph
-        .edges
-        .iter()
-        .for_each(|&(one, other)| canvas.edge(one, other, None, &[]));
-    graph
-        .moves
-        .iter()
-        .for_each(|&(one, other)| canvas.edge(one, other, None, &[MOVE]));
+    for &(one, other) in &graph.edges {
+        canvas.edge(one, other, None, &[]);
+    }
+    for &(one, other) in &graph.moves {
+        canvas.edge(one, other, None, &[MOVE]);
+    }
 }

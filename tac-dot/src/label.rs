@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use tac_ir::{Mode, Proc, Scope};
+use tac_ir::Proc;
 
 /// Graphviz refuses a run of 16 KB of text, and nobody can read a line that long, so text wraps at this length.
 const LINE: usize = 100;
@@ -40,14 +40,21 @@ impl Label {
     pub(crate) fn within(self, element: impl Display) -> Self {
         let element = element.to_string();
         let name = element.split(' ').next().unwrap_or_default();
-        Self(format!(
-            "<{element}>{}</{name}>",
-            if self.0.is_empty() { " " } else { &self.0 }
-        ))
+        let content = if self.0.is_empty() { " " } else { &self.0 };
+        Self(format!("<{element}>{content}</{name}>"))
+    }
+
+    /// A few words of ours about a node, in small italics.
+    pub(crate) fn remark(text: &str) -> Self {
+        Self::text(text).within("i").small()
     }
 
     pub(crate) fn bold(self) -> Self {
         self.within("b")
+    }
+
+    pub(crate) fn small(self) -> Self {
+        self.within(r#"font point-size="9""#)
     }
 
     pub(crate) fn then(mut self, next: Self) -> Self {
@@ -59,12 +66,6 @@ impl Label {
     pub(crate) fn line(mut self) -> Self {
         self.0.push_str("<br/>");
         self
-    }
-}
-
-impl FromIterator<Label> for Label {
-    fn from_iter<T: IntoIterator<Item = Label>>(parts: T) -> Self {
-        parts.into_iter().fold(Self::default(), Self::then)
     }
 }
 
@@ -93,19 +94,13 @@ pub(crate) fn attribute(name: &str) -> String {
 
 /// `swap(ref x, ref y)`
 pub(crate) fn signature(proc: &Proc) -> Label {
-    let formal = |&param| {
-        let mode = match proc.vars[param].scope {
-            Scope::Param(Mode::Ref) => "ref ",
-            Scope::Param(Mode::Name) => "name ",
-            _ => "",
-        };
-        format!("{mode}{}", proc.vars.name(param))
-    };
-    let formals: Vec<_> = proc.params.iter().map(formal).collect();
-    let parentheses = if formals.is_empty() {
-        String::new()
-    } else {
-        format!("({})", formals.join(", "))
-    };
-    Label::text(format_args!("{}{parentheses}", proc.name))
+    if proc.params.is_empty() {
+        return Label::text(&proc.name);
+    }
+    let mut formals = Vec::new();
+    for &param in &proc.params {
+        let mode = proc.vars[param].scope.mode_word();
+        formals.push(format!("{mode}{}", proc.vars.name(param)));
+    }
+    Label::text(format_args!("{}({})", proc.name, formals.join(", ")))
 }

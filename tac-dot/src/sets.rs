@@ -10,9 +10,20 @@ use crate::label::Label;
 /// The most characters in a line of a set.
 const WIDTH: usize = 36;
 
-pub(crate) struct Sets(Vec<(Analysis, Table)>);
+/// An end of a block.
+#[derive(Clone, Copy)]
+pub(crate) enum End {
+    In,
+    Out,
+}
+
+#[derive(Default)]
+pub(crate) struct Sets {
+    tables: Vec<(Analysis, Table)>,
+}
 
 impl Sets {
+    /// Solves the analyses that a procedure carries. `effects` is called only if it carries any.
     pub(crate) fn new<'a>(
         header: &Header,
         effects: impl FnOnce() -> &'a Effects,
@@ -20,61 +31,61 @@ impl Sets {
         cfg: &Cfg,
         budget: &Budget,
     ) -> Result<Self, Fault> {
-        let asked: Vec<_> = Analysis::ALL
-            .iter()
-            .filter(|analysis| proc.annotations.has(analysis.key()))
-            .collect();
+        let mut sets = Self::default();
+        let mut asked = Analysis::ALL.to_vec();
+        asked.retain(|analysis| proc.annotations.has(analysis.key()));
         if asked.is_empty() {
-            return Ok(Self(Vec::new()));
+            return Ok(sets);
         }
         let tables = Tables::new(header, effects(), proc, cfg, budget)?;
-        let solve = |&analysis| {
+        for analysis in asked {
             let table = tables.solve(analysis, false)?;
-            budget.show(
-                cfg.blocks()
-                    .flat_map(|block| table.in_and_out(block))
-                    .map(|set| set.iter().len())
-                    .sum(),
-            )?;
-            Ok((analysis, table))
-        };
-        asked
-            .into_iter()
-            .map(solve)
-            .collect::<Result<_, _>>()
-            .map(Self)
+            let shown = cfg.blocks().flat_map(|block| table.in_and_out(block));
+            budget.show(shown.map(|set| set.iter().len()).sum())?;
+            sets.tables.push((analysis, table));
+        }
+        Ok(sets)
     }
 
     /// Whether the sets hold statement numbers, which the code then has to show.
-    pub(crate) fn name_statements(&self) -> bool {
-        self.0
+    pub(crate) fn hold_statement_numbers(&self) -> bool {
+        self.tables
             .iter()
             .any(|(analysis, _)| *analysis == Analysis::Reaching)
     }
 
-    /// The row for a block's IN sets, and the one for its OUT sets.
-    pub(crate) fn rows(&self, block: Block) -> [Label; 2] {
-        if self.0.is_empty() {
-            return Default::default();
+    /// The row for the sets at one end of a block. It is empty if there are none.
+    pub(crate) fn row(&self, block: Block, end: End) -> Label {
+        let key_lengths = self.tables.iter().map(|(analysis, _)| analysis.key().len());
+        let Some(key_width) = key_lengths.max() else {
+            return Label::default();
+        };
+        // A border parts the row from the code: at its bottom, or at its top.
+        let (name, border_side) = match end {
+            End::In => ("IN", "b"),
+            End::Out => ("OUT", "t"),
+        };
+        let mut lines = Label::default();
+        for (analysis, table) in &self.tables {
+            let [at_start, at_end] = table.in_and_out(block);
+            let facts = match end {
+                End::In => at_start,
+                End::Out => at_end,
+            };
+            let heading = format!("{:key_width$} {name:3} ", analysis.key());
+            // SVG drops ordinary spaces at the start of a text.
+            let indent = "\u{a0}".repeat(heading.len());
+            for (index, line) in write_set(facts.iter(), WIDTH).lines().enumerate() {
+                let start = if index == 0 { &heading } else { &indent };
+                lines = lines.then(Label::text(format_args!("{start}{line}")).line());
+            }
         }
-        let longest = self
-            .0
-            .iter()
-            .map(|(analysis, _)| analysis.key().len())
-            .max()
-            .unwrap_or(0);
-        [(0, "IN", "b"), (1, "OUT", "t")].map(|(end, name, side)| {
-            let lines = self.0.iter().flat_map(|(analysis, table)| {
-                let set = write_set(table.in_and_out(block)[end].iter(), WIDTH);
-                let heading = format!("{:longest$} {name:3} ", analysis.key());
-                let indent = "\u{a0}".repeat(heading.len());
-                let starts = [heading].into_iter().chain(std::iter::repeat(indent));
-                starts.zip(set.lines()).map(|(start, line)| Label::text(start + line).line()).collect::<Vec<_>>()
-            });
-            let cell = format!(
-                r##"td align="left" balign="left" bgcolor="#f3f8f1" border="1" sides="{side}" color="#b9c4b5""##
-            );
-            lines.collect::<Label>().within(r##"font point-size="10" color="#1d5426""##).within(cell).within("tr")
-        })
+        let cell = format!(
+            r##"td align="left" balign="left" bgcolor="#f3f8f1" border="1" sides="{border_side}" color="#b9c4b5""##
+        );
+        lines
+            .within(r##"font point-size="10" color="#1d5426""##)
+            .within(cell)
+            .within("tr")
     }
 }

@@ -1,11 +1,10 @@
 //! The phases after selection, which a procedure and an argument by name both go through.
 
-use tac_ir::Fault;
+use tac_ir::{Fault, Interference};
 
 use crate::body::Body;
 use crate::config::Allocator;
 use crate::context::Context;
-use crate::interference::Interference;
 use crate::{color, local, trees};
 
 /// Turns selected instructions into the machine's own. Gives the interference graph, if one was recorded.

@@ -24,7 +24,7 @@ mod report;
 mod spill;
 mod webs;
 
-use tac_ir::{EntityRef, Fault};
+use tac_ir::{EntityRef, Fault, Interference};
 
 use self::coloring::Coloring;
 use self::graph::Graph;
@@ -34,7 +34,6 @@ use self::webs::Webs;
 use crate::body::{Body, Virtual, replace_reads, written};
 use crate::emit::emit;
 use crate::frame::Frame;
-use crate::interference::Interference;
 use crate::liveness::SURPLUS;
 
 /// In so many rounds a spilled web is first split into shorter ones. Later it is not, so that the rounds stay few.

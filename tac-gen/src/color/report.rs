@@ -1,7 +1,7 @@
 //! What the colouring allocator tells: the steps that `--explain` prints, and the graph that `tac-dot` draws.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{EntityRef, Var};
+use tac_ir::{EntityRef, Interference, LiveRange, Var};
 
 use super::coloring::{Coloring, Step};
 use super::graph::Graph;
@@ -9,7 +9,6 @@ use super::webs::Webs;
 use crate::body::{Body, Virtual, moved, written};
 use crate::context::MOST_REGISTERS;
 use crate::frame::Frame;
-use crate::interference::{Interference, LiveRange};
 use crate::liveness::SURPLUS;
 
 pub(super) struct Report<'a> {

@@ -14,6 +14,10 @@ pub struct Meaning {
     pub leaks_trap: bool,
     /// Every address has a pointer type, and points only to cells of that type. No store converts.
     pub has_typed_pointers: bool,
+    /// Touching a cell outside its object, or reading one that was never set, is a trap.
+    pub memory_is_checked: bool,
+    /// The distance between the addresses of two integers that are neighbours in an array.
+    pub integer_stride: u8,
     /// How `print` writes a float.
     pub float_format: FloatFormat,
 }
@@ -33,6 +37,8 @@ pub(super) const TEXTBOOK: Meaning = Meaning {
     missing_result_traps: false,
     leaks_trap: false,
     has_typed_pointers: false,
+    memory_is_checked: false,
+    integer_stride: 1,
     float_format: FloatFormat::Shortest,
 };
 
@@ -42,10 +48,14 @@ pub(super) const BRIL: Meaning = Meaning {
     missing_result_traps: true,
     leaks_trap: true,
     has_typed_pointers: true,
+    memory_is_checked: true,
+    integer_stride: 1,
     float_format: FloatFormat::SeventeenDecimals,
 };
 
 pub(super) const NANJING: Meaning = Meaning {
     main_is_top_level: false,
+    // Its addresses count bytes.
+    integer_stride: 4,
     ..TEXTBOOK
 };

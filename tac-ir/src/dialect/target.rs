@@ -13,6 +13,24 @@ pub struct Target {
     operations: &'static [&'static [Op]],
     /// The integers that mean the same to all its interpreters.
     pub exact_integers: RangeInclusive<i64>,
+    /// A constant beyond those integers can still be written down.
+    pub spells_wide_constants: bool,
+    /// It computes with floats.
+    pub has_floats: bool,
+    /// It has string constants.
+    pub has_strings: bool,
+    /// Procedures can share variables.
+    pub has_globals: bool,
+    /// A parameter can be passed by reference or by name.
+    pub has_reference_parameters: bool,
+    /// A procedure can be called without being defined.
+    pub calls_undefined_procedures: bool,
+    /// Main can have parameters.
+    pub main_has_parameters: bool,
+    /// Main can return a value.
+    pub main_returns_value: bool,
+    /// A `print` takes exactly one integer.
+    pub prints_one_integer: bool,
     /// Operations work on registers, and only loads and stores touch variables.
     pub has_registers: bool,
     /// Every name has one type, and nothing converts.
@@ -63,6 +81,15 @@ pub(super) const PLAIN: Target = Target {
         &[Convert, Neg, Rem, Pow, Ne, Addr, Arg, Read, Nop, Halt],
     ],
     exact_integers: i64::MIN..=i64::MAX,
+    spells_wide_constants: true,
+    has_floats: true,
+    has_strings: true,
+    has_globals: true,
+    has_reference_parameters: true,
+    calls_undefined_procedures: true,
+    main_has_parameters: true,
+    main_returns_value: true,
+    prints_one_integer: false,
     has_registers: false,
     is_strictly_typed: false,
     allows_any_name: false,
@@ -82,6 +109,11 @@ pub(super) const BRIL: Target = Target {
     operations: &[BASIC, TRUTH_VALUES, &[Alloc, Free, Chr, Ord, Nop]],
     // Its own interpreter reads a constant as a double.
     exact_integers: -(1 << 53)..=1 << 53,
+    has_strings: false,
+    has_globals: false,
+    has_reference_parameters: false,
+    calls_undefined_procedures: false,
+    main_returns_value: false,
     is_strictly_typed: true,
     allows_any_name: true,
     has_constant_operands: false,
@@ -98,6 +130,14 @@ pub(super) const NANJING: Target = Target {
     operations: &[BASIC, &[Addr, Arg, Read]],
     // One of its simulators has 32 bits.
     exact_integers: i32::MIN as i64..=i32::MAX as i64,
+    spells_wide_constants: false,
+    has_floats: false,
+    has_strings: false,
+    has_globals: false,
+    has_reference_parameters: false,
+    calls_undefined_procedures: false,
+    main_has_parameters: false,
+    prints_one_integer: true,
     has_subscripts: false,
     branches_on_value: false,
     pushes_arguments: true,

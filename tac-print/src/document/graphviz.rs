@@ -1,102 +1,113 @@
-//! The pictures of a page, laid out by Graphviz's `dot`.
+//! The pictures of a page, laid out by Graphviz's `dot` if the host lets us run it.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::process::{Command, Output, Stdio};
+use std::process::{Output, Stdio};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// The most nodes and edges in one picture, and in all those of a page. The time of `dot` grows fast beyond them.
-const PICTURE: usize = 1_000;
-const PAGE: usize = 10_000;
+use tac_command::{Host, System};
+
+/// The most nodes and edges in one picture. The time of `dot` grows fast beyond it.
+const MOST_IN_PICTURE: usize = 1_000;
+/// The most nodes and edges in all the pictures of a page.
+const MOST_IN_PAGE: usize = 10_000;
 /// How long `dot` may take over one picture.
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIME_LIMIT: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
 pub(super) struct Graphviz {
     pictures: usize,
     elements: usize,
     /// Whether `dot` had to be stopped. It then gets no more pictures, as each might take as long.
-    has_hung: bool,
+    has_timed_out: bool,
 }
 
 impl Graphviz {
     /// A picture as an `svg` element, or the reason why there is none.
-    pub(super) fn svg(&mut self, dot: &str) -> Result<String, String> {
+    pub(super) fn svg(&mut self, dot: &str, host: &mut Host) -> Result<String, String> {
+        let Some(system) = host.system else {
+            return Err("pictures need `dot`, and no other program can be started here".into());
+        };
+        self.count_picture(dot)?;
+        match run_dot(system, dot) {
+            Ok(output) => self.element(&output),
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(
+                "pictures need `dot`, which comes with Graphviz, and it is not installed".into(),
+            ),
+            Err(error) if error.kind() == ErrorKind::TimedOut => {
+                self.has_timed_out = true;
+                let seconds = TIME_LIMIT.as_secs();
+                let why = format!("`dot` gave no answer in {seconds} seconds, and was stopped");
+                host.warn(format_args!("{why}, so the page lacks pictures"));
+                Err(why)
+            }
+            Err(error) => Err(format!("`dot` could not be run ({error})")),
+        }
+    }
+
+    /// Counts a picture against the limits, or says which one it breaks.
+    fn count_picture(&mut self, dot: &str) -> Result<(), String> {
         // tac-dot writes a line for each node and edge.
         let elements = dot.lines().count();
-        if elements > PICTURE {
+        if elements > MOST_IN_PICTURE {
             return Err(format!(
-                "it has more than {PICTURE} nodes and edges; `tac-dot` can still draw it"
+                "it has more than {MOST_IN_PICTURE} nodes and edges; `tac-dot` can still draw it"
             ));
         }
-        if self.elements + elements > PAGE {
+        if self.elements + elements > MOST_IN_PAGE {
             return Err(format!(
-                "a page has room for {PAGE} nodes and edges; `tac-dot --proc` can still draw it"
+                "a page has room for {MOST_IN_PAGE} nodes and edges; `tac-dot --proc` can still draw it"
             ));
         }
-        if self.has_hung {
+        if self.has_timed_out {
             return Err("`dot` had to be stopped on an earlier picture".into());
         }
-        (self.pictures, self.elements) = (self.pictures + 1, self.elements + elements);
-        let output = run(dot).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                "pictures need `dot`, which comes with Graphviz, and it is not installed".into()
-            }
-            ErrorKind::TimedOut => {
-                self.has_hung = true;
-                let why = format!(
-                    "`dot` gave no answer in {} seconds, and was stopped",
-                    PATIENCE.as_secs()
-                );
-                // Nobody is left to tell if stderr is closed.
-                let _ = writeln!(io::stderr(), "warning: {why}, so the page lacks pictures");
-                why
-            }
-            _ => format!("`dot` could not be run ({error})"),
-        })?;
-        let svg = String::from_utf8_lossy(&output.stdout);
-        let start = svg.find("<svg").filter(|_| output.status.success());
-        let start = start.ok_or_else(|| {
-            format!(
-                "`dot` failed ({})",
-                String::from_utf8_lossy(&output.stderr).trim()
-            )
-        })?;
+        self.pictures += 1;
+        self.elements += elements;
+        Ok(())
+    }
+
+    /// The `svg` element in what `dot` wrote, made fit to stand in a page beside others.
+    fn element(&self, output: &Output) -> Result<String, String> {
+        let file = String::from_utf8_lossy(&output.stdout);
+        let (true, Some(start)) = (output.status.success(), file.find("<svg")) else {
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            return Err(format!("`dot` failed ({})", complaint.trim()));
+        };
         // A browser would show the keys of the nodes as tooltips.
-        let is_shown = |line: &&str| !line.starts_with("<title>") && !line.starts_with("<!--");
-        let svg: String = svg[start..]
+        let svg: String = file[start..]
             .split_inclusive('\n')
-            .filter(is_shown)
+            .filter(|line| !line.starts_with("<title>") && !line.starts_with("<!--"))
             .collect();
         // Each picture numbers its ids from the start. In a label a quotation mark is `&quot;`, so these are all ids.
         Ok(svg.replace(" id=\"", &format!(" id=\"figure{}-", self.pictures)))
     }
 }
 
-fn run(dot: &str) -> io::Result<Output> {
-    let mut child = Command::new("dot")
+fn run_dot(system: System, dot: &str) -> io::Result<Output> {
+    let mut child = system
+        .command("dot")
         .arg("-Tsvg")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()?;
     // Any pipe may block, so each has a thread. If `dot` stops reading, its status says why.
-    let (mut stdin, dot) = (child.stdin.take().expect("stdin is piped"), dot.to_owned());
-    thread::spawn(move || stdin.write_all(dot.as_bytes()));
-    let stdout = drain(child.stdout.take().expect("stdout is piped"));
-    let stderr = drain(child.stderr.take().expect("stderr is piped"));
-    let deadline = Instant::now() + PATIENCE;
-    while Instant::now() < deadline {
+    let mut stdin = child.stdin.take().expect("stdin is piped");
+    let input = dot.to_owned();
+    thread::spawn(move || stdin.write_all(input.as_bytes()));
+    let stdout = read_in_thread(system, child.stdout.take().expect("stdout is piped"));
+    let stderr = read_in_thread(system, child.stderr.take().expect("stderr is piped"));
+    let deadline = system.now() + TIME_LIMIT;
+    while system.now() < deadline {
         if let Some(status) = child.try_wait()?
             && stdout.is_finished()
             && stderr.is_finished()
         {
-            let [stdout, stderr] =
-                [stdout, stderr].map(|reader| reader.join().expect("reading does not panic"));
             return Ok(Output {
                 status,
-                stdout: stdout?,
-                stderr: stderr?,
+                stdout: stdout.join().expect("reading does not panic")?,
+                stderr: stderr.join().expect("reading does not panic")?,
             });
         }
         thread::sleep(Duration::from_millis(2));
@@ -106,9 +117,14 @@ fn run(dot: &str) -> io::Result<Output> {
     Err(ErrorKind::TimedOut.into())
 }
 
-fn drain(mut pipe: impl Read + Send + 'static) -> JoinHandle<io::Result<Vec<u8>>> {
+/// Only a caller that holds the `System` may start a thread.
+fn read_in_thread(
+    _: System,
+    mut pipe: impl Read + Send + 'static,
+) -> JoinHandle<io::Result<Vec<u8>>> {
     thread::spawn(move || {
         let mut bytes = Vec::new();
-        pipe.read_to_end(&mut bytes).map(|_| bytes)
+        pipe.read_to_end(&mut bytes)?;
+        Ok(bytes)
     })
 }

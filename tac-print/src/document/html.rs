@@ -1,12 +1,15 @@
 //! A report as one page that needs no other file, no script and no network.
 
 use html_escape::encode_text;
+use tac_command::Host;
 
 use super::graphviz::Graphviz;
-use super::{Cell, Document, Line, Mark, Part, Table, map_prose};
+use super::{Cell, Document, Line, Mark, Part, Table, prose};
+use crate::words::commas;
 
-pub(crate) fn write(document: &Document) -> String {
-    let (title, style) = (document.title, include_str!("page.css"));
+pub(crate) fn write(document: &Document, host: &mut Host) -> String {
+    let title = document.title;
+    let style = include_str!("page.css");
     let mut page = format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -15,54 +18,52 @@ pub(crate) fn write(document: &Document) -> String {
     let mut graphviz = Graphviz::default();
     for part in &document.parts {
         page += &match part {
-            Part::Heading(level, title) => format!("<h{0}>{1}</h{0}>\n", level + 1, prose(title)),
-            Part::Paragraph(text) => format!("<p>{}</p>\n", prose(text)),
+            Part::Heading(level, title) => {
+                format!("<h{0}>{1}</h{0}>\n", level + 1, sentence(title))
+            }
+            Part::Paragraph(text) => format!("<p>{}</p>\n", sentence(text)),
             Part::Listing(text) => format!("<pre>\n{}</pre>\n", encode_text(text)),
             Part::Table(content) => table(content),
             Part::Code(lines) => code(lines),
-            Part::Picture(picture) => match (graphviz.svg(&picture.dot), prose(&picture.caption)) {
-                (Ok(svg), caption) => {
-                    format!("<figure>\n{svg}<figcaption>{caption}</figcaption>\n</figure>\n")
-                }
-                (Err(why), caption) => format!(
-                    "<p class=\"missing\">{caption} is not shown: {}.</p>\n",
-                    prose(&why)
-                ),
-            },
+            Part::Picture { caption, dot } => figure(caption, graphviz.svg(dot, host)),
         };
     }
     page + "</body>\n</html>\n"
 }
 
+/// A picture, or the reason why it is left out.
+fn figure(caption: &str, svg: Result<String, String>) -> String {
+    let caption = sentence(caption);
+    match svg {
+        Ok(svg) => format!("<figure>\n{svg}<figcaption>{caption}</figcaption>\n</figure>\n"),
+        Err(why) => format!(
+            "<p class=\"missing\">{caption} is not shown: {}.</p>\n",
+            sentence(&why)
+        ),
+    }
+}
+
 fn table(table: &Table) -> String {
-    let class = |column| {
-        if table.is_numeric(column) {
+    let mut html = String::from("<div class=\"table\"><table>\n<thead><tr>");
+    let mut classes = Vec::new();
+    for (column, title) in table.titles.iter().enumerate() {
+        let class = if table.is_numeric(column) {
             " class=\"number\""
         } else {
             ""
-        }
-    };
-    let classes: Vec<_> = (0..table.titles.len()).map(class).collect();
-    let mut html = String::from("<div class=\"table\"><table>\n<thead><tr>");
-    html.extend(
-        table
-            .titles
-            .iter()
-            .zip(&classes)
-            .map(|(title, class)| format!("<th{class}>{}</th>", prose(title))),
-    );
+        };
+        html += &format!("<th{class}>{}</th>", sentence(title));
+        classes.push(class);
+    }
     html += "</tr></thead>\n<tbody>\n";
     for row in &table.rows {
-        html += if matches!(row[0], Cell::Empty) {
-            "<tr class=\"continued\">"
-        } else {
-            "<tr>"
+        html += match row[0] {
+            Cell::Empty => "<tr class=\"continued\">",
+            _ => "<tr>",
         };
-        html.extend(
-            row.iter()
-                .zip(&classes)
-                .map(|(cell, class)| format!("<td{class}>{}</td>", entry(cell))),
-        );
+        for (cell, class) in row.iter().zip(&classes) {
+            html += &format!("<td{class}>{}</td>", entry(cell));
+        }
         html += "</tr>\n";
     }
     html + "</tbody>\n</table></div>\n"
@@ -73,51 +74,44 @@ fn entry(cell: &Cell) -> String {
         Cell::Empty => String::new(),
         Cell::Number(number) => number.to_string(),
         Cell::Code(text) => inline_code(text),
-        Cell::Prose(text) => prose(text),
+        Cell::Prose(text) => sentence(text),
         Cell::Set(members) => {
-            // A line may end between members, but not inside `a + b`.
-            let whole = |member: &String| match member.contains(' ') {
-                true => format!("<span>{}</span>", encode_text(member)),
-                false => encode_text(member).into_owned(),
-            };
-            format!(
-                "<code>{{{}}}</code>",
-                super::commas(members.iter().map(whole))
-            )
+            let members = members.iter().map(|member| unbreakable(member));
+            format!("<code>{{{}}}</code>", commas(members))
         }
+    }
+}
+
+/// A line may end between the members of a set, but not inside `a + b`.
+fn unbreakable(member: &str) -> String {
+    if member.contains(' ') {
+        format!("<span>{}</span>", encode_text(member))
+    } else {
+        encode_text(member).into_owned()
     }
 }
 
 fn code(lines: &[Line]) -> String {
     let mut html = String::from("<table class=\"code\">\n");
-    for Line {
-        mark,
-        number,
-        code,
-        remarks,
-    } in lines
-    {
-        let (class, sign) = match mark {
+    for line in lines {
+        let (class, sign) = match line.mark {
             Mark::Kept => ("", ""),
             Mark::Removed => (" class=\"removed\"", "−"),
             Mark::Added => (" class=\"added\"", "+"),
         };
-        let number = number.map(|number| number.to_string()).unwrap_or_default();
-        let remarks = remarks
-            .iter()
-            .map(|remark| prose(remark))
-            .collect::<Vec<_>>()
-            .join("<br>");
+        let remarks: Vec<String> = line.remarks.iter().map(|remark| sentence(remark)).collect();
         html += &format!(
-            "<tr{class}><td>{sign}</td><td>{number}</td><td>{}</td><td>{remarks}</td></tr>\n",
-            inline_code(code)
+            "<tr{class}><td>{sign}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
+            line.number_text(),
+            inline_code(&line.code),
+            remarks.join("<br>")
         );
     }
     html + "</table>\n"
 }
 
-fn prose(text: &str) -> String {
-    map_prose(text, |words| encode_text(words).into_owned(), inline_code)
+fn sentence(text: &str) -> String {
+    prose::rewrite(text, |words| encode_text(words).into_owned(), inline_code)
 }
 
 fn inline_code(text: &str) -> String {

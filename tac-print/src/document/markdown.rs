@@ -1,55 +1,51 @@
 //! A report as CommonMark, with GitHub's tables. Markdown cannot hold a picture, so it has none.
 
-use super::{Cell, Document, Part, Table, commas, map_prose, text};
+use super::{Cell, Document, Part, Table, prose, text};
+use crate::words::commas;
+
+/// The characters that may mean something in a sentence, unless a backslash stands before them.
+const MARKUP: &str = "\\`*_[]<>&#~$";
 
 pub(crate) fn write(document: &Document) -> String {
-    let parts = document.parts.iter().filter_map(|part| {
-        Some(match part {
-            Part::Heading(level, title) => format!("{} {}\n", "#".repeat(level + 1), prose(title)),
-            Part::Paragraph(text) => prose(text) + "\n",
+    let mut parts = vec![format!("# {}\n", document.title)];
+    for part in &document.parts {
+        parts.push(match part {
+            Part::Heading(level, title) => {
+                format!("{} {}\n", "#".repeat(level + 1), sentence(title))
+            }
+            Part::Paragraph(text) => sentence(text) + "\n",
             Part::Listing(text) => fenced("text", text),
             Part::Table(content) => table(content),
             Part::Code(lines) => fenced("diff", &text::code(lines, false)),
-            Part::Picture(_) => return None,
-        })
-    });
-    [format!("# {}\n", document.title)]
-        .into_iter()
-        .chain(parts)
-        .collect::<Vec<_>>()
-        .join("\n")
+            Part::Picture { .. } => continue,
+        });
+    }
+    parts.join("\n")
 }
 
 fn table(table: &Table) -> String {
-    // A bar ends a cell even inside code, unless it is escaped.
-    let row = |entries: Vec<String>| {
-        entries
-            .iter()
-            .map(|entry| format!("| {} ", entry.replace('|', "\\|")))
-            .collect::<String>()
-            + "|\n"
-    };
-    let rule = |column| {
-        if table.is_numeric(column) {
-            "--:"
+    let mut text = row(table.titles.iter().cloned());
+    for column in 0..table.titles.len() {
+        text += if table.is_numeric(column) {
+            "| --: "
         } else {
-            "---"
-        }
-        .to_owned()
-    };
-    let head = [
-        table.titles.clone(),
-        (0..table.titles.len()).map(rule).collect(),
-    ];
-    head.into_iter()
-        .chain(
-            table
-                .rows
-                .iter()
-                .map(|cells| cells.iter().map(entry).collect()),
-        )
-        .map(row)
-        .collect()
+            "| --- "
+        };
+    }
+    text += "|\n";
+    for cells in &table.rows {
+        text += &row(cells.iter().map(entry));
+    }
+    text
+}
+
+fn row(entries: impl Iterator<Item = String>) -> String {
+    let mut text = String::new();
+    for entry in entries {
+        // A bar ends a cell even inside code, unless it is escaped.
+        text += &format!("| {} ", entry.replace('|', "\\|"));
+    }
+    text + "|\n"
 }
 
 fn entry(cell: &Cell) -> String {
@@ -57,31 +53,33 @@ fn entry(cell: &Cell) -> String {
         Cell::Empty => String::new(),
         Cell::Number(number) => number.to_string(),
         Cell::Code(text) => code(text),
-        Cell::Prose(text) => prose(text),
+        Cell::Prose(text) => sentence(text),
         Cell::Set(members) => code(&format!("{{{}}}", commas(members))),
     }
 }
 
-fn prose(text: &str) -> String {
-    let escape = |c: char| {
-        "\\`*_[]<>&#~$"
-            .contains(c)
-            .then_some('\\')
-            .into_iter()
-            .chain([c])
-    };
-    map_prose(text, |words| words.chars().flat_map(escape).collect(), code)
+fn sentence(text: &str) -> String {
+    prose::rewrite(text, escaped, code)
+}
+
+fn escaped(words: &str) -> String {
+    let mut text = String::new();
+    for c in words.chars() {
+        if MARKUP.contains(c) {
+            text.push('\\');
+        }
+        text.push(c);
+    }
+    text
 }
 
 fn code(text: &str) -> String {
     let fence = fence_for(text, 1);
     // A reader takes one space off each end.
-    let space = if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with('`') {
-        " "
-    } else {
-        ""
-    };
-    format!("{fence}{space}{text}{space}{fence}")
+    if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with('`') {
+        return format!("{fence} {text} {fence}");
+    }
+    format!("{fence}{text}{fence}")
 }
 
 fn fenced(language: &str, lines: &str) -> String {
@@ -91,9 +89,6 @@ fn fenced(language: &str, lines: &str) -> String {
 
 /// More backquotes in a row than the text has.
 fn fence_for(text: &str, least: usize) -> String {
-    "`".repeat(
-        text.split(|c| c != '`')
-            .map(|run| run.len() + 1)
-            .fold(least, usize::max),
-    )
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest_run + 1))
 }

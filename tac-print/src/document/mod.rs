@@ -1,14 +1,20 @@
 //! What a report says, apart from how it looks. `text`, `markdown` and `html` each write a whole one, so each is the
-//! one place where a user's text is escaped for its format.
+//! one place where a user's text is escaped for its format. `prose` finds the code in a sentence, and `graphviz` lays
+//! out a page's pictures.
 
 mod graphviz;
 pub(crate) mod html;
 pub(crate) mod markdown;
+pub(crate) mod prose;
 pub(crate) mod text;
 
 use std::fmt::Display;
 
+use tac_dot::Picture;
 use tac_ir::{Fault, Program};
+
+use self::prose::visible;
+use crate::words::commas;
 
 /// A report. In its titles and prose, code stands between backquotes, as it does in the reasons of `--explain`.
 pub(crate) struct Document {
@@ -26,7 +32,10 @@ enum Part {
     Listing(String),
     Table(Table),
     Code(Vec<Line>),
-    Picture(Picture),
+    Picture {
+        caption: String,
+        dot: String,
+    },
 }
 
 struct Table {
@@ -54,16 +63,11 @@ pub(crate) struct Line {
 }
 
 /// What a step did to a line.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Mark {
     Kept,
     Removed,
     Added,
-}
-
-struct Picture {
-    caption: String,
-    dot: String,
 }
 
 impl Document {
@@ -92,17 +96,19 @@ impl Document {
     }
 
     /// Adds a table, without the columns that have nothing in them.
-    pub(crate) fn table(&mut self, titles: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) {
-        let mut rows: Vec<_> = rows.into_iter().collect();
-        let mut titles: Vec<_> = titles.iter().map(|&title| title.to_owned()).collect();
+    pub(crate) fn table(&mut self, titles: &[&str], mut rows: Vec<Vec<Cell>>) {
+        let mut titles: Vec<String> = titles.iter().map(|&title| title.to_owned()).collect();
         for column in (0..titles.len()).rev() {
             if rows.iter().all(|row| matches!(row[column], Cell::Empty)) {
                 titles.remove(column);
-                rows.iter_mut().for_each(|row| drop(row.remove(column)));
+                for row in &mut rows {
+                    row.remove(column);
+                }
             }
         }
-        self.parts
-            .extend((!titles.is_empty()).then_some(Part::Table(Table { titles, rows })));
+        if !titles.is_empty() {
+            self.parts.push(Part::Table(Table { titles, rows }));
+        }
     }
 
     /// Adds a picture of a program or of one of its procedures, if the format can show one.
@@ -110,15 +116,14 @@ impl Document {
         &mut self,
         caption: impl Into<String>,
         program: &Program,
-        picture: tac_dot::Picture,
+        picture: Picture,
         only: Option<&str>,
     ) -> Result<(), Fault> {
         if self.has_pictures {
-            let dot = tac_dot::draw(program, picture, only)?;
-            self.parts.push(Part::Picture(Picture {
+            self.parts.push(Part::Picture {
                 caption: caption.into(),
-                dot,
-            }));
+                dot: tac_dot::draw(program, picture, only)?,
+            });
         }
         Ok(())
     }
@@ -126,9 +131,14 @@ impl Document {
 
 impl Table {
     fn is_numeric(&self, column: usize) -> bool {
+        let mut cells = self.rows.iter().map(|row| &row[column]);
+        cells.all(|cell| matches!(cell, Cell::Number(_) | Cell::Empty))
+    }
+
+    fn has_sets(&self, column: usize) -> bool {
         self.rows
             .iter()
-            .all(|row| matches!(row[column], Cell::Number(_) | Cell::Empty))
+            .any(|row| matches!(row[column], Cell::Set(_)))
     }
 }
 
@@ -137,29 +147,34 @@ impl Cell {
         Self::Code(visible(&text.to_string()))
     }
 
+    pub(crate) fn prose(text: impl Display) -> Self {
+        Self::Prose(text.to_string())
+    }
+
     pub(crate) fn count(count: usize) -> Self {
         Self::Number(count as u64)
     }
 
     /// Pieces of code with commas between them.
     pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> Self {
-        Some(commas(items))
-            .filter(|list| !list.is_empty())
-            .map_or(Self::Empty, Self::code)
+        let list = commas(items);
+        if list.is_empty() {
+            Self::Empty
+        } else {
+            Self::code(list)
+        }
     }
 
     pub(crate) fn set(members: impl IntoIterator<Item = impl Display>) -> Self {
-        Self::Set(
-            members
-                .into_iter()
-                .map(|member| visible(&member.to_string()))
-                .collect(),
-        )
+        let members = members
+            .into_iter()
+            .map(|member| visible(&member.to_string()));
+        Self::Set(members.collect())
     }
 
-    /// Keeps a cell in only the first of a group of rows.
-    pub(crate) fn only_if(self, is_first: bool) -> Self {
-        if is_first { self } else { Self::Empty }
+    /// This cell or an empty one, as for a name that stands in only the first of a group of rows.
+    pub(crate) fn only_if(self, is_shown: bool) -> Self {
+        if is_shown { self } else { Self::Empty }
     }
 }
 
@@ -172,68 +187,11 @@ impl Line {
             remarks: Vec::new(),
         }
     }
-}
 
-impl Mark {
-    fn sign(self) -> char {
-        match self {
-            Self::Kept => ' ',
-            Self::Removed => '-',
-            Self::Added => '+',
-        }
+    /// What stands in the margin.
+    fn number_text(&self) -> String {
+        self.number
+            .map(|number| number.to_string())
+            .unwrap_or_default()
     }
-}
-
-/// `a, b, c`
-pub(crate) fn commas(items: impl IntoIterator<Item = impl Display>) -> String {
-    items
-        .into_iter()
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-/// `1 block`, `2 blocks`
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Spells out control characters, which would break a row or drive the terminal.
-fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    text.chars().for_each(|c| {
-        if c.is_control() {
-            shown.extend(c.escape_debug())
-        } else {
-            shown.push(c)
-        }
-    });
-    shown
-}
-
-/// Rewrites prose: its words with one function, and what stands between backquotes with another.
-pub(crate) fn map_prose(
-    prose: &str,
-    words: impl Fn(&str) -> String,
-    code: impl Fn(&str) -> String,
-) -> String {
-    let (prose, mut result) = (visible(prose), String::new());
-    let mut rest = prose.as_str();
-    while let Some((before, after)) = rest.split_once('`')
-        && let Some(end) = end_of_code(after).or_else(|| after.find('`'))
-    {
-        result.extend([words(before), code(&after[..end])]);
-        rest = &after[end + 1..];
-    }
-    result + &words(rest)
-}
-
-/// The first backquote that is not part of a string constant.
-fn end_of_code(text: &str) -> Option<usize> {
-    let (mut in_string, mut escaped) = (false, false);
-    text.find(|c| {
-        in_string ^= c == '"' && !escaped;
-        escaped = c == '\\' && !escaped;
-        c == '`' && !in_string
-    })
 }

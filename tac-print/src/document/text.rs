@@ -1,197 +1,176 @@
 //! A report for a terminal: columns aligned by the width that their characters take on a screen.
 
 use anstyle::{AnsiColor, Style};
+use comfy_table::CellAlignment;
 use tac_flow::tables::write_set;
+use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Cell, Document, Line, Mark, Part, Table, map_prose};
+use super::{Cell, Document, Line, Mark, Part, Table, prose};
 
 /// Paragraphs wrap at this width, and so do the sets of a table that would be wider.
 const PAGE: usize = 110;
-/// An entry wider than this juts out of its column, rather than widen every row.
+/// No column grows wider than this, or one long entry would pad every row.
 const WIDEST: usize = 80;
+/// Sets wrap no tighter than this, even if the table then overflows the page.
+const NARROWEST: usize = 20;
+/// The spaces between two columns.
+const GAP: u16 = 2;
 
 pub(crate) fn write(document: &Document, in_colour: bool) -> String {
+    let mut parts = Vec::new();
+    for part in &document.parts {
+        parts.push(match part {
+            Part::Heading(level, title) => heading(*level, title, in_colour),
+            Part::Paragraph(text) => {
+                textwrap::fill(&without_backquotes(text), wrapping(PAGE).break_words(false)) + "\n"
+            }
+            Part::Listing(text) => text.clone(),
+            Part::Table(content) => table(content),
+            Part::Code(lines) => code(lines, in_colour),
+            Part::Picture { .. } => continue,
+        });
+    }
+    parts.join("\n")
+}
+
+fn heading(level: usize, title: &str, in_colour: bool) -> String {
     let bold = if in_colour {
         Style::new().bold()
     } else {
         Style::new()
     };
-    let unquoted = |prose: &str| map_prose(prose, str::to_owned, str::to_owned);
-    let parts = document.parts.iter().filter_map(|part| {
-        Some(match part {
-            Part::Heading(level, title) => {
-                let title = unquoted(title);
-                let rule = if *level == 1 {
-                    "=".repeat(title.width().min(PAGE)) + "\n"
-                } else {
-                    String::new()
-                };
-                format!(
-                    "{bold}{}{title}{bold:#}\n{rule}",
-                    if *level == 1 { "" } else { "== " }
-                )
-            }
-            Part::Paragraph(prose) => wrap(&unquoted(prose)),
-            Part::Listing(text) => text.clone(),
-            Part::Table(content) => table(content),
-            Part::Code(lines) => code(lines, in_colour),
-            Part::Picture(_) => return None,
-        })
-    });
-    parts.collect::<Vec<_>>().join("\n")
+    let title = without_backquotes(title);
+    if level > 1 {
+        return format!("{bold}== {title}{bold:#}\n");
+    }
+    let rule = "=".repeat(title.width().min(PAGE));
+    format!("{bold}{title}{bold:#}\n{rule}\n")
 }
 
-fn wrap(paragraph: &str) -> String {
-    let (mut text, mut column) = (String::new(), 0);
-    for word in paragraph.split(' ') {
-        if column > 0 {
-            let fits = column + 1 + word.width() <= PAGE;
-            text.push(if fits { ' ' } else { '\n' });
-            column = if fits { column + 1 } else { 0 };
-        }
-        text += word;
-        column += word.width();
-    }
-    text + "\n"
+/// Lines end at spaces, and never at the hyphen of a name such as `copy-prop`.
+fn wrapping(width: usize) -> textwrap::Options<'static> {
+    textwrap::Options::new(width)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
 }
 
 fn table(table: &Table) -> String {
-    let columns = 0..table.titles.len();
-    let lay_out = |set_width| {
-        let rows = table
-            .rows
-            .iter()
-            .map(|row| row.iter().map(|cell| entry(cell, set_width)).collect());
-        let rows: Vec<Vec<String>> = [table.titles.clone()].into_iter().chain(rows).collect();
-        let width = |column: usize| widest(rows.iter().flat_map(|row| row[column].lines()));
-        (columns.clone().map(width).collect::<Vec<_>>(), rows)
-    };
-    let (mut widths, mut rows) = lay_out(WIDEST);
-    let has_sets = |&column: &usize| {
-        table
-            .rows
-            .iter()
-            .any(|row| matches!(row[column], Cell::Set(_)))
-    };
-    let sets: Vec<_> = columns.clone().filter(has_sets).collect();
-    let width_with = |set_width: usize| {
-        let narrowed = |column| {
-            if sets.contains(&column) {
-                set_width.min(widths[column])
-            } else {
-                widths[column]
-            }
-        };
-        columns
-            .clone()
-            .map(|column| narrowed(column) + 2)
-            .sum::<usize>()
-    };
-    if !sets.is_empty() && width_with(WIDEST) > PAGE {
-        const NARROWEST: usize = 20;
-        (widths, rows) = lay_out(
-            (NARROWEST..WIDEST)
-                .rfind(|&width| width_with(width) <= PAGE)
-                .unwrap_or(NARROWEST),
-        );
+    let mut grid = lay_out(table, WIDEST);
+    let set_width = set_width_that_fits(table, &grid.column_max_content_widths());
+    if set_width < WIDEST {
+        grid = lay_out(table, set_width);
     }
-    rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-
-    let is_numeric: Vec<_> = columns
-        .clone()
-        .map(|column| table.is_numeric(column))
+    // The library's own rule would run through the gaps between the columns.
+    let widths = grid.column_max_content_widths();
+    let dashes: Vec<String> = widths
+        .iter()
+        .map(|&width| "-".repeat(width.into()))
         .collect();
+    let rule = dashes.join(&" ".repeat(GAP.into()));
     let mut text = String::new();
-    for row in &rows {
-        let mut entries: Vec<_> = row.iter().map(|entry| entry.lines()).collect();
-        for _ in 0..row
-            .iter()
-            .map(|entry| entry.lines().count())
-            .max()
-            .unwrap_or(0)
-        {
-            for column in columns.clone() {
-                let entry = entries[column].next().unwrap_or_default();
-                let padding = padding(entry, widths[column]);
-                text.extend(if is_numeric[column] {
-                    [&padding, entry, "  "]
-                } else {
-                    [entry, &padding, "  "]
-                });
-            }
-            text.truncate(text.trim_end_matches(' ').len());
-            text.push('\n');
+    for (index, line) in grid.lines().enumerate() {
+        text.extend([line.trim_end_matches(' '), "\n"]);
+        if index == 0 {
+            text.extend([&rule, "\n"]);
         }
     }
     text
 }
 
+fn lay_out(table: &Table, set_width: usize) -> comfy_table::Table {
+    let mut grid = comfy_table::Table::new();
+    grid.load_preset(comfy_table::presets::NOTHING);
+    grid.set_header(&table.titles);
+    for row in &table.rows {
+        grid.add_row(row.iter().map(|cell| entry(cell, set_width)));
+    }
+    for (index, column) in grid.column_iter_mut().enumerate() {
+        column.set_padding((0, GAP));
+        if table.is_numeric(index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    grid
+}
+
+/// The greatest width for sets at which a table with these columns fits the page.
+fn set_width_that_fits(table: &Table, widths: &[u16]) -> usize {
+    let mut others = widths.len() * usize::from(GAP);
+    let mut sets = Vec::new();
+    for (column, &width) in widths.iter().enumerate() {
+        if table.has_sets(column) {
+            sets.push(usize::from(width));
+        } else {
+            others += usize::from(width);
+        }
+    }
+    if sets.is_empty() {
+        return WIDEST;
+    }
+    for limit in (NARROWEST..=WIDEST).rev() {
+        let narrowed: usize = sets.iter().map(|&width| width.min(limit)).sum();
+        if others + narrowed <= PAGE {
+            return limit;
+        }
+    }
+    NARROWEST
+}
+
 fn entry(cell: &Cell, set_width: usize) -> String {
-    match cell {
+    let text = match cell {
         Cell::Empty => String::new(),
         Cell::Number(number) => number.to_string(),
         Cell::Code(code) => code.clone(),
-        Cell::Prose(prose) => quoted(prose),
+        Cell::Prose(text) => with_backquotes(text),
         Cell::Set(members) => write_set(members, set_width),
+    };
+    if text.lines().all(|line| line.width() <= WIDEST) {
+        return text;
     }
+    textwrap::fill(&text, wrapping(WIDEST))
 }
 
 /// Lines with their signs and numbers, as in a diff.
 pub(super) fn code(lines: &[Line], in_colour: bool) -> String {
-    let digits = lines
-        .iter()
-        .filter_map(|line| line.number)
-        .max()
-        .unwrap_or(0)
-        .to_string()
-        .len();
-    let width = widest(
-        lines
-            .iter()
-            .filter(|line| !line.remarks.is_empty())
-            .map(|line| line.code.as_str()),
-    );
+    let largest_number = lines.iter().filter_map(|line| line.number).max();
+    let digits = largest_number.unwrap_or(0).to_string().len();
+    let code_width = width_before_remarks(lines);
     let mut text = String::new();
-    for Line {
-        mark,
-        number,
-        code,
-        remarks,
-    } in lines
-    {
-        let style = match mark {
-            Mark::Removed if in_colour => AnsiColor::Red.on_default(),
-            Mark::Added if in_colour => AnsiColor::Green.on_default(),
-            _ => Style::new(),
+    for line in lines {
+        let (sign, colour) = match line.mark {
+            Mark::Kept => (' ', Style::new()),
+            Mark::Removed => ('-', AnsiColor::Red.on_default()),
+            Mark::Added => ('+', AnsiColor::Green.on_default()),
         };
-        let number = number.map(|number| number.to_string()).unwrap_or_default();
-        text += &format!("{style}{} {number:>digits$}  {code}{style:#}", mark.sign());
-        for (index, remark) in remarks.iter().enumerate() {
-            let gap = if index == 0 {
-                padding(code, width)
+        let style = if in_colour { colour } else { Style::new() };
+        let margin = format!("{sign} {:>digits$}  ", line.number_text());
+        text += &format!("{style}{margin}{}{style:#}", line.code);
+        for (index, remark) in line.remarks.iter().enumerate() {
+            if index == 0 {
+                text += &" ".repeat(code_width.saturating_sub(line.code.width()));
             } else {
-                format!("\n{}", " ".repeat(digits + 4 + width))
-            };
-            text += &format!("{gap}    // {}", quoted(remark));
+                text.push('\n');
+                text += &" ".repeat(margin.len() + code_width);
+            }
+            text += &format!("    // {}", with_backquotes(remark));
         }
         text.push('\n');
     }
     text
 }
 
-fn quoted(prose: &str) -> String {
-    map_prose(prose, str::to_owned, |code| format!("`{code}`"))
+/// Remarks line up after the widest code that has one. A very wide line juts out instead.
+fn width_before_remarks(lines: &[Line]) -> usize {
+    let remarked = lines.iter().filter(|line| !line.remarks.is_empty());
+    let widths = remarked.map(|line| line.code.width());
+    widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
 }
 
-fn widest<'a>(entries: impl Iterator<Item = &'a str>) -> usize {
-    entries
-        .map(UnicodeWidthStr::width)
-        .filter(|&width| width <= WIDEST)
-        .max()
-        .unwrap_or(0)
+fn with_backquotes(text: &str) -> String {
+    prose::rewrite(text, str::to_owned, |code| format!("`{code}`"))
 }
 
-fn padding(entry: &str, width: usize) -> String {
-    " ".repeat(width.saturating_sub(entry.width()))
+fn without_backquotes(text: &str) -> String {
+    prose::rewrite(text, str::to_owned, str::to_owned)
 }

@@ -1,23 +1,32 @@
 //! A bare flow graph, in DOT again.
 
-use tac_ir::Proc;
+use tac_ir::Program;
 
-pub(crate) fn graph(proc: &Proc) -> Option<String> {
-    let graph = proc.graph.as_ref()?;
-    let name = if proc.is_main() {
-        String::new()
-    } else {
-        format!("\"{}\" ", proc.name)
-    };
-    let quoted = |node: usize| format!("\"{}\"", graph.nodes[node].replace('"', "\\\""));
-    // The nodes come first, so that they keep their order and the entry stays the entry.
-    let nodes = (0..graph.nodes.len()).map(|node| format!("    {};\n", quoted(node)));
-    let edges = graph
-        .edges
-        .iter()
-        .map(|&(from, to)| format!("    {} -> {};\n", quoted(from), quoted(to)));
-    Some(format!(
-        "digraph {name}{{\n{}}}\n",
-        nodes.chain(edges).collect::<String>()
-    ))
+pub(crate) fn graphs(program: &Program) -> String {
+    let mut text = String::new();
+    for proc in &program.procs {
+        let Some(graph) = &proc.graph else { continue };
+        if proc.is_main() {
+            text += "digraph {\n";
+        } else {
+            text += &format!("digraph {} {{\n", quoted(&proc.name));
+        }
+        // The nodes come first, so that they keep their order and the entry stays the entry.
+        for node in &graph.nodes {
+            text += &format!("    {};\n", quoted(node));
+        }
+        for &(from, to) in &graph.edges {
+            text += &format!(
+                "    {} -> {};\n",
+                quoted(&graph.nodes[from]),
+                quoted(&graph.nodes[to])
+            );
+        }
+        text += "}\n";
+    }
+    text
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\\\""))
 }

@@ -1,210 +1,154 @@
 //! A program in one of the textbook's notations, written so that reading it back gives the same program.
 //!
-//! `plain` takes out what belongs to another dialect, and `prepare` what the text would not carry. This file lays out
-//! declarations, procedures and statements, `rows` turns statements into quadruples and triples, and `graph` writes a
-//! bare flow graph.
+//! `braces` marks the values that would be read as locations, and `rename` changes the names that could not be read.
+//! `declarations` writes what a reader could not infer, and this file lays out procedures and statements. `table` lays
+//! out the rows that `quadruples` and `triples` make of `field`s, and `graph` writes a bare flow graph.
 
+mod braces;
+mod declarations;
+mod field;
 mod graph;
-mod plain;
-mod prepare;
-mod rows;
+mod quadruples;
+mod rename;
+mod table;
+mod triples;
 
 use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
-use tac_ir::{
-    Dialect, Fault, Kind, Name, Notation, Proc, Program, Scope, Show, Stmt, Var, VarInfo,
-};
-use tac_parse::Needed;
+use tac_ir::{Kind, Name, Notation, Proc, Program, Show, Stmt};
 
-pub(crate) use self::graph::graph;
+pub(crate) use self::graph::graphs;
+use self::table::Table;
+use crate::lines::{self, Line};
 
-pub(crate) fn write(program: &Program, notation: Notation) -> Result<String, Fault> {
-    if program.procs.iter().any(|proc| proc.graph.is_some()) {
-        return Err(Fault::Input(
-            "a bare graph has no statements to list".into(),
-        ));
+/// The text of a program that has been lowered.
+pub(crate) fn write(mut program: Program, notation: Notation) -> String {
+    braces::around_values(&mut program.procs);
+    rename::unreadable_names(&mut program, notation);
+    if notation == Notation::Numbered {
+        number_statements(&mut program.procs);
     }
-    let program = prepare::prepare(program, notation)?;
-    let (header, needed, mut text) = (&program.header, tac_parse::needed(&program), String::new());
-    match header.origin {
-        Some(Dialect::Bril) => text += "// rules: bril\n",
-        Some(Dialect::Nju) => text += "// rules: nju\n",
-        _ => {}
+    let needed = tac_parse::needed(&program);
+    let defined: FxHashSet<&Name> = program.procs.iter().map(|proc| &proc.name).collect();
+    let mut table = None;
+    if matches!(notation, Notation::Quads | Notation::Triples) {
+        table = Some(Table::new(&program, notation, &needed));
     }
-    if needed.live_out {
-        let names: Vec<_> = header.live_out.iter().map(|name| name.as_str()).collect();
-        text += &match names[..] {
-            [] => "// live-out: none\n".into(),
-            // In a list with a comma, `none` is a name.
-            ["none"] => "// live-out: none,\n".into(),
-            _ => format!("// live-out: {}\n", names.join(", ")),
-        };
-    }
-    if !needed.private.is_empty() {
-        text += &format!("// private: {}\n", crate::document::commas(&needed.private));
-    }
-    declare(
-        needed.top.iter().map(|(name, info)| (name.as_str(), info)),
-        &needed,
-        "",
-        &mut text,
-    );
-    let mut table = rows::Table::new(&program, notation, &needed);
-    let defined = program.procs.iter().map(|proc| &proc.name).collect();
+    let mut text = declarations::top_level(&program.header, &needed);
     for (index, proc) in program.procs.iter().enumerate() {
-        let is_bare = proc.line == 0 && proc.params.is_empty() && !needed.results[index];
-        let has_header =
-            !proc.is_main() || !is_bare || proc.code.is_empty() && program.procs.len() > 1;
-        let indent = if has_header { "    " } else { "" };
-        if has_header {
-            text += &heading(proc, index, &needed);
+        let has_heading = needs_heading(&program, proc, needed.results[index]);
+        let indent = if has_heading { "    " } else { "" };
+        if has_heading {
+            text += &declarations::heading(proc, index, &needed);
         }
-        let is_local = |var: &&Var| {
-            proc.vars[**var].scope == Scope::Local && proc.vars[**var].kind != Kind::Slot
-        };
-        let locals = needed.own[index].iter().filter(is_local);
-        declare(
-            locals.map(|&var| (proc.vars.name(var).as_str(), &proc.vars[var])),
-            &needed,
-            indent,
-            &mut text,
-        );
-        match notation {
-            Notation::Quads | Notation::Triples => table.write(index, indent, &mut text),
-            _ => statements(&defined, proc, notation, indent, &mut text),
+        text += &declarations::locals(proc, index, &needed, indent);
+        match &mut table {
+            Some(table) => table.write(index, indent, &mut text),
+            None => write_statements(proc, &defined, notation, indent, &mut text),
         }
-        text += if has_header { "}\n" } else { "" };
+        if has_heading {
+            text += "}\n";
+        }
     }
-    let name = match notation {
-        Notation::Quads => "quads",
-        Notation::Triples => "triples",
-        Notation::Machine => "machine",
-        _ => "tac",
-    };
-    let expected = if notation == Notation::Numbered {
-        Notation::Tac
-    } else {
-        notation
-    };
-    Ok(if tac_parse::recognise(&text) == expected {
-        text
-    } else {
-        format!("// notation: {name}\n{text}")
-    })
+    with_notation_stated(text, notation)
 }
 
-fn heading(proc: &Proc, index: usize, needed: &Needed) -> String {
-    let formal = |param: &Var| {
-        let info = &proc.vars[*param];
-        let ty = match info.ty.pointee() {
-            _ if !needed.own[index].contains(param) => String::new(),
-            Some(cell) => format!("{cell} *"),
-            None => format!("{} ", info.ty),
-        };
-        format!("{}{ty}{}", info.scope.mode_word(), proc.vars.name(*param))
-    };
-    let result = proc
-        .result
-        .filter(|_| needed.results[index])
-        .map(|ty| format!(": {ty}"))
-        .unwrap_or_default();
-    format!(
-        "proc {}({}){result} {{\n",
-        proc.name,
-        proc.params
-            .iter()
-            .map(formal)
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
-}
-
-/// A line for each type: `int g, a[100]`.
-fn declare<'a>(
-    vars: impl Iterator<Item = (&'a str, &'a VarInfo)>,
-    needed: &Needed,
-    indent: &str,
-    text: &mut String,
-) {
-    let mut vars: Vec<_> = vars
-        .map(|(name, info)| (info.ty.pointee().unwrap_or(info.ty).to_string(), name, info))
-        .collect();
-    vars.sort_by(|one, other| other.0.cmp(&one.0));
-    for group in vars.chunk_by(|one, other| one.0 == other.0) {
-        let declarator = |(_, name, info): &(String, &str, &VarInfo)| match info.kind {
-            Kind::Array => format!("{name}[{}]", crate::document::commas(&info.sizes)),
-            _ if info.ty.pointee().is_some() => format!("*{name}"),
-            _ if info.ty == tac_ir::Type::INT && needed.pointers.contains(*name) => {
-                format!("*{name}")
-            }
-            _ => (*name).into(),
-        };
-        *text += &format!(
-            "{indent}{} {}\n",
-            group[0].0,
-            crate::document::commas(group.iter().map(declarator))
-        );
+/// Keeps the listing's own numbers if they still rise, and otherwise counts on from the first.
+fn number_statements(procs: &mut [Proc]) {
+    let code = procs.iter().flat_map(|proc| &proc.code);
+    let mut numbers = code.map(|stmt| stmt.number);
+    let all_have_numbers = numbers.clone().all(|number| number.is_some());
+    if all_have_numbers && numbers.clone().is_sorted_by(|one, next| one < next) {
+        return;
+    }
+    let first = numbers.next().flatten().unwrap_or(1);
+    let code = procs.iter_mut().flat_map(|proc| &mut proc.code);
+    for (stmt, number) in code.zip(first..) {
+        stmt.number = Some(number);
     }
 }
 
-fn statements(
-    defined: &FxHashSet<&Name>,
+/// Main's statements stand at the top level, unless it had a heading or needs one.
+fn needs_heading(program: &Program, proc: &Proc, states_result: bool) -> bool {
+    if !proc.is_main() || proc.line != 0 {
+        return true;
+    }
+    // Without a heading, an empty main would vanish and leave a library.
+    let would_vanish = proc.code.is_empty() && program.procs.len() > 1;
+    would_vanish || states_result || !proc.params.is_empty()
+}
+
+fn write_statements(
     proc: &Proc,
+    defined: &FxHashSet<&Name>,
     notation: Notation,
     indent: &str,
     text: &mut String,
 ) {
     let show = Show::in_notation(notation, proc);
-    let mut labels = proc
-        .labels
-        .in_order()
-        .into_iter()
-        .filter(|_| !show.jumps_by_number())
-        .peekable();
-    for at in 0..=proc.code.len() {
-        while let Some((_, label)) = labels.next_if(|&(position, _)| position == at) {
-            let _ = writeln!(text, "{}:", proc.labels.name(label));
-        }
-        let Some(stmt) = proc.code.get(at) else { break };
+    for line in lines::of(proc) {
+        let at = match line {
+            Line::Stmt(at) => at,
+            Line::Label(label) => {
+                if !show.jumps_by_number() {
+                    text.extend([proc.labels.name(label), ":\n"]);
+                }
+                continue;
+            }
+        };
+        let stmt = &proc.code[at];
         // One word above all the code would be taken for a title.
-        let is_title = text.is_empty()
-            && stmt.is_opaque()
-            && stmt
-                .callee()
-                .is_some_and(|name| name.chars().all(char::is_alphabetic));
+        let looks_like_title = text.is_empty() && is_one_word(stmt);
         // Dots above or below all the code would only say that the listing goes on.
-        let is_margin =
-            stmt.is_dots() && indent.is_empty() && (at == 0 || at + 1 == proc.code.len());
-        *text += indent;
+        let is_at_an_end = at == 0 || at + 1 == proc.code.len();
+        let looks_like_margin = stmt.is_dots() && indent.is_empty() && is_at_an_end;
+
+        text.push_str(indent);
         if show.jumps_by_number() {
             let _ = write!(text, "({}) ", proc.number(at));
         }
-        let _ = match stmt
-            .dest
-            .filter(|_| notation != Notation::Machine && calls_keyword(defined, proc, stmt))
+        if let Some(dest) = stmt.dest
+            && notation != Notation::Machine
+            && looks_like_built_in(proc, stmt, defined)
         {
-            Some(dest) => writeln!(
-                text,
-                "{} = call {}",
-                show.operand(dest.into()),
-                show.expression(stmt)
-            ),
-            None => writeln!(
-                text,
-                "{}{}",
-                show.stmt(stmt),
-                if is_title || is_margin { ";" } else { "" }
-            ),
-        };
+            let dest = show.operand(dest.into());
+            let _ = write!(text, "{dest} = call {}", show.expression(stmt));
+        } else {
+            let _ = write!(text, "{}", show.stmt(stmt));
+        }
+        if looks_like_title || looks_like_margin {
+            text.push(';');
+        }
+        text.push('\n');
     }
 }
 
+fn is_one_word(stmt: &Stmt) -> bool {
+    let is_word = |name: &Name| name.chars().all(char::is_alphabetic);
+    stmt.is_opaque() && stmt.callee().is_some_and(is_word)
+}
+
 /// Whether a statement calls an undefined procedure such as `min`, which only `call` keeps from being the built-in.
-fn calls_keyword(defined: &FxHashSet<&Name>, proc: &Proc, stmt: &Stmt) -> bool {
-    let is_keyword = |callee: &&tac_ir::Name| tac_parse::is_keyword(callee);
-    stmt.callee()
-        .filter(is_keyword)
-        .is_some_and(|callee| !defined.contains(callee))
-        && stmt.uses().all(|var| proc.vars[var].kind != Kind::Slot)
+fn looks_like_built_in(proc: &Proc, stmt: &Stmt, defined: &FxHashSet<&Name>) -> bool {
+    let Some(callee) = stmt.callee() else {
+        return false;
+    };
+    // After `param`s, it is written with `call` anyway.
+    let takes_params = stmt.uses().any(|var| proc.vars[var].kind == Kind::Slot);
+    tac_parse::is_keyword(callee) && !defined.contains(callee) && !takes_params
+}
+
+/// Names the notation in a comment, if a reader would take the text for another.
+fn with_notation_stated(text: String, notation: Notation) -> String {
+    let (expected, name) = match notation {
+        Notation::Quads => (notation, "quads"),
+        Notation::Triples => (notation, "triples"),
+        Notation::Machine => (notation, "machine"),
+        _ => (Notation::Tac, "tac"),
+    };
+    if tac_parse::recognise(&text) == expected {
+        return text;
+    }
+    format!("// notation: {name}\n{text}")
 }

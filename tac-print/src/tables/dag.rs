@@ -12,34 +12,34 @@ pub(super) fn add(
     subject: &Subject,
     effects: &Effects,
 ) -> Result<(), Fault> {
-    let Subject {
-        program,
-        proc,
-        cfg,
-        show,
-        level,
-    } = *subject;
-    let escapes = Escapes::new(&program.header, effects, proc);
-    let (mut rows, mut counts) = (Vec::new(), Vec::new());
-    for block in cfg.blocks() {
-        let dag = Dag::new(effects, &escapes, proc, cfg.range(block));
+    let proc = subject.proc;
+    let escapes = Escapes::new(&subject.program.header, effects, proc);
+    let mut rows = Vec::new();
+    let mut counts = Vec::new();
+    for block in subject.cfg.blocks() {
+        let dag = Dag::new(effects, &escapes, proc, subject.cfg.range(block));
         let nodes = dag.nodes();
-        rows.extend(nodes.iter().enumerate().map(|(index, node)| {
-            vec![
+        for (index, node) in nodes.iter().enumerate() {
+            rows.push(vec![
                 subject.name(block).only_if(index == 0),
                 Cell::code(format_args!("n{}", index + 1)),
-                Cell::code(node.label_with_version(proc, show)),
+                Cell::code(node.label_with_version(proc, subject.show)),
                 Cell::list(node.children.iter().map(|child| format!("n{}", child + 1))),
                 Cell::list(node.names.iter().map(|&name| proc.vars.name(name))),
-                Cell::Prose("killed".into()).only_if(node.is_killed),
-            ]
-        }));
+                Cell::prose("killed").only_if(node.is_killed),
+            ]);
+        }
         let leaves = nodes.iter().filter(|node| node.children.is_empty()).count();
         let edges = nodes.iter().map(|node| node.children.len()).sum();
-        let numbers = [nodes.len(), leaves, nodes.len() - leaves, edges].map(Cell::count);
-        counts.push([subject.name(block)].into_iter().chain(numbers).collect());
+        counts.push(vec![
+            subject.name(block),
+            Cell::count(nodes.len()),
+            Cell::count(leaves),
+            Cell::count(nodes.len() - leaves),
+            Cell::count(edges),
+        ]);
     }
-    document.heading(level, "DAGs");
+    document.heading(subject.level, "DAGs");
     document.table(
         &["Block", "Node", "Label", "Children", "Names", "Note"],
         rows,

@@ -7,132 +7,140 @@ use tac_dot::Picture;
 use tac_ir::Fault;
 
 use super::Subject;
-use crate::document::{Cell, Document, counted};
+use crate::document::{Cell, Document};
+use crate::words::counted;
 
 /// The most members in a column of sets. They can grow as the square of the blocks, and the rest of the table is of
 /// use without them.
-const MEMBERS: usize = 1_000_000;
+const MOST_MEMBERS: usize = 1_000_000;
 
 pub(super) fn add(document: &mut Document, subject: &Subject) -> Result<(), Fault> {
-    let dominators = Dominators::new(subject.cfg, subject.cfg.entry());
+    let cfg = subject.cfg;
+    let dominators = Dominators::new(cfg, cfg.entry());
     document.heading(subject.level, "Dominators");
     add_dominators(document, subject, &dominators);
     add_dominated(document, subject, &dominators);
     subject.draw(document, "The dominator tree", Picture::Dom)?;
+
     document.heading(subject.level, "Back edges and loops");
-    add_loops(document, subject, &dominators);
+    let back_edges: Vec<(Block, Block)> = cfg
+        .edges()
+        .filter(|&(from, to)| dominators.dominates(to, from))
+        .collect();
+    add_back_edges(document, subject, &dominators, &back_edges);
+    let loops = Loops::new(cfg, &dominators);
+    let loop_count = loops.iter().count();
+    if loop_count < back_edges.len() {
+        document.paragraph("Natural loops that share a header count as one loop.");
+    }
+    add_loops(document, subject, &loops);
+    let shape = if dominators.is_reducible(cfg) {
+        "reducible"
+    } else {
+        "irreducible: it has a cycle with more than one entry, which is no natural loop"
+    };
+    document.paragraph(format!(
+        "{} and {}. The flow graph is {shape}.",
+        counted(back_edges.len(), "back edge"),
+        counted(loop_count, "loop")
+    ));
     Ok(())
 }
 
 fn add_dominators(document: &mut Document, subject: &Subject, dominators: &Dominators) {
     let cfg = subject.cfg;
-    let above = |block| std::iter::successors(Some(block), |&node| dominators.idom(node)).collect();
-    let mut sets = column(document, subject, "dominator sets", cfg.blocks().map(above));
+    let sets = cfg.blocks().map(|block| dominators_of(block, dominators));
+    let sets = column_of_sets(document, subject, "dominator sets", sets);
     let frontiers = frontiers(cfg, dominators);
-    let mut frontiers = column(
-        document,
-        subject,
-        "frontiers",
-        cfg.blocks().map(|block| frontiers[block].to_vec()),
-    );
-    let row = |block| match (sets(), dominators.idom(block), frontiers()) {
-        (set, Some(idom), frontier) => vec![subject.name(block), set, subject.name(idom), frontier],
-        _ => vec![
-            subject.name(block),
-            Cell::Empty,
-            Cell::Prose("none: unreachable".into()),
-            Cell::Empty,
-        ],
-    };
+    let frontiers = cfg.blocks().map(|block| frontiers[block].to_vec());
+    let frontiers = column_of_sets(document, subject, "frontiers", frontiers);
+    let mut rows = Vec::new();
+    for ((block, set), frontier) in cfg.blocks().zip(sets).zip(frontiers) {
+        let name = subject.name(block);
+        rows.push(match dominators.idom(block) {
+            Some(idom) => vec![name, set, subject.name(idom), frontier],
+            None => vec![
+                name,
+                Cell::Empty,
+                Cell::prose("none: unreachable"),
+                Cell::Empty,
+            ],
+        });
+    }
     document.table(
         &["Block", "Dominators", "Immediate dominator", "Frontier"],
-        cfg.blocks().map(row),
+        rows,
     );
+}
+
+/// A block, and its ancestors in the dominator tree.
+fn dominators_of(block: Block, dominators: &Dominators) -> Vec<Block> {
+    std::iter::successors(Some(block), |&node| dominators.idom(node)).collect()
 }
 
 /// The same relation read the other way: each block's subtree of the dominator tree.
 fn add_dominated(document: &mut Document, subject: &Subject, dominators: &Dominators) {
-    let reachable = || {
-        subject
-            .cfg
-            .blocks()
-            .filter(|&block| dominators.is_reachable(block))
-    };
-    let subtrees = reachable().map(|block| dominators.dominated(block).to_vec());
-    let mut sets = column(document, subject, "sets of dominated blocks", subtrees);
-    document.table(
-        &["Block", "Dominates"],
-        reachable().map(|block| vec![subject.name(block), sets()]),
-    );
+    let mut blocks: Vec<Block> = subject.cfg.blocks().collect();
+    blocks.retain(|&block| dominators.is_reachable(block));
+    let subtrees = blocks
+        .iter()
+        .map(|&block| dominators.dominated(block).to_vec());
+    let subtrees = column_of_sets(document, subject, "sets of dominated blocks", subtrees);
+    let mut rows = Vec::new();
+    for (&block, subtree) in blocks.iter().zip(subtrees) {
+        rows.push(vec![subject.name(block), subtree]);
+    }
+    document.table(&["Block", "Dominates"], rows);
 }
 
-fn add_loops(document: &mut Document, subject: &Subject, dominators: &Dominators) {
-    let (cfg, loops) = (subject.cfg, Loops::new(subject.cfg, dominators));
-    let back_edges: Vec<_> = cfg
-        .edges()
-        .filter(|&(from, to)| dominators.dominates(to, from))
-        .collect();
+fn add_back_edges(
+    document: &mut Document,
+    subject: &Subject,
+    dominators: &Dominators,
+    back_edges: &[(Block, Block)],
+) {
+    let cfg = subject.cfg;
     let bodies = back_edges
         .iter()
-        .map(|&edge| natural_loop(cfg, dominators, edge));
-    let mut bodies = column(document, subject, "natural loops", bodies);
-    let row = |&(from, to)| {
-        vec![
-            Cell::code(format_args!("{} -> {}", cfg.name(from), cfg.name(to))),
-            bodies(),
-        ]
-    };
-    document.table(&["Back edge", "Natural loop"], back_edges.iter().map(row));
-
-    let in_order: Vec<_> = cfg
-        .blocks()
-        .filter_map(|block| loops.headed_by(block))
-        .collect();
-    if in_order.len() < back_edges.len() {
-        document.paragraph("Natural loops that share a header count as one loop.");
+        .map(|&(source, header)| natural_loop(cfg, dominators, source, header));
+    let bodies = column_of_sets(document, subject, "natural loops", bodies);
+    let mut rows = Vec::new();
+    for (&(source, header), body) in back_edges.iter().zip(bodies) {
+        let edge = format!("{} -> {}", cfg.name(source), cfg.name(header));
+        rows.push(vec![Cell::code(edge), body]);
     }
-    let mut bodies = column(
-        document,
-        subject,
-        "loops' blocks",
-        in_order.iter().map(|&l| loops.blocks(l).to_vec()),
-    );
-    let row = |&l| {
-        let parent = loops
-            .parent(l)
-            .map_or(Cell::Empty, |parent| subject.name(loops.header(parent)));
-        let inner = Cell::Prose(if loops.is_inner(l) { "yes" } else { "no" }.into());
-        vec![
-            subject.name(loops.header(l)),
-            bodies(),
-            Cell::Number(loops.depth(l).into()),
+    document.table(&["Back edge", "Natural loop"], rows);
+}
+
+fn add_loops(document: &mut Document, subject: &Subject, loops: &Loops) {
+    let blocks = subject.cfg.blocks();
+    let in_order: Vec<_> = blocks.filter_map(|block| loops.headed_by(block)).collect();
+    let bodies = in_order.iter().map(|&id| loops.blocks(id).to_vec());
+    let bodies = column_of_sets(document, subject, "loops' blocks", bodies);
+    let mut rows = Vec::new();
+    for (&id, body) in in_order.iter().zip(bodies) {
+        let parent = match loops.parent(id) {
+            Some(parent) => subject.name(loops.header(parent)),
+            None => Cell::Empty,
+        };
+        rows.push(vec![
+            subject.name(loops.header(id)),
+            body,
+            Cell::Number(loops.depth(id).into()),
             parent,
-            inner,
-        ]
-    };
+            Cell::prose(if loops.is_inner(id) { "yes" } else { "no" }),
+        ]);
+    }
     document.table(
         &["Header", "Blocks", "Depth", "Nested in", "Innermost"],
-        in_order.iter().map(row),
+        rows,
     );
-
-    let shape = match dominators.is_reducible(cfg) {
-        true => "reducible",
-        false => "irreducible: it has a cycle with more than one entry, which is no natural loop",
-    };
-    let (edges, loops) = (
-        counted(back_edges.len(), "back edge"),
-        counted(in_order.len(), "loop"),
-    );
-    document.paragraph(format!("{edges} and {loops}. The flow graph is {shape}."));
 }
 
 /// The header of a back edge, and all that reaches its source without passing the header.
-fn natural_loop(
-    cfg: &Cfg,
-    dominators: &Dominators,
-    (source, header): (Block, Block),
-) -> Vec<Block> {
-    let (mut body, mut pending) = (FxHashSet::from_iter([header]), vec![source]);
+fn natural_loop(cfg: &Cfg, dominators: &Dominators, source: Block, header: Block) -> Vec<Block> {
+    let mut body = FxHashSet::from_iter([header]);
+    let mut pending = vec![source];
     while let Some(node) = pending.pop() {
         if dominators.is_reachable(node) && body.insert(node) {
             pending.extend(cfg.preds(node));
@@ -141,27 +149,29 @@ fn natural_loop(
     body.into_iter().collect()
 }
 
-/// Gives the cells of a column of sets of blocks, one by one. If they are too large it says so, and gives empty ones.
-fn column<Sets: Iterator<Item = Vec<Block>>>(
+/// A cell for each set of blocks. If they are too large together, the document says so and the cells are empty.
+fn column_of_sets(
     document: &mut Document,
     subject: &Subject,
     what: &str,
-    sets: Sets,
-) -> impl FnMut() -> Cell + use<Sets> {
-    let (cfg, mut room) = (subject.cfg, MEMBERS);
-    let cell = |mut set: Vec<Block>| {
+    sets: impl ExactSizeIterator<Item = Vec<Block>>,
+) -> Vec<Cell> {
+    let cfg = subject.cfg;
+    let rows = sets.len();
+    let mut cells = Vec::with_capacity(rows);
+    let mut members = 0;
+    for mut set in sets {
         set.retain(|&node| node != cfg.entry() && node != cfg.exit());
+        members += set.len();
+        if members > MOST_MEMBERS {
+            let millions = MOST_MEMBERS / 1_000_000;
+            document.paragraph(format!(
+                "The {what} are left out: the limit is {millions} million members."
+            ));
+            return vec![Cell::Empty; rows];
+        }
         set.sort_unstable();
-        room = room.checked_sub(set.len())?;
-        Some(subject.set(&set))
-    };
-    let cells: Option<Vec<_>> = sets.map(cell).collect();
-    if cells.is_none() {
-        document.paragraph(format!(
-            "The {what} are left out: the limit is {} million members.",
-            MEMBERS / 1_000_000
-        ));
+        cells.push(subject.set(&set));
     }
-    let mut cells = cells.into_iter().flatten();
-    move || cells.next().unwrap_or(Cell::Empty)
+    cells
 }

@@ -1,18 +1,23 @@
 //! Gen, kill, IN and OUT with their rounds; chains; and next uses.
 
+use tac_blocks::Block;
 use tac_flow::Effects;
 use tac_flow::tables::{Analysis, Budget, Chain, Fact, FactSet, Table, Tables};
 use tac_ir::{Fault, Proc};
 
 use super::Subject;
-use crate::document::{Cell, Document, counted};
+use crate::document::{Cell, Document};
+use crate::words::counted;
 
 pub(super) fn is_carried(proc: &Proc) -> bool {
-    let mut keys = Analysis::ALL
+    if proc.graph.is_some() {
+        return false;
+    }
+    let annotations = &proc.annotations;
+    let has_sets = Analysis::ALL
         .iter()
-        .map(|analysis| analysis.key())
-        .chain(["chains", "next_use"]);
-    proc.graph.is_none() && keys.any(|key| proc.annotations.has(key))
+        .any(|analysis| annotations.has(analysis.key()));
+    has_sets || annotations.has("chains") || annotations.has("next_use")
 }
 
 pub(super) fn add(
@@ -21,32 +26,29 @@ pub(super) fn add(
     effects: &Effects,
     budget: &Budget,
 ) -> Result<(), Fault> {
-    let Subject {
-        program,
-        proc,
-        cfg,
-        level,
-        ..
-    } = *subject;
-    let tables = Tables::new(&program.header, effects, proc, cfg, budget)?;
-    for &analysis in Analysis::ALL
-        .iter()
-        .filter(|analysis| proc.annotations.has(analysis.key()))
-    {
-        let table = tables.solve(analysis, proc.annotations.has(analysis.rounds_key()))?;
+    let annotations = &subject.proc.annotations;
+    let tables = Tables::new(
+        &subject.program.header,
+        effects,
+        subject.proc,
+        subject.cfg,
+        budget,
+    )?;
+    for &analysis in Analysis::ALL {
+        if !annotations.has(analysis.key()) {
+            continue;
+        }
+        let table = tables.solve(analysis, annotations.has(analysis.rounds_key()))?;
         add_sets(document, subject, analysis, &table, budget)?;
+        if table.rounds() > 0 {
+            add_rounds(document, subject, analysis, &table, budget)?;
+        }
     }
-    if proc.annotations.has("chains") {
+    if annotations.has("chains") {
         let chains = tables.chains()?;
-        budget.show(
-            chains
-                .ud
-                .iter()
-                .chain(&chains.du)
-                .map(|chain| chain.links.len())
-                .sum(),
-        )?;
-        document.heading(level, "Use-definition chains");
+        let both = chains.ud.iter().chain(&chains.du);
+        budget.show(both.map(|chain| chain.links.len()).sum())?;
+        document.heading(subject.level, "Use-definition chains");
         add_chains(
             document,
             subject,
@@ -54,7 +56,7 @@ pub(super) fn add(
             ["Uses", "Defined at"],
             "entry",
         );
-        document.heading(level, "Definition-use chains");
+        document.heading(subject.level, "Definition-use chains");
         add_chains(
             document,
             subject,
@@ -63,36 +65,41 @@ pub(super) fn add(
             "exit",
         );
     }
-    if proc.annotations.has("next_use") {
-        document.heading(level, "Next uses");
+    if annotations.has("next_use") {
+        document.heading(subject.level, "Next uses");
         add_next_uses(document, subject, &tables)?;
     }
     Ok(())
 }
 
 /// How the textbook states an analysis.
-struct Statement {
+struct Description {
     title: &'static str,
     equations: &'static str,
+    /// How the iteration starts, and in which order it goes.
     start: &'static str,
+    runs_backward: bool,
 }
 
-fn statement(analysis: Analysis) -> Statement {
+fn describe(analysis: Analysis) -> Description {
     match analysis {
-        Analysis::Live => Statement {
+        Analysis::Live => Description {
             title: "Live variables",
             equations: "OUT[B] = ∪ IN[S] over the successors S\nIN[B]  = use[B] ∪ (OUT[B] − def[B])\n",
             start: "Every IN starts empty, and a round goes from the last block to the first.",
+            runs_backward: true,
         },
-        Analysis::Reaching => Statement {
+        Analysis::Reaching => Description {
             title: "Reaching definitions",
             equations: "IN[B]  = ∪ OUT[P] over the predecessors P\nOUT[B] = gen[B] ∪ (IN[B] − kill[B])\n",
             start: "Every OUT starts empty, and a round goes from the first block to the last.",
+            runs_backward: false,
         },
-        Analysis::Available => Statement {
+        Analysis::Available => Description {
             title: "Available expressions",
             equations: "IN[B]  = ∩ OUT[P] over the predecessors P\nOUT[B] = gen[B] ∪ (IN[B] − kill[B])\n",
             start: "Every OUT but ENTRY's starts with all the expressions, and a round goes from the first block to the last.",
+            runs_backward: false,
         },
     }
 }
@@ -104,82 +111,60 @@ fn add_sets(
     table: &Table,
     budget: &Budget,
 ) -> Result<(), Fault> {
-    let (
-        cfg,
-        Statement {
-            title,
-            equations,
-            start,
-        },
-    ) = (subject.cfg, statement(analysis));
-    let cell = |facts: FactSet| {
-        budget
-            .show(facts.iter().len())
-            .map(|()| Cell::set(facts.iter()))
-    };
-    document.heading(subject.level, title);
-    document.listing(equations.into());
-    match analysis {
-        Analysis::Live if subject.proc.is_main() => {
-            document.paragraph(subject.program.header.observed())
+    let description = describe(analysis);
+    document.heading(subject.level, description.title);
+    document.listing(description.equations.into());
+    if analysis == Analysis::Live && subject.proc.is_main() {
+        document.paragraph(subject.program.header.observed());
+    }
+    if analysis == Analysis::Reaching {
+        document.paragraph(definitions_legend(table));
+    }
+    let mut rows = Vec::new();
+    for block in subject.cfg.blocks() {
+        let [generated, killed] = table.gen_and_kill(block);
+        let [at_start, at_end] = table.in_and_out(block);
+        let mut row = vec![subject.name(block)];
+        for facts in [generated, killed, at_start, at_end] {
+            row.push(set_cell(facts, budget)?);
         }
-        Analysis::Reaching => document.paragraph(definitions_legend(table)),
-        _ => {}
+        rows.push(row);
     }
-    let row = |block| {
-        let sets = table
-            .gen_and_kill(block)
-            .into_iter()
-            .chain(table.in_and_out(block));
-        [Ok(subject.name(block))]
-            .into_iter()
-            .chain(sets.map(cell))
-            .collect()
-    };
     let [generates, kills] = analysis.gen_and_kill();
-    document.table(
-        &["Block", generates, kills, "IN", "OUT"],
-        cfg.blocks().map(row).collect::<Result<Vec<_>, _>>()?,
-    );
-    if table.rounds() == 0 {
-        return Ok(());
-    }
+    document.table(&["Block", generates, kills, "IN", "OUT"], rows);
+    Ok(())
+}
 
-    let mut order: Vec<_> = cfg.blocks().collect();
-    if analysis == Analysis::Live {
+/// IN and OUT after each round of the iteration.
+fn add_rounds(
+    document: &mut Document,
+    subject: &Subject,
+    analysis: Analysis,
+    table: &Table,
+    budget: &Budget,
+) -> Result<(), Fault> {
+    let description = describe(analysis);
+    let mut order: Vec<Block> = subject.cfg.blocks().collect();
+    if description.runs_backward {
         order.reverse();
     }
     let mut rows = Vec::new();
     for round in 0..table.rounds() {
         for (index, &block) in order.iter().enumerate() {
-            let sets = table.after_round(round, block);
-            let before = round
-                .checked_sub(1)
-                .map(|before| table.after_round(before, block));
-            let differs = |side: usize| {
-                before.is_some_and(|before| !before[side].iter().eq(sets[side].iter()))
-            };
-            let changed = Cell::list(
-                ["IN", "OUT"]
-                    .iter()
-                    .zip(0..)
-                    .filter(|&(_, side)| differs(side))
-                    .map(|(name, _)| name),
-            );
-            let number = Cell::count(round + 1).only_if(index == 0);
+            let [at_start, at_end] = table.after_round(round, block);
             budget.show(1)?;
             rows.push(vec![
-                number,
+                Cell::count(round + 1).only_if(index == 0),
                 subject.name(block),
-                cell(sets[0])?,
-                cell(sets[1])?,
-                changed,
+                set_cell(at_start, budget)?,
+                set_cell(at_end, budget)?,
+                Cell::list(changed_sets(table, round, block)),
             ]);
         }
     }
-    document.paragraph(start);
+    document.paragraph(description.start);
     document.table(&["Round", "Block", "IN", "OUT", "Changed"], rows);
-    let result = if analysis == Analysis::Live {
+    let result = if description.runs_backward {
         "IN"
     } else {
         "OUT"
@@ -191,72 +176,96 @@ fn add_sets(
     Ok(())
 }
 
-fn definitions_legend(table: &Table) -> String {
-    let shared = table
-        .universe()
-        .iter()
-        .find(|fact| matches!(fact, Fact::Definition { name: Some(_), .. }));
-    let more = shared.map(|fact| {
-        format!(" If that may change several variables, each has its own, such as `{fact}`.")
-    });
-    format!(
-        "A definition goes by the number of its statement.{}",
-        more.unwrap_or_default()
-    )
+/// Which of a block's IN and OUT differ from those of the round before.
+fn changed_sets(table: &Table, round: usize, block: Block) -> Vec<&'static str> {
+    let mut changed = Vec::new();
+    if round == 0 {
+        return changed;
+    }
+    let [old_in, old_out] = table.after_round(round - 1, block);
+    let [new_in, new_out] = table.after_round(round, block);
+    if !old_in.iter().eq(new_in.iter()) {
+        changed.push("IN");
+    }
+    if !old_out.iter().eq(new_out.iter()) {
+        changed.push("OUT");
+    }
+    changed
 }
 
-/// `end` stands for the world outside the procedure, at the open end of a chain.
+/// A set, whose members count against the limit on all that is shown.
+fn set_cell(facts: FactSet, budget: &Budget) -> Result<Cell, Fault> {
+    budget.show(facts.iter().len())?;
+    Ok(Cell::set(facts.iter()))
+}
+
+fn definitions_legend(table: &Table) -> String {
+    let mut legend = String::from("A definition goes by the number of its statement.");
+    let mut facts = table.universe().iter();
+    if let Some(fact) = facts.find(|fact| matches!(fact, Fact::Definition { name: Some(_), .. })) {
+        legend +=
+            &format!(" If that may change several variables, each has its own, such as `{fact}`.");
+    }
+    legend
+}
+
+/// `outside` stands for the world outside the procedure, at the open end of a chain.
 fn add_chains(
     document: &mut Document,
     subject: &Subject,
     chains: &[Chain],
-    [name, links]: [&str; 2],
-    end: &str,
+    [name_title, links_title]: [&str; 2],
+    outside: &str,
 ) {
-    let rows = chains
-        .chunk_by(|one, other| one.at == other.at)
-        .flat_map(|chains| chains.iter().enumerate());
-    let rows = rows.map(|(index, chain)| {
-        let links = chain
-            .links
-            .iter()
-            .map(|&at| subject.proc.number(at).to_string());
-        let links = Cell::set(links.chain(chain.is_open.then(|| end.into())));
-        let [number, statement] = [subject.number(chain.at), subject.statement(chain.at)]
-            .map(|cell| cell.only_if(index == 0));
-        vec![number, statement, Cell::code(&chain.name), links]
-    });
     if chains.is_empty() {
         document.paragraph("There are none.");
+        return;
     }
-    document.table(&["No.", "Statement", name, links], rows);
+    let mut rows = Vec::new();
+    for of_statement in chains.chunk_by(|one, other| one.at == other.at) {
+        for (index, chain) in of_statement.iter().enumerate() {
+            let numbers = chain.links.iter().map(|&at| subject.proc.number(at));
+            let mut links: Vec<String> = numbers.map(|number| number.to_string()).collect();
+            if chain.is_open {
+                links.push(outside.into());
+            }
+            rows.push(vec![
+                subject.number(chain.at).only_if(index == 0),
+                subject.statement(chain.at).only_if(index == 0),
+                Cell::code(&chain.name),
+                Cell::set(links),
+            ]);
+        }
+    }
+    document.table(&["No.", "Statement", name_title, links_title], rows);
 }
 
 fn add_next_uses(document: &mut Document, subject: &Subject, tables: &Tables) -> Result<(), Fault> {
-    let (cfg, next_uses) = (subject.cfg, tables.next_uses()?);
     let mut rows = Vec::new();
-    for (at, names) in next_uses.iter().enumerate() {
-        let block = cfg.block_of(at);
-        let mut start = [
-            subject.name(block).only_if(cfg.range(block).start == at),
+    for (at, entries) in tables.next_uses()?.iter().enumerate() {
+        let block = subject.cfg.block_of(at);
+        let mut row = vec![
+            subject
+                .name(block)
+                .only_if(subject.cfg.range(block).start == at),
             subject.number(at),
             subject.statement(at),
         ];
-        let entries = names.iter().map(|entry| {
-            let state = Cell::Prose(if entry.is_live { "live" } else { "dead" }.into());
-            let next = entry.next.map_or_else(
-                || "none".into(),
-                |next| subject.proc.number(next).to_string(),
-            );
-            [Cell::code(&entry.name), state, Cell::Prose(next)]
-        });
-        for entry in entries.chain(names.is_empty().then_some([const { Cell::Empty }; 3])) {
-            rows.push(
-                std::mem::replace(&mut start, [const { Cell::Empty }; 3])
-                    .into_iter()
-                    .chain(entry)
-                    .collect(),
-            );
+        if entries.is_empty() {
+            row.extend([Cell::Empty, Cell::Empty, Cell::Empty]);
+            rows.push(row);
+            continue;
+        }
+        for entry in entries.iter() {
+            row.push(Cell::code(&entry.name));
+            row.push(Cell::prose(if entry.is_live { "live" } else { "dead" }));
+            row.push(match entry.next {
+                Some(next) => Cell::prose(subject.proc.number(next)),
+                None => Cell::prose("none"),
+            });
+            rows.push(row);
+            // Only a statement's first row shows the statement.
+            row = vec![Cell::Empty; 3];
         }
     }
     document.paragraph(

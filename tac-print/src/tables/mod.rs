@@ -17,6 +17,7 @@ use tac_ir::{Fault, Proc, Program, Show};
 
 use crate::document::{Cell, Document};
 
+/// Whether an earlier filter has analysed the program.
 pub(crate) fn are_carried(program: &Program) -> bool {
     program
         .procs
@@ -25,11 +26,13 @@ pub(crate) fn are_carried(program: &Program) -> bool {
 }
 
 pub(crate) fn add(document: &mut Document, program: &Program) -> Result<(), Fault> {
-    let (effects, budget) = (LazyCell::new(|| Effects::new(program)), Budget::default());
-    let is_alone =
-        matches!(&program.procs[..], [proc] if proc.is_main()) && program.steps.is_empty();
+    let effects = LazyCell::new(|| Effects::new(program));
+    let budget = Budget::default();
+    let is_only_main = matches!(&program.procs[..], [proc] if proc.is_main());
+    let is_alone = is_only_main && program.steps.is_empty();
     for proc in &program.procs {
-        let (cfg, show) = (&Cfg::new(proc), Show::new(&program.header, proc));
+        let cfg = &Cfg::new(proc);
+        let show = Show::new(&program.header, proc);
         let subject = Subject {
             program,
             proc,

@@ -1,9 +1,16 @@
 //! Programs are written, read again and run.
 
-use tac_ir::{Dialect, Op, Operand, Program, Value};
+use std::collections::HashMap;
+
+use tac_ir::{Dialect, Edits, Notation, Op, Operand, Program, Value};
 use tac_run::{Executable, Inputs, Limits};
 
-use super::{bril, bril_json, nju};
+fn write(program: &Program, notation: Notation) -> String {
+    tac_print::write(program, Some(notation), |_| {
+        panic!("no machine code was asked for")
+    })
+    .unwrap()
+}
 
 fn parse(text: &str) -> Program {
     tac_parse::parse(text).unwrap_or_else(|fault| panic!("{fault}\n{text}"))
@@ -27,32 +34,27 @@ fn with_immediates(text: &str) -> String {
     let mut program = parse(text);
     assert_eq!(program.header.dialect, Dialect::Bril);
     for proc in &mut program.procs {
-        let mut edits = tac_ir::Edits::new(&program.header, proc, false);
-        let mut values = Vec::new();
+        let mut edits = Edits::new(&program.header, proc, false);
+        let mut constants: HashMap<Operand, Operand> = HashMap::new();
         for (at, stmt) in proc.code.iter().enumerate() {
-            let mut stmt = stmt.clone();
-            match stmt
-                .dest
-                .filter(|&dest| stmt.op == Op::Copy && proc.vars.name(dest).starts_with('k'))
+            if let (Op::Copy, Some(dest)) = (stmt.op, stmt.dest)
+                && proc.vars.name(dest).starts_with('k')
             {
-                Some(dest) => {
-                    values.push((Operand::Var(dest), stmt.args[0]));
-                    edits.change(at, String::new).delete(at);
-                }
-                None => {
-                    stmt.args.iter_mut().for_each(|arg| {
-                        *arg = values
-                            .iter()
-                            .find(|(var, _)| var == arg)
-                            .map_or(*arg, |pair| pair.1)
-                    });
-                    edits.change(at, String::new).replace(at, stmt);
+                constants.insert(dest.into(), stmt.args[0]);
+                edits.change(at, String::new).delete(at);
+                continue;
+            }
+            let mut stmt = stmt.clone();
+            for arg in &mut stmt.args {
+                if let Some(&constant) = constants.get(arg) {
+                    *arg = constant;
                 }
             }
+            edits.change(at, String::new).replace(at, stmt);
         }
         edits.finish().apply(&program.header, proc);
     }
-    bril(&program).unwrap()
+    write(&program, Notation::Bril)
 }
 
 const EVERY_TYPE: &str = r"@twice(p: ptr<ptr<float>>): float {
@@ -92,9 +94,12 @@ fn bril_comes_back_as_it_was_from_either_form() {
         run(EVERY_TYPE, &[0]),
         ("-0.50000000000000000 true \\ 9\n".into(), 22)
     );
-    assert_eq!(bril(&parse(EVERY_TYPE)).unwrap(), EVERY_TYPE);
+    assert_eq!(write(&parse(EVERY_TYPE), Notation::Bril), EVERY_TYPE);
     assert_eq!(
-        bril(&parse(&bril_json(&parse(EVERY_TYPE)).unwrap())).unwrap(),
+        write(
+            &parse(&write(&parse(EVERY_TYPE), Notation::BrilJson)),
+            Notation::Bril
+        ),
         EVERY_TYPE
     );
 }
@@ -147,17 +152,17 @@ fn nju_comes_back_as_it_was() {
     let text = "FUNCTION f :\nPARAM p\nPARAM k\nt := *p - k\n*p := t\nRETURN *p\n\nFUNCTION main :\nDEC v 8\nREAD v\nq := &v + #4\n\
         *q := #-3\nARG *q\nARG &v\nx := CALL f\nIF x > *q GOTO l\nWRITE #0\nLABEL l :\nWRITE v\nRETURN #0\n";
     assert_eq!(run(text, &[4]).0, "7\n");
-    assert_eq!(nju(&parse(text)).unwrap(), text);
+    assert_eq!(write(&parse(text), Notation::Nju), text);
 }
 
 #[test]
 fn labels_are_global_in_nju() {
     let text = "@f(n: int) { jmp .end.1; .end.1: print n; } @main(n: int) { call @f n; jmp .end.1; .end.1: }";
-    let written = nju(&parse(text)).unwrap();
+    let written = write(&parse(text), Notation::Nju);
     assert!(
         written.contains("LABEL end_1 :") && written.contains("LABEL end_1_2 :"),
         "{written}"
     );
     assert_eq!(run(&written, &[3]).0, "3\n");
-    assert_eq!(run(&bril(&parse(&written)).unwrap(), &[3]).0, "3\n");
+    assert_eq!(run(&write(&parse(&written), Notation::Bril), &[3]).0, "3\n");
 }

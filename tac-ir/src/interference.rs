@@ -1,7 +1,8 @@
-//! The coloured interference graph, as an annotation that `tac-dot` draws.
+//! The one annotation that cannot be worked out again from the code: `tac-gen` records it, and `tac-dot` draws it.
 
 use serde::{Deserialize, Serialize};
-use tac_ir::{Name, Proc};
+
+use crate::{Name, Proc};
 
 /// A procedure's interference graph before any spill, with the registers that its nodes got in the end.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,15 +32,17 @@ impl Interference {
     /// The graph that `tac-gen` left with a procedure, if it is still there.
     pub fn of(proc: &Proc) -> Option<Self> {
         let graph: Self = proc.annotations.get(Self::KEY)?;
-        graph
-            .edges
-            .iter()
-            .chain(&graph.moves)
-            .all(|&(one, other)| one.max(other) < graph.nodes.len())
-            .then_some(graph)
+        // People edit the JSON, so an edge may end at no node.
+        for &(one, other) in graph.edges.iter().chain(&graph.moves) {
+            if one.max(other) >= graph.nodes.len() {
+                return None;
+            }
+        }
+        Some(graph)
     }
 
-    pub(crate) fn annotate(&self, proc: &mut Proc) {
+    /// Leaves the graph with its procedure.
+    pub fn annotate(&self, proc: &mut Proc) {
         proc.annotations.set(Self::KEY, self);
     }
 }

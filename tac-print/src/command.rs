@@ -1,0 +1,101 @@
+//! The `tac-print` command.
+
+use tac_command::Host;
+use tac_ir::{Fault, Notation, Program};
+
+use crate::document::{html, markdown, text};
+use crate::notation::{self, Generator};
+use crate::report::{self, Request};
+
+/// Write three-address code as a listing, with its tables and steps if it carries any
+#[derive(clap::Parser)]
+#[command(name = "tac-print", version, after_help = EXAMPLES)]
+pub struct Options {
+    /// What to write [default: the notation that was read]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
+    #[command(flatten)]
+    input: tac_command::Input,
+}
+
+const EXAMPLES: &str = "Examples:
+  tac-parse f.tac | tac-opt | tac-print
+  tac-parse f.tac | tac-print --to quads
+  tac-parse f.tac | tac-dom | tac-flow --rounds | tac-print
+  tac-parse f.tac | tac-opt --steps | tac-print --to html > solution.html";
+
+/// What `tac-print` can write.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// The core notation, with labels
+    Tac,
+    /// Numbered statements
+    Numbered,
+    /// Quadruples
+    Quads,
+    /// Triples
+    Triples,
+    /// Machine instructions
+    Machine,
+    /// The Nanjing University IR
+    Nju,
+    /// Bril text
+    Bril,
+    /// Bril JSON
+    BrilJson,
+    /// The listing, tables and steps as Markdown
+    Markdown,
+    /// The same as one self-contained page, with pictures
+    Html,
+}
+
+impl Format {
+    fn notation(self) -> Option<Notation> {
+        match self {
+            Self::Tac => Some(Notation::Tac),
+            Self::Numbered => Some(Notation::Numbered),
+            Self::Quads => Some(Notation::Quads),
+            Self::Triples => Some(Notation::Triples),
+            Self::Machine => Some(Notation::Machine),
+            Self::Nju => Some(Notation::Nju),
+            Self::Bril => Some(Notation::Bril),
+            Self::BrilJson => Some(Notation::BrilJson),
+            Self::Markdown | Self::Html => None,
+        }
+    }
+}
+
+/// The `tac-print` command. It calls `generate` if machine code is asked for, and the input is not that yet.
+pub fn run(options: Options, host: &mut Host, generate: Generator) -> Result<(), Fault> {
+    let program = options.input.load(host)?;
+    let text = output(&program, options.to, host, generate)?;
+    host.output.write_all(text.as_bytes())?;
+    (host.discard)(program);
+    Ok(())
+}
+
+fn output(
+    program: &Program,
+    format: Option<Format>,
+    host: &mut Host,
+    generate: Generator,
+) -> Result<String, Fault> {
+    let request = Request {
+        notation: format.and_then(Format::notation),
+        has_pictures: format == Some(Format::Html),
+        generate,
+    };
+    // These are read by other programs, which know nothing of tables.
+    let is_code_alone = matches!(format, Some(Format::Nju | Format::Bril | Format::BrilJson));
+    match format {
+        Some(Format::Markdown) => Ok(markdown::write(&report::build(program, request)?)),
+        Some(Format::Html) => Ok(html::write(&report::build(program, request)?, host)),
+        _ if is_code_alone || !report::has_more_than_code(program) => {
+            notation::write(program, request.notation, generate)
+        }
+        _ => {
+            let document = report::build(program, request)?;
+            Ok(text::write(&document, host.terminal.colours_output))
+        }
+    }
+}

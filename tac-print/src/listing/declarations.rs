@@ -1,0 +1,104 @@
+//! The lines of a listing that are no statements. Only what a reader could not infer is written.
+//!
+//! ```text
+//! // live-out: x
+//! int g, a[100]
+//! proc f(ref float y): float {
+//! ```
+
+use std::collections::BTreeMap;
+
+use tac_ir::{Dialect, Header, Kind, Proc, Scope, Type, VarInfo};
+use tac_parse::Needed;
+
+use crate::words::commas;
+
+/// The comments and declarations above all the code.
+pub(super) fn top_level(header: &Header, needed: &Needed) -> String {
+    let mut text = String::new();
+    match header.origin {
+        Some(Dialect::Bril) => text += "// rules: bril\n",
+        Some(Dialect::Nju) => text += "// rules: nju\n",
+        _ => {}
+    }
+    if needed.live_out {
+        let names = commas(&header.live_out);
+        let names = match names.as_str() {
+            "" => "none",
+            // In a list with a comma, `none` is a name.
+            "none" => "none,",
+            names => names,
+        };
+        text += &format!("// live-out: {names}\n");
+    }
+    if !needed.private.is_empty() {
+        text += &format!("// private: {}\n", commas(&needed.private));
+    }
+    let vars = needed.top.iter().map(|(name, info)| (name.as_str(), info));
+    text + &declare(vars.collect(), needed, "")
+}
+
+/// The line that opens the procedure with this index.
+pub(super) fn heading(proc: &Proc, index: usize, needed: &Needed) -> String {
+    let mut formals = Vec::new();
+    for &param in &proc.params {
+        let info = &proc.vars[param];
+        let mut formal = info.scope.mode_word().to_string();
+        if needed.own[index].contains(&param) {
+            formal += &match info.ty.pointee() {
+                Some(cell) => format!("{cell} *"),
+                None => format!("{} ", info.ty),
+            };
+        }
+        formals.push(formal + proc.vars.name(param));
+    }
+    let mut text = format!("proc {}({})", proc.name, formals.join(", "));
+    if let Some(result) = proc.result
+        && needed.results[index]
+    {
+        text += &format!(": {result}");
+    }
+    text + " {\n"
+}
+
+/// The declarations inside the procedure with this index.
+pub(super) fn locals(proc: &Proc, index: usize, needed: &Needed, indent: &str) -> String {
+    let mut vars = Vec::new();
+    for &var in &needed.own[index] {
+        let info = &proc.vars[var];
+        if info.scope == Scope::Local && info.kind != Kind::Slot {
+            vars.push((proc.vars.name(var).as_str(), info));
+        }
+    }
+    declare(vars, needed, indent)
+}
+
+/// A line for each type: `int g, a[100]`.
+fn declare(vars: Vec<(&str, &VarInfo)>, needed: &Needed, indent: &str) -> String {
+    let mut by_type: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (name, info) in vars {
+        let ty = info.ty.pointee().unwrap_or(info.ty).to_string();
+        by_type
+            .entry(ty)
+            .or_default()
+            .push(declarator(name, info, needed));
+    }
+    let mut text = String::new();
+    // Backwards, so that `int` comes before `float`.
+    for (ty, declarators) in by_type.iter().rev() {
+        text += &format!("{indent}{ty} {}\n", declarators.join(", "));
+    }
+    text
+}
+
+/// `x`, `*p` or `a[10, 20]`
+fn declarator(name: &str, info: &VarInfo, needed: &Needed) -> String {
+    let points_to_integers = info.ty == Type::INT && needed.pointers.contains(name);
+    if info.kind == Kind::Array {
+        format!("{name}[{}]", commas(&info.sizes))
+    } else if info.ty.pointee().is_some() || points_to_integers {
+        format!("*{name}")
+    } else {
+        name.into()
+    }
+}

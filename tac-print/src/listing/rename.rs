@@ -1,0 +1,137 @@
+//! Respells the names that a reader would refuse, or would take for something else.
+//!
+//! ```text
+//! if = min(a, b)     =>     if_2 = min(a, b)
+//! ```
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tac_ir::{
+    Form, Kind, Labels, Name, Notation, Proc, Program, Stmt, VarInfo, Vars, is_temporary,
+    is_temporary_or_register,
+};
+
+use crate::names::respell;
+
+pub(super) fn unreadable_names(program: &mut Program, notation: Notation) {
+    rename_procedures(&mut program.procs, notation);
+    rename_variables(program, notation);
+    let code = program.procs.iter().flat_map(|proc| &proc.code);
+    let called: FxHashSet<Name> = code.filter_map(Stmt::callee).cloned().collect();
+    for proc in &mut program.procs {
+        rename_labels(proc, &called, notation);
+    }
+}
+
+/// Renames the procedures that cannot be read, or that would hide a built-in that is in use.
+fn rename_procedures(procs: &mut [Proc], notation: Notation) {
+    let mut built_ins = FxHashSet::default();
+    for outer in procs.iter().flat_map(|proc| &proc.code) {
+        outer.visit(&mut |stmt| {
+            if stmt.op.form() == Form::Function {
+                built_ins.insert(stmt.op.symbol());
+            }
+        });
+    }
+    let old: Vec<Name> = procs.iter().map(|proc| proc.name.clone()).collect();
+    let new = respell(&old, |name| {
+        if looks_like_main(name) {
+            return name == "main";
+        }
+        tac_parse::is_name(name, notation) && !built_ins.contains(name)
+    });
+    if new == old {
+        return;
+    }
+    let renamed: FxHashMap<Name, Name> = old.into_iter().zip(new).collect();
+    for proc in procs {
+        proc.name = renamed[&proc.name].clone();
+        for outer in &mut proc.code {
+            outer.visit_mut(&mut |stmt| {
+                if let Some(callee) = stmt.callee().and_then(|callee| renamed.get(callee)) {
+                    *stmt =
+                        Stmt::call(stmt.dest, callee.clone(), stmt.actuals()).at_line(stmt.line);
+                }
+            });
+        }
+    }
+}
+
+fn looks_like_main(name: &str) -> bool {
+    name.trim_matches(['_', '@', '.', '$'])
+        .eq_ignore_ascii_case("main")
+}
+
+/// Renames the variables that cannot be read. A name changes alike everywhere, as it may be a global's or a live one.
+fn rename_variables(program: &mut Program, notation: Notation) {
+    let Program { header, procs, .. } = program;
+    let mut names = header.live_out.clone();
+    for vars in procs.iter().map(|proc| &proc.vars).chain([&header.globals]) {
+        for var in vars.iter() {
+            if has_own_spelling(&vars[var]) {
+                names.insert(vars.name(var).clone());
+            }
+        }
+    }
+    let is_legal = |name: &str| tac_parse::is_name(name, notation);
+    if names.iter().all(|name| is_legal(name)) {
+        return;
+    }
+    let renamed: FxHashMap<&Name, Name> = names.iter().zip(respell(&names, is_legal)).collect();
+    for proc in procs {
+        proc.vars = with_names(&proc.vars, &renamed);
+    }
+    header.globals = with_names(&header.globals, &renamed);
+    header.live_out = header
+        .live_out
+        .iter()
+        .map(|name| renamed[name].clone())
+        .collect();
+}
+
+/// A slot's name is never shown, and a register's follows the machine's rules.
+fn has_own_spelling(info: &VarInfo) -> bool {
+    !matches!(info.kind, Kind::Slot | Kind::Register)
+}
+
+/// The same variables in the same order, under their new names.
+fn with_names(old: &Vars, renamed: &FxHashMap<&Name, Name>) -> Vars {
+    let mut vars = Vars::default();
+    for var in old.iter() {
+        let mut name = old.name(var);
+        if has_own_spelling(&old[var]) {
+            name = &renamed[name];
+        }
+        vars.declare(name.clone(), old[var].clone());
+    }
+    vars
+}
+
+fn rename_labels(proc: &mut Proc, called: &FxHashSet<Name>, notation: Notation) {
+    let old = proc.labels.iter().map(|label| proc.labels.name(label));
+    let new = respell(old, |name| is_legal_label(name, proc, called, notation));
+    let mut labels = Labels::default();
+    for (label, name) in proc.labels.iter().zip(new) {
+        let renamed = labels.intern(&name);
+        labels.place(renamed, proc.labels.position(label));
+    }
+    proc.labels = labels;
+}
+
+fn is_legal_label(name: &str, proc: &Proc, called: &FxHashSet<Name>, notation: Notation) -> bool {
+    // `f:` opens a procedure if something calls `f`.
+    if called.contains(name) || looks_like_main(name) {
+        return false;
+    }
+    // In a quadruple, a comparison's result is a label if there is one of that name.
+    if notation == Notation::Quads && proc.vars.get(name).is_some() {
+        return false;
+    }
+    if notation == Notation::Machine && looks_like_register(name) {
+        return false;
+    }
+    tac_parse::is_name(name.strip_prefix('.').unwrap_or(name), notation)
+}
+
+fn looks_like_register(name: &str) -> bool {
+    name.starts_with(['$', '%']) || (is_temporary_or_register(name) && !is_temporary(name))
+}

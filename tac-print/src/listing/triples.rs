@@ -1,0 +1,157 @@
+//! A statement as triples, which have no result field: a triple's number stands for its value.
+//!
+//! ```text
+//! t1 = a + b           (0) + a b
+//! x = t1 * c     =>    (1) * (0) c
+//!                      (2) = x (1)
+//! ```
+
+use rustc_hash::FxHashSet;
+use tac_blocks::Cfg;
+use tac_dom::Dominators;
+use tac_ir::{
+    Actual, Header, Name, Notation, Op, Operand, Proc, Program, Role, Scope, Show, Stmt, Var,
+    is_temporary,
+};
+use tac_parse::Needed;
+
+use super::field::{Field, Row};
+use super::quadruples;
+
+pub(super) struct Triples<'a> {
+    header: &'a Header,
+    needed: &'a Needed,
+    /// The names that are declared at the top level.
+    declared: FxHashSet<&'a Name>,
+    has_floats: bool,
+}
+
+impl<'a> Triples<'a> {
+    pub(super) fn new(program: &'a Program, needed: &'a Needed) -> Self {
+        Self {
+            header: &program.header,
+            needed,
+            declared: needed.top.iter().map(|(name, _)| name).collect(),
+            has_floats: program.has_floats(),
+        }
+    }
+
+    pub(super) fn rows(&self, show: Show, stmt: &Stmt, unnamed: &FxHashSet<Var>) -> Vec<Row> {
+        // `param` and `read` have no value, whatever they assign.
+        let result = match stmt.op {
+            Op::Arg | Op::Read => None,
+            _ => stmt.dest,
+        };
+        match (stmt.op, result, &stmt.args[..]) {
+            (Op::Copy | Op::Convert, Some(dest), &[value]) => {
+                vec![assignment(
+                    Field::Operand(dest.into()),
+                    Field::Operand(value),
+                )]
+            }
+            (Op::Load, Some(dest), cell) if !self.cell_fits_triple(stmt, cell) => {
+                vec![assignment(
+                    Field::Operand(dest.into()),
+                    Field::text(show.cell(cell)),
+                )]
+            }
+            (Op::Store, _, &[ref cell @ .., value]) if self.cell_fits_triple(stmt, cell) => {
+                vec![
+                    triple("[]=", cell),
+                    assignment(Field::Above, Field::Operand(value)),
+                ]
+            }
+            (Op::Store, _, &[ref cell @ .., value]) => {
+                vec![assignment(
+                    Field::text(show.cell(cell)),
+                    Field::Operand(value),
+                )]
+            }
+            (Op::Branch, _, compared @ [_, _]) => {
+                let relation = stmt.test.relation.map_or("", Op::symbol);
+                vec![
+                    triple(relation, compared),
+                    quadruples::branch(stmt, Field::Above),
+                ]
+            }
+            _ => {
+                let mut row = quadruples::row(show, stmt, &FxHashSet::default());
+                let Some(dest) = result else { return vec![row] };
+                row.pop();
+                if unnamed.contains(&dest) {
+                    return vec![row];
+                }
+                vec![row, assignment(Field::Operand(dest.into()), Field::Above)]
+            }
+        }
+    }
+
+    /// The temporaries that need no name, as the number of the one triple that computes each can stand for it.
+    pub(super) fn unnamed_temporaries(&self, proc: &Proc, index: usize) -> FxHashSet<Var> {
+        let mut computed = FxHashSet::default();
+        let mut named: FxHashSet<Var> = self.needed.own[index].iter().copied().collect();
+        for stmt in &proc.code {
+            if self.spells_out_operands(stmt) {
+                stmt.visit_vars(&mut |var| {
+                    named.insert(var);
+                });
+            }
+            let Some(dest) = stmt.dest else { continue };
+            let is_first_definition = computed.insert(dest);
+            let has_value = !matches!(stmt.op, Op::Copy | Op::Convert | Op::Read);
+            if !is_first_definition || !has_value {
+                named.insert(dest);
+            }
+        }
+        let cfg = Cfg::new(proc);
+        let dominators = Dominators::new(&cfg, cfg.entry());
+        named.extend(tac_flow::read_before_set(proc, &cfg, &dominators));
+        computed.retain(|&var| !named.contains(&var) && self.is_private_temporary(proc, var));
+        computed
+    }
+
+    /// Whether a statement needs its variables themselves, or writes them inside a field such as `a[i, j]`.
+    fn spells_out_operands(&self, stmt: &Stmt) -> bool {
+        if stmt.op == Op::Addr || stmt.roles().contains(&Role::Location) {
+            return true;
+        }
+        if let Some(cell) = stmt.cell() {
+            return !self.cell_fits_triple(stmt, cell);
+        }
+        stmt.actuals()
+            .any(|actual| !matches!(actual, Actual::Value(_)))
+    }
+
+    /// Whether a variable is a temporary that nothing outside the code refers to.
+    fn is_private_temporary(&self, proc: &Proc, var: Var) -> bool {
+        let name = proc.vars.name(var);
+        if proc.vars[var].scope != Scope::Local || !is_temporary(name) {
+            return false;
+        }
+        // If triples were read and nothing says what is live, the next reader finds the same results again.
+        let results_are_implied =
+            self.header.notation == Notation::Triples && !self.needed.live_out;
+        let is_named_result = self.header.live_out.contains(name) && !results_are_implied;
+        !is_named_result && !self.declared.contains(name)
+    }
+
+    /// Whether a triple's two operands can name a cell. A triple's value has no declaration, so among floats a load
+    /// goes straight to its variable.
+    fn cell_fits_triple(&self, stmt: &Stmt, cell: &[Operand]) -> bool {
+        if stmt.op == Op::Load {
+            cell.len() <= 2 && !self.has_floats
+        } else {
+            cell.len() == 2
+        }
+    }
+}
+
+fn triple(operator: &str, operands: &[Operand]) -> Row {
+    let mut row = vec![Field::text(operator)];
+    row.extend(Field::operands(operands));
+    row
+}
+
+fn assignment(dest: Field, value: Field) -> Row {
+    vec![Field::text("="), dest, value]
+}
