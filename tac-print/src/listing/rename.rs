@@ -37,6 +37,10 @@ fn rename_procedures(procs: &mut [Proc], notation: Notation) {
         if looks_like_main(name) {
             return name == "main";
         }
+        // The jump `goto (24)` would be read as a call of such a procedure.
+        if notation == Notation::Numbered && name == "goto" {
+            return false;
+        }
         tac_parse::is_name(name, notation) && !built_ins.contains(name)
     });
     if new == old {
