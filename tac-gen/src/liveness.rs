@@ -1,4 +1,4 @@
-//! Where each virtual register is live, found one register at a time by walking back from its uses.
+//! Where each virtual register is live, found one register at a time by a [`LiveRange`], which walks back from its uses.
 //!
 //! That takes time in proportion to the answer, and the answer is kept from growing with the square of the code: only
 //! so many walks may pass through one piece. Short ranges go first, and a long one that meets a full piece is given
@@ -6,11 +6,10 @@
 //!
 //! The analyses of `tac-flow` do not serve here: pieces are not blocks, and each round of spilling rewrites them.
 
-use tac_blocks::{Block, Lists};
+use tac_blocks::{Block, Lists, LiveRange};
 use tac_ir::EntityRef;
 
 use crate::body::{Body, Virtual, reads, written};
-use crate::marks::Marks;
 
 /// How many more values than there are registers may be live at a point before some are spilled outright.
 pub(crate) const SURPLUS: usize = 32;
@@ -20,7 +19,7 @@ pub(crate) fn for_each_range(
     body: &Body,
     mentions: &Mentions,
     registers: usize,
-    mut visit: impl FnMut(Virtual, Option<&Range>),
+    mut visit: impl FnMut(Virtual, Option<&LiveRange>),
 ) {
     let exits: Vec<Block> = body
         .graph
@@ -32,13 +31,13 @@ pub(crate) fn for_each_range(
         .nodes()
         .filter(|&piece| body.piece(piece).before_call)
         .collect();
-    let mut range = Range::new(body);
+    let mut range = LiveRange::new(&body.graph);
     let mut walks_left = vec![registers + 2 * SURPLUS; body.pieces.len()];
     for register in shortest_first(body, mentions) {
-        range.writers.reset(mentions.writers(register));
+        range.reset(mentions.writers(register));
         // Exits and calls read a variable from its home. What is never written is there all along.
         let info = &body.virtuals[register];
-        let is_written = !range.writers.members().is_empty();
+        let is_written = mentions.writers(register).next().is_some();
         let exits = if is_written && info.seen_at_exit {
             &exits[..]
         } else {
@@ -57,13 +56,8 @@ pub(crate) fn for_each_range(
             walks_left[piece.index()] -= 1;
             true
         };
-        if range.walk(
-            body,
-            mentions.exposed(register),
-            seen_at,
-            Until::Definitions,
-            admit,
-        ) {
+        let exposed = mentions.exposed(register);
+        if range.walk_back(&body.graph, exposed, seen_at, |_, _| true, admit) {
             visit(register, Some(&range));
         } else {
             visit(register, None);
@@ -166,94 +160,15 @@ impl Mentions {
     pub(crate) fn live_writers(
         &self,
         register: Virtual,
-        live: Option<&Range>,
+        live: Option<&LiveRange>,
     ) -> impl Iterator<Item = Block> {
         self.writers(register)
-            .filter(move |&piece| live.is_none_or(|live| live.live_out.contains(piece)))
+            .filter(move |&piece| live.is_none_or(|live| live.is_live_out(piece)))
     }
 
     /// Whether no value of it ever crosses from one piece to another, or is seen from outside.
     pub(crate) fn is_local(&self, body: &Body, register: Virtual) -> bool {
         let info = &body.virtuals[register];
         !info.seen_at_exit && !info.seen_by_calls && self.exposed(register).next().is_none()
-    }
-}
-
-/// How far back a walk goes.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Until {
-    Definitions,
-    /// No register holds the value before the start of the procedure, or across a call.
-    DefinitionsAndCalls,
-}
-
-/// The pieces at whose start and at whose end one value is live.
-pub(crate) struct Range {
-    pub live_in: Marks<Block>,
-    pub live_out: Marks<Block>,
-    /// The pieces that define the value. The caller sets them before a walk.
-    pub writers: Marks<Block>,
-}
-
-impl Range {
-    pub(crate) fn new(body: &Body) -> Self {
-        let size = body.pieces.len();
-        Self {
-            live_in: Marks::new(size),
-            live_out: Marks::new(size),
-            writers: Marks::new(size),
-        }
-    }
-
-    /// Finds the range of a value that some pieces need at their start, and some at their end.
-    pub(crate) fn trace(
-        &mut self,
-        body: &Body,
-        at_start: impl IntoIterator<Item = Block>,
-        at_end: impl IntoIterator<Item = Block>,
-        until: Until,
-    ) {
-        self.walk(body, at_start, at_end, until, |_| true);
-    }
-
-    /// As [`Range::trace`], but it gives up, and says `false`, at the end of a piece that does not `admit` it.
-    fn walk(
-        &mut self,
-        body: &Body,
-        at_start: impl IntoIterator<Item = Block>,
-        at_end: impl IntoIterator<Item = Block>,
-        until: Until,
-        mut admit: impl FnMut(Block) -> bool,
-    ) -> bool {
-        self.live_in.reset(at_start);
-        self.live_out.reset([]);
-        for piece in at_end {
-            if self.mark_live_out(piece) && !admit(piece) {
-                return false;
-            }
-        }
-        // The members of `live_in` are the worklist, which grows as it is read.
-        let mut next = 0;
-        while let Some(&piece) = self.live_in.members().get(next) {
-            next += 1;
-            if until == Until::DefinitionsAndCalls && body.piece(piece).starts_empty {
-                continue;
-            }
-            for &pred in body.graph.preds(piece) {
-                if self.mark_live_out(pred) && !admit(pred) {
-                    return false;
-                }
-            }
-        }
-        true
-    }
-
-    /// Says whether that is news. A piece that does not define the value needs it at its start too.
-    fn mark_live_out(&mut self, piece: Block) -> bool {
-        let is_new = self.live_out.insert(piece);
-        if is_new && !self.writers.contains(piece) {
-            self.live_in.insert(piece);
-        }
-        is_new
     }
 }

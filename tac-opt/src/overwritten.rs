@@ -1,4 +1,7 @@
 //! Whether a write is overwritten before anything can read it, for places whose uses the SSA overlay cannot list.
+//!
+//! This is a short search forward rather than a [`tac_blocks::LiveRange`], which starts from the uses: here any call or
+//! load may be one.
 
 use smallvec::{SmallVec, smallvec};
 use tac_blocks::Block;

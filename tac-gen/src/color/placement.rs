@@ -11,12 +11,12 @@
 //! definitions, or else just before those calls and exits, whichever runs less often. If it would take no more loads
 //! and stores to keep it in memory between pieces, it is kept there and leaves the registers to others.
 
-use tac_blocks::{Block, Lists};
+use tac_blocks::{Block, Lists, LiveRange};
 use tac_ir::{EntityRef, Stmt, Var};
 
 use crate::body::{Body, Virtual, reads, written};
 use crate::frame::Frame;
-use crate::liveness::{Mentions, Range, Until, for_each_range};
+use crate::liveness::{Mentions, for_each_range};
 use crate::marks::Marks;
 
 pub(super) fn place(body: &mut Body, registers: usize, frame: &mut Frame) {
@@ -24,7 +24,7 @@ pub(super) fn place(body: &mut Body, registers: usize, frame: &mut Frame) {
     let mut planner = Planner {
         body,
         mentions: &mentions,
-        range: Range::new(body),
+        range: LiveRange::new(&body.graph),
         dirty: Marks::new(body.pieces.len()),
     };
     let mut loads = Vec::new();
@@ -65,19 +65,18 @@ struct Plan {
 struct Planner<'a> {
     body: &'a Body,
     mentions: &'a Mentions,
-    range: Range,
+    range: LiveRange,
     /// The pieces at whose end the home may be out of date.
     dirty: Marks<Block>,
 }
 
 impl Planner<'_> {
-    fn cheapest_plan(&mut self, variable: Virtual, live: Option<&Range>) -> Plan {
+    fn cheapest_plan(&mut self, variable: Virtual, live: Option<&LiveRange>) -> Plan {
         let in_memory = Plan {
             loads: self.mentions.exposed(variable).collect(),
             stores: self.mentions.live_writers(variable, live).collect(),
         };
         let Some(live) = live else { return in_memory };
-        self.range.writers.reset(self.mentions.writers(variable));
         let stores = self.stores_from_register(variable, live);
         let loads = self.loads_into_register(variable, live, &stores);
         let in_register = Plan { loads, stores };
@@ -89,6 +88,21 @@ impl Planner<'_> {
         }
     }
 
+    /// Finds where a register has to hold a variable that some pieces need at their start, and some at their end.
+    fn walk_back_in_register(
+        &mut self,
+        variable: Virtual,
+        at_start: impl IntoIterator<Item = Block>,
+        at_end: impl IntoIterator<Item = Block>,
+    ) {
+        let body = self.body;
+        // No register holds it before the start of the procedure, or across a call.
+        let keeps_registers = |_, to| !body.piece(to).starts_empty;
+        self.range.reset(self.mentions.writers(variable));
+        self.range
+            .walk_back(&body.graph, at_start, at_end, keeps_registers, |_| true);
+    }
+
     /// How often these pieces are guessed to run, in all.
     fn frequency<'p>(&self, pieces: impl IntoIterator<Item = &'p Block>) -> f32 {
         pieces
@@ -98,21 +112,20 @@ impl Planner<'_> {
     }
 
     /// Where to store a variable that is kept in a register, so that its home is up to date whenever it has to be.
-    fn stores_from_register(&mut self, variable: Virtual, live: &Range) -> Vec<Block> {
+    fn stores_from_register(&mut self, variable: Virtual, live: &LiveRange) -> Vec<Block> {
         let body = self.body;
         let needs_home = |&piece: &Block| {
             let is_seen_at_exit = body.piece(piece).is_exit && body.virtuals[variable].seen_at_exit;
             let is_lost_or_seen = body.piece(piece).before_call || is_seen_at_exit;
-            is_lost_or_seen && live.live_out.contains(piece)
+            is_lost_or_seen && live.is_live_out(piece)
         };
         // Early: after each definition that reaches such a call or exit.
-        let needing = live.live_out.members().iter().copied().filter(needs_home);
-        self.range
-            .trace(body, [], needing, Until::DefinitionsAndCalls);
+        let needing = live.live_out().iter().copied().filter(needs_home);
+        self.walk_back_in_register(variable, [], needing);
         let early: Vec<Block> = self
             .mentions
             .writers(variable)
-            .filter(|&piece| self.range.live_out.contains(piece))
+            .filter(|&piece| self.range.is_live_out(piece))
             .collect();
 
         // Late: just before each such call or exit that one of those definitions reaches.
@@ -121,7 +134,7 @@ impl Planner<'_> {
         while let Some(&piece) = self.dirty.members().get(next) {
             next += 1;
             for &succ in body.graph.succs(piece) {
-                if !body.piece(succ).starts_empty && self.range.live_in.contains(succ) {
+                if !body.piece(succ).starts_empty && self.range.is_live_in(succ) {
                     self.dirty.insert(succ);
                 }
             }
@@ -144,20 +157,18 @@ impl Planner<'_> {
     fn loads_into_register(
         &mut self,
         variable: Virtual,
-        live: &Range,
+        live: &LiveRange,
         stores: &[Block],
     ) -> Vec<Block> {
         // A late store reads the register too, even on a path that has not defined it.
         let late_stores = stores
             .iter()
             .copied()
-            .filter(|&piece| !live.writers.contains(piece));
+            .filter(|&piece| !live.is_defined_in(piece));
         let readers = self.mentions.exposed(variable).chain(late_stores);
+        self.walk_back_in_register(variable, readers, []);
         self.range
-            .trace(self.body, readers, [], Until::DefinitionsAndCalls);
-        self.range
-            .live_in
-            .members()
+            .live_in()
             .iter()
             .copied()
             .filter(|&piece| self.body.piece(piece).starts_empty)

@@ -12,11 +12,11 @@
 //! use.
 
 use petgraph::unionfind::UnionFind;
-use tac_blocks::{Block, Lists};
+use tac_blocks::{Block, Lists, LiveRange};
 use tac_ir::{EntityRef, Stmt};
 
 use crate::body::{Body, Virtual, mentioned, reads, replace_reads, written};
-use crate::liveness::{Mentions, Range, Until};
+use crate::liveness::Mentions;
 
 /// What is known of each web, once each is a virtual register of its own.
 pub(super) struct Webs {
@@ -89,7 +89,7 @@ struct Borders {
 impl Borders {
     fn find(body: &Body) -> Self {
         let mentions = Mentions::new(body);
-        let mut range = Range::new(body);
+        let mut range = LiveRange::new(&body.graph);
         let mut entering = Vec::new();
         let mut leaving = Vec::new();
         let mut classes = 0;
@@ -99,24 +99,25 @@ impl Borders {
             if mentions.exposed(register).next().is_none() {
                 continue;
             }
-            range.writers.reset(mentions.writers(register));
-            range.trace(body, mentions.exposed(register), [], Until::Definitions);
+            range.reset(mentions.writers(register));
+            let exposed = mentions.exposed(register);
+            range.walk_back(&body.graph, exposed, [], |_, _| true, |_| true);
 
             // The points of the range are the starts of pieces, and the ends of those that define the register.
-            let mut points = UnionFind::<u32>::with_capacity(range.live_in.members().len());
-            for piece in range.live_in.members() {
+            let mut points = UnionFind::<u32>::with_capacity(range.live_in().len());
+            for piece in range.live_in() {
                 start_of[piece.index()] = points.new_set();
             }
-            for &piece in range.live_out.members() {
+            for &piece in range.live_out() {
                 // A value that only passes through is the same at both ends.
-                end_of[piece.index()] = if range.writers.contains(piece) {
+                end_of[piece.index()] = if range.is_defined_in(piece) {
                     points.new_set()
                 } else {
                     start_of[piece.index()]
                 };
             }
             // Along an edge, the value has to stay in its register.
-            for &piece in range.live_in.members() {
+            for &piece in range.live_in() {
                 for pred in body.graph.preds(piece) {
                     points.union(start_of[piece.index()], end_of[pred.index()]);
                 }
@@ -129,7 +130,7 @@ impl Borders {
             for piece in mentions.exposed(register) {
                 entering.push((piece, crossing(start_of[piece.index()])));
             }
-            for &piece in range.live_out.members() {
+            for &piece in range.live_out() {
                 leaving.push((piece, crossing(end_of[piece.index()])));
             }
             classes += points.len();

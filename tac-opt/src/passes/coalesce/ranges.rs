@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
-use tac_blocks::{Block, Lists};
+use smallvec::SmallVec;
+use tac_blocks::{Block, Lists, LiveRange};
 use tac_flow::{Def, Facts, User, Val};
 use tac_ir::{ChangeId, EntityRef, Var};
 
@@ -48,7 +49,7 @@ pub(super) struct Ranges<'a> {
     /// For each variable that has been looked at, its disjoint intervals by their first slots.
     intervals: FxHashMap<Var, BTreeMap<u32, Interval>>,
     /// For each block, the last value whose walk went through it.
-    visited: Vec<Option<Val>>,
+    range: LiveRange,
     fuel: usize,
 }
 
@@ -70,7 +71,7 @@ impl<'a> Ranges<'a> {
             sets: UnionFind::new(ssa.count()),
             webs: FxHashMap::default(),
             intervals: FxHashMap::default(),
-            visited: vec![None; facts.cfg().size()],
+            range: LiveRange::new(facts.cfg()),
             fuel: FUEL * facts.proc.code.len() + 100_000,
         }
     }
@@ -219,20 +220,11 @@ impl<'a> Ranges<'a> {
                 value,
             });
         }
-        // Each is a block, with the slot after the last one in which the value is live there.
-        let mut pending: Vec<(Block, u32)> = Vec::new();
-        let end_of = |block: Block| (block, 2 * cfg.range(block).end as u32);
-        for &user in &self.facts.users()[value] {
-            pending.push(match user {
-                User::Stmt(at) => (cfg.block_of(at as usize), 2 * at + 1),
-                User::Phi(_, pred) => end_of(pred),
-                User::Exit => end_of(cfg.exit()),
-            });
-        }
-        while let Some((block, end)) = pending.pop() {
-            let is_defined_here = block == ssa.block(value);
+        let home = ssa.block(value);
+        // Adds the part of a block from its start, or from the assignment, up to but not including a slot.
+        let mut add_until = |block: Block, end: u32| {
             let first = match assigned {
-                Some(slot) if is_defined_here => slot,
+                Some(slot) if block == home => slot,
                 _ => 2 * cfg.range(block).start as u32,
             };
             if first < end {
@@ -242,10 +234,29 @@ impl<'a> Ranges<'a> {
                     value,
                 });
             }
-            if !is_defined_here && self.visited[block.index()] != Some(value) {
-                self.visited[block.index()] = Some(value);
-                pending.extend(ssa.preds(block).iter().map(|&pred| end_of(pred)));
+        };
+        let mut needed_at_start = SmallVec::<[Block; 8]>::new();
+        let mut needed_at_end = SmallVec::<[Block; 8]>::new();
+        for &user in &self.facts.users()[value] {
+            match user {
+                User::Stmt(at) => {
+                    let block = cfg.block_of(at as usize);
+                    add_until(block, 2 * at + 1);
+                    if block != home {
+                        needed_at_start.push(block);
+                    }
+                }
+                User::Phi(_, pred) => needed_at_end.push(pred),
+                User::Exit => needed_at_end.push(cfg.exit()),
             }
+        }
+        let dominators = self.facts.dominators();
+        let is_reachable = |pred, _| dominators.is_reachable(pred);
+        self.range.reset([home]);
+        self.range
+            .walk_back(cfg, needed_at_start, needed_at_end, is_reachable, |_| true);
+        for &block in self.range.live_out() {
+            add_until(block, 2 * cfg.range(block).end as u32);
         }
     }
 
