@@ -1,13 +1,22 @@
 //! Copying blocks, or moving them: what has to follow a block's statements so that control goes on as before.
 //!
-//! The code is not in SSA form, so a copy keeps its variables, and only its jumps need care.
+//! ```text
+//! L1: if c goto L2          a copy of the first block,      if c goto L2
+//!     x = 1                 to stand anywhere else:         goto L3
+//! L2:                                                       (and `x = 1` gets the label L3)
+//! ```
+//!
+//! The code is not in SSA form, so a copy keeps its variables, and only its jumps need care. An [`Ending`] says where
+//! a block goes, whatever its place. A pass may alter that, and it is then written as the fewest jumps.
+
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::Facts;
-use tac_ir::{Change, Edits, Item, Label, Op, Stmt};
+use tac_ir::{Change, Edits, Item, Label, Op, Stmt, Var};
 
 /// Where control goes on from a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +34,14 @@ impl Spot {
             Self::Label(label) => label,
         }
     }
+
+    /// The node of the flow graph that it leads to, if it has a position.
+    pub(crate) fn block(self, facts: &Facts) -> Option<Block> {
+        match self {
+            Self::At(at) => Some(facts.cfg().block_of(at)),
+            Self::Label(_) => None,
+        }
+    }
 }
 
 /// How a block ends, wherever it may stand.
@@ -32,6 +49,7 @@ impl Spot {
 pub(crate) enum Ending {
     /// With a return or a halt, which counts among its statements.
     Stops,
+    /// With a jump, or by falling into the next block.
     Goes(Spot),
     /// With the branch at a position, which jumps to the first spot or else goes to the second.
     Branches(usize, Spot, Spot),
@@ -41,14 +59,13 @@ impl Ending {
     pub(crate) fn of(facts: &Facts, block: Block) -> Self {
         let end = facts.cfg().range(block).end;
         let last = &facts.proc.code[end - 1];
-        let spot = |label: Option<Label>| {
-            label.map_or(Spot::At(end), |label| {
-                facts
-                    .proc
-                    .labels
-                    .position(label)
-                    .map_or(Spot::Label(label), Spot::At)
-            })
+        let spot = |label: Option<Label>| match label {
+            Some(label) => facts
+                .proc
+                .labels
+                .position(label)
+                .map_or(Spot::Label(label), Spot::At),
+            None => Spot::At(end),
         };
         match last.op {
             Op::Return | Op::Halt => Self::Stops,
@@ -57,12 +74,18 @@ impl Ending {
         }
     }
 
-    /// The same ending, if its branch is known to jump or not to.
+    /// The same ending, if `jumps` knows the outcome of the branch at its position.
     pub(crate) fn decided(self, jumps: impl Fn(usize) -> Option<bool>) -> Self {
-        let Self::Branches(at, taken, other) = self else {
+        let Self::Branches(at, taken, not_taken) = self else {
             return self;
         };
-        jumps(at).map_or(self, |jumps| Self::Goes(if jumps { taken } else { other }))
+        let Some(jumps) = jumps(at) else { return self };
+        Self::Goes(if jumps { taken } else { not_taken })
+    }
+
+    /// The same ending, where the branch at position `test` is known to jump, or not to.
+    pub(crate) fn with_outcome(self, test: usize, jumps: bool) -> Self {
+        self.decided(|at| (at == test).then_some(jumps))
     }
 
     pub(crate) fn map(self, mut change: impl FnMut(Spot) -> Spot) -> Self {
@@ -73,6 +96,19 @@ impl Ending {
         }
     }
 
+    /// The same ending, going to `new` wherever it went to `old`.
+    pub(crate) fn redirected(self, old: Spot, new: Spot) -> Self {
+        self.map(|spot| if spot == old { new } else { spot })
+    }
+
+    fn spots(self) -> [Option<Spot>; 2] {
+        match self {
+            Self::Stops => [None, None],
+            Self::Goes(to) => [Some(to), None],
+            Self::Branches(_, taken, other) => [Some(taken), Some(other)],
+        }
+    }
+
     /// Its jumps, given what will come next in the listing. `label` names the spots that it jumps to.
     pub(crate) fn jumps(
         self,
@@ -80,33 +116,37 @@ impl Ending {
         next: Option<Spot>,
         mut label: impl FnMut(Spot) -> Label,
     ) -> SmallVec<[Stmt; 2]> {
-        let (mut code, then) = match self {
-            Self::Stops => return smallvec![],
-            Self::Goes(to) => (smallvec![], to),
-            Self::Branches(at, taken, other) => {
+        let mut code = SmallVec::new();
+        let onward = match self {
+            Self::Stops => return code,
+            Self::Goes(to) => to,
+            Self::Branches(at, mut taken, mut not_taken) => {
                 let mut branch = facts.proc.code[at].clone();
-                let (taken, other) = if Some(taken) == next {
-                    (other, taken)
-                } else {
-                    (taken, other)
-                };
-                if Some(other) == next && !matches!(self, Self::Branches(_, _, old) if old == other)
-                {
+                // A branch to the next statement is inverted, which saves the jump behind it.
+                if Some(taken) == next && taken != not_taken {
+                    std::mem::swap(&mut taken, &mut not_taken);
                     branch.test = branch.test.opposite(branch.ty);
                 }
-                (branch.target, branch.otherwise) = (Some(label(taken)), None);
-                (smallvec![branch], other)
+                branch.target = Some(label(taken));
+                branch.otherwise = None;
+                code.push(branch);
+                not_taken
             }
         };
-        code.extend((Some(then) != next).then(|| Stmt::jump(label(then))));
+        if Some(onward) != next {
+            code.push(Stmt::jump(label(onward)));
+        }
         code
     }
 }
 
 /// The positions of a block's statements, without the jump or branch at its end.
-pub(crate) fn body(facts: &Facts, block: Block) -> std::ops::Range<usize> {
-    let range = facts.cfg().range(block);
-    range.start..range.end - usize::from(facts.proc.code[range.end - 1].target.is_some())
+pub(crate) fn body(facts: &Facts, block: Block) -> Range<usize> {
+    let mut range = facts.cfg().range(block);
+    if facts.proc.code[range.end - 1].target.is_some() {
+        range.end -= 1;
+    }
+    range
 }
 
 /// How many statements some blocks have.
@@ -117,142 +157,144 @@ pub(crate) fn size(facts: &Facts, blocks: &[Block]) -> usize {
         .sum()
 }
 
-/// A loop's blocks as the listing has them, but starting at the header, and what would follow a copy in that one's place.
-pub(crate) fn from_header(facts: &Facts, l: Loop) -> (Vec<Block>, Spot) {
-    let mut blocks = facts.loops().sorted_blocks(l);
-    let above = blocks.partition_point(|&block| block < facts.loops().header(l));
+/// A loop's blocks in the listing's order, but starting at the header.
+pub(crate) fn from_header(facts: &Facts, lp: Loop) -> Vec<Block> {
+    let mut blocks = facts.loops().sorted_blocks(lp);
+    let above = blocks.partition_point(|&block| block < facts.loops().header(lp));
     blocks.rotate_left(above);
-    let next = successor(facts, &blocks);
-    (blocks, next)
+    blocks
 }
 
-/// What would follow the place of the first of these blocks, if they were all gone.
-pub(crate) fn successor(facts: &Facts, blocks: &[Block]) -> Spot {
+/// What will follow the code that [`replace`] puts in the place of these blocks.
+pub(crate) fn spot_after(facts: &Facts, blocks: &[Block]) -> Spot {
     let mut ranges: Vec<_> = blocks
         .iter()
         .map(|&block| facts.cfg().range(block))
         .collect();
-    let first = ranges[0].start;
+    let mut next = ranges[0].start;
     ranges.sort_by_key(|range| range.start);
-    Spot::At(ranges.into_iter().fold(
-        first,
-        |next, range| if range.start == next { range.end } else { next },
-    ))
+    for range in ranges {
+        if range.start == next {
+            next = range.end;
+        }
+    }
+    Spot::At(next)
 }
 
 /// Deletes some blocks, and puts new code in the place of the first, so that every way into that meets it.
 pub(crate) fn replace(facts: &Facts, change: &mut Change, blocks: &[Block], items: Vec<Item>) {
-    blocks
-        .iter()
-        .flat_map(|&block| facts.cfg().range(block))
-        .for_each(|at| _ = change.delete(at));
-    items
-        .into_iter()
-        .for_each(|item| _ = change.insert_before(facts.cfg().range(blocks[0]).start, item));
+    for &block in blocks {
+        for at in facts.cfg().range(block) {
+            change.delete(at);
+        }
+    }
+    let start = facts.cfg().range(blocks[0]).start;
+    for item in items {
+        change.insert_before(start, item);
+    }
 }
 
-/// A copy of a loop that goes `onward` in place of back to its header. `ending` may decide tests.
-pub(crate) fn iteration(
-    facts: &Facts,
-    edits: &mut Edits,
-    l: Loop,
-    onward: Spot,
-    next: Option<Spot>,
-    ending: impl Fn(Ending) -> Ending,
-) -> Vec<Item> {
-    rewritten_iteration(facts, edits, l, onward, next, ending, |_, stmt| Some(stmt))
+/// Makes a statement read and assign `new` in place of `old`.
+pub(crate) fn rename_variable(stmt: &mut Stmt, old: Var, new: Var) {
+    for arg in stmt.args.iter_mut() {
+        if *arg == old.into() {
+            *arg = new.into();
+        }
+    }
+    if stmt.dest == Some(old) {
+        stmt.dest = Some(new);
+    }
 }
 
-/// As [`iteration`], where `rewrite` may alter or drop the copy of the statement at a position.
-pub(crate) fn rewritten_iteration(
+/// The `rewrite` of a copy whose statements stay as they are.
+pub(crate) fn unchanged(_at: usize, stmt: Stmt) -> Option<Stmt> {
+    Some(stmt)
+}
+
+/// A copy of a loop that goes `onward` in place of back to its header. The other arguments are as for [`copy_blocks`].
+///
+/// If `ending` decides a test, the blocks that can no longer be reached are left out.
+pub(crate) fn copy_iteration(
     facts: &Facts,
     edits: &mut Edits,
-    l: Loop,
+    lp: Loop,
     onward: Spot,
     next: Option<Spot>,
     ending: impl Fn(Ending) -> Ending,
     rewrite: impl Fn(usize, Stmt) -> Option<Stmt>,
 ) -> Vec<Item> {
-    let (mut blocks, _) = from_header(facts, l);
+    let mut blocks = from_header(facts, lp);
     let header = Spot::At(facts.cfg().range(blocks[0]).start);
-    let ending = |_, old| ending(old).map(|spot| if spot == header { onward } else { spot });
-    let (mut unseen, mut pending): (FxHashSet<_>, _) =
-        (blocks.iter().copied().collect(), vec![blocks[0]]);
+    let new_ending = |block| ending(Ending::of(facts, block)).redirected(header, onward);
+
+    let mut unreached: FxHashSet<_> = blocks.iter().copied().collect();
+    let mut pending = vec![blocks[0]];
     while let Some(block) = pending.pop() {
-        if unseen.remove(&block) {
-            ending(block, Ending::of(facts, block)).map(|spot| {
-                pending.extend(if let Spot::At(at) = spot {
-                    Some(facts.cfg().block_of(at))
-                } else {
-                    None
-                });
-                spot
-            });
+        if unreached.remove(&block) {
+            let spots = new_ending(block).spots().into_iter().flatten();
+            pending.extend(spots.filter_map(|spot| spot.block(facts)));
         }
     }
-    blocks.retain(|block| !unseen.contains(block));
-    rewritten(facts, edits, &blocks, next, ending, rewrite)
+    blocks.retain(|block| !unreached.contains(block));
+    copy_blocks(facts, edits, &blocks, next, new_ending, rewrite)
 }
 
 /// A copy of some blocks, in the order given, to be entered from above and to stand straight before `next`.
 ///
-/// `ending` may alter how each block ends. A spot that is then still the start of a copied block means the copy.
-pub(crate) fn duplicate(
+/// `ending` says how each block is to end. In it, the start of a copied block means the copy. `rewrite` may alter or
+/// drop the copy of the statement at a position.
+pub(crate) fn copy_blocks(
     facts: &Facts,
     edits: &mut Edits,
     blocks: &[Block],
     next: Option<Spot>,
-    ending: impl FnMut(Block, Ending) -> Ending,
-) -> Vec<Item> {
-    rewritten(facts, edits, blocks, next, ending, |_, stmt| Some(stmt))
-}
-
-/// As [`duplicate`], where `rewrite` may alter or drop the copy of the statement at a position.
-pub(crate) fn rewritten(
-    facts: &Facts,
-    edits: &mut Edits,
-    blocks: &[Block],
-    next: Option<Spot>,
-    mut ending: impl FnMut(Block, Ending) -> Ending,
+    ending: impl Fn(Block) -> Ending,
     rewrite: impl Fn(usize, Stmt) -> Option<Stmt>,
 ) -> Vec<Item> {
-    let start = |&block: &Block| facts.cfg().range(block).start;
+    let start = |block: Block| facts.cfg().range(block).start;
+    // The copy of a block gets a label once something jumps to it.
     let mut labels: FxHashMap<usize, Option<Label>> =
-        blocks.iter().map(|block| (start(block), None)).collect();
-    // A copied block hides the original from these jumps, even where the original is what comes next.
-    let next = next.filter(|next| !matches!(next, Spot::At(at) if labels.contains_key(at)));
-    let mut endings = Vec::with_capacity(blocks.len());
+        blocks.iter().map(|&block| (start(block), None)).collect();
+    // A jump to a copied block means the copy, so it cannot be left to fall into the original.
+    let after_last = match next {
+        Some(Spot::At(at)) if labels.contains_key(&at) => None,
+        _ => next,
+    };
+
+    let mut all_jumps = Vec::with_capacity(blocks.len());
     for (index, &block) in blocks.iter().enumerate() {
-        let next = blocks
-            .get(index + 1)
-            .map(|block| Spot::At(start(block)))
-            .or(next);
-        endings.push(
-            ending(block, Ending::of(facts, block)).jumps(facts, next, |spot| match spot {
-                Spot::At(at) if labels.contains_key(&at) => *labels
-                    .entry(at)
-                    .or_default()
-                    .get_or_insert_with(|| edits.label()),
-                _ => spot.label(edits),
-            }),
-        );
-    }
-    let mut items = Vec::new();
-    for (block, ending) in blocks.iter().zip(endings) {
-        items.extend(labels[&start(block)].map(Item::Label));
-        let (body, last) = (body(facts, *block), facts.cfg().range(*block).end - 1);
-        let ending = ending.into_iter().filter_map(|stmt| {
-            if stmt.op == Op::Jump {
-                Some(stmt)
-            } else {
-                rewrite(last, stmt)
+        let next = match blocks.get(index + 1) {
+            Some(&below) => Some(Spot::At(start(below))),
+            None => after_last,
+        };
+        all_jumps.push(ending(block).jumps(facts, next, |spot| {
+            if let Spot::At(at) = spot
+                && let Some(label) = labels.get_mut(&at)
+            {
+                return *label.get_or_insert_with(|| edits.label());
             }
-        });
-        items.extend(
-            body.filter_map(|at| rewrite(at, facts.proc.code[at].clone()))
-                .chain(ending)
-                .map(Item::Stmt),
-        );
+            spot.label(edits)
+        }));
+    }
+
+    let mut items = Vec::new();
+    for (&block, jumps) in blocks.iter().zip(all_jumps) {
+        if let Some(label) = labels[&start(block)] {
+            items.push(Item::Label(label));
+        }
+        for at in body(facts, block) {
+            if let Some(stmt) = rewrite(at, facts.proc.code[at].clone()) {
+                items.push(Item::Stmt(stmt));
+            }
+        }
+        let last = facts.cfg().range(block).end - 1;
+        for jump in jumps {
+            if jump.op == Op::Jump {
+                items.push(Item::Stmt(jump));
+            } else if let Some(branch) = rewrite(last, jump) {
+                items.push(Item::Stmt(branch));
+            }
+        }
     }
     items
 }

@@ -12,6 +12,7 @@ mod guide;
 mod implied_conditions;
 mod induction;
 mod levels;
+mod loop_parts;
 mod must_execute;
 mod notation;
 mod observer;

@@ -1,52 +1,70 @@
-//! Affine forms: an integer as a constant plus multiples of other values, modulo 2^64.
+//! Affine forms: an integer as a constant plus multiples of other values.
+//!
+//! ```text
+//! t1 = i + 1
+//! t2 = 4 * t1       t3 is 4 * i - n + 4
+//! t3 = t2 - n
+//! ```
+//!
+//! Coefficients wrap as the program's integers do, so a form is exact even where the program overflows.
+//!
+//! This is the one linear form of the loop passes; the dependence test uses it too. The sums of `tac-flow`'s value
+//! numbering cannot serve here. Their terms are value numbers, which say what is equal. Ours are SSA values, which also
+//! say in which loop a term is defined and which variable holds it, so that a form can be turned back into code.
 
 use smallvec::{SmallVec, smallvec};
 use tac_dom::Loop;
 use tac_flow::{Facts, Val};
 use tac_ir::{Edits, Op, Operand, Stmt, Type};
 
-/// How many statements one form looks through.
-const STATEMENTS: usize = 32;
+use crate::loop_parts::is_invariant;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// How many statements one form looks through.
+const MAX_STATEMENTS: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Affine {
-    /// Sorted, with no coefficient of zero.
+    /// The type whose arithmetic it follows.
+    ty: Type,
+    /// Values with their coefficients, sorted, and with no coefficient of zero.
     terms: SmallVec<[(Val, i64); 2]>,
     pub(crate) constant: i64,
 }
 
-impl From<i64> for Affine {
-    fn from(constant: i64) -> Self {
+impl Affine {
+    pub(crate) fn of_constant(ty: Type, constant: i64) -> Self {
         Self {
+            ty,
+            terms: SmallVec::new(),
             constant,
-            ..Self::default()
         }
     }
-}
 
-impl From<Val> for Affine {
-    fn from(value: Val) -> Self {
+    /// `1 * value`, for a value of an integer variable, or the address of an array.
+    pub(crate) fn of_value(facts: &Facts, value: Val) -> Self {
+        let ty = facts.proc.type_of(variable(facts, value)).arithmetic();
         Self {
+            ty,
             terms: smallvec![(value, 1)],
             constant: 0,
         }
     }
-}
 
-impl Affine {
     /// An operand of a statement, unless it is a float or has no known value.
     pub(crate) fn of_operand(facts: &Facts, at: usize, index: usize) -> Option<Self> {
-        match facts.proc.code[at].args[index] {
-            Operand::Int(constant) => Some(constant.into()),
-            operand @ Operand::Var(var) => {
-                let is_array = facts.proc.vars[var].kind == tac_ir::Kind::Array;
-                let is_integer = is_array || !facts.proc.type_of(operand).is_float();
-                facts.ssa().uses(at)[index]
-                    .filter(|_| is_integer)
-                    .map(Self::from)
+        let operand = facts.proc.code[at].args[index];
+        let ty = facts.proc.type_of(operand);
+        match operand {
+            Operand::Int(constant) => Some(Self::of_constant(ty, constant)),
+            Operand::Var(_) if !ty.is_float() => {
+                Some(Self::of_value(facts, facts.ssa().uses(at)[index]?))
             }
             _ => None,
         }
+    }
+
+    pub(crate) fn ty(&self) -> Type {
+        self.ty
     }
 
     pub(crate) fn terms(&self) -> impl Iterator<Item = (Val, i64)> + Clone {
@@ -62,14 +80,13 @@ impl Affine {
     }
 
     /// `self + factor * other`
-    pub(crate) fn plus(mut self, factor: i64, other: &Self) -> Self {
-        self.constant = self
-            .constant
-            .wrapping_add(other.constant.wrapping_mul(factor));
+    pub(crate) fn plus_multiple(mut self, factor: i64, other: &Self) -> Self {
+        let ty = self.ty;
+        self.constant = ty.sum(self.constant, ty.product(factor, other.constant));
         for (value, coefficient) in other.terms() {
-            let more = coefficient.wrapping_mul(factor);
+            let more = ty.product(factor, coefficient);
             match self.terms.binary_search_by_key(&value, |&(value, _)| value) {
-                Ok(index) => self.terms[index].1 = self.terms[index].1.wrapping_add(more),
+                Ok(index) => self.terms[index].1 = ty.sum(self.terms[index].1, more),
                 Err(index) => self.terms.insert(index, (value, more)),
             }
         }
@@ -77,29 +94,52 @@ impl Affine {
         self
     }
 
-    /// The same form, with each value that `opens` accepts replaced by the sum that computes it.
-    pub(crate) fn expand(mut self, facts: &Facts, opens: impl Fn(Val) -> bool) -> Self {
-        for _ in 0..STATEMENTS {
-            // The latest goes first, so that what several terms share is opened once.
-            let open = self.terms().filter(|&(value, _)| opens(value));
-            let sums = open.filter_map(|(value, factor)| {
-                Some((value, factor, Self::definition(facts, value)?))
-            });
-            let Some((value, factor, sum)) =
-                sums.max_by_key(|&(value, ..)| facts.ssa().since(value))
-            else {
+    pub(crate) fn plus(self, other: &Self) -> Self {
+        self.plus_multiple(1, other)
+    }
+
+    pub(crate) fn minus(self, other: &Self) -> Self {
+        self.plus_multiple(-1, other)
+    }
+
+    pub(crate) fn plus_constant(mut self, constant: i64) -> Self {
+        self.constant = self.ty.sum(self.constant, constant);
+        self
+    }
+
+    pub(crate) fn times(&self, factor: i64) -> Self {
+        Self::of_constant(self.ty, 0).plus_multiple(factor, self)
+    }
+
+    /// The form with `replacement` in the place of a value.
+    pub(crate) fn substitute(mut self, value: Val, replacement: &Self) -> Self {
+        let Some(index) = self.values().position(|term| term == value) else {
+            return self;
+        };
+        let (_, coefficient) = self.terms.remove(index);
+        self.plus_multiple(coefficient, replacement)
+    }
+
+    /// The same form, with each value that `should_expand` accepts replaced by the sum that computes it.
+    pub(crate) fn expand(mut self, facts: &Facts, should_expand: impl Fn(Val) -> bool) -> Self {
+        for _ in 0..MAX_STATEMENTS {
+            // The latest goes first, so that what several terms share is expanded once.
+            let latest = self
+                .values()
+                .filter(|&value| should_expand(value))
+                .filter_map(|value| Some((value, Self::definition(facts, value)?)))
+                .max_by_key(|&(value, _)| facts.ssa().since(value));
+            let Some((value, definition)) = latest else {
                 break;
             };
-            self = self
-                .plus(factor.wrapping_neg(), &value.into())
-                .plus(factor, &sum);
+            self = self.substitute(value, &definition);
         }
         self
     }
 
     /// The same form, looking through the statements of a loop.
-    pub(crate) fn within(self, facts: &Facts, l: Loop) -> Self {
-        self.expand(facts, |value| !super::is_invariant(facts, l, value))
+    pub(crate) fn within(self, facts: &Facts, lp: Loop) -> Self {
+        self.expand(facts, |value| !is_invariant(facts, lp, value))
     }
 
     /// The same form, looking through every statement.
@@ -107,31 +147,33 @@ impl Affine {
         self.expand(facts, |_| true)
     }
 
-    /// Whether it can be computed in front of a loop that uses its values.
-    pub(crate) fn is_invariant(&self, facts: &Facts, l: Loop) -> bool {
+    /// Whether it can be computed in front of a loop that uses its values. Reading an unset variable may trap there.
+    pub(crate) fn is_invariant(&self, facts: &Facts, lp: Loop) -> bool {
         self.values()
-            .all(|value| super::is_invariant(facts, l, value) && !facts.users().may_be_unset(value))
+            .all(|value| is_invariant(facts, lp, value) && !facts.users().may_be_unset(value))
     }
 
+    /// A value in terms of the operands of the statement that assigns it, if that statement is linear.
     fn definition(facts: &Facts, value: Val) -> Option<Self> {
         let at = facts.ssa().assigned_at(value)?;
         let stmt = &facts.proc.code[at];
+        if stmt.ty.is_float()
+            || facts.proc.vars[stmt.dest?].ty.is_float()
+            || facts.is_volatile(stmt)
+        {
+            return None;
+        }
         let operand = |index| Self::of_operand(facts, at, index);
-        let times = |factor: i64, index| Some(Self::default().plus(factor, &operand(index)?));
         match (stmt.op, &stmt.args[..]) {
-            _ if stmt.ty.is_float()
-                || facts.proc.vars[stmt.dest?].ty.is_float()
-                || facts.is_volatile(stmt) =>
-            {
-                None
-            }
             (Op::Copy, _) => operand(0),
-            (Op::Neg, _) => times(-1, 0),
-            (Op::Add, _) => Some(operand(0)?.plus(1, &operand(1)?)),
-            (Op::Sub, _) => Some(operand(0)?.plus(-1, &operand(1)?)),
-            (Op::Mul, &[Operand::Int(factor), _]) => times(factor, 1),
-            (Op::Mul, &[_, Operand::Int(factor)]) => times(factor, 0),
-            (Op::Shl, &[_, Operand::Int(count)]) => times(1i64.wrapping_shl(count as u32), 0),
+            (Op::Neg, _) => Some(operand(0)?.times(-1)),
+            (Op::Add, _) => Some(operand(0)?.plus(&operand(1)?)),
+            (Op::Sub, _) => Some(operand(0)?.minus(&operand(1)?)),
+            (Op::Mul, &[Operand::Int(factor), _]) => Some(operand(1)?.times(factor)),
+            (Op::Mul, &[_, Operand::Int(factor)]) => Some(operand(0)?.times(factor)),
+            (Op::Shl, &[_, Operand::Int(count)]) => {
+                Some(operand(0)?.times(stmt.ty.shifted_left(1, count)))
+            }
             _ => None,
         }
     }
@@ -144,32 +186,51 @@ impl Affine {
         code: &mut Vec<Stmt>,
     ) -> Operand {
         let mut emit = |left: Operand, op, right: Operand| {
-            let dest = edits.temporary(Type::INT);
+            let dest = edits.temporary(self.ty);
             code.push(Stmt::binary(dest, left, op, right));
             Operand::Var(dest)
         };
+        // The sum starts with a term that is added, as in `n - i + 1`, or else with the constant, as in `1 - i`.
         let mut terms = self.terms.clone();
-        terms.sort_by_key(|&(_, factor)| factor < 0);
-        let leads = terms.first().is_none_or(|&(_, factor)| factor < 0);
-        let mut sum = leads.then_some(Operand::Int(self.constant));
-        for (value, factor) in terms {
-            let mut term = facts
-                .ssa()
-                .var(value)
-                .expect("a term is a variable's value")
-                .into();
-            if factor.wrapping_abs() != 1 {
-                term = emit(factor.wrapping_abs().into(), Op::Mul, term);
+        terms.sort_by_key(|&(_, coefficient)| coefficient < 0);
+        let starts_with_constant = terms
+            .first()
+            .is_none_or(|&(_, coefficient)| coefficient < 0);
+        let mut sum = Operand::Int(self.constant);
+        for (index, (value, coefficient)) in terms.into_iter().enumerate() {
+            let (op, magnitude) = add_or_subtract(self.ty, coefficient);
+            let mut term = variable(facts, value);
+            if magnitude != Operand::Int(1) {
+                term = emit(magnitude, Op::Mul, term);
             }
-            sum = Some(sum.map_or(term, |sum| {
-                emit(sum, if factor < 0 { Op::Sub } else { Op::Add }, term)
-            }));
+            if index == 0 && !starts_with_constant {
+                sum = term;
+            } else {
+                sum = emit(sum, op, term);
+            }
         }
-        let sum = sum.expect("there is a term or a constant");
-        if leads || self.constant == 0 {
+        if starts_with_constant || self.constant == 0 {
             return sum;
         }
-        let (op, amount) = super::signed(self.constant);
-        emit(sum, op, amount)
+        let (op, magnitude) = add_or_subtract(self.ty, self.constant);
+        emit(sum, op, magnitude)
+    }
+}
+
+fn variable(facts: &Facts, value: Val) -> Operand {
+    Operand::Var(
+        facts
+            .ssa()
+            .var(value)
+            .expect("a term is a variable's value"),
+    )
+}
+
+/// How a person would add a constant: `+ 4`, or `- 4` in place of `+ -4`.
+pub(crate) fn add_or_subtract(ty: Type, amount: i64) -> (Op, Operand) {
+    if amount < 0 {
+        (Op::Sub, ty.negation(amount).into())
+    } else {
+        (Op::Add, amount.into())
     }
 }

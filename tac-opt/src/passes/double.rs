@@ -10,7 +10,7 @@
 //!                                 ...
 //! ```
 //!
-//! Both halves keep their tests, so the loop need not be counted. This pass takes the first step, and `rename`,
+//! Both halves keep their tests, so this is legal for any loop. This pass takes the first step, and `rename`,
 //! `copy-prop`, `sink` and `coalesce` the second.
 
 use tac_dom::Loop;
@@ -18,83 +18,86 @@ use tac_flow::{Facts, User};
 use tac_ir::{Edits, Item};
 
 use super::copy_prop::copied;
-use crate::duplicate::{Spot, from_header, iteration, replace, size};
-use crate::edge_insertions::latches;
+use crate::duplicate::{Spot, copy_iteration, from_header, replace, size, spot_after, unchanged};
+use crate::loop_parts::{is_invariant, latches, only};
 use crate::settings::{Goal, Settings};
 use crate::words;
 
-/// In a level, how many statements are worth copying for each copy that it may save.
-const FOR_A_COPY: usize = 16;
+/// In a level, how many statements are worth adding for each copy that they may save.
+const GROWTH_PER_COPY: usize = 16;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (loops, mut room) = (facts.loops(), settings.growth_budget);
-    for l in loops.iter().filter(|&l| loops.is_inner(l)) {
-        let (copies, growth) = (carried_copies(facts, l), size(facts, loops.blocks(l)));
+    let loops = facts.loops();
+    let mut budget = settings.growth_budget;
+    for lp in loops.iter().filter(|&lp| loops.is_inner(lp)) {
+        let copies = carried_copies(facts, lp);
         let Some(&first) = copies.first() else {
             continue;
         };
-        if growth > room || (settings.goal != Goal::Named && growth > FOR_A_COPY * copies.len()) {
+        let growth = size(facts, loops.blocks(lp));
+        let pays = settings.goal == Goal::Named || growth <= GROWTH_PER_COPY * copies.len();
+        if !pays || growth > budget {
             edits.held_back(first, || {
                 "a second body would be too much code for the copies that it saves".into()
             });
-        } else {
-            room -= growth;
-            double(facts, edits, l, first);
+            continue;
         }
+        budget -= growth;
+        double(facts, edits, lp, first);
     }
 }
 
-/// The copies that hand a value of each iteration on to the next.
-fn carried_copies(facts: &Facts, l: Loop) -> Vec<usize> {
-    let (ssa, loops, header) = (facts.ssa(), facts.loops(), facts.loops().header(l));
-    let mut latches = latches(facts, l);
-    let (Some(latch), None) = (latches.next(), latches.next()) else {
+/// The copies that run in every iteration, and hand one of its values on to the next.
+fn carried_copies(facts: &Facts, lp: Loop) -> Vec<usize> {
+    let Some(latch) = only(latches(facts, lp)) else {
         return Vec::new();
     };
-    let is_carried = |&at: &usize| {
-        copied(facts, at)
-            .zip(ssa.def_at(at))
-            .is_some_and(|(source, copy)| {
-                let comes_round =
-                    |user: &User| matches!(*user, User::Phi(phi, _) if ssa.block(phi) == header);
-                loops.contains(l, ssa.block(source)) && facts.users()[copy].iter().any(comes_round)
-            })
-    };
-    let always = loops
-        .blocks(l)
-        .iter()
-        .filter(|&&block| facts.dominators().dominates(block, latch));
-    always
+    let blocks = facts.loops().blocks(lp).iter();
+    blocks
+        .filter(|&&block| facts.dominators().dominates(block, latch))
         .flat_map(|&block| facts.cfg().range(block))
-        .filter(is_carried)
+        .filter(|&at| is_carried_copy(facts, lp, at))
         .collect()
 }
 
+fn is_carried_copy(facts: &Facts, lp: Loop, at: usize) -> bool {
+    let Some(source) = copied(facts, at) else {
+        return false;
+    };
+    let Some(result) = facts.ssa().def_at(at) else {
+        return false;
+    };
+    let header = facts.loops().header(lp);
+    let is_next_iteration =
+        |user: &User| matches!(*user, User::Phi(phi, _) if facts.ssa().block(phi) == header);
+    !is_invariant(facts, lp, source) && facts.users()[result].iter().any(is_next_iteration)
+}
+
 /// Both halves are copies, in the place of the header, so that every way into the old loop meets the first.
-fn double(facts: &Facts, edits: &mut Edits, l: Loop, copy: usize) {
-    let ((blocks, next), halves, mut items) = (
-        from_header(facts, l),
-        [edits.label(), edits.label()],
-        Vec::new(),
-    );
-    for (own, other, next) in [
-        (halves[0], halves[1], Spot::Label(halves[1])),
-        (halves[1], halves[0], next),
-    ] {
-        items.push(Item::Label(own));
-        items.extend(iteration(
+fn double(facts: &Facts, edits: &mut Edits, lp: Loop, copy: usize) {
+    let blocks = from_header(facts, lp);
+    let half = |edits: &mut Edits, onward: Spot, next: Spot| {
+        copy_iteration(
             facts,
             edits,
-            l,
-            Spot::Label(other),
+            lp,
+            onward,
             Some(next),
             |ending| ending,
-        ));
-    }
+            unchanged,
+        )
+    };
+    let first = edits.label();
+    let second = edits.label();
+    let mut items = vec![Item::Label(first)];
+    items.extend(half(edits, Spot::Label(second), Spot::Label(second)));
+    items.push(Item::Label(second));
+    items.extend(half(edits, Spot::Label(first), spot_after(facts, &blocks)));
+
     let reason = || {
         format!(
             "with two iterations in one, {} can do without this copy",
-            words::the_loop(facts, l)
+            words::the_loop(facts, lp)
         )
     };
     replace(facts, &mut edits.change(copy, reason), &blocks, items);

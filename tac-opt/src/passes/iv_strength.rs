@@ -8,368 +8,342 @@
 //!                                 t5 = a[t4]
 //! ```
 //!
-//! A *derived* value comes from a basic variable by a chain of sums and products with invariants. The chain is run
-//! once in front of the loop, and its result steps whenever the variable does. The counter is left to `iv-elim`.
+//! A *basic* induction variable, such as `j`, is an integer that its loop changes only by adding invariants. A *derived*
+//! one, such as `t4`, comes from a basic one by a *chain* of linear statements, so it is `c * j + d` for invariant `c`
+//! and `d`. A basic variable and those derived from it are a *family*. For each member that pays, the pass
+//!
+//! 1. runs its chain once in the preheader, into a new temporary;
+//! 2. follows each `j = j + n` by adding `c * n` to the temporary, which is therefore `c * j + d` all through the loop;
+//! 3. makes the member a copy of the temporary, and deletes the links of the chain that nothing else needs.
+//!
+//! `c * (j + n)` is `c * j + c * n` even if integers wrap, so overflow does no harm. The safety conditions are those
+//! for joining a family: `linear_operands`, `is_exact` and `may_join`. `profit` chooses among the members. The basic
+//! variable itself is left to `iv-elim`.
+
+mod family;
+mod profit;
+
+use std::ops::Range;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tac_dom::Loop;
 use tac_flow::{Facts, User, Val};
-use tac_ir::{Edits, Op, Operand, Stmt, Type, Var};
+use tac_ir::{ChangeId, Edits, Op, Operand, Stmt, Var};
 
-use super::iv_elim::can_restate;
+use self::family::{Derived, Family};
 use crate::edge_insertions::EdgeInsertions;
-use crate::induction::{Affine, Basic, is_invariant, signed};
-use crate::settings::{Goal, Settings};
+use crate::induction::{Affine, Basic, add_or_subtract};
+use crate::loop_parts::{is_invariant, outward};
+use crate::settings::Settings;
 use crate::words;
 
-/// How long a chain may be, and through how many loops round it a variable is followed.
-const LINKS: usize = 8;
-const LOOPS: usize = 4;
+/// To bound the search: how long a chain may be, and through how many enclosing loops a variable is followed.
+const MAX_CHAIN: usize = 8;
+const MAX_LOOPS: usize = 4;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     if facts.loops().iter().len() == 0 {
         return;
     }
+    let families = find_families(facts);
+    let increments = families.iter().flat_map(|family| &family.basic.increments);
+    let used_in_steps: FxHashSet<Val> =
+        increments.flat_map(|(_, amount)| amount.values()).collect();
+
+    let mut preheaders = EdgeInsertions::default();
+    for family in &families {
+        let chosen = profit::members_to_reduce(facts, settings.goal, family);
+        if let Some(change) = reduce(facts, edits, &mut preheaders, family, &chosen) {
+            delete_unused_links(facts, edits, change, family, &chosen, &used_in_steps);
+        }
+    }
+    preheaders.finish(facts, edits);
+}
+
+/// Finds the derived variables. Definitions are visited before their uses, so a chain grows link by link.
+fn find_families<'a>(facts: &'a Facts<'a>) -> Vec<Family> {
     let mut search = Search {
         facts,
         families: IndexMap::default(),
-        derived: FxHashMap::default(),
+        members: FxHashMap::default(),
     };
-    facts.statements().for_each(|(at, _)| _ = search.derive(at));
-    let mut insertions = EdgeInsertions::default();
-    let families = search
-        .families
-        .values()
-        .flatten()
-        .filter(|family| !family.members.is_empty());
-    // An inner loop's steps may be computed from the members of an outer loop's family, which then have to stay.
-    let increments = families.clone().flat_map(|family| &family.basic.increments);
-    let needed: FxHashSet<_> = increments.flat_map(|(_, amount)| amount.values()).collect();
-    for family in families {
-        let chosen = family.choose(facts, settings.goal);
-        family.reduce(facts, edits, &mut insertions, &chosen, &needed);
+    for (at, stmt) in facts.statements() {
+        let Some(inner) = facts.loops().innermost(facts.cfg().block_of(at)) else {
+            continue;
+        };
+        for side in linear_operands(stmt.op) {
+            if is_exact(facts, at)
+                && let Some((family, member)) = search.derive(at, side, inner)
+            {
+                search.add(family, member);
+                break;
+            }
+        }
     }
-    insertions.finish(facts, edits);
+    let families = search.families.into_values().flatten();
+    families
+        .filter(|family| !family.members.is_empty())
+        .collect()
 }
 
-/// A basic variable, and the values derived from it, each after its parent.
-struct Family {
-    l: Loop,
-    basic: Basic,
-    members: Vec<Derived>,
+/// The operands in which an operator is linear. `j / 2` and `1 << j` gain no fixed amount when `j` steps.
+fn linear_operands(op: Op) -> Range<usize> {
+    match op {
+        Op::Add | Op::Sub | Op::Mul => 0..2,
+        Op::Copy | Op::Neg | Op::Shl => 0..1,
+        _ => 0..0,
+    }
 }
 
-#[derive(Clone, Copy)]
-struct Derived {
-    at: usize,
-    value: Val,
-    /// Which operand changes, and the member that it is, unless it is the basic variable.
-    side: usize,
-    parent: Option<usize>,
-    /// The value of the basic variable that the chain starts from.
-    base: Val,
+/// Whether a statement is plain integer arithmetic, which may be done by other steps and at another time.
+fn is_exact(facts: &Facts, at: usize) -> bool {
+    let stmt = &facts.proc.code[at];
+    let Some(dest) = stmt.dest else { return false };
+    // `x = 0.1 * j`: adding 0.1 again and again rounds differently.
+    if stmt.ty.is_float() || facts.proc.vars[dest].ty.is_float() {
+        return false;
+    }
+    // A formal by name is evaluated anew, with its effects, each time it is read.
+    if facts.is_volatile(stmt) {
+        return false;
+    }
+    // In Bril it is a trap to read an unset variable, and the preheader runs the chain even if the loop would not.
+    !facts.may_fail(at)
+}
+
+/// Whether a statement in the loop `inner` may join a family. `other` is its operand that is not of the family.
+fn may_join(facts: &Facts, family: &Family, member: &Derived, inner: Loop, other: &Affine) -> bool {
+    // The temporary is kept up to date only within the family's loop.
+    if !facts.loops().encloses(family.lp, inner) {
+        return false;
+    }
+    // `t = j * k` gains no fixed amount if the loop changes `k` too.
+    if !other.is_invariant(facts, family.lp) {
+        return false;
+    }
+    // `t1 = 4 * j; j = j + 1; t2 = t1 + 8`: `t2` comes from the old `j`, but a temporary would follow the new one.
+    if !facts
+        .ssa()
+        .holds(member.base, facts.ssa().before(member.at))
+    {
+        return false;
+    }
+    // `j = j + 1` is the step itself, which the temporaries follow.
+    member.dest != family.basic.var
 }
 
 struct Search<'a> {
     facts: &'a Facts<'a>,
+    /// The family of each variable in each loop that has been asked about, or `None` if it is not basic there.
     families: IndexMap<(Var, Loop), Option<Family>, FxBuildHasher>,
-    /// The family and the member that a value is.
-    derived: FxHashMap<Val, (usize, usize)>,
+    /// For each derived value, the index of its family, and its own among the members.
+    members: FxHashMap<Val, (usize, usize)>,
 }
 
 impl Search<'_> {
-    fn derive(&mut self, at: usize) -> Option<()> {
-        let (facts, ssa, stmt) = (self.facts, self.facts.ssa(), &self.facts.proc.code[at]);
-        let sides = match stmt.op {
-            Op::Add | Op::Sub | Op::Mul => 0..2,
-            Op::Copy | Op::Neg | Op::Shl => 0..1,
-            _ => return None,
+    /// A statement as a new member, with the index of its family, if its operand on one side is an induction variable.
+    fn derive(&mut self, at: usize, side: usize, inner: Loop) -> Option<(usize, Derived)> {
+        let facts = self.facts;
+        let stmt = &facts.proc.code[at];
+        let value = facts.ssa().def_at(at)?;
+        let operand = facts.ssa().uses(at)[side]?;
+        let other = match stmt.args.len() {
+            2 => Affine::of_operand(facts, at, 1 - side)?,
+            _ => Affine::of_constant(stmt.ty, 0),
         };
-        let (inner, value) = (
-            facts.loops().innermost(facts.cfg().block_of(at))?,
-            ssa.def_at(at)?,
-        );
-        let is_plain = !stmt.ty.is_float()
-            && !facts.proc.vars[stmt.dest?].ty.is_float()
-            && !facts.is_volatile(stmt);
-        (is_plain && !facts.may_fail(at)).then_some(())?;
-        sides.into_iter().find_map(|side| {
-            let changing = ssa.uses(at)[side]?;
-            let other = if stmt.args.len() == 2 {
-                Affine::of_operand(facts, at, 1 - side)?
-            } else {
-                0.into()
-            };
-            let known = self.derived.get(&changing).copied();
-            let index = known
-                .map(|(family, _)| family)
-                .or_else(|| self.family_of(changing, inner, &other))?;
-            let (family, parent) = (
-                self.families[index].as_mut()?,
-                known.map(|(_, member)| member),
-            );
-            let base = parent.map_or(changing, |parent| family.members[parent].base);
-            let fits =
-                facts.loops().encloses(family.l, inner) && other.is_invariant(facts, family.l);
-            let is_short = parent.is_none_or(|parent| family.chain(parent).count() < LINKS);
-            (fits
-                && is_short
-                && ssa.holds(base, ssa.before(at))
-                && stmt.dest != Some(family.basic.var))
-            .then(|| {
-                self.derived.insert(value, (index, family.members.len()));
-                family.members.push(Derived {
-                    at,
-                    value,
-                    side,
-                    parent,
-                    base,
-                });
-            })
-        })
+        let (index, parent) = match self.members.get(&operand) {
+            Some(&(index, parent)) => (index, Some(parent)),
+            None => (self.family_of_basic(operand, inner, &other)?, None),
+        };
+        let family = self.families[index].as_ref()?;
+        let base = match parent {
+            Some(parent) if family.chain(parent).count() >= MAX_CHAIN => return None,
+            Some(parent) => family.members[parent].base,
+            None => operand,
+        };
+        let member = Derived {
+            at,
+            dest: stmt.dest?,
+            value,
+            side,
+            parent,
+            base,
+        };
+        may_join(facts, family, &member, inner, &other).then_some((index, member))
     }
 
     /// The family of a value's variable, in the outermost loop where that is basic and `other` is invariant.
-    fn family_of(&mut self, value: Val, inner: Loop, other: &Affine) -> Option<usize> {
-        let (facts, var) = (self.facts, self.facts.ssa().var(value)?);
-        let outward = std::iter::successors(Some(inner), |&l| facts.loops().parent(l)).take(LOOPS);
-        let loops =
-            outward.filter(|&l| !is_invariant(facts, l, value) && other.is_invariant(facts, l));
-        let families = loops.map_while(|l| {
-            let entry = self.families.entry((var, l));
+    fn family_of_basic(&mut self, value: Val, inner: Loop, other: &Affine) -> Option<usize> {
+        let facts = self.facts;
+        let var = facts.ssa().var(value)?;
+        let mut outermost = None;
+        for lp in outward(facts, inner).take(MAX_LOOPS) {
+            if is_invariant(facts, lp, value) || !other.is_invariant(facts, lp) {
+                continue;
+            }
+            let entry = self.families.entry((var, lp));
             let index = entry.index();
-            let find = || {
-                Some(Family {
-                    l,
-                    basic: Basic::of(facts, l, var)?,
-                    members: Vec::new(),
-                })
-            };
-            entry.or_insert_with(find).as_ref().map(|_| index)
-        });
-        families.last()
+            let family = entry.or_insert_with(|| Some(Family::new(lp, Basic::of(facts, lp, var)?)));
+            if family.is_none() {
+                break;
+            }
+            outermost = Some(index);
+        }
+        outermost
+    }
+
+    fn add(&mut self, index: usize, member: Derived) {
+        let family = self.families[index]
+            .as_mut()
+            .expect("a member has a family");
+        self.members
+            .insert(member.value, (index, family.members.len()));
+        family.members.push(member);
     }
 }
 
-impl Family {
-    /// A member and its ancestors.
-    fn chain(&self, member: usize) -> impl Iterator<Item = &Derived> + Clone {
-        std::iter::successors(Some(&self.members[member]), |link| {
-            Some(&self.members[link.parent?])
-        })
-    }
-
-    /// The members to reduce: of those that something outside the family uses, the ones that pay.
-    fn choose(&self, facts: &Facts, goal: Goal) -> Vec<usize> {
-        let (users, frequencies) = (facts.users(), facts.frequencies());
-        let own: FxHashSet<_> = self.members.iter().map(|member| member.at).collect();
-        let is_own = |user: &User| matches!(*user, User::Stmt(at) if own.contains(&(at as usize)));
-        let is_end = |member: &Derived| !users[member.value].iter().all(is_own);
-        let is_power_of_two = |arg: &Operand| {
-            arg.int().is_some_and(|int| int.count_ones() == 1) && facts.header.target().has(Op::Shl)
+/// Makes each chosen member a copy of a temporary that steps. Gives the last change, if there is one.
+fn reduce(
+    facts: &Facts,
+    edits: &mut Edits,
+    preheaders: &mut EdgeInsertions,
+    family: &Family,
+    chosen: &[usize],
+) -> Option<ChangeId> {
+    let mut temporaries = FxHashMap::default();
+    let mut last_change = None;
+    for &member in chosen {
+        let Derived { at, dest, .. } = family.members[member];
+        let reason = || {
+            let expression = words::expression(facts, at);
+            let basic = words::operand(facts, family.basic.var);
+            format!(
+                "{expression} moves in step with {basic} in {}",
+                words::the_loop(facts, family.lp)
+            )
         };
-        let price = |at: usize, op: Op| match goal {
-            Goal::Named => f64::from(matches!(op, Op::Mul | Op::Shl)),
-            Goal::Size => 1.0,
-            Goal::Speed => frequencies.of(facts.cfg().block_of(at)),
-            // `strength` will make a shift of it, which is as cheap as a sum.
-            Goal::Balanced if facts.proc.code[at].args.iter().any(is_power_of_two) => {
-                frequencies.of(facts.cfg().block_of(at))
+        let change = edits.change(at, reason).id();
+        // Members with equal chains share one temporary.
+        let temporary = *temporaries
+            .entry(family.operations(facts, member))
+            .or_insert_with(|| {
+                stepping_temporary(facts, edits, preheaders, change, family, member)
+            });
+        edits
+            .resume(change)
+            .replace(at, Stmt::copy(dest, temporary));
+        last_change = Some(change);
+    }
+    last_change
+}
+
+/// A new variable that equals a member's chain, applied to the basic variable, all through the loop.
+fn stepping_temporary(
+    facts: &Facts,
+    edits: &mut Edits,
+    preheaders: &mut EdgeInsertions,
+    change: ChangeId,
+    family: &Family,
+    member: usize,
+) -> Var {
+    // It starts as the result of the chain, run from the basic variable on.
+    let mut preheader = Vec::new();
+    let mut temporary = family.basic.var;
+    let links: Vec<_> = family.chain(member).collect();
+    for link in links.into_iter().rev() {
+        let mut stmt = facts.proc.code[link.at].clone();
+        stmt.args[link.side] = temporary.into();
+        temporary = edits.temporary(facts.proc.vars[link.dest].ty);
+        stmt.dest = Some(temporary);
+        preheader.push(stmt);
+    }
+    // It steps straight after each increment, on whichever path that lies.
+    for (increment, amount) in &family.basic.increments {
+        let (op, step) = step(facts, edits, family, member, amount, &mut preheader);
+        edits
+            .resume(change)
+            .insert_after(*increment, Stmt::binary(temporary, temporary, op, step));
+    }
+    for stmt in preheader {
+        preheaders.before_loop(facts, family.lp, change, stmt);
+    }
+    temporary
+}
+
+/// What to add to a member `c * j + d`, or take from it, when `j` gains `amount`. That is `c * amount`, and unless it
+/// is a constant it is computed in the preheader.
+fn step(
+    facts: &Facts,
+    edits: &mut Edits,
+    family: &Family,
+    member: usize,
+    amount: &Affine,
+    preheader: &mut Vec<Stmt>,
+) -> (Op, Operand) {
+    let ty = amount.ty();
+    let mut constant_factor = 1;
+    let mut variable_factors = Vec::new();
+    for link in family.chain(member) {
+        match (facts.proc.code[link.at].op, link.other_operand(facts)) {
+            (Op::Neg, _) => constant_factor = ty.negation(constant_factor),
+            (Op::Sub, _) if link.side == 1 => constant_factor = ty.negation(constant_factor),
+            (Op::Mul, Some(Operand::Int(by))) => constant_factor = ty.product(constant_factor, by),
+            (Op::Shl, Some(Operand::Int(by))) => {
+                constant_factor = ty.shifted_left(constant_factor, by)
             }
-            Goal::Balanced => frequencies.of(facts.cfg().block_of(at)) * f64::from(op.cycles()),
-        };
-        let steps: f64 = self
-            .basic
-            .increments
-            .iter()
-            .map(|&(at, _)| price(at, Op::Add))
-            .sum();
-        let in_front = match goal {
-            Goal::Named => 0.0,
-            Goal::Size => 1.0,
-            _ => frequencies.of_entering(facts.loops().header(self.l)),
-        };
-        let gain = |member: usize| {
-            let Derived { at, value, .. } = self.members[member];
-            // An ancestor goes with its last user, so each of those is credited with a share.
-            let (mut share, mut saved) = (1.0, price(at, facts.proc.code[at].op));
-            for link in self.chain(member).skip(1).take_while(|link| !is_end(link)) {
-                share /= users[link.value].len() as f64;
-                saved += share * price(link.at, facts.proc.code[link.at].op);
-            }
-            let copy = if goal == Goal::Size || users.only_statements(value) {
-                0.0
-            } else {
-                price(at, Op::Copy)
-            };
-            saved - copy - steps - in_front * self.chain(member).count() as f64
-        };
-        let ends: Vec<_> = (0..self.members.len())
-            .filter(|&member| is_end(&self.members[member]))
-            .collect();
-        let can_go = |user: &User| match *user {
-            User::Stmt(at) if is_own(user) || self.basic.is_increment(at as usize) => true,
-            User::Stmt(at) => can_restate(facts, self.l, at as usize),
-            User::Phi(phi, _) => !is_invariant(facts, self.l, phi),
-            User::Exit => false,
-        };
-        let counter_goes = goal != Goal::Named
-            && self
-                .basic
-                .values
-                .iter()
-                .all(|&value| users[value].iter().all(can_go));
-        // One more statement in front of the loop is often shared with those already there.
-        let credit = steps
-            + if goal == Goal::Size {
-                0.5
-            } else {
-                -2.0 * in_front
-            };
-        let all = counter_goes
-            && ends
-                .iter()
-                .map(|&member| gain(member).min(0.0))
-                .sum::<f64>()
-                + credit
-                > 0.0;
-        ends.into_iter()
-            .filter(|&member| all || gain(member) > 0.0)
-            .collect()
-    }
-
-    fn reduce(
-        &self,
-        facts: &Facts,
-        edits: &mut Edits,
-        insertions: &mut EdgeInsertions,
-        chosen: &[usize],
-        needed: &FxHashSet<Val>,
-    ) {
-        let (mut temporaries, mut gone, mut last) =
-            (FxHashMap::default(), FxHashSet::default(), None);
-        for &member in chosen {
-            let (at, dest) = (
-                self.members[member].at,
-                self.dest(facts, &self.members[member]),
-            );
-            let reason = || {
-                let (what, counter) = (
-                    words::expression(facts, at),
-                    words::operand(facts, self.basic.var),
-                );
-                format!(
-                    "{what} moves in step with {counter} in {}",
-                    words::the_loop(facts, self.l)
-                )
-            };
-            let change = edits.change(at, reason).id();
-            // Equal chains share one variable.
-            let link = |link: &Derived| {
-                let stmt = &facts.proc.code[link.at];
-                (
-                    stmt.op,
-                    (stmt.op == Op::Sub).then_some(link.side),
-                    stmt.args.get(1 - link.side).copied(),
-                )
-            };
-            let temporary = *temporaries
-                .entry(self.chain(member).map(link).collect::<Vec<_>>())
-                .or_insert_with(|| {
-                    let (temporary, mut code) = self.start(facts, edits, member);
-                    for (at, amount) in &self.basic.increments {
-                        let (op, step) = self.step(facts, edits, member, amount, &mut code);
-                        edits
-                            .resume(change)
-                            .insert_after(*at, Stmt::binary(temporary, temporary, op, step));
-                    }
-                    code.into_iter()
-                        .for_each(|stmt| insertions.before_loop(facts, self.l, change, stmt));
-                    temporary
-                });
-            edits
-                .resume(change)
-                .replace(at, Stmt::copy(dest, temporary));
-            gone.insert(at);
-            last = Some(change);
-        }
-        let Some(change) = last else { return };
-        for member in self
-            .members
-            .iter()
-            .rev()
-            .filter(|member| !needed.contains(&member.value))
-        {
-            let (users, is_private) = (
-                &facts.users()[member.value],
-                facts.escapes().is_private(self.dest(facts, member)),
-            );
-            let has_gone =
-                |user: &User| matches!(*user, User::Stmt(at) if gone.contains(&(at as usize)));
-            if is_private
-                && !users.is_empty()
-                && users.iter().all(has_gone)
-                && gone.insert(member.at)
-            {
-                edits.resume(change).delete(member.at);
-            }
+            (op @ (Op::Mul | Op::Shl), Some(by)) => variable_factors.push((op, by)),
+            // The other links only add to `d`.
+            _ => {}
         }
     }
-
-    fn dest(&self, facts: &Facts, member: &Derived) -> Var {
-        facts.proc.code[member.at]
-            .dest
-            .expect("a derived value is assigned")
+    let scaled = amount.times(constant_factor);
+    let (op, mut step) = match scaled.as_constant() {
+        Some(constant) => add_or_subtract(ty, constant),
+        None => (Op::Add, scaled.compute(facts, edits, preheader)),
+    };
+    for (scale, by) in variable_factors {
+        if scale == Op::Mul && step == Operand::Int(1) {
+            step = by;
+        } else {
+            let product = edits.temporary(ty);
+            preheader.push(Stmt::binary(product, step, scale, by));
+            step = product.into();
+        }
     }
+    (op, step)
+}
 
-    /// A member's chain, to run in front of the loop, and the new variable that it ends in.
-    fn start(&self, facts: &Facts, edits: &mut Edits, member: usize) -> (Var, Vec<Stmt>) {
-        let (mut last, mut code) = (self.basic.var, Vec::new());
-        for link in self.chain(member).collect::<Vec<_>>().into_iter().rev() {
-            let mut stmt = facts.proc.code[link.at].clone();
-            stmt.args[link.side] = last.into();
-            last = edits.temporary(facts.proc.vars[self.dest(facts, link)].ty);
-            stmt.dest = Some(last);
-            code.push(stmt);
+/// Deletes the members that only served those which are now copies. Users go first, so that a whole chain can go.
+fn delete_unused_links(
+    facts: &Facts,
+    edits: &mut Edits,
+    change: ChangeId,
+    family: &Family,
+    reduced: &[usize],
+    used_in_steps: &FxHashSet<Val>,
+) {
+    let mut removed: FxHashSet<usize> = reduced
+        .iter()
+        .map(|&member| family.members[member].at)
+        .collect();
+    for member in family.members.iter().rev() {
+        // With `k = k + t1` in an inner loop, the preheader of that loop may now read `t1` to compute a step.
+        if used_in_steps.contains(&member.value) {
+            continue;
         }
-        (last, code)
-    }
-
-    /// What to add to a member, or take from it, when the basic variable gains `amount`.
-    fn step(
-        &self,
-        facts: &Facts,
-        edits: &mut Edits,
-        member: usize,
-        amount: &Affine,
-        code: &mut Vec<Stmt>,
-    ) -> (Op, Operand) {
-        let (mut factor, mut scales) = (1i64, Vec::new());
-        for link in self.chain(member) {
-            let stmt = &facts.proc.code[link.at];
-            match (stmt.op, stmt.args.get(1 - link.side)) {
-                (Op::Neg, _) => factor = factor.wrapping_neg(),
-                (Op::Sub, _) if link.side == 1 => factor = factor.wrapping_neg(),
-                (Op::Mul, Some(&Operand::Int(by))) => factor = factor.wrapping_mul(by),
-                (Op::Shl, Some(&Operand::Int(count))) => factor = factor.wrapping_shl(count as u32),
-                (op @ (Op::Mul | Op::Shl), Some(&by)) => scales.push((op, by)),
-                _ => {}
-            }
+        // A callee or a pointer may read a variable where no statement names it.
+        if !facts.escapes().is_private(member.dest) {
+            continue;
         }
-        let amount = Affine::default().plus(factor, amount);
-        let (op, mut step) = amount
-            .as_constant()
-            .map_or_else(|| (Op::Add, amount.compute(facts, edits, code)), signed);
-        for (scale, by) in scales {
-            step = if (step, scale) == (1.into(), Op::Mul) {
-                by
-            } else {
-                let product = edits.temporary(Type::INT);
-                code.push(Stmt::binary(product, step, scale, by));
-                product.into()
-            };
+        let users = &facts.users()[member.value];
+        let is_removed =
+            |user: &User| matches!(*user, User::Stmt(at) if removed.contains(&(at as usize)));
+        // What had no user to begin with is left to `dce`.
+        let has_become_unused = !users.is_empty() && users.iter().all(is_removed);
+        if has_become_unused && !removed.contains(&member.at) {
+            removed.insert(member.at);
+            edits.resume(change).delete(member.at);
         }
-        (op, step)
     }
 }

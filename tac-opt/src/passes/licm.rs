@@ -5,18 +5,39 @@
 //!     s = s + t1    =>  L1: s = s + t1
 //! ```
 //!
-//! A statement goes straight to the outermost loop that defines none of its operands. If its destination has other
-//! values that matter, a temporary is computed instead and a copy stays behind. A statement that may trap moves only
-//! if the loop was sure to run it. Cells that the loop writes are left to `promote`.
+//! A statement is *invariant* in a loop if each of its operands is a constant, is defined outside the loop, or is the
+//! result of a statement that has been hoisted out of it. Definitions are visited before their uses, so one sweep finds
+//! them all. Each goes straight to the preheader of the outermost loop that it may leave.
+//!
+//! Hoisting is legal if
+//!
+//! 1. the statement does nothing but compute its result (`only_computes`);
+//! 2. its operands are invariant, and the loop writes no memory that it reads (`outermost_with_same_memory`);
+//! 3. it cannot fail, or the loop was sure to run it before any output (`outermost_sure_to_run`);
+//! 4. its operands can be named in the preheader (`in_preheader`);
+//! 5. nothing in or after the loop sees another value of its destination (`is_only_visible_value`).
+//!
+//! If only the last fails, the preheader computes into a temporary, and a copy stays behind:
+//!
+//! ```text
+//!                           t1 = p * q
+//! L1: print x       =>  L1: print x
+//!     x = p * q             x = t1
+//! ```
+//!
+//! `regroup` looks for an invariant part in the other statements. Cells that the loop writes are left to `promote`.
 
+mod invariants;
 mod regroup;
 
-use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::{Def, Facts, Val};
-use tac_ir::{Actual, ChangeId, Edits, EntityRef, Op, Operand, Role, Stmt, Var};
+use tac_ir::{Actual, Edits, EntityRef, Kind, Op, Operand, Role, Stmt, Var};
 
+use self::invariants::Invariants;
+use self::regroup::Regrouping;
 use crate::edge_insertions::EdgeInsertions;
+use crate::loop_parts::outward;
 use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
 use crate::words;
@@ -27,198 +48,226 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     }
     let mut motion = Motion {
         facts,
-        settings,
-        moved: vec![None; facts.ssa().count()],
-        regrouped: vec![false; facts.proc.code.len()],
-        insertions: EdgeInsertions::default(),
+        goal: settings.goal,
+        invariants: Invariants::new(facts),
+        preheaders: EdgeInsertions::default(),
     };
+    let mut regrouping = Regrouping::new(facts);
     for (at, stmt) in facts.statements() {
-        let Some(inner) = facts
-            .loops()
-            .innermost(facts.cfg().block_of(at))
-            .filter(|_| is_movable(facts, at, stmt))
-        else {
+        let Some(inner) = facts.loops().innermost(facts.cfg().block_of(at)) else {
             continue;
         };
-        match motion.outermost(inner, facts.ssa().uses(at).iter().flatten().copied()) {
-            Some(outer) => motion.hoist(edits, at, inner, outer),
-            None => motion.regroup(edits, at, inner),
+        // A result that may not read back as it was assigned, as that of a formal by name, has no value to follow.
+        let Some(result) = facts.ssa().def_at(at) else {
+            continue;
+        };
+        if !only_computes(facts, stmt) {
+            continue;
         }
+        let operands = facts.ssa().uses(at).iter().flatten().copied();
+        let Some(outer) = motion.invariants.outermost_loop(inner, operands) else {
+            regrouping.regroup(edits, &motion.invariants, &mut motion.preheaders, at, inner);
+            continue;
+        };
+        let Some(outer) = motion.outermost_with_same_memory(edits, at, inner, outer) else {
+            continue;
+        };
+        let Some(outer) = motion.outermost_sure_to_run(edits, at, inner, outer) else {
+            continue;
+        };
+        let Some(hoisted) = motion.in_preheader(at) else {
+            continue;
+        };
+        motion.hoist(edits, at, result, hoisted, outer);
     }
-    motion.insertions.finish(facts, edits);
-}
-
-/// Whether a statement does nothing but compute its destination.
-fn is_movable(facts: &Facts, at: usize, stmt: &Stmt) -> bool {
-    let computes = match facts.effects.hidden(facts.proc, stmt) {
-        Some(hidden) => {
-            hidden.changes_nothing()
-                && hidden.reads.is_empty()
-                && stmt
-                    .actuals()
-                    .all(|actual| matches!(actual, Actual::Value(_)))
-        }
-        None => stmt.op.is_operator() || matches!(stmt.op, Op::Addr | Op::Load),
-    };
-    computes && facts.ssa().def_at(at).is_some()
+    motion.preheaders.finish(facts, edits);
 }
 
 struct Motion<'a> {
     facts: &'a Facts<'a>,
-    settings: &'a Settings,
-    /// For each value that is now there earlier: the loop that it has left, and what holds it all through that loop.
-    moved: Vec<Option<(Loop, Operand)>>,
-    regrouped: Vec<bool>,
-    insertions: EdgeInsertions,
+    goal: Goal,
+    /// In which loops each value is invariant, given what has been hoisted so far.
+    invariants: Invariants<'a>,
+    preheaders: EdgeInsertions,
+}
+
+/// Whether a statement does nothing but compute its result, from its operands and from memory.
+fn only_computes(facts: &Facts, stmt: &Stmt) -> bool {
+    let Some(callee) = facts.effects.hidden(facts.proc, stmt) else {
+        // `read x` and `p = alloc n` give something new each time.
+        return stmt.op.is_operator() || matches!(stmt.op, Op::Addr | Op::Load);
+    };
+    // `x = f()`, where `f` prints or assigns a global, has to do so in every iteration.
+    if !callee.changes_nothing() {
+        return false;
+    }
+    // `x = f()`, where `f` reads a global: that is no operand, so the loop could change it unnoticed.
+    if !callee.reads.is_empty() {
+        return false;
+    }
+    // `x = f(v)` by reference or by name hands over `v` itself, so its operands do not say all that it reads.
+    stmt.actuals()
+        .all(|actual| matches!(actual, Actual::Value(_)))
 }
 
 impl Motion<'_> {
-    /// The outermost loop from `inner` outward that defines none of these values.
-    fn outermost(&self, inner: Loop, values: impl Iterator<Item = Val>) -> Option<Loop> {
-        let (loops, mut depth) = (self.facts.loops(), 0);
-        for value in values {
-            let home = self.moved[value.index()].map_or_else(
-                || loops.innermost(self.facts.ssa().block(value)),
-                |(left, _)| loops.parent(left),
-            );
-            let shared = std::iter::successors(home, |&l| loops.parent(l))
-                .find(|&l| loops.encloses(l, inner));
-            depth = depth.max(shared.map_or(0, |l| loops.depth(l)));
+    /// The outermost loop, from `inner` up to `outer`, that writes no memory which a statement reads.
+    ///
+    /// `t = a[k]` has to stay in a loop that has `a[i] = 7`, although `a` and `k` never change.
+    fn outermost_with_same_memory(
+        &self,
+        edits: &mut Edits,
+        at: usize,
+        inner: Loop,
+        outer: Loop,
+    ) -> Option<Loop> {
+        let facts = self.facts;
+        // Memory counts as one more operand, which each store defines anew. A load looks past stores to other cells.
+        let Some(memory) = facts.ssa().cells_at(at) else {
+            return Some(outer);
+        };
+        let memory = facts.numbering().last_write(at).unwrap_or(memory);
+        let Some(unwritten) = self.invariants.outermost_loop(inner, [memory]) else {
+            edits.held_back(at, || {
+                let why = words::changed(facts, "what it reads", memory);
+                format!("its operands never change in the loop, but {why}")
+            });
+            return None;
+        };
+        if facts.loops().encloses(outer, unwritten) {
+            Some(unwritten)
+        } else {
+            Some(outer)
         }
-        self.outward(inner)
-            .take_while(|&l| loops.depth(l) > depth)
-            .last()
     }
 
-    fn outward(&self, inner: Loop) -> impl Iterator<Item = Loop> + use<'_> {
-        std::iter::successors(Some(inner), |&l| self.facts.loops().parent(l))
-    }
-
-    /// What an operand is called in front of the loop.
-    fn early(&self, at: usize, index: usize) -> Operand {
-        let moved = self.facts.ssa().uses(at)[index].and_then(|value| self.moved[value.index()]);
-        // After that loop the source of a copy may change, but the value's own name has it.
-        let inside = moved.filter(|&(left, _)| {
-            self.facts
-                .loops()
-                .contains(left, self.facts.cfg().block_of(at))
-        });
-        inside.map_or(self.facts.proc.code[at].args[index], |(_, holder)| holder)
-    }
-
-    fn hoist(&mut self, edits: &mut Edits, at: usize, inner: Loop, outer: Loop) {
-        let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let Some(l) = self.furthest(edits, at, inner, outer) else {
-            return;
-        };
-        let (Some(value), Some(dest)) = (facts.ssa().def_at(at), stmt.dest) else {
-            return;
-        };
-        let mut early = stmt.clone();
-        early
-            .args
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, arg)| *arg = self.early(at, index));
-        let misfits = |(role, (old, new)): (&Role, (&Operand, &Operand))| {
-            *role != Role::Value && old != new && (*role == Role::Location || !self.is_scalar(*new))
-        };
-        if stmt
-            .roles()
-            .iter()
-            .zip(stmt.args.iter().zip(&early.args))
-            .any(misfits)
-        {
-            return;
+    /// The outermost loop, from `inner` up to `outer`, in front of which a statement adds no failure.
+    ///
+    /// `x = a / b` under `if b != 0`, or in a loop that may run no times, would be a new trap in the preheader. After a
+    /// `print`, it would be a trap that comes too early. So every path from the loop's header has to reach it first.
+    fn outermost_sure_to_run(
+        &self,
+        edits: &mut Edits,
+        at: usize,
+        inner: Loop,
+        outer: Loop,
+    ) -> Option<Loop> {
+        let facts = self.facts;
+        if !facts.may_fail(at) && pays_to_speculate(&facts.proc.code[at]) {
+            return Some(outer);
         }
+        let outermost = outward(facts, inner)
+            .take_while(|&lp| facts.loops().encloses(outer, lp))
+            .take_while(|&lp| must_execute(facts, facts.loops().header(lp), at))
+            .last();
+        if outermost.is_none() {
+            edits.held_back(at, || {
+                "it never changes in the loop, but it may fail, and the loop is not sure to run it first (`rotate` can help)".into()
+            });
+        }
+        outermost
+    }
+
+    /// A statement as the preheader has to write it. After `x = t1` has stayed behind, only `t1` has the value there.
+    fn in_preheader(&self, at: usize) -> Option<Stmt> {
+        let stmt = &self.facts.proc.code[at];
+        let mut hoisted = stmt.clone();
+        for (index, role) in stmt.roles().into_iter().enumerate() {
+            let operand = self.invariants.operand_in_preheader(at, index);
+            if operand == stmt.args[index] {
+                continue;
+            }
+            match role {
+                // `p = &x` is about `x` itself, and `&t1` is another address.
+                Role::Location => return None,
+                // `y = *p` after `p = 0` or `p = a` cannot be written `*0`, nor `*a`.
+                Role::Base if !self.is_scalar_variable(operand) => return None,
+                _ => hoisted.args[index] = operand,
+            }
+        }
+        Some(hoisted)
+    }
+
+    fn is_scalar_variable(&self, operand: Operand) -> bool {
+        let Some(var) = operand.var() else {
+            return false;
+        };
+        let vars = &self.facts.proc.vars;
+        let is_new_temporary = var.index() >= vars.len();
+        is_new_temporary || vars[var].kind != Kind::Array
+    }
+
+    /// Puts `hoisted` in the preheader of a loop, in place of the statement at a position.
+    fn hoist(&mut self, edits: &mut Edits, at: usize, result: Val, mut hoisted: Stmt, lp: Loop) {
+        let facts = self.facts;
+        let dest = hoisted
+            .dest
+            .expect("a statement with a result has a destination");
         let reason = || {
             format!(
                 "{} never changes in {}",
                 words::expression(facts, at),
-                words::the_loop(facts, l)
+                words::the_loop(facts, lp)
             )
         };
-        let holder = if self.is_only_value(l, dest, value) {
+
+        if is_only_visible_value(facts, lp, dest, result) {
             let change = edits.change(at, reason).delete(at).id();
-            self.put(l, change, early, dest)
-        } else if stmt.op == Op::Copy {
-            early.args[0]
-        } else if self.settings.goal == Goal::Named
-            || stmt.op.cycles() > 1
-            || facts.users().only_statements(value)
-        {
+            self.preheaders.before_loop(facts, lp, change, hoisted);
+            self.invariants.record(result, lp, dest.into());
+        } else if hoisted.op == Op::Copy {
+            // The copy has to stay, but its users can be hoisted if they read its source.
+            self.invariants.record(result, lp, hoisted.args[0]);
+        } else if pays_to_leave_a_copy(facts, self.goal, hoisted.op, result) {
             let temporary = edits.temporary(facts.proc.vars[dest].ty);
             let change = edits
                 .change(at, reason)
                 .replace(at, Stmt::copy(dest, temporary))
                 .id();
-            self.put(l, change, early, temporary)
-        } else {
-            return;
-        };
-        self.moved[value.index()] = Some((l, holder));
-    }
-
-    fn is_scalar(&self, operand: Operand) -> bool {
-        let vars = &self.facts.proc.vars;
-        operand
-            .var()
-            .is_some_and(|var| var.index() >= vars.len() || vars[var].kind != tac_ir::Kind::Array)
-    }
-
-    /// How far out a statement with invariant operands may go: its cell has to be invariant too, and it must add no trap.
-    fn furthest(&self, edits: &mut Edits, at: usize, inner: Loop, mut outer: Loop) -> Option<Loop> {
-        let (facts, loops) = (self.facts, self.facts.loops());
-        if let Some(cells) = facts.ssa().cells_at(at) {
-            let cells = facts.numbering().last_write(at).unwrap_or(cells);
-            let Some(untouched) = self.outermost(inner, [cells].into_iter()) else {
-                edits.held_back(at, || {
-                    format!(
-                        "its operands never change in the loop, but {}",
-                        words::changed(facts, "what it reads", cells)
-                    )
-                });
-                return None;
-            };
-            outer = if loops.encloses(outer, untouched) {
-                untouched
-            } else {
-                outer
-            };
+            hoisted.dest = Some(temporary);
+            self.preheaders.before_loop(facts, lp, change, hoisted);
+            self.invariants.record(result, lp, temporary.into());
         }
-        // A call may take long, so it is not worth making in vain.
-        if !facts.may_fail(at) && facts.proc.code[at].op != Op::Call {
-            return Some(outer);
-        }
-        let within = self
-            .outward(inner)
-            .take_while(|&l| loops.encloses(outer, l));
-        let sure = within
-            .take_while(|&l| must_execute(facts, loops.header(l), at))
-            .last();
-        if sure.is_none() {
-            edits.held_back(at, || "it never changes in the loop, but it may fail, and the loop is not sure to run it first (`rotate` can help)".into());
-        }
-        sure
     }
+}
 
-    /// Whether a variable holds no other value in a loop that anything could see.
-    fn is_only_value(&self, l: Loop, var: Var, value: Val) -> bool {
-        let (facts, ssa, header) = (self.facts, self.facts.ssa(), self.facts.loops().header(l));
-        let comes_round =
-            |(pred, arg): (Block, _)| arg == Some(value) || !facts.loops().contains(l, pred);
-        let is_dead_at_header = |phi: Val| {
-            ssa.def(phi) == Def::Phi(header)
-                && facts.users()[phi].is_empty()
-                && ssa.args(phi).all(comes_round)
-        };
-        ssa.is_single(var)
-            || facts.escapes().is_private(var) && ssa.previous(value).is_some_and(is_dead_at_header)
+/// Whether `var` may be given `value` in the preheader, because nothing would see another value in it.
+fn is_only_visible_value(facts: &Facts, lp: Loop, var: Var, value: Val) -> bool {
+    let ssa = facts.ssa();
+    // As with most temporaries: this is its only assignment, and comes before all its uses.
+    if ssa.is_single(var) {
+        return true;
     }
+    // `call show(); g = p * q`: a callee or a pointer may read a variable where no statement names it.
+    if !facts.escapes().is_private(var) {
+        return false;
+    }
+    // `x = 1; print x; x = p * q`: no other assignment may come first, so the value that this one replaces is the one
+    // that reached the header, where a phi joins the ways in and round.
+    let Some(replaced) = ssa.previous(value) else {
+        return false;
+    };
+    if ssa.def(replaced) != Def::Phi(facts.loops().header(lp)) {
+        return false;
+    }
+    // `print x; x = p * q`: the first iteration, or the code after a loop that ran no times, reads the old value.
+    if !facts.users()[replaced].is_empty() {
+        return false;
+    }
+    // `x = p * q; print x; x = 1`: no other assignment may follow, or the next iteration would find that one's value.
+    let mut from_latches = ssa
+        .args(replaced)
+        .filter(|&(pred, _)| facts.loops().contains(lp, pred));
+    from_latches.all(|(_, arg)| arg == Some(value))
+}
 
-    fn put(&mut self, l: Loop, change: ChangeId, mut stmt: Stmt, dest: Var) -> Operand {
-        stmt.dest = Some(dest);
-        self.insertions.before_loop(self.facts, l, change, stmt);
-        dest.into()
-    }
+/// Profit: whether to run a statement that the loop might have skipped. A call may take long.
+fn pays_to_speculate(stmt: &Stmt) -> bool {
+    stmt.op != Op::Call
+}
+
+/// Profit: whether the loop gains by a copy in place of an operation. It does if the operation is slower, or if
+/// `copy-prop` can remove the copy, which it cannot where the result flows into a join.
+fn pays_to_leave_a_copy(facts: &Facts, goal: Goal, op: Op, result: Val) -> bool {
+    goal == Goal::Named || op.cycles() > 1 || facts.users().only_statements(result)
 }

@@ -13,267 +13,316 @@
 //! left to `licm`, and the copies to `coalesce`.
 
 use rustc_hash::FxHashSet;
-use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::{Access, Facts, Object, Overlap};
-use tac_ir::{ChangeId, Edits, Op, Operand, Role, Stmt, Var};
+use tac_ir::{ChangeId, Edits, Kind, Op, Role, Stmt, Var};
 
-use crate::edge_insertions::{EdgeInsertions, exits, latches};
+use crate::duplicate::rename_variable;
+use crate::edge_insertions::EdgeInsertions;
+use crate::loop_parts::{dominates_latches, exits, is_invariant, positions};
 use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
 use crate::words;
 
 /// The largest loop that is looked at, in blocks, and how many candidates are tried in one.
-const BLOCKS: usize = 200;
-const CANDIDATES: usize = 32;
+const MAX_BLOCKS: usize = 200;
+const MAX_CANDIDATES: usize = 32;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (cfg, loops) = (facts.cfg(), facts.loops());
+    let loops = facts.loops();
     let mut promotion = Promotion {
         facts,
+        goal: settings.goal,
         insertions: EdgeInsertions::default(),
         loads: Vec::new(),
-        taken: FxHashSet::default(),
+        rewritten: FxHashSet::default(),
     };
-    for l in loops.iter().filter(|&l| loops.blocks(l).len() <= BLOCKS) {
-        let code = || loops.blocks(l).iter().flat_map(|&block| cfg.range(block));
-        let is_invariant = |at: usize, operands: usize| {
-            facts.ssa().uses(at)[..operands]
-                .iter()
-                .flatten()
-                .all(|&value| !loops.contains(l, facts.ssa().block(value)))
-        };
-        let stores = code().filter(|&at| {
-            facts.proc.code[at].op == Op::Store
-                && is_invariant(at, facts.proc.code[at].args.len() - 1)
-        });
-        for store in stores.take(CANDIDATES) {
-            promotion.cell(settings, edits, l, store, code());
+    for lp in loops
+        .iter()
+        .filter(|&lp| loops.blocks(lp).len() <= MAX_BLOCKS)
+    {
+        let stores = positions(facts, lp).filter(|&at| stores_to_fixed_cell(facts, lp, at));
+        for store in stores.take(MAX_CANDIDATES) {
+            promotion.promote_cell(edits, lp, store);
         }
-        // A global costs no more steps than a local, so a level gains nothing by it.
-        let globals = code().filter(|&at| {
-            facts.proc.code[at]
-                .dest
-                .is_some_and(|dest| !facts.escapes().is_private(dest))
-        });
-        for at in globals.take(if settings.goal == Goal::Named {
-            CANDIDATES
-        } else {
-            0
-        }) {
-            promotion.variable(edits, l, at, code());
+        // A global costs no more steps than a local, so a level gains nothing by promoting one.
+        if settings.goal == Goal::Named {
+            let assignments =
+                positions(facts, lp).filter_map(|at| Some((at, shared_destination(facts, at)?)));
+            for (assignment, var) in assignments.take(MAX_CANDIDATES) {
+                promotion.promote_variable(edits, lp, assignment, var);
+            }
         }
     }
-    // An edge may leave one loop and enter another, and then the store comes first.
-    for (l, change, load) in promotion.loads {
-        promotion.insertions.before_loop(facts, l, change, load);
+    // An edge may leave one loop and enter another, and then the store has to come before the load.
+    for (lp, change, load) in promotion.loads {
+        promotion.insertions.before_loop(facts, lp, change, load);
     }
     promotion.insertions.finish(facts, edits);
 }
 
+/// Whether a statement stores to the same cell in every iteration.
+fn stores_to_fixed_cell(facts: &Facts, lp: Loop, at: usize) -> bool {
+    let stmt = &facts.proc.code[at];
+    if stmt.op != Op::Store {
+        return false;
+    }
+    let address = &facts.ssa().uses(at)[..stmt.args.len() - 1];
+    address
+        .iter()
+        .flatten()
+        .all(|&value| is_invariant(facts, lp, value))
+}
+
+/// The variable that a statement assigns, if that is a global or a pointer may reach it.
+fn shared_destination(facts: &Facts, at: usize) -> Option<Var> {
+    facts.proc.code[at]
+        .dest
+        .filter(|&dest| !facts.escapes().is_private(dest))
+}
+
 struct Promotion<'a> {
     facts: &'a Facts<'a>,
+    goal: Goal,
     insertions: EdgeInsertions,
+    /// What goes in the preheaders.
     loads: Vec<(Loop, ChangeId, Stmt)>,
-    /// The statements that have been rewritten, and cannot be again in this run.
-    taken: FxHashSet<usize>,
+    /// The positions of the statements that have been rewritten, and cannot be again in this run.
+    rewritten: FxHashSet<usize>,
 }
 
 impl Promotion<'_> {
-    fn cell(
-        &mut self,
-        settings: &Settings,
-        edits: &mut Edits,
-        l: Loop,
-        store: usize,
-        code: impl Iterator<Item = usize>,
-    ) -> Option<()> {
-        let (facts, numbering) = (self.facts, self.facts.numbering());
-        let cell = numbering
-            .access(store)
-            .filter(|_| !self.taken.contains(&store))?;
+    /// Promotes the cell that a store writes, if it may.
+    fn promote_cell(&mut self, edits: &mut Edits, lp: Loop, store: usize) {
+        let facts = self.facts;
+        if self.rewritten.contains(&store) {
+            return;
+        }
+        let Some(cell) = facts.numbering().access(store) else {
+            return;
+        };
         let Some(ty) = cell.ty else {
             edits.held_back(store, || {
                 "this cell may hold an integer or a float, so no one local can stand for it".into()
             });
-            return None;
+            return;
         };
-        let mut own = Vec::new();
-        for at in code {
+        let accesses = match self.accesses_of_cell(lp, cell) {
+            Ok(accesses) => accesses,
+            Err(other) => return self.explain_conflict(edits, store, other),
+        };
+        // The local needs no first value if a store comes before all other accesses, and before every exit.
+        let first = first_access(facts, &accesses);
+        let needs_load = !first.is_some_and(|first| stores_before_every_exit(facts, lp, first));
+        if needs_load
+            && (load_may_add_trap(facts, lp, store, first)
+                || store_may_show_cell(facts, lp, cell, &accesses))
+        {
+            edits.held_back(store, || {
+                "the loop is not sure to touch this cell (`rotate` can help)".into()
+            });
+            return;
+        }
+        if !self.pays(lp, &accesses) {
+            return;
+        }
+
+        let local = edits.temporary(ty);
+        let change = self.open_change(edits, lp, store, &words::expression(facts, store));
+        for at in accesses {
             let stmt = &facts.proc.code[at];
-            let is_own = stmt
-                .cell()
-                .and_then(|_| numbering.access(at))
-                .is_some_and(|other| numbering.overlap(facts, cell, other) == Overlap::Always);
-            let names_it = |var| {
-                facts.escapes().in_memory(var) && Object::of(facts, var).may_be(cell.object, facts)
+            let copy = match stmt.dest {
+                Some(dest) => Stmt::copy(dest, local),
+                None => Stmt::copy(local, stmt.args[stmt.args.len() - 1]),
             };
-            let is_scalar = |&var: &Var| facts.proc.vars[var].kind != tac_ir::Kind::Array;
-            if is_own && !stmt.vars().filter(is_scalar).any(names_it) && !self.taken.contains(&at) {
-                own.push(at);
-            } else if stmt.op == Op::Free
-                || numbering.may_read(facts, at, cell)
-                || numbering.may_write(facts, at, cell)
+            edits.resume(change).replace(at, copy.at_line(stmt.line));
+            self.rewritten.insert(at);
+        }
+        let address = facts.proc.code[store]
+            .cell()
+            .expect("a store has a cell")
+            .iter()
+            .copied();
+        if needs_load {
+            self.loads.push((
+                lp,
+                change,
+                Stmt::new(Op::Load, Some(local), address.clone()),
+            ));
+        }
+        self.on_every_exit(
+            lp,
+            change,
+            Stmt::new(Op::Store, None, address.chain([local.into()])),
+        );
+    }
+
+    /// The loads and stores of a cell in a loop. The error is another statement that may touch it.
+    fn accesses_of_cell(&self, lp: Loop, cell: Access) -> Result<Vec<usize>, usize> {
+        let facts = self.facts;
+        let numbering = facts.numbering();
+        let mut accesses = Vec::new();
+        for at in positions(facts, lp) {
+            if touches_only_as_cell(facts, at, cell) && !self.rewritten.contains(&at) {
+                accesses.push(at);
+                continue;
+            }
+            // `a[i] = 0` or a call may reach the cell while the local has its value. After `free`, storing it back traps.
+            let frees = facts.proc.code[at].op == Op::Free;
+            if frees || numbering.may_read(facts, at, cell) || numbering.may_write(facts, at, cell)
             {
-                return self.near_miss(edits, store, at);
+                return Err(at);
             }
         }
-        let needs_load = self.needs_load(edits, l, store, cell, &own)?;
-        let runs_often = |&at: &usize| self.on_every_trip(l, facts.cfg().block_of(at));
-        (settings.goal == Goal::Named || own.iter().any(runs_often)).then_some(())?;
-
-        let (local, operands) = (edits.temporary(ty), facts.proc.code[store].cell()?);
-        let change = self.open(edits, l, store, &words::expression(facts, store));
-        for &at in &own {
-            let stmt = &facts.proc.code[at];
-            let new = stmt.dest.map_or_else(
-                || Stmt::copy(local, stmt.args[stmt.args.len() - 1]),
-                |dest| Stmt::copy(dest, local),
-            );
-            edits.resume(change).replace(at, new.at_line(stmt.line));
-        }
-        let load = needs_load.then(|| Stmt::new(Op::Load, Some(local), operands.iter().copied()));
-        self.surround(
-            l,
-            change,
-            load,
-            Stmt::new(
-                Op::Store,
-                None,
-                operands.iter().copied().chain([local.into()]),
-            ),
-            own,
-        );
-        Some(())
+        Ok(accesses)
     }
 
-    /// Whether the local has to start with the cell's contents. The new load and stores must not trap, nor show a
-    /// cell as written that the loop might not have written.
-    fn needs_load(
-        &self,
-        edits: &mut Edits,
-        l: Loop,
-        store: usize,
-        cell: Access,
-        own: &[usize],
-    ) -> Option<bool> {
-        let (facts, header) = (self.facts, self.facts.loops().header(l));
-        let is_store = |at: usize| facts.proc.code[at].op == Op::Store;
-        let before_exits = |at: usize| {
-            exits(facts, l)
-                .all(|(from, _)| facts.dominators().dominates(facts.cfg().block_of(at), from))
+    /// Profit: the new load and store are made up for if some access runs in every iteration, or in an inner loop.
+    fn pays(&self, lp: Loop, accesses: &[usize]) -> bool {
+        let facts = self.facts;
+        let runs_often = |&at: &usize| {
+            let block = facts.cfg().block_of(at);
+            facts.loops().innermost(block) != Some(lp) || dominates_latches(facts, lp, block)
         };
-        let first = own.iter().copied().find(|&at| {
-            own.iter()
-                .all(|&other| at == other || facts.precedes(at, other))
-        });
-        if first.is_some_and(|first| is_store(first) && before_exits(first)) {
-            return Some(false);
-        }
-        let is_shown = !facts.header.live_out.is_empty()
-            && !matches!(cell.object, Object::Named(var) if !facts.escapes().is_live_out(var));
-        let may_load = !facts.effects.may_fail(facts.proc, &facts.proc.code[store])
-            || first.is_some_and(|first| !is_store(first) && must_execute(facts, header, first));
-        if may_load && (!is_shown || own.iter().any(|&at| is_store(at) && before_exits(at))) {
-            return Some(true);
-        }
-        edits.held_back(store, || {
-            "the loop is not sure to touch this cell (`rotate` can help)".into()
-        });
-        None
+        self.goal == Goal::Named || accesses.iter().any(runs_often)
     }
 
-    fn variable(
-        &mut self,
-        edits: &mut Edits,
-        l: Loop,
-        assignment: usize,
-        code: impl Iterator<Item = usize>,
-    ) -> Option<()> {
-        let (facts, escapes) = (self.facts, self.facts.escapes());
-        let var = facts.proc.code[assignment].dest.filter(|_| {
-            facts.ssa().def_at(assignment).is_some() && !self.taken.contains(&assignment)
-        })?;
-        let mut own = Vec::new();
-        for at in code {
+    /// Promotes the variable that a statement assigns, if it may.
+    fn promote_variable(&mut self, edits: &mut Edits, lp: Loop, assignment: usize, var: Var) {
+        let facts = self.facts;
+        let reads_back_as_assigned = facts.ssa().def_at(assignment).is_some();
+        if !reads_back_as_assigned || self.rewritten.contains(&assignment) {
+            return;
+        }
+        let mentions = match self.mentions_of_variable(lp, var) {
+            Ok(mentions) => mentions,
+            Err(other) => return self.explain_conflict(edits, assignment, other),
+        };
+        let local = edits.temporary(facts.proc.vars[var].ty);
+        let change = self.open_change(edits, lp, assignment, &words::operand(facts, var));
+        for at in mentions {
+            let mut stmt = facts.proc.code[at].clone();
+            rename_variable(&mut stmt, var, local);
+            self.insertions.replace(edits, at, change, stmt);
+            self.rewritten.insert(at);
+        }
+        self.loads.push((lp, change, Stmt::copy(local, var)));
+        self.on_every_exit(lp, change, Stmt::copy(var, local));
+    }
+
+    /// The statements of a loop that name a variable. The error is one that could not use a local in its place.
+    fn mentions_of_variable(&self, lp: Loop, var: Var) -> Result<Vec<usize>, usize> {
+        let facts = self.facts;
+        let escapes = facts.escapes();
+        let mut mentions = Vec::new();
+        for at in positions(facts, lp) {
             let stmt = &facts.proc.code[at];
-            let is_own = stmt.vars().any(|named| named == var);
-            let needs_place = || {
-                stmt.args
-                    .iter()
-                    .zip(stmt.roles())
-                    .any(|(&arg, role)| arg == var.into() && role == Role::Location)
-            };
+            // A callee or a pointer would still go to the variable itself.
             if escapes.may_read(facts.effects, facts.proc, stmt, var)
                 || escapes.may_write(facts.effects, facts.proc, stmt, var)
-                || is_own && (self.taken.contains(&at) || facts.is_volatile(stmt) || needs_place())
             {
-                return self.near_miss(edits, assignment, at);
+                return Err(at);
             }
-            own.extend(is_own.then_some(at));
+            if !stmt.vars().any(|named| named == var) {
+                continue;
+            }
+            // `p = &g` is about `g` itself, and a formal by name is evaluated anew each time it is read.
+            let mut operands = stmt.args.iter().zip(stmt.roles());
+            let takes_address =
+                operands.any(|(&arg, role)| arg == var.into() && role == Role::Location);
+            if takes_address || facts.is_volatile(stmt) || self.rewritten.contains(&at) {
+                return Err(at);
+            }
+            mentions.push(at);
         }
-        let local = edits.temporary(facts.proc.vars[var].ty);
-        let change = self.open(edits, l, assignment, &words::operand(facts, var));
-        for &at in &own {
-            let mut stmt = facts.proc.code[at].clone();
-            stmt.args
-                .iter_mut()
-                .filter(|arg| **arg == var.into())
-                .for_each(|arg| *arg = Operand::Var(local));
-            stmt.dest = if stmt.dest == Some(var) {
-                Some(local)
-            } else {
-                stmt.dest
-            };
-            self.insertions.replace(edits, at, change, stmt);
+        Ok(mentions)
+    }
+
+    fn on_every_exit(&mut self, lp: Loop, change: ChangeId, store: Stmt) {
+        for exit in exits(self.facts, lp) {
+            self.insertions.on_edge(exit, change, store.clone());
         }
-        self.surround(
-            l,
-            change,
-            Some(Stmt::copy(local, var)),
-            Stmt::copy(var, local),
-            own,
-        );
-        Some(())
     }
 
-    fn open(&self, edits: &mut Edits, l: Loop, at: usize, what: &str) -> ChangeId {
-        edits
-            .change(at, || {
-                format!(
-                    "only these statements touch {what} in {}",
-                    words::the_loop(self.facts, l)
-                )
-            })
-            .id()
+    fn open_change(&self, edits: &mut Edits, lp: Loop, at: usize, what: &str) -> ChangeId {
+        let reason = || {
+            format!(
+                "only these statements touch {what} in {}",
+                words::the_loop(self.facts, lp)
+            )
+        };
+        edits.change(at, reason).id()
     }
 
-    fn surround(
-        &mut self,
-        l: Loop,
-        change: ChangeId,
-        load: Option<Stmt>,
-        store: Stmt,
-        own: Vec<usize>,
-    ) {
-        self.loads.extend(load.map(|load| (l, change, load)));
-        exits(self.facts, l).for_each(|edge| self.insertions.on_edge(edge, change, store.clone()));
-        self.taken.extend(own);
-    }
-
-    fn near_miss(&self, edits: &mut Edits, at: usize, other: usize) -> Option<()> {
+    fn explain_conflict(&self, edits: &mut Edits, at: usize, other: usize) {
         edits.held_back(at, || {
             format!(
                 "the statement on {} may touch it too",
                 words::line(self.facts, other)
             )
         });
-        None
     }
+}
 
-    fn on_every_trip(&self, l: Loop, block: Block) -> bool {
-        let (facts, loops) = (self.facts, self.facts.loops());
-        loops.innermost(block) != Some(l)
-            || latches(facts, l).all(|latch| facts.dominators().dominates(block, latch))
+/// Whether a statement loads or stores just this cell, and does not also name it as a variable, as `*p = x` does
+/// where `p` may point to `x`.
+fn touches_only_as_cell(facts: &Facts, at: usize, cell: Access) -> bool {
+    let stmt = &facts.proc.code[at];
+    if stmt.cell().is_none() {
+        return false;
     }
+    let Some(access) = facts.numbering().access(at) else {
+        return false;
+    };
+    let may_be_the_cell = |var: Var| {
+        facts.proc.vars[var].kind != Kind::Array
+            && facts.escapes().in_memory(var)
+            && Object::of(facts, var).may_be(cell.object, facts)
+    };
+    facts.numbering().overlap(facts, cell, access) == Overlap::Always
+        && !stmt.vars().any(may_be_the_cell)
+}
+
+/// The access that comes before all the others, on every path.
+fn first_access(facts: &Facts, accesses: &[usize]) -> Option<usize> {
+    let precedes_all = |&at: &usize| {
+        accesses
+            .iter()
+            .all(|&other| at == other || facts.precedes(at, other))
+    };
+    accesses.iter().copied().find(precedes_all)
+}
+
+/// Whether a statement is a store that has run by the time that control leaves a loop.
+fn stores_before_every_exit(facts: &Facts, lp: Loop, at: usize) -> bool {
+    let block = facts.cfg().block_of(at);
+    facts.proc.code[at].op == Op::Store
+        && exits(facts, lp).all(|(from, _)| facts.dominators().dominates(block, from))
+}
+
+/// Whether a load in the preheader may trap where the loop would not: in Bril, the cell may be unset or out of bounds.
+fn load_may_add_trap(facts: &Facts, lp: Loop, store: usize, first_access: Option<usize>) -> bool {
+    if !facts.effects.may_fail(facts.proc, &facts.proc.code[store]) {
+        return false;
+    }
+    let Some(first) = first_access else {
+        return true;
+    };
+    facts.proc.code[first].op == Op::Store || !must_execute(facts, facts.loops().header(lp), first)
+}
+
+/// Whether the store on the way out may add a cell to the program's results, which list the written cells of what is
+/// live at the end. It does if the loop would have left without writing the cell.
+fn store_may_show_cell(facts: &Facts, lp: Loop, cell: Access, accesses: &[usize]) -> bool {
+    if facts.header.live_out.is_empty() {
+        return false;
+    }
+    if let Object::Named(var) = cell.object
+        && !facts.escapes().is_live_out(var)
+    {
+        return false;
+    }
+    !accesses
+        .iter()
+        .any(|&at| stores_before_every_exit(facts, lp, at))
 }

@@ -7,113 +7,135 @@
 //! L2:                         L2:
 //! ```
 //!
-//! Each iteration saves a jump. The body is also sure to run once the loop is entered, so `licm` can move more of it.
+//! A copy of the header takes the place of a jump to it. Afterwards the entries go to one of the two, and the latches
+//! to the other. Each iteration saves a jump. The body is also sure to run once the loop is entered, so `licm` can move
+//! more of it.
 
 use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::Facts;
-use tac_ir::{Edits, Op};
+use tac_ir::{Edits, Label, Op};
 
-use crate::duplicate::{Spot, duplicate};
-use crate::edge_insertions::{entries, latches};
+use crate::duplicate::{Ending, Spot, copy_blocks, unchanged};
+use crate::loop_parts::{entries, is_exiting, latches};
 use crate::settings::{Goal, Settings};
 use crate::words;
 
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (cfg, loops, mut room) = (facts.cfg(), facts.loops(), settings.growth_budget);
-    let most = match settings.goal {
-        Goal::Named => usize::MAX,
-        Goal::Speed => 24,
-        Goal::Balanced | Goal::Size => 8,
-    };
-    // A statement can be rewritten for only one loop. The other waits for the next run.
-    let mut is_taken = vec![false; facts.proc.code.len()];
-    for l in loops.iter().rev() {
-        let header = loops.header(l);
-        let leaves = |block: Block| {
-            cfg.succs(block)
-                .iter()
-                .any(|&succ| !loops.contains(l, succ))
-        };
-        let latches: Vec<_> = latches(facts, l).collect();
-        if !leaves(header) || latches.iter().all(|&latch| leaves(latch)) {
+    let mut budget = settings.growth_budget;
+    let mut is_rewritten = vec![false; facts.proc.code.len()];
+    for lp in facts.loops().iter().rev() {
+        if !is_tested_at_top(facts, lp) {
             continue;
         }
-        let Some(sources) = side_to_copy(facts, l, latches) else {
-            continue;
-        };
-        let ends: Vec<_> = sources
-            .iter()
-            .map(|&block| cfg.range(block).end - 1)
-            .collect();
-        let growth = cfg.range(header).len() - 1;
-        if growth > most.min(room) {
-            edits.held_back(cfg.range(header).end - 1, || {
+        let header = facts.loops().header(lp);
+        let jumps = Jumps::of(facts, header, latches(facts, lp))
+            .or_else(|| Jumps::of(facts, header, entries(facts, lp)));
+        let Some(jumps) = jumps else { continue };
+        let range = facts.cfg().range(header);
+        let growth = range.len() - 1;
+        if growth > max_growth(settings.goal).min(budget) {
+            edits.held_back(range.end - 1, || {
                 "rotating the loop would copy too much code".into()
             });
-        } else if ends.iter().all(|&end| !is_taken[end]) {
-            ends.iter().for_each(|&end| is_taken[end] = true);
-            room -= growth;
-            copy_header(facts, edits, header, &ends);
+            continue;
         }
+        // `if c goto L1 else goto L2` may close two loops, and a second rewrite would undo the first.
+        if jumps.others.iter().any(|&at| is_rewritten[at]) {
+            continue;
+        }
+        for &at in &jumps.others {
+            is_rewritten[at] = true;
+        }
+        budget -= growth;
+        rotate(facts, edits, header, &jumps);
     }
 }
 
-/// The blocks that get a copy of the header: the latches or else the entries. The last ends in a jump, which gives
-/// way to the copy, and none falls into the header.
-fn side_to_copy(facts: &Facts, l: Loop, latches: Vec<Block>) -> Option<Vec<Block>> {
-    let (cfg, start) = (
-        facts.cfg(),
-        facts.cfg().range(facts.loops().header(l)).start,
-    );
-    let last = |block: Block| cfg.range(block).next_back().map(|at| &facts.proc.code[at]);
-    let falls_in = |&block: &Block| {
-        cfg.range(block).end == start && last(block).is_none_or(|last| last.falls_through())
-    };
-    [latches, entries(facts, l).collect()]
-        .into_iter()
-        .find_map(|mut side| {
-            let jumper = side
-                .iter()
-                .rposition(|&block| last(block).is_some_and(|last| last.op == Op::Jump))?;
-            let jumper = side.remove(jumper);
-            side.push(jumper);
-            (!side.iter().any(falls_in)).then_some(side)
-        })
+/// Profit: whether the header tests for the end, and some latch does not. Otherwise rotating saves no jump.
+fn is_tested_at_top(facts: &Facts, lp: Loop) -> bool {
+    is_exiting(facts, lp, facts.loops().header(lp))
+        && !latches(facts, lp).all(|latch| is_exiting(facts, lp, latch))
 }
 
-fn copy_header(facts: &Facts, edits: &mut Edits, header: Block, ends: &[usize]) {
-    let (&jump, others) = ends.split_last().expect("a loop has an entry and a latch");
+/// Profit: how many statements one rotation may add.
+fn max_growth(goal: Goal) -> usize {
+    match goal {
+        Goal::Named => usize::MAX,
+        Goal::Speed => 24,
+        Goal::Balanced | Goal::Size => 8,
+    }
+}
+
+/// The positions of the jumps that will go to the copy of the header.
+struct Jumps {
+    /// A `goto`, which gives way to the copy. It has one target, so no other loop can claim it.
+    replaced: usize,
+    /// Jumps and branches that get the copy's label.
+    others: Vec<usize>,
+}
+
+impl Jumps {
+    /// The jumps of a loop's latches, or of its entries, if all of those can be sent to a copy.
+    fn of(facts: &Facts, header: Block, sources: impl Iterator<Item = Block>) -> Option<Self> {
+        let code = &facts.proc.code;
+        let start = facts.cfg().range(header).start;
+        let mut others = Vec::new();
+        for source in sources {
+            // A source that falls into the header has no jump to redirect. It would still reach the old header, and the
+            // loop would keep both tests. The procedure's entry, which has no statements, is such a source.
+            let last = facts.cfg().range(source).next_back()?;
+            if last + 1 == start && code[last].falls_through() {
+                return None;
+            }
+            others.push(last);
+        }
+        // In the place of `if c goto L1`, the copy would run whether or not `c` holds.
+        let index = others.iter().rposition(|&at| code[at].op == Op::Jump)?;
+        let replaced = others.remove(index);
+        Some(Self { replaced, others })
+    }
+}
+
+fn rotate(facts: &Facts, edits: &mut Edits, header: Block, jumps: &Jumps) {
     let start = facts.cfg().range(header).start;
-    let copy = duplicate(
+    let next = Spot::At(jumps.replaced + 1);
+    let copy = copy_blocks(
         facts,
         edits,
         &[header],
-        Some(Spot::At(jump + 1)),
-        |_, ending| ending,
+        Some(next),
+        |block| Ending::of(facts, block),
+        unchanged,
     );
-    let label = (!others.is_empty()).then(|| edits.label());
-    let mut change = edits.change(jump, || {
+    let copy_label = if jumps.others.is_empty() {
+        None
+    } else {
+        Some(edits.label())
+    };
+
+    let reason = || {
         format!(
             "the loop at {} is now tested at its bottom",
             words::line(facts, start)
         )
-    });
-    for &at in others {
+    };
+    let mut change = edits.change(jumps.replaced, reason);
+    let is_header = |label: Label| facts.proc.labels.position(label) == Some(start);
+    for &at in &jumps.others {
         let mut stmt = facts.proc.code[at].clone();
         for way in [&mut stmt.target, &mut stmt.otherwise] {
-            *way = if way.is_some_and(|way| facts.proc.labels.position(way) == Some(start)) {
-                label
-            } else {
-                *way
-            };
+            if way.is_some_and(is_header) {
+                *way = copy_label;
+            }
         }
         change.replace(at, stmt);
     }
-    change.delete(jump);
-    label
-        .map(Into::into)
-        .into_iter()
-        .chain(copy)
-        .for_each(|item| _ = change.insert_after(jump, item));
+    change.delete(jumps.replaced);
+    if let Some(label) = copy_label {
+        change.insert_after(jumps.replaced, label);
+    }
+    for item in copy {
+        change.insert_after(jumps.replaced, item);
+    }
 }

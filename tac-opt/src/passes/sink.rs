@@ -6,9 +6,9 @@
 //! print t1                    print t1
 //! ```
 //!
-//! Its operands must still be there. It never goes into a loop, and never to a place that was sure to follow. Under
-//! `-O3` it also goes onto the one edge into a join that needs it, and down its block to a copy of its result, which
-//! `coalesce` can then remove.
+//! This is legal if the new place comes before all the users, and the operands are the same there. It pays if that
+//! place may not run, and is in no other loop. Under `-O3`, or when named, a statement also goes onto the one edge into a
+//! join that needs it, and down its block to a copy of its result, which `coalesce` can then remove.
 
 use tac_blocks::Block;
 use tac_flow::{Facts, Point, User, Val};
@@ -20,8 +20,8 @@ use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
 use crate::words;
 
-/// How many users, and how many dominators of them, are looked at.
-const REACH: usize = 32;
+/// How many users, how many dominators of them, and how many statements down a block are looked at.
+const MAX_SEARCH: usize = 32;
 
 /// Where a statement goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,159 +37,210 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     if facts.cfg().blocks().len() < 2 && !is_thorough {
         return;
     }
+    let mut sinking = Sinking {
+        facts,
+        is_thorough,
+        places: vec![None; facts.proc.code.len()],
+    };
     // Users come first, so that what a sunk statement needs can follow it.
-    let mut sunk_to: Vec<Option<Place>> = vec![None; facts.proc.code.len()];
-    for at in facts
-        .dominators()
-        .preorder()
-        .iter()
-        .rev()
-        .flat_map(|&block| facts.cfg().range(block).rev())
-    {
-        let Some(value) = movable(facts, at) else {
-            continue;
-        };
-        sunk_to[at] = match is_thorough {
-            true => only_edge(facts, at, value, &sunk_to)
-                .or_else(|| only_branch(facts, at, value, &sunk_to, true))
-                .or_else(|| first_copy(facts, at, value, &sunk_to)),
-            false => only_branch(facts, at, value, &sunk_to, false),
-        };
-    }
-    let mut insertions = EdgeInsertions::default();
-    for (at, stmt) in facts.statements() {
-        let Some(place) = sunk_to[at] else { continue };
-        let first = match place {
-            Place::Start(block) | Place::Edge(_, block) => facts.cfg().range(block).start,
-            Place::Before(copy) => copy,
-        };
-        let mut change = edits.change(at, || {
-            format!(
-                "its result is needed only from {} on",
-                words::line(facts, first)
-            )
-        });
-        match place {
-            Place::Edge(from, to) => {
-                insertions.on_edge((from, to), change.delete(at).id(), stmt.clone())
+    for &block in facts.dominators().preorder().iter().rev() {
+        for at in facts.cfg().range(block).rev() {
+            if let Some(result) = movable_result(facts, at) {
+                sinking.places[at] = sinking.best_place(at, result);
             }
-            _ => _ = change.delete(at).insert_before(first, stmt.clone()),
         }
     }
-    insertions.finish(facts, edits);
+    sinking.make_edits(edits);
 }
 
-/// The value of a statement that does nothing but compute it, for a few users.
-fn movable(facts: &Facts, at: usize) -> Option<Val> {
+/// The result of a statement that does nothing but compute it, if all its users are known, and few.
+fn movable_result(facts: &Facts, at: usize) -> Option<Val> {
     let stmt = &facts.proc.code[at];
-    let computes = (stmt.op.is_operator() || stmt.op == Op::Load) && !facts.is_volatile(stmt);
-    let value = facts.ssa().def_at(at).filter(|_| computes)?;
-    (facts.escapes().is_private(stmt.dest?) && (1..=REACH).contains(&facts.users()[value].len()))
-        .then_some(value)
+    let only_computes = stmt.op.is_operator() || stmt.op == Op::Load;
+    if !only_computes || facts.is_volatile(stmt) {
+        return None;
+    }
+    // A callee or a pointer may read a variable where no statement names it.
+    if !facts.escapes().is_private(stmt.dest?) {
+        return None;
+    }
+    let result = facts.ssa().def_at(at)?;
+    (1..=MAX_SEARCH)
+        .contains(&facts.users()[result].len())
+        .then_some(result)
 }
 
-/// Whether a statement would compute the same at a later point.
-fn is_ready(facts: &Facts, at: usize, point: Point) -> bool {
+/// Whether a statement would compute the same at a later point. `t = a * b` cannot pass `a = 0`, nor a load a store.
+fn computes_the_same_at(facts: &Facts, at: usize, point: Point) -> bool {
     let ssa = facts.ssa();
-    ssa.uses(at)
+    let same_operands = ssa
+        .uses(at)
         .iter()
         .flatten()
-        .all(|&operand| ssa.holds(operand, point))
+        .all(|&operand| ssa.holds(operand, point));
+    same_operands
         && ssa
             .cells_at(at)
-            .is_none_or(|cells| ssa.version(cells, point) == Some(cells))
+            .is_none_or(|memory| ssa.version(memory, point) == Some(memory))
 }
 
-/// The edge out of a branch on which all the users are, if a statement runs less often there.
-fn only_edge(facts: &Facts, at: usize, value: Val, sunk_to: &[Option<Place>]) -> Option<Place> {
-    let (cfg, loops, home) = (facts.cfg(), facts.loops(), facts.cfg().block_of(at));
-    let mut places = facts.users()[value].iter().map(|&user| match user {
-        User::Stmt(user) => sunk_to[user as usize],
-        User::Phi(phi, pred) => Some(Place::Edge(pred, facts.ssa().block(phi))),
-        User::Exit => None,
-    });
-    let place @ Place::Edge(from, to) = places.next()?? else {
-        return None;
-    };
-    let leaves_loop = loops
-        .innermost(from)
-        .is_some_and(|l| !loops.contains(l, to));
-    // Code on an edge into a loop, or round it, would stand in the way of the loop's constants and its test.
-    let is_free = loops.headed_by(to).is_none() && !needs_jump(facts, (from, to));
-    (places.all(|other| other == Some(place))
-        && cfg.succs(from).len() > 1
-        && to != cfg.exit()
-        && loops
-            .innermost(from)
-            .is_none_or(|l| loops.contains(l, home))
-        && (leaves_loop || is_free)
-        && is_ready(facts, at, facts.ssa().end_of(from)))
-    .then_some(place)
+/// Whether a block is in a loop that a statement's own block is not in, where the statement would run more often.
+fn is_in_another_loop(facts: &Facts, block: Block, home: Block) -> bool {
+    facts
+        .loops()
+        .innermost(block)
+        .is_some_and(|lp| !facts.loops().contains(lp, home))
 }
 
-/// The first user, if that is a copy further down the block, whose destination is still in use on the way.
-fn first_copy(facts: &Facts, at: usize, value: Val, sunk_to: &[Option<Place>]) -> Option<Place> {
-    let (code, end) = (
-        &facts.proc.code,
-        facts.cfg().range(facts.cfg().block_of(at)).end,
-    );
-    let copy = (at + 1..end)
-        .take(REACH)
-        .find(|&next| facts.ssa().uses(next).contains(&Some(value)))?;
-    let is_in_use = code[at + 1..copy]
-        .iter()
-        .any(|stmt| stmt.uses().any(|var| Some(var) == code[copy].dest));
-    (copied(facts, copy).is_some()
-        && sunk_to[copy].is_none()
-        && is_in_use
-        && is_ready(facts, at, facts.ssa().before(copy)))
-    .then_some(Place::Before(copy))
+/// A block and its nearest dominators.
+fn dominators_of<'a>(facts: &Facts<'a>, block: Block) -> impl Iterator<Item = Block> + use<'a> {
+    let dominators = facts.dominators();
+    std::iter::successors(Some(block), move |&block| dominators.idom(block)).take(MAX_SEARCH)
 }
 
-/// A block that dominates all the users, and may not run. A join's use counts only if `past_joins` is set.
-fn only_branch(
-    facts: &Facts,
-    at: usize,
-    value: Val,
-    sunk_to: &[Option<Place>],
-    past_joins: bool,
-) -> Option<Place> {
-    let (cfg, ssa, dominators, loops) =
-        (facts.cfg(), facts.ssa(), facts.dominators(), facts.loops());
-    let (home, mut lowest) = (cfg.block_of(at), None);
-    for &user in &facts.users()[value] {
-        let block = match user {
-            User::Stmt(user) => match sunk_to[user as usize] {
-                Some(Place::Start(block) | Place::Edge(block, _)) => block,
-                Some(Place::Before(_)) | None => cfg.block_of(user as usize),
-            },
-            User::Phi(_, pred) if past_joins => pred,
-            User::Phi(..) | User::Exit => return None,
-        };
-        let above = std::iter::successors(Some(lowest.unwrap_or(block)), |&block| {
-            dominators.idom(block)
-        });
-        lowest = Some(
-            above
-                .take(REACH)
-                .find(|&above| dominators.dominates(above, block))
-                .filter(|&above| above != home)?,
-        );
+struct Sinking<'a> {
+    facts: &'a Facts<'a>,
+    is_thorough: bool,
+    /// Where each statement goes, by its position.
+    places: Vec<Option<Place>>,
+}
+
+impl Sinking<'_> {
+    fn best_place(&self, at: usize, result: Val) -> Option<Place> {
+        if !self.is_thorough {
+            return self.conditional_block(at, result);
+        }
+        self.common_edge(at, result)
+            .or_else(|| self.conditional_block(at, result))
+            .or_else(|| self.before_copy(at, result))
     }
-    let is_in_no_other_loop = |block| {
-        loops
-            .innermost(block)
-            .is_none_or(|l| loops.contains(l, home))
-    };
-    let above = std::iter::successors(lowest, |&block| dominators.idom(block))
-        .take(REACH)
-        .take_while(|&block| block != home);
-    let mut places = above
-        .filter(|&block| is_in_no_other_loop(block) && is_ready(facts, at, ssa.start_of(block)));
-    // A block that only a branch leads to may not run. A join, as a rule, is where the ways have met again.
-    places
-        .find(|&block| {
-            ssa.preds(block).len() == 1 && !must_execute(facts, home, cfg.range(block).start)
-        })
-        .map(Place::Start)
+
+    /// The lowest block that dominates all the users, and may not run.
+    fn conditional_block(&self, at: usize, result: Val) -> Option<Place> {
+        let facts = self.facts;
+        let home = facts.cfg().block_of(at);
+        for block in dominators_of(facts, self.dominator_of_users(result, home)?) {
+            if block == home {
+                break;
+            }
+            // A block that only a branch leads to may not run. A join, as a rule, is where the ways have met again.
+            if facts.ssa().preds(block).len() != 1 || is_in_another_loop(facts, block, home) {
+                continue;
+            }
+            if !computes_the_same_at(facts, at, facts.ssa().start_of(block)) {
+                continue;
+            }
+            if !must_execute(facts, home, facts.cfg().range(block).start) {
+                return Some(Place::Start(block));
+            }
+        }
+        None
+    }
+
+    /// The nearest common dominator of a value's users, as they will stand, if that is below `home`.
+    fn dominator_of_users(&self, value: Val, home: Block) -> Option<Block> {
+        let facts = self.facts;
+        let mut common = None;
+        for &user in &facts.users()[value] {
+            let block = match user {
+                User::Stmt(user) => match self.places[user as usize] {
+                    Some(Place::Start(block) | Place::Edge(block, _)) => block,
+                    Some(Place::Before(_)) | None => facts.cfg().block_of(user as usize),
+                },
+                // A join uses a value at the end of the block that brings it.
+                User::Phi(_, pred) if self.is_thorough => pred,
+                User::Phi(..) | User::Exit => return None,
+            };
+            let above = dominators_of(facts, common.unwrap_or(block))
+                .find(|&above| facts.dominators().dominates(above, block))?;
+            if above == home {
+                return None;
+            }
+            common = Some(above);
+        }
+        common
+    }
+
+    /// The edge out of a branch on which all the users are, if the statement runs less often there.
+    fn common_edge(&self, at: usize, result: Val) -> Option<Place> {
+        let facts = self.facts;
+        let cfg = facts.cfg();
+        let loops = facts.loops();
+        let mut places = facts.users()[result].iter().map(|&user| match user {
+            User::Stmt(user) => self.places[user as usize],
+            User::Phi(phi, pred) => Some(Place::Edge(pred, facts.ssa().block(phi))),
+            User::Exit => None,
+        });
+        let Some(Some(place @ Place::Edge(from, to))) = places.next() else {
+            return None;
+        };
+        if !places.all(|other| other == Some(place))
+            || !computes_the_same_at(facts, at, facts.ssa().end_of(from))
+        {
+            return None;
+        }
+
+        let is_conditional = cfg.succs(from).len() > 1 && to != cfg.exit();
+        if !is_conditional || is_in_another_loop(facts, from, cfg.block_of(at)) {
+            return None;
+        }
+        let leaves_loop = loops
+            .innermost(from)
+            .is_some_and(|lp| !loops.contains(lp, to));
+        // Code on an edge into a loop, or round it, would stand in the way of the loop's constants and its test.
+        let costs_nothing = loops.headed_by(to).is_none() && !needs_jump(facts, (from, to));
+        (leaves_loop || costs_nothing).then_some(place)
+    }
+
+    /// The first user, if that is a copy further down the block, whose destination is still read on the way.
+    ///
+    /// In `t = a + b; c = a; a = t`, the sum can be computed straight into `a` only once it stands below `c = a`.
+    fn before_copy(&self, at: usize, result: Val) -> Option<Place> {
+        let facts = self.facts;
+        let code = &facts.proc.code;
+        let end = facts.cfg().range(facts.cfg().block_of(at)).end;
+        let user = (at + 1..end)
+            .take(MAX_SEARCH)
+            .find(|&next| facts.ssa().uses(next).contains(&Some(result)))?;
+        if copied(facts, user).is_none() || self.places[user].is_some() {
+            return None;
+        }
+        let dest = code[user].dest?;
+        let is_read_between = code[at + 1..user]
+            .iter()
+            .any(|stmt| stmt.uses().any(|var| var == dest));
+        if !is_read_between || !computes_the_same_at(facts, at, facts.ssa().before(user)) {
+            return None;
+        }
+        Some(Place::Before(user))
+    }
+
+    /// Statements that go to one place keep their order.
+    fn make_edits(&self, edits: &mut Edits) {
+        let facts = self.facts;
+        let mut insertions = EdgeInsertions::default();
+        for (at, stmt) in facts.statements() {
+            let Some(place) = self.places[at] else {
+                continue;
+            };
+            let next = match place {
+                Place::Start(block) | Place::Edge(_, block) => facts.cfg().range(block).start,
+                Place::Before(copy) => copy,
+            };
+            let reason = || {
+                format!(
+                    "its result is needed only from {} on",
+                    words::line(facts, next)
+                )
+            };
+            let mut change = edits.change(at, reason);
+            change.delete(at);
+            if let Place::Edge(from, to) = place {
+                insertions.on_edge((from, to), change.id(), stmt.clone());
+            } else {
+                change.insert_before(next, stmt.clone());
+            }
+        }
+        insertions.finish(facts, edits);
+    }
 }

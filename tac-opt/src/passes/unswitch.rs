@@ -13,78 +13,106 @@
 //!
 //! One run takes one test out of each nest. Moving the test's operands out first is `licm`'s job.
 
-use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::Facts;
 use tac_ir::{Edits, Item, Stmt};
 
-use crate::duplicate::{Ending, Spot, from_header, iteration, replace, size};
+use crate::duplicate::{
+    Ending, Spot, copy_iteration, from_header, replace, size, spot_after, unchanged,
+};
+use crate::loop_parts::{header_start, is_invariant};
 use crate::must_execute::must_execute;
 use crate::settings::{Goal, Settings};
 use crate::words;
 
+/// A loop that is too large to copy is still searched if it has at most this many blocks, so that `--explain` can say so.
+const MAX_EXPLAINED: usize = 64;
+
 pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
-    let (loops, mut room, mut done) = (facts.loops(), settings.growth_budget, None);
-    let most = match settings.goal {
-        Goal::Named => 2000,
-        Goal::Speed => 100,
-        Goal::Balanced | Goal::Size => 16,
-    };
-    for l in loops.iter() {
-        if done.is_some_and(|outer| loops.encloses(outer, l))
-            || loops.blocks(l).len() > most.max(64)
-        {
+    let loops = facts.loops();
+    let max_size = max_size(settings.goal);
+    let mut budget = settings.growth_budget;
+    let mut last_unswitched = None;
+    for lp in loops.iter() {
+        // A loop inside one that has been replaced by two copies is no longer there.
+        if last_unswitched.is_some_and(|outer| loops.encloses(outer, lp)) {
             continue;
         }
-        let Some(test) = loops
-            .blocks(l)
-            .iter()
-            .find_map(|&block| invariant_test(facts, l, block))
-        else {
+        if loops.blocks(lp).len() > max_size.max(MAX_EXPLAINED) {
             continue;
-        };
-        let growth = size(facts, loops.blocks(l));
-        if growth > most.min(room) {
+        }
+        let test = branches(facts, lp)
+            .find(|&at| pays_to_move(&facts.proc.code[at]) && may_test_in_front(facts, lp, at));
+        let Some(test) = test else { continue };
+        let growth = size(facts, loops.blocks(lp));
+        if growth > max_size.min(budget) {
             edits.held_back(test, || {
                 "the test never changes in the loop, but a second loop would be too much code"
                     .into()
             });
-        } else {
-            (room, done) = (room - growth, Some(l));
-            unswitch(facts, edits, l, test);
+            continue;
         }
+        budget -= growth;
+        last_unswitched = Some(lp);
+        unswitch(facts, edits, lp, test);
     }
 }
 
-/// The position of a block's branch, if a loop never changes its operands and it may be made in front of that.
-fn invariant_test(facts: &Facts, l: Loop, block: Block) -> Option<usize> {
-    let at = (facts.cfg().succs(block).len() == 2).then(|| facts.cfg().range(block).end - 1)?;
-    let (stmt, ssa) = (&facts.proc.code[at], facts.ssa());
-    let is_invariant = ssa
-        .uses(at)
-        .iter()
-        .flatten()
-        .all(|&value| !facts.loops().contains(l, ssa.block(value)));
-    let is_safe = || !facts.may_fail(at) || must_execute(facts, facts.loops().header(l), at);
-    (is_invariant && stmt.uses().next().is_some() && !facts.is_volatile(stmt) && is_safe())
-        .then_some(at)
+/// The positions of a loop's two-way branches.
+fn branches<'a>(facts: &Facts<'a>, lp: Loop) -> impl Iterator<Item = usize> + use<'a> {
+    let cfg = facts.cfg();
+    let blocks = facts.loops().blocks(lp).iter();
+    blocks
+        .filter(move |&&block| cfg.succs(block).len() == 2)
+        .map(move |&block| cfg.range(block).end - 1)
+}
+
+/// Whether a branch may be decided once, in front of a loop.
+fn may_test_in_front(facts: &Facts, lp: Loop, at: usize) -> bool {
+    // `if c goto L2; c = 1 - c` goes another way in each iteration. So may a test of a formal by name, which
+    // gets a new value each time it is read.
+    let mut operands = facts.ssa().uses(at).iter().flatten();
+    if !operands.all(|&value| is_invariant(facts, lp, value)) {
+        return false;
+    }
+    // In Bril it is a trap to test an unset variable, and the loop might never have come to the test.
+    !facts.may_fail(at) || must_execute(facts, facts.loops().header(lp), at)
+}
+
+/// Profit: a test of constants is left to `fold`, which needs no second loop.
+fn pays_to_move(branch: &Stmt) -> bool {
+    branch.uses().next().is_some()
+}
+
+/// Profit: how many statements a loop may have, to be worth a second copy.
+fn max_size(goal: Goal) -> usize {
+    match goal {
+        Goal::Named => 2000,
+        Goal::Speed => 100,
+        Goal::Balanced | Goal::Size => 16,
+    }
 }
 
 /// Both loops are copies, in the place of the header, so that every way into the old loop meets the test.
-fn unswitch(facts: &Facts, edits: &mut Edits, l: Loop, test: usize) {
-    let (cfg, header) = (facts.cfg(), facts.loops().header(l));
-    let ((blocks, next), start) = (from_header(facts, l), cfg.range(header).start);
-    let second = edits.label();
+fn unswitch(facts: &Facts, edits: &mut Edits, lp: Loop, test: usize) {
+    let blocks = from_header(facts, lp);
+    let start = header_start(facts, lp);
+    let branch = &facts.proc.code[test];
+    let copy = |edits: &mut Edits, jumps: bool, next: Option<Spot>| {
+        let ending = |ending: Ending| ending.with_outcome(test, jumps);
+        copy_iteration(facts, edits, lp, Spot::At(start), next, ending, unchanged)
+    };
+
+    let if_taken = edits.label();
     let mut items = vec![Item::Stmt(Stmt::branch(
-        facts.proc.code[test].test,
-        facts.proc.code[test].args.clone(),
-        second,
+        branch.test,
+        branch.args.clone(),
+        if_taken,
     ))];
-    for (jumps, next) in [(false, None), (true, Some(next))] {
-        let ending = |ending: Ending| ending.decided(|at| (at == test).then_some(jumps));
-        items.extend(jumps.then_some(Item::Label(second)));
-        items.extend(iteration(facts, edits, l, Spot::At(start), next, ending));
-    }
+    items.extend(copy(edits, false, None));
+    items.push(Item::Label(if_taken));
+    items.extend(copy(edits, true, Some(spot_after(facts, &blocks))));
+
     let reason = || {
         format!(
             "{} never changes in the loop at {}",

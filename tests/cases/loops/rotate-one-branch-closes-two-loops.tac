@@ -1,4 +1,6 @@
+// The two-way branch is a latch of both loops, and only one rotation can rewrite it.
 // run: 9 => 9 5
+// shows: tac-parse | tac-opt --pass rotate --explain 2>&1 >/dev/null | grep -c 'now tested' => 1
 read n
 L1: if i >= n goto L5
     k = k + 1

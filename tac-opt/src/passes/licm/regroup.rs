@@ -13,12 +13,18 @@
 //! floats as one of real numbers, even where its first factors are integers.
 
 use tac_dom::Loop;
-use tac_flow::User;
+use tac_flow::{Facts, User, Val};
 use tac_ir::{Edits, Op, Operand, Stmt, Type};
 
-use super::Motion;
-use crate::settings::Goal;
+use super::invariants::Invariants;
+use crate::edge_insertions::EdgeInsertions;
 use crate::words;
+
+pub(super) struct Regrouping<'a> {
+    facts: &'a Facts<'a>,
+    /// By position.
+    is_rewritten: Vec<bool>,
+}
 
 /// An operand of a sum or a product, by its statement and its place in that.
 #[derive(Clone, Copy)]
@@ -26,177 +32,324 @@ struct Term {
     at: usize,
     index: usize,
     /// It is subtracted, or divided by.
-    negated: bool,
+    inverted: bool,
 }
 
-impl Motion<'_> {
-    /// Looks for an invariant part in a statement that is not invariant as a whole.
-    pub(super) fn regroup(&mut self, edits: &mut Edits, at: usize, inner: Loop) {
-        let stmt = &self.facts.proc.code[at];
-        if self.settings.goal != Goal::Size && !self.facts.proc.converts_result(stmt) {
-            match stmt.op {
-                Op::Div if stmt.ty.is_float() => self
-                    .gather(edits, at, inner)
-                    .or_else(|| self.reciprocal(edits, at, inner)),
-                Op::Add | Op::Sub | Op::Mul => self.gather(edits, at, inner),
-                _ => None,
-            };
-        }
-    }
+/// Two statements, `t = v op a` and `x = t op b`, in which only `v` varies.
+struct Chain {
+    /// The positions of the two statements.
+    part: usize,
+    whole: usize,
+    varying: Term,
+    /// The invariant terms, in the order in which the preheader combines them.
+    first: Term,
+    second: Term,
+    /// The outermost loop in which both are invariant.
+    lp: Loop,
+}
 
-    fn reciprocal(&mut self, edits: &mut Edits, at: usize, inner: Loop) -> Option<()> {
-        let (facts, stmt) = (self.facts, &self.facts.proc.code[at]);
-        let l = self
-            .outermost(inner, facts.ssa().uses(at)[1].into_iter())
-            .filter(|_| self.early(at, 1).var().is_some())?;
-        self.may_regroup(edits, at)?;
-        let (reciprocal, divisor) = (edits.temporary(Type::FLOAT), self.early(at, 1));
-        let reason = || {
-            format!(
-                "{} never changes in {}, so its reciprocal is computed once",
-                words::operand(facts, stmt.args[1]),
-                words::the_loop(facts, l)
-            )
-        };
-        let change = edits
-            .change(at, reason)
-            .replace(
-                at,
-                Stmt::binary(stmt.dest?, stmt.args[0], Op::Mul, reciprocal),
-            )
-            .id();
-        self.insertions.before_loop(
+impl<'a> Regrouping<'a> {
+    pub(super) fn new(facts: &'a Facts<'a>) -> Self {
+        Self {
             facts,
-            l,
-            change,
-            Stmt::binary(reciprocal, 1.0, Op::Div, divisor),
-        );
-        self.regrouped[at] = true;
-        Some(())
+            is_rewritten: vec![false; facts.proc.code.len()],
+        }
     }
 
-    /// Turns `(v op a) op b` into `v op (a op b)`, where only `v` varies.
-    fn gather(&mut self, edits: &mut Edits, at: usize, inner: Loop) -> Option<()> {
-        let (facts, ssa, code) = (self.facts, self.facts.ssa(), &self.facts.proc.code);
-        let (partial, second) = self.split(at, inner, false)?;
-        let value = ssa.uses(at)[partial.index]?;
-        let from = ssa
-            .assigned_at(value)
-            .filter(|&from| !self.regrouped[from] && !facts.is_volatile(&code[from]))?;
-        let is_product = matches!(code[at].op, Op::Mul | Op::Div);
-        if !are_alike(&code[from], &code[at]) || facts.proc.converts_result(&code[from]) {
-            return None;
+    /// Hoists an invariant part of a statement that is not invariant as a whole, if it has one.
+    pub(super) fn regroup(
+        &mut self,
+        edits: &mut Edits,
+        invariants: &Invariants,
+        preheaders: &mut EdgeInsertions,
+        at: usize,
+        inner: Loop,
+    ) {
+        let facts = self.facts;
+        let stmt = &facts.proc.code[at];
+        let divides_floats = stmt.op == Op::Div && stmt.ty.is_float();
+        if !divides_floats && !matches!(stmt.op, Op::Add | Op::Sub | Op::Mul) {
+            return;
         }
-        // The first statement has to die, or nothing is gained.
-        let dies = facts.users()[value] == [User::Stmt(at as u32)]
-            && facts.escapes().is_private(code[from].dest?);
-        let (varying, first) = self.split(from, inner, partial.negated).filter(|_| dies)?;
-        let held =
-            ssa.uses(from)[varying.index].filter(|&varying| ssa.holds(varying, ssa.before(at)));
-        let invariants = [first, second].map(|term| ssa.uses(term.at)[term.index]);
-        let l = self.outermost(inner, invariants.into_iter().flatten())?;
-        if held.is_none()
-            || invariants == [None, None]
-            || facts.may_fail(at)
-            || facts.may_fail(from)
+        // `int x = y / d` truncates, so the least error in `y * (1.0 / d)` would change it by 1.
+        if facts.proc.converts_result(stmt) {
+            return;
+        }
+        if let Some(chain) = Chain::ending_at(facts, invariants, at, inner)
+            // In `t1 = i + p; t2 = t1 + q; t3 = t2 + r`, the second no longer reads `t1` once it is regrouped.
+            && !self.is_rewritten[chain.part]
+            && chain.is_legal(facts)
+            && chain.pays(facts)
+            && may_round_differently(facts, edits, at)
         {
-            return None;
-        }
-        // The pointer of a Bril sum comes first, and nothing is subtracted from it.
-        let ty = |term: Term| facts.proc.type_of(code[term.at].args[term.index]);
-        let is_pointer = |term| ty(term).pointee().is_some();
-        let (first, second) = if first.negated || is_pointer(second) {
-            (second, first)
-        } else {
-            (first, second)
-        };
-        if [varying, first].into_iter().any(is_pointer)
-            && [varying, first, second].iter().any(|term| term.negated)
-            || varying.negated && first.negated
+            chain.rewrite(facts, edits, invariants, preheaders);
+            self.is_rewritten[at] = true;
+        } else if divides_floats
+            && let Some(lp) = invariants.outermost_loop(inner, facts.ssa().uses(at)[1])
+            // Profit: a constant divisor is left to `strength`, which needs no statement for its reciprocal.
+            && invariants.operand_in_preheader(at, 1).var().is_some()
+            && may_round_differently(facts, edits, at)
         {
-            return None;
+            multiply_by_reciprocal(facts, edits, invariants, preheaders, at, lp);
+            self.is_rewritten[at] = true;
         }
-        // A quotient would stay in the loop, where a reciprocal leaves a product.
-        if is_product && first.negated {
-            return None;
-        }
-        // Two integers in a float expression must not be combined as integers.
-        if code[at].ty.is_float() && !ty(first).is_float() && !ty(second).is_float() {
-            return None;
-        }
-        self.may_regroup(edits, at)?;
-        let op = |negated| match (is_product, negated) {
-            (true, true) => Op::Div,
-            (true, false) => Op::Mul,
-            (false, true) => Op::Sub,
-            (false, false) => Op::Add,
-        };
-        let together = edits.temporary(if code[at].ty.is_float() {
-            Type::FLOAT
-        } else {
-            ty(first)
+    }
+}
+
+/// Whether a statement may be computed in another order: `(x + 1e20) - 1e20` is not `x + (1e20 - 1e20)`.
+fn may_round_differently(facts: &Facts, edits: &mut Edits, at: usize) -> bool {
+    if facts.proc.code[at].ty.is_float() && !facts.header.assume.fast_math {
+        edits.held_back(at, || {
+            "part of it never changes in the loop, but moving that needs --fast-math".into()
         });
-        let early = Stmt::binary(
-            together,
-            self.early(first.at, first.index),
-            op(first.negated != second.negated),
-            self.early(second.at, second.index),
+        return false;
+    }
+    true
+}
+
+/// Turns `x = y / d` into `x = y * t`, with `t = 1.0 / d` in the preheader.
+fn multiply_by_reciprocal(
+    facts: &Facts,
+    edits: &mut Edits,
+    invariants: &Invariants,
+    preheaders: &mut EdgeInsertions,
+    at: usize,
+    lp: Loop,
+) {
+    let stmt = &facts.proc.code[at];
+    let dest = stmt.dest.expect("a quotient has a destination");
+    let reciprocal = edits.temporary(stmt.ty);
+    let reason = || {
+        let divisor = words::operand(facts, stmt.args[1]);
+        format!(
+            "{divisor} never changes in {}, so its reciprocal is computed once",
+            words::the_loop(facts, lp)
+        )
+    };
+    let product = Stmt::binary(dest, stmt.args[0], Op::Mul, reciprocal);
+    let change = edits.change(at, reason).replace(at, product).id();
+    let divisor = invariants.operand_in_preheader(at, 1);
+    preheaders.before_loop(
+        facts,
+        lp,
+        change,
+        Stmt::binary(reciprocal, 1.0, Op::Div, divisor),
+    );
+}
+
+impl Term {
+    fn operand(self, facts: &Facts) -> Operand {
+        facts.proc.code[self.at].args[self.index]
+    }
+
+    fn value(self, facts: &Facts) -> Option<Val> {
+        facts.ssa().uses(self.at)[self.index]
+    }
+
+    fn ty(self, facts: &Facts) -> Type {
+        facts.proc.type_of(self.operand(facts))
+    }
+
+    fn is_pointer(self, facts: &Facts) -> bool {
+        self.ty(facts).pointee().is_some()
+    }
+}
+
+/// A statement's operand that varies in a loop, and the one that does not. Its result may be `inverted` as a whole.
+fn split(
+    facts: &Facts,
+    invariants: &Invariants,
+    at: usize,
+    inner: Loop,
+    inverted: bool,
+) -> Option<(Term, Term)> {
+    let inverts_right = matches!(facts.proc.code[at].op, Op::Sub | Op::Div);
+    let left = Term {
+        at,
+        index: 0,
+        inverted,
+    };
+    let right = Term {
+        at,
+        index: 1,
+        inverted: inverted != inverts_right,
+    };
+    let varies = |term: Term| {
+        invariants
+            .outermost_loop(inner, term.value(facts))
+            .is_none()
+    };
+    if varies(left) == varies(right) {
+        return None;
+    }
+    if varies(left) {
+        Some((left, right))
+    } else {
+        Some((right, left))
+    }
+}
+
+/// Whether a statement and the one that uses its result are parts of one sum, or of one product.
+fn are_associative(part: &Stmt, whole: &Stmt) -> bool {
+    match (part.op, whole.op) {
+        // A sum of integers wraps before it becomes a float.
+        (Op::Add | Op::Sub, Op::Add | Op::Sub) => part.ty.is_float() == whole.ty.is_float(),
+        (Op::Mul, Op::Mul | Op::Div) => true,
+        // An integer quotient has lost its remainder.
+        (Op::Div, Op::Mul | Op::Div) => part.ty.is_float(),
+        _ => false,
+    }
+}
+
+impl Chain {
+    fn ending_at(
+        facts: &Facts,
+        invariants: &Invariants,
+        whole: usize,
+        inner: Loop,
+    ) -> Option<Self> {
+        let (partial_result, mut second) = split(facts, invariants, whole, inner, false)?;
+        let part = facts.ssa().assigned_at(partial_result.value(facts)?)?;
+        if !are_associative(&facts.proc.code[part], &facts.proc.code[whole]) {
+            return None;
+        }
+        let (varying, mut first) = split(facts, invariants, part, inner, partial_result.inverted)?;
+        let values = [first.value(facts), second.value(facts)];
+        let lp = invariants.outermost_loop(inner, values.into_iter().flatten())?;
+        // `v - a + b` is `v + (b - a)`. The pointer of a Bril sum has to come first.
+        if first.inverted || second.is_pointer(facts) {
+            std::mem::swap(&mut first, &mut second);
+        }
+        Some(Self {
+            part,
+            whole,
+            varying,
+            first,
+            second,
+            lp,
+        })
+    }
+
+    fn is_product(&self, facts: &Facts) -> bool {
+        matches!(facts.proc.code[self.whole].op, Op::Mul | Op::Div)
+    }
+
+    fn is_legal(&self, facts: &Facts) -> bool {
+        let Self {
+            varying,
+            first,
+            second,
+            ..
+        } = *self;
+        let ssa = facts.ssa();
+        let part = &facts.proc.code[self.part];
+        let (Some(dest), Some(partial_result)) = (part.dest, ssa.def_at(self.part)) else {
+            return false;
+        };
+        // `t = v + a` is deleted, so nothing else may read `t`: no statement, and no callee or pointer.
+        if facts.users()[partial_result] != [User::Stmt(self.whole as u32)]
+            || !facts.escapes().is_private(dest)
+        {
+            return false;
+        }
+        // `t = v + a; v = 0; x = t + b`: `v` is now read at the second statement.
+        if !varying
+            .value(facts)
+            .is_some_and(|value| ssa.holds(value, ssa.before(self.whole)))
+        {
+            return false;
+        }
+        // `int t = v * 0.5` truncates in between.
+        if facts.proc.converts_result(part) {
+            return false;
+        }
+        // In Bril it is a trap to read an unset `a` or `b`, and the loop might not have read them. Reading a
+        // formal by name runs its argument, which may fail too.
+        if facts.may_fail(self.part) || facts.may_fail(self.whole) {
+            return false;
+        }
+        // In `v * 2 / 3`, with a float `v`, the preheader would compute `2 / 3` in integers.
+        let combines_integers = !first.ty(facts).is_float() && !second.ty(facts).is_float();
+        !(combines_integers && facts.proc.code[self.whole].ty.is_float())
+    }
+
+    fn pays(&self, facts: &Facts) -> bool {
+        let Self {
+            varying,
+            first,
+            second,
+            ..
+        } = *self;
+        // Bril cannot subtract from a pointer, but has to negate and add.
+        let has_pointer = varying.is_pointer(facts) || first.is_pointer(facts);
+        let subtracts = varying.inverted || first.inverted || second.inverted;
+        if has_pointer && subtracts {
+            return false;
+        }
+        // Two constants are left to `algebra`, which needs no statement to combine them.
+        if first.value(facts).is_none() && second.value(facts).is_none() {
+            return false;
+        }
+        // `v / 4.0 / b` would keep its division by a variable, which a reciprocal removes.
+        !(self.is_product(facts) && first.inverted)
+    }
+
+    /// Turns `(v op a) op b` into `v op t`, with `t = a op b` in the preheader.
+    fn rewrite(
+        &self,
+        facts: &Facts,
+        edits: &mut Edits,
+        invariants: &Invariants,
+        preheaders: &mut EdgeInsertions,
+    ) {
+        let Self {
+            varying,
+            first,
+            second,
+            ..
+        } = *self;
+        let whole = &facts.proc.code[self.whole];
+        let is_product = self.is_product(facts);
+        let (op, inverse) = if is_product {
+            (Op::Mul, Op::Div)
+        } else {
+            (Op::Add, Op::Sub)
+        };
+        let operator = |inverted: bool| if inverted { inverse } else { op };
+
+        let ty = if whole.ty.is_float() {
+            whole.ty
+        } else {
+            first.ty(facts)
+        };
+        let combined = edits.temporary(ty);
+        let hoisted = Stmt::binary(
+            combined,
+            invariants.operand_in_preheader(first.at, first.index),
+            operator(first.inverted != second.inverted),
+            invariants.operand_in_preheader(second.at, second.index),
         );
-        let rest: Operand = code[from].args[varying.index];
+
+        let dest = whole.dest.expect("a sum or a product has a destination");
+        let rest = varying.operand(facts);
         let was_last_factor = is_product && varying.index == 1;
-        let new = match varying.negated || was_last_factor || is_pointer(first) {
-            true => Stmt::binary(code[at].dest?, together, op(varying.negated), rest),
-            false => Stmt::binary(code[at].dest?, rest, op(first.negated), together),
+        let remaining = if varying.inverted || was_last_factor || first.is_pointer(facts) {
+            Stmt::binary(dest, combined, operator(varying.inverted), rest)
+        } else {
+            Stmt::binary(dest, rest, operator(first.inverted), combined)
         };
         let reason = || {
             format!(
                 "regrouped, since all but {} never changes in {}",
                 words::operand(facts, rest),
-                words::the_loop(facts, l)
+                words::the_loop(facts, self.lp)
             )
         };
-        let change = edits.change(at, reason).delete(from).replace(at, new).id();
-        self.insertions.before_loop(facts, l, change, early);
-        self.regrouped[at] = true;
-        Some(())
-    }
-
-    /// A statement's operand that varies in a loop, and the one that does not.
-    fn split(&self, at: usize, inner: Loop, negated: bool) -> Option<(Term, Term)> {
-        let inverts = matches!(self.facts.proc.code[at].op, Op::Sub | Op::Div);
-        let [left, right] = [0, 1].map(|index| Term {
-            at,
-            index,
-            negated: negated != (inverts && index == 1),
-        });
-        match [0, 1].map(|index| {
-            self.outermost(inner, self.facts.ssa().uses(at)[index].into_iter())
-                .is_some()
-        }) {
-            [false, true] => Some((left, right)),
-            [true, false] => Some((right, left)),
-            _ => None,
-        }
-    }
-
-    fn may_regroup(&self, edits: &mut Edits, at: usize) -> Option<()> {
-        let rounds = self.facts.proc.code[at].ty.is_float() && !self.facts.header.assume.fast_math;
-        if rounds {
-            edits.held_back(at, || {
-                "part of it never changes in the loop, but moving that needs --fast-math".into()
-            });
-        }
-        (!rounds).then_some(())
-    }
-}
-
-/// Whether a statement and the one that uses its result are parts of one sum, or of one product.
-fn are_alike(part: &Stmt, whole: &Stmt) -> bool {
-    match (part.op, whole.op) {
-        (Op::Add | Op::Sub, Op::Add | Op::Sub) => part.ty.is_float() == whole.ty.is_float(),
-        (Op::Mul, Op::Mul | Op::Div) => whole.ty.is_float() || !part.ty.is_float(),
-        // An integer quotient has lost its remainder.
-        (Op::Div, Op::Mul | Op::Div) => part.ty.is_float() && whole.ty.is_float(),
-        _ => false,
+        let change = edits
+            .change(self.whole, reason)
+            .delete(self.part)
+            .replace(self.whole, remaining)
+            .id();
+        preheaders.before_loop(facts, self.lp, change, hoisted);
     }
 }

@@ -12,10 +12,11 @@
 //! In between the counter lags behind, and a temporary stands in for it. So each copy keeps its own step if anything
 //! could see the counter there: a callee, a pointer, or the code after a `break`.
 
-use tac_flow::{Facts, User, Val};
+use tac_flow::Facts;
 use tac_ir::{Edits, Op, Stmt, Var};
 
-use crate::induction::{Basic, Counted, signed};
+use crate::induction::{Basic, Counted, add_or_subtract};
+use crate::loop_parts::{is_used_outside, positions};
 use crate::settings::{Goal, Settings};
 
 /// The counter of a loop, on its way through the copies.
@@ -41,7 +42,7 @@ impl<'a> Steps<'a> {
         };
         let holder = counted.counter.var;
         let reads = |at: usize| facts.proc.code[at].uses().any(|var| var == holder);
-        let is_read = positions(facts, counted)
+        let is_read = positions(facts, counted.lp)
             .any(|at| Some(at) != increment && at != counted.test && reads(at));
         Self {
             facts,
@@ -67,9 +68,12 @@ impl<'a> Steps<'a> {
         edits: &mut Edits,
         catches_up: bool,
     ) -> impl Fn(usize, Stmt) -> Option<Stmt> + use<'a> {
-        let (facts, counter, increment) = (self.facts, self.counted.counter, self.increment);
+        let Self {
+            facts, increment, ..
+        } = *self;
+        let counter = self.counted.counter;
         let ty = facts.proc.vars[counter.var].ty;
-        let distance = self.lag.wrapping_add(counter.step);
+        let distance = counter.ty.sum(self.lag, counter.step);
         let is_needed = increment.is_some() && (catches_up || self.is_read);
         let before = self.holder;
         let after = if is_needed && !catches_up {
@@ -83,7 +87,7 @@ impl<'a> Steps<'a> {
         let (op, amount) = if ty.pointee().is_some() {
             (Op::Add, distance.into())
         } else {
-            signed(distance)
+            add_or_subtract(counter.ty, distance)
         };
         move |at, mut stmt| {
             if Some(at) == increment {
@@ -106,43 +110,31 @@ impl<'a> Steps<'a> {
 
 /// The counter's only assignment in the loop, if nothing would notice that the counter lags behind.
 fn sharable_increment(facts: &Facts, counted: &Counted) -> Option<usize> {
-    let (var, escapes) = (counted.counter.var, facts.escapes());
-    let basic = Basic::of(facts, counted.l, var)?;
+    let var = counted.counter.var;
+    let escapes = facts.escapes();
+    let basic = Basic::of(facts, counted.lp, var)?;
     let [(increment, _)] = basic.increments[..] else {
         return None;
     };
-    if basic.values.len() != 2 || escapes.in_memory(var) {
+    // With an increment under an `if`, the lag would not be known.
+    if basic.values.len() != 2 {
         return None;
     }
-    for at in positions(facts, counted) {
+    // A pointer, a callee or an argument by name would see the counter itself.
+    if escapes.in_memory(var) {
+        return None;
+    }
+    for at in positions(facts, counted.lp) {
         let stmt = &facts.proc.code[at];
         if facts.is_volatile(stmt) || escapes.may_read(facts.effects, facts.proc, stmt, var) {
             return None;
         }
     }
+    // So would the code after a `break`.
     let is_dead_afterwards = escapes.is_private(var)
         && !basic
             .values
             .iter()
-            .any(|&value| is_used_after(facts, counted, value));
+            .any(|&value| is_used_outside(facts, counted.lp, value));
     (counted.only_exit(facts).is_some() || is_dead_afterwards).then_some(increment)
-}
-
-fn is_used_after(facts: &Facts, counted: &Counted, value: Val) -> bool {
-    facts.users()[value].iter().any(|user| match *user {
-        User::Stmt(at) => !facts
-            .loops()
-            .contains(counted.l, facts.cfg().block_of(at as usize)),
-        User::Phi(phi, _) => !facts.loops().contains(counted.l, facts.ssa().block(phi)),
-        User::Exit => true,
-    })
-}
-
-fn positions<'a>(facts: &'a Facts, counted: &Counted) -> impl Iterator<Item = usize> + use<'a> {
-    let cfg = facts.cfg();
-    facts
-        .loops()
-        .blocks(counted.l)
-        .iter()
-        .flat_map(move |&block| cfg.range(block))
 }
