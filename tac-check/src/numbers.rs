@@ -1,6 +1,6 @@
 //! The numbers in an input. The evaluator calls one a [`Value`], and the interpreter's input a [`Datum`].
 
-use tac_ir::Value;
+use tac_ir::{Type, Value};
 use tac_run::{Datum, Inputs};
 
 /// If AFTER alone overflows, on inputs no larger than this, then it is AFTER that breaks `--no-overflow`.
@@ -34,7 +34,7 @@ pub(crate) fn datum(number: Value) -> Datum {
 
 /// How far a number is from zero, without its fraction.
 pub(crate) fn magnitude(number: Value) -> u64 {
-    match number.convert(false) {
+    match number.convert(Type::INT) {
         Value::Int(whole) => whole.unsigned_abs(),
         _ => 0,
     }

@@ -348,7 +348,9 @@ impl<'a> Sampler<'a> {
             Style::Ordinary | Style::Small if rng.bool() => {
                 Value::Float(f64::from(rng.i32(1..100)) / 10.0)
             }
-            Style::Ordinary | Style::Small | Style::Few => self.integer(style, rng).convert(true),
+            Style::Ordinary | Style::Small | Style::Few => {
+                self.integer(style, rng).convert(Type::FLOAT)
+            }
             Style::Medium => Value::Float(f64::from(rng.i32(-9999..=9999)) / 100.0),
             Style::Constant => self.near_a_constant(rng, Type::FLOAT),
             Style::Extreme => Value::Float(pick(rng, &EXTREME_FLOATS)),
@@ -358,7 +360,7 @@ impl<'a> Sampler<'a> {
 
     /// One of the programs' constants, a neighbour of it, or its negation.
     fn near_a_constant(&self, rng: &mut Rng, ty: Type) -> Value {
-        let constant = pick(rng, &self.constants).convert(ty.is_float());
+        let constant = pick(rng, &self.constants).convert(ty);
         let changes = [
             (Op::Add, 0),
             (Op::Add, 0),

@@ -113,7 +113,7 @@ impl Shrinker<'_> {
 
     fn simplify_value(&mut self, at: usize) {
         // A fraction that goes to an integer is cut off here, and tac-run would refuse it.
-        let whole = self.inputs.values[at].convert(false);
+        let whole = self.inputs.values[at].convert(Type::INT);
         if whole != self.inputs.values[at] {
             self.attempt(|inputs| inputs.values[at] = whole);
         }

@@ -62,7 +62,7 @@ impl Value {
 
     /// The constant that a variable of this type holds once it is assigned this value, if a listing can spell it.
     pub fn constant(self, ty: Type) -> Option<Operand> {
-        match (self.convert(ty.is_float()), ty) {
+        match (self.convert(ty), ty) {
             (Self::Float(value), _) => value.is_finite().then(|| value.into()),
             (Self::Int(value), Type::INT) => Some(value.into()),
             (Self::Int(value), Type::BOOL) => Some(Operand::Bool(value != 0)),
@@ -71,11 +71,11 @@ impl Value {
         }
     }
 
-    /// What assignment makes of it. A float becomes an integer by truncating and saturating, and NaN becomes 0.
+    /// What assignment to a type makes of it. A float becomes an integer by truncating and saturating, and NaN becomes 0.
     #[inline]
-    pub fn convert(self, float: bool) -> Self {
+    pub fn convert(self, ty: Type) -> Self {
         match self {
-            _ if float => Self::Float(self.as_float()),
+            _ if ty.is_float() => Self::Float(self.as_float()),
             Self::Float(value) => Self::Int(value as i64),
             _ => self,
         }
@@ -329,7 +329,7 @@ mod tests {
     #[test]
     fn conversion_saturates() {
         assert_eq!(
-            [1e300, -2.9, f64::NAN].map(|value| Float(value).convert(false)),
+            [1e300, -2.9, f64::NAN].map(|value| Float(value).convert(Type::INT)),
             [Int(i64::MAX), Int(-2), Int(0)]
         );
     }

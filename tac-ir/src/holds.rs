@@ -1,6 +1,6 @@
 //! The conversion that an assignment makes.
 
-use crate::{Kind, Value, VarInfo};
+use crate::{Kind, Type, Value, VarInfo};
 
 /// What a variable or an object makes of a value that it is assigned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,22 +20,26 @@ impl Holds {
         if info.kind == Kind::Register {
             Self::Anything
         } else {
-            Self::numbers(info.ty.is_float())
+            Self::of_type(info.ty)
         }
     }
 
-    /// Floats, or else integers.
-    pub fn numbers(float: bool) -> Self {
-        if float { Self::Floats } else { Self::Ints }
+    /// What a variable of this type holds.
+    pub fn of_type(ty: Type) -> Self {
+        if ty.is_float() {
+            Self::Floats
+        } else {
+            Self::Ints
+        }
     }
 
     /// What is held once a value has been assigned.
     #[inline(always)]
     pub fn convert(self, value: Value) -> Value {
-        if self == Self::Anything {
-            value
-        } else {
-            value.convert(self == Self::Floats)
+        match self {
+            Self::Anything => value,
+            Self::Ints => value.convert(Type::INT),
+            Self::Floats => value.convert(Type::FLOAT),
         }
     }
 }

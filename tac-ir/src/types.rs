@@ -56,12 +56,6 @@ impl Type {
         Self { base, pointers: 0 }
     }
 
-    /// Floats, or else integers.
-    #[inline]
-    pub fn of_flag(float: bool) -> Self {
-        if float { Self::FLOAT } else { Self::INT }
-    }
-
     /// Whether its values are floats.
     #[inline]
     pub fn is_float(self) -> bool {

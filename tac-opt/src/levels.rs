@@ -5,7 +5,7 @@
 
 use crate::settings::Goal;
 use crate::table::PassId::{self, *};
-use Step::{Once, Polish, Repeat};
+use Step::{Once, Phase, Polish, Repeat};
 
 /// Passes that run in this order.
 type Group = &'static [PassId];
@@ -14,6 +14,8 @@ type Group = &'static [PassId];
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
     Once(Group),
+    /// Runs these groups, and then [`CLEAN_UP`] on each procedure that has changed since it was last cleaned up.
+    Phase(&'static [Group]),
     /// Runs the group until a round changes nothing, for at most this many rounds. Its passes work on procedures.
     Repeat(Group, usize),
     /// Runs the group once, if the program has fewer than [`POLISH_BELOW`] statements. It finds little more.
@@ -45,7 +47,7 @@ const SHARE: Group = &[Cse, CopyProp, Dce, Coalesce];
 const SHARE_CELLS: Group = &[Cse, LoadElim, CopyProp, Dce, Coalesce];
 
 /// `SIMPLIFY` and `SHARE_CELLS` together: what follows a pass that copies or moves code.
-const CLEAN_UP: Group = &[
+pub(crate) const CLEAN_UP: Group = &[
     ConstProp,
     Fold,
     Unreachable,
@@ -110,61 +112,35 @@ const O2: &[Step] = &[
 ];
 
 const O3: &[Step] = &[
-    // `inline` weighs procedures, so they are made small first.
-    Once(&[Returns]),
-    Once(CLEAN_UP),
+    // 1. Procedures. `inline` weighs them, so they are made small first.
+    Phase(&[&[Returns]]),
     Repeat(&[AndOr], 2),
-    Once(BRANCHES),
-    Once(CLEAN_UP),
-    Once(ACROSS_CALLS),
-    Once(CLEAN_UP),
-    Once(&[AndOr]),
-    Once(BRANCHES),
-    Once(CLEAN_UP),
+    Phase(&[BRANCHES]),
+    Phase(&[ACROSS_CALLS]),
+    Phase(&[&[AndOr], BRANCHES]),
     // A recursive procedure is unfolded once it has taken in its helpers, and again if it has stayed small.
-    Once(ACROSS_CALLS),
-    Once(CLEAN_UP),
-    Once(BRANCHES),
-    Once(CLEAN_UP),
-    Once(ACROSS_CALLS),
-    Once(&[Returns]),
-    Once(CLEAN_UP),
-    Once(&[Scalarize]),
-    Once(BRANCHES),
-    Once(CLEAN_UP),
-    Once(NESTS),
-    Once(HOIST),
-    Once(AFTER_HOIST),
-    Once(CLEAN_UP),
-    Once(BRANCHES),
-    Once(HOIST),
-    Once(AFTER_HOIST),
-    Once(CLEAN_UP),
-    Once(COUNTERS),
-    Once(CLEAN_UP),
-    Once(&[Unroll]),
-    Once(CLEAN_UP),
-    Once(&[Reassociate, Sink, Rename]),
-    Once(CLEAN_UP),
-    Once(&[Double, Rename]),
-    Once(CLEAN_UP),
-    // Copied tails hide loops and joins from the passes above.
-    Once(&[Sink, Coalesce, Layout, TailDup, Rename]),
-    Once(BRANCHES),
-    Once(CLEAN_UP),
-    Once(BRANCHES),
-    Once(&[Sink]),
-    Once(CLEAN_UP),
-    Once(&[Layout, TailDup]),
-    Once(CLEAN_UP),
+    Phase(&[ACROSS_CALLS]),
+    Phase(&[BRANCHES]),
+    Phase(&[ACROSS_CALLS, &[Returns]]),
+    Phase(&[&[Scalarize], BRANCHES]),
+    // 2. Loops. What the first round hoists may decide branches, and so free more.
+    Phase(&[NESTS, HOIST, AFTER_HOIST]),
+    Phase(&[BRANCHES, HOIST, AFTER_HOIST]),
+    Phase(&[COUNTERS]),
+    Phase(&[&[Unroll]]),
+    Phase(&[&[Reassociate, Sink, Rename]]),
+    Phase(&[&[Double, Rename]]),
+    // 3. Jumps. These come last, since copied tails hide loops and joins from the passes above.
+    Phase(&[&[Sink, Coalesce, Layout, TailDup, Rename], BRANCHES]),
+    Phase(&[BRANCHES, &[Sink]]),
+    Phase(&[&[Layout, TailDup]]),
     Once(FINISH),
     Once(&[Layout]),
 ];
 
 const OS: &[Step] = &[
     Repeat(CLEAN_UP, 2),
-    Once(ACROSS_CALLS),
-    Once(CLEAN_UP),
+    Phase(&[ACROSS_CALLS]),
     Once(&[Scalarize, Reassociate, Fuse]),
     Once(COUNTERS),
     Once(BRANCHES),

@@ -110,6 +110,11 @@ impl Plan {
                         Step::Once(group) | Step::Polish(group) => {
                             cycles.extend(group.iter().map(once))
                         }
+                        Step::Phase(groups) => {
+                            for group in groups.iter().chain([&levels::CLEAN_UP]) {
+                                cycles.extend(group.iter().map(once));
+                            }
+                        }
                         Step::Repeat(group, rounds) => cycles.push(Cycle {
                             passes: group.to_vec(),
                             rounds,

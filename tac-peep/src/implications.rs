@@ -218,7 +218,7 @@ impl<'a, V: Copy + Ord + Hash> Implications<'a, V> {
         for side in [&mut comparison.left, &mut comparison.right] {
             if let Comparand::Constant(constant) = side
                 && let Some(value) = self.target.value(*constant)
-                && let Value::Float(float) = value.convert(true)
+                && let Value::Float(float) = value.convert(Type::FLOAT)
             {
                 // `-0.0 + 0.0` is `0.0`.
                 *constant = (float + 0.0).into();

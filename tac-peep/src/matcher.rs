@@ -154,7 +154,7 @@ impl Subject<'_> {
 
     /// A constant, as the operation sees it.
     fn value(&self, operand: Operand) -> Option<Value> {
-        Value::of(operand).map(|value| value.convert(self.ty.is_float()))
+        Value::of(operand).map(|value| value.convert(self.ty))
     }
 
     /// A term as a single operand.

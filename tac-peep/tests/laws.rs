@@ -68,7 +68,7 @@ fn samples(rule: &Rule, letter: char) -> Vec<Value> {
 fn eval(term: &Term, ty: Type, values: &BTreeMap<char, Value>) -> Option<Value> {
     match term {
         Term::Letter(letter) => Some(values[letter]),
-        Term::Number(number) => Some(Int(*number).convert(ty.is_float())),
+        Term::Number(number) => Some(Int(*number).convert(ty)),
         Term::Apply(op, operands) => {
             let left = eval(&operands[0], ty, values)?;
             op.eval(ty, left, eval(operands.last()?, ty, values)?).ok()
@@ -77,10 +77,7 @@ fn eval(term: &Term, ty: Type, values: &BTreeMap<char, Value>) -> Option<Value> 
 }
 
 fn agree(rule: &Rule, one: Value, other: Value) -> bool {
-    match (
-        one.convert(rule.ty.is_float()),
-        other.convert(rule.ty.is_float()),
-    ) {
+    match (one.convert(rule.ty), other.convert(rule.ty)) {
         (Float(one), Float(other)) if rule.needs.is_some() => (one - other).abs() < 1e-9,
         (Float(one), Float(other)) => {
             one.to_bits() == other.to_bits() || (one.is_nan() && other.is_nan())

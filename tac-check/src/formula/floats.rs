@@ -1,6 +1,6 @@
 //! IEEE doubles. They obey few laws, and only those that hold to the last bit are used here.
 
-use tac_ir::{Op, Value};
+use tac_ir::{Op, Type, Value};
 
 use super::terms::{Head, Sort, Term, Terms, Unknown};
 
@@ -13,7 +13,7 @@ impl Terms {
     }
 
     pub(crate) fn float_to_int(&mut self, a: Term) -> Term {
-        match self.as_value(a).map(|value| value.convert(false)) {
+        match self.as_value(a).map(|value| value.convert(Type::INT)) {
             Some(Value::Int(value)) => self.int(value),
             _ => self.make(Head::ToInt, &[a], Sort::Int),
         }

@@ -230,7 +230,7 @@ impl<'a> Executor<'a> {
         value: Option<Symbolic>,
         mut state: State,
     ) -> State {
-        let holds = Holds::numbers(proc.result.is_some_and(Type::is_float));
+        let holds = Holds::of_type(proc.result.unwrap_or_default());
         let must_return_a_value = proc.result.is_some()
             && self.program.header.meaning().missing_result_traps
             && !proc.is_main();

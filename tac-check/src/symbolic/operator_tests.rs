@@ -274,7 +274,7 @@ fn conversions_and_branches_agree_with_the_evaluator() {
             let terms = &mut claims.terms;
             for ty in [Type::INT, Type::FLOAT] {
                 let converted = form.convert(terms, ty);
-                let expected = constant(terms, value.convert(ty.is_float()));
+                let expected = constant(terms, value.convert(ty));
                 claims.wrong.push(converted.differs(terms, expected));
             }
             for negated in [false, true] {

@@ -70,7 +70,7 @@ impl<'a> Executor<'a> {
             }
             (Op::Load | Op::Store, _) => self.load_or_store(stmt, values, state)?,
             (Op::Read, _) if holds == Holds::Anything => {
-                Some(self.input(Holds::numbers(stmt.ty.is_float()), state))
+                Some(self.input(Holds::of_type(stmt.ty), state))
             }
             (Op::Read, _) => Some(self.input(holds, state)),
             (Op::Alloc, &[length]) => Some(self.allocate(length, state)),

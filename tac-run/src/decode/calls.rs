@@ -42,7 +42,11 @@ impl<'a> Decoder<'a, '_> {
             }
         };
         match stmt.dest {
-            Some(dest) => self.compute(dest, callee.result.map_or(Holds::Ints, super::holds), call),
+            Some(dest) => self.compute(
+                dest,
+                callee.result.map_or(Holds::Ints, Holds::of_type),
+                call,
+            ),
             None => call(self, Slot::DISCARD),
         }
     }

@@ -14,7 +14,7 @@ mod self_assignment;
 mod statements;
 
 use rustc_hash::FxHashMap;
-use tac_ir::{EntityRef, Holds, Label, Mode, Name, Op, Proc, Program, Scope, Type, Value, Var};
+use tac_ir::{EntityRef, Holds, Label, Mode, Name, Op, Proc, Program, Scope, Value, Var};
 
 use crate::code::{Code, Origin};
 use crate::instruction::{Action, Cell, Instruction, Rare, Remark, Routine, Slot, UNSET};
@@ -97,15 +97,6 @@ fn loop_heads(proc: &Proc) -> Vec<bool> {
         }
     }
     is_head
-}
-
-/// What a result of this type is.
-fn holds(ty: Type) -> Holds {
-    if ty.is_float() {
-        Holds::Floats
-    } else {
-        Holds::Ints
-    }
 }
 
 /// A value in a slot, and what is known of its type.
@@ -284,7 +275,7 @@ impl Decoder<'_, '_> {
 
     /// Returns from the procedure.
     fn leave(&mut self, value: Option<Typed>) {
-        let result = self.proc.result.map(holds);
+        let result = self.proc.result.map(Holds::of_type);
         let must_give_result = self.program.header.dialect.meaning().missing_result_traps;
         let slot = match (value, result) {
             (Some(value), Some(holds)) => self.converted(value, holds),

@@ -37,7 +37,7 @@ impl Decoder<'_, '_> {
         let Some(var) = operand.var() else {
             return Typed {
                 slot: self.constant(operand),
-                holds: super::holds(self.proc.type_of(operand)),
+                holds: Holds::of_type(self.proc.type_of(operand)),
             };
         };
         let Home {

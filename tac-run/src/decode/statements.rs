@@ -2,7 +2,7 @@
 
 use tac_ir::{Auto, Holds, Kind, Op, Operand, Stmt, Test, Type, Var};
 
-use super::{Decoder, Typed, holds};
+use super::{Decoder, Typed};
 use crate::instruction::{Action, Cell, Rare, Remark, Slot, Three, Want};
 
 impl<'a> Decoder<'a, '_> {
@@ -69,7 +69,7 @@ impl<'a> Decoder<'a, '_> {
             (Op::Load | Op::Store, _) => self.access(stmt, values),
             (Op::Read, Some(var)) => {
                 let holds = match self.home(var).holds {
-                    Holds::Anything => holds(stmt.ty),
+                    Holds::Anything => Holds::of_type(stmt.ty),
                     declared => declared,
                 };
                 let name = self.proc.vars.name(var).clone();
@@ -94,7 +94,7 @@ impl<'a> Decoder<'a, '_> {
                 let result = if op.gives_truth() {
                     Holds::Ints
                 } else {
-                    holds(stmt.ty)
+                    Holds::of_type(stmt.ty)
                 };
                 self.compute(dest, result, |this, dest| {
                     this.emit(operator(op, stmt.ty, Three { dest, left, right }))
