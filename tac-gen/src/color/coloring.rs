@@ -11,8 +11,11 @@
 //! ```
 //!
 //! 1. **Build** (`graph`). There is a node for each live range, or *web*. Two *interfere* if one is defined where the
-//!    other is live, except that a copy does not make its two ends interfere.
-//! 2. **Coalesce.** The two ends of a move become one node, so that the move disappears.
+//!    other is live, except that a copy does not make its two ends interfere. The machine has two
+//!    addresses, so `x = y - z` is `MOV x, y; SUB x, z`, and `x` interferes with `z` even if `z` dies there. No
+//!    register survives a call: `placement` has already added the loads and stores for that.
+//! 2. **Coalesce.** A *move* is a copy, or the `MOV` from `y` to `x` above. Its two ends become one node, so that it
+//!    disappears.
 //! 3. **Simplify.** A node with fewer than K neighbours will find a colour whatever they get. It is taken out of the
 //!    graph and pushed on a stack, which may bring its neighbours below K too.
 //! 4. **Spill.** If every node that is left has K neighbours or more, the one with the least cost for its degree is a
@@ -26,8 +29,10 @@
 //! - [`Ends::interfere`]: neighbours are never coalesced.
 //! - [`free_colors`]: a node never takes the colour of a neighbour, and neither does its wish to save a move.
 //!
-//! The allocator comes to an end because spill code is not spilled again: its cost is infinite, so it is the last
-//! choice in step 4. All else decides only how good the code is. In particular, coalescing is *conservative*: it has
+//! The allocator comes to an end because spill code is never spilled again. It is the last choice in step 4, and if it
+//! alone lacks a colour, `allocate` reports too few registers.
+//!
+//! All else decides only how good the code is. In particular, coalescing is *conservative*: it has
 //! to pass [`Ends::pass_briggs_test`] or [`Ends::pass_george_test`], so that saving a move never causes a spill.
 
 use std::cmp::Reverse;
@@ -42,7 +47,7 @@ use crate::body::Virtual;
 use crate::marks::Marks;
 
 /// Two nodes that are larger than this together are not coalesced, as testing them over and over would take quadratic
-/// time. [`select`] still gives them one colour where it can.
+/// time. [`select`] still gives them one colour where it can. A node's size counts its webs and their edges.
 const LARGEST_TO_COALESCE: u32 = 200;
 
 /// A register, counted from 0.
@@ -90,7 +95,8 @@ impl Coloring {
     }
 }
 
-/// Step 2: merges the two ends of each move where that is safe. The moves that run most often have the first turn.
+/// Step 2: merges the two ends of each move where that is legal and pays. The moves that run most often have the
+/// first turn.
 fn coalesce(nodes: &mut Nodes, moves: &[(Virtual, Virtual)], k: u32, log: &mut Log) {
     let mut around_source = nodes.empty_set();
     let mut around_dest = nodes.empty_set();

@@ -106,6 +106,6 @@ fn rewrite(body: &mut Body, frame: &mut Frame, coloring: &Coloring) {
             }
             emit(stmt, &mut out);
         }
-        piece.code = out.drain(..).collect();
+        piece.code = std::mem::take(&mut out);
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn spill(
                 in_register.insert(web);
             }
         }
-        body.pieces[piece].code = out.drain(..).collect();
+        body.pieces[piece].code = std::mem::take(&mut out);
     }
 }
 

@@ -108,11 +108,12 @@ fn merge_webs(facts: &Facts, settings: &Settings, ranges: &mut Ranges, copy: Mov
     }
     let is_in_temporary = |value| is_temporary(facts.proc.vars.name(ranges.name(value)));
     // Try first to keep the user's name.
-    if is_in_temporary(dest) && !is_in_temporary(source) {
-        ranges.merge(dest, source) || ranges.merge(source, dest)
+    let (first, second) = if is_in_temporary(dest) && !is_in_temporary(source) {
+        (dest, source)
     } else {
-        ranges.merge(source, dest) || ranges.merge(dest, source)
-    }
+        (source, dest)
+    };
+    ranges.merge(first, second) || ranges.merge(second, first)
 }
 
 /// A callee or a pointer would go on looking for a value under its old name.

@@ -16,9 +16,14 @@
 //! 2. follows each `j = j + n` by adding `c * n` to the temporary, which is therefore `c * j + d` all through the loop;
 //! 3. makes the member a copy of the temporary, and deletes the links of the chain that nothing else needs.
 //!
-//! `c * (j + n)` is `c * j + c * n` even if integers wrap, so overflow does no harm. The safety conditions are those
-//! for joining a family: `linear_operands`, `is_exact` and `may_join`. `profit` chooses among the members. The basic
-//! variable itself is left to `iv-elim`.
+//! `c * (j + n)` is `c * j + c * n` even if integers wrap, so overflow does no harm. The rewrite is legal if
+//!
+//! - nothing but its increments changes `j` in the loop, not even a call or a store through a pointer, and `j` is set
+//!   before the loop (`Basic::of`);
+//! - each link of the chain is linear in `j` (`linear_operands`), is integer arithmetic without effects
+//!   (`is_safe_integer_arithmetic`), and still follows the current `j` (`may_join`).
+//!
+//! `profit` chooses among the members. The basic variable itself is left to `iv-elim`.
 
 mod family;
 mod profit;
@@ -47,6 +52,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         return;
     }
     let families = find_families(facts);
+    // The values that the increments add, whose statements have to stay.
     let increments = families.iter().flat_map(|family| &family.basic.increments);
     let used_in_steps: FxHashSet<Val> =
         increments.flat_map(|(_, amount)| amount.values()).collect();
@@ -73,7 +79,7 @@ fn find_families<'a>(facts: &'a Facts<'a>) -> Vec<Family> {
             continue;
         };
         for side in linear_operands(stmt.op) {
-            if is_exact(facts, at)
+            if is_safe_integer_arithmetic(facts, at)
                 && let Some((family, member)) = search.derive(at, side, inner)
             {
                 search.add(family, member);
@@ -97,7 +103,7 @@ fn linear_operands(op: Op) -> Range<usize> {
 }
 
 /// Whether a statement is plain integer arithmetic, which may be done by other steps and at another time.
-fn is_exact(facts: &Facts, at: usize) -> bool {
+fn is_safe_integer_arithmetic(facts: &Facts, at: usize) -> bool {
     let stmt = &facts.proc.code[at];
     let Some(dest) = stmt.dest else { return false };
     // `x = 0.1 * j`: adding 0.1 again and again rounds differently.
@@ -108,7 +114,7 @@ fn is_exact(facts: &Facts, at: usize) -> bool {
     if facts.is_volatile(stmt) {
         return false;
     }
-    // In Bril it is a trap to read an unset variable, and the preheader runs the chain even if the loop would not.
+    // In Bril, one of the input languages, it is a trap to read an unset variable, and the preheader runs the chain even if the loop would not.
     !facts.may_fail(at)
 }
 
@@ -123,6 +129,7 @@ fn may_join(facts: &Facts, family: &Family, member: &Derived, inner: Loop, other
         return false;
     }
     // `t1 = 4 * j; j = j + 1; t2 = t1 + 8`: `t2` comes from the old `j`, but a temporary would follow the new one.
+    // So `j` must still hold the value that the chain started from, which is its *base*.
     if !facts
         .ssa()
         .holds(member.base, facts.ssa().before(member.at))
@@ -148,6 +155,7 @@ impl Search<'_> {
         let stmt = &facts.proc.code[at];
         let value = facts.ssa().def_at(at)?;
         let operand = facts.ssa().uses(at)[side]?;
+        // An `Affine` is a constant plus multiples of values. A copy or a negation has no other operand, so 0 stands in.
         let other = match stmt.args.len() {
             2 => Affine::of_operand(facts, at, 1 - side)?,
             _ => Affine::of_constant(stmt.ty, 0),
@@ -179,12 +187,14 @@ impl Search<'_> {
         let var = facts.ssa().var(value)?;
         let mut outermost = None;
         for lp in outward(facts, inner).take(MAX_LOOPS) {
+            // It is no induction variable of this loop, but may be one of a loop further out.
             if is_invariant(facts, lp, value) || !other.is_invariant(facts, lp) {
                 continue;
             }
             let entry = self.families.entry((var, lp));
             let index = entry.index();
             let family = entry.or_insert_with(|| Some(Family::new(lp, Basic::of(facts, lp, var)?)));
+            // What keeps it from being basic here is part of the outer loops too.
             if family.is_none() {
                 break;
             }
@@ -303,6 +313,7 @@ fn step(
         None => (Op::Add, scaled.compute(facts, edits, preheader)),
     };
     for (scale, by) in variable_factors {
+        // `1 * by` needs no statement.
         if scale == Op::Mul && step == Operand::Int(1) {
             step = by;
         } else {

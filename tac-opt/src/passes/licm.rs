@@ -9,7 +9,8 @@
 //! result of a statement that has been hoisted out of it. Definitions are visited before their uses, so one sweep finds
 //! them all. Each goes straight to the preheader of the outermost loop that it may leave.
 //!
-//! Hoisting is legal if
+//! Below, a *value* is one SSA definition of a variable or of memory, and `at` is a statement's position. To *fail* is
+//! to trap, or never to return. Hoisting is legal if
 //!
 //! 1. the statement does nothing but compute its result (`only_computes`);
 //! 2. its operands are invariant, and the loop writes no memory that it reads (`outermost_with_same_memory`);
@@ -57,7 +58,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         let Some(inner) = facts.loops().innermost(facts.cfg().block_of(at)) else {
             continue;
         };
-        // A result that may not read back as it was assigned, as that of a formal by name, has no value to follow.
+        // Assigning to a formal by name may not set what the next read gets, so that result has no value.
         let Some(result) = facts.ssa().def_at(at) else {
             continue;
         };
@@ -93,6 +94,7 @@ struct Motion<'a> {
 
 /// Whether a statement does nothing but compute its result, from its operands and from memory.
 fn only_computes(facts: &Facts, stmt: &Stmt) -> bool {
+    // `hidden` sums up the other code that a statement runs, such as a callee.
     let Some(callee) = facts.effects.hidden(facts.proc, stmt) else {
         // `read x` and `p = alloc n` give something new each time.
         return stmt.op.is_operator() || matches!(stmt.op, Op::Addr | Op::Load);
@@ -134,6 +136,7 @@ impl Motion<'_> {
             });
             return None;
         };
+        // Both loops are round `inner`, and the deeper one is the limit.
         if facts.loops().encloses(outer, unwritten) {
             Some(unwritten)
         } else {
@@ -144,7 +147,8 @@ impl Motion<'_> {
     /// The outermost loop, from `inner` up to `outer`, in front of which a statement adds no failure.
     ///
     /// `x = a / b` under `if b != 0`, or in a loop that may run no times, would be a new trap in the preheader. After a
-    /// `print`, it would be a trap that comes too early. So every path from the loop's header has to reach it first.
+    /// `print`, it would be a trap that comes too early. So every path from the loop's header has to reach it first,
+    /// with no input or output on the way, and no loop that might never end.
     fn outermost_sure_to_run(
         &self,
         edits: &mut Edits,
@@ -153,7 +157,9 @@ impl Motion<'_> {
         outer: Loop,
     ) -> Option<Loop> {
         let facts = self.facts;
-        if !facts.may_fail(at) && pays_to_speculate(&facts.proc.code[at]) {
+        // To *speculate* is to run it where it might not have run.
+        let is_legal_to_speculate = !facts.may_fail(at);
+        if is_legal_to_speculate && pays_to_speculate(&facts.proc.code[at]) {
             return Some(outer);
         }
         let outermost = outward(facts, inner)
@@ -180,7 +186,7 @@ impl Motion<'_> {
             match role {
                 // `p = &x` is about `x` itself, and `&t1` is another address.
                 Role::Location => return None,
-                // `y = *p` after `p = 0` or `p = a` cannot be written `*0`, nor `*a`.
+                // `y = *p` after `p = 0` or `p = a` cannot be written `*0`, nor `*a`: a base is a pointer variable.
                 Role::Base if !self.is_scalar_variable(operand) => return None,
                 _ => hoisted.args[index] = operand,
             }
@@ -193,6 +199,7 @@ impl Motion<'_> {
             return false;
         };
         let vars = &self.facts.proc.vars;
+        // The temporaries that this pass has made are not in `vars` yet.
         let is_new_temporary = var.index() >= vars.len();
         is_new_temporary || vars[var].kind != Kind::Array
     }
@@ -239,6 +246,7 @@ fn is_only_visible_value(facts: &Facts, lp: Loop, var: Var, value: Val) -> bool 
         return true;
     }
     // `call show(); g = p * q`: a callee or a pointer may read a variable where no statement names it.
+    // A *private* variable is one that neither can reach.
     if !facts.escapes().is_private(var) {
         return false;
     }
@@ -267,7 +275,8 @@ fn pays_to_speculate(stmt: &Stmt) -> bool {
 }
 
 /// Profit: whether the loop gains by a copy in place of an operation. It does if the operation is slower, or if
-/// `copy-prop` can remove the copy, which it cannot where the result flows into a join.
+/// `copy-prop` can remove the copy, which it cannot where the result flows into a join. If the user has named
+/// the pass (`Goal::Named`), it applies wherever it is legal.
 fn pays_to_leave_a_copy(facts: &Facts, goal: Goal, op: Op, result: Val) -> bool {
     goal == Goal::Named || op.cycles() > 1 || facts.users().only_statements(result)
 }

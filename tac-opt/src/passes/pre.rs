@@ -19,12 +19,15 @@
 //! The insertion is legal if
 //!
 //! 1. the operands, and the cell of a load, are the same at the join as at the statement (`is_computable_at`);
-//! 2. every path from the join is sure to run the statement (`is_anticipated_at`), so no path computes more than it did.
+//! 2. every path from the join is sure to run the statement (`is_anticipated_at`), so no path computes more than it did;
+//! 3. one temporary can carry the value: it never has to hold two expressions at once, and no source overwrites it before
+//!    it is read (`redundancy` sees to that, as it does for `cse`).
 //!
 //! Only the statement's own block and its three nearest dominators are tried as the join, and code goes only on the
 //! edges straight into that. From those edges, `redundancy` searches back through at most 200 blocks for sources, and
-//! finds them by value number, so a source whose operands have changed since does not count. The pass therefore misses
-//! redundancies that need an insertion further up, and its placement is not the optimal one of lazy code motion.
+//! finds them by value number: equal numbers mean equal values. At a join, it looks on each path for that path's own
+//! operands. The pass misses the redundancies
+//! that need an insertion further up, and its placement is not the optimal one of lazy code motion.
 //!
 //! What all paths have computed is left to `cse` and `load-elim`.
 
@@ -47,10 +50,12 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let mut insertions = EdgeInsertions::default();
     redundancy.each_candidate(|redundancy, at, dominating_source| {
         let is_fully_redundant = dominating_source.is_some();
-        if is_fully_redundant || !redundancy.has_other_sources(at) {
+        let is_worth_searching = redundancy.has_other_sources(at);
+        if is_fully_redundant || !is_worth_searching {
             return;
         }
         for join in joins_above(facts, at) {
+            // A join further up would fail either safety condition too, so the search ends at the first failure.
             if !is_computable_at(facts, join, at) {
                 return;
             }
@@ -63,6 +68,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
                 });
                 return;
             }
+            // A pass that the user has named applies wherever it is legal.
             if settings.goal == Goal::Named || pays(facts, at, &partial) {
                 eliminate(facts, edits, redundancy, &mut insertions, at, partial);
                 return;
@@ -125,10 +131,12 @@ fn is_computable_at(facts: &Facts, join: Block, at: usize) -> bool {
     // Memory counts as one more operand, defined by the last store that may reach the cell.
     let memory = facts.numbering().last_write(at).or(ssa.cells_at(at));
     let mut inputs = ssa.uses(at).iter().flatten().chain(&memory);
+    // Each was defined no later than the start of the join, where its phis stand.
     inputs.all(|&value| ssa.since(value) <= ssa.start_of(join))
 }
 
-/// Whether every path from a join runs a statement, and does so before any output if the statement may fail.
+/// Whether every path from a join runs a statement, and does so before any input or output if the statement may trap.
+/// A loop on the way rules that out, as it might never end.
 ///
 /// In `L2: if b == 0 goto L3; y = a / b`, a quotient on an edge into L2 would be a new trap, and a product wasted work.
 fn is_anticipated_at(facts: &Facts, join: Block, at: usize) -> bool {
@@ -147,6 +155,8 @@ fn pays(facts: &Facts, at: usize, partial: &PartialRedundancy) -> bool {
         if partial.missing.iter().any(is_back_edge) {
             return false;
         }
+        // The value has to be carried round the loop, which is worth it for these. An invariant's only source is the
+        // statement itself, one iteration earlier.
         let is_loop_invariant = partial.available.sources == [at];
         return is_expensive || op == Op::Load || is_loop_invariant;
     }

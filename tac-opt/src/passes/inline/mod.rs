@@ -121,10 +121,10 @@ impl Inliner<'_> {
         let mut unset: FxHashMap<usize, Vec<Var>> = FxHashMap::default();
         let mut globals: Vec<Name> = Vec::new();
         for choice in choices {
-            if !unset.contains_key(&choice.callee) {
+            if let std::collections::hash_map::Entry::Vacant(entry) = unset.entry(choice.callee) {
                 let callee = &procs[choice.callee];
                 globals.extend(globals_of(callee).cloned());
-                unset.insert(choice.callee, unset_locals(header, callee));
+                entry.insert(unset_locals(header, callee));
             }
         }
         rename_shadowing_locals(header, &mut procs[caller], &globals);
