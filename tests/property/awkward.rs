@@ -14,7 +14,7 @@ const LISTINGS: [&str; 5] = ["tac", "numbered", "quads", "triples", "machine"];
 /// A word of each class in the table of spellings, the words of the other notations, and names with a look of their own.
 const NAMES: &str = "x add and mod minus neg not abs min true false copy id load store addr to_int to_float goto br \
     go label if ifFalse jnz jz jlt is then else elif fi while do for to downto step repeat until done break continue \
-    begin end switch phi call param arg formal pop return ret halt exit nop read in input read_float print out proc \
+    begin end switch phi call invoke LCall param arg formal pop return ret halt exit nop read in input read_float print out proc \
     begin_func enter end_func program params returns value ref name var let const global array of int float string void \
     block basic j b sys index ld null none nil _ __ _x op arg1 result alloc free FUNCTION LABEL GOTO IF DEC READ CALL \
     MAIN Main main_ B1 R1 r1 L1 t1 cc entry é $x %x @x a.b a' _1 e1 inf nan ptr";
@@ -68,7 +68,7 @@ const STRINGS: &[&str] = &[
 
 /// Every statement, with `NAME` wherever a scalar can stand.
 const SCALAR: &str = "read NAME\ny = NAME\nNAME = y + NAME\ny = NAME - 1\nw = -NAME\nw = w * NAME\nprint NAME\n\
-    add = w\nw = add - NAME\nw = add xor NAME\n\
+    add = w\nw = add - NAME\nw = add xor NAME\nw = NAME xor w\nw = NAME xor 2\n\
     print NAME, w, NAME\nif NAME goto L7\nprint 0\nL7: if NAME < y goto L8\nifFalse NAME goto L8\nif y > NAME goto L8\n\
     A[NAME] = NAME\nNAME = A[NAME]\np = &NAME\n*p = 4\nNAME = f(NAME)\nNAME = abs(NAME)\nprint NAME\nL8: return NAME\n\
     proc f(NAME) {\nNAME = NAME + 1\nreturn NAME\n}\n";

@@ -25,9 +25,15 @@ pub fn choose(seed: u64) -> Vec<String> {
         ));
     }
     // A pass that gives its reasons runs code that is otherwise skipped.
+    if rng.u8(..4) == 0 {
+        let passes = order(8, rng);
+        pipelines.push(format!(
+            "tac-opt --steps --pass {passes} | tac-peep --steps"
+        ));
+    }
     let optimizer = match rng.u8(..8) {
         0 => "tac-opt -O0".into(),
-        1 => format!("tac-opt --steps --pass {}", order(8, rng)),
+        1 => format!("tac-opt --pass {}", order(8, rng)),
         2 | 3 => format!("tac-peep | tac-opt --pass {}", order(8, rng)),
         _ => format!("tac-opt -O{}", pick(&["1", "2", "3", "s"], rng)),
     };

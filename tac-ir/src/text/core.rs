@@ -59,17 +59,27 @@ pub(super) fn write_expression(show: Show, stmt: &Stmt, f: &mut Formatter) -> fm
         }
         (_, Form::Prefix, args, _) => write!(f, "{symbol}{}", show.operands(args)),
         (_, Form::Infix, &[left, right], _) => {
-            // In `-2 ^ x` the sign would belong to the power.
             let left = show.operand(left).to_string();
-            let (open, close) = if op == Op::Pow && left.starts_with('-') {
-                ("(", ")")
+            let right = show.operand(right);
+            if needs_parentheses(&left, op) {
+                write!(f, "({left}) {symbol} {right}")
             } else {
-                ("", "")
-            };
-            write!(f, "{open}{left}{close} {symbol} {}", show.operand(right))
+                write!(f, "{left} {symbol} {right}")
+            }
         }
         (_, Form::Function, args, _) => write!(f, "{symbol}({})", show.operands(args)),
         (.., args, _) => write!(f, "{}", show.operands(args)),
+    }
+}
+
+/// Whether a left operand, written bare, would read back as something else.
+fn needs_parentheses(left: &str, op: Op) -> bool {
+    match op {
+        // In `-2 ^ x` the sign would belong to the power.
+        Op::Pow => left.starts_with('-'),
+        // `call xor y` calls a procedure named `xor`.
+        Op::Xor => ["call", "lcall", "fcall", "invoke"].contains(&left.to_lowercase().as_str()),
+        _ => false,
     }
 }
 
