@@ -40,6 +40,7 @@ pub use command::{Options, run};
 pub use diagnostics::{Diagnostic, Level};
 pub use infer::{Needed, needed};
 pub use lexicon::Alias;
+pub use lower::misspellings::{MOST_SEARCHES, is_slip_for};
 pub use readers::{Reading, read};
 pub use settings::Settings;
 

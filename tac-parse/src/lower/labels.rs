@@ -1,12 +1,13 @@
 //! The places that a procedure's jumps go to: labels, statement numbers, and the ends of structured statements.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use smol_str::format_smolstr;
 use tac_ir::{EntityRef, Label, Name, Proc};
 
 use super::fresh;
-use crate::diagnostics::{Diagnostics, nearest};
+use super::misspellings::Misspellings;
+use crate::diagnostics::Diagnostics;
 use crate::syntax::Target;
 
 #[derive(Default)]
@@ -76,9 +77,9 @@ impl<'a> Labels<'a> {
             }
         }
         if !undefined.is_empty() {
-            let misspellings = Misspellings::new(&self, proc);
+            let mut misspellings = self.misspellings(proc);
             for (target, place) in undefined {
-                self.report_undefined(target, place, proc, &misspellings, diagnostics);
+                self.report_undefined(target, place, proc, &mut misspellings, diagnostics);
             }
         }
         self.check_claims(proc, diagnostics);
@@ -148,12 +149,29 @@ impl<'a> Labels<'a> {
         }
     }
 
+    fn misspellings<'p>(&'p self, proc: &'p Proc) -> Misspellings<'p> {
+        let mut misspellings = Misspellings::default();
+        for stmt in &proc.code {
+            if stmt.is_opaque()
+                && let Some(name) = stmt.callee()
+            {
+                misspellings.add(name, true);
+            }
+        }
+        for (target, entry) in &self.entries {
+            if let (&Target::Name(name), Some(_)) = (target, entry.position) {
+                misspellings.add(name, entry.jump.is_some());
+            }
+        }
+        misspellings
+    }
+
     fn report_undefined(
         &self,
         target: Target,
         place: &str,
         proc: &Proc,
-        misspellings: &Misspellings,
+        misspellings: &mut Misspellings,
         diagnostics: &mut Diagnostics,
     ) {
         if diagnostics.is_full() {
@@ -165,7 +183,7 @@ impl<'a> Labels<'a> {
                 (format!("there is no statement {number}"), place, "")
             }
         };
-        let meant = misspellings.meant_by(name, diagnostics);
+        let meant = misspellings.meant_by(name);
         let diagnostic = if !proc.is_main() {
             diagnostics.error(place, format!("{missing} in `{}`", proc.name))
         } else if self.is_among_numbers(target) || meant.is_some() {
@@ -220,61 +238,5 @@ impl<'a> Labels<'a> {
                     .help("a block starts at the target of a jump, and after a jump");
             }
         }
-    }
-}
-
-/// The labels that a missing one may be a misspelling of. A jump to it would leave the fragment, which its author never meant.
-struct Misspellings<'a> {
-    /// Every label and bare name, by its spelling in lower case.
-    in_lower_case: FxHashMap<String, &'a str>,
-    /// The labels to which no jump goes.
-    unused: Vec<&'a str>,
-}
-
-impl<'a> Misspellings<'a> {
-    fn new(labels: &Labels<'a>, proc: &'a Proc) -> Self {
-        let mut misspellings = Self {
-            in_lower_case: FxHashMap::default(),
-            unused: Vec::new(),
-        };
-        for name in proc
-            .code
-            .iter()
-            .filter(|stmt| stmt.is_opaque())
-            .filter_map(|stmt| stmt.callee())
-        {
-            misspellings.in_lower_case.insert(name.to_lowercase(), name);
-        }
-        for (target, entry) in &labels.entries {
-            if let (&Target::Name(name), Some(_)) = (target, entry.position) {
-                misspellings.in_lower_case.insert(name.to_lowercase(), name);
-                if entry.jump.is_none() {
-                    misspellings.unused.push(name);
-                }
-            }
-        }
-        misspellings
-    }
-
-    fn meant_by(&self, written: &str, diagnostics: &Diagnostics) -> Option<&'a str> {
-        if let Some(&other_case) = self.in_lower_case.get(&written.to_lowercase()) {
-            return Some(other_case);
-        }
-        // Each search reads every label, so only the first few missing ones get one.
-        if !diagnostics.wants_more_warnings() {
-            return None;
-        }
-        // `L3` for `L2` is another label rather than a misspelling.
-        let digits = |name: &str| {
-            name.matches(|c: char| c.is_ascii_digit())
-                .collect::<String>()
-        };
-        nearest(
-            written,
-            self.unused
-                .iter()
-                .copied()
-                .filter(|other| digits(other) == digits(written)),
-        )
     }
 }

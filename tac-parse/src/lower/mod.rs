@@ -14,6 +14,7 @@ mod formals;
 mod fresh;
 mod labels;
 mod marks;
+pub(crate) mod misspellings;
 mod params;
 mod procedures;
 mod statements;

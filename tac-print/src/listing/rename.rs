@@ -111,14 +111,60 @@ fn with_names(old: &Vars, renamed: &FxHashMap<&Name, Name>) -> Vars {
 }
 
 fn rename_labels(proc: &mut Proc, called: &FxHashSet<Name>, notation: Notation) {
+    proc.labels = respell_labels(proc, |name| is_legal_label(name, proc, called, notation));
+
+    // This comes second, because it depends on how the other labels are now spelled.
+    let jumps = Jumps::of(proc);
+    if !jumps.outside.is_empty() {
+        proc.labels = respell_labels(proc, |name| {
+            is_legal_label(name, proc, called, notation) && !jumps.would_be_a_slip_for(name)
+        });
+    }
+}
+
+fn respell_labels(proc: &Proc, is_legal: impl Fn(&str) -> bool) -> Labels {
     let old = proc.labels.iter().map(|label| proc.labels.name(label));
-    let new = respell(old, |name| is_legal_label(name, proc, called, notation));
+    let new = respell(old, is_legal);
     let mut labels = Labels::default();
     for (label, name) in proc.labels.iter().zip(new) {
         let renamed = labels.intern(&name);
         labels.place(renamed, proc.labels.position(label));
     }
-    proc.labels = labels;
+    labels
+}
+
+/// The labels that a procedure's jumps name.
+#[derive(Default)]
+struct Jumps<'a> {
+    inside: FxHashSet<&'a str>,
+    /// Those that leave the fragment, in the order of the code.
+    outside: Vec<&'a str>,
+}
+
+impl<'a> Jumps<'a> {
+    fn of(proc: &'a Proc) -> Self {
+        let mut jumps = Self::default();
+        let mut seen = FxHashSet::default();
+        for label in proc.code.iter().flat_map(Stmt::labels) {
+            let name = proc.labels.name(label);
+            if proc.labels.position(label).is_some() {
+                jumps.inside.insert(name);
+            } else if seen.insert(label) && jumps.outside.len() < tac_parse::MOST_SEARCHES {
+                jumps.outside.push(name);
+            }
+        }
+        jumps
+    }
+
+    /// Beside an unused `exit:`, a reader would refuse `goto exits` as a slip.
+    fn would_be_a_slip_for(&self, label: &str) -> bool {
+        if self.outside.contains(&label) {
+            return false;
+        }
+        let is_used = self.inside.contains(label);
+        let mut outside = self.outside.iter();
+        outside.any(|missing| tac_parse::is_slip_for(missing, label, is_used))
+    }
 }
 
 fn is_legal_label(name: &str, proc: &Proc, called: &FxHashSet<Name>, notation: Notation) -> bool {
