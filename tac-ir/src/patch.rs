@@ -220,6 +220,12 @@ fn rebuild(mut edits: Vec<Edit>, proc: &mut Proc) {
     let mut edits = edits.into_iter().peekable();
     // The end is a position too, without a statement.
     for (at, stmt) in old.into_iter().map(Some).chain([None]).enumerate() {
+        // Most statements have no edit.
+        if edits.peek().is_none_or(|edit| edit.at as usize != at) {
+            moved_to.push(new.code.len());
+            new.code.extend(stmt);
+            continue;
+        }
         let mut next_edit = |sides: &[Side]| {
             edits.next_if(|edit| edit.at as usize == at && sides.contains(&edit.side))
         };

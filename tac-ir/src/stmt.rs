@@ -371,13 +371,20 @@ impl Stmt {
     }
 
     /// Visits the statements of its thunks, and then the statement itself. Readers bound how deep thunks nest.
+    #[inline]
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
         if self.call.is_some() {
-            for stmt in self.thunks().flat_map(|thunk| &thunk.code) {
-                stmt.visit(visit);
-            }
+            self.visit_thunks(visit);
         }
         visit(self);
+    }
+
+    /// The recursion stands apart, so that `visit` can be inlined into the loops over all statements.
+    #[inline(never)]
+    fn visit_thunks<'a>(&'a self, visit: &mut impl FnMut(&'a Stmt)) {
+        for stmt in self.thunks().flat_map(|thunk| &thunk.code) {
+            stmt.visit(visit);
+        }
     }
 
     /// As [`Stmt::visit`], to change them.
