@@ -54,7 +54,7 @@ pub use patch::{Item, Patch};
 pub use procedure::{BareGraph, Label, Labels, Proc, Text};
 pub use program::{Assumptions, Header, Layout, Notation, Program, has_missing_code};
 pub use report::{Journal, Note, Step};
-pub use stmt::{Actual, Auto, Callee, DOTS, Role, Stmt, THUNK_DEPTH, Test, Thunk};
+pub use stmt::{Actual, Auto, Callee, DOTS, OwnedActual, Role, Stmt, THUNK_DEPTH, Test, Thunk};
 pub use text::{CONDITION_CODE, Show};
 pub use types::Type;
 pub use var::{Kind, Mode, Name, Scope, Var, VarInfo, Vars};

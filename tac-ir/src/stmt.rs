@@ -62,6 +62,30 @@ pub enum Actual<'a> {
     Thunk(&'a Thunk),
 }
 
+/// An [`Actual`] that owns its parts, for building a new call.
+pub enum OwnedActual {
+    /// A value.
+    Value(Operand),
+    /// The location of a scalar.
+    Variable(Var),
+    /// The location of a cell.
+    Cell(Operands),
+    /// Code that is run at every use of the formal.
+    Thunk(Thunk),
+}
+
+impl OwnedActual {
+    /// The form that [`Stmt::call`] takes.
+    pub fn as_actual(&self) -> Actual<'_> {
+        match self {
+            Self::Value(value) => Actual::Value(*value),
+            Self::Variable(var) => Actual::Variable(*var),
+            Self::Cell(cell) => Actual::Cell(cell),
+            Self::Thunk(thunk) => Actual::Thunk(thunk),
+        }
+    }
+}
+
 /// Straight-line code in the caller's scope, which works out an argument by name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Thunk {

@@ -6,33 +6,12 @@
 //! x = f(y, 2)         ARG y;  ARG 2;  x = CALL f(?, ?)
 //! ```
 
-use tac_ir::{
-    Actual, Auto, Fault, Kind, Label, Op, Operand, Operands, Stmt, Thunk, Type, Value, Var,
-};
+use tac_ir::{Actual, Auto, Fault, Kind, Label, Op, OwnedActual, Stmt, Thunk, Type, Value, Var};
 
 use super::selector::Selector;
 use crate::allocate::allocate;
 use crate::body::Piece;
 use crate::context::Context;
-
-/// An [`Actual`] after selection, which owns its operands.
-enum Argument {
-    Value(Operand),
-    Variable(Var),
-    Cell(Operands),
-    Thunk(Thunk),
-}
-
-impl Argument {
-    fn as_actual(&self) -> Actual<'_> {
-        match self {
-            Self::Value(value) => Actual::Value(*value),
-            Self::Variable(var) => Actual::Variable(*var),
-            Self::Cell(cell) => Actual::Cell(cell),
-            Self::Thunk(thunk) => Actual::Thunk(thunk),
-        }
-    }
-}
 
 impl Selector<'_, '_> {
     /// Selects the instructions for the statement at a position.
@@ -188,16 +167,16 @@ impl Selector<'_, '_> {
         let mut arguments = Vec::new();
         for actual in stmt.actuals() {
             arguments.push(match actual {
-                Actual::Value(value) => Argument::Value(self.queue(value)),
-                Actual::Variable(var) => Argument::Variable(var),
-                Actual::Cell(cell) => Argument::Cell(self.cell(cell, 0)),
-                Actual::Thunk(thunk) => Argument::Thunk(generate_thunk(self.context, thunk)?),
+                Actual::Value(value) => OwnedActual::Value(self.queue(value)),
+                Actual::Variable(var) => OwnedActual::Variable(var),
+                Actual::Cell(cell) => OwnedActual::Cell(self.cell(cell, 0)),
+                Actual::Thunk(thunk) => OwnedActual::Thunk(generate_thunk(self.context, thunk)?),
             });
         }
         let call = if stmt.is_opaque() {
             stmt.clone()
         } else {
-            Stmt::call(None, callee, arguments.iter().map(Argument::as_actual))
+            Stmt::call(None, callee, arguments.iter().map(OwnedActual::as_actual))
         };
         self.cut_before_call();
         match stmt.dest {

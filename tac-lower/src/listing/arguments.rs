@@ -12,7 +12,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{
-    Actual, Edits, EntityRef, Header, Kind, Mode, Name, Op, Operand, Operands, Proc, Program,
+    Actual, Edits, EntityRef, Header, Kind, Mode, Name, Op, Operand, OwnedActual, Proc, Program,
     Scope, Stmt, Thunk, Var, gather_arguments, is_temporary,
 };
 
@@ -128,25 +128,6 @@ fn protect_arguments(header: &Header, proc: &mut Proc, modes: &Modes, shows_loca
     protector.edits.finish().apply(header, proc);
 }
 
-/// An [`Actual`] that owns its parts.
-enum Argument {
-    Value(Operand),
-    Variable(Var),
-    Cell(Operands),
-    Thunk(Thunk),
-}
-
-impl Argument {
-    fn as_actual(&self) -> Actual<'_> {
-        match self {
-            Self::Value(value) => Actual::Value(*value),
-            Self::Variable(var) => Actual::Variable(*var),
-            Self::Cell(cell) => Actual::Cell(cell),
-            Self::Thunk(thunk) => Actual::Thunk(thunk),
-        }
-    }
-}
-
 struct Protector<'a> {
     proc: &'a Proc,
     modes: &'a Modes,
@@ -172,32 +153,32 @@ impl Protector<'_> {
             let mode = modes.get(index).copied().unwrap_or(Mode::Value);
             arguments.push(self.argument(actual, mode, code));
         }
-        let actuals = arguments.iter().map(Argument::as_actual);
+        let actuals = arguments.iter().map(OwnedActual::as_actual);
         let mut call = Stmt::call(stmt.dest, callee.clone(), actuals).at_line(stmt.line);
         call.number = stmt.number;
         call
     }
 
-    fn argument(&mut self, actual: Actual, mode: Mode, code: &mut Vec<Stmt>) -> Argument {
+    fn argument(&mut self, actual: Actual, mode: Mode, code: &mut Vec<Stmt>) -> OwnedActual {
         match (actual, mode) {
-            (Actual::Value(value), Mode::Value) => Argument::Value(value),
+            (Actual::Value(value), Mode::Value) => OwnedActual::Value(value),
             (Actual::Value(value), Mode::Ref) if self.shows_locations && self.is_scalar(value) => {
-                Argument::Value(value)
+                OwnedActual::Value(value)
             }
-            (Actual::Value(value), _) => Argument::Value(self.private_copy(value, code)),
-            (Actual::Variable(var), _) => Argument::Variable(var),
+            (Actual::Value(value), _) => OwnedActual::Value(self.private_copy(value, code)),
+            (Actual::Variable(var), _) => OwnedActual::Variable(var),
             (Actual::Cell(cell), Mode::Name) => {
                 let parts = cell.iter().map(|&part| self.private_copy(part, code));
-                Argument::Cell(parts.collect())
+                OwnedActual::Cell(parts.collect())
             }
-            (Actual::Cell(cell), _) => Argument::Cell(cell.into()),
+            (Actual::Cell(cell), _) => OwnedActual::Cell(cell.into()),
             (Actual::Thunk(thunk), _) => {
                 let mut thunk_code = Vec::new();
                 for stmt in &thunk.code {
                     let protected = self.statement(stmt, &mut thunk_code);
                     thunk_code.push(protected);
                 }
-                Argument::Thunk(Thunk {
+                OwnedActual::Thunk(Thunk {
                     code: thunk_code,
                     result: thunk.result.clone(),
                     is_cell: thunk.is_cell,
