@@ -200,6 +200,12 @@ impl<'a> Lexer<'a> {
         if touches && last.class.is_word() {
             return true;
         }
+        // In `proc f(name %x)`, the word before it is a mode.
+        let is_among_formals = before[0].class == Class::Proc
+            && before.iter().all(|token| token.class != Class::Close);
+        if is_among_formals && matches!(last.class, Class::ByName | Class::ByValue) {
+            return false;
+        }
         last.ends_operand() && !is_margin(before) && !self.has_fields
     }
 
