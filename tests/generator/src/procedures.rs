@@ -123,10 +123,12 @@ impl Generator {
             self.margin(MAIN);
         }
         let formals = self.header(signature.as_ref());
-        if self.flavour.is_full() && index.is_none() && self.chance(2) {
+        let is_crowded = self.flavour.is_full() && index.is_none() && self.chance(2);
+        // The names come first: a jump over their assignments would make them shared.
+        self.introduce_names();
+        if is_crowded {
             self.crowd();
         }
-        self.introduce_names();
         self.prologue(&formals);
         if signature
             .as_ref()
