@@ -72,6 +72,12 @@ impl Subject {
         let Some(reach) = &self.reach else {
             return inputs;
         };
+        // An input that is only handed on counts as a number, so isolated code reaches nothing through it.
+        if reach.is_isolated {
+            inputs.set.retain(|(place, datum)| {
+                !matches!(datum, Datum::Address(_)) || self.follows(&place.name)
+            });
+        }
         // A name that main lacks is free for a pass to use, so missing code must not be led to it.
         let data = inputs.set.iter_mut().map(|(_, datum)| datum);
         for datum in data.chain(inputs.effects.iter_mut().map(|effect| &mut effect.value)) {
@@ -82,6 +88,14 @@ impl Subject {
             }
         }
         inputs
+    }
+
+    /// Whether some statement goes to a cell through this name.
+    fn follows(&self, name: &Name) -> bool {
+        self.program.procs.iter().any(|proc| {
+            let mut bases = proc.code.iter().filter_map(|stmt| stmt.cell()?[0].var());
+            bases.any(|base| proc.vars.name(base) == name)
+        })
     }
 
     /// What a name is in each procedure that has it.
@@ -194,8 +208,8 @@ impl Subject {
                         details,
                     })?;
                 }
-                let skips_iterations = pipeline.contains("closed-form") || pipeline.contains("-O3");
-                self.compare_runs(&changed, skips_iterations).map(|()| true)
+                self.compare_runs(&changed, &|| self.gets_closed_form(pipeline))
+                    .map(|()| true)
             }
             Err(Error::Failed(message)) if self.may_refuse(pipeline, &message) => Ok(false),
             Err(error) => Err(Failure {
@@ -203,6 +217,22 @@ impl Subject {
                 details: error.to_string(),
             }),
         }
+    }
+
+    /// Whether `closed-form` changes anything on the way through a pipeline.
+    fn gets_closed_form(&self, pipeline: &str) -> bool {
+        let tools: Vec<_> = pipeline.split(" | ").collect();
+        (0..tools.len()).any(|last| {
+            if !tools[last].starts_with("tac-opt") {
+                return false;
+            }
+            let start = tools[..=last].join(" | ").replace(" --steps", "") + " --steps";
+            let Ok(Some(changed)) = apply(&start, &self.program) else {
+                return false;
+            };
+            let mut steps = changed.steps.iter();
+            steps.any(|step| step.pass == "closed-form" && step.notes.iter().any(|note| !note.held_back))
+        })
     }
 
     /// Whether it has inputs or results by name. Bril and the Nanjing IR have to read and print those.
@@ -229,11 +259,11 @@ impl Subject {
 
     /// Checks that a program does on each input what the subject did.
     pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
-        self.compare_runs(changed, false)
+        self.compare_runs(changed, &|| false)
     }
 
-    /// `skips_iterations` says that the change may have put a formula in the place of a loop.
-    fn compare_runs(&self, changed: &Program, skips_iterations: bool) -> Result<(), Failure> {
+    /// `skips_iterations` says whether the change has put a formula in the place of a loop.
+    fn compare_runs(&self, changed: &Program, skips_iterations: &dyn Fn() -> bool) -> Result<(), Failure> {
         let executable = self.executable(changed).map_err(|details| Failure {
             kind: "it cannot run",
             details,
@@ -255,9 +285,9 @@ impl Subject {
             }
             // So can a formula shorten a loop. What the original printed before its limit must still be there.
             if ran_out_of_steps
-                && skips_iterations
                 && !is_cut_short(&after)
                 && after.output.starts_with(&before.output)
+                && skips_iterations()
             {
                 continue;
             }

@@ -12,10 +12,12 @@
 //! Nothing else in the loop may touch it, and it is stored back on every way out. A cell that the loop only reads is
 //! left to `licm`, and the copies to `coalesce`.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 use tac_dom::Loop;
 use tac_flow::{Access, Facts, Object, Overlap};
-use tac_ir::{ChangeId, Edits, Kind, Op, Role, Stmt, Var};
+use tac_ir::{ChangeId, Edits, EntityRef, Kind, Op, Role, Stmt, Var};
 
 use crate::duplicate::rename_variable;
 use crate::edge_insertions::EdgeInsertions;
@@ -36,6 +38,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         insertions: EdgeInsertions::default(),
         loads: Vec::new(),
         rewritten: FxHashSet::default(),
+        first_mentions: OnceCell::new(),
     };
     for lp in loops
         .iter()
@@ -89,6 +92,7 @@ struct Promotion<'a> {
     loads: Vec<(Loop, ChangeId, Stmt)>,
     /// The positions of the statements that have been rewritten, and cannot be again in this run.
     rewritten: FxHashSet<usize>,
+    first_mentions: OnceCell<Vec<Option<usize>>>,
 }
 
 impl Promotion<'_> {
@@ -200,6 +204,16 @@ impl Promotion<'_> {
             Ok(mentions) => mentions,
             Err(other) => return self.explain_conflict(edits, assignment, other),
         };
+        let first = first_access(facts, &mentions);
+        let reads_first = first.is_some_and(|first| reads(facts, first, var));
+        let needs_load =
+            reads_first || !first.is_some_and(|first| comes_before_every_exit(facts, lp, first));
+        if needs_load && !reads_first && self.load_may_add_input(lp, var) {
+            edits.held_back(assignment, || {
+                "it may be unset before the loop, and reading it there would make it an input".into()
+            });
+            return;
+        }
         let local = edits.temporary(facts.proc.vars[var].ty);
         let change = self.open_change(edits, lp, assignment, &words::operand(facts, var));
         for at in mentions {
@@ -208,8 +222,27 @@ impl Promotion<'_> {
             self.insertions.replace(edits, at, change, stmt);
             self.rewritten.insert(at);
         }
-        self.loads.push((lp, change, Stmt::copy(local, var)));
+        if needs_load {
+            self.loads.push((lp, change, Stmt::copy(local, var)));
+        }
         self.on_every_exit(lp, change, Stmt::copy(var, local));
+    }
+
+    /// Whether reading a variable in front of a loop may give the program one more input: at the top level, a name
+    /// that is read before it is set is one.
+    fn load_may_add_input(&self, lp: Loop, var: Var) -> bool {
+        let facts = self.facts;
+        if !facts.proc.is_main() || !facts.header.meaning().main_is_top_level {
+            return false;
+        }
+        let is_named_elsewhere = facts.escapes().global(var).is_some();
+        let header = facts.cfg().range(facts.loops().header(lp)).start;
+        let first_mentions = self.first_mentions.get_or_init(|| first_mentions(facts));
+        let Some(first) = first_mentions[var.index()] else {
+            return true;
+        };
+        let is_input_already = reads(facts, first, var);
+        !is_named_elsewhere && !is_input_already && !facts.precedes(first, header)
     }
 
     /// The statements of a loop that name a variable. The error is one that could not use a local in its place.
@@ -304,9 +337,29 @@ fn first_access(facts: &Facts, accesses: &[usize]) -> Option<usize> {
 
 /// Whether a statement is a store that has run by the time that control leaves a loop.
 fn stores_before_every_exit(facts: &Facts, lp: Loop, at: usize) -> bool {
+    facts.proc.code[at].op == Op::Store && comes_before_every_exit(facts, lp, at)
+}
+
+fn comes_before_every_exit(facts: &Facts, lp: Loop, at: usize) -> bool {
     let block = facts.cfg().block_of(at);
-    facts.proc.code[at].op == Op::Store
-        && exits(facts, lp).all(|(from, _)| facts.dominators().dominates(block, from))
+    exits(facts, lp).all(|(from, _)| facts.dominators().dominates(block, from))
+}
+
+fn reads(facts: &Facts, at: usize, var: Var) -> bool {
+    facts.proc.code[at].uses().any(|used| used == var)
+}
+
+/// For each variable, a statement that mentions it and that some path reaches with no other mention on the way.
+fn first_mentions(facts: &Facts) -> Vec<Option<usize>> {
+    let mut first = vec![None; facts.proc.vars.len()];
+    for &block in facts.dominators().reverse_postorder() {
+        for at in facts.cfg().range(block) {
+            for var in facts.proc.code[at].vars() {
+                first[var.index()].get_or_insert(at);
+            }
+        }
+    }
+    first
 }
 
 /// Whether a load in the preheader may trap where the loop would not: in Bril, the cell may be unset or out of bounds.

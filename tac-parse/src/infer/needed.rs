@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tac_ir::{
-    EntityRef, Kind, Name, Op, Operand, Proc, Program, Role, Scope, Show, Type, Var, VarInfo, Vars,
+    EntityRef, Kind, Name, Notation, Op, Operand, Proc, Program, Role, Scope, Show, Type, Var, VarInfo, Vars,
     check_live_names, is_temporary_or_register,
 };
 
@@ -38,7 +38,7 @@ const ROUNDS: usize = 6;
 const SOURCE_ROUNDS: usize = 2;
 
 /// The fewest declarations that keep every name's type, kind and scope, as near as a few rounds find them.
-pub fn needed(program: &Program) -> Needed {
+pub fn needed(program: &Program, notation: Notation) -> Needed {
     let mentioned: Vec<_> = program
         .procs
         .iter()
@@ -48,6 +48,9 @@ pub fn needed(program: &Program) -> Needed {
     writer.declare_unmentioned_live_names();
     writer.hide_mains_names_from_missing_code();
     writer.declare_what_is_never_inferred();
+    if notation == Notation::Triples {
+        writer.declare_what_a_triple_would_widen();
+    }
 
     let is_default = |ty| ty == program.header.integer;
     let has_only_integers = |proc: &Proc| {
@@ -192,6 +195,27 @@ impl<'a> Writer<'a> {
                     || looks_like_field
                 {
                     self.declare(index, var);
+                }
+            }
+        }
+    }
+
+    /// In triples, `b = x < y` goes through a value without a name. Nothing makes that narrow, and it would widen `b`.
+    fn declare_what_a_triple_would_widen(&mut self) {
+        let program = self.program;
+        for (index, proc) in program.procs.iter().enumerate() {
+            for stmt in &proc.code {
+                let Some(dest) = stmt.dest else { continue };
+                let ty = proc.vars[dest].ty;
+                let is_one_triple = matches!(stmt.op, Op::Copy | Op::Convert | Op::Arg);
+                if !ty.is_narrow() || ty == program.header.integer || is_one_triple {
+                    continue;
+                }
+                let has_narrow_operand = stmt.uses().any(|var| proc.vars[var].ty == ty);
+                let keeps_width = matches!(stmt.op, Op::Load | Op::Call)
+                    || (has_narrow_operand && !stmt.op.gives_truth());
+                if !keeps_width {
+                    self.declare(index, dest);
                 }
             }
         }

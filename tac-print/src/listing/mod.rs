@@ -56,7 +56,7 @@ fn make_readable(program: &mut Program, notation: Notation) {
 /// Writes a program, with the declarations that a reader needs. A reader infers the rest from the `plain` program,
 /// which has copies in place of any phis.
 fn lay_out(program: &Program, plain: &Program, notation: Notation) -> String {
-    let needed = tac_parse::needed(plain);
+    let needed = tac_parse::needed(plain, notation);
     let defined: FxHashSet<&Name> = program.procs.iter().map(|proc| &proc.name).collect();
     let mut table = None;
     if matches!(notation, Notation::Quads | Notation::Triples) {
