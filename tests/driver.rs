@@ -23,6 +23,10 @@ fn every_way_to_run_a_plan_gives_the_same_program() {
     for (seed, program) in programs.take(25) {
         for level in ["1", "2", "3", "s"] {
             let mut plan = Plan::level(level).unwrap();
+            // Every other program is long enough to be cut into parts.
+            if seed % 2 == 0 {
+                plan.part_size = 3;
+            }
             let one_by_one = optimized(&plan, &program);
             plan.threads_from = 0;
             // To verify after each pass, the driver has to keep the procedures in step.

@@ -22,9 +22,12 @@ impl Cfg {
         if let Some(graph) = &proc.graph {
             return Self::bare(graph);
         }
-        let mut starts = vec![0];
+        let leaders = leaders(proc);
+        let blocks = leaders.iter().filter(|leader| leader.leads()).count();
+        let mut starts = Vec::with_capacity(blocks + 3);
+        starts.push(0);
         let mut block_of = Vec::with_capacity(proc.code.len() + 1);
-        for (at, leader) in leaders(proc).into_iter().enumerate() {
+        for (at, leader) in leaders.into_iter().enumerate() {
             if leader.leads() {
                 starts.push(at as u32);
             }
@@ -34,7 +37,8 @@ impl Cfg {
         block_of.push(exit);
         starts.extend([proc.code.len() as u32; 2]);
 
-        let mut edges = vec![(Block::new(0), block_of[0])];
+        let mut edges = Vec::with_capacity(2 * blocks + 1);
+        edges.push((Block::new(0), block_of[0]));
         for block in (1..exit.index()).map(Block::new) {
             let end = starts[block.index() + 1] as usize;
             let last = &proc.code[end - 1];

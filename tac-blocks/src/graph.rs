@@ -68,6 +68,11 @@ impl Graph {
         &self.preds[node]
     }
 
+    /// The predecessors of every node.
+    pub fn all_preds(&self) -> &Lists<Block, Block> {
+        &self.preds
+    }
+
     /// The same graph with every edge turned round.
     pub fn reversed(&self) -> Self {
         Self {
@@ -97,7 +102,8 @@ impl Graph {
         mut leave: impl FnMut(Block),
     ) {
         let mut seen = vec![false; self.size];
-        let mut path = vec![(root, self.succs(root).iter())];
+        let mut path = Vec::with_capacity(self.size);
+        path.push((root, self.succs(root).iter()));
         seen[root.index()] = true;
         while let Some((node, succs)) = path.last_mut() {
             let node = *node;

@@ -23,12 +23,13 @@ impl<K: EntityRef, T: Copy> Lists<K, T> {
         for (key, _) in pairs.clone() {
             starts[key.index() + 2] += 1;
         }
-        for key in 2..starts.len() {
-            starts[key] += starts[key - 1];
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
         }
-        let total = starts[keys + 1] as usize;
         let mut items = match pairs.clone().next() {
-            Some((_, filler)) => vec![filler; total],
+            Some((_, filler)) => vec![filler; total as usize],
             None => Vec::new(),
         };
         for (key, item) in pairs {
@@ -42,6 +43,11 @@ impl<K: EntityRef, T: Copy> Lists<K, T> {
             items,
             key: PhantomData,
         }
+    }
+
+    /// How many items there are in all the lists.
+    pub fn total(&self) -> usize {
+        self.items.len()
     }
 }
 

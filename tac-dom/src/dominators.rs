@@ -33,9 +33,11 @@ pub struct Dominators {
 impl Dominators {
     /// Finds the dominators of a graph.
     pub fn new(graph: &Graph, root: Block) -> Self {
-        let mut nodes = vec![root];
-        let mut parents = vec![root];
-        let mut reverse_postorder = Vec::new();
+        let mut nodes = Vec::with_capacity(graph.size());
+        let mut parents = Vec::with_capacity(graph.size());
+        let mut reverse_postorder = Vec::with_capacity(graph.size());
+        nodes.push(root);
+        parents.push(root);
         let enter = |parent, node| {
             nodes.push(node);
             parents.push(parent);

@@ -19,7 +19,7 @@ pub fn frontiers_within(
     dominators: &Dominators,
     most: usize,
 ) -> Option<Lists<Block, Block>> {
-    let mut pairs = Vec::new();
+    let mut pairs = Vec::with_capacity(2 * graph.size());
     // For each node, the join that was last put in its frontier.
     let mut last_join = vec![None; graph.size()];
     for join in graph.nodes() {

@@ -88,6 +88,7 @@ impl Forest {
     }
 
     /// The node with the lowest semidominator on the path from a node up to its root, which is left out.
+    #[inline(always)]
     fn eval(&mut self, node: usize, semi: &[usize]) -> usize {
         let mut at = node;
         while let Some(ancestor) = self.ancestor[at]

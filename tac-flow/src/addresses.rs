@@ -17,8 +17,10 @@ pub(crate) fn visit_escaping(proc: &Proc, stmt: &Stmt, visit: &mut impl FnMut(Va
         stmt.visit_vars(visit);
         return;
     }
-    for var in stmt.locations() {
-        visit(var);
+    if matches!(stmt.op, Op::Addr | Op::Call) {
+        for var in stmt.locations() {
+            visit(var);
+        }
     }
     // An array as an operand is its address, as in `p = a + 4`. As the base of `x = a[i]` it gives nothing away.
     let operands = match stmt.op {

@@ -10,7 +10,7 @@ use tac_ir::{
 
 use crate::CallGraph;
 use crate::addresses::{Addresses, as_global};
-use crate::pointers::{goes_through_pointer, is_pointer, stored_array};
+use crate::pointers::{goes_through_pointer, is_pointer, stored_array, written_by_name};
 use crate::points_to::Heap;
 
 /// A set of globals, by their handles in [`Header::globals`].
@@ -272,7 +272,7 @@ impl Effects {
                 }
                 summary.reads_memory |= is_by(Mode::Ref, proc, var);
             }
-            for var in stmt.defs().chain(array) {
+            for var in written_by_name(proc, stmt) {
                 if let Some(global) = globals[var.index()] {
                     summary.writes.insert(global);
                     summary.writes_memory |= self.addresses.in_memory(global);
@@ -319,14 +319,18 @@ impl Effects {
         if self.is_volatile(proc, stmt) {
             return Some(&ANYTHING);
         }
-        if let Some(callee) = self.calls.find(stmt.callee()?) {
-            return Some(&self.summaries[callee]);
+        Some(self.of_call(stmt, stmt.callee()?))
+    }
+
+    fn of_call(&self, call: &Stmt, callee: &str) -> &Summary {
+        if let Some(callee) = self.calls.find(callee) {
+            return &self.summaries[callee];
         }
-        if stmt.is_indirect() {
-            return Some(&self.indirect_call);
+        if call.is_indirect() {
+            return &self.indirect_call;
         }
-        let may_pass_address = stmt.uses().next().is_some();
-        Some(&self.missing_code[usize::from(may_pass_address)])
+        let may_pass_address = call.uses().next().is_some();
+        &self.missing_code[usize::from(may_pass_address)]
     }
 
     /// Whether a statement may evaluate an argument by name, which can change its other operands as it reads them.
@@ -336,6 +340,7 @@ impl Effects {
     }
 
     /// Whether any procedure has a formal by name.
+    #[inline]
     pub fn passes_by_name(&self) -> bool {
         self.addresses.passes_by_name
     }
@@ -361,7 +366,7 @@ impl Effects {
             if let Some(callee) = self.hidden(proc, stmt) {
                 written.add(&callee.writes);
             }
-            for var in stmt.defs().chain(stored_array(proc, stmt)) {
+            for var in written_by_name(proc, stmt) {
                 if let Some(global) = as_global(header, proc, var) {
                     written.insert(global);
                 }
@@ -371,6 +376,7 @@ impl Effects {
     }
 
     /// Whether a variable that has just been assigned is sure to give that value back.
+    #[inline]
     pub(crate) fn reads_back(&self, proc: &Proc, var: Var) -> bool {
         match proc.vars[var].scope {
             // It may stand for another cell by the time it is read, or for an expression, which cannot be assigned.

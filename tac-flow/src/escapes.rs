@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use tac_ir::{EntityRef, Header, Mode, Op, Proc, Scope, Stmt, Var};
 
 use crate::addresses::{as_global, has_address, visit_escaping};
-use crate::pointers::{goes_through_pointer, is_pointer, stored_array, writes_cells};
-use crate::{Effects, Summary};
+use crate::pointers::{goes_through_pointer, is_pointer, writes_cells, written_by_name};
+use crate::{Effects, Summary, Surroundings};
 
 /// How one variable can be reached. The methods of [`Escapes`] say what each field means.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,6 +76,20 @@ impl Escapes {
             });
         }
         escapes
+    }
+
+    /// Adds what the other parts do, if the procedure is a part of a longer one.
+    pub(crate) fn add_surroundings(&mut self, surroundings: &Surroundings) {
+        for var in &surroundings.in_memory {
+            self.reach[var.index()].in_memory = true;
+        }
+        for var in &surroundings.live_out {
+            self.reach[var.index()].is_live_out = true;
+        }
+        // They may read these without naming them.
+        for reach in &mut self.reach {
+            reach.is_live_out |= reach.in_memory || reach.is_global;
+        }
     }
 
     /// Records that the SSA overlay cannot list a variable's uses, so that anything has to be taken to read it.
@@ -163,7 +177,7 @@ impl Escapes {
         if writes_cells(stmt) && goes_through_pointer(proc, stmt) {
             return true;
         }
-        let mut written = stmt.defs().chain(stored_array(proc, stmt));
+        let mut written = written_by_name(proc, stmt);
         written.any(|written| self.may_be_aliases(written, var))
     }
 
@@ -213,7 +227,7 @@ impl Escapes {
             Op::Store | Op::Fill if goes_through_pointer(proc, stmt) => return true,
             _ => {}
         }
-        let mut written = stmt.defs().chain(stored_array(proc, stmt));
+        let mut written = written_by_name(proc, stmt);
         written.any(|var| self.in_memory(var))
     }
 }

@@ -11,13 +11,14 @@ use tac_ir::{Header, Note, Patch, Proc, Stmt};
 use crate::objects::Objects;
 use crate::points_to::Footprints;
 use crate::ranges::least_offsets;
-use crate::{Effects, Escapes, Numbering, Ssa, Users};
+use crate::{Effects, Escapes, Numbering, Ssa, Surroundings, Users};
 
 /// The analyses of one procedure that have been built so far.
 #[derive(Default)]
 pub struct Analyses {
     flow: FlowAnalyses,
     values: ValueAnalyses,
+    surroundings: Option<Surroundings>,
 }
 
 /// Those that only a change of the flow graph outdates.
@@ -44,6 +45,14 @@ struct ValueAnalyses {
 }
 
 impl Analyses {
+    /// None yet, of what is only a part of a procedure.
+    pub fn of_part(surroundings: Surroundings) -> Self {
+        Self {
+            surroundings: Some(surroundings),
+            ..Self::default()
+        }
+    }
+
     /// Applies a patch to the procedure, drops what that outdates, and gives the patch's notes.
     pub fn apply(
         &mut self,
@@ -115,6 +124,12 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Whether this is only a part of a procedure, so that its variables may hold anything at its entry.
+    #[inline]
+    pub fn is_part(&self) -> bool {
+        self.analyses.surroundings.is_some()
+    }
+
     /// The flow graph.
     #[inline]
     pub fn cfg(&self) -> &'a Cfg {
@@ -163,6 +178,9 @@ impl<'a> Facts<'a> {
 
     fn find_escapes(&self) -> Escapes {
         let mut escapes = Escapes::new(self.header, self.effects, self.proc);
+        if let Some(surroundings) = &self.analyses.surroundings {
+            escapes.add_surroundings(surroundings);
+        }
         // Only building the overlay shows which variables have too many phis.
         if Ssa::may_tangle(self) {
             let ssa = self
@@ -180,11 +198,18 @@ impl<'a> Facts<'a> {
     /// The value of each use and definition.
     #[inline]
     pub fn ssa(&self) -> &'a Ssa {
+        match self.analyses.values.ssa.get() {
+            Some(ssa) => ssa,
+            None => self.build_ssa(),
+        }
+    }
+
+    #[cold]
+    fn build_ssa(&self) -> &'a Ssa {
+        // Finding the escapes may build the overlay too.
         let escapes = self.escapes();
-        self.analyses
-            .values
-            .ssa
-            .get_or_init(|| Ssa::new(self, escapes))
+        let ssa = &self.analyses.values.ssa;
+        ssa.get_or_init(|| Ssa::new(self, escapes))
     }
 
     /// The uses of each value.

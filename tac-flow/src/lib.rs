@@ -3,7 +3,7 @@
 //! There are two halves. [`tables`] and `dag` are the textbook's analyses, which `annotate` writes into the IR for a user
 //! to read. The rest serves the passes. For the whole program, read `calls`, `addresses` and `effects`. For one procedure,
 //! `facts` hands out `escapes`, `ssa`, `objects` and `numbering`. `unset` finds the variables that are live at the entry,
-//! and `ranges` between which integers a value lies.
+//! and `ranges` between which integers a value lies. `surroundings` lets them all work on a part of a procedure.
 //!
 //! # Aliases
 //!
@@ -37,6 +37,7 @@ mod points_to;
 mod ranges;
 pub mod schedule;
 mod ssa;
+mod surroundings;
 pub mod tables;
 pub mod trees;
 mod unknown_pointers;
@@ -54,5 +55,6 @@ pub use objects::Object;
 pub use points_to::PointsTo;
 pub use ranges::{Decision, Ground, Interval, Ranges};
 pub use ssa::{Def, Point, Ssa, User, Users, Val};
+pub use surroundings::Surroundings;
 pub use tables::is_pure;
 pub use unset::{read_before_set, read_by_name_before_set};

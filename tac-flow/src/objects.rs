@@ -69,7 +69,7 @@ impl Objects {
             (Def::Entry, Some(var)) if facts.proc.vars[var].kind == Kind::Array => {
                 Some(Object::Named(var))
             }
-            (Def::Entry, _) => Some(Object::Older),
+            (Def::Entry, _) if !facts.is_part() => Some(Object::Older),
             _ => Some(Object::Unknown),
         };
         let mut objects = Self((0..ssa.count()).map(Val::new).map(initial).collect());

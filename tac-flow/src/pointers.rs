@@ -29,3 +29,9 @@ pub(crate) fn stored_array(proc: &Proc, stmt: &Stmt) -> Option<Var> {
     }
     stmt.args[0].var()
 }
+
+/// The variables that a statement assigns, and the array that it stores to by name.
+#[inline]
+pub(crate) fn written_by_name(proc: &Proc, stmt: &Stmt) -> impl Iterator<Item = Var> {
+    stmt.defs().chain(stored_array(proc, stmt))
+}

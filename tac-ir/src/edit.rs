@@ -165,7 +165,7 @@ impl<'a> Edits<'a> {
         let old = &self.proc.labels;
         let series = self
             .labels
-            .get_or_insert_with(|| Series::after(old.iter().map(|label| old.name(label)), "L"));
+            .get_or_insert_with(|| Series::labels(old));
         self.patch
             .labels
             .push((series.next(|name| old.get(name).is_some()), at));

@@ -2,13 +2,19 @@
 
 use smol_str::format_smolstr;
 
-use crate::{Name, Vars};
+use crate::{Labels, Name, Vars};
 
 /// The stem and the number of a name such as `t12`. A number too large to count on from is taken for none.
 fn split_number(name: &str) -> Option<(&str, u64)> {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = stem(name);
     let number: u64 = name[stem.len()..].parse().ok()?;
     (number < 1 << 62).then_some((stem, number))
+}
+
+/// A name without the digits at its end.
+fn stem(name: &str) -> &str {
+    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
+    &name[..name.len() - digits]
 }
 
 /// The temporary into which `if ? goto L` reads the way that it goes. It is no name of the listing's own.
@@ -16,9 +22,12 @@ pub const EITHER_WAY: &str = "_either";
 
 /// Whether a name is spelled like a compiler's temporary: `t1`, `T1`, `_t1`, `$t1`, `t_1`, `tmp1` or `temp1`.
 pub fn is_temporary(name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = stem(name);
     if stem.len() == name.len() {
         return name == EITHER_WAY;
+    }
+    if stem.len() == 1 {
+        return stem.eq_ignore_ascii_case("t");
     }
     let word = stem
         .trim_start_matches(['_', '$', '@', '%'])
@@ -60,6 +69,11 @@ impl Series {
         Self::after(names.filter(|name| is_temporary(name)), "t")
     }
 
+    /// Continues the numbering of a procedure's labels.
+    pub fn labels(labels: &Labels) -> Self {
+        Self::after(labels.iter().map(|label| labels.name(label)), "L")
+    }
+
     /// Continues from the highest of these names, or else starts at 1 with the given stem.
     pub fn after<'a, S: AsRef<str> + ?Sized + 'a>(
         names: impl Iterator<Item = &'a S>,
@@ -78,6 +92,11 @@ impl Series {
     /// Leaves out every number up to this one.
     pub fn skip_past(&mut self, number: u64) {
         self.last = self.last.max(number);
+    }
+
+    /// Leaves out this many numbers.
+    pub fn skip(&mut self, count: usize) {
+        self.last += count as u64;
     }
 
     /// The next name that is not taken.

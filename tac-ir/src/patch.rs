@@ -1,6 +1,6 @@
 //! A finished list of edits, and the one sweep that makes them.
 
-use crate::{Annotations, EntityRef, Header, Label, Name, Note, Proc, Show, Stmt, VarInfo};
+use crate::{Annotations, Header, Label, Name, Note, Proc, Show, Stmt, VarInfo};
 
 /// A line to insert.
 #[derive(Clone, Debug)]
@@ -90,9 +90,7 @@ impl Patch {
         let moves_statements = !self.only_replaces();
         let notes = self.apply_without_renumbering(header, proc);
         if moves_statements {
-            for (at, stmt) in proc.code.iter_mut().enumerate() {
-                stmt.number = first_number.map(|first| first.saturating_add(at as u32));
-            }
+            proc.number_from(first_number);
         }
         notes
     }
@@ -123,7 +121,7 @@ impl Patch {
         } else {
             rebuild(self.edits, proc);
         }
-        remove_unused(&labels_to_check, proc);
+        proc.remove_unused_labels(&labels_to_check);
         self.notes
     }
 
@@ -186,26 +184,45 @@ fn replace_in_place(edits: Vec<Edit>, proc: &mut Proc) {
     }
 }
 
-fn remove_unused(labels: &[Label], proc: &mut Proc) {
-    if labels.is_empty() {
-        return;
-    }
-    let is_named = proc.named_labels();
-    for &label in labels {
-        if !is_named[label.index()] {
-            proc.labels.place(label, None);
-        }
-    }
-}
-
 /// The code as it is rebuilt.
 struct NewCode {
     code: Vec<Stmt>,
     /// The labels that edits put in, each with its position.
     labels: Vec<(Label, usize)>,
+    /// Where the labels of each old position go, as far as the old code has been gone through.
+    moved_to: Vec<usize>,
 }
 
 impl NewCode {
+    /// Takes over the old statements above a position as they are.
+    fn keep(&mut self, old: &mut impl Iterator<Item = Stmt>, end: usize) {
+        let count = end - self.moved_to.len();
+        let first = self.code.len();
+        self.moved_to.extend(first..first + count);
+        self.code.extend(old.take(count));
+    }
+
+    /// Makes the edits at one position, which are in the order of their sides.
+    fn edit(&mut self, mut own: Option<Stmt>, edits: &mut [Edit]) {
+        let above = edits.partition_point(|edit| edit.side == Side::Above);
+        for edit in &mut edits[..above] {
+            self.push(edit.item.take());
+        }
+        self.moved_to.push(self.code.len());
+        let after = edits.partition_point(|edit| edit.side != Side::After);
+        for edit in &mut edits[above..after] {
+            match (edit.side, edit.item.take()) {
+                (Side::Instead, Some(Item::Stmt(stmt))) => own = Some(stmt),
+                (Side::Instead, _) => own = None,
+                (_, item) => self.push(item),
+            }
+        }
+        self.code.extend(own);
+        for edit in &mut edits[after..] {
+            self.push(edit.item.take());
+        }
+    }
+
     fn push(&mut self, item: Option<Item>) {
         match item {
             Some(Item::Stmt(stmt)) => self.code.push(stmt),
@@ -220,47 +237,28 @@ fn rebuild(mut edits: Vec<Edit>, proc: &mut Proc) {
     if !edits.is_sorted_by_key(|edit| (edit.at, edit.side)) {
         edits.sort_by_cached_key(|edit| (edit.at, edit.side));
     }
-    let old = std::mem::take(&mut proc.code);
+    let size = proc.code.len();
+    let mut old = std::mem::take(&mut proc.code).into_iter();
     let inserted = edits
         .iter()
         .filter(|edit| edit.side != Side::Instead)
         .count();
     let mut new = NewCode {
-        code: Vec::with_capacity(old.len() + inserted),
+        code: Vec::with_capacity(size + inserted),
         labels: Vec::new(),
+        moved_to: Vec::with_capacity(size + 1),
     };
-    // Where the labels of each old position go.
-    let mut moved_to = Vec::with_capacity(old.len() + 1);
-    let mut edits = edits.into_iter().peekable();
-    // The end is a position too, without a statement.
-    for (at, stmt) in old.into_iter().map(Some).chain([None]).enumerate() {
-        // Most statements have no edit.
-        if edits.peek().is_none_or(|edit| edit.at as usize != at) {
-            moved_to.push(new.code.len());
-            new.code.extend(stmt);
-            continue;
-        }
-        let mut next_edit = |sides: &[Side]| {
-            edits.next_if(|edit| edit.at as usize == at && sides.contains(&edit.side))
-        };
-        while let Some(edit) = next_edit(&[Side::Above]) {
-            new.push(edit.item);
-        }
-        moved_to.push(new.code.len());
-        while let Some(edit) = next_edit(&[Side::First, Side::Before]) {
-            new.push(edit.item);
-        }
-        let mut own = stmt.map(Item::Stmt);
-        while let Some(edit) = next_edit(&[Side::Instead]) {
-            own = edit.item;
-        }
-        new.push(own);
-        while let Some(edit) = next_edit(&[Side::After]) {
-            new.push(edit.item);
-        }
+    for here in edits.chunk_by_mut(|one, next| one.at == next.at) {
+        new.keep(&mut old, here[0].at as usize);
+        // The end is a position too, without a statement.
+        new.edit(old.next(), here);
+    }
+    if new.moved_to.len() <= size {
+        new.keep(&mut old, size);
+        new.moved_to.push(new.code.len());
     }
     for label in proc.labels.iter() {
-        let position = proc.labels.position(label).map(|at| moved_to[at]);
+        let position = proc.labels.position(label).map(|at| new.moved_to[at]);
         proc.labels.place(label, position);
     }
     for (label, at) in new.labels {

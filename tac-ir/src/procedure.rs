@@ -75,11 +75,15 @@ impl Proc {
     /// Derives [`Stmt::ty`] from the operands, and tells a copy from a conversion. An instruction on registers
     /// states its own type, and is left as it is.
     pub fn infer_type(&self, stmt: &mut Stmt) {
-        if stmt.vars().any(|var| self.vars[var].kind == Kind::Register) {
+        let is_register = |var: Option<Var>| var.is_some_and(|var| self.vars[var].kind == Kind::Register);
+        if is_register(stmt.dest) {
             return;
         }
         let mut of_operands = Type::INT;
         for &arg in &stmt.args {
+            if is_register(arg.var()) {
+                return;
+            }
             of_operands = of_operands.common(self.type_of(arg));
         }
         let of_dest = stmt
@@ -104,6 +108,7 @@ impl Proc {
 
     /// Whether an operation of this type takes an operand as it is. An integer constant has any width that it fits in,
     /// and the address of an array or of a string has any width at all.
+    #[inline]
     pub fn is_of_type(&self, operand: Operand, ty: Type) -> bool {
         if ty != Type::INT32 {
             return self.type_of(operand).arithmetic() == ty;
@@ -184,6 +189,26 @@ impl Proc {
             is_named[label.index()] = true;
         }
         is_named
+    }
+
+    /// Takes those of these labels out of the listing that no jump names.
+    pub fn remove_unused_labels(&mut self, labels: &[Label]) {
+        if labels.is_empty() {
+            return;
+        }
+        let is_named = self.named_labels();
+        for &label in labels {
+            if !is_named[label.index()] {
+                self.labels.place(label, None);
+            }
+        }
+    }
+
+    /// Numbers the statements from this one on, or else takes their numbers away.
+    pub fn number_from(&mut self, first: Option<u32>) {
+        for (at, stmt) in self.code.iter_mut().enumerate() {
+            stmt.number = first.map(|first| first.saturating_add(at as u32));
+        }
     }
 
     /// For each variable, whether it is a parameter or some statement mentions it.

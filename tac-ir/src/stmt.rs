@@ -303,13 +303,17 @@ impl Stmt {
         self.is_opaque() && self.callee().is_some_and(|name| name == DOTS)
     }
 
+    /// How the arguments lie in a call's operands. Any other statement has none.
+    #[inline]
+    fn shapes(&self) -> &[Shape] {
+        self.call.as_ref().map_or(&[], |call| &call.shapes)
+    }
+
     /// A call's arguments, first to last. Those beyond the callee's formals are evaluated and ignored.
+    #[inline]
     pub fn actuals(&self) -> impl Iterator<Item = Actual<'_>> {
         let mut rest = &self.args[..];
-        self.call
-            .iter()
-            .flat_map(|call| &call.shapes)
-            .map(move |shape| {
+        self.shapes().iter().map(move |shape| {
                 let own;
                 (own, rest) = rest.split_at(shape.operands());
                 match (shape, own) {
@@ -331,7 +335,7 @@ impl Stmt {
             _ => {}
         }
         let mut next = 0;
-        for shape in self.call.iter().flat_map(|call| &call.shapes) {
+        for shape in self.shapes() {
             match shape {
                 Shape::Variable => roles[next] = Role::Location,
                 Shape::Cell(_) => roles[next] = Role::Base,
@@ -343,9 +347,9 @@ impl Stmt {
     }
 
     /// The thunks among a call's arguments.
+    #[inline]
     pub fn thunks(&self) -> impl Iterator<Item = &Thunk> {
-        let shapes = self.call.iter().flat_map(|call| &call.shapes);
-        shapes.filter_map(|shape| {
+        self.shapes().iter().filter_map(|shape| {
             if let Shape::Thunk(thunk) = shape {
                 Some(thunk)
             } else {
@@ -428,16 +432,23 @@ impl Stmt {
     }
 
     /// As [`Stmt::visit`], to change them.
+    #[inline]
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
         if self.call.is_some() {
-            for stmt in self.thunks_mut().flat_map(|thunk| &mut thunk.code) {
-                stmt.visit_mut(visit);
-            }
+            self.visit_thunks_mut(visit);
         }
         visit(self);
     }
 
+    #[inline(never)]
+    fn visit_thunks_mut(&mut self, visit: &mut impl FnMut(&mut Stmt)) {
+        for stmt in self.thunks_mut().flat_map(|thunk| &mut thunk.code) {
+            stmt.visit_mut(visit);
+        }
+    }
+
     /// Visits every variable that it mentions, in its thunks too.
+    #[inline]
     pub fn visit_vars(&self, visit: &mut impl FnMut(Var)) {
         self.visit(&mut |stmt| {
             for var in stmt.uses() {
@@ -461,6 +472,7 @@ impl Stmt {
     }
 
     /// The variables whose locations it takes: the `x` of `&x`, and those that it passes by `ref` or by `name`.
+    #[inline]
     pub fn locations(&self) -> impl Iterator<Item = Var> {
         let addressed = match (self.op, &self.args[..]) {
             (Op::Addr, [only]) => only.var(),

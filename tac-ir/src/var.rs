@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
@@ -91,7 +91,10 @@ pub const INTEGER_WIDTHS: [(&str, u8); 3] = [("char", 1), ("short", 2), ("long",
 
 /// A table of variables, each with a name of its own. It may hold some that the code no longer mentions.
 #[derive(Clone, Debug, Default)]
-pub struct Vars(IndexMap<Name, VarInfo, FxBuildHasher>);
+pub struct Vars {
+    names: IndexSet<Name, FxBuildHasher>,
+    infos: Vec<VarInfo>,
+}
 
 impl Vars {
     /// The variable of this name, which starts as a local integer if it is new.
@@ -101,15 +104,27 @@ impl Vars {
             .unwrap_or_else(|| self.declare(name.into(), VarInfo::default()))
     }
 
+    /// Makes room for this many more.
+    pub fn reserve(&mut self, count: usize) {
+        self.names.reserve(count);
+        self.infos.reserve(count);
+    }
+
     /// Adds a variable, or describes anew the one that has this name.
     pub fn declare(&mut self, name: Name, info: VarInfo) -> Var {
-        Var::new(self.0.insert_full(name, info).0)
+        let (index, is_new) = self.names.insert_full(name);
+        if is_new {
+            self.infos.push(info);
+        } else {
+            self.infos[index] = info;
+        }
+        Var::new(index)
     }
 
     /// Gives a variable a name that no other has.
     pub fn rename(&mut self, var: Var, name: Name) {
         assert!(
-            self.0.replace_index(var.index(), name).is_ok(),
+            self.names.replace_index(var.index(), name).is_ok(),
             "the new name is taken"
         );
     }
@@ -117,27 +132,24 @@ impl Vars {
     /// The variable of this name, if there is one.
     #[inline]
     pub fn get(&self, name: &str) -> Option<Var> {
-        self.0.get_index_of(name).map(Var::new)
+        self.names.get_index_of(name).map(Var::new)
     }
 
     /// A variable's name.
     #[inline]
     pub fn name(&self, var: Var) -> &Name {
-        self.0
-            .get_index(var.index())
-            .expect("a variable of this table")
-            .0
+        &self.names[var.index()]
     }
 
     /// How many variables there are.
     #[inline]
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.infos.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.infos.is_empty()
     }
 
     /// Every variable, oldest first.
@@ -151,12 +163,13 @@ impl Index<Var> for Vars {
 
     #[inline]
     fn index(&self, var: Var) -> &VarInfo {
-        &self.0[var.index()]
+        &self.infos[var.index()]
     }
 }
 
 impl IndexMut<Var> for Vars {
+    #[inline]
     fn index_mut(&mut self, var: Var) -> &mut VarInfo {
-        &mut self.0[var.index()]
+        &mut self.infos[var.index()]
     }
 }

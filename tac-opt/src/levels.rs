@@ -1,11 +1,12 @@
 //! The `-O` levels: which groups of passes they run, and in what order.
 //!
 //! The driver skips a pass on a procedure that has not changed since that pass last ran. So a clean-up costs nothing
-//! after a group that found nothing to do.
+//! after a group that found nothing to do. It takes a long procedure in parts, so each level has a step on the whole, in
+//! which constants, copies and expressions get from one part to another.
 
 use crate::settings::Goal;
 use crate::table::PassId::{self, *};
-use Step::{Once, Phase, Polish, Repeat};
+use Step::{Once, Phase, Repeat, Whole};
 
 /// Passes that run in this order.
 type Group = &'static [PassId];
@@ -18,11 +19,9 @@ pub(crate) enum Step {
     Phase(&'static [Group]),
     /// Runs the group until a round changes nothing, for at most this many rounds. Its passes work on procedures.
     Repeat(Group, usize),
-    /// Runs the group once, if the program has fewer than [`POLISH_BELOW`] statements. It finds little more.
-    Polish(Group),
+    /// Runs the group once, and on each procedure as a whole, however long it is.
+    Whole(Group),
 }
-
-pub(crate) const POLISH_BELOW: usize = 5_000;
 
 /// The goal and the steps of a level.
 pub(crate) fn level(name: &str) -> Option<(Goal, &'static [Step])> {
@@ -61,6 +60,9 @@ pub(crate) const CLEAN_UP: Group = &[
     Coalesce,
 ];
 
+/// Those passes of the clean-up that use what is known from far away.
+const FAR: Group = &[ConstProp, Fold, Unreachable, Jumps, CopyProp, Cse, LoadElim, CopyProp, Dce];
+
 /// Only a call by name can be a tail call or be inlined, and a procedure that is a loop can be. Only calls that stay
 /// count for `ipcp`.
 const ACROSS_CALLS: Group = &[Devirtualize, TailCall, DeadProcs, Inline, DeadProcs, Ipcp];
@@ -87,19 +89,21 @@ const COUNTERS: Group = &[IvStrength, CopyProp, Dce, Coalesce, IvElim];
 const FINISH: Group = &[Strength, Jumps, Unreachable, Dce];
 
 const O1: &[Step] = &[
+    Whole(SIMPLIFY),
+    Whole(&[Cse, CopyProp, Dce]),
+    Once(&[Coalesce]),
     Once(SIMPLIFY),
     Once(SHARE),
     Once(SIMPLIFY),
     Once(SHARE),
-    Polish(SIMPLIFY),
-    Polish(SHARE),
     Once(FINISH),
 ];
 
 const O2: &[Step] = &[
     Once(ACROSS_CALLS),
-    Once(&[Scalarize, ConstProp, Fold, Unreachable, Jumps, CopyProp]),
-    Once(SHARE_CELLS),
+    Once(&[Scalarize]),
+    Whole(FAR),
+    Once(&[Coalesce]),
     Once(NESTS),
     Once(CHECKS),
     Once(HOIST),
@@ -108,13 +112,13 @@ const O2: &[Step] = &[
     Once(&[IvStrength, IvMerge]),
     Once(SIMPLIFY),
     Once(&[Dce, IvElim]),
-    Polish(&[Equalities]),
-    Polish(SHARE_CELLS),
-    Polish(CLEAN_UP),
-    Polish(COUNTERS),
+    Once(&[Equalities]),
+    Once(SHARE_CELLS),
+    Once(CLEAN_UP),
+    Once(COUNTERS),
     // A power that has become a product may be one that is there already.
-    Polish(&[Strength]),
-    Polish(CLEAN_UP),
+    Once(&[Strength]),
+    Once(CLEAN_UP),
     Once(&[Sink, Strength, Jumps, Unreachable, Layout]),
 ];
 
@@ -131,7 +135,9 @@ const O3: &[Step] = &[
     Phase(&[ACROSS_CALLS, &[Returns]]),
     // An object that was only reached through another is free once that has become scalars.
     Phase(&[&[Scalarize], CHECKS]),
-    Phase(&[&[Scalarize]]),
+    Once(&[Scalarize]),
+    Whole(FAR),
+    Phase(&[]),
     // 2. Loops. What the first round hoists may decide branches, and so free more.
     Phase(&[NESTS, HOIST, AFTER_HOIST]),
     Phase(&[&[Equalities], CHECKS, HOIST, AFTER_HOIST]),
@@ -151,7 +157,9 @@ const O3: &[Step] = &[
 const OS: &[Step] = &[
     Repeat(CLEAN_UP, 2),
     Phase(&[ACROSS_CALLS]),
-    Once(&[Scalarize, Reassociate, Fuse]),
+    Once(&[Scalarize]),
+    Whole(FAR),
+    Once(&[Reassociate, Fuse]),
     Once(COUNTERS),
     Once(CHECKS),
     Once(&[Hoist]),
@@ -171,6 +179,7 @@ mod tests {
             let Repeat(group, _) = step else { continue };
             for id in group {
                 assert!(matches!(id.pass().run, Run::Proc(_)), "{id:?} is repeated");
+                assert!(!id.pass().whole, "{id:?} is repeated on parts");
             }
         }
     }

@@ -10,6 +10,9 @@ use crate::table::{Pass, PassId, ProgramPass, Run};
 /// Below this many statements, starting threads costs more than it saves.
 const THREADS_FROM: usize = 20_000;
 
+/// A part this long has few statements near its ends, and its analyses still fit in the processor's cache.
+const PART_SIZE: usize = 1_000;
+
 /// The passes to run, and how.
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -27,6 +30,8 @@ pub struct Plan {
     pub system: Option<System>,
     /// How many statements a program needs for its procedures to be spread over threads.
     pub threads_from: usize,
+    /// About how many statements there are in each of the parts into which a level cuts a long procedure.
+    pub part_size: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +64,23 @@ pub(crate) fn is_own_pass(name: &str) -> bool {
 pub(crate) struct Cycle {
     pub(crate) passes: Vec<PassId>,
     pub(crate) rounds: usize,
+    /// Whether they see each procedure whole, however long it is.
+    pub(crate) is_whole: bool,
+}
+
+impl Cycle {
+    fn once(pass: PassId, is_whole: bool) -> Self {
+        Self {
+            passes: vec![pass],
+            rounds: 1,
+            is_whole: is_whole || pass.pass().whole,
+        }
+    }
+}
+
+/// The runs of a stage's cycles that are all on whole procedures, or all on parts.
+pub(crate) fn legs(stage: &[Cycle]) -> impl Iterator<Item = &[Cycle]> {
+    stage.chunk_by(|one, next| one.is_whole == next.is_whole)
 }
 
 impl Plan {
@@ -95,6 +117,7 @@ impl Plan {
             time_passes: false,
             system: None,
             threads_from: THREADS_FROM,
+            part_size: PART_SIZE,
         }
     }
 
@@ -123,7 +146,7 @@ impl Plan {
             Choice::Named(passes) => {
                 for named in passes {
                     match named {
-                        Named::BuiltIn(pass) => self.add_cycle(&[*pass], 1, program, &mut stages),
+                        Named::BuiltIn(pass) => self.add_cycle(Cycle::once(*pass, true), program, &mut stages),
                         Named::Own(path) => stages.push(Stage::Own(path)),
                     }
                 }
@@ -138,29 +161,29 @@ impl Plan {
     }
 
     fn add_step(&self, step: Step, program: &Program, stages: &mut Vec<Stage>) {
-        let passes = match step {
-            Step::Polish(_) if size(program) >= levels::POLISH_BELOW => return,
-            Step::Once(group) | Step::Polish(group) => group.to_vec(),
-            Step::Phase(groups) => [&groups.concat(), levels::CLEAN_UP].concat(),
-            Step::Repeat(group, rounds) => return self.add_cycle(group, rounds, program, stages),
+        let (passes, is_whole) = match step {
+            Step::Once(group) => (group.to_vec(), false),
+            Step::Whole(group) => (group.to_vec(), true),
+            Step::Phase(groups) => ([&groups.concat(), levels::CLEAN_UP].concat(), false),
+            Step::Repeat(group, rounds) => {
+                let cycle = Cycle {
+                    passes: group.to_vec(),
+                    rounds,
+                    is_whole: false,
+                };
+                return self.add_cycle(cycle, program, stages);
+            }
         };
         for pass in passes {
-            self.add_cycle(&[pass], 1, program, stages);
+            self.add_cycle(Cycle::once(pass, is_whole), program, stages);
         }
     }
 
     /// Cycles on procedures that follow one another make one stage.
-    fn add_cycle(
-        &self,
-        passes: &[PassId],
-        rounds: usize,
-        program: &Program,
-        stages: &mut Vec<Stage>,
-    ) {
-        let mut passes = passes.to_vec();
-        passes.retain(|id| self.refusal(id.pass(), program).is_none());
-        let Some(&first) = passes.first() else { return };
-        let cycle = Cycle { passes, rounds };
+    fn add_cycle(&self, mut cycle: Cycle, program: &Program, stages: &mut Vec<Stage>) {
+        let may_run = |id: &PassId| self.refusal(id.pass(), program).is_none();
+        cycle.passes.retain(may_run);
+        let Some(&first) = cycle.passes.first() else { return };
         match (first.pass().run, stages.last_mut()) {
             (Run::Program(run), _) => stages.push(Stage::OnProgram(first, run)),
             (Run::Proc(_), Some(Stage::OnProcedures(cycles))) => cycles.push(cycle),

@@ -19,6 +19,8 @@ pub struct Pass {
     pub(crate) machine: bool,
     /// One run changes a loop only once, so it runs again until nothing changes.
     pub(crate) repeats: bool,
+    /// It has to see where a procedure starts and ends, so it never runs on a part.
+    pub(crate) whole: bool,
 }
 
 /// How a pass is run.
@@ -84,6 +86,7 @@ macro_rules! table {
                 local: false,
                 machine: false,
                 repeats: false,
+                whole: false,
             }
         }),*];
     };
@@ -122,17 +125,17 @@ table! {
     Equalities  "equalities"  Proc    equalities  []              "Equality propagation: behind a test that shows a variable to be a constant, compute with that";
     Thread      "thread"      Proc    thread      []              "Jump threading: send a path that decides a later test straight to the outcome";
     AndOr       "and-or"      Proc    and_or      []              "Short-circuit evaluation: test the two halves of a compound condition one after the other";
-    Returns     "returns"     Proc    returns     []              "Return elimination: let a procedure without a result run off its end";
+    Returns     "returns"     Proc    returns     [whole]         "Return elimination: let a procedure without a result run off its end";
     Reassociate "reassociate" Proc    reassociate [local]         "Reassociation: compute an integer from one that is a constant away";
     Rename      "rename"      Proc    rename      []              "Variable renaming: give a value a name of its own where the reuse of a name keeps a copy alive";
-    Scalarize   "scalarize"   Proc    scalarize   []              "Scalar replacement of aggregates: turn the cells of a small local object into variables";
+    Scalarize   "scalarize"   Proc    scalarize   [whole]         "Scalar replacement of aggregates: turn the cells of a small local object into variables";
     Sink        "sink"        Proc    sink        []              "Code sinking: move a computation down to the one branch that uses it";
     TailDup     "tail-dup"    Proc    tail_dup    []              "Tail duplication: replace a jump by a copy of the short code that it leads to";
     Layout      "layout"      Proc    layout      []              "Basic block reordering: order the blocks so that frequent jumps fall away";
     Devirtualize "devirtualize" Program devirtualize []           "Devirtualization: call a procedure by name where a call through an address can reach no other";
     Inline      "inline"      Program inline      []              "Inline expansion, or inlining: put a procedure's body in the place of a call to it";
     Ipcp        "ipcp"        Program ipcp        []              "Interprocedural constant propagation: carry constants across calls, and drop unused parameters";
-    TailCall    "tail-call"   Proc    tail_call   []              "Tail recursion elimination: turn a procedure's last call to itself into a jump";
+    TailCall    "tail-call"   Proc    tail_call   [whole]         "Tail recursion elimination: turn a procedure's last call to itself into a jump";
     DeadProcs   "dead-procs"  Program dead_procs  []              "Dead procedure elimination: remove the procedures that main never comes to call";
 }
 

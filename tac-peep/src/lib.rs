@@ -23,6 +23,7 @@ mod origins;
 mod rule;
 mod simplify;
 mod term;
+mod variants;
 mod unreachable;
 mod window;
 

@@ -5,14 +5,12 @@
 //! j = t1 + 3    fits  (x + c) + d => x + (c + d)  with x = i, c = 2, d = 3,  and gives  i + 5
 //! ```
 
-use std::sync::{Arc, OnceLock};
-
 use tac_ir::{Kind, Op, Operand, Operands, Proc, Stmt, Type, Value, Var};
 
-use crate::laws::{TYPES, rules_on};
 use crate::origins::{Origins, definition};
 use crate::rule::{Family, Rule};
 use crate::term::Term;
+use crate::variants::{Shape, Variant, exponent_of, variants};
 
 /// An operation to be matched: a statement's, or the test of a branch.
 pub(crate) struct Subject<'a> {
@@ -36,10 +34,10 @@ impl Subject<'_> {
         let variants = variants(family, self.op, self.ty);
         // Finding a definition costs a search, and only the patterns of algebra look into one.
         let looks_through = family == Family::Algebra && !variants.is_empty();
-        let shapes = [0, 1].map(|side| self.shape(side, looks_through));
+        let shapes = [self.shape(0, looks_through), self.shape(1, looks_through)];
+        let are_same = self.args.first() == self.args.last();
         variants
-            .iter()
-            .filter(move |variant| variant.admits(shapes))
+            .admitting(shapes, are_same)
             .filter_map(|variant| Some((&*variant.rule, self.outcome(variant)?)))
     }
 
@@ -215,14 +213,6 @@ fn is_power_of_two(float: f64) -> bool {
     float.is_normal() && float.to_bits().trailing_zeros() >= 52
 }
 
-/// The `k` of the pattern `1 << k`, which matches a constant.
-fn exponent_of(term: &Term) -> Option<&Term> {
-    match term {
-        Term::Apply(Op::Shl, operands) if operands[0] == Term::Number(1) => Some(&operands[1]),
-        _ => None,
-    }
-}
-
 const LETTERS: [char; 8] = ['x', 'y', 'z', 'p', 'c', 'd', 'k', 'n'];
 
 /// What each letter stands for.
@@ -245,71 +235,4 @@ impl Bindings {
     fn bind(&mut self, letter: char, operand: Operand) -> bool {
         *self.0[Self::index(letter)].get_or_insert(operand) == operand
     }
-}
-
-/// What a pattern can tell about an operand at a glance. Most rules are rejected on this alone.
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Any,
-    Constant,
-    Computed(Op),
-}
-
-/// A rule, with the operands of its pattern in one particular order.
-struct Variant {
-    rule: Arc<Rule>,
-    operands: Vec<Term>,
-    shapes: [Shape; 2],
-}
-
-impl Variant {
-    fn new(rule: Arc<Rule>, operands: Vec<Term>) -> Self {
-        let shapes = [0, 1].map(|side| match operands.get(side) {
-            Some(Term::Letter('c' | 'd' | 'n') | Term::Number(_)) => Shape::Constant,
-            Some(term) if exponent_of(term).is_some() => Shape::Constant,
-            Some(Term::Apply(op, _)) => Shape::Computed(*op),
-            _ => Shape::Any,
-        });
-        Self {
-            rule,
-            operands,
-            shapes,
-        }
-    }
-
-    fn admits(&self, shapes: [Shape; 2]) -> bool {
-        self.shapes
-            .iter()
-            .zip(shapes)
-            .all(|(&wanted, found)| wanted == Shape::Any || wanted == found)
-    }
-}
-
-/// Each operator has a list of variants for each of two families.
-fn bucket(family: Family, op: Op) -> usize {
-    op as usize * 2 + family as usize
-}
-
-/// The variants that may fit an operation. Most programs have one type or two, so a type's are made on first use.
-fn variants(family: Family, op: Op, ty: Type) -> &'static [Variant] {
-    static BY_TYPE: [OnceLock<Vec<Vec<Variant>>>; TYPES.len()] =
-        [const { OnceLock::new() }; TYPES.len()];
-    let Some(index) = TYPES.iter().position(|&other| other == ty) else {
-        return &[];
-    };
-    &BY_TYPE[index].get_or_init(|| variants_by_bucket(ty))[bucket(family, op)]
-}
-
-fn variants_by_bucket(ty: Type) -> Vec<Vec<Variant>> {
-    let mut variants = Vec::new();
-    variants.resize_with(Op::ALL.len() * 2, Vec::new);
-    for rule in rules_on(ty).into_iter().map(Arc::new) {
-        for order in rule.pattern.orders() {
-            let Term::Apply(op, operands) = order else {
-                unreachable!("a pattern is an operation")
-            };
-            variants[bucket(rule.family, op)].push(Variant::new(rule.clone(), operands));
-        }
-    }
-    variants
 }

@@ -41,7 +41,7 @@ pub fn simplify(
     let target = header.target();
     let stmt = &proc.code[at];
     let is_operation = stmt.op.is_operator() || stmt.op == Op::Branch;
-    if !is_operation || stmt.uses().next().is_none() {
+    if !is_operation || stmt.op == Op::Copy || stmt.uses().next().is_none() {
         return;
     }
     // With `n` passed by name, `n - n` evaluates it twice, and need not be 0.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use tac_generator::Flavour;
 
 use crate::pipeline::{generators, optimizers};
+use crate::programs::IN_PARTS_OF;
 
 /// Tidies a program, so that the passes which want their loops in a regular form find them.
 const TIDY: &str = "const-prop,copy-prop,dce,coalesce,unreachable,jumps";
@@ -71,6 +72,9 @@ pub fn choose(seed: u64) -> Vec<String> {
     );
     pipelines.push(format!("{optimizer} | {}{ending}", pick(&generators, rng)));
     pipelines.push(format!("{} | tac-peep", pick(&generators, rng)));
+    let level = pick(&["1", "2", "2", "3", "3", "s"], rng);
+    let part_size = pick(&[1, 2, 4, 8, 16], rng);
+    pipelines.push(format!("tac-opt -O{level}{IN_PARTS_OF}{part_size}"));
     pipelines
 }
 

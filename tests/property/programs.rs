@@ -9,6 +9,9 @@ use tac_opt::Plan;
 
 use crate::pipeline::{self, Error};
 
+/// What follows a level, and comes before a number, to cut even a random program into parts. No flag does that.
+pub const IN_PARTS_OF: &str = ", in parts of ";
+
 /// The seeds to try: from `SEED` on, as many as the environment variable `count` says, or else `default`.
 pub fn seeds(count: &str, default: u64) -> Range<u64> {
     let first = setting("SEED").unwrap_or(0);
@@ -52,6 +55,13 @@ pub fn apply(pipeline: &str, program: &Program) -> Result<Option<Program>, Error
     {
         let passes: Vec<_> = passes.split(',').collect();
         return verified(Plan::passes(&passes), program);
+    }
+    if let Some((level, size)) = pipeline.split_once(IN_PARTS_OF) {
+        let mut plan = Plan::level(level.trim_start_matches("tac-opt -O"));
+        if let Ok(plan) = &mut plan {
+            plan.part_size = size.parse().expect("a part's size");
+        }
+        return verified(plan, program);
     }
     let before = json(program);
     let after = pipeline::run(pipeline, &before)?;

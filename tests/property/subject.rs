@@ -7,7 +7,7 @@ use tac_ir::{Form, Kind, Layout, Name, Op, Program, Stmt, Vars};
 use tac_run::{Datum, End, Executable, Inputs, Limit, Limits, Outcome, Reach};
 
 use crate::pipeline::Error;
-use crate::programs::{apply, json, parse};
+use crate::programs::{IN_PARTS_OF, apply, json, parse};
 
 const RUNS: u64 = 4;
 /// A run that takes longer than this is compared as far as it got.
@@ -219,20 +219,23 @@ impl Subject {
         }
     }
 
-    /// Whether `closed-form` changes anything on the way through a pipeline.
+    /// Whether `closed-form` changes anything on the way through a pipeline. A level in parts counts as the level.
     fn gets_closed_form(&self, pipeline: &str) -> bool {
+        let pipeline = pipeline.split(IN_PARTS_OF).next().unwrap_or(pipeline);
+        let pipeline = pipeline.replace(" --steps", "");
         let tools: Vec<_> = pipeline.split(" | ").collect();
-        (0..tools.len()).any(|last| {
-            if !tools[last].starts_with("tac-opt") {
-                return false;
+        for (index, tool) in tools.iter().enumerate() {
+            if !tool.starts_with("tac-opt") {
+                continue;
             }
-            let start = tools[..=last].join(" | ").replace(" --steps", "") + " --steps";
-            let Ok(Some(changed)) = apply(&start, &self.program) else {
-                return false;
-            };
-            let mut steps = changed.steps.iter();
-            steps.any(|step| step.pass == "closed-form" && step.notes.iter().any(|note| !note.held_back))
-        })
+            let with_steps = tools[..=index].join(" | ") + " --steps";
+            if let Ok(Some(changed)) = apply(&with_steps, &self.program)
+                && changed.steps.iter().any(|step| step.pass == "closed-form")
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether it has inputs or results by name. Bril and the Nanjing IR have to read and print those.

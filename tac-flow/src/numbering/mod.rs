@@ -51,7 +51,7 @@ impl Numbering {
         let mut numbering = Self {
             target: facts.header.target(),
             of_value: (0..ssa.count()).map(Num::new).collect(),
-            exprs: Vec::with_capacity(size),
+            exprs: Vec::with_capacity(size + size / 4),
             table: FxHashMap::with_capacity_and_hasher(size, Default::default()),
             computes: vec![None; size],
             accesses: FxHashMap::default(),

@@ -5,6 +5,8 @@
 //! (i + 1) * 4     is  i * 4 + 4       a constant term moves to the outside
 //! ```
 
+use std::hash::{Hash, Hasher};
+
 use tac_ir::{EntityRef, Op, Operand, Type, Var};
 
 use super::{Num, Numbering};
@@ -37,7 +39,7 @@ pub(crate) enum Expr {
 }
 
 /// `left op right`. A unary operator has its operand twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Apply {
     pub(crate) op: Op,
     /// The type that it works on.
@@ -46,6 +48,13 @@ pub(crate) struct Apply {
     pub(crate) result: Type,
     pub(crate) left: Num,
     pub(crate) right: Num,
+}
+
+/// The types seldom tell two expressions apart, and the table is searched for every statement.
+impl Hash for Apply {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.op, self.left, self.right).hash(state);
+    }
 }
 
 impl Apply {

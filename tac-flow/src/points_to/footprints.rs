@@ -375,6 +375,9 @@ fn given(facts: &Facts, heap: &Heap, value: Val) -> Footprint {
     if facts.proc.vars[var].kind == Kind::Array {
         return Footprint::NAMED;
     }
+    if facts.is_part() && ssa.def(value) == Def::Entry {
+        return Footprint::ANYTHING;
+    }
     if escapes.is_private(var) || matches!(ssa.def(value), Def::Stmt(_)) {
         return Footprint::NUMBER;
     }

@@ -10,7 +10,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use tac_blocks::{Block, Lists};
-use tac_ir::{Op, Type};
+use tac_ir::{EntityRef, Op, Type};
 
 use super::{Place, Term};
 use crate::numbering::Expr;
@@ -44,11 +44,14 @@ pub(super) struct Bounds<'a> {
     on_edges: Lists<Block, (Block, Bound)>,
     /// For each subject, its bounds in the order of a walk down the dominator tree.
     in_blocks: FxHashMap<Num, Vec<Scoped>>,
+    /// For each number, whether any test bounds it. Most have none, and need no search.
+    is_subject: Vec<bool>,
 }
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(facts: &Facts<'a>) -> Self {
-        let mut on_edges = Vec::new();
+        let mut on_edges = Vec::with_capacity(2 * facts.cfg().size());
+        let mut is_subject = vec![false; facts.numbering().count()];
         for &block in facts.dominators().preorder() {
             let Some((taken, not_taken)) = facts.cfg().ways(facts.proc, block) else {
                 continue;
@@ -61,6 +64,7 @@ impl<'a> Bounds<'a> {
             let negated = facts.proc.code[at].test.negated;
             for (to, holds) in [(taken, !negated), (not_taken, negated)] {
                 for bound in bounds_of_outcome(facts, at, holds) {
+                    is_subject[bound.subject.index()] = true;
                     on_edges.push((block, (to, bound)));
                 }
             }
@@ -69,6 +73,7 @@ impl<'a> Bounds<'a> {
             facts: *facts,
             on_edges: Lists::new(facts.cfg().size(), on_edges.iter().copied()),
             in_blocks: FxHashMap::default(),
+            is_subject,
         };
         for &block in facts.dominators().preorder() {
             bounds.enter(block);
@@ -97,6 +102,11 @@ impl<'a> Bounds<'a> {
         }
     }
 
+    #[inline]
+    pub(super) fn has_any_on(&self, subject: Num) -> bool {
+        self.is_subject[subject.index()]
+    }
+
     /// The bounds on a value at a place, the nearest first.
     pub(super) fn on(&self, subject: Num, place: Place) -> SmallVec<[Bound; 4]> {
         let mut bounds = SmallVec::new();
@@ -121,8 +131,9 @@ impl<'a> Bounds<'a> {
 
 /// The last of one subject's bounds that holds in a block.
 fn innermost(facts: &Facts, scoped: &[Scoped], block: Block) -> Option<usize> {
-    let start = |block| facts.ssa().start_of(block);
-    let passed = scoped.partition_point(|each| start(each.block) <= start(block));
+    let ssa = facts.ssa();
+    let start = ssa.start_of(block);
+    let passed = scoped.partition_point(|each| ssa.start_of(each.block) <= start);
     let mut index = passed.checked_sub(1)?;
     for _ in 0..MOST_SKIPPED {
         if facts.dominators().dominates(scoped[index].block, block) {

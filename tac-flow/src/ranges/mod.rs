@@ -19,7 +19,7 @@ mod elements;
 mod interval;
 mod relations;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use tac_blocks::Block;
 use tac_ir::{EntityRef, Op, Operand, Type, Value};
 
@@ -42,6 +42,7 @@ enum Term {
 }
 
 impl Term {
+    #[inline]
     fn of(facts: &Facts, num: Num) -> Self {
         let constant = facts.numbering().constant(num);
         let integer = constant.and_then(|constant| Self::constant(facts, constant));
@@ -130,8 +131,10 @@ pub enum Ground {
 pub struct Ranges<'a> {
     facts: Facts<'a>,
     bounds: Bounds<'a>,
-    /// The ranges of the phis on which some test depends.
-    phis: FxHashMap<Val, Interval>,
+    /// For each number, the type in which it computes, unless it is a float or a version of memory.
+    types: Vec<Option<Type>>,
+    /// For each value, its range if it is a phi on which some test depends.
+    phis: Vec<Option<Interval>>,
     /// How far some counters can get from their first values before an access traps.
     walks: FxHashMap<Val, i64>,
 }
@@ -142,10 +145,12 @@ impl<'a> Ranges<'a> {
         if !facts.header.target().spells_wide_constants && facts.header.integer == Type::INT {
             return None;
         }
+        let numbers = (0..facts.numbering().count()).map(Num::new);
         let mut ranges = Self {
             facts: *facts,
             bounds: Bounds::new(facts),
-            phis: FxHashMap::default(),
+            types: numbers.map(|num| integer_type(facts, num)).collect(),
+            phis: vec![None; facts.ssa().count()],
             walks: FxHashMap::default(),
         };
         ranges.walks = ranges.longest_walks();
@@ -240,22 +245,30 @@ impl<'a> Ranges<'a> {
 
     /// Finds the ranges of the phis. They start empty, and only grow until nothing more comes in.
     fn solve(&mut self) {
-        let phis = self.tested_phis();
-        self.phis = phis
-            .iter()
-            .map(|&(phi, _)| (phi, Interval::EMPTY))
-            .collect();
-        if !(0..MOST_SWEEPS).any(|_| !self.grow(&phis)) {
+        let mut phis = self.tested_phis();
+        for &(phi, _) in &phis {
+            self.phis[phi.index()] = Some(Interval::EMPTY);
+        }
+        let mut has_grown = self.grow(&phis);
+        // Nothing has been widened yet, so a phi that may already be anything will stay so.
+        phis.retain(|&(phi, ty)| self.of_phi(phi) != Interval::of_type(ty));
+        for _ in 1..MOST_SWEEPS {
+            has_grown = has_grown && self.grow(&phis);
+        }
+        if has_grown {
             // Ranges that are still growing are too small.
-            self.phis.clear();
+            self.phis.fill(None);
             return;
         }
         for _ in 0..NARROWING_SWEEPS {
-            for &(phi, ty) in &phis {
-                let narrower = self.phis[&phi].intersection(self.incoming(phi, ty));
-                self.phis.insert(phi, narrower);
+            if !self.narrow(&phis) {
+                break;
             }
         }
+    }
+
+    fn of_phi(&self, phi: Val) -> Interval {
+        self.phis[phi.index()].expect("some test depends on it")
     }
 
     /// Goes once over the phis, and says whether any range has grown.
@@ -264,7 +277,10 @@ impl<'a> Ranges<'a> {
         let rank = |block| self.facts.dominators().rank(block);
         let mut has_grown = false;
         for &(phi, ty) in phis {
-            let old = self.phis[&phi];
+            let old = self.of_phi(phi);
+            if old == Interval::of_type(ty) {
+                continue;
+            }
             let mut new = old.join(self.incoming(phi, ty));
             if new == old {
                 continue;
@@ -274,10 +290,22 @@ impl<'a> Ranges<'a> {
             if closes_cycle {
                 new = old.widened(new, ty);
             }
-            self.phis.insert(phi, new);
+            self.phis[phi.index()] = Some(new);
             has_grown = true;
         }
         has_grown
+    }
+
+    /// Goes once over the phis, and says whether any range has shrunk.
+    fn narrow(&mut self, phis: &[(Val, Type)]) -> bool {
+        let mut has_shrunk = false;
+        for &(phi, ty) in phis {
+            let old = self.of_phi(phi);
+            let new = old.intersection(self.incoming(phi, ty));
+            self.phis[phi.index()] = Some(new);
+            has_shrunk |= new != old;
+        }
+        has_shrunk
     }
 
     /// The range of all that comes into a phi.
@@ -293,6 +321,9 @@ impl<'a> Ranges<'a> {
             let term = Term::of(facts, facts.numbering().of(arg));
             let range = self.range(term, Place::edge(pred, join));
             all = all.join(range);
+            if all == Interval::of_type(ty) && self.walks.is_empty() {
+                return all;
+            }
             if !facts.dominators().dominates(join, pred) {
                 first = first.join(range);
             }
@@ -318,12 +349,13 @@ impl<'a> Ranges<'a> {
                 pending.extend(operands.map(|&value| numbering.of(value)));
             }
         }
-        let mut seen = FxHashSet::default();
+        let mut is_seen = vec![false; numbering.count()];
         let mut phis = Vec::new();
         while let Some(num) = pending.pop() {
-            if !seen.insert(num) {
+            if is_seen[num.index()] {
                 continue;
             }
+            is_seen[num.index()] = true;
             let Some(ty) = self.integer_type(num) else {
                 continue;
             };
@@ -360,20 +392,9 @@ impl<'a> Ranges<'a> {
         matches!(self.facts.ssa().def(leaf), Def::Phi(_)).then_some(leaf)
     }
 
-    /// The type in which a value computes, unless it is a float or a version of memory.
+    #[inline]
     fn integer_type(&self, num: Num) -> Option<Type> {
-        let facts = &self.facts;
-        let ty = match facts.numbering().expr(num) {
-            None => {
-                let var = facts.ssa().var(Val::new(num.index()))?;
-                facts.proc.type_of(var.into())
-            }
-            Some(Expr::Constant(constant)) => facts.proc.type_of(constant),
-            Some(Expr::Offset { ty, .. } | Expr::Load { ty, .. }) => ty,
-            Some(Expr::Apply(apply)) => apply.result,
-            Some(_) => Type::INT,
-        };
-        (!ty.is_float()).then_some(ty.arithmetic())
+        self.types[num.index()]
     }
 
     fn range(&self, term: Term, place: Place) -> Interval {
@@ -391,6 +412,9 @@ impl<'a> Ranges<'a> {
         };
         let defined = self.by_definition(num, place, effort);
         let mut range = defined.unwrap_or(Interval::of_type(ty));
+        if !self.bounds.has_any_on(num) {
+            return range;
+        }
         // The outermost come first, so that `x != 0` finds the end that `x >= 0` has left.
         for bound in self.bounds.on(num, place).into_iter().rev() {
             let other = match bound.other {
@@ -404,7 +428,7 @@ impl<'a> Ranges<'a> {
 
     fn by_definition(&self, num: Num, place: Place, effort: Effort) -> Option<Interval> {
         let Some(expr) = self.facts.numbering().expr(num) else {
-            return self.phis.get(&Val::new(num.index())).copied();
+            return self.phis[num.index()];
         };
         let effort = Effort {
             levels: effort.levels.checked_sub(1)?,
@@ -433,8 +457,24 @@ impl<'a> Ranges<'a> {
         if apply.ty.is_float() || self.integer_type(apply.left).is_none() {
             return None;
         }
-        let [left, right] = [apply.left, apply.right]
-            .map(|operand| self.search(Term::of(&self.facts, operand), place, effort));
+        let left = self.search(Term::of(&self.facts, apply.left), place, effort);
+        let right = self.search(Term::of(&self.facts, apply.right), place, effort);
         left.apply(apply.op, apply.ty, right)
     }
 }
+
+    /// The type in which a value computes, unless it is a float or a version of memory.
+    fn integer_type(facts: &Facts, num: Num) -> Option<Type> {
+        let ty = match facts.numbering().expr(num) {
+            None => {
+                let var = facts.ssa().var(Val::new(num.index()))?;
+                facts.proc.type_of(var.into())
+            }
+            Some(Expr::Constant(constant)) => facts.proc.type_of(constant),
+            Some(Expr::Offset { ty, .. } | Expr::Load { ty, .. }) => ty,
+            Some(Expr::Apply(apply)) => apply.result,
+            Some(_) => Type::INT,
+        };
+        (!ty.is_float()).then_some(ty.arithmetic())
+    }
+

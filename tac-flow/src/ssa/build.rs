@@ -2,7 +2,7 @@
 //! frontiers, and walk down the dominator tree with the current value of each place.
 
 use rustc_hash::FxHashMap;
-use tac_blocks::Lists;
+use tac_blocks::{Block, Lists};
 use tac_ir::{EntityRef, Kind};
 
 use super::{BlockInfo, Def, Info, Place, Point, Ssa, flag};
@@ -12,7 +12,6 @@ impl Ssa {
     pub(crate) fn new(facts: &Facts, escapes: &Escapes) -> Self {
         let mut ssa = Self::with_entry_values(facts, escapes);
         let writes = ssa.writes(facts, escapes);
-        ssa.find_singles(facts, escapes, &writes);
         let phis = ssa.place_phis(facts, &writes);
         ssa.rename(facts, &writes, &phis);
         ssa
@@ -24,25 +23,19 @@ impl Ssa {
         let code = &facts.proc.code;
         let flags = flags(facts, escapes);
         let mut values = Vec::with_capacity(flags.len() + 2 * code.len());
-        for place in (0..flags.len()).map(Place::new) {
-            values.push(Info {
-                place,
-                def: Def::Entry,
-                block: cfg.entry(),
-                since: Point(0),
-            });
-        }
-        let mut spans = Vec::with_capacity(code.len());
+        values.extend((0..flags.len()).map(|place| Info {
+            place: Place::new(place),
+            def: Def::Entry,
+            block: cfg.entry(),
+            since: Point(0),
+        }));
+        let mut spans = vec![(0, 0); code.len()];
         let mut operands = 0;
-        for stmt in code {
+        for (span, stmt) in spans.iter_mut().zip(code) {
             let first = operands;
             operands += stmt.args.len() as u32;
-            spans.push((first, operands));
+            *span = (first, operands);
         }
-        let dominators = facts.dominators();
-        let edges = cfg
-            .edges()
-            .filter(|&(from, _)| dominators.is_reachable(from));
         Self {
             values,
             flags,
@@ -52,12 +45,22 @@ impl Ssa {
             cells: vec![None; code.len()],
             before: vec![Point(0); code.len()],
             blocks: vec![BlockInfo::default(); cfg.size()],
-            preds: Lists::new(cfg.size(), edges.map(|(from, to)| (to, from))),
+            preds: reachable_preds(facts),
             incoming: Vec::new(),
+            singles: Vec::new(),
             timelines: Lists::new(0, std::iter::empty()),
             clobbers: FxHashMap::default(),
         }
     }
+}
+
+fn reachable_preds(facts: &Facts) -> Lists<Block, Block> {
+    let (cfg, dominators) = (facts.cfg(), facts.dominators());
+    if dominators.preorder().len() == cfg.size() {
+        return cfg.all_preds().clone();
+    }
+    let edges = cfg.edges().filter(|&(from, _)| dominators.is_reachable(from));
+    Lists::new(cfg.size(), edges.map(|(from, to)| (to, from)))
 }
 
 /// The flags of each place: which epochs clobber it, and whether it is an array.

@@ -101,7 +101,9 @@ pub struct Ssa {
     preds: Lists<Block, Block>,
     /// Phi by phi, what each predecessor brings: the place's own value, or the epoch that clobbers it.
     incoming: Vec<Val>,
-    /// For each place, the points at which its value changes, in order.
+    /// The one value of each variable that has a single definition.
+    singles: Vec<Val>,
+    /// For each other place, the points at which its value changes, in order.
     timelines: Lists<Place, (Point, Val)>,
     /// The value that an epoch leaves in a place. There is one only if some statement reads it.
     clobbers: FxHashMap<(Place, Val), Val>,
@@ -111,6 +113,8 @@ pub struct Ssa {
 struct BlockInfo {
     start: Point,
     end: Point,
+    /// The first point after all the blocks that it dominates.
+    beyond: Point,
     /// Where its phis start and end among the values.
     phis: (u32, u32),
     /// Where the arguments of its phis start in `incoming`.
@@ -223,7 +227,7 @@ impl Ssa {
         self.value_of(place, self.incoming(phi)[self.pred_index(pred, block)])
     }
 
-    #[inline]
+    #[inline(always)]
     fn incoming(&self, phi: Val) -> &[Val] {
         let block = self.block(phi);
         let info = &self.blocks[block.index()];
@@ -285,8 +289,20 @@ impl Ssa {
     #[inline]
     pub fn version(&self, like: Val, point: Point) -> Option<Val> {
         let place = self.values[like.index()].place;
+        if self.flags[place.index()] & flag::SINGLE != 0 {
+            return self.single_at(place, point);
+        }
         let latest = self.latest(place, |place| self.on_timeline(place, point));
         self.value_of(place, latest)
+    }
+
+    /// A variable with a single definition has no phis, so where that does not dominate we cannot tell what it holds.
+    #[inline]
+    fn single_at(&self, place: Place, point: Point) -> Option<Val> {
+        let value = self.singles[place.index()];
+        let Info { block, since, .. } = self.values[value.index()];
+        let is_dominated = since <= point && point < self.blocks[block.index()].beyond;
+        is_dominated.then_some(value)
     }
 
     /// A place's own value at a point, whatever may have clobbered it.
@@ -303,12 +319,7 @@ impl Ssa {
     /// What a place holds, given the latest of its own value and the epochs that clobber it.
     #[inline]
     fn value_of(&self, place: Place, latest: Val) -> Option<Val> {
-        let info = &self.values[latest.index()];
-        // A variable with a single definition has no phis, so where that does not dominate we cannot tell.
-        if info.def == Def::Entry && self.flags[place.index()] & flag::SINGLE != 0 {
-            return None;
-        }
-        if info.place == place {
+        if self.values[latest.index()].place == place {
             return Some(latest);
         }
         self.clobbers.get(&(place, latest)).copied()

@@ -51,13 +51,16 @@ impl Ssa {
             preds: &self.preds,
             has_phi: vec![None; cfg.size()],
             visited: vec![None; cfg.size()],
-            pending: Vec::new(),
+            pending: Vec::with_capacity(cfg.size()),
             phis: Vec::with_capacity(writes.len()),
         };
         let mut pool = POOL + POOL_FOR_EACH_STATEMENT * facts.proc.code.len();
         let mut tangled_in = Vec::new();
         for place in (0..facts.proc.vars.len()).map(Place::new) {
             let blocks = &written_in[place];
+            if blocks.is_empty() {
+                continue;
+            }
             let allowance = FOR_EACH_DEFINITION * blocks.len();
             if let Some(arguments) = placer.place(place, blocks, allowance + pool) {
                 pool -= arguments.saturating_sub(allowance);

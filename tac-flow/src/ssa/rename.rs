@@ -6,7 +6,7 @@ use tac_blocks::{Block, Lists};
 use tac_ir::EntityRef;
 
 use super::writes::Write;
-use super::{Def, Info, Place, Point, Ssa, Val};
+use super::{Def, Info, Place, Point, Ssa, Val, flag};
 use crate::Facts;
 
 impl Ssa {
@@ -16,21 +16,25 @@ impl Ssa {
         self.allocate_arguments(facts, phis);
         let mut walk = Walk {
             current: (0..self.flags.len()).map(Val::new).collect(),
-            shadowed: Vec::with_capacity(writes.len()),
-            path: Vec::with_capacity(32),
-            events: Vec::with_capacity(4 * writes.len()),
+            shadowed: Vec::with_capacity(writes.len() + phis.total()),
+            path: Vec::with_capacity(cfg.size()),
+            events: Vec::with_capacity(2 * (writes.len() + phis.total())),
             now: Point(0),
         };
         // The writes are in the order of this walk.
-        let mut writes = writes.iter().peekable();
+        let mut writes = writes;
         for &block in dominators.preorder() {
-            walk.enter(block, dominators.idom(block));
+            self.climb_to(&mut walk, dominators.idom(block));
+            walk.path.push((block, walk.shadowed.len()));
             self.define_phis(&mut walk, block, &phis[block]);
             for at in cfg.range(block) {
                 self.before[at] = walk.now;
                 self.read_operands(facts, &walk, at);
                 walk.now.0 += 1;
-                while let Some(write) = writes.next_if(|write| write.at as usize == at) {
+                while let [write, rest @ ..] = writes
+                    && write.at as usize == at
+                {
+                    writes = rest;
                     if write.is_exact {
                         let value = self.define(&mut walk, write.place, Def::Stmt(write.at), block);
                         self.defs[at].get_or_insert(value);
@@ -45,7 +49,22 @@ impl Ssa {
             }
             walk.now.0 += 1;
         }
+        for &(block, _) in &walk.path {
+            self.blocks[block.index()].beyond = walk.now;
+        }
         self.timelines = Lists::new(self.flags.len(), walk.events.iter().copied());
+        self.singles = walk.current;
+    }
+
+    /// Climbs back up the dominator tree to a block, and undoes the definitions on the way.
+    fn climb_to(&mut self, walk: &mut Walk, dominator: Option<Block>) {
+        while let Some((block, height)) = walk.path.pop_if(|(above, _)| Some(*above) != dominator) {
+            self.blocks[block.index()].beyond = walk.now;
+            for (place, value) in walk.shadowed.drain(height..).rev() {
+                walk.current[place.index()] = value;
+                walk.events.push((place, (walk.now, value)));
+            }
+        }
     }
 
     /// Gives each block its part of `incoming`.
@@ -84,14 +103,17 @@ impl Ssa {
     #[inline]
     fn read_operands(&mut self, facts: &Facts, walk: &Walk, at: usize) {
         let stmt = &facts.proc.code[at];
+        let first = self.spans[at].0 as usize;
         for (index, arg) in stmt.args.iter().enumerate() {
             let Some(var) = arg.var() else { continue };
-            let value = if self.is_array(var) {
+            let value = if self.flags[var.index()] & (flag::ANY_EPOCH | flag::ARRAY) == 0 {
+                walk.current[var.index()]
+            } else if self.is_array(var) {
                 self.entry(var)
             } else {
                 self.read(walk, Place::new(var.index()))
             };
-            self.uses[self.spans[at].0 as usize + index] = Some(value);
+            self.uses[first + index] = Some(value);
         }
         if let Some(cells) = self.cells_of(facts, stmt) {
             self.cells[at] = Some(self.read(walk, cells));
@@ -124,9 +146,12 @@ impl Ssa {
             block,
             since: walk.now,
         });
-        walk.shadowed.push((place, walk.current[place.index()]));
-        walk.current[place.index()] = value;
-        walk.events.push((place, (walk.now, value)));
+        let old = std::mem::replace(&mut walk.current[place.index()], value);
+        // A single definition hides no other, and nothing reads its variable beyond it.
+        if self.flags[place.index()] & flag::SINGLE == 0 {
+            walk.shadowed.push((place, old));
+            walk.events.push((place, (walk.now, value)));
+        }
         value
     }
 }
@@ -141,17 +166,4 @@ struct Walk {
     /// Every change of `current`, from which the timelines are made.
     events: Vec<(Place, (Point, Val))>,
     now: Point,
-}
-
-impl Walk {
-    /// Climbs back to a block's immediate dominator, undoing the definitions on the way, and goes down into the block.
-    fn enter(&mut self, block: Block, idom: Option<Block>) {
-        while let Some((_, height)) = self.path.pop_if(|(above, _)| Some(*above) != idom) {
-            for (place, value) in self.shadowed.drain(height..).rev() {
-                self.current[place.index()] = value;
-                self.events.push((place, (self.now, value)));
-            }
-        }
-        self.path.push((block, self.shadowed.len()));
-    }
 }

@@ -6,7 +6,8 @@
 //! *p = x          memory, and the epoch that clobbers every variable in it
 //! ```
 
-use tac_ir::{Effect, EntityRef, Op, Stmt, Var};
+use tac_blocks::Block;
+use tac_ir::{Effect, EntityRef, Op, Stmt};
 
 use super::{Place, Ssa, flag};
 use crate::pointers::{is_pointer, stored_array};
@@ -21,18 +22,53 @@ pub(super) struct Write {
     pub(super) is_exact: bool,
 }
 
+/// What the statements so far have done with a place.
+#[derive(Clone, Copy)]
+enum History {
+    Unmentioned,
+    /// One statement in this block has set it, and comes before every use.
+    SetIn(Block),
+    Mixed,
+}
+
 impl Ssa {
     /// Every write, in the order of [`Facts::statements`].
-    pub(super) fn writes(&self, facts: &Facts, escapes: &Escapes) -> Vec<Write> {
-        let mut writes = Vec::with_capacity(facts.proc.code.len());
-        for (at, stmt) in facts.statements() {
-            self.visit_writes(facts, escapes, stmt, |place, is_exact| {
-                writes.push(Write {
-                    at: at as u32,
-                    place,
-                    is_exact,
+    ///
+    /// On the way, this marks the private variables that are set once, before all their uses. Most temporaries are, and
+    /// need no phis.
+    pub(super) fn writes(&mut self, facts: &Facts, escapes: &Escapes) -> Vec<Write> {
+        let (cfg, dominators) = (facts.cfg(), facts.dominators());
+        let mut writes = Vec::with_capacity(facts.proc.code.len() + 16);
+        let mut histories = vec![History::Unmentioned; self.flags.len()];
+        for &block in dominators.preorder() {
+            for at in cfg.range(block) {
+                let stmt = &facts.proc.code[at];
+                for var in stmt.uses() {
+                    let history = &mut histories[var.index()];
+                    if !matches!(*history, History::SetIn(home) if dominators.dominates(home, block)) {
+                        *history = History::Mixed;
+                    }
+                }
+                self.visit_writes(facts, escapes, stmt, |place, is_exact| {
+                    let history = &mut histories[place.index()];
+                    *history = match *history {
+                        History::Unmentioned => History::SetIn(block),
+                        _ => History::Mixed,
+                    };
+                    writes.push(Write {
+                        at: at as u32,
+                        place,
+                        is_exact,
+                    });
                 });
-            });
+            }
+        }
+        for var in facts.proc.vars.iter() {
+            let is_set_once = matches!(histories[var.index()], History::SetIn(_));
+            let flags = &mut self.flags[var.index()];
+            if is_set_once && *flags == 0 && !escapes.is_live_out(var) {
+                *flags = flag::SINGLE;
+            }
         }
         writes
     }
@@ -46,6 +82,14 @@ impl Ssa {
         mut write: impl FnMut(Place, bool),
     ) {
         let Facts { proc, effects, .. } = *facts;
+        // Most statements only compute something for a private variable.
+        if let Some(dest) = stmt.dest
+            && stmt.op.effect() == Effect::None
+            && self.flags[dest.index()] == 0
+            && !effects.passes_by_name()
+        {
+            return write(Place::new(dest.index()), true);
+        }
         // The epochs that the statement starts.
         let mut epochs = 0;
         if let Some(array) = stored_array(proc, stmt)
@@ -109,33 +153,5 @@ impl Ssa {
             return Some(Place::new(base.index()));
         }
         Some(memory)
-    }
-
-    /// Marks the private variables that are set once, before all their uses. Most temporaries are, and need no phis.
-    pub(super) fn find_singles(&mut self, facts: &Facts, escapes: &Escapes, writes: &[Write]) {
-        let mut written_at = vec![None; facts.proc.vars.len()];
-        for write in writes {
-            let index = write.place.index();
-            let is_epoch = index >= written_at.len();
-            if is_epoch {
-                continue;
-            }
-            if written_at[index].is_some() {
-                self.flags[index] &= !flag::SINGLE;
-            } else if self.flags[index] == 0 && !escapes.is_live_out(Var::new(index)) {
-                self.flags[index] = flag::SINGLE;
-            }
-            written_at[index] = Some(write.at);
-        }
-        for (at, stmt) in facts.statements() {
-            for var in stmt.uses() {
-                if self.is_single(var)
-                    && let Some(definition) = written_at[var.index()]
-                    && !facts.precedes(definition as usize, at)
-                {
-                    self.flags[var.index()] &= !flag::SINGLE;
-                }
-            }
-        }
     }
 }

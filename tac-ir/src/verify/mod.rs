@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Actual, Fault, Header, Kind, Mode, Op, Operand, Proc, Program, Scope, Show, Stmt, Test,
+    Actual, Fault, Header, Kind, Mode, Op, Operand, Proc, Program, Scope, Show, Stmt, Test, Type,
 };
 
 /// Fails with the message, unless the condition holds.
@@ -210,8 +210,10 @@ impl Verifier<'_> {
         } else {
             ensure!(!stmt.op.needs_floats(), "`{symbol}` works on floats");
         }
-        self.widths(stmt)?;
-        self.strings(stmt)?;
+        if self.mixes_types(stmt) {
+            self.widths(stmt)?;
+            self.strings(stmt)?;
+        }
         self.addresses_of_procedures(stmt)?;
         if stmt.op == Op::Return && !stmt.args.is_empty() {
             ensure!(
@@ -224,6 +226,12 @@ impl Verifier<'_> {
             self.cell(cell)?;
         }
         Ok(())
+    }
+
+    /// Whether a statement has anything but plain integers. Most have not, and then no rule on types can fail.
+    fn mixes_types(&self, stmt: &Stmt) -> bool {
+        let is_other = |operand| self.proc.type_of(operand) != Type::INT;
+        stmt.dest.is_some_and(|dest| is_other(dest.into())) || stmt.args.iter().copied().any(is_other)
     }
 
     fn cell(&self, cell: &[Operand]) -> Result<(), String> {

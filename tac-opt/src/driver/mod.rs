@@ -8,11 +8,13 @@
 //! - *In step*: all procedures finish a pass before any starts the next, so that the program can be looked at.
 //!
 //! Either way, the procedures of a large program are spread over threads. `worker` takes one procedure through a stage,
-//! and `own_pass` runs a pass that is a program of the user's.
+//! a long one in `parts`, and `own_pass` runs a pass that is a program of the user's.
 
 mod own_pass;
+mod parts;
 mod worker;
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -22,7 +24,7 @@ use tac_ir::{Fault, Journal, Note, Proc, Program};
 
 use crate::notation::Notation;
 use crate::observer::{Observer, PassResult};
-use crate::plan::{Cycle, Plan, Stage, size};
+use crate::plan::{Cycle, Plan, Stage, legs, size};
 use crate::settings::remaining_growth;
 use crate::table::{PassId, ProgramPass, passes};
 use worker::{Context, Worker};
@@ -122,11 +124,15 @@ impl Driver<'_, '_> {
             header: &header,
             effects: &effects,
             wants_notes: self.wants_notes(),
+            uses_threads: self.uses_threads(program),
         };
         if self.wants_notes() || self.plan.verify || self.plan.time_passes {
-            return self.run_in_step(stage, &context, &mut workers, program);
+            for leg in legs(stage) {
+                self.run_in_step(leg, &context, &mut workers, program)?;
+            }
+            return Ok(());
         }
-        let changes = self.map_procs(program, &mut workers, |proc, worker| {
+        let changes = map_procs(&context, program, &mut workers, |proc, worker| {
             worker.run_stage(stage, &context, proc)
         });
         if changes.contains(&true) {
@@ -137,31 +143,57 @@ impl Driver<'_, '_> {
 
     fn run_in_step(
         &mut self,
-        stage: &[Cycle],
+        leg: &[Cycle],
         context: &Context,
         workers: &mut [Worker],
         program: &mut Program,
     ) -> Result<(), Fault> {
-        for cycle in stage {
+        if !leg[0].is_whole {
+            map_procs(context, program, workers, |proc, worker| {
+                worker.split_if_long(context, proc)
+            });
+        }
+        for cycle in leg {
             for _ in 0..cycle.rounds {
                 let edits_before_round = total_edits(workers);
                 for &pass in &cycle.passes {
-                    let edits_before = total_edits(workers);
-                    let start = self.now();
-                    let notes = self.map_procs(program, workers, |proc, worker| {
-                        worker.run_pass(pass, context, proc)
-                    });
-                    self.add_time(pass, start);
-                    let changed = total_edits(workers) > edits_before;
-                    let notes = notes.into_iter().flatten().collect();
-                    self.after_pass(pass.name_and_summary(), changed, notes, program)?;
+                    self.run_pass_in_step(pass, context, workers, program)?;
                 }
                 if total_edits(workers) == edits_before_round {
                     break;
                 }
             }
         }
+        map_procs(context, program, workers, |proc, worker| {
+            worker.join(context, proc)
+        });
         Ok(())
+    }
+
+    fn run_pass_in_step(
+        &mut self,
+        pass: PassId,
+        context: &Context,
+        workers: &mut [Worker],
+        program: &mut Program,
+    ) -> Result<(), Fault> {
+        let edits_before = total_edits(workers);
+        let start = self.now();
+        let notes = map_procs(context, program, workers, |proc, worker| {
+            worker.run_pass(pass, context, proc)
+        });
+        self.add_time(pass, start);
+        let changed = total_edits(workers) > edits_before;
+        let notes = notes.into_iter().flatten().collect();
+
+        let mut shown = Cow::Borrowed(&*program);
+        let is_looked_at = context.wants_notes || self.plan.verify;
+        if is_looked_at && workers.iter().any(Worker::is_in_parts) {
+            for (proc, worker) in shown.to_mut().procs.iter_mut().zip(workers) {
+                worker.show(context.header, proc);
+            }
+        }
+        self.after_pass(pass.name_and_summary(), changed, notes, &shown)
     }
 
     /// A worker for each procedure. They share the remaining growth in proportion to their sizes.
@@ -171,29 +203,16 @@ impl Driver<'_, '_> {
         let mut workers = Vec::new();
         for proc in &program.procs {
             let size = proc.code.len();
-            let share = growth * size / total.max(1);
+            let share = (growth as u64 * size as u64 / total.max(1) as u64) as usize;
             workers.push(Worker::new(self.plan.goal.size_limit(size, share)));
         }
         workers
     }
 
-    /// Does a job on every procedure, on threads if that is allowed and pays.
-    fn map_procs<T: Send>(
-        &self,
-        program: &mut Program,
-        workers: &mut [Worker],
-        job: impl Fn(&mut Proc, &mut Worker) -> T + Sync,
-    ) -> Vec<T> {
+    fn uses_threads(&self, program: &Program) -> bool {
         // Threads would hide how much work a pass is.
         let is_allowed = self.plan.system.is_some() && !self.plan.time_passes;
-        let pays = workers.len() > 1 && size(program) >= self.plan.threads_from;
-        if is_allowed && pays {
-            let pairs = program.procs.par_iter_mut().zip(workers);
-            pairs.map(|(proc, worker)| job(proc, worker)).collect()
-        } else {
-            let pairs = program.procs.iter_mut().zip(workers);
-            pairs.map(|(proc, worker)| job(proc, worker)).collect()
-        }
+        is_allowed && size(program) >= self.plan.threads_from
     }
 
     /// Shows a pass's result to the verifier, the observers and the journal.
@@ -271,6 +290,22 @@ impl Driver<'_, '_> {
         if let Some((start, end)) = start.zip(self.now()) {
             self.times[pass.index()] += end - start;
         }
+    }
+}
+
+/// Does a job on every procedure.
+fn map_procs<T: Send>(
+    context: &Context,
+    program: &mut Program,
+    workers: &mut [Worker],
+    job: impl Fn(&mut Proc, &mut Worker) -> T + Sync,
+) -> Vec<T> {
+    if context.uses_threads && workers.len() > 1 {
+        let pairs = program.procs.par_iter_mut().zip(workers);
+        pairs.map(|(proc, worker)| job(proc, worker)).collect()
+    } else {
+        let pairs = program.procs.iter_mut().zip(workers);
+        pairs.map(|(proc, worker)| job(proc, worker)).collect()
     }
 }
 

@@ -1,13 +1,15 @@
 //! Taking one procedure through the passes of a stage.
 //!
 //! A pass is skipped if the procedure has not changed since that pass last started on it. So a level can ask for a
-//! clean-up wherever one might help, and pays for it only where something happened.
+//! clean-up wherever one might help, and pays for it only where something happened. A long procedure is taken through in
+//! `parts`, each with a worker of its own, so that the same holds for each part.
 
+use rayon::prelude::*;
 use tac_flow::{Analyses, Effects, Facts};
 use tac_ir::{Edits, Header, Note, Proc};
 
-use crate::plan::{Cycle, Plan};
-use crate::settings::Goal;
+use super::parts::{Part, split};
+use crate::plan::{Cycle, Plan, legs};
 use crate::table::{PassId, Run, passes};
 
 /// How often a pass that repeats itself may run. Each run of `fuse` halves a row of loops.
@@ -19,15 +21,18 @@ pub(super) struct Context<'a> {
     pub(super) header: &'a Header,
     pub(super) effects: &'a Effects,
     pub(super) wants_notes: bool,
+    pub(super) uses_threads: bool,
 }
 
-/// How far one procedure is through a stage.
+/// How far one procedure, or one part, is through a stage.
 pub(super) struct Worker {
     analyses: Analyses,
     size_limit: usize,
     edit_count: usize,
     /// For each pass in the table, what `edit_count` was when it last started.
     last_start: Vec<Option<usize>>,
+    /// While the procedure is in parts, these have its code.
+    parts: Vec<(Part, Worker)>,
 }
 
 impl Worker {
@@ -37,22 +42,44 @@ impl Worker {
             size_limit,
             edit_count: 0,
             last_start: vec![None; passes().len()],
+            parts: Vec::new(),
         }
     }
 
     /// How many edits the procedure has had in this stage.
     pub(super) fn edit_count(&self) -> usize {
-        self.edit_count
+        let in_parts = self.parts.iter().map(|(_, worker)| worker.edit_count);
+        self.edit_count + in_parts.sum::<usize>()
     }
 
     /// Runs a whole stage, and says whether that changed the procedure.
-    pub(super) fn run_stage(
-        &mut self,
-        stage: &[Cycle],
-        context: &Context,
-        proc: &mut Proc,
-    ) -> bool {
-        for cycle in stage {
+    pub(super) fn run_stage(&mut self, stage: &[Cycle], context: &Context, proc: &mut Proc) -> bool {
+        for leg in legs(stage) {
+            if !leg[0].is_whole {
+                self.split_if_long(context, proc);
+            }
+            if self.parts.is_empty() {
+                self.run_cycles(leg, context, proc);
+                continue;
+            }
+            let run_part = |(part, worker): &mut (Part, Worker)| {
+                worker.run_cycles(leg, context, &mut part.proc);
+                // The next part can use the memory.
+                worker.analyses = Analyses::default();
+            };
+            if context.uses_threads {
+                self.parts.par_iter_mut().for_each(run_part);
+            } else {
+                self.parts.iter_mut().for_each(run_part);
+            }
+            self.join(context, proc);
+        }
+        self.analyses = Analyses::default();
+        self.edit_count > 0
+    }
+
+    fn run_cycles(&mut self, cycles: &[Cycle], context: &Context, proc: &mut Proc) {
+        for cycle in cycles {
             for _ in 0..cycle.rounds {
                 let edits_before_round = self.edit_count;
                 for &pass in &cycle.passes {
@@ -63,20 +90,59 @@ impl Worker {
                 }
             }
         }
-        // The next procedure can use the memory.
-        self.analyses = Analyses::default();
-        self.edit_count > 0
     }
 
-    /// Runs one pass if it is due, and gives its notes.
+    /// Takes a long procedure apart. The parts share the room for growth in proportion to their sizes.
+    pub(super) fn split_if_long(&mut self, context: &Context, proc: &mut Proc) {
+        let size = proc.code.len();
+        let growth = self.size_limit.saturating_sub(size);
+        for (part, surroundings) in split(proc, context.plan.part_size) {
+            let own_size = part.proc.code.len();
+            let share = growth as u64 * own_size as u64 / size as u64;
+            let mut worker = Self::new(own_size + share as usize);
+            worker.analyses = Analyses::of_part(surroundings);
+            self.parts.push((part, worker));
+            self.analyses = Analyses::default();
+        }
+    }
+
+    /// Gives a procedure its code back, if that is in parts.
+    pub(super) fn join(&mut self, context: &Context, proc: &mut Proc) {
+        if self.parts.is_empty() {
+            return;
+        }
+        self.edit_count = self.edit_count();
+        let parts = self.parts.drain(..).map(|(part, _)| part).collect();
+        Part::join(context.header, proc, parts);
+    }
+
+    /// Makes a copy of the procedure look as it would if its parts were joined now.
+    pub(super) fn show(&self, header: &Header, copy: &mut Proc) {
+        if !self.parts.is_empty() {
+            let parts = self.parts.iter().map(|(part, _)| part.clone()).collect();
+            Part::join(header, copy, parts);
+        }
+    }
+
+    pub(super) fn is_in_parts(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    /// Runs one pass wherever it is due, and gives its notes.
     pub(super) fn run_pass(&mut self, id: PassId, context: &Context, proc: &mut Proc) -> Vec<Note> {
+        let mut notes: Vec<Note> = Vec::new();
+        if self.is_in_parts() {
+            for (part, worker) in &mut self.parts {
+                notes.extend(worker.run_pass(id, context, &mut part.proc));
+            }
+            return notes;
+        }
+        if self.last_start[id.index()] == Some(self.edit_count) {
+            return notes;
+        }
         let Run::Proc(run) = id.pass().run else {
             unreachable!("a stage has only passes on procedures");
         };
-        let mut notes: Vec<Note> = Vec::new();
-        if !self.is_due(id, context.plan.goal, proc) {
-            return notes;
-        }
         let Context {
             header, effects, ..
         } = *context;
@@ -99,18 +165,5 @@ impl Worker {
             }
         }
         notes
-    }
-
-    /// Whether enough has changed since a pass last started for it to run again.
-    fn is_due(&self, pass: PassId, goal: Goal, proc: &Proc) -> bool {
-        let Some(last_start) = self.last_start[pass.index()] else {
-            return true;
-        };
-        // A pass takes time in proportion to the size. For `-O2`, a few edits to a very long procedure do not repay that.
-        let negligible = match goal {
-            Goal::Balanced => proc.code.len() / 1000,
-            Goal::Named | Goal::Speed | Goal::Size => 0,
-        };
-        self.edit_count - last_start > negligible
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Solver<'a> {
             settings,
             values: values.map(|value| initial(facts, value)).collect(),
             flow: vec![Flow::Unreached; facts.cfg().size()],
-            value_worklist: Vec::new(),
+            value_worklist: Vec::with_capacity(facts.ssa().count()),
             edge_worklist: Vec::new(),
         }
     }
@@ -194,7 +194,7 @@ impl<'a> Solver<'a> {
     }
 
     /// What is known of one operand of a statement.
-    #[inline]
+    #[inline(always)]
     fn operand(&self, at: usize, index: usize) -> Lattice {
         let ssa = self.facts.ssa();
         let Some(value) = ssa.uses(at)[index] else {
@@ -277,7 +277,7 @@ fn initial(facts: &Facts, value: Val) -> Lattice {
 fn initial_zero(facts: &Facts, value: Val) -> Option<Operand> {
     let meaning = facts.header.meaning();
     let is_top_level = meaning.main_is_top_level && facts.proc.is_main();
-    if meaning.unset_variables_trap || is_top_level {
+    if meaning.unset_variables_trap || is_top_level || facts.is_part() {
         return None;
     }
     let var = &facts.proc.vars[facts.ssa().var(value)?];

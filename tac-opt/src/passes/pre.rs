@@ -50,11 +50,13 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     let mut insertions = EdgeInsertions::default();
     redundancy.each_candidate(|redundancy, at, dominating_source| {
         let is_fully_redundant = dominating_source.is_some();
-        let is_worth_searching = redundancy.has_other_sources(at);
-        if is_fully_redundant || !is_worth_searching {
+        // This is the cheaper of the two reasons not to search, and most statements have it.
+        let mut joins = joins_above(facts, at).peekable();
+        let has_join = joins.peek().is_some_and(|&join| is_computable_at(facts, join, at));
+        if is_fully_redundant || !has_join || !redundancy.has_other_sources(at) {
             return;
         }
-        for join in joins_above(facts, at) {
+        for join in joins {
             // A join further up would fail either safety condition too, so the search ends at the first failure.
             if !is_computable_at(facts, join, at) {
                 return;

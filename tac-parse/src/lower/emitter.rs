@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 use tac_ir::{
-    Auto, CONDITION_CODE, Kind, Mode, Name, Operand, Proc, Record, Series, Stmt, Type, Var, VarInfo,
+    Auto, CONDITION_CODE, Kind, Mode, Name, Operand, Proc, Record, Series, Stmt, Type, Var, VarInfo, Vars,
 };
 
 use super::addresses::Addresses;
@@ -98,12 +98,16 @@ impl<'a, 'd, 's> Emitter<'a, 'd, 's> {
         let arity = |callee: &str| context.modes.get(callee).map(Vec::len);
         let mut takers = params::takers(&unit.items, context.exprs, arity);
         takers.reverse();
+        // About every other statement has a temporary of its own.
+        let mut vars = Vars::default();
+        vars.reserve(unit.items.len() / 2);
         Self {
             context,
             diagnostics,
             proc: Proc {
                 name: unit.name.into(),
                 line: unit.line,
+                vars,
                 code: Vec::with_capacity(unit.items.len()),
                 ..Proc::default()
             },
