@@ -2,7 +2,7 @@
 
 use tac_command::{Host, System, Terminal};
 use tac_generator::Flavour;
-use tac_ir::{Journal, Program};
+use tac_ir::{Journal, Op, Program, Show};
 use tac_opt::{Observer, PassResult, Plan};
 use tac_tools::checked::Checker;
 
@@ -40,6 +40,57 @@ fn every_way_to_run_a_plan_gives_the_same_program() {
                 );
             }
         }
+    }
+}
+
+/// A listing in which each of many stretches has work for the late rounds of a level.
+fn long_listing(stretches: usize) -> String {
+    let mut listing = String::from("read n\nk = 3\ns = 0\n");
+    for stretch in 0..stretches {
+        listing += &format!(
+            "if n != {stretch} goto L{stretch}\nt1 = n * k\ns = s + t1\nL{stretch}: s = s xor n\n"
+        );
+    }
+    listing + "print s\n"
+}
+
+#[test]
+fn a_long_procedure_gets_every_round_and_its_constants_reach_every_part() {
+    for level in ["2", "3"] {
+        let mut program = tac_parse::parse(&long_listing(3_000)).unwrap();
+        let plan = Plan::level(level).unwrap();
+        plan.run(&mut program, &mut Journal::default()).unwrap();
+        let code = &program.procs[0].code;
+        assert!(code.iter().all(|stmt| stmt.op != Op::Mul), "-O{level}");
+    }
+}
+
+#[test]
+fn the_names_in_the_notes_of_each_part_are_those_in_the_result() {
+    let mut listing = String::from("read n\n");
+    for _ in 0..40 {
+        listing += "for (i = 0; i < n; i++) { print i * 7 }\n";
+    }
+    let mut program = tac_parse::parse(&listing).unwrap();
+    let mut plan = Plan::level("2").unwrap();
+    plan.part_size = 10;
+    let mut journal = Journal::new(false, true);
+    plan.run(&mut program, &mut journal).unwrap();
+    journal.close(&mut program);
+    let step = program.steps.iter().find(|step| step.pass == "iv-strength");
+    let step = step.expect("the products are reduced");
+    let proc = &step.program.procs[0];
+    let show = Show::new(&step.program.header, proc);
+    let shown: Vec<String> = proc
+        .code
+        .iter()
+        .map(|stmt| show.stmt(stmt).to_string())
+        .collect();
+    let notes = step.notes.iter().filter(|note| note.pass == "iv-strength");
+    let added: Vec<&String> = notes.flat_map(|note| &note.after).collect();
+    assert!(added.len() >= 40);
+    for line in added {
+        assert!(line.ends_with(':') || shown.contains(line), "{line}");
     }
 }
 

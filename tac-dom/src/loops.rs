@@ -20,6 +20,8 @@ handle! {
 #[derive(Clone, Debug)]
 struct LoopInfo {
     header: Block,
+    /// The closest block that dominates all those with a back edge to the header.
+    last_of_every_round: Block,
     parent: Option<Loop>,
     depth: u32,
     /// The number after those of the loops inside it.
@@ -67,7 +69,10 @@ impl Loops {
                 .iter()
                 .copied()
                 .filter(|node| !is_header[node.index()]);
-            let lp = loops.add(header, parent, own_blocks);
+            let preds = graph.preds(header).iter().copied();
+            let latches = preds.filter(|&pred| dominators.dominates(header, pred));
+            let last = latches.reduce(|one, other| dominators.common(one, other));
+            let lp = loops.add(header, last.unwrap_or(header), parent, own_blocks);
             for &node in members[header].iter().rev() {
                 if is_header[node.index()] {
                     pending.push((node, Some(lp)));
@@ -82,6 +87,7 @@ impl Loops {
     fn add(
         &mut self,
         header: Block,
+        last_of_every_round: Block,
         parent: Option<Loop>,
         own_blocks: impl Iterator<Item = Block>,
     ) -> Loop {
@@ -94,6 +100,7 @@ impl Loops {
         }
         self.loops.push(LoopInfo {
             header,
+            last_of_every_round,
             parent,
             depth: parent.map_or(1, |parent| self.depth(parent) + 1),
             end: lp.index() + 1,
@@ -136,6 +143,12 @@ impl Loops {
     #[inline]
     pub fn depth(&self, lp: Loop) -> u32 {
         self.loops[lp.index()].depth
+    }
+
+    /// Whether every iteration of a loop that goes back to the header has run a block.
+    #[inline]
+    pub fn always_runs(&self, dominators: &Dominators, lp: Loop, block: Block) -> bool {
+        dominators.dominates(block, self.loops[lp.index()].last_of_every_round)
     }
 
     /// Whether a loop holds no other.

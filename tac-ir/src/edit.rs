@@ -163,9 +163,7 @@ impl<'a> Edits<'a> {
 
     fn new_label(&mut self, at: Option<usize>) -> Label {
         let old = &self.proc.labels;
-        let series = self
-            .labels
-            .get_or_insert_with(|| Series::labels(old));
+        let series = self.labels.get_or_insert_with(|| Series::labels(old));
         self.patch
             .labels
             .push((series.next(|name| old.get(name).is_some()), at));

@@ -75,7 +75,8 @@ impl Proc {
     /// Derives [`Stmt::ty`] from the operands, and tells a copy from a conversion. An instruction on registers
     /// states its own type, and is left as it is.
     pub fn infer_type(&self, stmt: &mut Stmt) {
-        let is_register = |var: Option<Var>| var.is_some_and(|var| self.vars[var].kind == Kind::Register);
+        let is_register =
+            |var: Option<Var>| var.is_some_and(|var| self.vars[var].kind == Kind::Register);
         if is_register(stmt.dest) {
             return;
         }

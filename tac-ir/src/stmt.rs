@@ -314,15 +314,15 @@ impl Stmt {
     pub fn actuals(&self) -> impl Iterator<Item = Actual<'_>> {
         let mut rest = &self.args[..];
         self.shapes().iter().map(move |shape| {
-                let own;
-                (own, rest) = rest.split_at(shape.operands());
-                match (shape, own) {
-                    (Shape::Thunk(thunk), _) => Actual::Thunk(thunk),
-                    (Shape::Cell(_), _) => Actual::Cell(own),
-                    (Shape::Variable, &[Operand::Var(var)]) => Actual::Variable(var),
-                    _ => Actual::Value(own[0]),
-                }
-            })
+            let own;
+            (own, rest) = rest.split_at(shape.operands());
+            match (shape, own) {
+                (Shape::Thunk(thunk), _) => Actual::Thunk(thunk),
+                (Shape::Cell(_), _) => Actual::Cell(own),
+                (Shape::Variable, &[Operand::Var(var)]) => Actual::Variable(var),
+                _ => Actual::Value(own[0]),
+            }
+        })
     }
 
     /// The role of each operand.

@@ -61,7 +61,17 @@ pub(crate) const CLEAN_UP: Group = &[
 ];
 
 /// Those passes of the clean-up that use what is known from far away.
-const FAR: Group = &[ConstProp, Fold, Unreachable, Jumps, CopyProp, Cse, LoadElim, CopyProp, Dce];
+const FAR: Group = &[
+    ConstProp,
+    Fold,
+    Unreachable,
+    Jumps,
+    CopyProp,
+    Cse,
+    LoadElim,
+    CopyProp,
+    Dce,
+];
 
 /// Only a call by name can be a tail call or be inlined, and a procedure that is a loop can be. Only calls that stay
 /// count for `ipcp`.
@@ -88,6 +98,9 @@ const COUNTERS: Group = &[IvStrength, CopyProp, Dce, Coalesce, IvElim];
 /// `strength` hides products from the loop passes, so it waits for them.
 const FINISH: Group = &[Strength, Jumps, Unreachable, Dce];
 
+/// A block that was only a jump may be empty in its new place, and a jump over it then goes to the next statement.
+const ARRANGE: Group = &[Layout, Jumps, Unreachable];
+
 const O1: &[Step] = &[
     Whole(SIMPLIFY),
     Whole(&[Cse, CopyProp, Dce]),
@@ -112,14 +125,16 @@ const O2: &[Step] = &[
     Once(&[IvStrength, IvMerge]),
     Once(SIMPLIFY),
     Once(&[Dce, IvElim]),
-    Once(&[Equalities]),
+    // The guard of a rotated loop often repeats that of the loop around it.
+    Once(&[Conditions, Equalities]),
     Once(SHARE_CELLS),
     Once(CLEAN_UP),
     Once(COUNTERS),
     // A power that has become a product may be one that is there already.
     Once(&[Strength]),
     Once(CLEAN_UP),
-    Once(&[Sink, Strength, Jumps, Unreachable, Layout]),
+    Once(&[Sink, Strength, Jumps, Unreachable]),
+    Once(ARRANGE),
 ];
 
 const O3: &[Step] = &[
@@ -140,18 +155,21 @@ const O3: &[Step] = &[
     Phase(&[]),
     // 2. Loops. What the first round hoists may decide branches, and so free more.
     Phase(&[NESTS, HOIST, AFTER_HOIST]),
-    Phase(&[&[Equalities], CHECKS, HOIST, AFTER_HOIST]),
+    // Once counters are one, `pre` sees which cells the last iteration has left at hand.
+    Phase(&[&[Equalities], CHECKS, HOIST, &[IvMerge], AFTER_HOIST]),
     Phase(&[&[IvMerge, ClosedForm]]),
     Phase(&[COUNTERS]),
     Phase(&[&[Unroll]]),
-    Phase(&[&[Reassociate, Sink, Rename]]),
+    // The first run frees the steps of an unrolled counter from their readers, and the second adds them up.
+    Phase(&[&[Reassociate, Reassociate, Sink, Rename]]),
     Phase(&[&[Double, Rename]]),
     // 3. Jumps. These come last, since copied tails hide loops and joins from the passes above.
     Phase(&[&[Sink, Coalesce, Layout, TailDup, Rename], BRANCHES]),
     Phase(&[BRANCHES, &[Sink]]),
     Phase(&[&[Layout, TailDup]]),
     Once(FINISH),
-    Once(&[Layout, DeadProcs]),
+    Once(ARRANGE),
+    Once(&[DeadProcs]),
 ];
 
 const OS: &[Step] = &[
@@ -165,7 +183,8 @@ const OS: &[Step] = &[
     Once(&[Hoist]),
     Repeat(CLEAN_UP, 2),
     Once(FINISH),
-    Once(&[Layout, DeadProcs]),
+    Once(ARRANGE),
+    Once(&[DeadProcs]),
 ];
 
 #[cfg(test)]

@@ -62,7 +62,7 @@ pub(crate) fn is_exiting(facts: &Facts, lp: Loop, block: Block) -> bool {
 
 /// Whether every iteration that goes back to the header has run a block.
 pub(crate) fn dominates_latches(facts: &Facts, lp: Loop, block: Block) -> bool {
-    latches(facts, lp).all(|latch| facts.dominators().dominates(block, latch))
+    facts.loops().always_runs(facts.dominators(), lp, block)
 }
 
 /// The position of a loop's first statement.

@@ -146,7 +146,9 @@ impl Plan {
             Choice::Named(passes) => {
                 for named in passes {
                     match named {
-                        Named::BuiltIn(pass) => self.add_cycle(Cycle::once(*pass, true), program, &mut stages),
+                        Named::BuiltIn(pass) => {
+                            self.add_cycle(Cycle::once(*pass, true), program, &mut stages)
+                        }
                         Named::Own(path) => stages.push(Stage::Own(path)),
                     }
                 }
@@ -183,7 +185,9 @@ impl Plan {
     fn add_cycle(&self, mut cycle: Cycle, program: &Program, stages: &mut Vec<Stage>) {
         let may_run = |id: &PassId| self.refusal(id.pass(), program).is_none();
         cycle.passes.retain(may_run);
-        let Some(&first) = cycle.passes.first() else { return };
+        let Some(&first) = cycle.passes.first() else {
+            return;
+        };
         match (first.pass().run, stages.last_mut()) {
             (Run::Program(run), _) => stages.push(Stage::OnProgram(first, run)),
             (Run::Proc(_), Some(Stage::OnProcedures(cycles))) => cycles.push(cycle),

@@ -112,7 +112,7 @@ table! {
     Promote     "promote"     Proc    promote     []              "Global variable migration: keep a cell or a global in a local for the length of a loop";
     IvStrength  "iv-strength" Proc    iv_strength []              "Induction variable strength reduction: keep the multiples of a counter up to date by adding";
     IvElim      "iv-elim"     Proc    iv_elim     []              "Induction variable elimination: drop a counter that is only tested, and test one in step with it";
-    IvMerge     "iv-merge"    Proc    iv_merge    []              "Induction variable merging: use one counter for two that start alike and step alike";
+    IvMerge     "iv-merge"    Proc    iv_merge    []              "Induction variable merging: use one counter for two that step alike and start a constant apart";
     ClosedForm  "closed-form" Proc    closed_form []              "Closed forms: replace a loop that only counts and adds by the formulas for its results";
     Fuse        "fuse"        Proc    fuse        [repeats]       "Loop fusion, or jamming: make one loop of two neighbours that run equally often";
     Interchange "interchange" Proc    interchange [repeats]       "Loop interchange: swap nested loops, so that the inner one walks along memory";
@@ -122,7 +122,7 @@ table! {
     Double      "double"      Proc    double      []              "Loop doubling: run a body twice over, so that values take turns in place of being copied";
     Conditions  "conditions"  Proc    conditions  []              "Redundant test elimination: decide tests from the tests that led to them";
     Bounds      "bounds"      Proc    bounds      []              "Bounds check elimination: decide tests from the ranges of their operands";
-    Equalities  "equalities"  Proc    equalities  []              "Equality propagation: behind a test that shows a variable to be a constant, compute with that";
+    Equalities  "equalities"  Proc    equalities  []              "Equality propagation: behind a test that shows a variable to equal a constant or another, compute with that";
     Thread      "thread"      Proc    thread      []              "Jump threading: send a path that decides a later test straight to the outcome";
     AndOr       "and-or"      Proc    and_or      []              "Short-circuit evaluation: test the two halves of a compound condition one after the other";
     Returns     "returns"     Proc    returns     [whole]         "Return elimination: let a procedure without a result run off its end";

@@ -16,19 +16,25 @@ pub(crate) struct Pass {
     pub name: &'static str,
     pub summary: &'static str,
     /// Each sweep sees the code as the one before left it.
-    sweeps: &'static [fn(&Window, &mut Edits)],
+    sweeps: &'static [Sweep],
+    /// These follow, and only machine code has anything for them.
+    machine_sweeps: &'static [Sweep],
 }
+
+type Sweep = fn(&Window, &mut Edits);
 
 const PASSES: &[Pass] = &[
     Pass {
         name: "load-store",
         summary: "Redundant load and store elimination: delete those whose value is there already, or is never read",
-        sweeps: &[load_store::redundant, load_store::dead, load_store::detours],
+        sweeps: &[load_store::redundant],
+        machine_sweeps: &[load_store::dead, load_store::detours],
     },
     Pass {
         name: "unreachable",
         summary: "Unreachable code elimination: delete code that cannot run, and tests that an earlier test has decided",
         sweeps: &[unreachable::unreachable],
+        machine_sweeps: &[],
     },
     Pass {
         name: "jumps",
@@ -37,24 +43,25 @@ const PASSES: &[Pass] = &[
             |window, edits| jumps(window.header, window.proc, edits),
             |window, edits| copy_tests(window.proc, edits),
         ],
+        machine_sweeps: &[],
     },
     Pass {
         name: "algebra",
         summary: "Algebraic simplification: apply identities such as x + 0 = x and (a + b) - b = a",
-        sweeps: &[
-            |window, edits| simplify_all(Family::Algebra, window, edits),
-            idioms::combine_steps,
-        ],
+        sweeps: &[|window, edits| simplify_all(Family::Algebra, window, edits)],
+        machine_sweeps: &[idioms::combine_steps],
     },
     Pass {
         name: "strength",
         summary: "Strength reduction: use x * x for x ^ 2, x + x for x * 2, a shift for x * 8",
         sweeps: &[|window, edits| simplify_all(Family::Strength, window, edits)],
+        machine_sweeps: &[],
     },
     Pass {
         name: "idioms",
         summary: "Machine idioms: use INC, DEC, auto-increment and auto-decrement",
-        sweeps: &[idioms::increments, idioms::auto_addressing],
+        sweeps: &[],
+        machine_sweeps: &[idioms::increments, idioms::auto_addressing],
     },
 ];
 
@@ -81,25 +88,24 @@ pub fn peephole(
     let passes = choose(passes, |_| None)?;
     let analyses = Analyses::new(program);
     let mut fired = Vec::new();
-    // The procedures that the last round changed.
+    // For each procedure, how many passes in a row have found nothing. Once that is all of them, it is done.
+    let mut idle = vec![0; program.procs.len()];
     let mut worklist: Vec<usize> = (0..program.procs.len()).collect();
-    for _ in 0..MOST_ROUNDS {
-        let mut changed = vec![false; program.procs.len()];
-        for pass in &passes {
-            let mut notes = Vec::new();
-            for &index in &worklist {
-                if !pass.run(program, index, &analyses, journal.wants_notes(), &mut notes) {
-                    continue;
-                }
-                changed[index] = true;
-                if !fired.contains(&pass.name) {
-                    fired.push(pass.name);
-                }
+    for pass in passes.iter().cycle().take(MOST_ROUNDS * passes.len()) {
+        let mut notes = Vec::new();
+        for &index in &worklist {
+            if !pass.run(program, index, &analyses, journal.wants_notes(), &mut notes) {
+                idle[index] += 1;
+                continue;
             }
-            notes.sort_by_key(|note| note.line);
-            journal.record(pass.name, pass.summary, notes, || program.clone());
+            idle[index] = 0;
+            if !fired.contains(&pass.name) {
+                fired.push(pass.name);
+            }
         }
-        worklist.retain(|&index| changed[index]);
+        notes.sort_by_key(|note| note.line);
+        journal.record(pass.name, pass.summary, notes, || program.clone());
+        worklist.retain(|&index| idle[index] < passes.len());
         if worklist.is_empty() {
             break;
         }
@@ -145,7 +151,11 @@ impl Pass {
         let proc = &mut program.procs[index];
         let escapes = &analyses.escapes[index];
         let mut changed = false;
-        for sweep in self.sweeps {
+        let mut sweeps = self.sweeps.to_vec();
+        if header.target().has_registers {
+            sweeps.extend(self.machine_sweeps);
+        }
+        for sweep in sweeps {
             let window = Window::new(
                 header,
                 proc,

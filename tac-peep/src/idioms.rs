@@ -31,9 +31,6 @@ pub(crate) fn increments(window: &Window, edits: &mut Edits) {
 /// Folds a step of one into the load or store that has the register for its subscript: an increment after the
 /// access, or a decrement before it.
 pub(crate) fn auto_addressing(window: &Window, edits: &mut Edits) {
-    if !window.header.target().has_registers {
-        return;
-    }
     let code = &window.proc.code;
     let mut is_rewritten = vec![false; code.len()];
     for (at, stmt) in code.iter().enumerate() {

@@ -6,7 +6,7 @@
 //! 2. `load_store`, `jumps`, `idioms` and `unreachable` are a pass each. The last asks `implications` what earlier
 //!    tests say about a branch, and `branches` to remove it.
 //! 3. The algebraic passes are data. `laws` is the table, and `rule` and `term` are what a line of it means. `matcher`
-//!    fits a rule to a statement, looking up operands through `origins`, and `simplify` writes the result.
+//!    fits a rule to a statement, with the index in `variants` and the operands' `origins`, and `simplify` writes the result.
 //!
 //! `tac-opt` uses [`simplify`], [`jumps`] and [`Implications`] too, with a view of the whole procedure.
 
@@ -23,8 +23,8 @@ mod origins;
 mod rule;
 mod simplify;
 mod term;
-mod variants;
 mod unreachable;
+mod variants;
 mod window;
 
 pub use branches::{jumps_on_constants, remove_test};

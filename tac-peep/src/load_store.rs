@@ -66,9 +66,6 @@ fn needless_narrowing(window: &Window, at: usize) -> Option<Stmt> {
 
 /// Deletes the transfers of machine code whose value nobody reads. In three-address code that is the job of `dce`.
 pub(crate) fn dead(window: &Window, edits: &mut Edits) {
-    if !window.header.target().has_registers {
-        return;
-    }
     let proc = window.proc;
     let mut is_read = vec![false; proc.vars.len()];
     for var in proc.code.iter().flat_map(Stmt::uses) {

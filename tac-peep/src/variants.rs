@@ -68,7 +68,10 @@ pub(crate) struct Variants {
 
 impl Variants {
     fn add(&mut self, variant: Variant) {
-        assert!(self.all.len() < Set::BITS as usize, "an operator has too many rules");
+        assert!(
+            self.all.len() < Set::BITS as usize,
+            "an operator has too many rules"
+        );
         let bit = 1 << self.all.len();
         for (side, wanting) in self.wanting.iter_mut().enumerate() {
             wanting.resize(Shape::COUNT, 0);

@@ -1,5 +1,7 @@
 //! The peephole itself: the few statements that must run just before a given one, or just after it.
 
+use std::cell::OnceCell;
+
 use tac_flow::{Effects, Escapes};
 use tac_ir::{Header, Kind, Op, Operand, Proc, Show, Stmt, Type, Var};
 
@@ -16,7 +18,7 @@ pub(crate) struct Window<'a> {
     pub escapes: &'a Escapes,
     /// Whether the program has a float anywhere.
     pub has_floats: bool,
-    jumps_to: Vec<Entries>,
+    entries: OnceCell<Vec<Entries>>,
 }
 
 /// The jumps that go to a position.
@@ -27,6 +29,22 @@ enum Entries {
     Many,
 }
 
+fn entries(proc: &Proc) -> Vec<Entries> {
+    let mut entries = vec![Entries::None; proc.code.len() + 1];
+    for (at, stmt) in proc.code.iter().enumerate() {
+        for label in stmt.labels() {
+            let Some(to) = proc.labels.position(label) else {
+                continue;
+            };
+            entries[to] = match entries[to] {
+                Entries::None => Entries::One(at as u32),
+                _ => Entries::Many,
+            };
+        }
+    }
+    entries
+}
+
 impl<'a> Window<'a> {
     pub(crate) fn new(
         header: &'a Header,
@@ -35,26 +53,19 @@ impl<'a> Window<'a> {
         escapes: &'a Escapes,
         has_floats: bool,
     ) -> Self {
-        let mut jumps_to = vec![Entries::None; proc.code.len() + 1];
-        for (at, stmt) in proc.code.iter().enumerate() {
-            for to in stmt
-                .labels()
-                .filter_map(|label| proc.labels.position(label))
-            {
-                jumps_to[to] = match jumps_to[to] {
-                    Entries::None => Entries::One(at as u32),
-                    _ => Entries::Many,
-                };
-            }
-        }
         Self {
             header,
             proc,
             effects,
             escapes,
             has_floats,
-            jumps_to,
+            entries: OnceCell::new(),
         }
+    }
+
+    #[inline]
+    fn jumps_to(&self, at: usize) -> Entries {
+        self.entries.get_or_init(|| entries(self.proc))[at]
     }
 
     pub(crate) fn show(&self) -> Show<'a> {
@@ -79,13 +90,13 @@ impl<'a> Window<'a> {
 
     /// Whether some jump goes to a position.
     pub(crate) fn is_target(&self, at: usize) -> bool {
-        self.jumps_to[at] != Entries::None
+        self.jumps_to(at) != Entries::None
     }
 
     /// The statement from which alone control comes to a position.
     pub(crate) fn only_way_in(&self, at: usize) -> Option<usize> {
         let above = at.checked_sub(1)?;
-        match (self.proc.code[above].falls_through(), self.jumps_to[at]) {
+        match (self.proc.code[above].falls_through(), self.jumps_to(at)) {
             (true, Entries::None) => Some(above),
             (false, Entries::One(jump)) => Some(jump as usize),
             _ => None,

@@ -266,7 +266,11 @@ impl Subject {
     }
 
     /// `skips_iterations` says whether the change has put a formula in the place of a loop.
-    fn compare_runs(&self, changed: &Program, skips_iterations: &dyn Fn() -> bool) -> Result<(), Failure> {
+    fn compare_runs(
+        &self,
+        changed: &Program,
+        skips_iterations: &dyn Fn() -> bool,
+    ) -> Result<(), Failure> {
         let executable = self.executable(changed).map_err(|details| Failure {
             kind: "it cannot run",
             details,

@@ -215,6 +215,30 @@ impl Numbering {
         Table::operand(&mut &*self, facts, at, index)
     }
 
+    /// The number that the operator at a position would compute with another value for one operand, if there is one.
+    pub fn with_operand(&self, facts: &Facts, at: usize, index: usize, value: Val) -> Option<Num> {
+        let stmt = &facts.proc.code[at];
+        let operand = |own: usize| {
+            if own == index {
+                return Some(self.of(value));
+            }
+            self.operand(facts, at, own)
+        };
+        let apply = Apply {
+            op: stmt.op,
+            ty: stmt.ty,
+            result: facts.proc.vars[stmt.dest?].ty,
+            left: operand(0)?,
+            right: operand(stmt.args.len() - 1)?,
+        };
+        Table::apply(&mut &*self, apply)
+    }
+
+    /// The value that a number is, if nothing is known of that.
+    pub(crate) fn leaf(&self, num: Num) -> Option<Val> {
+        (num.index() < self.of_value.len()).then(|| Val::new(num.index()))
+    }
+
     /// The expression that a statement computes. For a load or a store it is the cell's contents afterwards.
     #[inline]
     pub fn computes(&self, at: usize) -> Option<Num> {

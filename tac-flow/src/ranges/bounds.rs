@@ -14,7 +14,7 @@ use tac_ir::{EntityRef, Op, Type};
 
 use super::{Place, Term};
 use crate::numbering::Expr;
-use crate::{Facts, Num};
+use crate::{Facts, Num, Val};
 
 /// How many parts of one compound condition are looked into.
 const MOST_PARTS: usize = 12;
@@ -28,6 +28,8 @@ pub(super) struct Bound {
     subject: Num,
     pub(super) relation: Op,
     pub(super) other: Term,
+    /// A value that has the number of the other side, if one is known.
+    pub(super) other_value: Option<Val>,
 }
 
 /// A bound that holds in a block, and in all that this dominates.
@@ -150,6 +152,8 @@ pub(super) struct Comparison {
     pub(super) left: Term,
     pub(super) relation: Op,
     pub(super) right: Term,
+    /// A value that has the number of each side, if one is known.
+    operands: [Option<Val>; 2],
 }
 
 impl Comparison {
@@ -171,6 +175,7 @@ impl Comparison {
                 left,
                 relation,
                 right: Term::operand(facts, at, 1)?,
+                operands: [facts.ssa().uses(at)[0], facts.ssa().uses(at)[1]],
             },
             None => Self::of_truth(left, true),
         })
@@ -181,6 +186,7 @@ impl Comparison {
             left: term,
             relation: if is_true { Op::Ne } else { Op::Eq },
             right: Term::Constant(0),
+            operands: [None; 2],
         }
     }
 
@@ -224,6 +230,7 @@ impl Comparison {
                     left,
                     relation,
                     right,
+                    operands: [apply.left, apply.right].map(|num| facts.numbering().leaf(num)),
                 };
                 smallvec![comparison.with_outcome(is_true)]
             }
@@ -268,15 +275,16 @@ fn bounds_of_outcome(facts: &Facts, at: usize, holds: bool) -> SmallVec<[Bound; 
         pending.extend(known.consequences(facts));
         let mirror = known.relation.mirror().expect("it is a comparison");
         let sides = [
-            (known.left, known.relation, known.right),
-            (known.right, mirror, known.left),
+            (known.left, known.relation, known.right, known.operands[1]),
+            (known.right, mirror, known.left, known.operands[0]),
         ];
-        for (term, relation, other) in sides {
+        for (term, relation, other, other_value) in sides {
             if let Term::Value(subject) = term {
                 bounds.push(Bound {
                     subject,
                     relation,
                     other,
+                    other_value,
                 });
             }
         }

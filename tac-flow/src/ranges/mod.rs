@@ -165,6 +165,7 @@ impl<'a> Ranges<'a> {
             left,
             relation,
             right,
+            ..
         } = Comparison::at(&self.facts, at)?;
         let intervals = [left, right].map(|term| self.range(term, place));
         // No run gets here, and the test that shows it is further up.
@@ -186,6 +187,17 @@ impl<'a> Ranges<'a> {
         let term = Term::operand(&self.facts, at, index)?;
         let range = self.range(term, Place::of_statement(&self.facts, at));
         (range.low == range.high).then_some(range.low)
+    }
+
+    /// The values that the tests on the way to a reachable statement have shown to equal an operand.
+    pub fn equal_values(&self, at: usize, index: usize) -> Vec<Val> {
+        let facts = &self.facts;
+        let Some(Term::Value(operand)) = Term::operand(facts, at, index) else {
+            return Vec::new();
+        };
+        let bounds = self.bounds.on(operand, Place::of_statement(facts, at));
+        let equalities = bounds.iter().filter(|bound| bound.relation == Op::Eq);
+        equalities.filter_map(|bound| bound.other_value).collect()
     }
 
     /// How a comparison comes out, if one side can be shown to stay below the other.
@@ -463,18 +475,17 @@ impl<'a> Ranges<'a> {
     }
 }
 
-    /// The type in which a value computes, unless it is a float or a version of memory.
-    fn integer_type(facts: &Facts, num: Num) -> Option<Type> {
-        let ty = match facts.numbering().expr(num) {
-            None => {
-                let var = facts.ssa().var(Val::new(num.index()))?;
-                facts.proc.type_of(var.into())
-            }
-            Some(Expr::Constant(constant)) => facts.proc.type_of(constant),
-            Some(Expr::Offset { ty, .. } | Expr::Load { ty, .. }) => ty,
-            Some(Expr::Apply(apply)) => apply.result,
-            Some(_) => Type::INT,
-        };
-        (!ty.is_float()).then_some(ty.arithmetic())
-    }
-
+/// The type in which a value computes, unless it is a float or a version of memory.
+fn integer_type(facts: &Facts, num: Num) -> Option<Type> {
+    let ty = match facts.numbering().expr(num) {
+        None => {
+            let var = facts.ssa().var(Val::new(num.index()))?;
+            facts.proc.type_of(var.into())
+        }
+        Some(Expr::Constant(constant)) => facts.proc.type_of(constant),
+        Some(Expr::Offset { ty, .. } | Expr::Load { ty, .. }) => ty,
+        Some(Expr::Apply(apply)) => apply.result,
+        Some(_) => Type::INT,
+    };
+    (!ty.is_float()).then_some(ty.arithmetic())
+}

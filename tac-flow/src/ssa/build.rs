@@ -59,7 +59,9 @@ fn reachable_preds(facts: &Facts) -> Lists<Block, Block> {
     if dominators.preorder().len() == cfg.size() {
         return cfg.all_preds().clone();
     }
-    let edges = cfg.edges().filter(|&(from, _)| dominators.is_reachable(from));
+    let edges = cfg
+        .edges()
+        .filter(|&(from, _)| dominators.is_reachable(from));
     Lists::new(cfg.size(), edges.map(|(from, to)| (to, from)))
 }
 

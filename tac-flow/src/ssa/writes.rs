@@ -45,7 +45,8 @@ impl Ssa {
                 let stmt = &facts.proc.code[at];
                 for var in stmt.uses() {
                     let history = &mut histories[var.index()];
-                    if !matches!(*history, History::SetIn(home) if dominators.dominates(home, block)) {
+                    if !matches!(*history, History::SetIn(home) if dominators.dominates(home, block))
+                    {
                         *history = History::Mixed;
                     }
                 }

@@ -1,6 +1,6 @@
 //! A guess at how often each block runs, by which the allocator weighs a spill.
 
-use tac_blocks::{Block, Cfg};
+use tac_blocks::Cfg;
 use tac_dom::{Dominators, Loops};
 use tac_ir::{Op, Stmt};
 
@@ -16,20 +16,11 @@ pub(super) fn weights(code: &[Stmt], cfg: &Cfg) -> Vec<f32> {
         let mut weight = 10f32.powi(loops.nesting(block).min(DEEPEST) as i32);
         // A call that an iteration can avoid is most often there for the rare case.
         let has_call = cfg.range(block).any(|at| code[at].op == Op::Call);
-        if has_call && can_be_skipped(cfg, &dominators, &loops, block) {
+        let can_skip = |lp| !loops.always_runs(&dominators, lp, block);
+        if has_call && loops.innermost(block).is_some_and(can_skip) {
             weight /= 4.0;
         }
         weights.push(weight);
     }
     weights
-}
-
-/// Whether control can go round a block's innermost loop without running the block.
-fn can_be_skipped(cfg: &Cfg, dominators: &Dominators, loops: &Loops, block: Block) -> bool {
-    let Some(lp) = loops.innermost(block) else {
-        return false;
-    };
-    let preds = cfg.preds(loops.header(lp)).iter();
-    let mut latches = preds.filter(|&&pred| loops.contains(lp, pred));
-    latches.any(|&latch| !dominators.dominates(block, latch))
 }

@@ -231,7 +231,8 @@ impl Verifier<'_> {
     /// Whether a statement has anything but plain integers. Most have not, and then no rule on types can fail.
     fn mixes_types(&self, stmt: &Stmt) -> bool {
         let is_other = |operand| self.proc.type_of(operand) != Type::INT;
-        stmt.dest.is_some_and(|dest| is_other(dest.into())) || stmt.args.iter().copied().any(is_other)
+        stmt.dest.is_some_and(|dest| is_other(dest.into()))
+            || stmt.args.iter().copied().any(is_other)
     }
 
     fn cell(&self, cell: &[Operand]) -> Result<(), String> {

@@ -53,7 +53,12 @@ impl Worker {
     }
 
     /// Runs a whole stage, and says whether that changed the procedure.
-    pub(super) fn run_stage(&mut self, stage: &[Cycle], context: &Context, proc: &mut Proc) -> bool {
+    pub(super) fn run_stage(
+        &mut self,
+        stage: &[Cycle],
+        context: &Context,
+        proc: &mut Proc,
+    ) -> bool {
         for leg in legs(stage) {
             if !leg[0].is_whole {
                 self.split_if_long(context, proc);

@@ -63,7 +63,9 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             change,
         });
     }
-    rename(facts, edits, &ranges, &removals);
+    if removals.iter().any(Option::is_some) {
+        rename(facts, edits, &ranges, &removals);
+    }
 }
 
 fn copies_innermost_first(facts: &Facts) -> Vec<Move> {

@@ -52,7 +52,9 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         let is_fully_redundant = dominating_source.is_some();
         // This is the cheaper of the two reasons not to search, and most statements have it.
         let mut joins = joins_above(facts, at).peekable();
-        let has_join = joins.peek().is_some_and(|&join| is_computable_at(facts, join, at));
+        let has_join = joins
+            .peek()
+            .is_some_and(|&join| is_computable_at(facts, join, at));
         if is_fully_redundant || !has_join || !redundancy.has_other_sources(at) {
             return;
         }

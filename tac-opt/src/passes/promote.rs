@@ -210,7 +210,8 @@ impl Promotion<'_> {
             reads_first || !first.is_some_and(|first| comes_before_every_exit(facts, lp, first));
         if needs_load && !reads_first && self.load_may_add_input(lp, var) {
             edits.held_back(assignment, || {
-                "it may be unset before the loop, and reading it there would make it an input".into()
+                "it may be unset before the loop, and reading it there would make it an input"
+                    .into()
             });
             return;
         }

@@ -40,10 +40,7 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
             continue;
         }
         // Only these have a constant term. Any other value that is computed twice is left to `cse`.
-        if !matches!(stmt.op, Op::Add | Op::Sub | Op::Mul | Op::Shl) {
-            continue;
-        }
-        if stmt.ty.is_float() {
+        if !is_linear(stmt) {
             continue;
         }
         let Some(num) = numbering.computes(at) else {
@@ -84,6 +81,10 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
     }
 }
 
+fn is_linear(stmt: &Stmt) -> bool {
+    matches!(stmt.op, Op::Add | Op::Sub | Op::Mul | Op::Shl) && !stmt.ty.is_float()
+}
+
 /// The value that is the rest and nothing more, as `i` is for `i + 1`.
 fn rest_itself(facts: &Facts, rest: Num) -> Option<Val> {
     let numbering = facts.numbering();
@@ -114,17 +115,16 @@ fn is_available(facts: &Facts, settings: &Settings, base: Val, at: usize, dest: 
 /// Whether starting from a base saves a product, or a statement.
 fn pays(facts: &Facts, at: usize, base: Val) -> bool {
     let operands = facts.ssa().uses(at);
-    // `x = t1 + 1` starts from `t1` already.
-    if operands.contains(&Some(base)) {
+    // `x = t1 + 1` starts from `t1` already. And a step that started from elsewhere could not be added to the next.
+    if operands.contains(&Some(base)) || steps::is_in_chain(facts, at) {
         return false;
     }
     if facts.proc.code[at].op == Op::Mul {
         return true;
     }
-    operands
-        .iter()
-        .flatten()
-        .any(|&operand| is_computed_only_for(facts, operand, at))
+    operands.iter().flatten().any(|&operand| {
+        is_computed_only_for(facts, operand, at) || steps::is_halfway(facts, operand)
+    })
 }
 
 /// Whether an operation would become dead if the statement at a position no longer read its result.

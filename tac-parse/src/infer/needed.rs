@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use tac_ir::{
-    EntityRef, Kind, Name, Notation, Op, Operand, Proc, Program, Role, Scope, Show, Type, Var, VarInfo, Vars,
-    check_live_names, is_temporary_or_register,
+    EntityRef, Kind, Name, Notation, Op, Operand, Proc, Program, Role, Scope, Show, Type, Var,
+    VarInfo, Vars, check_live_names, is_temporary_or_register,
 };
 
 use super::conclusions::Conclusions;

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::format_smolstr;
 use tac_ir::{
-    Auto, CONDITION_CODE, Kind, Mode, Name, Operand, Proc, Record, Series, Stmt, Type, Var, VarInfo, Vars,
+    Auto, CONDITION_CODE, Kind, Mode, Name, Operand, Proc, Record, Series, Stmt, Type, Var,
+    VarInfo, Vars,
 };
 
 use super::addresses::Addresses;

@@ -1,9 +1,9 @@
-// These differ from i in their start, in their step, or on one path.
-// shows: tac-parse | tac-opt --pass iv-merge --explain 2>&1 >/dev/null | grep -c 'starts and steps' | cat => 0
-// run: 3 => 3 4 6 2
+// These differ from i by more than a constant at their start, in their step, or on one path.
+// shows: tac-parse | tac-opt --pass iv-merge --explain 2>&1 >/dev/null | grep -c 'steps as' | cat => 0
+// run: 3 => 3 6 6 2
 read n
 i = 0
-j = 1
+j = n
 k = 0
 m = 0
 L1: j = j + 1

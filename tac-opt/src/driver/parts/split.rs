@@ -42,7 +42,10 @@ pub(in crate::driver) fn split(whole: &mut Proc, part_size: usize) -> Vec<(Part,
         parts[home].entries.push(label);
     }
 
-    let views: Vec<_> = parts.iter().map(|part| (&part.proc, &part.vars[..])).collect();
+    let views: Vec<_> = parts
+        .iter()
+        .map(|part| (&part.proc, &part.vars[..]))
+        .collect();
     let surroundings = Surroundings::of_parts(whole, &views);
     parts.into_iter().zip(surroundings).collect()
 }

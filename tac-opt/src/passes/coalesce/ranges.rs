@@ -181,7 +181,7 @@ impl<'a> Ranges<'a> {
             return;
         }
         let facts = self.facts;
-        let mut intervals = Vec::new();
+        let mut intervals = Vec::with_capacity(4 * self.values[var].len());
         for index in 0..self.values[var].len() {
             let value = self.values[var][index];
             let users = &facts.users()[value];

@@ -5,15 +5,20 @@
 //! s = s + x      =>    s = s + x
 //! i = i + 1            i = i + 2
 //! ```
+//!
+//! An address that reads the counter in between, as `p = a + i` does, is first made a step of its own: `p = p + 1`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_flow::{Facts, User};
+use tac_flow::{Facts, User, Val};
 use tac_ir::{Edits, Op, Operand, Var};
 
-use super::step;
+use super::{is_linear, step};
 use crate::settings::Settings;
 use crate::variables::is_private_scalar;
 use crate::words;
+
+/// A value with more readers than this is not worth freeing from them.
+const MOST_READERS: usize = 8;
 
 /// Makes one step of each chain, in the place of its last. Gives the positions of the statements that it has changed.
 pub(super) fn merge(facts: &Facts, settings: &Settings, edits: &mut Edits) -> FxHashSet<usize> {
@@ -51,6 +56,35 @@ pub(super) fn merge(facts: &Facts, settings: &Settings, edits: &mut Edits) -> Fx
         }
     }
     changed
+}
+
+/// Whether a value lies between two steps, and is otherwise only a term of sums. If each of those can start from an
+/// earlier sum, the two steps become one.
+pub(super) fn is_halfway(facts: &Facts, value: Val) -> bool {
+    let Some(from) = facts.ssa().assigned_at(value) else {
+        return false;
+    };
+    let users = &facts.users()[value];
+    if step_at(facts, from).is_none() || users.len() > MOST_READERS {
+        return false;
+    }
+    let mut later_steps = 0;
+    for &user in users {
+        let User::Stmt(at) = user else { return false };
+        let at = at as usize;
+        if step_at(facts, at).is_some() {
+            later_steps += 1;
+        } else if !is_linear(&facts.proc.code[at]) {
+            return false;
+        }
+    }
+    later_steps == 1
+}
+
+/// Whether the statement at a position steps a value that is halfway.
+pub(super) fn is_in_chain(facts: &Facts, at: usize) -> bool {
+    step_at(facts, at).is_some()
+        && facts.ssa().uses(at)[0].is_some_and(|old| is_halfway(facts, old))
 }
 
 /// The variable and the amount of `i = i + 4` or `i = i - 4`.
