@@ -66,6 +66,20 @@ fn a_long_procedure_gets_every_round_and_its_constants_reach_every_part() {
 }
 
 #[test]
+fn a_global_that_a_later_part_has_come_to_read_keeps_its_value() {
+    let filler = "print 0\n".repeat(20);
+    let listing = format!(
+        "int g\nproc f() {{ g = 1 }}\ncall f()\nread n\ng = n * 7\n{filler}x = n * 7\nprint x\ncall f()\n"
+    );
+    let mut program = tac_parse::parse(&listing).unwrap();
+    let mut plan = Plan::level("1").unwrap();
+    plan.part_size = 2;
+    plan.run(&mut program, &mut Journal::default()).unwrap();
+    let code = &program.main().unwrap().code;
+    assert_eq!(code.iter().filter(|stmt| stmt.op == Op::Mul).count(), 1);
+}
+
+#[test]
 fn the_names_in_the_notes_of_each_part_are_those_in_the_result() {
     let mut listing = String::from("read n\n");
     for _ in 0..40 {

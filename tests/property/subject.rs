@@ -81,10 +81,14 @@ impl Subject {
         // A name that main lacks is free for a pass to use, so missing code must not be led to it.
         let data = inputs.set.iter_mut().map(|(_, datum)| datum);
         for datum in data.chain(inputs.effects.iter_mut().map(|effect| &mut effect.value)) {
-            if let Datum::Address(target) = datum
-                && reach.names.get(&target.name).is_none()
-            {
+            let Datum::Address(target) = datum else {
+                continue;
+            };
+            if reach.names.get(&target.name).is_none() {
                 target.name = "A".into();
+            }
+            if reach.names.get(&target.name).is_none() {
+                *datum = Datum::Int(0);
             }
         }
         inputs

@@ -163,6 +163,10 @@ fn is_write_only_global(facts: &Facts, var: Var) -> bool {
     if vars[var].scope != Scope::Global || facts.escapes().in_memory(var) {
         return false;
     }
+    // Since the summaries were made, `cse` may have let another part of the procedure read it.
+    if facts.is_part() {
+        return false;
+    }
     let Some(global) = facts.escapes().global(var) else {
         return false;
     };
