@@ -128,7 +128,6 @@ const O2: &[Step] = &[
     // The guard of a rotated loop often repeats that of the loop around it.
     Once(&[Conditions, Equalities]),
     Once(SHARE_CELLS),
-    Once(CLEAN_UP),
     Once(COUNTERS),
     // A power that has become a product may be one that is there already.
     Once(&[Strength]),
