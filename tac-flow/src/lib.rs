@@ -57,4 +57,5 @@ pub use ranges::{Decision, Ground, Interval, Ranges};
 pub use ssa::{Def, Point, Ssa, User, Users, Val};
 pub use surroundings::Surroundings;
 pub use tables::is_pure;
+pub use unknown_pointers::prints_local_address;
 pub use unset::{read_before_set, read_by_name_before_set};

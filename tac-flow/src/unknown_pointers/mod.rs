@@ -8,6 +8,7 @@
 //!
 //! If a program follows one, every name is in reach of pointers, but for temporaries and registers. The analysis
 //! ignores the order of statements: it collects where each variable's values may come from, until nothing changes.
+//! That also tells whether the address of a local may come to the output.
 
 mod origin;
 
@@ -26,18 +27,20 @@ pub(crate) fn follows_unknown_pointer(program: &Program, calls: &CallGraph) -> b
     if !program.procs.iter().any(follows_pointer) {
         return false;
     }
-    let mut graph = ValueGraph::new(program, calls);
-    for (id, proc) in program.procs.iter().enumerate() {
-        graph.add_first_values(id, proc);
-        for outer in &proc.code {
-            outer.visit(&mut |stmt| graph.add_statement(id, stmt));
-        }
-    }
+    let graph = ValueGraph::of(program, calls);
     let origins = graph.solve();
     graph
         .followed
         .iter()
         .any(|pointer| origins[pointer.index()].is_unknown_pointer())
+}
+
+/// Whether a program may print the address of a variable or an array that is no global.
+pub fn prints_local_address(program: &Program, calls: &CallGraph) -> bool {
+    let graph = ValueGraph::of(program, calls);
+    let origins = graph.solve();
+    let mut printed = graph.printed.iter();
+    printed.any(|value| origins[value.index()].may_be_local_address())
 }
 
 fn follows_pointer(proc: &Proc) -> bool {
@@ -86,9 +89,10 @@ struct ValueGraph<'a> {
     /// For each procedure, the node of each variable.
     vars: Vec<Vec<Node>>,
     results: Vec<Node>,
-    /// These three stand for any value of that origin.
+    /// These four stand for any value of that origin.
     number: Node,
     own_address: Node,
+    local_address: Node,
     outside: Node,
     /// Every cell, and every variable whose address is taken.
     memory: Node,
@@ -98,10 +102,20 @@ struct ValueGraph<'a> {
     flows: Vec<Flow>,
     /// The addresses that loads and stores go to.
     followed: Vec<Node>,
+    printed: Vec<Node>,
 }
 
 impl<'a> ValueGraph<'a> {
-    fn new(program: &'a Program, calls: &'a CallGraph) -> Self {
+    fn of(program: &'a Program, calls: &'a CallGraph) -> Self {
+        let mut graph = Self::without_statements(program, calls);
+        for (id, proc) in program.procs.iter().enumerate() {
+            graph.add_first_values(id, proc);
+            proc.visit(|stmt| graph.add_statement(id, stmt));
+        }
+        graph
+    }
+
+    fn without_statements(program: &'a Program, calls: &'a CallGraph) -> Self {
         let mut first = Vec::new();
         let mut node = |origin| {
             first.push(origin);
@@ -134,6 +148,7 @@ impl<'a> ValueGraph<'a> {
             .collect();
         let [number, own_address, outside] =
             [Origin::NUMBER, Origin::OWN_ADDRESS, Origin::OUTSIDE].map(&mut node);
+        let local_address = node(Origin::LOCAL_ADDRESS);
         let memory = node(Origin::NUMBER);
         let formals = |proc: usize| program.procs[proc].params.len();
         let most_formals = calls.addressed().map(formals).max().unwrap_or(0);
@@ -152,10 +167,12 @@ impl<'a> ValueGraph<'a> {
             results,
             number,
             own_address,
+            local_address,
             outside,
             memory,
             flows: Vec::new(),
             followed: Vec::new(),
+            printed: Vec::new(),
         };
         graph.add_first_values_of_globals(&globals);
         graph
@@ -241,13 +258,19 @@ impl<'a> ValueGraph<'a> {
                 self.put_in_memory(self.node(id, arg));
             }
         }
+        if matches!(stmt.op, Op::Print | Op::Put) {
+            for &arg in &stmt.args {
+                self.printed.push(self.node(id, arg));
+            }
+        }
         let value = match (stmt.op, &stmt.args[..]) {
             (Op::Store | Op::Fill, [.., value]) => {
                 return self.copy(self.node(id, *value), self.memory);
             }
             (Op::Return, [value]) => return self.copy(self.node(id, *value), self.results[id]),
             (Op::Load, _) => self.memory,
-            (Op::Addr, [_]) | (Op::Alloc | Op::Symbol, _) => self.own_address,
+            (Op::Addr, &[Operand::Var(var)]) => self.address_of_name(id, var),
+            (Op::Alloc | Op::Symbol, _) => self.own_address,
             (Op::Addr, cell) => self.address_of(id, cell),
             (Op::Call, _) => self.add_call(id, stmt),
             (Op::Convert, _) if stmt.ty.is_float() => self.number,
@@ -316,10 +339,17 @@ impl<'a> ValueGraph<'a> {
         sum
     }
 
+    fn address_of_name(&self, id: usize, var: Var) -> Node {
+        match self.program.procs[id].vars[var].scope {
+            Scope::Global => self.own_address,
+            Scope::Local | Scope::Param(_) => self.local_address,
+        }
+    }
+
     fn node(&self, id: usize, operand: Operand) -> Node {
         let is_array = |var: Var| self.program.procs[id].vars[var].kind == Kind::Array;
         match operand {
-            Operand::Var(var) if is_array(var) => self.own_address,
+            Operand::Var(var) if is_array(var) => self.address_of_name(id, var),
             Operand::Var(var) => self.vars[id][var.index()],
             _ => self.number,
         }

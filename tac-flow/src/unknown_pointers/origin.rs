@@ -7,6 +7,8 @@ use tac_ir::Op;
 pub(super) struct Origin {
     /// From an address that the program takes.
     own_address: bool,
+    /// From the address of a variable or an array that is no global. That is an own address too.
+    local_address: bool,
     /// From a plain number.
     number: bool,
     /// From the input or from missing code, either of which may give the address of anything.
@@ -20,6 +22,7 @@ pub(super) struct Origin {
 impl Origin {
     const NOWHERE: Self = Self {
         own_address: false,
+        local_address: false,
         number: false,
         outside: false,
         has_input: false,
@@ -28,6 +31,10 @@ impl Origin {
     pub(super) const OWN_ADDRESS: Self = Self {
         own_address: true,
         ..Self::NOWHERE
+    };
+    pub(super) const LOCAL_ADDRESS: Self = Self {
+        local_address: true,
+        ..Self::OWN_ADDRESS
     };
     pub(super) const NUMBER: Self = Self {
         number: true,
@@ -51,10 +58,15 @@ impl Origin {
         self.outside || !self.own_address || may_be_input_alone
     }
 
+    pub(super) fn may_be_local_address(self) -> bool {
+        self.local_address
+    }
+
     /// The origin of a value that may come from either.
     pub(super) fn or(self, other: Self) -> Self {
         Self {
             own_address: self.own_address || other.own_address,
+            local_address: self.local_address || other.local_address,
             number: self.number || other.number,
             outside: self.outside || other.outside,
             has_input: self.has_input || other.has_input,
@@ -90,6 +102,7 @@ impl Origin {
             Op::Mul | Op::Shl | Op::Neg => {
                 let both = left.or(right);
                 let scaled = Self {
+                    local_address: both.local_address,
                     has_input: both.has_input,
                     cancels: both.cancels || both.own_address,
                     ..Self::NUMBER

@@ -4,8 +4,10 @@
 //! last iteration left. A scalar is an object like any other: with `p = &a`, the cell `p[1]` belongs to it. A copy can
 //! set `a` to 0, but no statement clears the cells beside it.
 
-use tac_flow::CallGraph;
-use tac_ir::{Actual, EntityRef, Header, Kind, Op, Proc, Role, Scope, Stmt, THUNK_DEPTH, Var};
+use tac_flow::{CallGraph, prints_local_address};
+use tac_ir::{
+    Actual, EntityRef, Header, Kind, Op, Proc, Program, Role, Scope, Stmt, THUNK_DEPTH, Var,
+};
 
 use super::site::{Site, callee_of, globals_of, may_be_in_loop};
 use crate::variables::is_per_call;
@@ -39,7 +41,7 @@ impl Hazards {
         header: &Header,
         procs: &[Proc],
         site: &Site,
-        has_missing_code: bool,
+        shows_addresses: bool,
     ) -> Option<&'static str> {
         let caller = &procs[site.caller];
         let callee = &procs[site.callee];
@@ -59,13 +61,13 @@ impl Hazards {
         if self.thunk_depth + thunk_depth(site.call) > THUNK_DEPTH {
             return Some("passes arguments by name, and a copy might nest them too deep");
         }
-        // Missing code may be handed a variable, keep it, and tell it from others. A copy changes its name and lifetime.
-        if has_missing_code && !addressed_locals(callee).is_empty() {
-            return Some("has a variable whose address missing code may be given");
+        // An address shows as the name of its variable, and a copy changes that name and the variable's lifetime.
+        if shows_addresses && !addressed_locals(callee).is_empty() {
+            return Some("has a variable whose address may be shown, or given to missing code");
         }
-        if has_missing_code && renames_addressed_local(caller, callee) {
+        if shows_addresses && renames_addressed_local(caller, callee) {
             return Some(
-                "uses a global with the name of a variable whose address missing code may be given",
+                "uses a global with the name of a variable whose address may be shown, or given to missing code",
             );
         }
         None
@@ -82,6 +84,18 @@ impl Hazards {
             Some(_) => false,
         }
     }
+}
+
+/// Whether the address of a local may be seen: by missing code, in the output, or in a live name when a callee halts.
+pub(super) fn shows_addresses(program: &Program, calls: &CallGraph) -> bool {
+    let mut others = program.procs.iter().filter(|proc| !proc.is_main());
+    if others.clone().all(|proc| addressed_locals(proc).is_empty()) {
+        return false;
+    }
+    let may_halt = others.any(|proc| proc.code.iter().any(|stmt| stmt.op == Op::Halt));
+    program.has_missing_code()
+        || (may_halt && !program.header.live_out.is_empty())
+        || prints_local_address(program, calls)
 }
 
 /// How deep the arguments by name of a statement nest.

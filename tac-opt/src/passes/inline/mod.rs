@@ -38,7 +38,7 @@ pub(crate) fn run(
     let mut inliner = Inliner {
         calls,
         budget: Budget::new(program, calls, settings),
-        has_missing_code: program.has_missing_code(),
+        shows_addresses: legality::shows_addresses(program, calls),
         summaries: FxHashMap::default(),
         notes,
     };
@@ -59,7 +59,7 @@ pub(crate) fn run(
 struct Inliner<'a> {
     calls: &'a CallGraph,
     budget: Budget<'a>,
-    has_missing_code: bool,
+    shows_addresses: bool,
     /// What has been found out about each callee, as it now stands.
     summaries: FxHashMap<usize, (Hazards, Size)>,
     notes: Option<&'a mut Vec<Note>>,
@@ -96,7 +96,7 @@ impl Inliner<'_> {
             let callee = &procs[site.callee];
             let summarize = || (Hazards::of(procs, calls, callee), Size::of(callee));
             let (hazards, size) = self.summaries.entry(site.callee).or_insert_with(summarize);
-            let verdict = match hazards.obstacle(header, procs, &site, self.has_missing_code) {
+            let verdict = match hazards.obstacle(header, procs, &site, self.shows_addresses) {
                 Some(obstacle) => Err(obstacle),
                 None => self.budget.spend(procs, &site, size),
             };
