@@ -73,7 +73,7 @@ impl<'a> Triples<'a> {
                     Field::Operand(value),
                 )]
             }
-            (_, Some(dest), _) if takes_width_from_result(stmt) => {
+            (_, Some(dest), _) if takes_width_from_result(self.header, stmt) => {
                 let expression = show.expression(stmt).to_string().replace(' ', "");
                 vec![assignment(
                     Field::Operand(dest.into()),
@@ -112,7 +112,7 @@ impl<'a> Triples<'a> {
             let Some(dest) = stmt.dest else { continue };
             let is_first_definition = computed.insert(dest);
             let has_value = !matches!(stmt.op, Op::Copy | Op::Convert | Op::Read | Op::ReadLine);
-            if !is_first_definition || !has_value || takes_width_from_result(stmt) {
+            if !is_first_definition || !has_value || takes_width_from_result(self.header, stmt) {
                 named.insert(dest);
             }
         }
@@ -128,7 +128,7 @@ impl<'a> Triples<'a> {
         if stmt.op == Op::Addr || stmt.is_indirect() || stmt.roles().contains(&Role::Location) {
             return true;
         }
-        if takes_width_from_result(stmt) {
+        if takes_width_from_result(self.header, stmt) {
             return true;
         }
         if let Some(cell) = stmt.cell() {
@@ -165,9 +165,19 @@ impl<'a> Triples<'a> {
     }
 }
 
-/// A shift is as wide as its left operand. So only `a` says that `a = 1 << n` has 32 bits, and a triple has no `a`.
-fn takes_width_from_result(stmt: &Stmt) -> bool {
-    stmt.ty.is_narrow() && matches!(stmt.op, Op::Shl | Op::Shr) && stmt.args[0].var().is_none()
+/// A shift is as wide as its left operand, and a constant has the width of the listing's `int`. So only `a` says that
+/// `a = 1 << n` has the other width, or that `a = 65536 * 65536` does not wrap, and a triple has no `a`.
+fn takes_width_from_result(header: &Header, stmt: &Stmt) -> bool {
+    if stmt.ty.is_float() || stmt.ty == header.integer {
+        return false;
+    }
+    match stmt.op {
+        Op::Shl | Op::Shr => stmt.args[0].var().is_none(),
+        Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Pow | Op::Neg | Op::Abs => {
+            !stmt.ty.is_narrow() && stmt.uses().next().is_none()
+        }
+        _ => false,
+    }
 }
 
 fn triple(operator: &str, operands: &[Operand]) -> Row {
