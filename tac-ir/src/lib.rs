@@ -65,4 +65,4 @@ pub use stmt::{
 pub use text::{CONDITION_CODE, Show};
 pub use types::Type;
 pub use var::{INTEGER_WIDTHS, Kind, Mode, Name, Scope, Var, VarInfo, Vars};
-pub use verify::verify;
+pub use verify::{verify, verify_untyped};

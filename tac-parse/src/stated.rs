@@ -1,7 +1,7 @@
 //! What a listing's declarations state. `lower` collects it, and `infer` works out the rest.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_ir::{Header, Kind, Name, Record, Type, Var};
+use tac_ir::{Header, Kind, Name, Record, Table, Type, Var};
 
 /// What declarations say about a name.
 #[derive(Clone, Debug, Default)]
@@ -75,8 +75,7 @@ pub(crate) struct Stated {
     /// The type of undeclared integers.
     pub integer: Type,
     pub records: Vec<Record>,
-    /// The procedures that some table lists.
-    pub in_tables: Vec<Name>,
+    pub tables: Vec<Table>,
 }
 
 impl Stated {
@@ -84,11 +83,7 @@ impl Stated {
     pub(crate) fn state_header(&mut self, header: &Header) {
         self.integer = header.integer;
         self.records = header.records.clone();
-        self.in_tables = header
-            .tables
-            .iter()
-            .flat_map(|table| table.procs.clone())
-            .collect();
+        self.tables = header.tables.clone();
     }
 }
 

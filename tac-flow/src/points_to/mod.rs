@@ -34,6 +34,8 @@ pub struct PointsTo<'a> {
     sites: Vec<(usize, u32)>,
     /// The address of each call through one, by its procedure and position.
     called: FxHashMap<(usize, usize), Node>,
+    /// The same for the address of each load and store.
+    accessed: FxHashMap<(usize, usize), Node>,
     /// The addresses that each procedure stores to or frees.
     written: Vec<(usize, Node)>,
     /// Addresses may come from where we cannot see.
@@ -43,6 +45,15 @@ pub struct PointsTo<'a> {
 impl<'a> PointsTo<'a> {
     /// Analyses a program.
     pub fn new(program: &'a Program, effects: &'a Effects) -> Self {
+        Self::analyse(program, effects, is_open(program, effects))
+    }
+
+    /// Follows only the addresses that the listing itself moves, and none that its input or other code might bring.
+    pub fn within_listing(program: &'a Program, effects: &'a Effects) -> Self {
+        Self::analyse(program, effects, passes_locations(program))
+    }
+
+    fn analyse(program: &'a Program, effects: &'a Effects, is_open: bool) -> Self {
         let mut solver = Solver::new(program, effects.calls());
         let globals = solver.nodes(program.header.globals.len());
         let mut points_to = Self {
@@ -50,8 +61,9 @@ impl<'a> PointsTo<'a> {
             globals,
             sites: Vec::new(),
             called: FxHashMap::default(),
+            accessed: FxHashMap::default(),
             written: Vec::new(),
-            is_open: is_open(program, effects),
+            is_open,
         };
         if points_to.is_open {
             points_to.assume_anything_outside(program);
@@ -68,7 +80,11 @@ impl<'a> PointsTo<'a> {
     /// The procedures whose addresses may come to a call, given by its procedure and position. `None` means any.
     pub fn callees(&self, proc: usize, at: usize) -> Option<Vec<usize>> {
         let mut callees = Vec::new();
-        for pointer in self.solver.pointers(*self.called.get(&(proc, at))?) {
+        let Some(&address) = self.called.get(&(proc, at)) else {
+            // It is unreachable.
+            return Some(callees);
+        };
+        for pointer in self.solver.pointers(address) {
             match pointer.target {
                 Target::Procedure(callee) => callees.push(callee),
                 Target::Anything => return None,
@@ -77,6 +93,21 @@ impl<'a> PointsTo<'a> {
         }
         callees.sort_unstable();
         Some(callees)
+    }
+
+    /// The cells of the heap that a load or a store may reach: the number of each site, and the offset if that is
+    /// known. `None` means that its address may be any, or that no address has been seen to come there.
+    pub fn heap_cells(&self, proc: usize, at: usize) -> Option<Vec<(u32, Option<i64>)>> {
+        let pointers = self.solver.pointers(*self.accessed.get(&(proc, at))?);
+        let mut cells = Vec::new();
+        for pointer in pointers {
+            match pointer.target {
+                Target::Site(site) => cells.push((site, pointer.offset)),
+                Target::Anything => return None,
+                _ => {}
+            }
+        }
+        (!pointers.is_empty()).then_some(cells)
     }
 
     fn global(&self, global: Var) -> Node {
@@ -98,14 +129,17 @@ impl<'a> PointsTo<'a> {
 
 /// Whether addresses may come from the input or from other code, or a cell may be reached as a formal by `ref`.
 fn is_open(program: &Program, effects: &Effects) -> bool {
-    let passes_locations = program.procs.iter().any(|proc| {
-        let is_location = |&formal: &Var| proc.vars[formal].scope != Scope::Param(Mode::Value);
-        proc.params.iter().any(is_location)
-    });
-    passes_locations
+    passes_locations(program)
         || program.main().is_none()
         || effects.calls().has_missing_code()
         || effects.addresses.has_unknown_pointer
+}
+
+fn passes_locations(program: &Program) -> bool {
+    program.procs.iter().any(|proc| {
+        let is_location = |&formal: &Var| proc.vars[formal].scope != Scope::Param(Mode::Value);
+        proc.params.iter().any(is_location)
+    })
 }
 
 /// The operands that may carry an address into a result, by index, each with how far it is moved if that is known.
@@ -219,6 +253,7 @@ impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
             (Op::Load, cell) => {
                 let address = self.address(at, cell);
                 self.solver().add_use(address, Use::LoadInto(result));
+                self.points_to.accessed.insert((self.id, at), address);
             }
             (Op::Store | Op::Fill, [cell @ .., _]) => {
                 let address = if stmt.op == Op::Fill {
@@ -228,6 +263,7 @@ impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
                 };
                 let value = self.operand(at, cell.len());
                 self.solver().add_use(address, Use::StoreOf(value));
+                self.points_to.accessed.insert((self.id, at), address);
                 self.points_to.written.push((self.id, address));
             }
             (Op::Free, _) => {

@@ -23,6 +23,15 @@ mod values;
 
 /// Checks every invariant, and names the first that fails.
 pub fn verify(program: &Program) -> Result<(), Fault> {
+    check(program, true)
+}
+
+/// Checks all but the types, for a program whose types are still to be inferred.
+pub fn verify_untyped(program: &Program) -> Result<(), Fault> {
+    check(program, false)
+}
+
+fn check(program: &Program, has_types: bool) -> Result<(), Fault> {
     let mut procs = FxHashMap::default();
     for proc in &program.procs {
         if procs.insert(proc.name.as_str(), proc).is_some() {
@@ -38,6 +47,7 @@ pub fn verify(program: &Program) -> Result<(), Fault> {
             header: &program.header,
             procs: &procs,
             proc,
+            has_types,
         };
         verifier
             .declarations()
@@ -54,7 +64,7 @@ pub fn verify(program: &Program) -> Result<(), Fault> {
                 )
             })?;
         }
-        if program.header.target().has_registers {
+        if has_types && program.header.target().has_registers {
             machine::verify(&program.header, proc)?;
         }
     }
@@ -65,6 +75,7 @@ struct Verifier<'a> {
     header: &'a Header,
     procs: &'a FxHashMap<&'a str, &'a Proc>,
     proc: &'a Proc,
+    has_types: bool,
 }
 
 impl Verifier<'_> {
@@ -123,7 +134,10 @@ impl Verifier<'_> {
 
     fn stmt(&self, stmt: &Stmt) -> Result<(), String> {
         self.shape(stmt)?;
-        self.types(stmt)?;
+        if self.has_types {
+            self.types(stmt)?;
+        }
+        self.addresses_of_procedures(stmt)?;
         self.jumps(stmt)?;
         if self.header.target().is_strictly_typed {
             self.bril_types(stmt)?;
@@ -214,7 +228,6 @@ impl Verifier<'_> {
             self.widths(stmt)?;
             self.strings(stmt)?;
         }
-        self.addresses_of_procedures(stmt)?;
         if stmt.op == Op::Return && !stmt.args.is_empty() {
             ensure!(
                 self.proc.result.is_some(),

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use tac_ir::{EntityRef, Kind, Name, Op, Operand, Proc, Scope, Type, Var, VarInfo};
+use tac_ir::{EntityRef, Kind, Name, Op, Operand, Proc, Type, Var, VarInfo};
 
 use super::scopes::Scopes;
 use super::spread::Graph;
+use super::targets::Targets;
 use super::temporaries::Versions;
 use super::values::Split;
 use super::{arrays, sharing, types, values};
@@ -55,7 +56,8 @@ impl Conclusions {
         let types = if is_all_integers {
             vec![stated.integer; scopes.len()]
         } else {
-            types::types(&Graph::new(inferred_on, &scopes, &kinds))
+            let targets = Targets::new(procs, stated, &scopes, &kinds);
+            types::types(&Graph::new(inferred_on, &scopes, &kinds, &targets))
         };
         let mut this = Self {
             scopes,
@@ -128,11 +130,7 @@ impl Conclusions {
     /// A variable of the procedure at this index.
     pub(super) fn info(&self, index: usize, proc: &Proc, var: Var) -> VarInfo {
         let place = self.scopes.place(index, var);
-        let scope = match proc.vars[var].scope {
-            scope @ Scope::Param(_) => scope,
-            _ if self.scopes.is_global(place) => Scope::Global,
-            _ => Scope::Local,
-        };
+        let scope = self.scopes.scope(index, proc, var);
         let declared = self.scopes.declared.get(&place);
         let declared = declared.cloned().unwrap_or_default();
         let kind = self.kinds[place.index()];

@@ -43,19 +43,20 @@ pub(super) enum Cell {
     Anywhere,
 }
 
+/// Where a statement stands: the index of its procedure, and its position or that of the call whose thunk has it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Position {
+    pub proc: usize,
+    pub at: usize,
+}
+
 /// One way in which a statement moves a value.
 #[derive(Clone, Copy)]
 pub(super) enum Flow {
     /// An assignment or a result.
-    Copy {
-        from: Value,
-        to: Place,
-    },
+    Copy { from: Value, to: Place },
     /// An argument that is a value.
-    Pass {
-        from: Value,
-        to: Place,
-    },
+    Pass { from: Value, to: Place },
     /// An operand of arithmetic. In an offset, the result is an address if the operand is.
     Operand {
         from: Value,
@@ -63,34 +64,25 @@ pub(super) enum Flow {
         is_offset: bool,
     },
     /// `to = &of`
-    Address {
-        of: Place,
-        to: Place,
-    },
+    Address { of: Place, to: Place },
     /// `base[i]`, wherever it stands, or with no subscript `*base`.
-    Access {
-        base: Place,
-        has_subscript: bool,
-    },
+    Access { base: Place, has_subscript: bool },
     Load {
         base: Place,
         cell: Cell,
         to: Place,
+        position: Position,
     },
     Store {
         base: Place,
         cell: Cell,
         from: Value,
+        position: Position,
     },
     /// `to = alloc n`
-    Allocate {
-        to: Place,
-    },
+    Allocate { to: Place },
     /// A formal by reference or by name stands for a variable.
-    Binds {
-        formal: Place,
-        actual: Place,
-    },
+    Binds { formal: Place, actual: Place },
     /// Such a formal stands for a cell.
     BindsCell {
         formal: Place,
@@ -130,8 +122,9 @@ pub(super) fn each(procs: &[Proc], scopes: &Scopes, mut visit: impl FnMut(Flow))
             proc,
             visit: &mut visit,
         };
-        for outer in &proc.code {
-            outer.visit(&mut |stmt| walker.statement(stmt));
+        for (at, outer) in proc.code.iter().enumerate() {
+            let position = Position { proc: index, at };
+            outer.visit(&mut |stmt| walker.statement(stmt, position));
         }
     }
 }
@@ -146,7 +139,7 @@ struct Walker<'a, F> {
 }
 
 impl<F: FnMut(Flow)> Walker<'_, F> {
-    fn statement(&mut self, stmt: &Stmt) {
+    fn statement(&mut self, stmt: &Stmt, position: Position) {
         let dest = stmt.dest.map(|dest| self.scopes.place(self.index, dest));
         let sets_register = |proc: &Proc| {
             stmt.dest
@@ -178,13 +171,23 @@ impl<F: FnMut(Flow)> Walker<'_, F> {
             }
             (Op::Load, Some(to), cell) => {
                 if let Some((base, cell)) = self.access(cell) {
-                    (self.visit)(Flow::Load { base, cell, to });
+                    (self.visit)(Flow::Load {
+                        base,
+                        cell,
+                        to,
+                        position,
+                    });
                 }
             }
             (Op::Store, _, [cell @ .., from]) => {
                 let from = self.value(*from);
                 if let Some((base, cell)) = self.access(cell) {
-                    (self.visit)(Flow::Store { base, cell, from });
+                    (self.visit)(Flow::Store {
+                        base,
+                        cell,
+                        from,
+                        position,
+                    });
                 }
             }
             (Op::Fill, _, &[base, count, from]) => {
@@ -193,7 +196,12 @@ impl<F: FnMut(Flow)> Walker<'_, F> {
                     let is_typed =
                         matches!(cell, Cell::Typed(_)) && !self.scopes.records.contains_key(&base);
                     let cell = if is_typed { cell } else { Cell::Anywhere };
-                    (self.visit)(Flow::Store { base, cell, from });
+                    (self.visit)(Flow::Store {
+                        base,
+                        cell,
+                        from,
+                        position,
+                    });
                 }
             }
             (Op::Alloc, Some(to), _) => (self.visit)(Flow::Allocate { to }),

@@ -2,8 +2,9 @@
 //!
 //! - Whose each name is: `sharing` and `scopes`.
 //! - Which names are arrays (`arrays`) and what `types` they have. Both follow the `flow` of values, and solve
-//!   `implications`; `spread` does so for types, also through the `heap` and `indirect` calls. `values` and
-//!   `temporaries` deal with a name that is reused for another type, and `conversions` with mixed widths.
+//!   `implications`; `spread` does so for types, also through the `heap` and `indirect` calls, whose `targets` are
+//!   found first. `values` and `temporaries` deal with a name that is reused for another type, and `conversions` with
+//!   mixed widths.
 //! - Which names matter at the exit: `live_out`, with `output` and `constants`.
 //! - Whether a pointer counts bytes where its array counts elements: `steps`.
 //!
@@ -18,6 +19,7 @@ mod constants;
 mod conversions;
 mod fields;
 mod flow;
+mod groups;
 mod heap;
 mod implications;
 mod indirect;
@@ -29,6 +31,7 @@ mod scopes;
 mod sharing;
 mod spread;
 pub(crate) mod steps;
+mod targets;
 mod temporaries;
 mod types;
 mod unset;

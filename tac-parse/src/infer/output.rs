@@ -12,8 +12,8 @@ use tac_blocks::{Block, Cfg};
 use tac_dom::{Dominators, frontiers};
 use tac_flow::CallGraph;
 use tac_ir::{
-    EntityRef, INDIRECT, Kind, Name, Op, Proc, Program, Role, Scope, Stmt, Var,
-    addressed_procedures, is_temporary,
+    EntityRef, INDIRECT, Kind, Name, Op, Proc, Program, Scope, Stmt, Var, addressed_procedures,
+    is_temporary,
 };
 
 use super::constants::Constants;
@@ -147,18 +147,15 @@ fn goes_through_pointer(proc: &Proc, stmt: &Stmt) -> bool {
 /// The variables whose locations a statement hands out, and the arrays that it does more with than load from.
 fn changed_without_assignment(proc: &Proc, stmt: &Stmt) -> Vec<Var> {
     let mut vars = Vec::new();
-    for (arg, role) in stmt.args.iter().zip(stmt.roles()) {
-        let Some(var) = arg.var() else { continue };
-        let may_change_array = proc.vars[var].kind == Kind::Array && stmt.op != Op::Load;
-        if role == Role::Location || may_change_array {
+    for var in stmt.uses() {
+        if proc.vars[var].kind == Kind::Array && stmt.op != Op::Load {
             vars.push(var);
         }
     }
-    vars.extend(
-        stmt.thunks()
-            .flat_map(|thunk| &thunk.result)
-            .filter_map(|operand| operand.var()),
-    );
+    if matches!(stmt.op, Op::Addr | Op::Call) {
+        vars.extend(stmt.locations());
+        vars.extend(stmt.thunk_results());
+    }
     vars
 }
 

@@ -32,8 +32,6 @@ pub(super) struct Scopes {
     pub records: FxHashMap<Place, Rc<Record>>,
     /// The places whose fields are selected with a dot.
     pub dotted: FxHashSet<Place>,
-    /// The procedures that some table lists.
-    pub in_tables: Vec<Name>,
     pub has_heap: bool,
 }
 
@@ -75,7 +73,6 @@ impl Scopes {
             integer: stated.integer,
             records: FxHashMap::default(),
             dotted: FxHashSet::default(),
-            in_tables: stated.in_tables.clone(),
             has_heap: false,
         };
         this.note_top_level(procs, stated, &globals);
@@ -85,6 +82,15 @@ impl Scopes {
         }
         this.note_records(procs, stated);
         this
+    }
+
+    /// Whose a variable of the procedure at this index is.
+    pub(super) fn scope(&self, index: usize, proc: &Proc, var: Var) -> Scope {
+        match proc.vars[var].scope {
+            scope @ Scope::Param(_) => scope,
+            _ if self.is_global(self.place(index, var)) => Scope::Global,
+            _ => Scope::Local,
+        }
     }
 
     /// A declaration at top level is about a global, or else about main's variable of that name.

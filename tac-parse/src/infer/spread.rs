@@ -5,6 +5,7 @@ use tac_ir::{EntityRef, Kind, Mode, Proc, Scope, Type};
 use super::flow::{self, Cell, Flow, Value};
 use super::implications::Implications;
 use super::scopes::{Place, Scopes};
+use super::targets::Targets;
 use super::{heap, indirect};
 
 /// All the flows of a program. Beyond the places of `scopes` it has some for the heap and for calls through addresses.
@@ -47,7 +48,12 @@ pub(super) struct Reach {
 }
 
 impl<'a> Graph<'a> {
-    pub(super) fn new(procs: &[Proc], scopes: &'a Scopes, kinds: &[Kind]) -> Self {
+    pub(super) fn new(
+        procs: &[Proc],
+        scopes: &'a Scopes,
+        kinds: &[Kind],
+        targets: &Targets,
+    ) -> Self {
         let mut graph = Self {
             scopes,
             flows: Vec::new(),
@@ -62,8 +68,8 @@ impl<'a> Graph<'a> {
                 }
             }
         }
-        indirect::add_flows(procs, &mut graph);
-        heap::add_flows(&mut graph);
+        indirect::add_flows(procs, targets, &mut graph);
+        heap::add_flows(targets, &mut graph);
         graph
     }
 
@@ -202,14 +208,16 @@ impl Rules<'_> {
                 }
             }
             Flow::Address { of, to } => self.points_to(to, of),
-            Flow::Load { base, cell, to } => {
+            Flow::Load { base, cell, to, .. } => {
                 match cell {
                     Cell::Typed(ty) => self.assigns(self.has(Value::Constant(ty)), to),
                     _ => self.assigns(self.loads(base), to),
                 }
                 self.moves_address(Value::Of(self.memory), to);
             }
-            Flow::Store { base, cell, from } => {
+            Flow::Store {
+                base, cell, from, ..
+            } => {
                 if !matches!(cell, Cell::Typed(_)) {
                     self.follows(self.has(from), fact(Fact::Stores, base));
                 }
