@@ -2,8 +2,10 @@
 //!
 //! `syntax` reads a statement, and `outline` gathers the statements into functions and tables. `lower` makes a
 //! procedure of each function, with `stack` for what `PushParam` has pushed and `library` for the built-in functions.
-//! The listing declares nothing, so `formals` and `scopes` then find out whose each name is.
+//! The listing declares nothing, so `formals` and `scopes` then find out whose each name is, and `doubts` refuses
+//! what they could only guess.
 
+mod doubts;
 mod formals;
 mod library;
 mod lower;
@@ -102,6 +104,7 @@ pub(crate) fn read(source: &Source, settings: &Settings, diagnostics: &mut Diagn
     }
     if !diagnostics.has_errors() {
         scopes::share_globals(&mut program, source, diagnostics);
+        doubts::refuse_doubtful_formals(&program, &outline, diagnostics);
     }
     program
 }
