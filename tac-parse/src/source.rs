@@ -105,8 +105,17 @@ impl<'a> Source<'a> {
 
     /// Each line, with its number.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (u32, &str)> + Clone {
-        let lines = self.text.split_terminator('\n').enumerate();
-        lines.map(|(index, line)| (self.number(index), line))
+        let starts = self.line_starts();
+        let count = if self.text.is_empty() {
+            0
+        } else {
+            starts.len()
+        };
+        (0..count).map(move |index| {
+            let end = starts.get(index + 1).copied().unwrap_or(self.text.len());
+            let line = &self.text[starts[index]..end];
+            (self.number(index), line.strip_suffix('\n').unwrap_or(line))
+        })
     }
 
     fn number(&self, index: usize) -> u32 {
@@ -194,7 +203,7 @@ impl<'a> Source<'a> {
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let mut starts = vec![0];
-            for (at, _) in self.text.match_indices('\n') {
+            for at in memchr::memchr_iter(b'\n', self.text.as_bytes()) {
                 if at + 1 < self.text.len() {
                     starts.push(at + 1);
                 }

@@ -82,13 +82,18 @@ pub(super) fn check(
         let checker = Checker {
             proc,
             is_declared,
+            has_odd_name: is_odd.contains(&true),
             is_odd,
             float_results: &float_results,
             may_truncate,
         };
         for (at, outer) in proc.code.iter().enumerate() {
             let mut found = None;
-            outer.visit(&mut |stmt| found = found.take().or_else(|| checker.mistake(stmt)));
+            outer.visit(&mut |stmt| {
+                if found.is_none() {
+                    found = checker.mistake(stmt);
+                }
+            });
             if let Some(message) = found {
                 return Err(Fault::at(
                     outer.line,
@@ -127,6 +132,7 @@ fn odd_names(header: &Header, proc: &Proc, is_declared: &[bool]) -> Vec<bool> {
 struct Checker<'a> {
     proc: &'a Proc,
     is_declared: &'a [bool],
+    has_odd_name: bool,
     is_odd: Vec<bool>,
     float_results: &'a FloatResults<'a>,
     /// The IR comes from a release that did not declare the integers which are given a float.
@@ -136,10 +142,11 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn mistake(&self, stmt: &Stmt) -> Option<String> {
         let vars = &self.proc.vars;
-        if let Some(var) = stmt
-            .vars()
-            .chain(stmt.thunk_results())
-            .find(|var| self.is_odd[var.index()])
+        if self.has_odd_name
+            && let Some(var) = stmt
+                .vars()
+                .chain(stmt.thunk_results())
+                .find(|var| self.is_odd[var.index()])
         {
             return Some(format!(
                 "`{:.40}` would be a variable: a constant has no quotes, and an operand is never an expression",
