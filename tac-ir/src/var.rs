@@ -44,6 +44,13 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// Whether it is a formal by `ref` or `name`. That may stand for a location of another type, and then even
+    /// `x = x` converts what the location holds.
+    #[inline]
+    pub fn is_bound(self) -> bool {
+        matches!(self, Self::Param(Mode::Ref | Mode::Name))
+    }
+
     /// What marks a parameter's mode in a header, with the space after it. By value needs no mark.
     pub fn mode_word(self) -> &'static str {
         match self {

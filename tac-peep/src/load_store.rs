@@ -28,7 +28,8 @@ pub(crate) fn redundant(window: &Window, edits: &mut Edits) {
         let Some(this) = transfer(window, at) else {
             continue;
         };
-        if this.to == this.from {
+        let is_bound = |var: Var| window.proc.vars[var].scope.is_bound();
+        if this.to == this.from && !this.to.var().is_some_and(is_bound) {
             edits
                 .change(at, || "it copies a value onto itself".into())
                 .delete(at);

@@ -170,7 +170,9 @@ fn assignment(
         Outcome::Variable(var) if old.ty != Type::INT && is_register(var) => {
             Stmt::new(Op::Convert, Some(dest), [var.into()])
         }
-        Outcome::Variable(var) if var == dest => return Some(Simpler::Nothing),
+        Outcome::Variable(var) if var == dest && !proc.vars[dest].scope.is_bound() => {
+            return Some(Simpler::Nothing);
+        }
         Outcome::Variable(var) => Stmt::copy(dest, var),
         Outcome::Operation(op, args) => {
             let (mut op, args) = tidy(target, old.ty, op, args);

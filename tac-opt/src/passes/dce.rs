@@ -190,7 +190,10 @@ fn is_assigned_again_unread(facts: &Facts, settings: &Settings, at: usize, var: 
 }
 
 fn is_self_copy(facts: &Facts, stmt: &Stmt) -> bool {
-    stmt.op == Op::Copy && stmt.dest == stmt.args[0].var() && !facts.is_volatile(stmt)
+    let (Op::Copy, Some(dest)) = (stmt.op, stmt.dest) else {
+        return false;
+    };
+    stmt.args[0] == dest.into() && !facts.proc.vars[dest].scope.is_bound()
 }
 
 fn is_call_with_unused_result(facts: &Facts, at: usize, stmt: &Stmt) -> bool {
