@@ -50,7 +50,7 @@ pub use dag::{Dag, DagNode, DagValue};
 pub use effects::{Effects, Globals, Summary};
 pub use escapes::Escapes;
 pub use facts::{Analyses, Facts};
-pub use numbering::{Access, Known, Num, Numbering, Overlap};
+pub use numbering::{Access, Known, Num, Numbering, Overlap, Sought};
 pub use objects::Object;
 pub use points_to::PointsTo;
 pub use ranges::{Decision, Ground, Interval, Ranges};

@@ -154,8 +154,8 @@ const O3: &[Step] = &[
     Phase(&[]),
     // 2. Loops. What the first round hoists may decide branches, and so free more.
     Phase(&[NESTS, HOIST, AFTER_HOIST]),
-    // Once counters are one, `pre` sees which cells the last iteration has left at hand.
-    Phase(&[&[Equalities], CHECKS, HOIST, &[IvMerge], AFTER_HOIST]),
+    // Once counters are one, `carry` and `pre` see which cells the last iteration has left at hand.
+    Phase(&[&[Equalities], CHECKS, HOIST, &[IvMerge, Carry], AFTER_HOIST]),
     Phase(&[&[IvMerge, ClosedForm]]),
     Phase(&[COUNTERS]),
     Phase(&[&[Unroll]]),

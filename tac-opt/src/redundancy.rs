@@ -1,5 +1,5 @@
 //! Reusing an expression that is *available*: computed on every path to here, from operands that have not changed.
-//! `cse`, `load-elim` and `pre` are this with different expressions.
+//! `cse`, `load-elim`, `pre` and `carry` are this with different expressions.
 //!
 //! Most often a dominating statement has the same value number. Otherwise a search goes backward along all paths until
 //! each meets a *source*, a statement that has the value. At a join the expression is translated, since each path
@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block, Lists};
-use tac_flow::{Def, Facts, Num, Numbering, Val};
+use tac_flow::{Def, Facts, Num, Numbering, Sought, Val};
 use tac_ir::{ChangeId, Edits, EntityRef, Op, Operand, Stmt, Type, Var, is_temporary};
 
 use crate::settings::{Goal, Settings};
@@ -38,9 +38,21 @@ pub(crate) struct Redundancy<'a> {
 #[derive(Default)]
 pub(crate) struct Search {
     /// The expression that has to be available at the end of each block.
-    wanted: Vec<(Block, Num)>,
+    wanted: Vec<(Block, Sought)>,
     /// The positions of the sources that it has met.
     pub(crate) sources: Vec<usize>,
+    /// The position at which the temporary will be read, if that is above the statement itself.
+    read_at: Option<usize>,
+}
+
+impl Search {
+    /// A search for a value that will be taken from its temporary at this position.
+    pub(crate) fn for_reading_at(position: usize) -> Self {
+        Self {
+            read_at: Some(position),
+            ..Self::default()
+        }
+    }
 }
 
 impl<'a> Redundancy<'a> {
@@ -172,7 +184,14 @@ impl<'a> Redundancy<'a> {
         for &source in &search.sources {
             self.saves.push((source, temporary, ty, change));
         }
-        self.replace(edits, change, at, temporary.into());
+        let mut holder = temporary;
+        if let Some(position) = search.read_at {
+            holder = edits.temporary(ty);
+            edits
+                .resume(change)
+                .insert_first(position, Stmt::copy(holder, temporary));
+        }
+        self.replace(edits, change, at, holder.into());
         temporary
     }
 
@@ -185,7 +204,7 @@ impl<'a> Redundancy<'a> {
     fn replace(&mut self, edits: &mut Edits, change: ChangeId, at: usize, holder: Operand) {
         self.replaced.insert(at, holder);
         let dest = self.dest(at);
-        if holder == dest.into() {
+        if holder == dest.into() && !self.facts.proc.vars[dest].scope.is_bound() {
             edits.resume(change).delete(at);
         } else {
             edits.resume(change).replace(at, Stmt::copy(dest, holder));
@@ -244,9 +263,14 @@ impl<'a> Redundancy<'a> {
             .take(PREDECESSORS_TRIED)
             .filter_map(|&pred| {
                 self.numbering
-                    .translate(self.facts, num, cell, (pred, join))
+                    .translate(self.facts, Sought::Number(num), cell, (pred, join))
             })
-            .any(|num| !self.sources[num].is_empty() || self.phi_behind(num).is_some())
+            .any(|sought| match sought {
+                Sought::Number(num) => {
+                    !self.sources[num].is_empty() || self.phi_behind(num).is_some()
+                }
+                Sought::Contents { .. } => false,
+            })
     }
 
     /// The value with which an expression comes into being, if that is a phi.
@@ -290,14 +314,15 @@ impl<'a> Redundancy<'a> {
         let Some(num) = self.numbering.computes(at) else {
             return false;
         };
-        let mut pending = vec![(edge, num)];
-        while let Some((edge, num)) = pending.pop() {
+        let read_at = search.read_at.unwrap_or(at);
+        let mut pending = vec![(edge, Sought::Number(num))];
+        while let Some((edge, sought)) = pending.pop() {
             let (block, _) = edge;
-            let Some(num) = self.numbering.translate(facts, num, cell, edge) else {
+            let Some(sought) = self.numbering.translate(facts, sought, cell, edge) else {
                 return false;
             };
             match search.wanted.iter().find(|&&(visited, _)| visited == block) {
-                Some(&(_, wanted)) if wanted == num => continue,
+                Some(&(_, wanted)) if wanted == sought => continue,
                 // One temporary cannot hold two expressions at one place.
                 Some(_) => return false,
                 None => {}
@@ -305,19 +330,19 @@ impl<'a> Redundancy<'a> {
             if block == cfg.entry() || search.wanted.len() >= SEARCH_LIMIT {
                 return false;
             }
-            search.wanted.push((block, num));
+            search.wanted.push((block, sought));
 
             let range = cfg.range(block);
             // Round a loop, a source above the statement would overwrite the temporary before it is read.
-            let is_own_block = range.contains(&at);
-            let start = if is_own_block { at } else { range.start };
-            if let Some(source) = self.last_source(num, start, range.end) {
+            let is_own_block = range.contains(&read_at);
+            let start = if is_own_block { read_at } else { range.start };
+            if let Some(source) = self.last_source(sought, start, range.end) {
                 search.sources.push(source);
             } else if is_own_block {
                 return false;
             } else {
                 for &pred in facts.ssa().preds(block) {
-                    pending.push(((pred, block), num));
+                    pending.push(((pred, block), sought));
                 }
             }
         }
@@ -325,7 +350,10 @@ impl<'a> Redundancy<'a> {
     }
 
     /// The last source of an expression among the positions `start..end`.
-    fn last_source(&self, num: Num, start: usize, end: usize) -> Option<usize> {
+    fn last_source(&self, sought: Sought, start: usize, end: usize) -> Option<usize> {
+        let Sought::Number(num) = sought else {
+            return None;
+        };
         let sources = &self.sources[num];
         let before_end = sources.partition_point(|&source| (source as usize) < end);
         let last = *sources[..before_end].last()? as usize;

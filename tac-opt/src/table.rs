@@ -110,6 +110,7 @@ table! {
     Hoist       "hoist"       Proc    hoist       []              "Code hoisting: compute a very busy expression once, before the branch whose ways all compute it";
     Licm        "licm"        Proc    licm        []              "Loop-invariant code motion: move computations that never change in a loop out of it";
     Promote     "promote"     Proc    promote     []              "Global variable migration: keep a cell or a global in a local for the length of a loop";
+    Carry       "carry"       Proc    carry       []              "Predictive commoning: keep what one iteration has loaded or stored for the next, which would load it";
     IvStrength  "iv-strength" Proc    iv_strength []              "Induction variable strength reduction: keep the multiples of a counter up to date by adding";
     IvElim      "iv-elim"     Proc    iv_elim     []              "Induction variable elimination: drop a counter that is only tested, and test one in step with it";
     IvMerge     "iv-merge"    Proc    iv_merge    []              "Induction variable merging: use one counter for two that step alike and start a constant apart";

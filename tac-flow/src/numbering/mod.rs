@@ -22,6 +22,7 @@ pub use cells::{Access, Overlap};
 pub use contents::Known;
 use rustc_hash::FxHashMap;
 use tac_ir::{Actual, EntityRef, Kind, Op, Operand, Stmt, Target, Type, handle};
+pub use translate::Sought;
 
 pub(crate) use self::table::{Apply, Expr};
 use self::table::{Inserting, Table};

@@ -38,6 +38,9 @@ pub(crate) enum Expr {
     },
 }
 
+/// An integer as the rest of it, if there is any, and its constant term.
+pub(super) type Split = (Option<Num>, i64);
+
 /// `left op right`. A unary operator has its operand twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Apply {
@@ -84,7 +87,7 @@ impl Apply {
     }
 
     /// Whether constant terms can be moved through it. With floats that would change the rounding.
-    fn is_linear(self) -> bool {
+    pub(super) fn is_linear(self) -> bool {
         let on_integers = !self.ty.is_float() && !self.result.is_float();
         on_integers && matches!(self.op, Op::Add | Op::Sub | Op::Mul | Op::Shl)
     }
@@ -115,32 +118,39 @@ pub(super) trait Table {
 
     /// The number of an operation, in its normal form.
     fn apply(&mut self, apply: Apply) -> Option<Num> {
-        if apply.is_linear() {
-            self.apply_linear(apply)
-        } else {
-            self.number(apply.ordered())
+        if !apply.is_linear() {
+            return self.number(apply.ordered());
         }
+        let left = self.numbering().split_in(apply.ty, apply.left);
+        let right = self.numbering().split_in(apply.ty, apply.right);
+        let (rest, offset) = self.apply_linear(apply, left, right)?;
+        // Two constant terms that are not exact may differ here, and be one on a narrower machine.
+        if self.numbering().target.exact(offset).is_none() {
+            return self.number(apply.ordered());
+        }
+        self.sum(apply.ty, rest, offset)
     }
 
-    /// The number of `(a + c) op (b + d)`, with the constants `c` and `d` moved to the outside where they can be.
-    fn apply_linear(&mut self, mut apply: Apply) -> Option<Num> {
-        let ty = apply.ty;
-        let (a, c) = self.numbering().split_in(ty, apply.left);
-        let (b, mut d) = self.numbering().split_in(ty, apply.right);
+    /// `(a + c) op (b + d)`, with the constants `c` and `d` moved to the outside where they can be. Of `apply`, only the
+    /// operator and the types count.
+    #[inline]
+    fn apply_linear(&mut self, apply: Apply, (a, c): Split, (b, mut d): Split) -> Option<Split> {
+        let Apply { mut op, ty, .. } = apply;
         // A shift by a constant is a product.
-        if apply.op == Op::Shl && b.is_none() {
-            apply.op = Op::Mul;
+        if op == Op::Shl && b.is_none() {
+            op = Op::Mul;
             d = ty.shifted_left(1, d);
         }
         let term = |left, right| {
             Apply {
+                op,
                 left,
                 right,
                 ..apply
             }
             .ordered()
         };
-        let (rest, offset) = match (apply.op, a, b) {
+        Some(match (op, a, b) {
             (Op::Add, Some(a), Some(b)) => (Some(self.number(term(a, b))?), ty.sum(c, d)),
             (Op::Add, _, _) => (a.or(b), ty.sum(c, d)),
             (Op::Sub, _, None) => (a, ty.difference(c, d)),
@@ -152,13 +162,12 @@ pub(super) trait Table {
                 let factor = self.number(Expr::Constant(factor.into()))?;
                 (Some(self.number(term(rest, factor))?), ty.product(c, d))
             }
-            _ => (Some(self.number(apply.ordered())?), 0),
-        };
-        // Two constant terms that are not exact may differ here, and be one on a narrower machine.
-        if self.numbering().target.exact(offset).is_none() {
-            return self.number(apply.ordered());
-        }
-        self.sum(ty, rest, offset)
+            _ => {
+                let left = self.sum(ty, a, c)?;
+                let right = self.sum(ty, b, d)?;
+                (Some(self.number(term(left, right))?), 0)
+            }
+        })
     }
 }
 

@@ -6,73 +6,140 @@
 //! ```
 
 use tac_blocks::Block;
-use tac_ir::EntityRef;
+use tac_ir::{EntityRef, Type};
 
-use super::table::{Apply, Expr, Table};
+use super::table::{Apply, Expr, Split, Table};
 use super::{Access, Num, Numbering, cells};
 use crate::{Def, Facts, Ssa, Val};
 
 /// How many levels of an expression are translated. This bounds the recursion.
 const DEPTH: u8 = 6;
 
+/// An expression on its way up the flow graph. The contents of a cell may have no number at some point, since no
+/// statement there loads them, and have one again further up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sought {
+    /// An expression that has a number.
+    Number(Num),
+    /// What one version of the cells has at an address.
+    Contents {
+        /// The type that it is loaded as.
+        ty: Type,
+        /// The version.
+        cells: Val,
+        /// The number of the address.
+        address: Num,
+    },
+}
+
 impl Numbering {
-    /// What a number at the start of a block was at the end of a predecessor, if that has a number: the block's
+    /// What an expression at the start of a block was at the end of a predecessor, if that can be told: the block's
     /// phis give way to their arguments. The contents of a cell need that `cell`.
     pub fn translate(
         &self,
         facts: &Facts,
-        num: Num,
+        sought: Sought,
         cell: Option<Access>,
         edge: (Block, Block),
-    ) -> Option<Num> {
-        self.translate_within(facts, num, cell, edge, DEPTH)
+    ) -> Option<Sought> {
+        let translator = Translator {
+            numbering: self,
+            facts,
+            edge,
+        };
+        match sought {
+            Sought::Contents { ty, cells, address } => {
+                translator.contents(ty, cells, address, cell?)
+            }
+            Sought::Number(num) => match self.expr(num) {
+                Some(Expr::Load { ty, cells, address })
+                    if translator.born_in_block(num).is_some() =>
+                {
+                    translator.contents(ty, cells, address, cell?)
+                }
+                _ => translator.whole(num, DEPTH).map(Sought::Number),
+            },
+        }
+    }
+}
+
+struct Translator<'a> {
+    numbering: &'a Numbering,
+    facts: &'a Facts<'a>,
+    /// From the predecessor to the block.
+    edge: (Block, Block),
+}
+
+impl Translator<'_> {
+    /// The latest leaf of a number, unless all its leaves are older than the block.
+    fn born_in_block(&self, num: Num) -> Option<Val> {
+        let born = self.numbering.born(num)?;
+        (self.facts.ssa().block(born) == self.edge.1).then_some(born)
     }
 
-    fn translate_within(
-        &self,
-        facts: &Facts,
-        num: Num,
-        cell: Option<Access>,
-        edge: (Block, Block),
-        depth: u8,
-    ) -> Option<Num> {
-        let ssa = facts.ssa();
-        let (_, block) = edge;
-        let Some(born) = self.born(num).filter(|&born| ssa.block(born) == block) else {
-            // All its leaves are older than the block.
+    fn contents(&self, ty: Type, cells: Val, address: Num, mut cell: Access) -> Option<Sought> {
+        let mut table = self.numbering;
+        let address = self.whole(address, DEPTH - 1)?;
+        cell.address = Some(address);
+        let cells = incoming(self.facts.ssa(), cells, self.edge)?;
+        let cells = cells::last_write(&mut table, self.facts, cells, cell);
+        let num = table.number(Expr::Load { ty, cells, address });
+        Some(num.map_or(Sought::Contents { ty, cells, address }, Sought::Number))
+    }
+
+    fn whole(&self, num: Num, depth: u8) -> Option<Num> {
+        let ssa = self.facts.ssa();
+        let Some(born) = self.born_in_block(num) else {
             return Some(num);
         };
         // What a statement of the block makes was not there in the predecessor.
-        if ssa.def(born) != Def::Phi(block) || depth == 0 {
+        if !matches!(ssa.def(born), Def::Phi(_)) || depth == 0 {
             return None;
         }
-        let translate = |part| self.translate_within(facts, part, None, edge, depth - 1);
-        let mut table = self;
-        match self.expr(num) {
-            Some(Expr::Offset { ty, rest, offset }) => {
-                let (rest, more) = self.split_in(ty, translate(rest)?);
-                table.sum(ty, rest, ty.sum(offset, more))
+        let mut table = self.numbering;
+        match table.expr(num) {
+            Some(Expr::Offset { ty, .. }) => {
+                let (rest, offset) = self.split(ty, num, depth)?;
+                table.sum(ty, rest, offset)
             }
             Some(Expr::Apply(apply)) => {
-                let left = translate(apply.left)?;
-                let right = translate(apply.right)?;
+                let left = self.whole(apply.left, depth - 1)?;
+                let right = self.whole(apply.right, depth - 1)?;
                 table.apply(Apply {
                     left,
                     right,
                     ..apply
                 })
             }
-            Some(Expr::Load { ty, cells, address }) => {
-                let address = translate(address)?;
-                let mut cell = cell?;
-                cell.address = Some(address);
-                let cells = cells::last_write(&mut table, facts, incoming(ssa, cells, edge)?, cell);
-                table.number(Expr::Load { ty, cells, address })
-            }
+            // Only the cell of the statement itself is known well enough.
+            Some(Expr::Load { .. }) => None,
             _ => {
-                let value = incoming(ssa, Val::new(num.index()), edge)?;
-                Some(self.of(value))
+                let value = incoming(ssa, Val::new(num.index()), self.edge)?;
+                Some(table.of(value))
             }
+        }
+    }
+
+    /// Translates a term of a sum in this type, and keeps its constant apart. On the way round a loop, `4 * i - 4` was
+    /// `4 * i`, although nothing may have computed the `4 * i + 4` that lies between the two.
+    fn split(&self, ty: Type, num: Num, depth: u8) -> Option<Split> {
+        let mut table = self.numbering;
+        let may_go_deeper = depth > 0 && self.born_in_block(num).is_some();
+        match table.expr(num).filter(|_| may_go_deeper) {
+            Some(Expr::Offset {
+                ty: own,
+                rest,
+                offset,
+            }) if own == ty => {
+                let (rest, more) = self.split(ty, rest, depth - 1)?;
+                Some((rest, ty.sum(offset, more)))
+            }
+            Some(Expr::Apply(apply)) if apply.is_linear() && apply.ty == ty => {
+                let left = self.split(ty, apply.left, depth - 1)?;
+                let right = self.split(ty, apply.right, depth - 1)?;
+                table.apply_linear(apply, left, right)
+            }
+            _ => Some(table.split_in(ty, self.whole(num, depth)?)),
         }
     }
 }

@@ -58,6 +58,10 @@ const SYNONYMS: &[(&str, &str)] = &[
         "iv-elim",
         "induction variable, induction, iv, indvars, linear function test replacement, lftr",
     ),
+    (
+        "carry",
+        "predictive commoning, recurrence, loop-carried load",
+    ),
     ("iv-merge", "congruent counters, redundant counters"),
     (
         "closed-form",

@@ -38,7 +38,7 @@ use tac_flow::{Def, Facts, Globals, Val, is_pure};
 use tac_ir::{Actual, Edits, EntityRef, Kind, Op, Operand, Role, Stmt, Var};
 
 use self::invariants::Invariants;
-use self::regroup::Regrouping;
+use self::regroup::{Regrouping, is_equality};
 use crate::edge_insertions::EdgeInsertions;
 use crate::loop_parts::{outward, positions};
 use crate::must_execute::must_execute;
@@ -62,6 +62,15 @@ pub(crate) fn run(facts: &Facts, settings: &Settings, edits: &mut Edits) {
         let Some(inner) = facts.loops().innermost(facts.cfg().block_of(at)) else {
             continue;
         };
+        if is_equality(stmt) {
+            regrouping.regroup_equality(
+                edits,
+                &motion.invariants,
+                &mut motion.preheaders,
+                at,
+                inner,
+            );
+        }
         // Assigning to a formal by name may not set what the next read gets, so that result has no value.
         let Some(result) = facts.ssa().def_at(at) else {
             continue;

@@ -3,6 +3,7 @@
 pub(crate) mod algebra;
 pub(crate) mod and_or;
 pub(crate) mod bounds;
+pub(crate) mod carry;
 pub(crate) mod closed_form;
 pub(crate) mod coalesce;
 pub(crate) mod conditions;

@@ -13,5 +13,5 @@
 // fails: tac-parse | tac-opt --pass vectorize => `vectorize`: --list-passes
 // fails: tac-parse | tac-peep --pass strength-reduction => did you mean `strength`?
 // fails: tac-parse | tac-peep --pass code-motion => did you mean `tac-opt --pass licm`?
-// shows: tac-opt --list-passes | grep -i -e common -e invariant -e induction -e backward | cut -d' ' -f1 => coalesce | cse | licm | iv-strength | iv-elim | iv-merge
+// shows: tac-opt --list-passes | grep -i -e common -e invariant -e induction -e backward | cut -d' ' -f1 => coalesce | cse | licm | carry | iv-strength | iv-elim | iv-merge
 x = a + b

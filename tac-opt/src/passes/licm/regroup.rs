@@ -10,12 +10,15 @@
 //! ```
 //!
 //! Integers wrap, so they regroup freely. Floats round, so they wait for `--fast-math`. That flag reads a product of
-//! floats as one of real numbers, even where its first factors are integers.
+//! floats as one of real numbers, even where its first factors are integers. A test of `equality` regroups as a sum does.
+
+mod equality;
 
 use tac_dom::Loop;
 use tac_flow::{Facts, User, Val};
 use tac_ir::{Edits, Op, Operand, Stmt, Type, Value};
 
+pub(super) use self::equality::is_equality;
 use super::invariants::Invariants;
 use crate::edge_insertions::EdgeInsertions;
 use crate::words;
@@ -153,6 +156,14 @@ impl Term {
         facts.proc.type_of(self.operand(facts))
     }
 
+    fn has_type(self, facts: &Facts, ty: Type) -> bool {
+        let operand = self.operand(facts);
+        self.ty(facts) == ty
+            || operand
+                .int()
+                .is_some_and(|value| ty.integers().contains(&value))
+    }
+
     fn is_pointer(self, facts: &Facts) -> bool {
         self.ty(facts).pointee().is_some()
     }
@@ -195,6 +206,7 @@ fn split(
 /// Whether a statement and the one that uses its result are parts of one sum, or of one product.
 fn are_associative(part: &Stmt, whole: &Stmt) -> bool {
     match (part.op, whole.op) {
+        (Op::Add | Op::Sub, _) if is_equality(whole) => part.ty == whole.ty,
         // A sum of integers wraps before it becomes a float.
         (Op::Add | Op::Sub, Op::Add | Op::Sub) => part.ty.is_float() == whole.ty.is_float(),
         (Op::Mul, Op::Mul | Op::Div) => true,
@@ -220,7 +232,8 @@ impl Chain {
         let values = [first.value(facts), second.value(facts)];
         let lp = invariants.outermost_loop(inner, values.into_iter().flatten())?;
         // `v - a + b` is `v + (b - a)`. The pointer of a Bril sum has to come first.
-        if first.inverted || second.is_pointer(facts) {
+        let is_test = is_equality(&facts.proc.code[whole]);
+        if !is_test && (first.inverted || second.is_pointer(facts)) {
             std::mem::swap(&mut first, &mut second);
         }
         Some(Self {
@@ -297,6 +310,14 @@ impl Chain {
         !(self.is_product(facts) && first.inverted)
     }
 
+    fn reason(&self, facts: &Facts) -> String {
+        format!(
+            "regrouped, since all but {} never changes in {}",
+            words::operand(facts, self.varying.operand(facts)),
+            words::the_loop(facts, self.lp)
+        )
+    }
+
     /// Turns `(v op a) op b` into `v op t`, with `t = a op b` in the preheader.
     fn rewrite(
         &self,
@@ -342,15 +363,8 @@ impl Chain {
         } else {
             Stmt::binary(dest, rest, operator(first.inverted), combined)
         };
-        let reason = || {
-            format!(
-                "regrouped, since all but {} never changes in {}",
-                words::operand(facts, rest),
-                words::the_loop(facts, self.lp)
-            )
-        };
         let change = edits
-            .change(self.whole, reason)
+            .change(self.whole, || self.reason(facts))
             .delete(self.part)
             .replace(self.whole, remaining)
             .id();
