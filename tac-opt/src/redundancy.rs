@@ -5,7 +5,8 @@
 //! each meets a *source*, a statement that has the value. At a join the expression is translated, since each path
 //! brings its own operands. The sources then leave the value in one temporary.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use tac_blocks::{Block, Lists};
 use tac_flow::{Def, Facts, Num, Numbering, Sought, Val};
 use tac_ir::{ChangeId, Edits, EntityRef, Op, Operand, Stmt, Type, Var, is_temporary};
@@ -38,7 +39,7 @@ pub(crate) struct Redundancy<'a> {
 #[derive(Default)]
 pub(crate) struct Search {
     /// The expression that has to be available at the end of each block.
-    wanted: Vec<(Block, Sought)>,
+    wanted: IndexMap<Block, Sought, FxBuildHasher>,
     /// The positions of the sources that it has met.
     pub(crate) sources: Vec<usize>,
     /// The position at which the temporary will be read, if that is above the statement itself.
@@ -321,8 +322,8 @@ impl<'a> Redundancy<'a> {
             let Some(sought) = self.numbering.translate(facts, sought, cell, edge) else {
                 return false;
             };
-            match search.wanted.iter().find(|&&(visited, _)| visited == block) {
-                Some(&(_, wanted)) if wanted == sought => continue,
+            match search.wanted.get(&block) {
+                Some(&wanted) if wanted == sought => continue,
                 // One temporary cannot hold two expressions at one place.
                 Some(_) => return false,
                 None => {}
@@ -330,7 +331,7 @@ impl<'a> Redundancy<'a> {
             if block == cfg.entry() || search.wanted.len() >= SEARCH_LIMIT {
                 return false;
             }
-            search.wanted.push((block, sought));
+            search.wanted.insert(block, sought);
 
             let range = cfg.range(block);
             // Round a loop, a source above the statement would overwrite the temporary before it is read.
