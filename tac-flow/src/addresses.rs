@@ -52,10 +52,11 @@ pub(crate) struct Addresses {
 }
 
 impl Addresses {
-    pub(crate) fn new(program: &Program, calls: &CallGraph) -> Self {
+    /// Addresses come from the input, or from the callers of a library, only if there `is_outside_world`.
+    pub(crate) fn new(program: &Program, calls: &CallGraph, is_outside_world: bool) -> Self {
         let header = &program.header;
         // The callers of a library may pass the address of anything.
-        let is_library = program.main().is_none();
+        let is_library = is_outside_world && program.main().is_none();
         let mut addresses = Self {
             global_in_memory: vec![is_library; header.globals.len()],
             reaches_names: is_library,
@@ -71,7 +72,8 @@ impl Addresses {
         for proc in &program.procs {
             addresses.add_procedure(header, proc);
         }
-        if header.meaning().main_is_top_level && follows_unknown_pointer(program, calls) {
+        let has_inputs = is_outside_world && header.meaning().main_is_top_level;
+        if has_inputs && follows_unknown_pointer(program, calls) {
             addresses.add_unknown_pointer(program);
         }
         // A callee that halts reads the live names as if through pointers, so `Escapes` counts them as memory. The

@@ -183,12 +183,21 @@ pub struct Effects {
 impl Effects {
     /// Summarises every procedure.
     pub fn new(program: &Program) -> Self {
+        Self::summarise(program, true)
+    }
+
+    /// The same, as if no address could come from outside the listing. No pass may rely on that.
+    pub fn within_listing(program: &Program) -> Self {
+        Self::summarise(program, false)
+    }
+
+    fn summarise(program: &Program, is_outside_world: bool) -> Self {
         let calls = CallGraph::new(program);
         // A procedure that is handed to missing code is part of what it is given, and may touch any global.
         let may_call_back = (0..program.procs.len()).any(|proc| calls.is_passed_as_value(proc));
         let is_isolated = program.header.assume.isolated_calls && !may_call_back;
         let sees_globals = calls.has_missing_code() && !is_isolated;
-        let addresses = Addresses::new(program, &calls);
+        let addresses = Addresses::new(program, &calls, is_outside_world);
         let mut effects = Self {
             indirect_call: Summary::default(),
             main_is_called: calls.find("main").is_some_and(|main| calls.is_called(main)),

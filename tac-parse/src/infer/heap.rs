@@ -21,8 +21,9 @@ use super::targets::Targets;
 /// Which stores some places collect.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Stores {
-    /// Those that are known to reach the objects of this `alloc`.
-    ToSite(u32),
+    /// Those through the pointers of a group that are known to reach the objects of an `alloc`. Each analysis keeps
+    /// some pointers apart that the other mixes up.
+    ToSite { group: usize, site: u32 },
     /// Those through the pointers of this group whose targets are not known.
     Stray(usize),
     /// All those through the pointers of this group.
@@ -120,8 +121,13 @@ impl Heap<'_, '_> {
         let Some(cells) = access.known else {
             return self.write(Stores::Stray(access.group), access.offset, from);
         };
+        let group = access.group;
         for &(site, offset) in cells {
-            self.write(Stores::ToSite(site), offset, from);
+            self.write(
+                Stores::ToSite { group, site },
+                offset.or(access.offset),
+                from,
+            );
         }
     }
 
@@ -129,9 +135,11 @@ impl Heap<'_, '_> {
         let Some(cells) = access.known else {
             return self.read(Stores::OfGroup(access.group), access.offset, to);
         };
+        let group = access.group;
         for &(site, offset) in cells {
-            self.read(Stores::ToSite(site), offset, to);
-            self.read(Stores::Stray(access.group), offset, to);
+            let offset = offset.or(access.offset);
+            self.read(Stores::ToSite { group, site }, offset, to);
+            self.read(Stores::Stray(group), offset, to);
         }
     }
 

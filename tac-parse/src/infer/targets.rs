@@ -43,7 +43,7 @@ impl Targets {
             return targets;
         }
 
-        let effects = Effects::new(&draft);
+        let effects = Effects::within_listing(&draft);
         let points_to = PointsTo::within_listing(&draft, &effects);
         let is_library = draft.main().is_none();
         for (index, proc) in procs.iter().enumerate() {
