@@ -36,6 +36,8 @@ pub struct PointsTo<'a> {
     called: FxHashMap<(usize, usize), Node>,
     /// The same for the address of each load and store.
     accessed: FxHashMap<(usize, usize), Node>,
+    /// And for the result of each load.
+    loaded: FxHashMap<(usize, usize), Node>,
     /// The addresses that each procedure stores to or frees.
     written: Vec<(usize, Node)>,
     /// Addresses may come from where we cannot see.
@@ -62,6 +64,7 @@ impl<'a> PointsTo<'a> {
             sites: Vec::new(),
             called: FxHashMap::default(),
             accessed: FxHashMap::default(),
+            loaded: FxHashMap::default(),
             written: Vec::new(),
             is_open,
         };
@@ -108,6 +111,12 @@ impl<'a> PointsTo<'a> {
             }
         }
         (!pointers.is_empty()).then_some(cells)
+    }
+
+    /// Whether a load may give an address.
+    pub fn may_load_address(&self, proc: usize, at: usize) -> bool {
+        let result = self.loaded.get(&(proc, at));
+        result.is_some_and(|&result| !self.solver.pointers(result).is_empty())
     }
 
     fn global(&self, global: Var) -> Node {
@@ -253,6 +262,7 @@ impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
             (Op::Load, cell) => {
                 let address = self.address(at, cell);
                 self.solver().add_use(address, Use::LoadInto(result));
+                self.points_to.loaded.insert((self.id, at), result);
                 self.points_to.accessed.insert((self.id, at), address);
             }
             (Op::Store | Op::Fill, [cell @ .., _]) => {

@@ -35,8 +35,8 @@ impl Value {
 /// What is known of the cell that a load or a store reaches.
 #[derive(Clone, Copy)]
 pub(super) enum Cell {
-    /// The declaration of a pointer or a record gives it this type.
-    Typed(Type),
+    /// The declaration of a pointer or a record gives it this type. Its offset may be known too.
+    Typed(Type, Option<i64>),
     /// It is a field that is not declared, at this offset.
     Field(i64),
     At(i64),
@@ -100,11 +100,11 @@ impl Flow {
             | Self::Operand { from, .. }
             | Self::Store { from, .. } => Some(from),
             Self::Load {
-                cell: Cell::Typed(ty),
+                cell: Cell::Typed(ty, _),
                 ..
             }
             | Self::BindsCell {
-                cell: Cell::Typed(ty),
+                cell: Cell::Typed(ty, _),
                 ..
             } => Some(Value::Constant(ty)),
             _ => None,
@@ -193,9 +193,12 @@ impl<F: FnMut(Flow)> Walker<'_, F> {
             (Op::Fill, _, &[base, count, from]) => {
                 let from = self.value(from);
                 if let Some((base, cell)) = self.access(&[base, count]) {
-                    let is_typed =
-                        matches!(cell, Cell::Typed(_)) && !self.scopes.records.contains_key(&base);
-                    let cell = if is_typed { cell } else { Cell::Anywhere };
+                    let cell = match cell {
+                        Cell::Typed(ty, _) if !self.scopes.records.contains_key(&base) => {
+                            Cell::Typed(ty, None)
+                        }
+                        _ => Cell::Anywhere,
+                    };
                     (self.visit)(Flow::Store {
                         base,
                         cell,
@@ -319,8 +322,8 @@ impl<F: FnMut(Flow)> Walker<'_, F> {
             (Some(field), ..) if record.is_some_and(|record| record.is_unnamed()) => {
                 Cell::Field(field.offset)
             }
-            (Some(field), ..) => Cell::Typed(field.ty),
-            (None, Some(ty), _) => Cell::Typed(ty),
+            (Some(field), ..) => Cell::Typed(field.ty, offset),
+            (None, Some(ty), _) => Cell::Typed(ty, offset),
             (None, None, Some(offset)) => Cell::At(offset),
             (None, None, None) => Cell::Anywhere,
         };

@@ -32,6 +32,8 @@ impl Groups {
         let mut groups = UnionFind::new(memory + 1);
         let mut on_heap = Implications::default();
         let mut shifted = Implications::default();
+        let mut shifted_pointers = Implications::default();
+        let is_base = graph.bases();
         let mut moves = Vec::new();
         let mut first_with_field = None;
         for flow in &graph.flows {
@@ -65,27 +67,39 @@ impl Groups {
                 } => {
                     moves.push((from.index(), to.index()));
                     shifted.assume(to.index());
+                    if is_base[from.index()] {
+                        shifted_pointers.assume(to.index());
+                    }
                 }
                 Flow::Store {
                     from: Value::Of(from),
                     ..
                 } => moves.push((from.index(), memory)),
                 Flow::Load { to, .. } => moves.push((memory, to.index())),
+                // Such a name is a cell too.
+                Flow::Address { of: name, .. } | Flow::BindsCell { formal: name, .. } => {
+                    moves.extend([(name.index(), memory), (memory, name.index())]);
+                }
                 _ => {}
             }
         }
         let mut followed = Implications::default();
         for &(from, to) in &moves {
             on_heap.add(from, to);
-            // Most of what is stored are numbers, and a sum of them shifts no pointer.
+            // Most of what is stored are numbers, so there a sum counts only if a term is seen to be a pointer.
+            shifted_pointers.add(from, to);
             if to != memory {
                 shifted.add(from, to);
             }
             followed.add(to, from);
         }
-        for flow in &graph.flows {
-            if let Flow::Access { base, .. } = flow {
-                followed.assume(base.index());
+        let is_shifted_pointer = shifted_pointers.solve(memory + 1);
+        for place in 0..memory {
+            if is_base[place] {
+                followed.assume(place);
+            }
+            if is_shifted_pointer[place] {
+                shifted.assume(place);
             }
         }
         let is_on_heap = on_heap.solve(memory + 1);

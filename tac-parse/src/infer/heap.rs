@@ -16,14 +16,13 @@ use super::flow::{Cell, Flow, Value};
 use super::groups::Groups;
 use super::scopes::Place;
 use super::spread::Graph;
-use super::targets::Targets;
+use super::targets::{Cells, Targets};
 
 /// Which stores some places collect.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Stores {
-    /// Those through the pointers of a group that are known to reach the objects of an `alloc`. Each analysis keeps
-    /// some pointers apart that the other mixes up.
-    ToSite { group: usize, site: u32 },
+    /// Those that are known to reach the objects of this `alloc`.
+    ToSite(u32),
     /// Those through the pointers of this group whose targets are not known.
     Stray(usize),
     /// All those through the pointers of this group.
@@ -44,103 +43,100 @@ pub(super) fn add_flows(targets: &Targets, graph: &mut Graph) {
     let Some(groups) = Groups::of(graph) else {
         return;
     };
-    let mut is_followed = vec![false; graph.len()];
-    for flow in &graph.flows {
-        if let Flow::Access { base, .. } = flow {
-            is_followed[base.index()] = true;
-        }
-    }
+    let is_followed = graph.bases();
     let count = graph.flows.len();
     let mut heap = Heap {
         graph,
+        groups,
         places: FxHashMap::default(),
     };
     for at in 0..count {
-        let (base, cell, position, from, to) = match heap.graph.flows[at] {
-            Flow::Load {
-                base,
-                cell,
-                to,
-                position,
-            } => (base, cell, Some(position), None, Some(to)),
+        match heap.graph.flows[at] {
             Flow::Store {
                 base,
                 cell,
                 from,
                 position,
-            } => (base, cell, Some(position), Some(from), None),
-            Flow::BindsCell { formal, base, cell } => {
-                (base, cell, None, Some(Value::Of(formal)), Some(formal))
+            } => {
+                heap.store(base, cell, targets.cells.get(&position), from);
             }
-            _ => continue,
-        };
-        if !groups.is_on_heap[base.index()] {
-            continue;
-        }
-        let known = position.and_then(|position| targets.cells.get(&position));
-        let (offset, known) = match cell {
-            Cell::Typed(_) => continue,
-            // Fields of one name have one type, wherever their records come from.
-            Cell::Field(offset) => (Some(offset), None),
-            Cell::At(offset) if !groups.is_shifted[base.index()] => (Some(offset), known),
-            _ => (None, known),
-        };
-        let access = Access {
-            group: groups.find(base),
-            offset,
-            known: known.map(Vec::as_slice),
-        };
-        if let Some(from) = from {
-            heap.store(access, from);
-        }
-        // What is followed is an address, whatever else its cell may hold.
-        if let Some(to) = to.filter(|to| !is_followed[to.index()]) {
-            heap.load(access, to);
+            Flow::Load {
+                base,
+                cell,
+                to,
+                position,
+            } => {
+                let known = targets.cells.get(&position);
+                // What is followed is an address, whatever else its cell may hold.
+                let may_be_address = known.is_none_or(|cells| cells.may_give_address);
+                if !(is_followed[to.index()] && may_be_address) {
+                    heap.load(base, cell, known, to);
+                }
+            }
+            Flow::BindsCell { formal, base, cell } => {
+                heap.store(base, cell, None, Value::Of(formal));
+                if !is_followed[formal.index()] {
+                    heap.load(base, cell, None, formal);
+                }
+            }
+            _ => {}
         }
     }
-}
-
-/// Where a load or a store goes.
-#[derive(Clone, Copy)]
-struct Access<'a> {
-    group: usize,
-    /// Its offset in the objects of the group, if that is always the same.
-    offset: Option<i64>,
-    /// Its sites with their offsets, if they are known.
-    known: Option<&'a [(u32, Option<i64>)]>,
 }
 
 struct Heap<'g, 'a> {
     graph: &'g mut Graph<'a>,
+    groups: Groups,
     places: FxHashMap<(Stores, Part), Place>,
 }
 
 impl Heap<'_, '_> {
-    fn store(&mut self, access: Access, from: Value) {
-        self.write(Stores::OfGroup(access.group), access.offset, from);
-        let Some(cells) = access.known else {
-            return self.write(Stores::Stray(access.group), access.offset, from);
+    fn store(&mut self, base: Place, cell: Cell, known: Option<&Cells>, mut from: Value) {
+        // The value is converted, and may be loaded through a pointer that does not say so.
+        if let Cell::Typed(ty, _) = cell {
+            from = Value::Constant(ty);
+        }
+        for &(site, offset) in known.map_or(&[][..], |cells| &cells.sites) {
+            self.write(Stores::ToSite(site), offset, from);
+        }
+        let Some((group, offset)) = self.in_group(base, cell) else {
+            return;
         };
-        let group = access.group;
-        for &(site, offset) in cells {
-            self.write(
-                Stores::ToSite { group, site },
-                offset.or(access.offset),
-                from,
-            );
+        self.write(Stores::OfGroup(group), offset, from);
+        if known.is_none() {
+            self.write(Stores::Stray(group), offset, from);
         }
     }
 
-    fn load(&mut self, access: Access, to: Place) {
-        let Some(cells) = access.known else {
-            return self.read(Stores::OfGroup(access.group), access.offset, to);
-        };
-        let group = access.group;
-        for &(site, offset) in cells {
-            let offset = offset.or(access.offset);
-            self.read(Stores::ToSite { group, site }, offset, to);
-            self.read(Stores::Stray(group), offset, to);
+    fn load(&mut self, base: Place, cell: Cell, known: Option<&Cells>, to: Place) {
+        if let Cell::Typed(..) = cell {
+            return;
         }
+        for &(site, offset) in known.map_or(&[][..], |cells| &cells.sites) {
+            self.read(Stores::ToSite(site), offset, to);
+            self.read(Stores::Stray(self.groups.find(base)), offset, to);
+        }
+        // Fields of one name have one type, wherever their records come from.
+        if (known.is_none() || matches!(cell, Cell::Field(_)))
+            && let Some((group, offset)) = self.in_group(base, cell)
+        {
+            self.read(Stores::OfGroup(group), offset, to);
+        }
+    }
+
+    /// The group of a pointer that may point into the heap, and the offset of a cell in its objects if that is known.
+    fn in_group(&self, base: Place, cell: Cell) -> Option<(usize, Option<i64>)> {
+        if !self.groups.is_on_heap[base.index()] {
+            return None;
+        }
+        let offset = match cell {
+            Cell::Field(offset) => Some(offset),
+            _ if self.groups.is_shifted[base.index()] => None,
+            Cell::At(offset) => Some(offset),
+            Cell::Typed(_, offset) => offset,
+            Cell::Anywhere => None,
+        };
+        Some((self.groups.find(base), offset))
     }
 
     fn write(&mut self, stores: Stores, offset: Option<i64>, from: Value) {

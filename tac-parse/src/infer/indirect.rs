@@ -1,9 +1,10 @@
 //! The flows of calls through addresses.
 //!
 //! Such a call passes its arguments to the procedures whose addresses come to it. Where those are not known, it is
-//! taken to reach every procedure whose address is taken and that has as many formals as it has arguments.
+//! taken to reach every procedure whose address is taken and that has as many formals as it has arguments. One that no call
+//! fits is taken to be given more than it needs.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{Proc, Stmt};
 
 use super::flow::{Flow, Position, Value};
@@ -18,6 +19,18 @@ struct Meeting {
 }
 
 pub(super) fn add_flows(procs: &[Proc], targets: &Targets, graph: &mut Graph) {
+    let mut counts = FxHashSet::default();
+    for proc in procs {
+        proc.visit(|stmt| {
+            if stmt.is_indirect() {
+                counts.insert(stmt.args.len().saturating_sub(1));
+            }
+        });
+    }
+    let fits = |callee: usize, count: usize| {
+        let formals = procs[callee].params.len();
+        formals == count || (formals < count && !counts.contains(&formals))
+    };
     // Calls are of one kind if they have the same callees, or none that are known, and as many arguments.
     let mut meetings: FxHashMap<(Option<&Vec<usize>>, usize), Meeting> = FxHashMap::default();
     for (index, proc) in procs.iter().enumerate() {
@@ -31,7 +44,7 @@ pub(super) fn add_flows(procs: &[Proc], targets: &Targets, graph: &mut Graph) {
                 let meeting = meetings.entry((callees, count)).or_insert_with(|| {
                     let Some(callees) = callees else {
                         let mut fitting = targets.addressed.clone();
-                        fitting.retain(|&callee| procs[callee].params.len() == count);
+                        fitting.retain(|&callee| fits(callee, count));
                         return Meeting::new(graph, count, procs, &fitting);
                     };
                     Meeting::new(graph, count, procs, callees)

@@ -83,6 +83,17 @@ impl<'a> Graph<'a> {
         Place::new(self.len() - 1)
     }
 
+    /// For each place, whether some statement goes to a cell from it.
+    pub(super) fn bases(&self) -> Vec<bool> {
+        let mut is_base = vec![false; self.len()];
+        for flow in &self.flows {
+            if let Flow::Access { base, .. } = flow {
+                is_base[base.index()] = true;
+            }
+        }
+        is_base
+    }
+
     /// Whether a declaration or a constant has this type.
     pub(super) fn mentions(&self, ty: Type) -> bool {
         let mut declarations = self.scopes.declared.values();
@@ -210,7 +221,7 @@ impl Rules<'_> {
             Flow::Address { of, to } => self.points_to(to, of),
             Flow::Load { base, cell, to, .. } => {
                 match cell {
-                    Cell::Typed(ty) => self.assigns(self.has(Value::Constant(ty)), to),
+                    Cell::Typed(ty, _) => self.assigns(self.has(Value::Constant(ty)), to),
                     _ => self.assigns(self.loads(base), to),
                 }
                 self.moves_address(Value::Of(self.memory), to);
@@ -218,7 +229,7 @@ impl Rules<'_> {
             Flow::Store {
                 base, cell, from, ..
             } => {
-                if !matches!(cell, Cell::Typed(_)) {
+                if !matches!(cell, Cell::Typed(..)) {
                     self.follows(self.has(from), fact(Fact::Stores, base));
                 }
                 self.moves_address(from, self.memory);
@@ -234,7 +245,7 @@ impl Rules<'_> {
                 }
             }
             Flow::BindsCell { formal, base, cell } => {
-                if let Cell::Typed(ty) = cell {
+                if let Cell::Typed(ty, _) = cell {
                     return self.gives(self.has(Value::Constant(ty)), Fact::Has, formal);
                 }
                 self.gives(self.loads(base), Fact::Has, formal);

@@ -16,10 +16,18 @@ use crate::stated::Stated;
 pub(super) struct Targets {
     /// For a call through an address, the indices of its callees.
     pub callees: FxHashMap<Position, Vec<usize>>,
-    /// For a load or a store, the `alloc` of each object that it may reach, and the offset if that is known.
-    pub cells: FxHashMap<Position, Vec<(u32, Option<i64>)>>,
+    /// For a load or a store.
+    pub cells: FxHashMap<Position, Cells>,
     /// The indices of all the procedures whose address is taken.
     pub addressed: Vec<usize>,
+}
+
+/// The cells of the heap that a load or a store may reach.
+pub(super) struct Cells {
+    /// The `alloc` of each object, and the offset if that is known.
+    pub sites: Vec<(u32, Option<i64>)>,
+    /// Whether it is a load that may find an address there.
+    pub may_give_address: bool,
 }
 
 impl Targets {
@@ -55,7 +63,11 @@ impl Targets {
     }
 
     fn add(&mut self, points_to: &PointsTo, stmt: &Stmt, position: Position, is_library: bool) {
-        if let Some(cells) = points_to.heap_cells(position.proc, position.at) {
+        if let Some(sites) = points_to.heap_cells(position.proc, position.at) {
+            let cells = Cells {
+                sites,
+                may_give_address: points_to.may_load_address(position.proc, position.at),
+            };
             self.cells.insert(position, cells);
         }
         if !stmt.is_indirect() {
