@@ -51,19 +51,21 @@ impl Program {
 
 /// The procedures that a call through an address may reach: those that an `addressof` names, itself or by their table.
 pub fn addressed_procedures<'a>(header: &'a Header, procs: &'a [Proc]) -> BTreeSet<&'a Name> {
-    let mut addressed = BTreeSet::new();
+    let mut symbols = BTreeSet::new();
     for proc in procs {
         proc.visit(|stmt| {
-            let (Op::Symbol, &[Operand::Text(text)]) = (stmt.op, &stmt.args[..]) else {
-                return;
-            };
-            let name = &proc.texts[text];
-            match header.table(name) {
-                Some(table) => addressed.extend(&table.procs),
-                None => addressed.extend([name]),
+            if let (Op::Symbol, &[Operand::Text(text)]) = (stmt.op, &stmt.args[..]) {
+                symbols.insert(&proc.texts[text]);
             }
         });
     }
+    let mut addressed = BTreeSet::new();
+    for table in &header.tables {
+        if symbols.remove(&table.name) {
+            addressed.extend(&table.procs);
+        }
+    }
+    addressed.extend(symbols);
     addressed
 }
 
