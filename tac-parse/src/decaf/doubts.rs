@@ -15,7 +15,7 @@ use tac_ir::{Proc, Program, Scope, is_temporary};
 
 use super::WORD;
 use super::outline::{Function, Outline};
-use super::syntax::Command;
+use super::syntax::{Callee, Command, Value};
 use crate::diagnostics::Diagnostics;
 
 pub(super) fn refuse_doubtful_formals(
@@ -25,15 +25,24 @@ pub(super) fn refuse_doubtful_formals(
 ) {
     let functions = || program.procs.iter().zip(&outline.functions);
     let mut doubtful = FxHashSet::default();
+    // A caller often has its own variable under the name of the formal that it is passed to.
+    let mut passed = FxHashSet::default();
     for (proc, function) in functions() {
         doubtful.extend(doubtful_locals(proc, function));
+        passed.extend(arguments(function));
     }
     for (proc, function) in functions() {
         if function.formals.is_some() || diagnostics.is_full() {
             continue;
         }
-        let mut formals = proc.params.iter().map(|&formal| proc.vars.name(formal));
-        let Some(name) = formals.find(|name| doubtful.contains(name.as_str())) else {
+        let is_passed = |name: &str| {
+            passed.contains(&(name, Some(function.name))) || passed.contains(&(name, None))
+        };
+        let mut formals = proc
+            .params
+            .iter()
+            .map(|&formal| proc.vars.name(formal).as_str());
+        let Some(name) = formals.find(|name| doubtful.contains(name) && !is_passed(name)) else {
             continue;
         };
         let message = format!(
@@ -50,13 +59,9 @@ pub(super) fn refuse_doubtful_formals(
 fn doubtful_locals<'a>(proc: &Proc, function: &Function<'a>) -> Vec<&'a str> {
     let mut locals = FxHashSet::default();
     let mut read = FxHashSet::default();
-    let mut passed = FxHashSet::default();
     for item in &function.items {
         locals.extend(item.command.dest());
         read.extend(item.command.reads());
-        if matches!(item.command, Command::PushParam(_)) {
-            passed.extend(item.command.reads());
-        }
     }
     locals.retain(|name| {
         proc.vars
@@ -67,9 +72,27 @@ fn doubtful_locals<'a>(proc: &Proc, function: &Function<'a>) -> Vec<&'a str> {
     let temporaries = locals.iter().filter(|name| is_temporary(name)).count();
     let lacks_room =
         frame_words(function).is_some_and(|words| (temporaries..locals.len()).contains(&words));
-    // A caller often has its own variable under the name of the formal that it is passed to.
-    locals.retain(|name| !passed.contains(name) && (lacks_room || !read.contains(name)));
+    locals.retain(|name| lacks_room || !read.contains(name));
     locals.into_iter().collect()
+}
+
+/// The names that a function pushes, each with the callee of the next call, unless that goes through an address.
+fn arguments<'a>(function: &Function<'a>) -> Vec<(&'a str, Option<&'a str>)> {
+    let mut arguments = Vec::new();
+    let mut pushed = Vec::new();
+    for item in &function.items {
+        let callee = match item.command {
+            Command::PushParam(_) => {
+                pushed.extend(item.command.reads());
+                continue;
+            }
+            Command::Compute(_, Value::Call(Callee::Label(callee))) => Some(callee),
+            Command::Compute(_, Value::Call(Callee::Address(_))) => None,
+            _ => continue,
+        };
+        arguments.extend(pushed.drain(..).map(|name| (name, callee)));
+    }
+    arguments
 }
 
 /// How many locals and temporaries the `BeginFunc` of a function makes room for.
