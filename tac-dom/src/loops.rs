@@ -24,6 +24,7 @@ struct LoopInfo {
     last_of_every_round: Block,
     parent: Option<Loop>,
     depth: u32,
+    has_irreducible_cycle: bool,
     /// The number after those of the loops inside it.
     end: usize,
     /// Its part of `Loops::blocks`.
@@ -80,7 +81,29 @@ impl Loops {
             }
         }
         loops.include_inner_loops();
+        loops.find_irreducible_cycles(graph, dominators);
         loops
+    }
+
+    /// A cycle with two ways in has an edge that goes back in reverse postorder, but is no back edge.
+    fn find_irreducible_cycles(&mut self, graph: &Graph, dominators: &Dominators) {
+        for index in 0..self.blocks.len() {
+            let from = self.blocks[index];
+            for &to in graph.succs(from) {
+                if dominators.rank(to) > dominators.rank(from) || dominators.dominates(to, from) {
+                    continue;
+                }
+                let mut around = std::iter::successors(self.innermost(from), |&lp| self.parent(lp));
+                if let Some(lp) = around.find(|&lp| self.contains(lp, to)) {
+                    self.loops[lp.index()].has_irreducible_cycle = true;
+                }
+            }
+        }
+    }
+
+    /// Whether a block that is in none of its inner loops may still run twice in one iteration.
+    pub fn has_irreducible_cycle(&self, lp: Loop) -> bool {
+        self.loops[lp.index()].has_irreducible_cycle
     }
 
     /// Adds a loop, as if there were none inside it.
@@ -103,6 +126,7 @@ impl Loops {
             last_of_every_round,
             parent,
             depth: parent.map_or(1, |parent| self.depth(parent) + 1),
+            has_irreducible_cycle: false,
             end: lp.index() + 1,
             blocks: start..self.blocks.len(),
         });

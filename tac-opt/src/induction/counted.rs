@@ -106,6 +106,9 @@ impl Counted {
         let loops = facts.loops();
         let latch = latches(facts, lp).next();
         // The test has to run exactly once in each iteration.
+        if loops.has_irreducible_cycle(lp) {
+            return None;
+        }
         let exiting = std::iter::successors(latch, |&block| facts.dominators().idom(block))
             .take_while(|&block| loops.contains(lp, block))
             .filter(|&block| loops.innermost(block) == Some(lp))

@@ -149,6 +149,10 @@ fn may_move_in_front(pair: &Neighbours, between: &Region, first: &Halves) -> boo
     if between.exposed.contains(&pair.first.counter.var) {
         return false;
     }
+    // A counter that both loops have is renamed in the first, so the second must not get its start from there.
+    if pair.share_counter() && !between.always_assigns(pair.facts, pair.second.counter.start) {
+        return false;
+    }
     [&first.before, &first.after]
         .iter()
         .all(|half| shared_scalars(pair, half, between).next().is_none())

@@ -245,7 +245,10 @@ fn may_count_anew(nest: &Nest, body: &Region, var: Var) -> bool {
     let facts = nest.facts;
     if nest.is_counter(var) {
         let has_aliases = facts.escapes().in_memory(var) || facts.escapes().is_bound(var);
-        return !has_aliases && nest.outer.counter.var != nest.inner.counter.var;
+        if has_aliases || nest.outer.counter.var == nest.inner.counter.var {
+            return false;
+        }
+        return !nest.outer.is_live_after(facts, var) || nest.ends_as_tested(var);
     }
     !body.exposed.contains(&var) && !nest.outer.is_live_after(facts, var)
 }

@@ -3,8 +3,8 @@
 use tac_blocks::Block;
 use tac_dom::Loop;
 use tac_flow::{Facts, User};
+use tac_ir::Op;
 
-use crate::duplicate::body;
 use crate::induction::{Basic, Counted};
 use crate::loop_parts::{entries, only};
 
@@ -82,9 +82,11 @@ impl<'a> Neighbours<'a> {
         }
         // The first loop's second half comes after the second loop's first half, and must not see an increment in that.
         let [_, after_test] = first.halves(facts);
-        let has_no_second_half = after_test
+        let mut second_half = after_test
             .iter()
-            .all(|&block| body(facts, block).all(|at| at == increment));
+            .flat_map(|&block| facts.cfg().range(block));
+        let has_no_second_half =
+            second_half.all(|at| at == increment || facts.proc.code[at].op == Op::Jump);
         let second_steps_late = second_basic
             .increments
             .iter()

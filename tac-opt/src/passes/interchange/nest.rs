@@ -11,11 +11,11 @@
 
 use rustc_hash::FxHashSet;
 use tac_dom::Loop;
-use tac_flow::Facts;
+use tac_flow::{Def, Facts};
 use tac_ir::{Op, Var};
 
 use crate::induction::{Affine, Counted};
-use crate::loop_parts::is_inside;
+use crate::loop_parts::{is_inside, latches};
 
 /// The largest nest that is looked at, in blocks, and how many of those may be outside the inner loop.
 const MAX_BLOCKS: usize = 200;
@@ -54,9 +54,15 @@ impl<'a> Nest<'a> {
             let Some(at) = ssa.assigned_at(value) else {
                 continue;
             };
-            if is_inside(facts, outer.lp, at) && counting.insert(at) {
-                pending.extend(ssa.uses(at).iter().flatten());
+            if !is_inside(facts, outer.lp, at) || !counting.insert(at) {
+                continue;
             }
+            // In `read x; j = x - x` the start is 0, but the counting cannot be written anew without the `read`.
+            let stmt = &facts.proc.code[at];
+            if !stmt.op.is_operator() || facts.is_volatile(stmt) {
+                return None;
+            }
+            pending.extend(ssa.uses(at).iter().flatten());
         }
         Some(Self {
             facts,
@@ -76,6 +82,36 @@ impl<'a> Nest<'a> {
 
     pub(super) fn is_counter(&self, var: Var) -> bool {
         var == self.outer.counter.var || var == self.inner.counter.var
+    }
+
+    /// Whether a counter leaves the nest with the value that its test has last compared, as it does in the new
+    /// counting. That fails for `if j + 1 >= n goto L3; j = j + 1`.
+    pub(super) fn ends_as_tested(&self, var: Var) -> bool {
+        let facts = self.facts;
+        let ssa = facts.ssa();
+        let counted = if var == self.inner.counter.var {
+            &self.inner
+        } else {
+            &self.outer
+        };
+        let at_test = ssa.value_at(var, ssa.before(counted.test));
+        let at_exit = ssa.value_at(var, ssa.before(self.outer.test));
+        let (Some(at_test), Some(at_exit)) = (at_test, at_exit) else {
+            return false;
+        };
+        let gained = Affine::of_value(facts, at_test)
+            .within(facts, counted.lp)
+            .minus(&Affine::of_value(facts, counted.counter.phi));
+        if gained.as_constant() != Some(counted.offset) {
+            return false;
+        }
+        if at_exit == at_test {
+            return true;
+        }
+        // An outer test at the top sees what the inner loop has left in the iteration before.
+        let header = facts.loops().header(self.outer.lp);
+        ssa.def(at_exit) == Def::Phi(header)
+            && latches(facts, self.outer.lp).all(|latch| ssa.arg(at_exit, latch) == Some(at_test))
     }
 
     /// Where the inner counter starts, if that is the same in every iteration of the outer loop.
