@@ -3,10 +3,10 @@
 //! The arguments are evaluated, the statements are copied with new labels, and each `return` becomes an assignment to
 //! the call's destination and a jump to the end of the copy.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tac_ir::{
     Actual, Edits, Item, Kind, Label, Mode, Op, Operand, Operands, Proc, Scope, Stmt, Thunk, Value,
-    Var,
+    Var, is_temporary,
 };
 
 use super::bindings::{Binding, Bindings, Context, Location};
@@ -75,10 +75,23 @@ fn position(proc: &Proc, label: Label) -> usize {
 
 /// Whether evaluating one of a call's arguments by name may change a variable.
 fn thunks_have_effects(caller: &Proc, call: &Stmt) -> bool {
-    let mut code = call.thunks().flat_map(|thunk| &thunk.code);
-    let mut has_effects = code.any(|stmt| stmt.op == Op::Call);
+    let mut has_effects = call.thunks().any(|thunk| !only_computes(caller, thunk));
     call.visit_vars(&mut |var| has_effects |= is_by_name(caller, var.into()));
     has_effects
+}
+
+/// Whether a thunk assigns nothing but temporaries of its own, unlike that of `i++`.
+fn only_computes(caller: &Proc, thunk: &Thunk) -> bool {
+    let mut mentioned = FxHashSet::default();
+    for stmt in &thunk.code {
+        mentioned.extend(stmt.uses());
+        let is_pure = stmt.op.is_operator() || matches!(stmt.op, Op::Load | Op::Addr);
+        let is_own = |dest: Var| is_temporary(caller.vars.name(dest)) && !mentioned.contains(&dest);
+        if !is_pure || !stmt.dest.is_some_and(is_own) {
+            return false;
+        }
+    }
+    true
 }
 
 /// An [`Actual`] that owns its operands.

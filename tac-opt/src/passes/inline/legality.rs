@@ -61,6 +61,17 @@ impl Hazards {
         if self.thunk_depth + thunk_depth(site.call) > THUNK_DEPTH {
             return Some("passes arguments by name, and a copy might nest them too deep");
         }
+        // `g(x)` hands on the location behind a formal `x`. Naming `x` in the copy would convert to its type on the way.
+        for (actual, &formal) in site.call.actuals().zip(&callee.params) {
+            if let Actual::Variable(var) = actual
+                && caller.vars[var].scope.is_bound()
+                && caller.vars[var].ty != callee.vars[formal].ty
+            {
+                return Some(
+                    "is handed a formal by ref or by name that has another type than its own",
+                );
+            }
+        }
         // An address shows as the name of its variable, and a copy changes that name and the variable's lifetime.
         if shows_addresses && !addressed_locals(callee).is_empty() {
             return Some("has a variable whose address may be shown, or given to missing code");
