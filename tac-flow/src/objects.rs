@@ -5,6 +5,8 @@
 //! L1: *p = 0          so this store leaves every other array alone
 //!     p = p + 4       and still does
 //! ```
+//!
+//! The one exception that is allowed for is a distance between two objects, as in `d = b - a; q = p + d`.
 
 use tac_ir::{EntityRef, Kind, Op, Operand, Scope, Var};
 
@@ -54,8 +56,12 @@ impl Object {
     }
 }
 
-/// The object of each value, supposing that it is an address. `None` means that nothing has flowed into it yet.
-pub(crate) struct Objects(Vec<Option<Object>>);
+pub(crate) struct Objects {
+    /// The object of each value, supposing that it is an address. `None` means that nothing has flowed into it yet.
+    objects: Vec<Option<Object>>,
+    /// For each value, whether an address has been taken away from it, so that adding one may lead anywhere.
+    may_cross: Vec<bool>,
+}
 
 impl Objects {
     /// Sweeps enough for any sane nest of loops that step pointers.
@@ -72,20 +78,23 @@ impl Objects {
             (Def::Entry, _) if !facts.is_part() => Some(Object::Older),
             _ => Some(Object::Unknown),
         };
-        let mut objects = Self((0..ssa.count()).map(Val::new).map(initial).collect());
+        let mut objects = Self {
+            objects: (0..ssa.count()).map(Val::new).map(initial).collect(),
+            may_cross: vec![false; ssa.count()],
+        };
         for _ in 0..Self::SWEEPS {
             if !objects.sweep(facts) {
                 return objects;
             }
         }
         // An optimistic guess is only safe at the fixed point.
-        objects.0.fill(None);
+        objects.objects.fill(None);
         objects
     }
 
     pub(crate) fn get(&self, value: Option<Val>) -> Object {
         value
-            .and_then(|value| self.0[value.index()])
+            .and_then(|value| self.objects[value.index()])
             .unwrap_or(Object::Unknown)
     }
 
@@ -100,31 +109,58 @@ impl Objects {
                 }
                 for (_, arg) in ssa.args(phi) {
                     let incoming = match arg {
-                        Some(arg) => self.0[arg.index()],
+                        Some(arg) => self.objects[arg.index()],
                         None => Some(Object::Unknown),
                     };
                     if let Some(object) = incoming {
                         changed |= self.meet(phi, object);
                     }
+                    if self.may_cross(arg) {
+                        changed |= !std::mem::replace(&mut self.may_cross[phi.index()], true);
+                    }
                 }
             }
             for at in facts.cfg().range(block) {
-                if let Some(value) = ssa.def_at(at) {
-                    changed |= self.meet(value, self.computed(facts, at));
+                let Some(value) = ssa.def_at(at) else {
+                    continue;
+                };
+                changed |= self.meet(value, self.computed(facts, at));
+                if self.result_may_cross(facts, at) {
+                    changed |= !std::mem::replace(&mut self.may_cross[value.index()], true);
                 }
             }
         }
         changed
     }
 
+    fn may_cross(&self, value: Option<Val>) -> bool {
+        value.is_some_and(|value| self.may_cross[value.index()])
+    }
+
+    /// Whether a statement takes an address away from something that is not in the same object, or computes with
+    /// such a result.
+    fn result_may_cross(&self, facts: &Facts, at: usize) -> bool {
+        let op = facts.proc.code[at].op;
+        let operands = facts.ssa().uses(at);
+        let takes_address_away = match (op, operands) {
+            (Op::Sub, &[left, right]) => {
+                self.get(right).is_made_here() && self.get(left) != self.get(right)
+            }
+            (Op::Neg, &[only]) => self.get(only).is_made_here(),
+            _ => false,
+        };
+        takes_address_away
+            || (op.is_operator() && operands.iter().any(|&value| self.may_cross(value)))
+    }
+
     /// Records that a value may point into an object, and says whether that is news.
     fn meet(&mut self, value: Val, object: Object) -> bool {
-        let old = self.0[value.index()];
+        let old = self.objects[value.index()];
         let new = match old {
             Some(other) if other != object => Object::Unknown,
             _ => object,
         };
-        self.0[value.index()] = Some(new);
+        self.objects[value.index()] = Some(new);
         old != Some(new)
     }
 
@@ -150,6 +186,10 @@ impl Objects {
                 .iter()
                 .position(|&operand| facts.proc.type_of(operand).pointee().is_some());
             return pointer.map_or(Object::Unknown, object);
+        }
+        let terms = &facts.ssa().uses(at)[..operands.len()];
+        if terms.iter().any(|&term| self.may_cross(term)) {
+            return Object::Unknown;
         }
         // Without types, either term may be the address.
         match operands {

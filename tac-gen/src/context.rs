@@ -143,7 +143,8 @@ fn float_pointers(proc: &Proc) -> FxHashSet<Var> {
         let Some(dest) = stmt.dest else { continue };
         let sources = match stmt.op {
             Op::Copy | Op::Add => &stmt.args[..],
-            Op::Sub => &stmt.args[..1],
+            // `p - q` is a distance, and may lead into an array of another type.
+            Op::Sub if stmt.args[1].int().is_some() => &stmt.args[..1],
             Op::Addr if stmt.args.len() > 1 => &stmt.args[..1],
             _ => continue,
         };

@@ -11,7 +11,7 @@ use tac_ir::{Name, Op, Operand, Type, Value};
 
 use super::table::Expr;
 use super::{Access, Num, Numbering};
-use crate::{Def, Facts, Val};
+use crate::{Def, Facts, Object, Val};
 
 /// A value that a statement can spell out.
 #[derive(Clone, Copy, Debug)]
@@ -90,7 +90,10 @@ impl Numbering {
             return false;
         };
         match self.expr(base) {
-            Some(Expr::Apply(sum)) if sum.op == Op::Add => sum.left == start || sum.right == start,
+            // The other term may be the distance to another object, and then the cell's own is not known.
+            Some(Expr::Apply(sum)) if sum.op == Op::Add => {
+                cell.object != Object::Unknown && (sum.left == start || sum.right == start)
+            }
             _ => base == start,
         }
     }

@@ -216,6 +216,25 @@ fn are_associative(part: &Stmt, whole: &Stmt) -> bool {
     }
 }
 
+/// Whether the preheader should combine two invariant terms the other way round.
+fn second_comes_first(facts: &Facts, varying: Term, first: Term, second: Term) -> bool {
+    let whole = &facts.proc.code[second.at];
+    if is_equality(whole) {
+        return false;
+    }
+    // `p - a + b` has to be `p - (a - b)`. The sum `p + (b - a)` would count as an address in the object of `p`.
+    let adds_integers = matches!(whole.op, Op::Add | Op::Sub) && !whole.ty.is_float();
+    let may_subtract_address = |term: Term| term.inverted && term.value(facts).is_some();
+    if adds_integers
+        && !varying.inverted
+        && (may_subtract_address(first) || may_subtract_address(second))
+    {
+        return !first.inverted;
+    }
+    // `v - 1 + b` is `v + (b - 1)`. The pointer of a Bril sum has to come first.
+    first.inverted || second.is_pointer(facts)
+}
+
 impl Chain {
     fn ending_at(
         facts: &Facts,
@@ -231,9 +250,7 @@ impl Chain {
         let (varying, mut first) = split(facts, invariants, part, inner, partial_result.inverted)?;
         let values = [first.value(facts), second.value(facts)];
         let lp = invariants.outermost_loop(inner, values.into_iter().flatten())?;
-        // `v - a + b` is `v + (b - a)`. The pointer of a Bril sum has to come first.
-        let is_test = is_equality(&facts.proc.code[whole]);
-        if !is_test && (first.inverted || second.is_pointer(facts)) {
+        if second_comes_first(facts, varying, first, second) {
             std::mem::swap(&mut first, &mut second);
         }
         Some(Self {
@@ -297,7 +314,9 @@ impl Chain {
             ..
         } = *self;
         // Bril cannot subtract from a pointer, but has to negate and add.
-        let has_pointer = varying.is_pointer(facts) || first.is_pointer(facts);
+        let has_pointer = [varying, first, second]
+            .iter()
+            .any(|term| term.is_pointer(facts));
         let subtracts = varying.inverted || first.inverted || second.inverted;
         if has_pointer && subtracts {
             return false;
