@@ -78,6 +78,12 @@ pub(super) fn unify(program: &mut Program, target: &Target) {
         change(&mut header.globals[global]);
     }
     for proc in procs {
+        // At 32 bits `x << 33` is `x << 1`, and at 64 it would not be.
+        for stmt in proc.code.iter_mut().filter(|stmt| stmt.ty == Type::INT32) {
+            if let (Op::Shl | Op::Shr, [_, Operand::Int(count)]) = (stmt.op, &mut stmt.args[..]) {
+                *count &= 31;
+            }
+        }
         for var in proc.vars.iter() {
             change(&mut proc.vars[var]);
         }
