@@ -1,12 +1,13 @@
 //! What the whole program does with addresses, and so which globals a pointer can reach.
 
 use tac_ir::{
-    EntityRef, Header, Kind, Mode, Op, Proc, Program, Scope, Stmt, Type, Var, Vars,
+    Actual, EntityRef, Header, Kind, Mode, Op, Proc, Program, Scope, Stmt, Type, Var, Vars,
     is_temporary_or_register,
 };
 
 use crate::CallGraph;
 use crate::cell_types::CellTypes;
+use crate::pointers::is_pointer;
 use crate::unknown_pointers::follows_unknown_pointer;
 
 /// Visits the variables and arrays that a statement puts in reach of pointers.
@@ -49,6 +50,8 @@ pub(crate) struct Addresses {
     pub(crate) reaches_names: bool,
     /// Some procedure has a formal by name.
     pub(crate) passes_by_name: bool,
+    /// Some call binds a formal to a cell that it finds through a pointer, so that using the formal may trap.
+    pub(crate) binds_through_pointer: bool,
 }
 
 impl Addresses {
@@ -98,6 +101,13 @@ impl Addresses {
         for stmt in &proc.code {
             self.halts_in_callee |= stmt.op == Op::Halt && !proc.is_main();
             self.cell_types.add_statement(header, proc, stmt);
+            if stmt.op == Op::Call {
+                stmt.visit(&mut |call| {
+                    self.binds_through_pointer |= call
+                        .actuals()
+                        .any(|actual| is_through_pointer(proc, actual));
+                });
+            }
             visit_escaping(proc, stmt, &mut |var| {
                 self.reaches_names = true;
                 self.cell_types.add_named(proc.vars[var].ty);
@@ -130,6 +140,14 @@ impl Addresses {
     /// Whether a pointer may reach a global.
     pub(crate) fn in_memory(&self, global: Var) -> bool {
         self.global_in_memory[global.index()]
+    }
+}
+
+fn is_through_pointer(proc: &Proc, actual: Actual) -> bool {
+    match actual {
+        Actual::Cell(cell) => is_pointer(proc, cell[0]),
+        Actual::Thunk(thunk) => thunk.is_cell && is_pointer(proc, thunk.result[0]),
+        Actual::Value(_) | Actual::Variable(_) => false,
     }
 }
 

@@ -289,6 +289,7 @@ impl Effects {
                 summary.writes_memory |= is_by(Mode::Ref, proc, var);
             }
             summary.add_operation(header, proc, stmt);
+            summary.may_trap |= self.may_miss_its_cell(proc, stmt);
             // Every loop has a jump that goes up the listing.
             let mut targets = stmt
                 .labels()
@@ -357,9 +358,15 @@ impl Effects {
     /// Whether a statement may trap or never end, given that its operands are set.
     pub fn may_fail(&self, proc: &Proc, stmt: &Stmt) -> bool {
         may_trap(proc, stmt, self.meaning)
+            || self.may_miss_its_cell(proc, stmt)
             || self
                 .hidden(proc, stmt)
                 .is_some_and(|hidden| hidden.may_trap || hidden.may_loop)
+    }
+
+    /// Whether a statement uses a formal by `ref` whose cell may be out of bounds, freed or part of a table.
+    fn may_miss_its_cell(&self, proc: &Proc, stmt: &Stmt) -> bool {
+        self.addresses.binds_through_pointer && stmt.vars().any(|var| is_by(Mode::Ref, proc, var))
     }
 
     /// The globals that the statements at these positions, or their callees, may write by name.
@@ -445,6 +452,18 @@ fn may_trap(proc: &Proc, stmt: &Stmt, meaning: &Meaning) -> bool {
             .any(|actual| matches!(actual, Actual::Cell(&[base, ..]) if is_pointer(proc, base))),
         (op, _) => op.may_trap(stmt.ty),
     }
+}
+
+/// Whether a load or a store may go beyond the declared size of its array. A listing lets it, but the same program may
+/// yet be written in assembly, or in a language that checks. So it should not run where it did not.
+pub fn may_leave_array(proc: &Proc, stmt: &Stmt) -> bool {
+    let Some(cell) = stmt.cell() else {
+        return false;
+    };
+    let has_size = cell[0]
+        .var()
+        .is_some_and(|base| !proc.vars[base].sizes.is_empty());
+    has_size && !is_within_bounds(proc, cell)
 }
 
 /// Whether a cell is `a[k]`, with a constant that is below the declared size of the array.

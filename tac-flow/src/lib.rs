@@ -47,7 +47,7 @@ pub mod value_numbers;
 pub use calls::CallGraph;
 pub use command::{Options, run};
 pub use dag::{Dag, DagNode, DagValue};
-pub use effects::{Effects, Globals, Summary};
+pub use effects::{Effects, Globals, Summary, may_leave_array};
 pub use escapes::Escapes;
 pub use facts::{Analyses, Facts};
 pub use numbering::{Access, Known, Num, Numbering, Overlap, Sought};

@@ -34,7 +34,7 @@ mod regroup;
 
 use rustc_hash::FxHashMap;
 use tac_dom::Loop;
-use tac_flow::{Def, Facts, Globals, Val, is_pure};
+use tac_flow::{Def, Facts, Globals, Val, is_pure, may_leave_array};
 use tac_ir::{Actual, Edits, EntityRef, Kind, Op, Operand, Role, Stmt, Var};
 
 use self::invariants::Invariants;
@@ -202,8 +202,9 @@ impl Motion<'_> {
     ) -> Option<Loop> {
         let facts = self.facts;
         // To *speculate* is to run it where it might not have run.
-        let is_legal_to_speculate = !facts.may_fail(at);
-        if is_legal_to_speculate && pays_to_speculate(&facts.proc.code[at]) {
+        let stmt = &facts.proc.code[at];
+        let is_legal_to_speculate = !facts.may_fail(at) && !may_leave_array(facts.proc, stmt);
+        if is_legal_to_speculate && pays_to_speculate(stmt) {
             return Some(outer);
         }
         let outermost = outward(facts, inner)

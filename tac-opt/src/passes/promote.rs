@@ -16,7 +16,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 use tac_dom::Loop;
-use tac_flow::{Access, Facts, Object, Overlap};
+use tac_flow::{Access, Facts, Object, Overlap, may_leave_array};
 use tac_ir::{ChangeId, Edits, EntityRef, Kind, Op, Role, Stmt, Var};
 
 use crate::duplicate::rename_variable;
@@ -196,8 +196,10 @@ impl Promotion<'_> {
     /// Promotes the variable that a statement assigns, if it may.
     fn promote_variable(&mut self, edits: &mut Edits, lp: Loop, assignment: usize, var: Var) {
         let facts = self.facts;
+        // A load and a store that the loop did not make may convert what a formal by `ref` stands for, or trap.
+        let is_bound = facts.escapes().is_bound(var);
         let reads_back_as_assigned = facts.ssa().def_at(assignment).is_some();
-        if !reads_back_as_assigned || self.rewritten.contains(&assignment) {
+        if is_bound || !reads_back_as_assigned || self.rewritten.contains(&assignment) {
             return;
         }
         let mentions = match self.mentions_of_variable(lp, var) {
@@ -365,13 +367,16 @@ fn first_mentions(facts: &Facts) -> Vec<Option<usize>> {
 
 /// Whether a load in the preheader may trap where the loop would not: in Bril, the cell may be unset or out of bounds.
 fn load_may_add_trap(facts: &Facts, lp: Loop, store: usize, first_access: Option<usize>) -> bool {
-    if !facts.effects.may_fail(facts.proc, &facts.proc.code[store]) {
+    let stmt = &facts.proc.code[store];
+    let may_fail = facts.effects.may_fail(facts.proc, stmt);
+    if !may_fail && !may_leave_array(facts.proc, stmt) {
         return false;
     }
     let Some(first) = first_access else {
         return true;
     };
-    facts.proc.code[first].op == Op::Store || !must_execute(facts, facts.loops().header(lp), first)
+    let may_be_unset = may_fail && facts.proc.code[first].op == Op::Store;
+    may_be_unset || !must_execute(facts, facts.loops().header(lp), first)
 }
 
 /// Whether the store on the way out may trap where the loop would not: a cell of a table can be read, but not written.
