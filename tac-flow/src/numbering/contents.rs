@@ -74,6 +74,11 @@ impl Numbering {
         if facts.proc.code[at].op != Op::Alloc || !self.is_made_by(facts, at, cell) {
             return None;
         }
+        // In `p + d`, `d` may be the distance to another object.
+        let is_sum = matches!(self.expr(base?), Some(Expr::Apply(_)));
+        if is_sum && cell.object == Object::Unknown {
+            return None;
+        }
         Some(Known::Zero(Value::Int(0).constant(ty.arithmetic())?, at))
     }
 
@@ -90,10 +95,7 @@ impl Numbering {
             return false;
         };
         match self.expr(base) {
-            // The other term may be the distance to another object, and then the cell's own is not known.
-            Some(Expr::Apply(sum)) if sum.op == Op::Add => {
-                cell.object != Object::Unknown && (sum.left == start || sum.right == start)
-            }
+            Some(Expr::Apply(sum)) if sum.op == Op::Add => sum.left == start || sum.right == start,
             _ => base == start,
         }
     }

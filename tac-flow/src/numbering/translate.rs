@@ -46,6 +46,7 @@ impl Numbering {
             numbering: self,
             facts,
             edge,
+            opens_terms: cell.is_some(),
         };
         match sought {
             Sought::Contents { ty, cells, address } => {
@@ -68,6 +69,9 @@ struct Translator<'a> {
     facts: &'a Facts<'a>,
     /// From the predecessor to the block.
     edge: (Block, Block),
+    /// Whether the terms of a sum are translated too. That is worth it for the address of a cell. A mere sum that
+    /// `cse` then carried round a loop would hide its counter from the loop passes.
+    opens_terms: bool,
 }
 
 impl Translator<'_> {
@@ -134,7 +138,7 @@ impl Translator<'_> {
                 let (rest, more) = self.split(ty, rest, depth - 1)?;
                 Some((rest, ty.sum(offset, more)))
             }
-            Some(Expr::Apply(apply)) if apply.is_linear() && apply.ty == ty => {
+            Some(Expr::Apply(apply)) if self.opens_terms && apply.is_linear() && apply.ty == ty => {
                 let left = self.split(ty, apply.left, depth - 1)?;
                 let right = self.split(ty, apply.right, depth - 1)?;
                 table.apply_linear(apply, left, right)
