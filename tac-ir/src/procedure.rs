@@ -107,6 +107,19 @@ impl Proc {
         };
     }
 
+    /// Whether it has a formal by `ref` or `name`.
+    pub fn takes_locations(&self) -> bool {
+        let mut formals = self.params.iter();
+        formals.any(|&formal| self.vars[formal].scope.is_bound())
+    }
+
+    /// Whether `dest = source` changes nothing. A formal by `ref` or `name` may stand for a location of another
+    /// type, and then even `x = x` converts what the location holds.
+    #[inline]
+    pub fn is_idle_copy(&self, dest: Var, source: Operand) -> bool {
+        source == dest.into() && !self.vars[dest].scope.is_bound()
+    }
+
     /// Whether an operation of this type takes an operand as it is. An integer constant has any width that it fits in,
     /// and the address of an array or of a string has any width at all.
     #[inline]

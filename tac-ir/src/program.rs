@@ -31,6 +31,15 @@ impl Program {
         has_missing_code(&self.procs)
     }
 
+    /// Whether it has an `alloc`.
+    pub fn has_heap(&self) -> bool {
+        let mut found = false;
+        for proc in &self.procs {
+            proc.visit(|stmt| found |= stmt.op == Op::Alloc);
+        }
+        found
+    }
+
     /// Whether any variable, constant or operation is a float.
     pub fn has_floats(&self) -> bool {
         let mut found = false;

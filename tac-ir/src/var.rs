@@ -44,8 +44,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// Whether it is a formal by `ref` or `name`. That may stand for a location of another type, and then even
-    /// `x = x` converts what the location holds.
+    /// Whether it is a formal by `ref` or `name`, and so stands for a location of the caller's.
     #[inline]
     pub fn is_bound(self) -> bool {
         matches!(self, Self::Param(Mode::Ref | Mode::Name))

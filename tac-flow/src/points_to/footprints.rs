@@ -50,7 +50,7 @@ impl Footprint {
                 offset: pointer.offset,
             },
             Target::Anything => Self::ANYTHING,
-            Target::Named => Self::NAMED,
+            Target::Named(_) => Self::NAMED,
             Target::Table(_) | Target::Procedure(_) => Self::SYMBOL,
         }
     }
@@ -147,8 +147,11 @@ impl Heap {
     pub(crate) fn new(program: &Program, effects: &Effects) -> Option<Self> {
         let statements = || program.procs.iter().flat_map(|proc| &proc.code);
         let allocations = || statements().filter(|stmt| stmt.op == Op::Alloc);
-        let (header, has_heap) = (&program.header, allocations().next().is_some());
-        if !has_heap || header.meaning().has_typed_pointers || header.target().has_registers {
+        let header = &program.header;
+        if !program.has_heap()
+            || header.meaning().has_typed_pointers
+            || header.target().has_registers
+        {
             return None;
         }
         // A copy of a statement without a line gets one, which may be that of another `alloc`.
@@ -173,10 +176,13 @@ impl Heap {
             indirect_writes: Writes::default(),
             globals: globals.map(|var| of(points_to.global(var))).collect(),
             cells: FxHashMap::default(),
-            named: of(solver.named),
+            named: Footprint::NUMBER,
             anywhere: of(solver.anywhere),
             allocations: FxHashMap::default(),
         };
+        for &contents in &points_to.named {
+            heap.named = heap.named.join(of(contents));
+        }
         for ports in &solver.procedures {
             let formals = ports.arguments.iter().map(|&formal| of(formal));
             heap.formals.push(formals.collect());

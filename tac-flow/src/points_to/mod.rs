@@ -19,10 +19,11 @@ mod solver;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use tac_ir::{EntityRef, Kind, Mode, Op, Operand, Program, Scope, Stmt, Var};
+use tac_ir::{EntityRef, Kind, Op, Operand, Proc, Program, Stmt, Var};
 
 pub(crate) use self::footprints::{Footprint, Footprints, Heap};
 use self::solver::{Method, Node, Pointer, Ports, Solver, Target, Use};
+use crate::addresses::as_global;
 use crate::{Analyses, Effects, Facts, Val};
 
 /// What the values of a program may point to.
@@ -32,6 +33,8 @@ pub struct PointsTo<'a> {
     globals: Node,
     /// For each site, its procedure and its source line.
     sites: Vec<(usize, u32)>,
+    /// What each array holds, and what the variables in memory do.
+    named: Vec<Node>,
     /// The address of each call through one, by its procedure and position.
     called: FxHashMap<(usize, usize), Node>,
     /// The same for the address of each load and store.
@@ -45,6 +48,9 @@ pub struct PointsTo<'a> {
 }
 
 impl<'a> PointsTo<'a> {
+    /// A value that may point to more sites than this is taken to point to anything.
+    pub const MOST_SITES: usize = solver::MOST_POINTERS;
+
     /// Analyses a program.
     pub fn new(program: &'a Program, effects: &'a Effects) -> Self {
         Self::analyse(program, effects, is_open(program, effects))
@@ -59,6 +65,7 @@ impl<'a> PointsTo<'a> {
         let mut solver = Solver::new(program, effects.calls());
         let globals = solver.nodes(program.header.globals.len());
         let mut points_to = Self {
+            named: vec![solver.variables],
             solver,
             globals,
             sites: Vec::new(),
@@ -98,19 +105,24 @@ impl<'a> PointsTo<'a> {
         Some(callees)
     }
 
+    /// Whether some address has been seen to come to a load or a store.
+    pub fn gets_address(&self, proc: usize, at: usize) -> bool {
+        let address = self.accessed.get(&(proc, at));
+        address.is_some_and(|&address| !self.solver.pointers(address).is_empty())
+    }
+
     /// The cells of the heap that a load or a store may reach: the number of each site, and the offset if that is
-    /// known. `None` means that its address may be any, or that no address has been seen to come there.
+    /// known. `None` means that its address may be any.
     pub fn heap_cells(&self, proc: usize, at: usize) -> Option<Vec<(u32, Option<i64>)>> {
-        let pointers = self.solver.pointers(*self.accessed.get(&(proc, at))?);
         let mut cells = Vec::new();
-        for pointer in pointers {
+        for pointer in self.solver.pointers(*self.accessed.get(&(proc, at))?) {
             match pointer.target {
                 Target::Site(site) => cells.push((site, pointer.offset)),
                 Target::Anything => return None,
                 _ => {}
             }
         }
-        (!pointers.is_empty()).then_some(cells)
+        Some(cells)
     }
 
     /// Whether a load may give an address.
@@ -145,10 +157,7 @@ fn is_open(program: &Program, effects: &Effects) -> bool {
 }
 
 fn passes_locations(program: &Program) -> bool {
-    program.procs.iter().any(|proc| {
-        let is_location = |&formal: &Var| proc.vars[formal].scope != Scope::Param(Mode::Value);
-        proc.params.iter().any(is_location)
-    })
+    program.procs.iter().any(Proc::takes_locations)
 }
 
 /// The operands that may carry an address into a result, by index, each with how far it is moved if that is known.
@@ -180,9 +189,10 @@ struct Builder<'p, 'a, 'f> {
     id: usize,
     /// The first of the nodes of its SSA values.
     values: Node,
-    /// These stand for every constant, and for the address of every variable and array.
+    /// These stand for every constant, and for the address of every variable.
     number: Node,
-    named_address: Node,
+    variable_address: Node,
+    array_addresses: FxHashMap<Var, Node>,
 }
 
 impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
@@ -190,15 +200,27 @@ impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
         let solver = &mut points_to.solver;
         let values = solver.nodes(facts.ssa().count());
         let number = solver.node();
-        let named_address = solver.node();
-        solver.add(named_address, Pointer::somewhere_in(Target::Named));
+        let variable_address = solver.address_of(solver.variables);
+        let mut array_addresses = FxHashMap::default();
+        for var in facts.proc.vars.iter() {
+            if facts.proc.vars[var].kind != Kind::Array {
+                continue;
+            }
+            let contents = match as_global(facts.header, facts.proc, var) {
+                Some(global) => points_to.global(global),
+                None => points_to.solver.node(),
+            };
+            points_to.named.push(contents);
+            array_addresses.insert(var, points_to.solver.address_of(contents));
+        }
         Self {
             points_to,
             facts,
             id,
             values,
             number,
-            named_address,
+            variable_address,
+            array_addresses,
         }
     }
 
@@ -255,9 +277,11 @@ impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
                 let symbol = self.symbol(&self.facts.proc.texts[name]);
                 self.solver().add(result, Pointer::start_of(symbol));
             }
-            (Op::Addr, [_]) => self
-                .solver()
-                .add(result, Pointer::somewhere_in(Target::Named)),
+            (Op::Addr, &[Operand::Var(var)]) => {
+                let array_address = self.array_addresses.get(&var).copied();
+                let address = array_address.unwrap_or(self.variable_address);
+                self.solver().copy(address, result);
+            }
             (Op::Addr, cell) => self.add_moves(at, Op::Add, cell, result),
             (Op::Load, cell) => {
                 let address = self.address(at, cell);
@@ -388,7 +412,9 @@ impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
     fn operand(&self, at: usize, index: usize) -> Node {
         let var = self.facts.proc.code[at].args[index].var();
         match var.zip(self.facts.ssa().uses(at)[index]) {
-            Some((var, _)) if self.facts.proc.vars[var].kind == Kind::Array => self.named_address,
+            Some((var, _)) if self.facts.proc.vars[var].kind == Kind::Array => {
+                self.array_addresses[&var]
+            }
             Some((var, value)) => self.variable(var, value),
             None => self.number,
         }
@@ -398,7 +424,7 @@ impl<'p, 'a, 'f> Builder<'p, 'a, 'f> {
     fn variable(&self, var: Var, mut value: Val) -> Node {
         let escapes = self.facts.escapes();
         if escapes.in_memory(var) {
-            return self.points_to.solver.named;
+            return self.points_to.solver.variables;
         }
         if let Some(global) = escapes.global(var) {
             return self.points_to.global(global);

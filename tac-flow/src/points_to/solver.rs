@@ -10,7 +10,7 @@ use super::moved;
 use crate::CallGraph;
 
 /// A set with more members than this stands for anything, so that none changes often.
-const MOST_POINTERS: usize = 64;
+pub(super) const MOST_POINTERS: usize = 64;
 
 handle! {
     /// Something that holds values: an SSA value, a global, a formal, a result or some cells.
@@ -24,8 +24,8 @@ pub(super) enum Target {
     Site(u32),
     Table(usize),
     Procedure(usize),
-    /// The variables and arrays, all taken as one cell.
-    Named,
+    /// An array, or all the variables in memory, taken as one cell. This node has what it holds.
+    Named(Node),
     Anything,
 }
 
@@ -114,8 +114,8 @@ pub(super) struct Solver<'a> {
     worklist: VecDeque<Node>,
     is_waiting: Vec<bool>,
     pub(super) cells: FxHashMap<(u32, Cells), Node>,
-    /// What the variables in memory, and the arrays, hold.
-    pub(super) named: Node,
+    /// What the variables in memory hold.
+    pub(super) variables: Node,
     /// What is stored through a pointer that may point to anything.
     pub(super) anywhere: Node,
     pub(super) procedures: Vec<Ports>,
@@ -137,14 +137,14 @@ impl<'a> Solver<'a> {
             worklist: VecDeque::new(),
             is_waiting: vec![false; 2],
             cells: FxHashMap::default(),
-            named: Node::new(0),
+            variables: Node::new(0),
             anywhere: Node::new(1),
             procedures: Vec::new(),
             indirect_calls: Vec::new(),
             receivers: FxHashMap::default(),
             dispatcher: None,
         };
-        solver.copy(solver.anywhere, solver.named);
+        solver.copy(solver.anywhere, solver.variables);
         for proc in &program.procs {
             let ports = solver.ports(proc.params.len());
             solver.procedures.push(ports);
@@ -163,6 +163,13 @@ impl<'a> Solver<'a> {
 
     pub(super) fn node(&mut self) -> Node {
         self.nodes(1)
+    }
+
+    /// A node for the address of an array, or of any variable, given the node for what that holds.
+    pub(super) fn address_of(&mut self, contents: Node) -> Node {
+        let address = self.node();
+        self.add(address, Pointer::somewhere_in(Target::Named(contents)));
+        address
     }
 
     fn ports(&mut self, arguments: usize) -> Ports {
@@ -263,7 +270,10 @@ impl<'a> Solver<'a> {
                     self.add(to, Pointer::start_of(Target::Procedure(proc)));
                 }
             }
-            Target::Named => self.copy(self.named, to),
+            Target::Named(contents) => {
+                self.copy(self.anywhere, to);
+                self.copy(contents, to);
+            }
             Target::Anything => self.add(to, Pointer::ANYTHING),
             // It traps.
             Target::Procedure(_) => {}
@@ -279,7 +289,7 @@ impl<'a> Solver<'a> {
                     self.copy(value, to);
                 }
             }
-            Target::Named => self.copy(value, self.named),
+            Target::Named(contents) => self.copy(value, contents),
             Target::Anything => self.copy(value, self.anywhere),
             // It traps.
             Target::Table(_) | Target::Procedure(_) => {}

@@ -3,8 +3,8 @@
 //! - Whose each name is: `sharing` and `scopes`.
 //! - Which names are arrays (`arrays`) and what `types` they have. Both follow the `flow` of values, and solve
 //!   `implications`; `spread` does so for types, also through the `heap` and `indirect` calls, whose `targets` are
-//!   found first. `values` and `temporaries` deal with a name that is reused for another type, and `conversions` with
-//!   mixed widths.
+//!   found first, with the `allocators` copied. `values` and `temporaries` deal with a name that is reused for another
+//!   type, and `conversions` with mixed widths.
 //! - Which names matter at the exit: `live_out`, with `output` and `constants`.
 //! - Whether a pointer counts bytes where its array counts elements: `steps`.
 //!
@@ -13,6 +13,7 @@
 //! The conclusions depend on the statements and the declarations alone, so a writer can ask what its reader will make
 //! of a listing, and declare only the rest (`needed`).
 
+mod allocators;
 mod arrays;
 mod conclusions;
 mod constants;

@@ -5,8 +5,9 @@
 
 use rustc_hash::FxHashMap;
 use tac_flow::{Effects, PointsTo};
-use tac_ir::{Dialect, EntityRef, Kind, Op, Proc, Program, Scope, Stmt, VarInfo};
+use tac_ir::{Dialect, EntityRef, Kind, Op, Proc, Program, Scope, VarInfo};
 
+use super::allocators;
 use super::flow::Position;
 use super::scopes::Scopes;
 use crate::stated::Stated;
@@ -23,6 +24,7 @@ pub(super) struct Targets {
 }
 
 /// The cells of the heap that a load or a store may reach.
+#[derive(Default)]
 pub(super) struct Cells {
     /// The `alloc` of each object, and the offset if that is known.
     pub sites: Vec<(u32, Option<i64>)>,
@@ -40,7 +42,7 @@ impl Targets {
         if !makes_addresses {
             return targets;
         }
-        let draft = draft(procs, stated, scopes, kinds);
+        let mut draft = draft(procs, stated, scopes, kinds);
         let addressed = tac_ir::addressed_procedures(&draft.header, procs);
         targets.addressed = addressed
             .into_iter()
@@ -51,36 +53,52 @@ impl Targets {
             return targets;
         }
 
+        let copies = allocators::copy_for_each_call(&mut draft);
         let effects = Effects::within_listing(&draft);
         let points_to = PointsTo::within_listing(&draft, &effects);
         let is_library = draft.main().is_none();
         for (index, proc) in procs.iter().enumerate() {
             for (at, stmt) in proc.code.iter().enumerate() {
-                targets.add(&points_to, stmt, Position { proc: index, at }, is_library);
+                let position = Position { proc: index, at };
+                if let Some(cells) = cells(&points_to, &copies[index], at) {
+                    targets.cells.insert(position, cells);
+                }
+                if stmt.is_indirect()
+                    && let Some(callees) = callees(&points_to, &copies[index], at)
+                    // The callers of a library may pass the address that the listing does not.
+                    && !(callees.is_empty() && is_library)
+                {
+                    targets.callees.insert(position, callees);
+                }
             }
         }
         targets
     }
+}
 
-    fn add(&mut self, points_to: &PointsTo, stmt: &Stmt, position: Position, is_library: bool) {
-        if let Some(sites) = points_to.heap_cells(position.proc, position.at) {
-            let cells = Cells {
-                sites,
-                may_give_address: points_to.may_load_address(position.proc, position.at),
-            };
-            self.cells.insert(position, cells);
+/// What an access reaches in all the copies of its procedure, if that is known.
+fn cells(points_to: &PointsTo, copies: &[usize], at: usize) -> Option<Cells> {
+    let mut all: Option<Cells> = None;
+    for &copy in copies {
+        if !points_to.gets_address(copy, at) {
+            continue;
         }
-        if !stmt.is_indirect() {
-            return;
-        }
-        let Some(callees) = points_to.callees(position.proc, position.at) else {
-            return;
-        };
-        // The callers of a library may pass the address that the listing does not.
-        if !callees.is_empty() || !is_library {
-            self.callees.insert(position, callees);
-        }
+        let all = all.get_or_insert_default();
+        all.sites.extend(points_to.heap_cells(copy, at)?);
+        all.may_give_address |= points_to.may_load_address(copy, at);
     }
+    all
+}
+
+/// What a call through an address reaches in all the copies of its procedure, if that is known.
+fn callees(points_to: &PointsTo, copies: &[usize], at: usize) -> Option<Vec<usize>> {
+    let mut all = Vec::new();
+    for &copy in copies {
+        all.extend(points_to.callees(copy, at)?);
+    }
+    all.sort_unstable();
+    all.dedup();
+    Some(all)
 }
 
 /// The program with its scopes and arrays, and with every variable an integer.
