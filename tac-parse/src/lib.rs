@@ -55,7 +55,7 @@ use spellings::Class;
 pub use command::{Options, run};
 pub use conventions::Convention;
 pub use diagnostics::{Diagnostic, Level};
-pub use infer::{Needed, needed};
+pub use infer::{Needed, conversion_of_stored_value, needed};
 pub use lexicon::Alias;
 pub use lower::misspellings::{MOST_SEARCHES, is_slip_for};
 pub use patterns::Pattern;

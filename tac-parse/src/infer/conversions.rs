@@ -33,6 +33,31 @@ pub(super) fn spell_out(header: &Header, proc: &mut Proc, cell_types: &FxHashMap
     converter.edits.finish().apply(header, proc);
 }
 
+/// The type to which a reader converts what a statement stores, if that may change the value. `pointee` is what the
+/// declaration of its base says of the cells.
+pub fn conversion_of_stored_value(
+    header: &Header,
+    proc: &Proc,
+    stmt: &Stmt,
+    pointee: Option<Type>,
+) -> Option<Type> {
+    let (Op::Store | Op::Fill, [cell @ .., value]) = (stmt.op, &stmt.args[..]) else {
+        return None;
+    };
+    let field = header
+        .field(&proc.vars[cell[0].var()?], &cell[1..])
+        .filter(|_| stmt.op == Op::Store);
+    let of_field = field
+        .filter(|(record, _)| !record.is_unnamed())
+        .map(|(_, field)| field.ty);
+    let ty = of_field.or(pointee)?.arithmetic();
+    let loses_nothing = ty == Type::INT && !proc.type_of(*value).is_float();
+    if loses_nothing || proc.is_of_type(*value, ty) {
+        return None;
+    }
+    Some(ty)
+}
+
 struct Converter<'a> {
     header: &'a Header,
     proc: &'a Proc,
@@ -136,24 +161,11 @@ impl Converter<'_> {
     }
 
     fn convert_stored_value(&mut self, stmt: &mut Stmt, code: &mut Vec<Stmt>) {
-        let (Op::Store | Op::Fill, [cell @ .., value]) = (stmt.op, &mut stmt.args[..]) else {
-            return;
-        };
-        let Some(base) = cell[0].var() else { return };
-        let field = self
-            .header
-            .field(&self.proc.vars[base], &cell[1..])
-            .filter(|_| stmt.op == Op::Store);
-        let of_field = field
-            .filter(|(record, _)| !record.is_unnamed())
-            .map(|(_, field)| field.ty);
-        let Some(ty) = of_field.or(self.cell_types.get(&base).copied()) else {
-            return;
-        };
-        let ty = ty.arithmetic();
-        let loses_nothing = ty == Type::INT && !self.proc.type_of(*value).is_float();
-        if !loses_nothing {
-            *value = self.converted(*value, ty, code);
+        let base = stmt.args.first().and_then(|base| base.var());
+        let pointee = base.and_then(|base| self.cell_types.get(&base).copied());
+        if let Some(ty) = conversion_of_stored_value(self.header, self.proc, stmt, pointee) {
+            let last = stmt.args.len() - 1;
+            stmt.args[last] = self.converted(stmt.args[last], ty, code);
         }
     }
 

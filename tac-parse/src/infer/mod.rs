@@ -48,6 +48,7 @@ use crate::source::Source;
 use crate::stated::Stated;
 use conclusions::Conclusions;
 
+pub use conversions::conversion_of_stored_value;
 pub use needed::{Needed, needed};
 
 /// Gives a freshly read program its scopes, kinds, types and live-out set.

@@ -170,7 +170,7 @@ impl<'a> Writer<'a> {
         let program = self.program;
         let spellings = Spellings::new(&[]);
         let has_registers = program.header.target().has_registers;
-        let has_null = has_heap(program) || !program.header.records.is_empty();
+        let has_null = program.has_heap() || !program.header.records.is_empty();
         let plain_bases = plain_bases(program);
         for (index, proc) in program.procs.iter().enumerate() {
             for &var in &self.mentioned[index] {
@@ -301,7 +301,7 @@ impl<'a> Writer<'a> {
         } = self;
         Needed {
             pointers,
-            has_heap: has_heap(program),
+            has_heap: program.has_heap(),
             top: top
                 .iter()
                 .map(|var| (top.name(var).clone(), top[var].clone()))
@@ -345,11 +345,6 @@ fn top_level_info(program: &Program, name: &str) -> VarInfo {
             ..VarInfo::default()
         },
     }
-}
-
-fn has_heap(program: &Program) -> bool {
-    let mut code = program.procs.iter().flat_map(|proc| &proc.code);
-    code.any(|stmt| stmt.op == Op::Alloc)
 }
 
 /// The names that are the base of a cell which is not written as a field.

@@ -1,7 +1,8 @@
 //! A program in one of the textbook's notations, written so that reading it back gives the same program.
 //!
 //! `braces` marks the values that would be read as locations, and `rename` changes the names that could not be read.
-//! `keywords` keeps an operand from hiding its keyword, and `records` defines those.
+//! `keywords` keeps an operand from hiding its keyword, and `stores` a declaration from converting a value.
+//! `records` defines the records.
 //! `declarations` writes what a reader could not infer, and this file lays out procedures and statements. `table` lays
 //! out the rows that `quadruples` and `triples` make of `field`s, and `graph` writes a bare flow graph.
 
@@ -13,6 +14,7 @@ mod keywords;
 mod quadruples;
 mod records;
 mod rename;
+mod stores;
 mod table;
 mod triples;
 
@@ -46,6 +48,12 @@ fn make_readable(program: &mut Program, notation: Notation) {
     braces::around_values(&mut program.procs);
     rename::unreadable_names(program, notation);
     records::keep_what_can_be_read(program, notation);
+    let has_heap = program.has_heap();
+    if has_heap || !program.header.records.is_empty() {
+        for proc in &mut program.procs {
+            stores::keep_unconverted(&program.header, proc, has_heap);
+        }
+    }
     if matches!(notation, Notation::Tac | Notation::Numbered) {
         for proc in &mut program.procs {
             keywords::protect_operands(&program.header, proc);
