@@ -95,7 +95,7 @@ impl Addresses {
         for &param in &proc.params {
             let formal = &proc.vars[param];
             self.passes_by_name |= formal.scope == Scope::Param(Mode::Name);
-            self.reaches_names |= formal.scope != Scope::Param(Mode::Value);
+            self.reaches_names |= formal.scope.is_bound();
         }
         self.cell_types.add_formals(proc);
         for stmt in &proc.code {

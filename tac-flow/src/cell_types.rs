@@ -62,7 +62,7 @@ impl CellTypes {
     /// A formal by `ref` or `name` may stand for a cell of the heap, or for a new location of its own type.
     pub(crate) fn add_formals(&mut self, proc: &Proc) {
         for &param in &proc.params {
-            if proc.vars[param].scope != Scope::Param(Mode::Value) {
+            if proc.vars[param].scope.is_bound() {
                 self.add_named(proc.vars[param].ty);
             }
         }

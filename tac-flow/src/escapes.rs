@@ -7,7 +7,7 @@
 //! ```
 
 use rustc_hash::FxHashMap;
-use tac_ir::{EntityRef, Header, Mode, Op, Proc, Scope, Stmt, Var};
+use tac_ir::{EntityRef, Header, Op, Proc, Scope, Stmt, Var};
 
 use crate::addresses::{as_global, has_address, visit_escaping};
 use crate::pointers::{goes_through_pointer, is_pointer, writes_cells, written_by_name};
@@ -54,7 +54,7 @@ impl Escapes {
                     escapes.own.insert(global, var);
                     escapes.global.insert(var, global);
                 }
-            } else if matches!(proc.vars[var].scope, Scope::Param(Mode::Ref | Mode::Name)) {
+            } else if proc.vars[var].scope.is_bound() {
                 reach.in_memory = true;
                 reach.is_bound = true;
                 escapes.has_bound_formal = true;

@@ -28,17 +28,15 @@ impl Results {
     pub(crate) fn new(program: &Program) -> Self {
         let addressed = addressed_procedures(&program.header, &program.procs);
         let mut types = FxHashSet::default();
-        let mut allocates = false;
         for proc in &program.procs {
             if addressed.contains(&proc.name) {
                 types.insert(proc.result.unwrap_or(program.header.integer).arithmetic());
             }
-            proc.visit(|stmt| allocates |= stmt.op == Op::Alloc);
         }
         Self {
             by_name: program.procs.iter().map(|proc| proc.result).collect(),
             through_address: types.iter().next().copied().filter(|_| types.len() == 1),
-            has_untyped_heap: allocates && !program.header.meaning().has_typed_pointers,
+            has_untyped_heap: program.has_heap() && !program.header.meaning().has_typed_pointers,
         }
     }
 }

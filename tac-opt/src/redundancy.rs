@@ -205,7 +205,7 @@ impl<'a> Redundancy<'a> {
     fn replace(&mut self, edits: &mut Edits, change: ChangeId, at: usize, holder: Operand) {
         self.replaced.insert(at, holder);
         let dest = self.dest(at);
-        if holder == dest.into() && !self.facts.proc.vars[dest].scope.is_bound() {
+        if self.facts.proc.is_idle_copy(dest, holder) {
             edits.resume(change).delete(at);
         } else {
             edits.resume(change).replace(at, Stmt::copy(dest, holder));
@@ -391,6 +391,21 @@ impl<'a> Redundancy<'a> {
             "not every path here passes that".into()
         }
     }
+}
+
+/// Whether a value was defined no later than the start of a join, where its phis stand.
+pub(crate) fn is_there_at(facts: &Facts, join: Block, value: Val) -> bool {
+    facts.ssa().since(value) <= facts.ssa().start_of(join)
+}
+
+/// Whether what a statement reads of memory is the same at the start of a join that dominates it.
+pub(crate) fn has_same_memory_at(facts: &Facts, join: Block, at: usize) -> bool {
+    // Memory counts as one more operand, defined by the last store that may reach the cell.
+    let last_write = facts.numbering().last_write(at);
+    let Some(memory) = last_write.or(facts.ssa().cells_at(at)) else {
+        return true;
+    };
+    is_there_at(facts, join, memory)
 }
 
 /// What a store puts in its cell.

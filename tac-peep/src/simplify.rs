@@ -170,7 +170,7 @@ fn assignment(
         Outcome::Variable(var) if old.ty != Type::INT && is_register(var) => {
             Stmt::new(Op::Convert, Some(dest), [var.into()])
         }
-        Outcome::Variable(var) if var == dest && !proc.vars[dest].scope.is_bound() => {
+        Outcome::Variable(var) if proc.is_idle_copy(dest, var.into()) => {
             return Some(Simpler::Nothing);
         }
         Outcome::Variable(var) => Stmt::copy(dest, var),

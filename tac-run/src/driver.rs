@@ -144,7 +144,7 @@ fn main(program: &Program, callee: &Proc, names: &[Name], has_parameters: bool) 
     let mut arguments = Vec::new();
     for (name, &formal) in names.iter().zip(&callee.params) {
         let formal = &callee.vars[formal];
-        let is_address = formal.scope != Scope::Param(Mode::Value);
+        let is_address = formal.scope.is_bound();
         let mut info = VarInfo {
             ty: formal.ty,
             ..VarInfo::default()

@@ -236,7 +236,7 @@ impl<'a> ValueGraph<'a> {
                     self.copy(self.outside, node);
                 }
             }
-            if proc.vars[formal].scope != Scope::Param(Mode::Value) {
+            if proc.vars[formal].scope.is_bound() {
                 self.put_in_memory(node);
             }
             if self.program.main().is_none() {

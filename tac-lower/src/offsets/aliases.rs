@@ -6,7 +6,7 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 use tac_ir::{
-    Actual, EntityRef, Fault, Kind, Mode, Name, Op, Operand, Program, Scope, Show, Stmt, Var,
+    Actual, EntityRef, Fault, Kind, Name, Op, Operand, Program, Scope, Show, Stmt, Var,
     addressed_procedures,
 };
 
@@ -222,7 +222,7 @@ impl<'a> Aliases<'a> {
                 self.obstacles.push(mention(var));
                 self.computed_with.push(mention(var));
                 // A formal by reference may be a cell.
-                if matches!(vars[var].scope, Scope::Param(Mode::Ref | Mode::Name)) {
+                if vars[var].scope.is_bound() {
                     self.cell_addresses.push(mention(dest));
                 }
             }

@@ -26,13 +26,13 @@
 use rustc_hash::FxHashMap;
 use tac_blocks::Block;
 use tac_dom::Loop;
-use tac_flow::{Facts, Val};
+use tac_flow::Facts;
 use tac_ir::{Edits, Op, Stmt, Var};
 
 use crate::edge_insertions::EdgeInsertions;
-use crate::loop_parts::{entries, header_start, latches};
+use crate::loop_parts::{header_start, latches};
 use crate::must_execute::must_execute;
-use crate::redundancy::{Redundancy, Search};
+use crate::redundancy::{Redundancy, Search, has_same_memory_at, is_there_at};
 use crate::settings::Settings;
 use crate::words;
 
@@ -71,11 +71,7 @@ fn carry(
     at: usize,
 ) {
     let header = facts.loops().header(lp);
-    let memory = facts
-        .numbering()
-        .last_write(at)
-        .or(facts.ssa().cells_at(at));
-    if memory.is_some_and(|memory| !is_there_at(facts, header, memory)) {
+    if !has_same_memory_at(facts, header, at) {
         return;
     }
     let Some(address_code) = address_code(facts, header, at) else {
@@ -106,16 +102,9 @@ fn carry(
     };
     let change = edits.change(at, reason).id();
     let temporary = redundancy.join(edits, change, at, &search);
-    let first_load = first_load(facts, edits, &address_code, at, temporary);
-    for entry in entries(facts, lp) {
-        for stmt in &first_load {
-            insertions.on_edge((entry, header), change, stmt.clone());
-        }
+    for stmt in first_load(facts, edits, &address_code, at, temporary) {
+        insertions.before_loop(facts, lp, change, stmt);
     }
-}
-
-fn is_there_at(facts: &Facts, header: Block, value: Val) -> bool {
-    facts.ssa().since(value) <= facts.ssa().start_of(header)
 }
 
 /// The positions, in order, of the statements below a header from which a load gets its address. None if one of them

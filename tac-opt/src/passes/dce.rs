@@ -193,7 +193,7 @@ fn is_self_copy(facts: &Facts, stmt: &Stmt) -> bool {
     let (Op::Copy, Some(dest)) = (stmt.op, stmt.dest) else {
         return false;
     };
-    stmt.args[0] == dest.into() && !facts.proc.vars[dest].scope.is_bound()
+    facts.proc.is_idle_copy(dest, stmt.args[0])
 }
 
 fn is_call_with_unused_result(facts: &Facts, at: usize, stmt: &Stmt) -> bool {

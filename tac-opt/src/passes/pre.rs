@@ -38,7 +38,7 @@ use tac_ir::{Edits, Op};
 use crate::edge_insertions::{EdgeInsertions, needs_jump};
 use crate::loop_parts::Edge;
 use crate::must_execute::must_execute;
-use crate::redundancy::{Redundancy, Search};
+use crate::redundancy::{Redundancy, Search, has_same_memory_at, is_there_at};
 use crate::settings::{Goal, Settings};
 use crate::words;
 
@@ -131,12 +131,8 @@ fn partial_redundancy(
 ///
 /// In `L2: a = 5; y = a * b`, a product on an edge into L2 would read the old `a`. Likewise `L2: c[i] = 5; y = c[k]`.
 fn is_computable_at(facts: &Facts, join: Block, at: usize) -> bool {
-    let ssa = facts.ssa();
-    // Memory counts as one more operand, defined by the last store that may reach the cell.
-    let memory = facts.numbering().last_write(at).or(ssa.cells_at(at));
-    let mut inputs = ssa.uses(at).iter().flatten().chain(&memory);
-    // Each was defined no later than the start of the join, where its phis stand.
-    inputs.all(|&value| ssa.since(value) <= ssa.start_of(join))
+    let mut operands = facts.ssa().uses(at).iter().flatten();
+    operands.all(|&value| is_there_at(facts, join, value)) && has_same_memory_at(facts, join, at)
 }
 
 /// Whether every path from a join runs a statement, and does so before any input or output if the statement may trap.

@@ -63,7 +63,7 @@ impl<'a> Graph<'a> {
         flow::each(procs, scopes, |flow| graph.flows.push(flow));
         for (index, proc) in procs.iter().enumerate() {
             for &param in &proc.params {
-                if proc.vars[param].scope != Scope::Param(Mode::Value) {
+                if proc.vars[param].scope.is_bound() {
                     graph.bound.push(scopes.place(index, param));
                 }
             }

@@ -11,8 +11,7 @@
 use rustc_hash::FxHashMap;
 use tac_blocks::{Block as Node, Graph};
 use tac_ir::{
-    Actual, EntityRef, Kind, Mode, Op, Operand, Proc, Program, Scope, Stmt, Type, Var,
-    addressed_procedures,
+    Actual, EntityRef, Kind, Op, Operand, Program, Stmt, Type, Var, addressed_procedures,
 };
 
 use super::top_level::TopLevel;
@@ -141,7 +140,7 @@ impl<'a> Flows<'a> {
         for (index, proc) in program.procs.iter().enumerate() {
             let is_taken = proc.addresses_taken();
             for var in proc.vars.iter() {
-                if is_taken[var.index()] || is_bound_to_location(proc, var) {
+                if is_taken[var.index()] || proc.vars[var].scope.is_bound() {
                     flows.expose(nodes[index][var.index()]);
                 }
                 if proc.vars[var].ty == Type::STRING {
@@ -311,10 +310,6 @@ impl<'a> Flows<'a> {
         }
         edges
     }
-}
-
-fn is_bound_to_location(proc: &Proc, var: Var) -> bool {
-    matches!(proc.vars[var].scope, Scope::Param(Mode::Ref | Mode::Name))
 }
 
 /// Whether the result may be an address if an operand is.

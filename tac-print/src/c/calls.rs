@@ -53,7 +53,7 @@ impl Function<'_> {
         stmt.actuals()
             .zip(&callee.params)
             .any(|(actual, &formal)| match actual {
-                Actual::Value(_) => callee.vars[formal].scope != Scope::Param(Mode::Value),
+                Actual::Value(_) => callee.vars[formal].scope.is_bound(),
                 Actual::Variable(var) => self.homes[var.index()].access == Access::ByName,
                 Actual::Cell(_) => false,
                 Actual::Thunk(_) => true,

@@ -21,11 +21,7 @@ impl<'a> Decoder<'a, '_> {
         };
         let callee = &self.program.procs[index];
         // The fresh locations of a call end with it.
-        let binds = callee
-            .params
-            .iter()
-            .any(|&formal| callee.vars[formal].scope != Scope::Param(Mode::Value));
-        let mark = binds.then(|| self.set_mark());
+        let mark = callee.takes_locations().then(|| self.set_mark());
         let volatile = self.is_volatile(&stmt.args);
         let mut arguments = Vec::new();
         for (position, actual) in stmt.actuals().enumerate() {

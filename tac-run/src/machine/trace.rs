@@ -141,9 +141,7 @@ impl Machine<'_, '_> {
             (Remark::Wrote(var, cell), Some(_)) => {
                 let address = self.slots().address(cell)?;
                 let (place, value) = self.contents(address)?;
-                let is_bound = |&var: &Var| {
-                    matches!(proc.vars[var].scope, Scope::Param(Mode::Ref | Mode::Name))
-                };
+                let is_bound = |&var: &Var| proc.vars[var].scope.is_bound();
                 match var.filter(is_bound) {
                     Some(var) if Some(address) == self.nowhere => {
                         format!("the write to {} is lost", name(var))

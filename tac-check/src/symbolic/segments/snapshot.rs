@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use smallvec::smallvec;
-use tac_ir::{EntityRef, Mode, Scope};
+use tac_ir::EntityRef;
 
 use super::pause::Paused;
 use super::point::{Dwelling, Layout, Part, PausedFrame, Point, Shape};
@@ -117,10 +117,7 @@ impl<'a> Executor<'a> {
         };
         let mut dwellings = Vec::new();
         for (var, home) in own.proc.vars.iter().zip(&own.homes) {
-            let is_bound = matches!(
-                own.proc.vars[var].scope,
-                Scope::Param(Mode::Ref | Mode::Name)
-            );
+            let is_bound = own.proc.vars[var].scope.is_bound();
             dwellings.push(match *home {
                 Home::Slot(slot) => Dwelling::Slot(slot),
                 Home::Array(number) => Dwelling::Array(renumber(number)),

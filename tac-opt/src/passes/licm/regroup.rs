@@ -78,11 +78,7 @@ impl<'a> Regrouping<'a> {
         if facts.proc.converts_result(stmt) {
             return;
         }
-        if let Some(chain) = Chain::ending_at(facts, invariants, at, inner)
-            // In `t1 = i + p; t2 = t1 + q; t3 = t2 + r`, the second no longer reads `t1` once it is regrouped.
-            && !self.is_rewritten[chain.part]
-            && chain.is_legal(facts)
-            && chain.pays(facts)
+        if let Some(chain) = self.chain_to_regroup(invariants, at, inner)
             && may_round_differently(facts, edits, at)
         {
             chain.rewrite(facts, edits, invariants, preheaders);
@@ -96,6 +92,16 @@ impl<'a> Regrouping<'a> {
             multiply_by_reciprocal(facts, edits, invariants, preheaders, at, lp);
             self.is_rewritten[at] = true;
         }
+    }
+
+    /// The chain that ends at a statement, if regrouping it is legal and pays.
+    fn chain_to_regroup(&self, invariants: &Invariants, at: usize, inner: Loop) -> Option<Chain> {
+        let chain = Chain::ending_at(self.facts, invariants, at, inner)?;
+        // In `t1 = i + p; t2 = t1 + q; t3 = t2 + r`, the second no longer reads `t1` once it is regrouped.
+        if self.is_rewritten[chain.part] {
+            return None;
+        }
+        (chain.is_legal(self.facts) && chain.pays(self.facts)).then_some(chain)
     }
 }
 

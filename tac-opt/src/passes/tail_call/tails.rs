@@ -1,7 +1,7 @@
 //! Which of a procedure's calls to itself can become jumps.
 
 use tac_flow::Facts;
-use tac_ir::{Actual, Kind, Mode, Op, Operand, Scope, Stmt, Type, Value, Var};
+use tac_ir::{Actual, Kind, Op, Operand, Stmt, Type, Value, Var};
 
 use crate::variables::{is_by_name, is_per_call};
 use crate::words;
@@ -55,7 +55,7 @@ impl<'a> TailFinder<'a> {
             return Some(format!("each call needs a {name} of its own in memory"));
         }
         for (actual, &formal) in call.actuals().zip(&proc.params) {
-            let is_location = proc.vars[formal].scope != Scope::Param(Mode::Value);
+            let is_location = proc.vars[formal].scope.is_bound();
             if is_location && actual != Actual::Variable(formal) {
                 let name = words::operand(facts, formal);
                 return Some(format!("a jump cannot bind {name} to another location"));

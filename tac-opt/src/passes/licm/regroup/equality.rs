@@ -11,7 +11,7 @@
 use tac_dom::Loop;
 use tac_ir::{Edits, Op, Stmt};
 
-use super::{Chain, Regrouping};
+use super::Regrouping;
 use crate::edge_insertions::EdgeInsertions;
 use crate::passes::licm::invariants::Invariants;
 
@@ -32,12 +32,9 @@ impl Regrouping<'_> {
         inner: Loop,
     ) {
         let facts = self.facts;
-        let Some(chain) = Chain::ending_at(facts, invariants, at, inner) else {
+        let Some(chain) = self.chain_to_regroup(invariants, at, inner) else {
             return;
         };
-        if self.is_rewritten[chain.part] || !chain.is_legal(facts) || !chain.pays(facts) {
-            return;
-        }
         // A string or a typed pointer can be compared, but not subtracted from.
         let ty = facts.proc.code[at].ty;
         let terms = [chain.varying, chain.first, chain.second];
