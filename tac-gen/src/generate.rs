@@ -10,10 +10,11 @@
 
 use rustc_hash::FxHashSet;
 use tac_blocks::Cfg;
-use tac_flow::Effects;
+use tac_dom::Dominators;
+use tac_flow::{Effects, read_before_set};
 use tac_ir::{
-    CONDITION_CODE, Dialect, EntityRef, Fault, Kind, Notation, Proc, Program, addressed_procedures,
-    gather_arguments,
+    CONDITION_CODE, Dialect, EntityRef, Fault, Kind, Notation, Proc, Program, Var,
+    addressed_procedures, gather_arguments,
 };
 
 use crate::allocate::allocate;
@@ -153,6 +154,22 @@ fn obstacle_to_reallocation(program: &Program) -> Option<&'static str> {
     }
     if program.has_floats() {
         return Some("a register does not say whether it holds a float, as memory has to");
+    }
+    // Generated code sets each register before it reads it, and leaves its results in memory.
+    if program.header.registers.is_some() {
+        return None;
+    }
+    let main = program.main()?;
+    let is_register = |var: Var| main.vars[var].kind == Kind::Register;
+    let is_live_out = |var: Var| program.header.live_out.contains(main.vars.name(var));
+    let mut registers = main.vars.iter().filter(|&var| is_register(var));
+    if registers.any(is_live_out) {
+        return Some("one of them holds a result at the exit");
+    }
+    let cfg = Cfg::new(main);
+    let inputs = read_before_set(main, &cfg, &Dominators::new(&cfg, cfg.entry()));
+    if inputs.into_iter().any(is_register) {
+        return Some("one of them holds an input at the start");
     }
     None
 }
