@@ -225,6 +225,11 @@ impl<'a> Facts<'a> {
             .get_or_init(|| Objects::new(self))
     }
 
+    /// Whether the procedure may compute the distance between two objects, as in `d = b - a`.
+    pub fn computes_distance(&self) -> bool {
+        self.objects().has_distance()
+    }
+
     pub(crate) fn footprints(&self) -> &'a Footprints {
         let footprints = &self.analyses.values.footprints;
         footprints.get_or_init(|| Footprints::new(self))

@@ -89,7 +89,13 @@ impl Objects {
         }
         // An optimistic guess is only safe at the fixed point.
         objects.objects.fill(None);
+        objects.may_cross.fill(true);
         objects
+    }
+
+    /// Whether any value may be the distance between two objects.
+    pub(crate) fn has_distance(&self) -> bool {
+        self.may_cross.contains(&true)
     }
 
     pub(crate) fn get(&self, value: Option<Val>) -> Object {

@@ -14,7 +14,12 @@ pub(crate) fn allocate(
     explanation: Option<&mut String>,
 ) -> Result<Option<Interference>, Fault> {
     let registers = context.registers;
-    trees::order(body, registers, context.frame.proc);
+    trees::order(
+        body,
+        registers,
+        context.frame.proc,
+        context.may_leave_arrays,
+    );
     match context.allocator {
         Allocator::Local => {
             local::allocate(body, registers, &mut context.frame, explanation);

@@ -2,9 +2,9 @@
 //! a call gives.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_flow::{Effects, Escapes};
+use tac_flow::{Analyses, Effects, Escapes, Facts};
 use tac_ir::{
-    EntityRef, Kind, Mode, Op, Proc, Program, Role, Scope, Stmt, Thunk, Type, Var,
+    EntityRef, Header, Kind, Mode, Op, Proc, Program, Role, Scope, Stmt, Thunk, Type, Var,
     addressed_procedures, is_temporary,
 };
 
@@ -48,6 +48,8 @@ pub(crate) struct Context<'a> {
     pub escapes: Escapes,
     /// Whether the procedure has a formal by name, whose actual may touch any global.
     pub runs_thunks: bool,
+    /// Whether a sum such as `a + d` may lead out of the array `a`, into another object.
+    pub may_leave_arrays: bool,
     effects: &'a Effects,
     results: &'a Results,
     float_pointers: FxHashSet<Var>,
@@ -62,10 +64,12 @@ impl<'a> Context<'a> {
         config: Config,
     ) -> Self {
         let proc = &*frame.proc;
+        let escapes = Escapes::new(frame.header, effects, proc);
         Self {
             registers: MOST_REGISTERS.min(config.registers as usize),
             allocator: config.allocator,
-            escapes: Escapes::new(frame.header, effects, proc),
+            may_leave_arrays: may_leave_arrays(frame.header, effects, &escapes, proc),
+            escapes,
             runs_thunks: proc
                 .params
                 .iter()
@@ -120,6 +124,17 @@ impl<'a> Context<'a> {
             _ => self.effects.memory_type().filter(|ty| !ty.is_float()),
         }
     }
+}
+
+/// Whether a procedure has the address of an array, and may compute a distance between two objects to add to it.
+fn may_leave_arrays(header: &Header, effects: &Effects, escapes: &Escapes, proc: &Proc) -> bool {
+    let is_addressed = |var: Var| proc.vars[var].kind == Kind::Array && escapes.in_memory(var);
+    // Most procedures have none, and are spared the analysis.
+    if !proc.vars.iter().any(is_addressed) {
+        return false;
+    }
+    let analyses = Analyses::default();
+    Facts::new(header, effects, proc, &analyses).computes_distance()
 }
 
 fn is_local_temporary(proc: &Proc, var: Var) -> bool {

@@ -22,6 +22,8 @@ pub(crate) struct Forest<'a> {
     pub nodes: Vec<Node>,
     pub virtuals: &'a PrimaryMap<Virtual, VirtualInfo>,
     pub proc: &'a Proc,
+    /// Whether a sum such as `a + d` may lead out of the array `a`, into another object.
+    pub may_leave_arrays: bool,
 }
 
 impl Forest<'_> {

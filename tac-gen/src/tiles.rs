@@ -97,6 +97,10 @@ fn named_array(forest: &mut Forest, at: usize) {
 
 /// The child that computes an operand as the address of an array, and that array.
 fn array_in(forest: &Forest, at: usize, operand: Operand) -> Option<(usize, Operand)> {
+    // `a[d]` would tell every later pass that the cell is in `a`.
+    if forest.may_leave_arrays {
+        return None;
+    }
     let child = forest.child(at, operand)?;
     let [array] = forest.code[child].args[..] else {
         return None;

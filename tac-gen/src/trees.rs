@@ -24,7 +24,7 @@ use crate::liveness::Mentions;
 use crate::tiles;
 
 /// Covers and reorders the trees of every piece.
-pub(crate) fn order(body: &mut Body, registers: usize, proc: &Proc) {
+pub(crate) fn order(body: &mut Body, registers: usize, proc: &Proc, may_leave_arrays: bool) {
     let mentions = Mentions::new(body);
     let is_local: Vec<bool> = body
         .virtuals
@@ -50,6 +50,7 @@ pub(crate) fn order(body: &mut Body, registers: usize, proc: &Proc) {
             nodes,
             virtuals: &body.virtuals,
             proc,
+            may_leave_arrays,
         };
         piece.code = in_ershov_order(forest, registers);
     }
