@@ -7,13 +7,13 @@
 //!                     }
 //! ```
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tac_blocks::Cfg;
 use tac_dom::Dominators;
 use tac_flow::read_before_set;
 use tac_ir::{
-    Actual, Edits, Fault, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt, Target, Var,
-    VarInfo, Vars, gather_arguments,
+    Actual, EITHER_WAY, Edits, Fault, Header, Kind, Name, Op, Operand, Proc, Program, Scope, Stmt,
+    Target, Var, VarInfo, Vars, gather_arguments,
 };
 
 use super::inputs;
@@ -40,6 +40,7 @@ pub(super) fn run(program: &mut Program, target: &Target) -> Result<(), Fault> {
         .flat_map(|proc| &proc.code)
         .any(|stmt| stmt.callee().is_some_and(|name| name == "main"));
     let shared = shared_globals(header, procs);
+    let has_own_input = procs.iter().any(takes_input);
     for proc in procs {
         let runs_once = proc.is_main() && !main_is_called;
         if runs_once {
@@ -50,13 +51,16 @@ pub(super) fn run(program: &mut Program, target: &Target) -> Result<(), Fault> {
 
         // The top level of a listing gets its unset names from outside. Elsewhere they start at 0.
         let unset = unset_locals(header, proc);
-        let mut inputs = Vec::new();
-        if proc.is_main() && header.meaning().main_is_top_level {
-            inputs = unset;
-            write_zeros(header, proc, &[]);
+        let is_top_level = proc.is_main() && header.meaning().main_is_top_level;
+        let (inputs, zeros) = if !is_top_level {
+            (Vec::new(), unset)
+        } else if has_own_input {
+            // In `read n; if n > 0 then m = 1; print m`, an input `m` would take the value that is meant for `n`.
+            never_assigned_and_others(proc, unset)
         } else {
-            write_zeros(header, proc, &unset);
-        }
+            (unset, Vec::new())
+        };
+        write_zeros(header, proc, &zeros);
 
         if !target.has(Op::Read) {
             inputs::take_as_parameters(header, proc, &inputs, runs_once, target)?;
@@ -71,6 +75,21 @@ pub(super) fn run(program: &mut Program, target: &Target) -> Result<(), Fault> {
     }
     header.globals = shared;
     Ok(())
+}
+
+/// Whether a procedure takes values from the user. The `read` behind a test that may go either way is not the author's.
+fn takes_input(proc: &Proc) -> bool {
+    let reads = |stmt: &Stmt| match (stmt.op, stmt.dest) {
+        (Op::Read | Op::ReadLine, Some(dest)) => proc.vars.name(dest) != EITHER_WAY,
+        _ => false,
+    };
+    (proc.is_main() && !proc.params.is_empty()) || proc.code.iter().any(reads)
+}
+
+/// Splits some variables into those that no statement assigns, and the others.
+fn never_assigned_and_others(proc: &Proc, vars: Vec<Var>) -> (Vec<Var>, Vec<Var>) {
+    let assigned: FxHashSet<Var> = proc.code.iter().filter_map(|stmt| stmt.dest).collect();
+    vars.into_iter().partition(|var| !assigned.contains(var))
 }
 
 /// The globals that a procedure other than main mentions.
