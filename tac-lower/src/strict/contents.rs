@@ -47,12 +47,18 @@ enum Place {
     /// The argument at this position, in any call through an address.
     IndirectArgument(usize),
     IndirectResult,
+    /// The constant 0, which is a number, and also what a string starts as.
+    Zero,
     /// Where all values of a sort come from.
     Source(u8),
 }
 
 /// The sorts that reach each place.
-pub(super) struct Contents(FxHashMap<Place, Sorts>);
+pub(super) struct Contents {
+    reached: FxHashMap<Place, Sorts>,
+    /// The first line on which something of the type `string` is given what can only be a number.
+    pub(super) number_in_string: Option<u32>,
+}
 
 impl Contents {
     pub(super) fn new(program: &Program) -> Self {
@@ -62,12 +68,15 @@ impl Contents {
             ids: procs.map(|(id, proc)| (&proc.name, id)).collect(),
             fields: BTreeSet::new(),
             edges: FxHashMap::default(),
+            line: 0,
+            given_to_strings: Vec::new(),
         };
         for (id, proc) in program.procs.iter().enumerate() {
             for stmt in &proc.code {
                 flows.statement(id, stmt);
             }
         }
+        flows.link(source(Sorts::NUMBER), Place::Zero);
         flows.link_cells();
         flows.link_indirect_calls();
 
@@ -87,12 +96,17 @@ impl Contents {
                 }
             }
         }
-        Self(reached)
+        let mut numbers = flows.given_to_strings;
+        numbers.retain(|(from, _)| reached.get(from) == Some(&Sorts::NUMBER));
+        Self {
+            reached,
+            number_in_string: numbers.iter().map(|&(_, line)| line).min(),
+        }
     }
 
     /// What an operand of the procedure at this place in the program may be.
     pub(super) fn of(&self, header: &Header, id: usize, proc: &Proc, operand: Operand) -> Sorts {
-        let reached = self.0.get(&place(header, id, proc, operand));
+        let reached = self.reached.get(&place(header, id, proc, operand));
         reached.copied().unwrap_or_default()
     }
 }
@@ -105,6 +119,9 @@ fn place(header: &Header, id: usize, proc: &Proc, operand: Operand) -> Place {
     // The declaration is believed: it is how a program says what it has loaded from a cell.
     if proc.type_of(operand) == Type::STRING {
         return source(Sorts::STRING);
+    }
+    if operand == Operand::Int(0) {
+        return Place::Zero;
     }
     let Some(var) = operand.var() else {
         return source(Sorts::NUMBER);
@@ -126,12 +143,17 @@ struct Flows<'a> {
     /// The constant offsets that the program uses.
     fields: BTreeSet<i64>,
     edges: FxHashMap<Place, Vec<Place>>,
+    /// The line of the statement at hand.
+    line: u32,
+    /// The places that are assigned to something of the type `string`, each with its line.
+    given_to_strings: Vec<(Place, u32)>,
 }
 
 impl Flows<'_> {
     fn statement(&mut self, id: usize, stmt: &Stmt) {
         let header = &self.program.header;
         let proc = &self.program.procs[id];
+        self.line = stmt.line;
         let result = match (stmt.op, &stmt.args[..]) {
             (Op::Copy | Op::Convert, &[value]) => self.place(id, value),
             (Op::Load, cell) => self.field(cell).unwrap_or(Place::LoadedAnywhere),
@@ -140,7 +162,12 @@ impl Flows<'_> {
                 let to = field.unwrap_or(Place::StoredAnywhere);
                 return self.link(self.place(id, *value), to);
             }
-            (Op::Return, &[value]) => return self.link(self.place(id, value), Place::Result(id)),
+            (Op::Return, &[value]) => {
+                if proc.result == Some(Type::STRING) {
+                    self.link(self.place(id, value), source(Sorts::STRING));
+                }
+                return self.link(self.place(id, value), Place::Result(id));
+            }
             (Op::Call, _) => self.call(id, stmt),
             (Op::Symbol, &[Operand::Text(name)]) if header.table(&proc.texts[name]).is_none() => {
                 source(Sorts::PROCEDURE)
@@ -216,6 +243,7 @@ impl Flows<'_> {
         let Program { header, procs, .. } = self.program;
         for name in addressed_procedures(header, procs) {
             let callee = self.ids[name];
+            self.line = procs[callee].line;
             for (position, &formal) in procs[callee].params.iter().enumerate() {
                 let formal = self.place(callee, formal.into());
                 self.link(Place::IndirectArgument(position), formal);
@@ -229,6 +257,9 @@ impl Flows<'_> {
     }
 
     fn link(&mut self, from: Place, to: Place) {
+        if to == source(Sorts::STRING) && from != Place::Zero {
+            self.given_to_strings.push((from, self.line));
+        }
         if !matches!(to, Place::Source(_)) {
             self.edges.entry(from).or_default().push(to);
         }

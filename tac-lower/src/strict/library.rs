@@ -27,6 +27,10 @@ pub(super) fn call_routines(
     }
     // Its reader gives the type `string` to whatever the program prints as one.
     let types_say_all = header.target().library == Some(library);
+    if !types_say_all && let Some(line) = contents.number_in_string {
+        let reason = "its routines take a string or a number, and a name for strings is given a number here: use two names";
+        return Err(cannot_write_program(line, target, reason));
+    }
     for (id, proc) in procs.iter_mut().enumerate() {
         let sorts = |operand| contents.of(header, id, proc, operand);
         let mut edits = Edits::new(header, proc, false);
