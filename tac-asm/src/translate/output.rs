@@ -56,6 +56,7 @@ impl Translator<'_> {
         let routine = match self.proc.type_of(operand) {
             Type::BOOL => return self.truth_word(operand),
             Type::CHAR => "put_code_point",
+            Type::STRING => "put_string_or_integer",
             Type::FLOAT32 => "put_float32",
             Type::FLOAT => match native.program.header.meaning().float_format {
                 FloatFormat::Shortest => "put_float",
