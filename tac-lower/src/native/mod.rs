@@ -5,6 +5,7 @@
 //! | `dispatch` | gives all calls through addresses one signature |
 //! | `references`, `thunks` | turn arguments by `ref` and by `name` into addresses |
 //! | `pointees` | finds what each name may point to, and so what the cells hold that it reaches |
+//! | `ranks` | finds how many subscripts an array is given through pointers |
 //! | `rooms` | decides how many cells each object gets |
 //! | `narrow` | refuses what a processor of 32 bits cannot compute |
 //!
@@ -14,6 +15,7 @@ mod dispatch;
 mod narrow;
 mod places;
 mod pointees;
+mod ranks;
 mod references;
 mod rooms;
 mod thunks;

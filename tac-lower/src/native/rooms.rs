@@ -17,6 +17,7 @@ use tac_ir::{Fault, Kind, Meaning, Name, Op, Proc, Program, Scope, Stmt, Var, Va
 
 use super::places::{Place, Places};
 use super::pointees::Pointees;
+use super::ranks::{self, Access};
 
 /// The cells below the first of an array, for such subscripts as `i - 1`. As many lie on each side of a scalar that
 /// needs them.
@@ -50,7 +51,7 @@ struct Array<'a> {
     name: &'a Name,
     info: &'a VarInfo,
     is_in_frame: bool,
-    /// How many subscripts it is given under its own name, if any.
+    /// How many subscripts it is given, under its own name or that of a pointer, if any.
     rank: Option<usize>,
     /// The range of the constants that are its only subscript.
     constants: RangeInclusive<i64>,
@@ -82,11 +83,18 @@ impl Rooms {
             pointees,
             arrays: BTreeMap::new(),
             pointer_lengths: BTreeMap::new(),
+            pointer_accesses: Vec::new(),
             goes_beside: None,
         };
         for (id, proc) in program.procs.iter().enumerate() {
             for stmt in &proc.code {
                 survey.statement(id, proc, stmt)?;
+            }
+        }
+        let accesses = ranks::trace_back(program, places, survey.pointer_accesses);
+        for (place, array) in &mut survey.arrays {
+            for access in accesses.get(place).into_iter().flatten() {
+                array.set_rank(access.rank, access.line)?;
             }
         }
         let planner = Planner {
@@ -170,6 +178,18 @@ impl Rooms {
 }
 
 impl Array<'_> {
+    /// Notes that a line gives it so many subscripts, which all lines have to agree on.
+    fn set_rank(&mut self, rank: usize, line: u32) -> Result<(), Fault> {
+        if *self.rank.get_or_insert(rank) == rank {
+            return Ok(());
+        }
+        let name = self.name;
+        let message = format!(
+            "`{name}` is given different numbers of subscripts, and a processor's memory cannot keep such cells apart"
+        );
+        Err(Fault::at(line, message))
+    }
+
     /// Whether a pointer with this many subscripts may mean it.
     fn may_have_rank(&self, rank: usize) -> bool {
         match (self.rank, self.info.sizes.len()) {
@@ -186,6 +206,8 @@ struct Survey<'a> {
     arrays: BTreeMap<Place, Array<'a>>,
     /// For each number of subscripts above 1 that a pointer is given, the least length of each dimension.
     pointer_lengths: BTreeMap<usize, Vec<i64>>,
+    /// Each time that a pointer is subscripted.
+    pointer_accesses: Vec<(Place, Access)>,
     /// A line that may touch the cells beside a scalar.
     goes_beside: Option<u32>,
 }
@@ -207,13 +229,17 @@ impl<'a> Survey<'a> {
         }
         let rank = cell.len() - 1;
         let base = cell[0].var();
+        if let Some(pointer) = base
+            && proc.vars[pointer].kind != Kind::Array
+            && rank > 0
+        {
+            let line = stmt.line;
+            let place = self.places.of(id, pointer);
+            self.pointer_accesses.push((place, Access { rank, line }));
+        }
         if let Some(array) = base.and_then(|base| self.array(id, proc, base)) {
-            if rank > 0 && *array.rank.get_or_insert(rank) != rank {
-                let name = array.name;
-                let message = format!(
-                    "`{name}` is given different numbers of subscripts, and a processor's memory cannot keep such cells apart"
-                );
-                return Err(Fault::at(stmt.line, message));
+            if rank > 0 {
+                array.set_rank(rank, stmt.line)?;
             }
             match cell[1..] {
                 [] => {}
