@@ -3,7 +3,7 @@
 //! A name of 64 bits does no harm as such. It may hold only addresses, or the values of narrower names. So the check
 //! looks for the statements that can make a wide value: arithmetic, input, a large constant, or a converted float.
 
-use tac_ir::{Fault, Kind, Op, Operand, Proc, Program, Scope, Show, Stmt, Type};
+use tac_ir::{Fault, Kind, Op, Operand, Proc, Program, Scope, Show, Stmt, Type, Var, VarInfo};
 
 use super::places::Places;
 use super::pointees::Pointees;
@@ -33,14 +33,23 @@ pub(super) fn check(
     for (id, proc) in program.procs.iter().enumerate() {
         let is_address = |operand: Operand| {
             operand.var().is_some_and(|var| {
-                let info = &proc.vars[var];
-                let is_pointer = info.kind == Kind::Array || info.ty.pointee().is_some();
-                is_pointer || pointees.may_be_address(places.of(id, var))
+                is_pointer(&proc.vars[var]) || pointees.may_be_address(places.of(id, var))
             })
+        };
+        let is_direct_address = |var: Var| {
+            is_pointer(&proc.vars[var]) || pointees.may_be_direct_address(places.of(id, var))
         };
         for stmt in &proc.code {
             let dest = stmt.dest.map(Operand::Var);
-            if makes_wide_value(proc, stmt, has_floats) && !dest.is_some_and(is_address) {
+            let can_give_address = match stmt.op {
+                // If they are wide, it is by a number that they read or spell out.
+                Op::Read | Op::Copy => false,
+                // Once some cell holds an address, any loaded number looks like one.
+                op if is_arithmetic(op) => stmt.uses().any(is_direct_address),
+                _ => true,
+            };
+            let gives_address = can_give_address && dest.is_some_and(is_address);
+            if makes_wide_value(proc, stmt, has_floats) && !gives_address {
                 let text = Show::with_labels(&program.header, proc).stmt(stmt);
                 return refusal(stmt.line, format!("`{text}`"));
             }
@@ -63,6 +72,18 @@ pub(super) fn check(
     Ok(())
 }
 
+fn is_pointer(info: &VarInfo) -> bool {
+    info.kind == Kind::Array || info.ty.pointee().is_some()
+}
+
+/// Whether its result can be wider than its operands.
+fn is_arithmetic(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Pow | Op::Neg | Op::Abs | Op::Shl | Op::Shr
+    )
+}
+
 fn makes_wide_value(proc: &Proc, stmt: &Stmt, has_floats: bool) -> bool {
     let mut constants = stmt.args.iter().filter_map(|arg| arg.int());
     if constants.any(|value| i32::try_from(value).is_err()) && stmt.ty != Type::INT32 {
@@ -73,11 +94,7 @@ fn makes_wide_value(proc: &Proc, stmt: &Stmt, has_floats: bool) -> bool {
         .is_some_and(|dest| proc.vars[dest].ty == Type::INT);
     let takes_float = stmt.args.iter().any(|&arg| proc.type_of(arg).is_float());
     match stmt.op {
-        Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Pow | Op::Neg | Op::Abs | Op::Shl | Op::Shr
-            if stmt.ty == Type::INT =>
-        {
-            true
-        }
+        op if is_arithmetic(op) && stmt.ty == Type::INT => true,
         Op::Read => has_wide_dest,
         Op::Load | Op::Call => has_wide_dest && has_floats,
         Op::Return => proc.result == Some(Type::INT) && takes_float,

@@ -32,6 +32,8 @@ const BESIDE_SCALAR: Reach = SCALAR << 2;
 const INSIDE_ARRAY: Reach = ARRAY << 2;
 const STRING: Reach = 1 << 9;
 const PROCEDURE: Reach = 1 << 10;
+/// The address of an object that has not come by way of a cell. Whatever is loaded may be a number just as well.
+const DIRECT: Reach = 1 << 11;
 
 /// What a load finds in a cell, or a store has to put there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +87,11 @@ impl Pointees {
     /// Whether a variable may hold the address of an object or of a procedure.
     pub fn may_be_address(&self, place: Place) -> bool {
         self.reach[place.index()] & (ANY_OBJECT | PROCEDURE) != 0
+    }
+
+    /// Whether a variable may hold the address of an object that was not loaded from a cell.
+    pub(super) fn may_be_direct_address(&self, place: Place) -> bool {
+        self.reach[place.index()] & DIRECT != 0
     }
 
     /// What a load, a store or a `fill` finds in its cell. `id` is the index of its procedure.
@@ -202,7 +209,7 @@ fn named_types(reach: Reach) -> Vec<Type> {
 
 fn address_of(ty: Type, shape: Reach) -> Reach {
     let bit = NAMED.iter().position(|&named| named == ty.arithmetic());
-    shape | 1 << bit.expect("every cell holds a number")
+    DIRECT | shape | 1 << bit.expect("every cell holds a number")
 }
 
 /// What arithmetic makes of an address.
@@ -214,6 +221,7 @@ fn moved(reach: Reach) -> Reach {
 struct Edge {
     to: Place,
     is_arithmetic: bool,
+    is_load: bool,
 }
 
 /// The graph of the assignments. After the places come the nodes that stand for no variable.
@@ -276,7 +284,7 @@ impl<'a> Flows<'a> {
         match (stmt.op, &stmt.args[..]) {
             (Op::Load, &[base, ..]) => {
                 let cells = self.cells(id, base);
-                self.link(cells, dest, false);
+                self.link_load(cells, dest);
             }
             (Op::Addr, &[Operand::Var(var)]) if proc.vars[var].kind != Kind::Array => {
                 self.expose(self.places.of(id, var));
@@ -284,10 +292,10 @@ impl<'a> Flows<'a> {
             }
             (Op::Symbol, &[Operand::Text(name)]) => {
                 let is_table = self.program.header.table(&proc.texts[name]).is_some();
-                self.reach[dest.index()] |= if is_table { HEAP } else { PROCEDURE };
+                self.reach[dest.index()] |= if is_table { HEAP | DIRECT } else { PROCEDURE };
                 self.reach[self.memory.index()] |= if is_table { PROCEDURE } else { 0 };
             }
-            (Op::Alloc, _) => self.reach[dest.index()] |= HEAP,
+            (Op::Alloc, _) => self.reach[dest.index()] |= HEAP | DIRECT,
             (Op::ReadLine, _) => self.reach[dest.index()] |= STRING,
             (Op::Copy | Op::Convert | Op::Addr, &[value]) => self.assign(id, value, dest, false),
             (Op::Addr | Op::Add | Op::Sub | Op::Mul | Op::Neg | Op::Shl, operands) => {
@@ -376,12 +384,26 @@ impl<'a> Flows<'a> {
     fn expose(&mut self, place: Place) {
         if !std::mem::replace(&mut self.is_exposed[place.index()], true) {
             self.link(place, self.memory, false);
-            self.link(self.memory, place, false);
+            self.link_load(self.memory, place);
         }
     }
 
     fn link(&mut self, from: Place, to: Place, is_arithmetic: bool) {
-        self.edges.push((from, Edge { to, is_arithmetic }));
+        let edge = Edge {
+            to,
+            is_arithmetic,
+            is_load: false,
+        };
+        self.edges.push((from, edge));
+    }
+
+    fn link_load(&mut self, cells: Place, to: Place) {
+        let edge = Edge {
+            to,
+            is_arithmetic: false,
+            is_load: true,
+        };
+        self.edges.push((cells, edge));
     }
 
     /// A node comes back on the worklist only when it gains a bit, so the work is linear.
@@ -394,6 +416,8 @@ impl<'a> Flows<'a> {
             for edge in &edges[node] {
                 let arrives = if edge.is_arithmetic {
                     moved(reach)
+                } else if edge.is_load {
+                    reach & !DIRECT
                 } else {
                     reach
                 };
