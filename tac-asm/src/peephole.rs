@@ -13,7 +13,7 @@ use tac_gen::color::{ColorSet, Instruction};
 use tac_ir::EntityRef;
 
 use crate::function::{Function, SlotKind};
-use crate::inst::{Arg, Inst, Opcode, Reg};
+use crate::inst::{Arg, Class, Inst, Opcode, Reg};
 use crate::target::{Target, color};
 
 /// How many of the latest equalities are remembered.
@@ -151,6 +151,8 @@ fn remove_dead(code: &mut Vec<Inst>, mut live: ColorSet, target: &Target) {
         }
         if let Some(source) = inst.moved()
             && !live.contains(color(source))
+            // A template may use the scratch register before it has its result.
+            && inst.dest != Some(target.bank(Class::Integer).scratch)
             && let Some(earlier) = code.last_mut()
             && earlier.is_removable()
             && earlier.dest == Some(source)
