@@ -1,7 +1,7 @@
 //! How many cells each object gets. In a listing every subscript has a cell, but a processor's memory has to be shared out.
 //!
 //! ```text
-//! int a[10]        a[-16] to a[43], since `a[i]` may start at 1, and `a[4 * i]` counts bytes
+//! int a[10]        a[-16] to a[87], since `a[i]` may start at 1, and `a[8 * i]` counts bytes
 //! int m[3][5]      rows of 6 cells
 //! b, undeclared    as many as the processor assumes
 //! ```
@@ -316,12 +316,7 @@ impl Planner {
         if self.meaning.arrays_are_checked || self.meaning.integer_stride > 1 {
             return 0..=size - 1;
         }
-        let usual_width = if info.ty.is_float() {
-            info.ty.bits() / 8
-        } else {
-            4
-        };
-        let width = info.width.map_or(usual_width.into(), i64::from);
+        let width = info.width.map_or((info.ty.bits() / 8).into(), i64::from);
         let in_bytes = |cells: i64| {
             let spare = cells.saturating_mul(width - 1).min(MOST_TO_SPARE);
             cells.saturating_add(spare)
