@@ -10,7 +10,7 @@
 //! A cell of a variable or an array converts what is stored to its own type. A cell of the heap holds anything.
 
 use smallvec::SmallVec;
-use tac_ir::{Header, Mode, Op, Operand, Proc, Scope, Stmt, Type};
+use tac_ir::{Header, Op, Operand, Proc, Stmt, Type};
 
 use crate::pointers::{goes_through_pointer, writes_cells};
 

@@ -7,7 +7,7 @@
 //! ```
 
 use rustc_hash::FxHashMap;
-use tac_ir::{EntityRef, Header, Op, Proc, Scope, Stmt, Var};
+use tac_ir::{EntityRef, Header, Op, Proc, Stmt, Var};
 
 use crate::addresses::{as_global, has_address, visit_escaping};
 use crate::pointers::{goes_through_pointer, is_pointer, writes_cells, written_by_name};

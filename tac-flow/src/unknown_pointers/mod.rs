@@ -14,9 +14,7 @@ mod origin;
 
 use tac_blocks::{Cfg, Lists};
 use tac_dom::Dominators;
-use tac_ir::{
-    Actual, EntityRef, Kind, Mode, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, handle,
-};
+use tac_ir::{Actual, EntityRef, Kind, Op, Operand, Proc, Program, Role, Scope, Stmt, Var, handle};
 
 use self::origin::Origin;
 use crate::pointers::is_pointer;

@@ -1,6 +1,6 @@
 //! Spreads a property of values, such as being a float, along the flows of a program: by name, and through addresses.
 
-use tac_ir::{EntityRef, Kind, Mode, Proc, Scope, Type};
+use tac_ir::{EntityRef, Kind, Proc, Type};
 
 use super::flow::{self, Cell, Flow, Value};
 use super::implications::Implications;
