@@ -47,19 +47,11 @@ pub(super) fn run(program: &mut Program, target: &Target) -> Result<(), Fault> {
             import_results(header, proc, &shared);
             print_results(header, proc, target)?;
         }
+        let starting_at_zero = starting_at_zero(header, proc, has_own_input);
         make_variables_local(proc, &shared);
-
-        // The top level of a listing gets its unset names from outside. Elsewhere they start at 0.
-        let unset = unset_locals(header, proc);
-        let is_top_level = proc.is_main() && header.meaning().main_is_top_level;
-        let (inputs, zeros) = if !is_top_level {
-            (Vec::new(), unset)
-        } else if has_own_input {
-            // In `read n; if n > 0 then m = 1; print m`, an input `m` would take the value that is meant for `n`.
-            never_assigned_and_others(proc, unset)
-        } else {
-            (unset, Vec::new())
-        };
+        let (zeros, inputs): (Vec<Var>, Vec<Var>) = unset_locals(header, proc)
+            .into_iter()
+            .partition(|var| starting_at_zero.contains(var));
         write_zeros(header, proc, &zeros);
 
         if !target.has(Op::Read) {
@@ -86,10 +78,21 @@ fn takes_input(proc: &Proc) -> bool {
     (proc.is_main() && !proc.params.is_empty()) || proc.code.iter().any(reads)
 }
 
-/// Splits some variables into those that no statement assigns, and the others.
-fn never_assigned_and_others(proc: &Proc, vars: Vec<Var>) -> (Vec<Var>, Vec<Var>) {
-    let assigned: FxHashSet<Var> = proc.code.iter().filter_map(|stmt| stmt.dest).collect();
-    vars.into_iter().partition(|var| !assigned.contains(var))
+/// The variables that start at 0 if they are read before they are set. The others are then inputs.
+fn starting_at_zero(header: &Header, proc: &Proc, has_own_input: bool) -> FxHashSet<Var> {
+    // Only the top level of a listing gets names from outside.
+    if !proc.is_main() || !header.meaning().main_is_top_level {
+        return proc.vars.iter().collect();
+    }
+    let mut vars = FxHashSet::default();
+    for var in proc.code.iter().filter_map(|stmt| stmt.dest) {
+        // In `read n; if n > 0 then m = 1; print m`, an input `m` would take the value that is meant for `n`.
+        // A global starts at 0 also when `inline` has left it to main alone.
+        if has_own_input || proc.vars[var].scope == Scope::Global {
+            vars.insert(var);
+        }
+    }
+    vars
 }
 
 /// The globals that a procedure other than main mentions.

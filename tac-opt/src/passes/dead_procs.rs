@@ -8,12 +8,14 @@
 //! ```
 //!
 //! A file without a main is a library, and keeps them all. A global that only main still mentions becomes main's own,
-//! unless missing code may touch it. A procedure stays for as long as its address is taken, and a table that nothing
-//! names goes.
+//! unless missing code may touch it, or it counts on starting at 0. A procedure stays for as long as its address is
+//! taken, and a table that nothing names goes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_flow::{CallGraph, Effects};
-use tac_ir::{EntityRef, Name, Note, Op, Operand, Proc, Program, Scope, Vars};
+use tac_blocks::Cfg;
+use tac_dom::Dominators;
+use tac_flow::{CallGraph, Effects, read_before_set};
+use tac_ir::{EntityRef, Name, Note, Op, Operand, Proc, Program, Scope, Var, Vars};
 
 use crate::settings::Settings;
 
@@ -106,8 +108,29 @@ fn removal_note(proc: &Proc) -> Note {
     }
 }
 
+/// The scalars that the top level assigns, but may read first. A course's language starts a global at 0, but would ask
+/// for such a name of main's as an input.
+fn counts_on_zero(program: &Program) -> FxHashSet<Name> {
+    let mut names = FxHashSet::default();
+    let Some(main) = program.main() else {
+        return names;
+    };
+    if !program.header.meaning().main_is_top_level {
+        return names;
+    }
+    let assigned: FxHashSet<Var> = main.code.iter().filter_map(|stmt| stmt.dest).collect();
+    let cfg = Cfg::new(main);
+    for var in read_before_set(main, &cfg, &Dominators::new(&cfg, cfg.entry())) {
+        if assigned.contains(&var) {
+            names.insert(main.vars.name(var).clone());
+        }
+    }
+    names
+}
+
 /// Makes locals of the globals that only main mentions.
 fn localize_globals(program: &mut Program) {
+    let counts_on_zero = counts_on_zero(program);
     let Program { header, procs, .. } = program;
     let mut in_main = vec![false; header.globals.len()];
     let mut elsewhere = vec![false; header.globals.len()];
@@ -129,7 +152,7 @@ fn localize_globals(program: &mut Program) {
     let mut remaining = Vars::default();
     for global in header.globals.iter() {
         let only_in_main = in_main[global.index()] && !elsewhere[global.index()];
-        if !only_in_main {
+        if !only_in_main || counts_on_zero.contains(header.globals.name(global)) {
             remaining.declare(
                 header.globals.name(global).clone(),
                 header.globals[global].clone(),
