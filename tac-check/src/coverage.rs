@@ -9,7 +9,23 @@ use crate::pair::{AFTER, BEFORE, Pair};
 /// The procedures that can run if these do.
 pub(crate) fn called_from<'a>(
     program: &'a Program,
+    roots: Vec<&'a Proc>,
+) -> BTreeMap<&'a Name, &'a Proc> {
+    reached_from(program, roots, false)
+}
+
+/// The procedures that these need: those that can run, and those whose addresses are taken on the way.
+pub(crate) fn needed_by<'a>(
+    program: &'a Program,
+    roots: Vec<&'a Proc>,
+) -> BTreeMap<&'a Name, &'a Proc> {
+    reached_from(program, roots, true)
+}
+
+fn reached_from<'a>(
+    program: &'a Program,
     mut pending: Vec<&'a Proc>,
+    follows_addresses: bool,
 ) -> BTreeMap<&'a Name, &'a Proc> {
     let defined: BTreeMap<_, _> = program
         .procs
@@ -21,6 +37,11 @@ pub(crate) fn called_from<'a>(
     while let Some(proc) = pending.pop() {
         if called.insert(&proc.name, proc).is_some() {
             continue;
+        }
+        if follows_addresses {
+            for name in addressed_procedures(&program.header, std::slice::from_ref(proc)) {
+                pending.extend(defined.get(name).copied());
+            }
         }
         for stmt in &proc.code {
             stmt.visit(&mut |stmt| {

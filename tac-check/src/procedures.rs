@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use tac_ir::{Fault, Mode, Name, Proc, Program, Scope};
 use tac_run::Call;
 
-use crate::coverage::{called_from, is_library, passed_as_values, text};
+use crate::coverage::{called_from, is_library, needed_by, passed_as_values, text};
 use crate::pair::{AFTER, BEFORE, SIDE_NAMES};
 use crate::words::list;
 
@@ -160,7 +160,7 @@ impl Subject {
         }
     }
 
-    /// A main that calls it, and only the procedures that this may run.
+    /// A main that calls it, and only the procedures that this needs.
     fn drive(&self, program: &Program, side: usize) -> Result<Program, String> {
         let mut driven = self
             .call(side)
@@ -168,7 +168,7 @@ impl Subject {
             .map_err(|fault| fault.to_string())?;
         let mut roots = passed_as_values(&driven);
         roots.extend(driven.main());
-        let needed: BTreeSet<Name> = called_from(&driven, roots).into_keys().cloned().collect();
+        let needed: BTreeSet<Name> = needed_by(&driven, roots).into_keys().cloned().collect();
         driven.procs.retain(|proc| needed.contains(&proc.name));
         Ok(driven)
     }
