@@ -182,10 +182,15 @@ impl Pair {
     /// An input that is declared as `float *p` points only to floats, and any other argument only to integers.
     pub(crate) fn may_point_to(&self, pointer: &Name, target: &Name) -> bool {
         let type_of = |name: &Name| self.globals.get(name).map(|global| global.info().ty);
-        let holds_floats = type_of(target) == Some(Type::FLOAT);
-        if type_of(pointer) == Some(Type::FLOAT_POINTER) {
-            return holds_floats;
+        let cells = type_of(target);
+        if let Some(ty) = type_of(pointer)
+            && ty.points_to_floats()
+        {
+            // The memory without a name has doubles for floats of either width.
+            return cells == ty.pointee()
+                || (cells == Some(Type::FLOAT) && *target == self.outside);
         }
+        let holds_floats = cells.is_some_and(Type::is_float);
         !holds_floats || !self.is_argument(pointer)
     }
 
@@ -223,14 +228,14 @@ impl Pair {
     pub(crate) fn add_pointer(&mut self, pointer: Name) {
         let has_floats = globals(&self.programs[BEFORE])
             .values()
-            .any(|info| info.ty == Type::FLOAT_POINTER);
+            .any(|info| info.ty.points_to_floats());
         if self.pointers.is_empty() {
             let ty = if has_floats { Type::FLOAT } else { Type::INT };
             self.declare_outside(self.outside.clone(), ty);
         }
         let needs_integers = has_floats
             && self.is_argument(&pointer)
-            && self.globals[&pointer].info().ty != Type::FLOAT_POINTER;
+            && !self.globals[&pointer].info().ty.points_to_floats();
         if needs_integers && self.outside_integers.is_none() {
             let name = self.unused_name("int_memory");
             self.declare_outside(name.clone(), Type::INT);

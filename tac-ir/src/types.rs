@@ -119,6 +119,11 @@ impl Type {
         Some(Self { pointers, ..self })
     }
 
+    /// Whether it is a pointer to floats of either width.
+    pub fn points_to_floats(self) -> bool {
+        self.pointee().is_some_and(Self::is_float)
+    }
+
     /// What a pointer points to.
     pub fn pointee(self) -> Option<Self> {
         let pointers = self.pointers.checked_sub(1)?;

@@ -150,7 +150,7 @@ fn main(program: &Program, callee: &Proc, names: &[Name], has_parameters: bool) 
             ..VarInfo::default()
         };
         if is_address && formal.ty.is_float() {
-            info.ty = Type::FLOAT_POINTER;
+            info.ty = formal.ty.pointer().expect("a float is no pointer");
         }
         if has_parameters {
             info.scope = Scope::Param(Mode::Value);
@@ -216,7 +216,7 @@ pub(crate) fn declare_memory(program: &mut Program, set: &[(Place, Datum)]) {
         };
         let points_to_floats = [&main.vars, &program.header.globals].iter().any(|vars| {
             vars.get(&place.name)
-                .is_some_and(|var| vars[var].ty == Type::FLOAT_POINTER)
+                .is_some_and(|var| vars[var].ty.points_to_floats())
         });
         *arrays.entry(&target.name).or_default() |= points_to_floats;
     }
