@@ -264,6 +264,7 @@ fn probes(pair: &Pair) -> Probes {
     probes.overflow = true;
     probes.blank_reads = true;
     probes.cycles = true;
+    probes.follows_result = pair.subject.is_some();
     probes.addressed = pair.targets.clone();
     probes.missing_code = pair.reach();
     probes

@@ -152,6 +152,7 @@ fn probes(options: &Options, program: &Program, inputs: &Inputs) -> Probes {
         addressed: settings::addressed(inputs),
         missing_code: watches_calls
             .then(|| settings::reach(program, options.exposed.as_deref(), inputs)),
+        follows_result: options.call.is_some(),
         shows_calls: options.show_calls,
         self_assignments: options.state,
         is_command: true,

@@ -94,7 +94,7 @@ impl<'a> Executable<'a> {
         let mut outcome = Outcome {
             output: String::new(),
             state: if end.is_normal() {
-                machine.state()
+                machine.state(self.probes.follows_result)
             } else {
                 BTreeMap::new()
             },

@@ -21,6 +21,8 @@ pub struct Probes {
     pub missing_code: Option<Reach>,
     /// Stop with [`Limit::Endless`](crate::Limit::Endless) when the run comes back to a state that it has been in.
     pub cycles: bool,
+    /// Add the allocations that the result leads to to the final state. A procedure's caller can read them.
+    pub follows_result: bool,
     pub(crate) trace: bool,
     pub(crate) shows_calls: bool,
     /// A person gave the input, and has to hear of a fraction that would be cut off.

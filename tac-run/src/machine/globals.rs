@@ -78,10 +78,13 @@ impl Machine<'_, '_> {
     }
 
     /// The live variables, and the written cells of the live arrays and of the allocations that all these lead to.
-    pub(crate) fn state(&self) -> BTreeMap<Place, Datum> {
+    pub(crate) fn state(&self, follows_result: bool) -> BTreeMap<Place, Datum> {
         let mut state = Vec::new();
         // The values that are shown, and so may lead on into the heap.
         let mut shown = Vec::new();
+        if follows_result {
+            shown.extend(self.result);
+        }
         for name in &self.header.live_out {
             let home = self.code.storage.globals[name];
             match self.stack[home.slot.index(0)] {

@@ -72,6 +72,8 @@ pub(crate) struct Machine<'a, 'r> {
     /// How often it has printed, allocated, freed or run missing code.
     pub events: u64,
     pub rounds: Rounds,
+    /// What main has returned.
+    pub result: Option<Value>,
 }
 
 impl<'a, 'r> Machine<'a, 'r> {
@@ -119,6 +121,7 @@ impl<'a, 'r> Machine<'a, 'r> {
             filled: 0,
             events: 0,
             rounds: Rounds::default(),
+            result: None,
         }
     }
 

@@ -108,6 +108,7 @@ impl Machine<'_, '_> {
             }
             Rare::Finish(Some((value, holds))) => {
                 let value = self.slots().get(value)?;
+                self.result = Some(value);
                 return Ok(Some(End::Returned(self.format().held(value, holds))));
             }
             // A main that the program itself has called only returns.
