@@ -192,6 +192,9 @@ impl<'a> Executor<'a> {
         let (Some(&left), Some(&right)) = (values.first(), values.last()) else {
             return vec![(stmt.target, state)];
         };
+        if !stmt.ty.is_float() {
+            self.note_test(stmt.test.relation, [left, right], &mut state);
+        }
         let (taken, unmodelled) = jumps(self.terms, stmt.test, stmt.ty, left, right);
         state.gap_if(self.terms, Gap::Addresses, unmodelled);
         let not_taken = self.terms.not(taken);

@@ -2,13 +2,14 @@
 //!
 //! `value` and `operators` are the twin of the evaluator, and `memory` and `state` hold what a run has computed.
 //! The `executor` is the twin of the interpreter. Its methods are in `control` (which takes blocks in their `order`),
-//! `statements`, `access`, `calls`, `symbols`, `strings` and `missing`.
+//! `statements`, `access`, `calls`, `symbols`, `strings`, `missing` and `doubts`.
 //! `encoding` runs it on both programs, and compares how they end.
 //! `segments` runs it from one cut point to the next, on values of which only the `varieties` are known.
 
 mod access;
 mod calls;
 mod control;
+mod doubts;
 mod encoding;
 mod executor;
 mod memory;

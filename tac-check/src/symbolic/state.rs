@@ -30,15 +30,18 @@ pub(crate) enum Gap {
     Snapshot,
     /// An input that was taken for a number is followed as a pointer.
     Pointer,
+    /// An input that was taken for a number is used as a string or as a procedure.
+    NoNumber,
 }
 
 impl Gap {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Addresses,
         Self::Row,
         Self::HandedPointer,
         Self::Snapshot,
         Self::Pointer,
+        Self::NoNumber,
         Self::Size,
         Self::Loop,
         Self::Recursion,
@@ -56,6 +59,7 @@ impl Gap {
                 "a result may depend on the addresses that missing code keeps or hands back"
             }
             Self::Pointer => "an input that is not known to be a pointer may be followed as one",
+            Self::NoNumber => "an input may be a string or the address of a procedure",
             Self::Snapshot => {
                 "a dangling pointer, or an argument by name, lasts through a loop or a recursion"
             }

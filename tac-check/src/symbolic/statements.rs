@@ -119,6 +119,10 @@ impl<'a> Executor<'a> {
         right: Symbolic,
         state: &mut State,
     ) -> Symbolic {
+        if stmt.op.gives_truth() && !stmt.ty.is_float() {
+            let relation = Some(stmt.op).filter(|op| !op.only_tests_for_zero());
+            self.note_test(relation, [left, right], state);
+        }
         let computed = compute(self.terms, stmt.op, stmt.ty, left, right);
         state.gap_if(self.terms, Gap::Addresses, computed.unmodelled);
         state.trap_if(self.terms, computed.traps);

@@ -84,6 +84,7 @@ impl Executor<'_> {
     fn require_string(&mut self, value: Symbolic, state: &mut State) {
         let is_string = value.is(self.terms, Tag::Text);
         let is_no_string = self.terms.not(is_string);
+        self.doubt_number(value, is_no_string, state);
         state.trap_if(self.terms, is_no_string);
     }
 

@@ -63,6 +63,9 @@ impl<'a> Executor<'a> {
         state: &mut State,
     ) -> Result<Symbolic, Ended> {
         let address = self.read(stmt.args[0], state)?;
+        // Only a caller can hand over the address of a procedure.
+        let has_caller = self.terms.bool(self.pair.subject.is_some());
+        self.doubt_number(address, has_caller, state);
         let mut callees = Vec::new();
         for object in self.terms.choices(address.object) {
             let callee = self

@@ -1,0 +1,52 @@
+//! Notes a gap where the formula allows fewer inputs than the programs can be given.
+//!
+//! The formula takes `s` in `s == "yes"` for a number, so the test never holds there. A proof would then say nothing
+//! of the code that it leads to.
+
+use tac_ir::Op;
+
+use super::executor::Executor;
+use super::state::{Gap, State};
+use super::value::{Symbolic, Tag};
+use crate::formula::{Term, Unknown};
+
+impl Executor<'_> {
+    /// Looks at a test of integers. Without a relation, it asks whether its operands are zero.
+    pub(super) fn note_test(
+        &mut self,
+        relation: Option<Op>,
+        [a, b]: [Symbolic; 2],
+        state: &mut State,
+    ) {
+        if matches!(relation, Some(Op::Eq | Op::Ne)) {
+            for (one, other) in [(a, b), (b, a)] {
+                let is_string = other.is(self.terms, Tag::Text);
+                self.doubt_number(one, is_string, state);
+            }
+        }
+    }
+
+    /// For a value that is used as a string or as a procedure where the condition holds.
+    pub(super) fn doubt_number(&mut self, value: Symbolic, condition: Term, state: &mut State) {
+        if self.terms.is_false(condition) {
+            return;
+        }
+        let is_integer = value.is(self.terms, Tag::Int);
+        let is_address = value.is_address(self.terms);
+        let is_number = self.terms.unless(is_integer, is_address);
+        let matters = self.terms.and(condition, is_number);
+        if !self.terms.is_false(matters) && self.may_be_given(value) {
+            state.gap_if(self.terms, Gap::NoNumber, matters);
+        }
+    }
+
+    /// Whether a value may come from a caller or from missing code. What `read` gives is always a number.
+    fn may_be_given(&self, value: Symbolic) -> bool {
+        let bases = self.terms.bases(value.int);
+        bases.into_iter().any(|base| match base {
+            Unknown::Initial(_) | Unknown::Returned(_) | Unknown::Left(_) => true,
+            Unknown::Carried(_) => self.pair.subject.is_some(),
+            _ => false,
+        })
+    }
+}
