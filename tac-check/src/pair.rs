@@ -207,6 +207,13 @@ impl Pair {
         }
     }
 
+    /// The number of the memory without a name that holds integers, if there is any.
+    pub(crate) fn unnamed_integers(&self) -> Option<i64> {
+        let name = self.outside_integers.as_ref().unwrap_or(&self.outside);
+        let global = self.globals.get(name)?;
+        (!global.info().ty.is_float()).then_some(global.number)
+    }
+
     /// What the missing code of both programs can reach, if there is any.
     pub(crate) fn reach(&self) -> Option<Reach> {
         if self.missing.is_empty() {

@@ -270,6 +270,8 @@ impl Executor<'_> {
     }
 
     pub(super) fn store(&mut self, location: &Location, value: Symbolic, state: &mut State) {
+        let is_float = value.is(self.terms, Tag::Float);
+        self.doubt_cell(location, is_float, state);
         for (number, here) in self.access(location, state) {
             let object = &self.objects[&number];
             let cells = state.objects.get_mut(&number).expect("it was reached");

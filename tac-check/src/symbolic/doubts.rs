@@ -5,7 +5,7 @@
 
 use tac_ir::Op;
 
-use super::executor::Executor;
+use super::executor::{Executor, Location};
 use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};
 use crate::formula::{Term, Unknown};
@@ -37,6 +37,22 @@ impl Executor<'_> {
         let matters = self.terms.and(condition, is_number);
         if !self.terms.is_false(matters) && self.may_be_given(value) {
             state.gap_if(self.terms, Gap::NoNumber, matters);
+        }
+    }
+
+    /// For a cell that is used for a float where the condition holds. In the formula, a pointer that is not declared
+    /// as one to floats leads to unnamed cells of integers, but a caller's record may have floats there.
+    pub(super) fn doubt_cell(&mut self, location: &Location, condition: Term, state: &mut State) {
+        if self.terms.is_false(condition) {
+            return;
+        }
+        let Some(number) = self.pair.unnamed_integers() else {
+            return;
+        };
+        if self.terms.choices(location.object).contains(&number) {
+            let is_there = self.terms.is(location.object, number);
+            let matters = self.terms.and(condition, is_there);
+            state.gap_if(self.terms, Gap::FloatCell, matters);
         }
     }
 

@@ -32,16 +32,19 @@ pub(crate) enum Gap {
     Pointer,
     /// An input that was taken for a number is used as a string or as a procedure.
     NoNumber,
+    /// A float goes through a pointer from the input that is taken to lead to integers.
+    FloatCell,
 }
 
 impl Gap {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Addresses,
         Self::Row,
         Self::HandedPointer,
         Self::Snapshot,
         Self::Pointer,
         Self::NoNumber,
+        Self::FloatCell,
         Self::Size,
         Self::Loop,
         Self::Recursion,
@@ -60,6 +63,9 @@ impl Gap {
             }
             Self::Pointer => "an input that is not known to be a pointer may be followed as one",
             Self::NoNumber => "an input may be a string or the address of a procedure",
+            Self::FloatCell => {
+                "a float goes through an input that is not declared as a pointer to floats"
+            }
             Self::Snapshot => {
                 "a dangling pointer, or an argument by name, lasts through a loop or a recursion"
             }

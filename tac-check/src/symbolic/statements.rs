@@ -191,6 +191,9 @@ impl<'a> Executor<'a> {
             self.store(&location, value, state);
         } else {
             let location = self.locate(&values, state);
+            let wants_float = stmt.dest.is_some_and(|dest| self.holds(dest).is_float());
+            let wants_float = self.terms.bool(wants_float);
+            self.doubt_cell(&location, wants_float, state);
             loaded = Some(self.load(&location, state));
         }
         if stmt.auto == Some(Auto::PostIncrement)
