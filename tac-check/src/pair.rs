@@ -68,6 +68,8 @@ pub(crate) struct Pair {
     pub pointers: BTreeSet<Name>,
     /// Whether some other input may be a pointer too, though no run has followed it.
     pub may_lack_a_pointer: bool,
+    /// Whether one of them was chosen from a sum such as `a + i`, where another input could be the pointer.
+    pub has_guessed_a_pointer: bool,
     /// What those may point into: any global but a temporary, a register or a pointer, or `outside`.
     pub targets: Vec<Name>,
     /// An array that stands for all the memory that the listings do not name.
@@ -98,6 +100,7 @@ impl Pair {
             globals: BTreeMap::new(),
             pointers: BTreeSet::new(),
             may_lack_a_pointer: false,
+            has_guessed_a_pointer: false,
             targets: Vec::new(),
             outside: Name::default(),
             outside_integers: None,

@@ -3,15 +3,15 @@
 //! The fragment `x = *p` never sets `p`. If `p` started as a number, every run would trap and nothing would be
 //! compared. So `p` is noted as a pointer, and the search and the proof let it start as an address.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use tac_ir::{Kind, Name, Op, Operand, Program, Role, Scope, Value};
 use tac_run::{Datum, Executable, Inputs, Limits, Place, Probes};
 
-use crate::formula::Unknown;
+use crate::formula::{Head, Term, Terms, Unknown};
 use crate::pair::{BEFORE, Pair, result_of};
 use crate::sources::FirstValues;
-use crate::symbolic::numbers_used_as_addresses;
+use crate::symbolic::{Symbolic, Uses, uses_of_values};
 
 /// The most inputs that are tried as pointers.
 const MOST_POINTERS: usize = 32;
@@ -98,28 +98,121 @@ pub(crate) fn follows_pointers(program: &Program) -> bool {
     found
 }
 
-/// An input that BEFORE follows as a pointer, and that is not yet known to be one.
-fn next_pointer(pair: &Pair) -> Option<Name> {
-    let (terms, addresses) = numbers_used_as_addresses(pair);
-    // For each address that no pointer explains, the inputs that it may come from.
-    let mut unexplained = Vec::new();
-    for address in addresses {
-        let names: Vec<Name> = terms
-            .bases(address)
-            .into_iter()
-            .filter_map(|base| input_name(pair, base))
-            .collect();
-        let is_explained = names.iter().any(|name| pair.pointers.contains(name));
-        if !names.is_empty() && !is_explained {
-            unexplained.push(names);
-        }
-    }
+/// An input that BEFORE follows as a pointer or compares with one, and that is not yet known to be one.
+fn next_pointer(pair: &mut Pair) -> Option<Name> {
+    let (mut terms, uses) = uses_of_values(pair);
     // Of `p + i`, either could be the pointer. What is followed on its own is the better guess.
-    let names = unexplained.into_iter().min_by_key(Vec::len)?;
+    let unexplained = unexplained_addresses(pair, &mut terms, &uses);
+    let Some(names) = unexplained.into_iter().min_by_key(BTreeSet::len) else {
+        return compared_with_a_pointer(pair, &mut terms, &uses);
+    };
     if names.contains(&pair.outside) {
         return Some(pair.outside.clone());
     }
-    names.into_iter().max()
+    let is_declared = |name: &&Name| {
+        let global = pair.globals.get(*name);
+        global.is_some_and(|global| global.info().ty.pointee().is_some())
+    };
+    if let Some(declared) = names.iter().find(is_declared) {
+        return Some(declared.clone());
+    }
+    pair.has_guessed_a_pointer |= names.len() > 1;
+    // A subscript is more often tested against a bound than a base is.
+    let mut ordered = BTreeSet::new();
+    for (relation, operands) in &uses.comparisons {
+        if names.len() > 1 && !matches!(relation, Op::Eq | Op::Ne) {
+            for operand in operands {
+                ordered.extend(input_names(pair, &terms, operand.int));
+            }
+        }
+    }
+    // Of several that are as likely, this takes the last.
+    names.into_iter().max_by_key(|name| !ordered.contains(name))
+}
+
+/// For each address that no pointer explains, the inputs that it may come from. One that is `p` on one path and `q` on
+/// another counts as two.
+fn unexplained_addresses(pair: &Pair, terms: &mut Terms, uses: &Uses) -> Vec<BTreeSet<Name>> {
+    let has_pointer = |names: &BTreeSet<Name>| !names.is_disjoint(&pair.pointers);
+    let mut unexplained = Vec::new();
+    let mut seen = BTreeSet::new();
+    let mut pending = VecDeque::from(uses.addresses.clone());
+    while let Some([object, offset]) = pending.pop_front() {
+        if !seen.insert([object, offset]) || !terms.choices(object).contains(&0) {
+            continue;
+        }
+        let names = input_names(pair, terms, offset);
+        // What a pointer leads to is a choice among all its targets, and the unnamed memory stands for them.
+        let is_loaded = names.contains(&pair.outside);
+        let node = terms.node(offset);
+        if node.head == Head::Ite && !is_loaded {
+            let objects = terms.node(object);
+            let is_same_choice = objects.head == Head::Ite && objects.args[0] == node.args[0];
+            for arm in [1, 2] {
+                let own = if is_same_choice {
+                    objects.args[arm]
+                } else {
+                    object
+                };
+                pending.push_back([own, node.args[arm]]);
+            }
+        } else if !has_pointer(&names) {
+            unexplained.push(names);
+        } else if !is_loaded && !matches!(node.head, Head::Unknown(..)) {
+            // The addend that has the pointer may have it on some paths only.
+            for &addend in &node.args {
+                if has_pointer(&input_names(pair, terms, addend)) {
+                    pending.push_back([object, addend]);
+                }
+            }
+        }
+    }
+    unexplained.retain(|names| !names.is_empty());
+    unexplained
+}
+
+/// An input such as `end` in `p < end`. As a number it would never let that loop run.
+fn compared_with_a_pointer(pair: &Pair, terms: &mut Terms, uses: &Uses) -> Option<Name> {
+    for &(_, [a, b]) in &uses.comparisons {
+        for (address, other) in [(a, b), (b, a)] {
+            if terms.as_int(other.object) != Some(0) || !is_from_a_pointer(pair, terms, address) {
+                continue;
+            }
+            let mut names = input_names(pair, terms, other.int);
+            if let Some(name) = names.pop_first()
+                && names.is_empty()
+                && !is_array(pair, &name)
+                && !pair.pointers.contains(&name)
+            {
+                return Some(name);
+            }
+        }
+    }
+    None
+}
+
+/// Whether a value is a known pointer plus an offset, and neither a distance such as `p - q` nor what a cell holds.
+fn is_from_a_pointer(pair: &Pair, terms: &mut Terms, value: Symbolic) -> bool {
+    if terms.as_int(value.object).is_some() {
+        return false;
+    }
+    let added = input_names(pair, terms, value.int);
+    let negated = terms.neg(value.int);
+    let subtracted = input_names(pair, terms, negated);
+    !added.is_disjoint(&pair.pointers)
+        && subtracted.is_empty()
+        && !added.iter().any(|name| is_array(pair, name))
+}
+
+fn is_array(pair: &Pair, name: &Name) -> bool {
+    let global = pair.globals.get(name);
+    global.is_some_and(|global| global.info().kind == Kind::Array)
+}
+
+/// The inputs that a term may be, give or take an offset.
+fn input_names(pair: &Pair, terms: &Terms, term: Term) -> BTreeSet<Name> {
+    let bases = terms.bases(term).into_iter();
+    bases.filter_map(|base| input_name(pair, base)).collect()
 }
 
 fn input_name(pair: &Pair, unknown: &Unknown) -> Option<Name> {

@@ -104,7 +104,8 @@ impl Executor<'_> {
         let first = self.offset(values[0], values.get(1).copied(), state);
         let is_plain_number = self.terms.is(first.object, 0);
         if !self.terms.is_false(is_plain_number) {
-            self.used_as_addresses.extend([values[0].int, first.int]);
+            let addresses = [values[0].int, first.int].map(|offset| [first.object, offset]);
+            self.uses.addresses.extend(addresses);
             if self.may_be_left_in_a_local(values[0].int) {
                 state.gap_if(self.terms, Gap::HandedPointer, is_plain_number);
             }

@@ -18,12 +18,34 @@ impl Executor<'_> {
         [a, b]: [Symbolic; 2],
         state: &mut State,
     ) {
+        let is_constant = |value: Symbolic| self.terms.as_int(value.int).is_some();
+        let are_constants = is_constant(a) && is_constant(b);
+        if let Some(relation) = relation
+            && !are_constants
+        {
+            self.uses.comparisons.push((relation, [a, b]));
+        }
+        if self.pair.has_guessed_a_pointer {
+            self.doubt_guess(relation, [a, b], state);
+        }
         if matches!(relation, Some(Op::Eq | Op::Ne)) {
             for (one, other) in [(a, b), (b, a)] {
                 let is_string = other.is(self.terms, Tag::Text);
                 self.doubt_number(one, is_string, state);
             }
         }
+    }
+
+    /// If `i` was taken for the pointer of `a + i`, then `i < 9` never holds. So no test of an address against a number
+    /// is trusted.
+    fn doubt_guess(&mut self, relation: Option<Op>, operands: [Symbolic; 2], state: &mut State) {
+        let [a, b] = operands.map(|value| value.is_address(self.terms));
+        let mut is_mixed = self.terms.or(a, b);
+        if relation.is_some() {
+            let are_both = self.terms.and(a, b);
+            is_mixed = self.terms.unless(is_mixed, are_both);
+        }
+        state.gap_if(self.terms, Gap::Pointer, is_mixed);
     }
 
     /// For a value that is used as a string or as a procedure where the condition holds.

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use tac_ir::{Kind, Name, VarInfo};
 
-use super::executor::{Bound, Executor, Home};
+use super::executor::{Bound, Executor, Home, Uses};
 use super::memory::{Cells, Object};
 use super::state::{Gap, State};
 use super::value::{Symbolic, Tag};
@@ -75,8 +75,8 @@ pub(crate) fn encode(pair: &Pair, bound: Bound, deadline: Deadline) -> Option<En
     })
 }
 
-/// The plain numbers that a short run of BEFORE uses as addresses, and the table that they are in.
-pub(crate) fn numbers_used_as_addresses(pair: &Pair) -> (Terms, Vec<Term>) {
+/// What a short run of BEFORE does with its values, and the table that they are in.
+pub(crate) fn uses_of_values(pair: &Pair) -> (Terms, Uses) {
     let mut terms = Terms::default();
     let mut texts = IndexSet::new();
     let bound = Bound {
@@ -85,8 +85,8 @@ pub(crate) fn numbers_used_as_addresses(pair: &Pair) -> (Terms, Vec<Term>) {
         watches_overflow: false,
     };
     let (executor, _) = Executor::run(&mut terms, &mut texts, pair, BEFORE, bound);
-    let numbers = executor.used_as_addresses;
-    (terms, numbers)
+    let uses = executor.uses;
+    (terms, uses)
 }
 
 fn run(

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use tac_ir::{EntityRef, Holds, Kind, Name, Proc, Program, Thunk, Var, VarInfo};
+use tac_ir::{EntityRef, Holds, Kind, Name, Op, Proc, Program, Thunk, Var, VarInfo};
 
 use super::memory::{Cells, Holding, Object, Origin, Subscripts};
 use super::order::Order;
@@ -103,8 +103,16 @@ pub(super) struct Executor<'a> {
     pub(super) unit: Option<Unit>,
     /// What is known of the inputs: that a truth value is 1 or 0.
     pub(super) domain: Vec<Term>,
-    /// The plain numbers that were used as addresses.
-    pub(super) used_as_addresses: Vec<Term>,
+    pub(super) uses: Uses,
+}
+
+/// What a run has done with its values, which shows the inputs that are pointers.
+#[derive(Default)]
+pub(crate) struct Uses {
+    /// The addresses that may have been plain numbers, each as its object and its offset.
+    pub addresses: Vec<[Term; 2]>,
+    /// The integers that were compared, and by which operator.
+    pub comparisons: Vec<(Op, [Symbolic; 2])>,
 }
 
 /// The most terms that the two programs may make, which bounds the memory.
@@ -172,7 +180,7 @@ impl<'a> Executor<'a> {
             paused: Vec::new(),
             unit: None,
             domain: Vec::new(),
-            used_as_addresses: Vec::new(),
+            uses: Uses::default(),
         };
         executor.make_globals(pair, side, &mut state);
         (executor, state)

@@ -26,8 +26,8 @@ mod symbols;
 mod value;
 mod varieties;
 
-pub(crate) use encoding::{Encoding, encode, numbers_used_as_addresses, some_input_is_large};
-pub(crate) use executor::Bound;
+pub(crate) use encoding::{Encoding, encode, some_input_is_large, uses_of_values};
+pub(crate) use executor::{Bound, Uses};
 pub(crate) use memory::{Cells, Subscripts};
 pub(crate) use operators::compute;
 pub(crate) use segments::{Cuts, Holder, Leg, Point, Snapshot, Stepper, Stop};
