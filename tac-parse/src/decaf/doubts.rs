@@ -10,13 +10,15 @@
 //! `_f` has one formal, and `g` is its only name. But `main` has no use for a `g` of its own, so the formal may as well be
 //! one that `_f` never reads.
 
-use rustc_hash::FxHashSet;
-use tac_ir::{Proc, Program, Scope, is_temporary};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tac_ir::{Proc, Program, Scope, addressed_procedures, is_temporary};
 
 use super::WORD;
 use super::outline::{Function, Outline};
 use super::syntax::{Callee, Command, Value};
 use crate::diagnostics::Diagnostics;
+
+type Names<'a> = FxHashSet<&'a str>;
 
 pub(super) fn refuse_doubtful_formals(
     program: &Program,
@@ -25,18 +27,24 @@ pub(super) fn refuse_doubtful_formals(
 ) {
     let functions = || program.procs.iter().zip(&outline.functions);
     let mut doubtful = FxHashSet::default();
-    // A caller often has its own variable under the name of the formal that it is passed to.
-    let mut passed = FxHashSet::default();
     for (proc, function) in functions() {
         doubtful.extend(doubtful_locals(proc, function));
-        passed.extend(arguments(function));
     }
+    let always_passed = always_passed(outline);
+    let addressed = addressed_procedures(&program.header, &program.procs);
     for (proc, function) in functions() {
         if function.formals.is_some() || diagnostics.is_full() {
             continue;
         }
+        // A name that every call passes has the same value as a formal and as a global.
+        let mut passed: Vec<&Names> = Vec::new();
+        passed.extend(always_passed.get(&Some(function.name)));
+        if addressed.contains(&proc.name) {
+            passed.extend(always_passed.get(&None));
+        }
         let is_passed = |name: &str| {
-            passed.contains(&(name, Some(function.name))) || passed.contains(&(name, None))
+            let has_name = |names: &&Names| names.contains(name);
+            !passed.is_empty() && passed.iter().all(has_name)
         };
         let mut formals = proc
             .params
@@ -76,11 +84,11 @@ fn doubtful_locals<'a>(proc: &Proc, function: &Function<'a>) -> Vec<&'a str> {
     locals.into_iter().collect()
 }
 
-/// The names that a function pushes, each with the callee of the next call, unless that goes through an address.
-fn arguments<'a>(function: &Function<'a>) -> Vec<(&'a str, Option<&'a str>)> {
-    let mut arguments = Vec::new();
-    let mut pushed = Vec::new();
-    for item in &function.items {
+/// For each callee, the names that all its calls push. The calls through an address are under `None`.
+fn always_passed<'a>(outline: &Outline<'a>) -> FxHashMap<Option<&'a str>, Names<'a>> {
+    let mut passed: FxHashMap<Option<&'a str>, Names<'a>> = FxHashMap::default();
+    let mut pushed = Names::default();
+    for item in outline.functions.iter().flat_map(|each| &each.items) {
         let callee = match item.command {
             Command::PushParam(_) => {
                 pushed.extend(item.command.reads());
@@ -90,9 +98,12 @@ fn arguments<'a>(function: &Function<'a>) -> Vec<(&'a str, Option<&'a str>)> {
             Command::Compute(_, Value::Call(Callee::Address(_))) => None,
             _ => continue,
         };
-        arguments.extend(pushed.drain(..).map(|name| (name, callee)));
+        if let Some(earlier) = passed.get(&callee) {
+            pushed.retain(|name| earlier.contains(name));
+        }
+        passed.insert(callee, std::mem::take(&mut pushed));
     }
-    arguments
+    passed
 }
 
 /// How many locals and temporaries the `BeginFunc` of a function makes room for.
