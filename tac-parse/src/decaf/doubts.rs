@@ -11,7 +11,7 @@
 //! one that `_f` never reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_ir::{Proc, Program, Scope, addressed_procedures, is_temporary};
+use tac_ir::{Proc, Program, Scope, addressed_procedures};
 
 use super::WORD;
 use super::outline::{Function, Outline};
@@ -28,7 +28,7 @@ pub(super) fn refuse_doubtful_formals(
     let functions = || program.procs.iter().zip(&outline.functions);
     let mut doubtful = FxHashSet::default();
     for (proc, function) in functions() {
-        doubtful.extend(doubtful_locals(proc, function));
+        doubtful.extend(doubtful_locals(proc, function, outline));
     }
     let always_passed = always_passed(outline);
     let addressed = addressed_procedures(&program.header, &program.procs);
@@ -64,7 +64,7 @@ pub(super) fn refuse_doubtful_formals(
 }
 
 /// The names that a function is taken to own, although it never reads them or its frame has no room for them.
-fn doubtful_locals<'a>(proc: &Proc, function: &Function<'a>) -> Vec<&'a str> {
+fn doubtful_locals<'a>(proc: &Proc, function: &Function<'a>, outline: &Outline) -> Vec<&'a str> {
     let mut locals = FxHashSet::default();
     let mut read = FxHashSet::default();
     for item in &function.items {
@@ -77,7 +77,10 @@ fn doubtful_locals<'a>(proc: &Proc, function: &Function<'a>) -> Vec<&'a str> {
             .is_some_and(|var| proc.vars[var].scope == Scope::Local)
     });
     // A size that does not even cover the temporaries is one that nobody has worked out.
-    let temporaries = locals.iter().filter(|name| is_temporary(name)).count();
+    let temporaries = locals
+        .iter()
+        .filter(|name| outline.is_temporary(name))
+        .count();
     let lacks_room =
         frame_words(function).is_some_and(|words| (temporaries..locals.len()).contains(&words));
     locals.retain(|name| lacks_room || !read.contains(name));

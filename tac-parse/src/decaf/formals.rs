@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_ir::{Mode, Name, Op, Operand, Proc, Program, Scope, Type, Var, VarInfo, is_temporary};
+use tac_ir::{Mode, Name, Op, Operand, Proc, Program, Scope, Type, Var, VarInfo};
 
 use super::WORD;
 use super::outline::Outline;
@@ -41,7 +41,7 @@ pub(super) fn infer(
         }
         let takes_nothing = proc.is_main() || counts_of(proc).last() == Some(&0);
         if takes_nothing || function.formals.is_some() {
-            evidence.globals.extend(candidates(proc));
+            evidence.globals.extend(candidates(proc, outline));
         }
     }
 
@@ -53,7 +53,7 @@ pub(super) fn infer(
         let mut formals = Vec::from_iter(is_method.then(|| Name::from(THIS)));
         let besides_this = |count: &usize| count.checked_sub(formals.len());
         let counts: Counts = counts_of(proc).iter().filter_map(besides_this).collect();
-        let names = candidates(proc);
+        let names = candidates(proc, outline);
         match evidence.choose(&names, &counts, order(settings)) {
             Some(chosen) => {
                 formals.extend(chosen);
@@ -81,12 +81,12 @@ fn methods(program: &Program) -> FxHashSet<Name> {
 }
 
 /// The names that may be formals besides `this`, in the order of their first use.
-fn candidates(proc: &Proc) -> Vec<Name> {
+fn candidates(proc: &Proc, outline: &Outline) -> Vec<Name> {
     let mut unseen: FxHashSet<Var> = read_first(proc).into_iter().collect();
     let mut names = Vec::new();
     for var in proc.code.iter().flat_map(|stmt| stmt.uses()) {
         let name = proc.vars.name(var);
-        if unseen.remove(&var) && name != THIS && !is_temporary(name) {
+        if unseen.remove(&var) && name != THIS && !outline.is_temporary(name) {
             names.push(name.clone());
         }
     }

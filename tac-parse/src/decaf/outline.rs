@@ -1,6 +1,7 @@
 //! Gathers the statements of a listing into its functions and its tables.
 
 use rustc_hash::FxHashMap;
+use tac_ir::is_temporary;
 
 use super::syntax::{self, Command};
 use crate::course::{self, Splitter, is_name, span};
@@ -47,6 +48,8 @@ pub(super) struct Outline<'a> {
     pub functions: Vec<Function<'a>>,
     pub tables: Vec<VTable<'a>>,
     inside: Inside<'a>,
+    /// Whether it assigns a temporary that starts with `_`, as no name in a Decaf source does.
+    marks_temporaries: bool,
 }
 
 /// What the next statement belongs to.
@@ -141,6 +144,9 @@ impl<'a> Outline<'a> {
     }
 
     fn add(&mut self, line: u32, place: &'a str, command: Command<'a>) -> Result<(), Mistake<'a>> {
+        if let Some(dest) = command.dest() {
+            self.marks_temporaries |= dest.starts_with('_') && is_temporary(dest);
+        }
         match (command, self.inside, self.functions.last_mut()) {
             (Command::EndFunc, Inside::Function, _) => self.inside = Inside::Nothing,
             (Command::BeginFunc(_), Inside::Function, Some(open)) => return Err(unfinished(open)),
@@ -170,6 +176,11 @@ impl<'a> Outline<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the compiler made a name up. Beside `_tmp0`, a name such as `t1` is the programmer's.
+    pub(super) fn is_temporary(&self, name: &str) -> bool {
+        is_temporary(name) && (name.starts_with('_') || !self.marks_temporaries)
     }
 
     /// Every name that the listing uses, labels apart. Reports what is defined twice, and methods that are not there.
