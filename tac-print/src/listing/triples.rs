@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use tac_blocks::Cfg;
 use tac_dom::Dominators;
 use tac_ir::{
-    Actual, Header, Name, Notation, Op, Operand, Proc, Program, Role, Scope, Show, Stmt, Var,
+    Actual, Header, Name, Notation, Op, Operand, Proc, Program, Role, Scope, Show, Stmt, Type, Var,
     is_temporary,
 };
 use tac_parse::Needed;
@@ -23,6 +23,8 @@ pub(super) struct Triples<'a> {
     needed: &'a Needed,
     /// The names that are declared at the top level.
     declared: FxHashSet<&'a Name>,
+    /// The procedures that the listing defines.
+    defined: FxHashSet<&'a Name>,
     has_floats: bool,
 }
 
@@ -32,6 +34,7 @@ impl<'a> Triples<'a> {
             header: &program.header,
             needed,
             declared: needed.top.iter().map(|(name, _)| name).collect(),
+            defined: program.procs.iter().map(|proc| &proc.name).collect(),
             has_floats: program.has_floats(),
         }
     }
@@ -90,6 +93,9 @@ impl<'a> Triples<'a> {
             _ => {
                 let mut row = quadruples::row(show, proc, stmt, &FxHashSet::default());
                 let Some(dest) = result else { return vec![row] };
+                if self.call_names_result(proc, stmt) {
+                    return vec![row];
+                }
                 row.pop();
                 if unnamed.contains(&dest) {
                     return vec![row];
@@ -112,7 +118,9 @@ impl<'a> Triples<'a> {
             let Some(dest) = stmt.dest else { continue };
             let is_first_definition = computed.insert(dest);
             let has_value = !matches!(stmt.op, Op::Copy | Op::Convert | Op::Read | Op::ReadLine);
-            if !is_first_definition || !has_value || takes_width_from_result(self.header, stmt) {
+            let shows_type =
+                takes_width_from_result(self.header, stmt) || self.call_names_result(proc, stmt);
+            if !is_first_definition || !has_value || shows_type {
                 named.insert(dest);
             }
         }
@@ -151,17 +159,33 @@ impl<'a> Triples<'a> {
         !is_named_result && !self.declared.contains(name)
     }
 
-    /// Whether a triple's two operands can name a cell. A triple's value has no declaration, so among floats a load
-    /// goes straight to its variable.
+    /// Whether a triple's two operands can name a cell. A triple's value has no declaration, so a load goes
+    /// straight to its variable among floats, and where an `int` is too small.
     fn cell_fits_triple(&self, proc: &Proc, stmt: &Stmt, cell: &[Operand]) -> bool {
         if Show::new(self.header, proc).field(cell).is_some() {
             return false;
         }
         if stmt.op == Op::Load {
-            cell.len() <= 2 && !self.has_floats
+            cell.len() <= 2 && !self.has_floats && !self.result_exceeds_int(proc, stmt)
         } else {
             cell.len() == 2
         }
+    }
+
+    /// Whether a call keeps its result field, as in `call f 0 x`. Only `x` says that missing code returns a float.
+    fn call_names_result(&self, proc: &Proc, stmt: &Stmt) -> bool {
+        let Some(callee) = stmt.callee() else {
+            return false;
+        };
+        let is_missing = !stmt.is_indirect() && !self.defined.contains(callee);
+        is_missing && self.result_exceeds_int(proc, stmt)
+    }
+
+    /// Whether a statement assigns a variable that holds numbers which the listing's `int` does not.
+    fn result_exceeds_int(&self, proc: &Proc, stmt: &Stmt) -> bool {
+        let Some(dest) = stmt.dest else { return false };
+        let ty = proc.vars[dest].ty;
+        ty.is_float() || (ty == Type::INT && self.header.integer != Type::INT)
     }
 }
 
