@@ -2,11 +2,12 @@
 //!
 //! `braces` marks the values that would be read as locations, and `rename` changes the names that could not be read.
 //! `keywords` keeps an operand from hiding its keyword, and `stores` a declaration from converting a value.
-//! `records` defines the records.
+//! `callees` keeps a row's callee from being read as its result, and `records` defines the records.
 //! `declarations` writes what a reader could not infer, and this file lays out procedures and statements. `table` lays
 //! out the rows that `quadruples` and `triples` make of `field`s, and `graph` writes a bare flow graph.
 
 mod braces;
+mod callees;
 mod declarations;
 mod field;
 mod graph;
@@ -57,6 +58,11 @@ fn make_readable(program: &mut Program, notation: Notation) {
     if matches!(notation, Notation::Tac | Notation::Numbered) {
         for proc in &mut program.procs {
             keywords::protect_operands(&program.header, proc);
+        }
+    }
+    if matches!(notation, Notation::Quads | Notation::Triples) {
+        for proc in &mut program.procs {
+            callees::tell_from_results(&program.header, proc);
         }
     }
 }
