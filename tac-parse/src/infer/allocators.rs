@@ -10,7 +10,7 @@
 //! it, with an `alloc` of its own. This is called heap cloning. It changes only the draft that is analysed.
 
 use tac_flow::{CallGraph, PointsTo};
-use tac_ir::{Op, Proc, Program};
+use tac_ir::{Kind, Op, Proc, Program, Scope};
 
 /// A longer procedure is not copied.
 const MOST_STATEMENTS: usize = 500;
@@ -21,9 +21,10 @@ pub(super) fn copy_for_each_call(draft: &mut Program) -> Vec<Vec<usize>> {
     let originals = allocators(&draft.procs, &calls);
     let mut copies: Vec<_> = (0..draft.procs.len()).map(|index| vec![index]).collect();
     let mut is_called = vec![false; draft.procs.len()];
-    // With more sites than it can list, the analysis would know less than it does without the copies.
-    let sites: usize = draft.procs.iter().map(count_sites).sum();
-    let mut room = PointsTo::MOST_SITES.saturating_sub(sites);
+    // With more targets than it can list, the analysis would know less than it does without the copies.
+    let own_targets: usize = draft.procs.iter().map(count_own_targets).sum();
+    let targets = own_targets + count_shared_targets(draft, &calls);
+    let mut room = PointsTo::MOST_SITES.saturating_sub(targets);
 
     // The copies join the list, since they may call allocators too.
     let mut caller = 0;
@@ -41,7 +42,7 @@ pub(super) fn copy_for_each_call(draft: &mut Program) -> Vec<Vec<usize>> {
                 is_called[callee] = true;
                 continue;
             }
-            let cost = count_sites(original).max(1);
+            let cost = count_own_targets(original).max(1);
             if cost > room {
                 continue;
             }
@@ -79,4 +80,20 @@ fn allocators(procs: &[Proc], calls: &CallGraph) -> Vec<Option<Proc>> {
 
 fn count_sites(proc: &Proc) -> usize {
     proc.code.iter().filter(|stmt| stmt.op == Op::Alloc).count()
+}
+
+/// What an address may point into that each copy of a procedure has for itself: its sites and its arrays.
+fn count_own_targets(proc: &Proc) -> usize {
+    let vars = proc.vars.iter().map(|var| &proc.vars[var]);
+    let arrays = vars.filter(|info| info.kind == Kind::Array && info.scope != Scope::Global);
+    count_sites(proc) + arrays.count()
+}
+
+/// All else that an address may point into. The variables in memory count as one.
+fn count_shared_targets(draft: &Program, calls: &CallGraph) -> usize {
+    let globals = &draft.header.globals;
+    let arrays = globals
+        .iter()
+        .filter(|&var| globals[var].kind == Kind::Array);
+    1 + arrays.count() + draft.header.tables.len() + calls.addressed().count()
 }
