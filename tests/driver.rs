@@ -2,7 +2,7 @@
 
 use tac_command::{Host, System, Terminal};
 use tac_generator::Flavour;
-use tac_ir::{Journal, Op, Program, Show};
+use tac_ir::{Journal, Op, Operand, Program, Show};
 use tac_opt::{Observer, PassResult, Plan};
 use tac_tools::checked::Checker;
 
@@ -77,6 +77,22 @@ fn a_global_that_a_later_part_has_come_to_read_keeps_its_value() {
     plan.run(&mut program, &mut Journal::default()).unwrap();
     let code = &program.main().unwrap().code;
     assert_eq!(code.iter().filter(|stmt| stmt.op == Op::Mul).count(), 1);
+}
+
+#[test]
+fn a_distance_between_two_arrays_is_seen_from_far_below() {
+    let filler = "print 0\n".repeat(16);
+    let listing =
+        format!("int a[4], b[4]\nd = b - a\n{filler}b[0] = 1\np = a + d\n*p = 2\nprint b[0]\n");
+    for level in ["2", "3", "s"] {
+        let mut program = tac_parse::parse(&listing).unwrap();
+        let mut plan = Plan::level(level).unwrap();
+        plan.part_size = 4;
+        plan.run(&mut program, &mut Journal::default()).unwrap();
+        let print = program.main().unwrap().code.last().unwrap();
+        assert_eq!(print.op, Op::Print, "-O{level}");
+        assert!(print.args[0] != Operand::Int(1), "-O{level}");
+    }
 }
 
 #[test]

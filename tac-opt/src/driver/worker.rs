@@ -6,9 +6,9 @@
 
 use rayon::prelude::*;
 use tac_flow::{Analyses, Effects, Facts};
-use tac_ir::{Edits, Header, Note, Proc};
+use tac_ir::{Edits, Header, Kind, Note, Op, Proc, Stmt, Var};
 
-use super::parts::{Part, split};
+use super::parts::{Part, is_long, split};
 use crate::plan::{Cycle, Plan, legs};
 use crate::table::{PassId, Run, passes};
 
@@ -99,6 +99,10 @@ impl Worker {
 
     /// Takes a long procedure apart. The parts share the room for growth in proportion to their sizes.
     pub(super) fn split_if_long(&mut self, context: &Context, proc: &mut Proc) {
+        // After `d = b - a`, a part that saw only `p = a + d` would take p to point into a.
+        if is_long(proc, context.plan.part_size) && self.computes_distance(context, proc) {
+            return;
+        }
         let size = proc.code.len();
         let growth = self.size_limit.saturating_sub(size);
         for (part, surroundings) in split(proc, context.plan.part_size) {
@@ -109,6 +113,20 @@ impl Worker {
             self.parts.push((part, worker));
             self.analyses = Analyses::default();
         }
+    }
+
+    /// Whether a procedure may compute the distance between two objects. One that makes no address is spared the analysis.
+    fn computes_distance(&self, context: &Context, proc: &Proc) -> bool {
+        let is_array = |var: Var| proc.vars[var].kind == Kind::Array;
+        let makes_address = |stmt: &Stmt| match stmt.op {
+            Op::Alloc | Op::Addr => true,
+            Op::Load | Op::Store | Op::Fill | Op::Call => false,
+            _ => stmt.uses().any(is_array),
+        };
+        if !proc.code.iter().any(makes_address) {
+            return false;
+        }
+        Facts::new(context.header, context.effects, proc, &self.analyses).computes_distance()
     }
 
     /// Gives a procedure its code back, if that is in parts.

@@ -16,10 +16,15 @@ struct Jump {
     to: usize,
 }
 
+/// Whether a procedure is long enough to be cut into parts of this size.
+pub(in crate::driver) fn is_long(proc: &Proc, part_size: usize) -> bool {
+    proc.code.len() >= FEWEST_PARTS * part_size
+}
+
 /// The position at which each part starts, if there are to be several of about this size.
 pub(super) fn starts(proc: &Proc, part_size: usize) -> Option<Vec<usize>> {
     let size = proc.code.len();
-    if size < FEWEST_PARTS * part_size {
+    if !is_long(proc, part_size) {
         return None;
     }
     // A `param` has to stay with its call.

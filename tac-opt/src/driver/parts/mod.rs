@@ -22,6 +22,7 @@ mod split;
 
 use tac_ir::{Label, Operand, Proc, Stmt, Text, Var};
 
+pub(super) use self::cuts::is_long;
 pub(super) use self::split::split;
 
 /// One part, and what the names that it started with are in the whole procedure.
