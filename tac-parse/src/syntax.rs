@@ -340,6 +340,8 @@ pub(crate) struct Declaration<'a> {
     pub declared: Declared,
     /// Whether it says `global`, which in a procedure names the global rather than a local.
     pub is_global: bool,
+    /// Whether it says `static` and not `const`, so that in a procedure it would keep its value between calls.
+    pub is_static: bool,
     /// A parameter's mode, if it states one.
     pub mode: Option<Mode>,
 }
@@ -350,6 +352,7 @@ impl<'a> Declaration<'a> {
             name,
             declared: Declared::default(),
             is_global: false,
+            is_static: false,
             mode: None,
         }
     }

@@ -157,6 +157,14 @@ impl<'a> Emitter<'a, '_, '_> {
             }
             What::Claim => self.labels.claim(here, item.place),
             What::Declare(ref declaration) => {
+                if declaration.is_static && !self.proc.is_main() {
+                    self.diagnostics
+                        .error(
+                            declaration.name,
+                            "a procedure cannot have a `static` variable: its own names are 0 at each call",
+                        )
+                        .help("declare it outside the procedure");
+                }
                 let var = self.var(declaration.name);
                 if declaration.is_global {
                     self.stated.globals.insert(var);

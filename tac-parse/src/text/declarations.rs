@@ -22,6 +22,11 @@ impl<'a> Reader<'a, '_> {
         };
         let is_global = says(Class::Global);
         let is_array = says(Class::Array);
+        let has_word = |spelling: &str| {
+            tree.all(Rule::storage)
+                .any(|word| self.tokens[word.start].text.eq_ignore_ascii_case(spelling))
+        };
+        let is_static = has_word("static") && !has_word("const");
         let mut name = "";
         for child in &tree.children {
             match child.rule {
@@ -29,6 +34,7 @@ impl<'a> Reader<'a, '_> {
                 Rule::declarator => {
                     let mut declaration = self.declarator(child, tree.find(Rule::type_name))?;
                     declaration.is_global = is_global;
+                    declaration.is_static = is_static;
                     if is_array && child.find(Rule::pointer).is_none() {
                         declaration.declared.kind = Some(Kind::Array);
                     }
