@@ -11,9 +11,9 @@
 //! one that `_f` never reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tac_ir::{Proc, Program, Scope, addressed_procedures};
+use tac_ir::{Proc, Program, addressed_procedures};
 
-use super::WORD;
+use super::frames;
 use super::outline::{Function, Outline};
 use super::syntax::{Callee, Command, Value};
 use crate::diagnostics::Diagnostics;
@@ -65,25 +65,12 @@ pub(super) fn refuse_doubtful_formals(
 
 /// The names that a function is taken to own, although it never reads them or its frame has no room for them.
 fn doubtful_locals<'a>(proc: &Proc, function: &Function<'a>, outline: &Outline) -> Vec<&'a str> {
-    let mut locals = FxHashSet::default();
-    let mut read = FxHashSet::default();
-    for item in &function.items {
-        locals.extend(item.command.dest());
-        read.extend(item.command.reads());
+    let mut locals = frames::own_names(proc, function);
+    if frames::lacking_words(function, &locals, outline) == 0 {
+        for name in function.items.iter().flat_map(|item| item.command.reads()) {
+            locals.remove(name);
+        }
     }
-    locals.retain(|name| {
-        proc.vars
-            .get(name)
-            .is_some_and(|var| proc.vars[var].scope == Scope::Local)
-    });
-    // A size that does not even cover the temporaries is one that nobody has worked out.
-    let temporaries = locals
-        .iter()
-        .filter(|name| outline.is_temporary(name))
-        .count();
-    let lacks_room =
-        frame_words(function).is_some_and(|words| (temporaries..locals.len()).contains(&words));
-    locals.retain(|name| lacks_room || !read.contains(name));
     locals.into_iter().collect()
 }
 
@@ -107,15 +94,4 @@ fn always_passed<'a>(outline: &Outline<'a>) -> FxHashMap<Option<&'a str>, Names<
         passed.insert(callee, std::mem::take(&mut pushed));
     }
     passed
-}
-
-/// How many locals and temporaries the `BeginFunc` of a function makes room for.
-fn frame_words(function: &Function) -> Option<usize> {
-    let after_keyword = function.begin.trim_start_matches(char::is_alphabetic);
-    let size = after_keyword
-        .trim_start()
-        .split(|c: char| !c.is_ascii_digit())
-        .next()?;
-    let bytes: usize = size.parse().ok()?;
-    Some(bytes / usize::from(WORD))
 }

@@ -3,10 +3,11 @@
 //! `syntax` reads a statement, and `outline` gathers the statements into functions and tables. `lower` makes a
 //! procedure of each function, with `stack` for what `PushParam` has pushed and `library` for the built-in functions.
 //! The listing declares nothing, so `formals` and `scopes` then find out whose each name is, and `doubts` refuses
-//! what they could only guess.
+//! what they could only guess. The sizes of the `frames` help.
 
 mod doubts;
 mod formals;
+mod frames;
 mod library;
 mod lower;
 mod outline;
@@ -103,8 +104,12 @@ pub(crate) fn read(source: &Source, settings: &Settings, diagnostics: &mut Diagn
         formals::infer(&mut program, &outline, settings, diagnostics);
     }
     if !diagnostics.has_errors() {
-        scopes::share_globals(&mut program, source, diagnostics);
+        let only_read = scopes::only_read(&program);
+        scopes::make_global(&mut program, only_read);
         doubts::refuse_doubtful_formals(&program, &outline, diagnostics);
+        let without_room = frames::names_without_room(&program, &outline);
+        scopes::make_global(&mut program, without_room);
+        scopes::warn_of_doubtful_names(&program, source, diagnostics);
     }
     program
 }

@@ -9,20 +9,30 @@ use tac_ir::{Name, Proc, Program, Scope, Type, Var, VarInfo, is_temporary};
 use crate::diagnostics::Diagnostics;
 use crate::source::Source;
 
-pub(super) fn share_globals(program: &mut Program, source: &Source, diagnostics: &mut Diagnostics) {
+/// The names that some function reads, and neither assigns nor has as a formal.
+pub(super) fn only_read(program: &Program) -> Vec<Name> {
+    let mut names = Vec::new();
+    for proc in &program.procs {
+        let assigned = assigned(proc);
+        for var in proc.vars.iter() {
+            if proc.vars[var].scope == Scope::Local && !assigned.contains(&var) {
+                names.push(proc.vars.name(var).clone());
+            }
+        }
+    }
+    names
+}
+
+/// Makes each of these names one variable, in every function where it is no formal.
+pub(super) fn make_global(program: &mut Program, names: Vec<Name>) {
     let word = VarInfo {
         ty: Type::INT32,
         scope: Scope::Global,
         ..VarInfo::default()
     };
     let globals = &mut program.header.globals;
-    for proc in &program.procs {
-        let assigned = assigned(proc);
-        for var in proc.vars.iter() {
-            if proc.vars[var].scope == Scope::Local && !assigned.contains(&var) {
-                globals.declare(proc.vars.name(var).clone(), word.clone());
-            }
-        }
+    for name in names {
+        globals.declare(name, word.clone());
     }
     for proc in &mut program.procs {
         for var in proc.vars.iter() {
@@ -31,7 +41,6 @@ pub(super) fn share_globals(program: &mut Program, source: &Source, diagnostics:
             }
         }
     }
-    warn_of_doubtful_names(program, source, diagnostics);
 }
 
 pub(super) fn assigned(proc: &Proc) -> FxHashSet<Var> {
@@ -48,7 +57,11 @@ pub(super) fn read_first(proc: &Proc) -> Vec<Var> {
 }
 
 /// The rule misses a global that all its functions assign, and takes a misspelt temporary for one.
-fn warn_of_doubtful_names(program: &Program, source: &Source, diagnostics: &mut Diagnostics) {
+pub(super) fn warn_of_doubtful_names(
+    program: &Program,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) {
     let mut assigners: FxHashMap<&Name, usize> = FxHashMap::default();
     for proc in &program.procs {
         for var in assigned(proc) {
