@@ -17,7 +17,7 @@ use tac_ir::{Fault, Kind, Meaning, Name, Op, Proc, Program, Scope, Stmt, Var, Va
 
 use super::places::{Place, Places};
 use super::pointees::Pointees;
-use super::ranks::{self, Access};
+use super::ranks;
 
 /// The cells below the first of an array, for such subscripts as `i - 1`. As many lie on each side of a scalar that
 /// needs them.
@@ -83,7 +83,6 @@ impl Rooms {
             pointees,
             arrays: BTreeMap::new(),
             pointer_lengths: BTreeMap::new(),
-            pointer_accesses: Vec::new(),
             goes_beside: None,
         };
         for (id, proc) in program.procs.iter().enumerate() {
@@ -91,7 +90,7 @@ impl Rooms {
                 survey.statement(id, proc, stmt)?;
             }
         }
-        let accesses = ranks::trace_back(program, places, survey.pointer_accesses);
+        let accesses = ranks::trace_back(program, places);
         for (place, array) in &mut survey.arrays {
             for access in accesses.get(place).into_iter().flatten() {
                 array.set_rank(access.rank, access.line)?;
@@ -206,8 +205,6 @@ struct Survey<'a> {
     arrays: BTreeMap<Place, Array<'a>>,
     /// For each number of subscripts above 1 that a pointer is given, the least length of each dimension.
     pointer_lengths: BTreeMap<usize, Vec<i64>>,
-    /// Each time that a pointer is subscripted.
-    pointer_accesses: Vec<(Place, Access)>,
     /// A line that may touch the cells beside a scalar.
     goes_beside: Option<u32>,
 }
@@ -229,16 +226,8 @@ impl<'a> Survey<'a> {
         }
         let rank = cell.len() - 1;
         let base = cell[0].var();
-        if let Some(pointer) = base
-            && proc.vars[pointer].kind != Kind::Array
-            && rank > 0
-        {
-            let line = stmt.line;
-            let place = self.places.of(id, pointer);
-            self.pointer_accesses.push((place, Access { rank, line }));
-        }
         if let Some(array) = base.and_then(|base| self.array(id, proc, base)) {
-            if rank > 0 {
+            if let Some(rank) = ranks::rank_of(stmt) {
                 array.set_rank(rank, stmt.line)?;
             }
             match cell[1..] {
