@@ -23,15 +23,16 @@ pub(super) struct Access {
     pub line: u32,
 }
 
-/// How many subscripts a statement gives its first operand, if it names a cell.
+/// How many subscripts a statement gives its first operand, if it names a cell. `*p` is `p[0]`.
 pub(super) fn rank_of(stmt: &Stmt) -> Option<usize> {
-    let rank = match stmt.op {
-        Op::Addr | Op::Load => stmt.args.len() - 1,
-        Op::Store => stmt.args.len() - 2,
-        Op::Fill => 1,
-        _ => return None,
-    };
-    (rank > 0).then_some(rank)
+    let operands = stmt.args.len();
+    match stmt.op {
+        Op::Addr if operands > 1 => Some(operands - 1),
+        Op::Load => Some((operands - 1).max(1)),
+        Op::Store => Some((operands - 2).max(1)),
+        Op::Fill => Some(1),
+        _ => None,
+    }
 }
 
 /// For each place, the accesses through the pointers that it is handed to. No two have the same rank, and two are
