@@ -4,7 +4,7 @@
 //! or a store shifts left to get the number of a byte. For that, all the cells of a program have one size.
 
 use rustc_hash::FxHashMap;
-use tac_ir::{EntityRef, Fault, Kind, Name, Op, Proc, Program, Scope, Type, Var};
+use tac_ir::{Dialect, EntityRef, Fault, Kind, Name, Op, Proc, Program, Scope, Type, Var};
 use tac_lower::{Cell, Native, Place, Processor, to_native};
 
 use crate::inst::Ty;
@@ -136,7 +136,12 @@ impl Unit {
 
     /// How far to shift a subscript or a size, to get bytes. Where a listing's own count bytes, that is less.
     pub(crate) fn scale(&self) -> i64 {
-        let stride = self.native.program.header.meaning().integer_stride;
+        let header = &self.native.program.header;
+        // A listing in ILOC picks its own addresses, and the words at 1024 and 1026 do not overlap.
+        let stride = match header.dialect {
+            Dialect::Iloc => 1,
+            _ => header.meaning().integer_stride,
+        };
         (self.cell_bytes / i64::from(stride)).ilog2().into()
     }
 
