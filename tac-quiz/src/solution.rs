@@ -3,10 +3,12 @@
 use tac_ir::{Fault, Journal, Note, Program};
 use tac_opt::{Observer, PassResult, Plan};
 
-use crate::topics::{Answer, Topic};
+use crate::topics::{Answer, Topic, UNROLL};
 
 /// One change may clear the way for another, so the pass runs until it finds nothing, but no more often than this.
 const MOST_ROUNDS: usize = 6;
+/// The task asks for so many turns in one. Left to itself, the pass writes a short loop out in full.
+const TURNS_IN_ONE: u32 = 4;
 
 pub(crate) struct Solution {
     pub program: Program,
@@ -30,7 +32,7 @@ impl Solution {
             near_misses,
             is_finished: false,
         };
-        if topic.answer != Answer::Pass {
+        if topic.answer != Answer::Pass || topic.name == UNROLL {
             return Ok(once);
         }
         let mut program = once.program.clone();
@@ -55,10 +57,13 @@ impl Solution {
 
 /// Runs the topic's pass, or `-O2`, and gives its notes.
 fn notes_of(topic: &Topic, program: &mut Program) -> Result<Vec<Note>, Fault> {
-    let plan = match topic.answer {
+    let mut plan = match topic.answer {
         Answer::Pass => Plan::passes(&[topic.name])?,
         _ => Plan::level("2")?,
     };
+    if topic.name == UNROLL {
+        plan.unroll_factor = Some(TURNS_IN_ONE);
+    }
     let mut notebook = Notebook(Vec::new());
     plan.run_observed(program, &mut Journal::default(), vec![&mut notebook])?;
     Ok(notebook.0)

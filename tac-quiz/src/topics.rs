@@ -4,6 +4,8 @@ use tac_print::TableName;
 
 /// The topic of an exercise that names none.
 pub(crate) const OPTIMIZE: &str = "optimize";
+/// The topic whose pass finds more to do in its own result.
+pub(crate) const UNROLL: &str = "unroll";
 
 #[derive(Debug)]
 pub(crate) struct Topic {
@@ -25,7 +27,27 @@ pub(crate) enum Answer {
     Fastest,
 }
 
+/// What the mark of a right listing depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Measure {
+    /// The changes that the pass no longer finds.
+    Changes,
+    /// The steps that it saves.
+    Steps,
+    Both,
+}
+
 impl Topic {
+    pub(crate) fn measure(&self) -> Measure {
+        match self.name {
+            // The pass would go on changing a loop that is as the task asks.
+            OPTIMIZE | UNROLL | "rotate" => Measure::Steps,
+            // Its gain is in the order of the cells, which steps do not show.
+            "interchange" => Measure::Changes,
+            _ => Measure::Both,
+        }
+    }
+
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
         let name = if name == "coloring" {
             "colouring"
@@ -249,10 +271,10 @@ const TOPICS: &[Topic] = &[
         task: "Make each test that never changes in a loop once, in front of two loops.",
     },
     Topic {
-        name: "unroll",
+        name: UNROLL,
         title: "Loop unrolling",
         answer: Answer::Pass,
-        task: "Put at least four turns of each counted loop in one.",
+        task: "Put at least four turns of each counted loop in one, and step its counter as seldom as you can.",
     },
     Topic {
         name: "fuse",

@@ -10,7 +10,7 @@ use super::inputs;
 use super::report::{Marked, percent};
 use crate::exercise::Exercise;
 use crate::solution::Solution;
-use crate::topics::Answer;
+use crate::topics::{Answer, Measure};
 
 /// Of the mark for doing a pass's work, this share depends on the steps.
 const SHARE_OF_STEPS: f64 = 0.3;
@@ -206,12 +206,16 @@ impl ListingKey {
         let gain = self.share_of_gain(answer.steps);
         let mut share = gain;
         let mut done = None;
-        if self.solution.is_finished {
+        let measure = self.exercise.topic.measure();
+        if self.solution.is_finished && measure != Measure::Steps {
             let all = self.solution.changes.len();
             let left = Solution::new(self.exercise.topic, &answer.program)
                 .map_or(self.solution.changes.clone(), |more| more.changes);
             let made = all.saturating_sub(left.len());
-            share = made as f64 / all as f64 * (1.0 - SHARE_OF_STEPS + SHARE_OF_STEPS * gain);
+            share = made as f64 / all as f64;
+            if measure == Measure::Both {
+                share *= 1.0 - SHARE_OF_STEPS + SHARE_OF_STEPS * gain;
+            }
             done = Some([made, all]);
             feedback.extend(
                 left.iter()
