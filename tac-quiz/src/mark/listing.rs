@@ -117,7 +117,8 @@ impl ListingKey {
             integer: Some(given.header.integer).filter(|ty| ty.is_narrow()),
             ..Default::default()
         };
-        let mut program = tac_parse::parse_with(code_in(text), &settings)
+        let code = code_in(text, &self.exercise.listing);
+        let mut program = tac_parse::parse_with(code, &settings)
             .map_err(|fault| Marked::zero("unreadable", &first_line(fault)))?;
         let most = MOST_GROWTH * (size(given) + 20);
         if size(&program) > most {
@@ -280,16 +281,20 @@ fn in_our_words(text: &str) -> String {
         .replace("AFTER", "the answer")
 }
 
-/// An answer in Markdown has its listing in its first fenced block, and anything round that.
-fn code_in(text: &str) -> &str {
+/// An answer in Markdown has its listing in a fenced block: the first that is not the question's.
+fn code_in<'a>(text: &'a str, question: &str) -> &'a str {
     let mut fences = text
         .match_indices("```")
         .map(|(at, _)| at)
         .filter(|&at| at == 0 || text[..at].ends_with('\n'));
-    match (fences.next(), fences.next()) {
-        (Some(start), Some(end)) => text[start..end]
+    let mut code = text;
+    while let (Some(start), Some(end)) = (fences.next(), fences.next()) {
+        code = text[start..end]
             .split_once('\n')
-            .map_or("", |(_, code)| code),
-        _ => text,
+            .map_or("", |(_, code)| code);
+        if !code.split_whitespace().eq(question.split_whitespace()) {
+            break;
+        }
     }
+    code
 }
