@@ -310,9 +310,12 @@ impl<'a> Comparison<'a> {
         let rows = &self.grid.rows;
         let colour_of = |row: usize| {
             let text = matches[row].map_or("", |given| given[column].trim_matches('`'));
-            text.to_lowercase()
-                .trim_start_matches(['r', 'c'])
-                .to_string()
+            let colour = text.to_lowercase();
+            // `R1` and `c1` are colour 1, but `R` and `C` are colours of their own.
+            match colour.trim_start_matches(['r', 'c']).parse::<u32>() {
+                Ok(number) => number.to_string(),
+                Err(_) => colour,
+            }
         };
         let (name, own) = (&rows[row][0], colour_of(row));
         let wrong = |why: String| {
