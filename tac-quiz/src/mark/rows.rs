@@ -4,6 +4,8 @@ use tac_print::{Grid, Role};
 
 /// The separators that spreadsheets save with.
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+/// What a tab stands for in aligned columns.
+const TAB: &str = "        ";
 
 /// A student's table, with its cells in the columns of the key. A column that the student lacks is empty.
 pub(super) type Rows = Vec<Vec<String>>;
@@ -86,8 +88,36 @@ fn aligned(text: &str) -> Vec<Vec<String>> {
     lines
 }
 
-/// Two spaces part two cells. Each piece goes to the column that starts nearest to it, so the typing may be untidy.
+/// The typing may be untidy. Pieces that fill the row to its end go in order, and others to the nearest column.
 fn cut(line: &str, starts: &[usize]) -> Vec<String> {
+    let nearest = |position: usize| {
+        (0..starts.len())
+            .min_by_key(|&column| starts[column].abs_diff(position))
+            .expect("there is a column")
+    };
+    let line = line.replace('\t', TAB);
+    // Beside a set, one space is enough.
+    let spaced = line.replace(" {", "  {").replace("} ", "}  ");
+    for pieces in [pieces_of(&line), pieces_of(&spaced)] {
+        let Some(skipped) = starts.len().checked_sub(pieces.len()) else {
+            continue;
+        };
+        let first = pieces.first().map(|&(position, _)| nearest(position));
+        if skipped == 0 || first == Some(skipped) {
+            let mut cells = vec![String::new(); skipped];
+            cells.extend(pieces.iter().map(|(_, piece)| piece.to_string()));
+            return cells;
+        }
+    }
+    let mut cells = vec![String::new(); starts.len()];
+    for (position, piece) in pieces_of(&line) {
+        cells[nearest(position)] += &format!(" {piece}");
+    }
+    cells
+}
+
+/// Two spaces part two pieces. Each comes with its position in the line.
+fn pieces_of(line: &str) -> Vec<(usize, &str)> {
     let mut pieces = Vec::new();
     let mut position = 0;
     for piece in line.split("  ") {
@@ -96,15 +126,7 @@ fn cut(line: &str, starts: &[usize]) -> Vec<String> {
         }
         position += piece.chars().count() + 2;
     }
-    if pieces.len() == starts.len() {
-        return pieces.into_iter().map(|(_, piece)| piece.into()).collect();
-    }
-    let mut cells = vec![String::new(); starts.len()];
-    for (position, piece) in pieces {
-        let nearest = (0..starts.len()).min_by_key(|&column| starts[column].abs_diff(position));
-        cells[nearest.expect("there is a column")] += &format!(" {piece}");
-    }
-    cells
+    pieces
 }
 
 fn separated(text: &str, separator: u8) -> Vec<Vec<String>> {
