@@ -219,7 +219,16 @@ impl<'a> Comparison<'a> {
                 });
             }
         }
-        for at in unmatched.into_iter().filter(|&at| is_filled(&answer[at])) {
+        // Prose, a rule or a row for ENTRY is no answer. A second try at a row is one.
+        let is_answer = |name: &str| {
+            if self.key.name.is_open() {
+                name.contains(|c: char| c.is_ascii_digit())
+            } else {
+                wanted_names.iter().any(|(wanted, _)| wanted == name)
+            }
+        };
+        unmatched.retain(|&at| is_filled(&answer[at]) && is_answer(&given_names[at].0));
+        for at in unmatched {
             let mut lines = vec![format!(
                 "The row for {} should not be there.",
                 given_names[at].1
