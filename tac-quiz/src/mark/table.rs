@@ -166,13 +166,15 @@ impl<'a> Comparison<'a> {
         members(&row[column], self.kinds[column])
     }
 
-    /// What each row is called, to compare and to show. An empty cell there stands for the one above it.
+    /// What each row is called, to compare and to show. An empty cell at its start stands for the one above it.
     fn row_names(&self, rows: &Rows) -> Vec<(String, String)> {
         let mut current = vec![(String::new(), String::new()); self.naming.len()];
         let mut names = Vec::new();
         for row in rows {
+            let mut is_new = self.key.name.is_open();
             for (name, &column) in current.iter_mut().zip(&self.naming) {
-                if !row[column].is_empty() || self.key.name.is_open() {
+                is_new |= !row[column].is_empty();
+                if is_new {
                     let keys: Vec<String> = self
                         .members(row, column)
                         .into_iter()
@@ -211,6 +213,8 @@ impl<'a> Comparison<'a> {
         for (row, (_, name)) in wanted_names.iter().enumerate() {
             for &column in &self.asked {
                 tally.count(match matches[row] {
+                    // A `goto` has no names, so its row asks for nothing.
+                    None if !is_filled(&self.grid.rows[row]) => None,
                     None => Some(vec![format!("There is no row for {name}.")]),
                     Some(_) if self.grid.columns[column].0 == "Colour" => {
                         self.colour_mistake(row, column, &matches)
