@@ -8,8 +8,8 @@
 use unicode_normalization::UnicodeNormalization;
 
 const OPERATORS: &str = "+-*/%^<>=&|!";
-const EMPTY: [&str; 10] = [
-    "", "-", "--", "∅", "ø", "Ø", "φ", "none", "empty", "emptyset",
+const EMPTY: [&str; 11] = [
+    "", "-", "--", "∅", "ø", "Ø", "φ", "Φ", "none", "empty", "emptyset",
 ];
 /// A range is spelt out only up to this length.
 const LONGEST_RANGE: u32 = 10_000;
@@ -76,7 +76,13 @@ fn plain(cell: &str, kind: Kind) -> String {
         ("×", "*"),
         ("·", "*"),
         ("→", "->"),
+        // `\top` comes before `\to`, with which it starts.
+        ("\\top", "⊤"),
+        ("\\bot", "⊥"),
         ("\\to", "->"),
+        ("\\rightarrow", "->"),
+        ("\\cdot", "*"),
+        ("\\phi", "∅"),
         ("\\times", "*"),
         ("\\varnothing", ""),
         ("**", ""),
@@ -208,6 +214,15 @@ mod tests {
         assert_ne!(keys("A", Kind::Code), keys("a", Kind::Code));
         assert_eq!(keys("m[i, j], x", Kind::Code), "m[i,j] x");
         assert_eq!(keys("'-5", Kind::Code), "-5");
+    }
+
+    #[test]
+    fn signs_may_be_written_in_tex() {
+        assert_eq!(keys(r"$\top$", Kind::Code), "UNDEF");
+        assert_eq!(keys(r"$\bot$", Kind::Code), "NAC");
+        assert_eq!(keys(r"$b \cdot a$", Kind::Code), "a*b");
+        assert_eq!(keys(r"$B_3 \rightarrow B_2$", Kind::Numbered), "3->2");
+        assert_eq!(keys(r"$\phi$, Φ", Kind::Code), "");
     }
 
     #[test]
