@@ -151,7 +151,8 @@ const TOPICS: &[Topic] = &[
         answer: Answer::Table(TableName::Dag),
         task: "Build the block's DAG. Call the nodes n1, n2 and so on as you make them, a left operand before a \
             right one. For each, give its label, its children, and the names that have its value at the end. A \
-            leaf's label is a constant, or a name's first value as in `b0`. A load is `=[]`, and a store `[]=`.",
+            leaf's label is a constant, or a name's first value as in `b0`. A load is `=[]`, and a store `[]=`. \
+            Use no algebra: `a + b` and `b + a` are two nodes.",
     },
     Topic {
         name: "ssa",

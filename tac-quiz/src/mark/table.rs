@@ -265,6 +265,9 @@ impl<'a> Comparison<'a> {
             wanted.retain(|member| lacks(&generated, member));
             given.retain(|member| lacks(&generated, member));
         }
+        if self.key.name == TableName::Dag && title == "Names" {
+            given.retain(|member| !self.stays_at_leaf(member, row, column));
+        }
         let missing = wanted.iter().find(|member| lacks(&given, member));
         let extra = given.iter().find(|member| lacks(&wanted, member));
 
@@ -285,6 +288,10 @@ impl<'a> Comparison<'a> {
             shown(&given_row[column]),
             shown(&wanted_row[column])
         );
+        // The label `-` has no members either, but it is an operator.
+        if self.key.name == TableName::Dag && title == "Label" && given_row[column].is_empty() {
+            return Some(vec![what]);
+        }
         let Some(member) = missing.or(extra) else {
             let is_in_order = given
                 .iter()
@@ -311,6 +318,21 @@ impl<'a> Comparison<'a> {
             is_missing: missing.is_some(),
         };
         Some(vec![what, mistake.reason()])
+    }
+
+    /// A name that is never assigned ends with its first value, so it may stand at its leaf in the column `names`.
+    fn stays_at_leaf(&self, name: &Member, row: usize, names: usize) -> bool {
+        let has = |row: &[String], column: usize, key: &str| {
+            let members = self.members(row, column);
+            members.iter().any(|member| member.key == key)
+        };
+        let rows = &self.grid.rows;
+        let mut titles = self.grid.columns.iter().map(|(title, _)| title.as_str());
+        let Some(label) = titles.position(|title| title == "Label") else {
+            return false;
+        };
+        has(&rows[row], label, &format!("{}0", name.key))
+            && !rows.iter().any(|other| has(other, names, &name.key))
     }
 
     /// Any colouring will do, if no two neighbours share a colour and it has no more colours than the key.
