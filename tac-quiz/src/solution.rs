@@ -9,6 +9,8 @@ use crate::topics::{Answer, Topic, UNROLL};
 const MOST_ROUNDS: usize = 6;
 /// The task asks for so many turns in one. Left to itself, the pass writes a short loop out in full.
 const TURNS_IN_ONE: u32 = 4;
+/// The passes that see through a disguise such as `k = 2; y = k * x`.
+const SIMPLIFIERS: [&str; 2] = ["const-prop", "algebra"];
 
 pub(crate) struct Solution {
     pub program: Program,
@@ -53,6 +55,27 @@ impl Solution {
         }
         Ok(once)
     }
+
+    /// The changes that the topic's pass would still make in an answer.
+    pub(crate) fn left_in(&self, topic: &Topic, answer: &Program) -> Result<Vec<Note>, Fault> {
+        let in_sight = Self::new(topic, answer)?.changes;
+        // `t = g + 0` only hides a copy. But simplifying may bring new work to light, in the key as well.
+        let mut hidden = left_when_simplified(topic, answer)?;
+        let in_key = left_when_simplified(topic, &self.program)?;
+        hidden.truncate(hidden.len().saturating_sub(in_key.len()));
+        if hidden.len() > in_sight.len() {
+            return Ok(hidden);
+        }
+        Ok(in_sight)
+    }
+}
+
+fn left_when_simplified(topic: &Topic, program: &Program) -> Result<Vec<Note>, Fault> {
+    let mut passes = SIMPLIFIERS.to_vec();
+    passes.retain(|&pass| pass != topic.name);
+    let mut program = program.clone();
+    Plan::passes(&passes)?.run(&mut program, &mut Journal::default())?;
+    Ok(Solution::new(topic, &program)?.changes)
 }
 
 /// Runs the topic's pass, or `-O2`, and gives its notes.

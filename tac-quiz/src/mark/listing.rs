@@ -210,8 +210,8 @@ impl ListingKey {
         let measure = self.exercise.topic.measure();
         if self.solution.is_finished && measure != Measure::Steps {
             let all = self.solution.changes.len();
-            let left = Solution::new(self.exercise.topic, &answer.program)
-                .map_or(self.solution.changes.clone(), |more| more.changes);
+            let left = self.solution.left_in(self.exercise.topic, &answer.program);
+            let left = left.unwrap_or_else(|_| self.solution.changes.clone());
             let made = all.saturating_sub(left.len());
             share = made as f64 / all as f64;
             if measure == Measure::Both {
