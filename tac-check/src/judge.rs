@@ -9,6 +9,7 @@ use crate::difference::{Alike, Difference};
 use crate::numbers::{MODEST, magnitude, numbers};
 use crate::pair::{AFTER, BEFORE, Pair};
 use crate::rounding::{NUDGES, differ_only_in_floats, is_extreme, nearly, nudged};
+use crate::untyped::Untyped;
 
 const MEMORY_MEBIBYTES: usize = 256;
 /// To set up or report one variable or cell costs about as much as this many steps.
@@ -69,6 +70,7 @@ pub(crate) struct Judge<'a> {
     executables: [Executable<'a>; 2],
     /// BEFORE without the guards of `--assume`, if it has any.
     unguarded: Option<Executable<'a>>,
+    untyped: Option<Untyped<'a>>,
     /// Copies of the programs that round differently, made when they are first needed.
     nudged: OnceCell<Vec<[Program; 2]>>,
     has_floats: bool,
@@ -96,6 +98,7 @@ impl<'a> Judge<'a> {
             pair,
             unguarded,
             executables: [before?, after?],
+            untyped: Untyped::new(pair, probes(pair))?,
             nudged: OnceCell::new(),
             has_floats,
             nearly: nearly(has_singles),
@@ -163,7 +166,7 @@ impl<'a> Judge<'a> {
         let breaks_condition = self.is_breach(inputs, &before);
         let steps_of_after = if breaks_condition { 0 } else { steps };
         let after = self.run(&self.executables[AFTER], inputs, steps_of_after);
-        let outcomes = [before, after];
+        let mut outcomes = [before, after];
         let is_ruled_out = assume.no_overflow && breaks_no_overflow(inputs, &outcomes);
 
         let mut difference = Difference::between(self.pair, &outcomes, |a, b| a == b);
@@ -181,6 +184,12 @@ impl<'a> Judge<'a> {
             if difference.is_none() {
                 excuse = Some(Excuse::Rounding);
             }
+        }
+        if difference.is_some()
+            && let Some(agreeing) = self.agreement_without_types(inputs, steps, assume)
+        {
+            difference = None;
+            outcomes = agreeing;
         }
 
         let breaks_fast_math = assume.fast_math && has_extreme_float(inputs);
@@ -207,6 +216,25 @@ impl<'a> Judge<'a> {
             is_ruled_out,
             breaks_condition,
         }
+    }
+
+    /// The runs in which unnamed memory keeps the floats that it is given, if they show no difference.
+    fn agreement_without_types(
+        &self,
+        inputs: &Inputs,
+        steps: u64,
+        assume: Assumptions,
+    ) -> Option<[Outcome; 2]> {
+        let untyped = self.untyped.as_ref()?;
+        let mut outcomes =
+            [BEFORE, AFTER].map(|side| self.run(&untyped.executables[side], inputs, steps));
+        untyped.settle_types(&mut outcomes);
+        let mut alike: Alike = |a, b| a == b;
+        if assume.fast_math {
+            alike = self.nearly;
+        }
+        let difference = Difference::between(self.pair, &outcomes, alike);
+        difference.is_none().then_some(outcomes)
     }
 
     /// `--fast-math` reads `i * j / 2.5` as a product of real numbers, which does not wrap where `i * j` does.

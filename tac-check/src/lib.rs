@@ -54,6 +54,7 @@ mod symbolic;
 #[cfg(test)]
 mod testing;
 mod tries;
+mod untyped;
 mod verdicts;
 mod words;
 

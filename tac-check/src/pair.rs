@@ -193,8 +193,35 @@ impl Pair {
             return cells == ty.pointee()
                 || (cells == Some(Type::FLOAT) && *target == self.outside);
         }
-        let holds_floats = cells.is_some_and(Type::is_float);
-        !holds_floats || !self.is_argument(pointer)
+        if cells.is_some_and(Type::is_float) {
+            return !self.is_argument(pointer);
+        }
+        // No variable or array of integers can be a record that has a float.
+        self.is_unnamed(target) || !self.leads_to_a_float_field(pointer)
+    }
+
+    fn is_unnamed(&self, name: &Name) -> bool {
+        *name == self.outside || self.outside_integers.as_ref() == Some(name)
+    }
+
+    fn leads_to_a_float_field(&self, pointer: &Name) -> bool {
+        let global = self.globals.get(pointer).map(Global::info);
+        let info = self.formal_by_value(pointer).or(global);
+        let Some(name) = info.and_then(|info| info.record.as_ref()) else {
+            return false;
+        };
+        let record = self.programs[BEFORE].header.record(name);
+        record.is_some_and(|record| record.fields.iter().any(|field| field.ty.is_float()))
+    }
+
+    /// The formal that gets a copy of an argument.
+    fn formal_by_value(&self, argument: &Name) -> Option<&VarInfo> {
+        let subject = self.subject.as_ref()?;
+        let index = subject.arguments.iter().position(|name| name == argument)?;
+        let mut procs = self.programs[BEFORE].procs.iter();
+        let callee = procs.find(|proc| proc.name == subject.names[BEFORE])?;
+        let formal = &callee.vars[callee.params[index]];
+        (!subject.references.contains(argument)).then_some(formal)
     }
 
     fn is_argument(&self, name: &Name) -> bool {

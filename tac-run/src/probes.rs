@@ -17,6 +17,8 @@ pub struct Probes {
     pub blank_reads: bool,
     /// The scalars that an input's address may name. A name that the program lacks becomes an array.
     pub addressed: Vec<Name>,
+    /// The global arrays whose cells take each value as it comes, as those of the heap do. No statement may name one.
+    pub untyped: Vec<Name>,
     /// Let missing code reach this much, carry out the input's effects, and record what each of its runs sees.
     pub missing_code: Option<Reach>,
     /// Stop with [`Limit::Endless`](crate::Limit::Endless) when the run comes back to a state that it has been in.

@@ -72,9 +72,11 @@ impl Storage {
         for (name, info) in globals(program, probes) {
             let slot = Slot::fixed(storage.fixed.len());
             storage.fixed.push(Holds::of(&info).convert(Value::Int(0)));
-            storage
-                .globals
-                .insert(name.clone(), home(slot, &info, in_memory.contains(name)));
+            let mut global = home(slot, &info, in_memory.contains(name));
+            if probes.untyped.contains(name) {
+                global.holds = Holds::Anything;
+            }
+            storage.globals.insert(name.clone(), global);
             if let Some(bounds) = bounds(&program.header, &info) {
                 storage.bounds.insert(name.clone(), bounds);
             }
