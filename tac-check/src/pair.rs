@@ -189,7 +189,7 @@ impl Pair {
         if let Some(ty) = type_of(pointer)
             && ty.points_to_floats()
         {
-            // The memory without a name has doubles for floats of either width.
+            // Where pointers to floats of both widths share the memory without a name, it has doubles.
             return cells == ty.pointee()
                 || (cells == Some(Type::FLOAT) && *target == self.outside);
         }
@@ -281,6 +281,52 @@ impl Pair {
         self.pointers.insert(pointer);
         self.targets = self.find_targets();
         self.align();
+    }
+
+    /// Gives unnamed memory cells of 32 bits, if every pointer that may lead there is declared so.
+    pub(crate) fn narrow_unnamed_memory(&mut self) {
+        let mut names = vec![self.outside.clone()];
+        names.extend(self.outside_integers.clone());
+        for name in names {
+            let Some(ty) = self.narrow_cells_of(&name) else {
+                continue;
+            };
+            for program in &mut self.programs {
+                if let Some(var) = program.header.globals.get(&name) {
+                    program.header.globals[var].ty = ty;
+                }
+            }
+            self.list_globals();
+        }
+    }
+
+    fn narrow_cells_of(&self, memory: &Name) -> Option<Type> {
+        let holds_floats = self.globals.get(memory)?.info().ty.is_float();
+        let narrow = if holds_floats {
+            Type::FLOAT32
+        } else {
+            Type::INT32
+        };
+        let mut declared = Vec::new();
+        for pointer in &self.pointers {
+            if self.may_point_to(pointer, memory) {
+                declared.push(self.declared_cells(pointer));
+            }
+        }
+        let are_all_narrow = declared.iter().all(|&cells| cells == Some(narrow));
+        (are_all_narrow && !declared.is_empty()).then_some(narrow)
+    }
+
+    /// The type of the cells that a pointer leads to, if the listing states it.
+    fn declared_cells(&self, pointer: &Name) -> Option<Type> {
+        let ty = self.globals.get(pointer)?.info().ty;
+        let subject = self.subject.as_ref();
+        let is_reference = subject.is_some_and(|subject| subject.references.contains(pointer));
+        // The argument for an integer by `ref` has the formal's own type.
+        if is_reference && !ty.points_to_floats() {
+            return Some(ty);
+        }
+        ty.pointee()
     }
 
     fn declare_outside(&mut self, name: Name, ty: Type) {

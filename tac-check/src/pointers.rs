@@ -36,6 +36,7 @@ pub(crate) fn find_pointers(pair: &mut Pair) {
     {
         pair.add_pointer(pointer);
     }
+    pair.narrow_unnamed_memory();
     pair.may_lack_a_pointer = is_an_input_copied_to_a_base(pair);
 }
 

@@ -3,7 +3,7 @@
 //! A pointer that is not declared as one to floats leads to unnamed cells of integers, so `p->w = 1.5` stores 1 there.
 //! But the caller's record has a float in that cell. A difference that comes only from the lost fraction is none.
 
-use tac_ir::{Fault, Name};
+use tac_ir::{Fault, Name, Type};
 use tac_run::{Datum, Executable, Outcome, Probes};
 
 use crate::pair::{AFTER, BEFORE, Pair};
@@ -25,7 +25,8 @@ impl<'a> Untyped<'a> {
         pair.visit(&mut |proc, stmt| {
             has_floats |= stmt.args.iter().any(|&arg| proc.type_of(arg).is_float());
         });
-        if !has_floats {
+        // Cells of 32 bits have been declared to be integers.
+        if !has_floats || pair.globals[memory].info().ty == Type::INT32 {
             return Ok(None);
         }
         probes.untyped = vec![memory.clone()];
