@@ -7,6 +7,7 @@ use tac_ir::Kind;
 use tac_run::{Datum, End, Limit, Outcome, Place, Sight};
 
 use crate::pair::{AFTER, BEFORE, Pair};
+use crate::words::count_of;
 
 /// Where two runs part.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,8 @@ pub(crate) enum Site {
     Call(String),
     /// The program of this index comes back to the same state, where the other goes on.
     Endless(usize),
+    /// AFTER's procedure reads only this many values, and leaves its caller one that BEFORE's reads.
+    Input(usize),
 }
 
 impl Site {
@@ -34,6 +37,7 @@ impl Site {
             Self::Final(_) => "state",
             Self::Call(_) => "call",
             Self::Endless(_) => "endless",
+            Self::Input(_) => "input",
         }
     }
 }
@@ -53,6 +57,9 @@ impl fmt::Display for Site {
                 f.write_str("BEFORE never ends, on an input where AFTER goes on")
             }
             Self::Endless(_) => f.write_str("AFTER never ends: it comes back to the same state"),
+            Self::Input(_) => {
+                f.write_str("AFTER reads less of the input, so its caller reads other values")
+            }
         }
     }
 }
@@ -165,11 +172,28 @@ impl Difference {
             (end, _) if !end.is_normal() => return None,
             (_, end) if !end.is_normal() => stops_short(outcomes, AFTER, Site::Exit)?,
             (one, other) if !alike(&ending(one), &ending(other)) => Site::Exit,
-            _ => return Self::in_state(pair, outcomes, alike),
+            _ => {
+                return Self::in_state(pair, outcomes, alike)
+                    .or_else(|| Self::in_input(pair, outcomes));
+            }
         };
         Some(Self {
             site,
             results: [before, after].map(|outcome| ending(&outcome.end)),
+        })
+    }
+
+    /// A caller goes on reading where its callee has stopped. An AFTER that reads more shows as a trap.
+    fn in_input(pair: &Pair, outcomes: &[Outcome; 2]) -> Option<Self> {
+        let counts = outcomes.each_ref().map(|outcome| outcome.values_read);
+        let has_result = pair.programs[BEFORE].main()?.result.is_some();
+        let has_halted = has_result && outcomes[BEFORE].end == End::Finished;
+        if !pair.compares_reading() || has_halted || counts[BEFORE] <= counts[AFTER] {
+            return None;
+        }
+        Some(Self {
+            site: Site::Input(counts[AFTER]),
+            results: counts.map(|count| format!("reads {}", count_of(count as u64, "value"))),
         })
     }
 

@@ -80,6 +80,8 @@ pub(crate) struct Pair {
     pub rank: usize,
     /// Whether `tac-run` has to be told the live names, to show what is compared here.
     pub changes_live_out: bool,
+    /// Whether either program reads from the input.
+    reads: bool,
 }
 
 impl Pair {
@@ -107,10 +109,14 @@ impl Pair {
             rank: 1,
             changes_live_out: before.header.live_out_given
                 || after.header.live_out != before.header.live_out,
+            reads: false,
         };
         let mut rank = 1;
         pair.visit(&mut |_, stmt| rank = rank.max(most_subscripts(stmt)));
         pair.rank = rank;
+        let mut reads = false;
+        pair.visit(&mut |_, stmt| reads |= matches!(stmt.op, Op::Read | Op::ReadLine));
+        pair.reads = reads;
         pair.align();
         pair.outside = pair.unused_name("memory");
         pair
@@ -139,6 +145,11 @@ impl Pair {
             .iter()
             .map(|&param| main.vars[param].ty)
             .collect()
+    }
+
+    /// Whether it matters how much of the input is read, as it does to the caller of a procedure.
+    pub(crate) fn compares_reading(&self) -> bool {
+        self.subject.is_some() && self.reads
     }
 
     pub(crate) fn live_out(&self) -> &BTreeSet<Name> {

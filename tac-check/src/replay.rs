@@ -14,12 +14,17 @@ pub(crate) fn difference(pair: &Pair, inputs: &Inputs, site: &Site, steps: u64) 
         Site::Final(place) if pair.changes_live_out && pair.subject.is_none() => {
             format!(" --state --live-out {}", live_names(pair, &place.name))
         }
-        Site::Final(_) | Site::Exit => " --state".into(),
+        Site::Final(_) | Site::Exit | Site::Input(_) => " --state".into(),
         Site::Call(_) => " --show-calls".into(),
         Site::Endless(_) => format!(" --max-steps {}", steps.saturating_mul(2).max(1000)),
     };
     let shows_calls = matches!(site, Site::Call(_));
-    format!("tac-run{flags}{}", arguments(pair, inputs, shows_calls))
+    let mut inputs = inputs.clone();
+    // Given only what AFTER reads, BEFORE runs out of input.
+    if let Site::Input(count) = site {
+        inputs.values.truncate(*count);
+    }
+    format!("tac-run{flags}{}", arguments(pair, &inputs, shows_calls))
 }
 
 /// The command under which one program ends, and the other reaches the limit.

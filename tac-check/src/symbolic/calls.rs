@@ -274,6 +274,11 @@ impl<'a> Executor<'a> {
             && !proc.is_main();
         let fails = self.terms.bool(must_return_a_value && value.is_none());
         state.trap_if(self.terms, fails);
+        // The caller of a procedure that is compared sees how far it has read, as if that were printed.
+        if proc.is_main() && self.pair.compares_reading() {
+            let position = Symbolic::number(self.terms, state.values_read);
+            state.output.push(self.terms, position);
+        }
         state.result = match value {
             Some(value) => holds.fit(self.terms, value),
             // A program that just ends differs from one that returns 0.
