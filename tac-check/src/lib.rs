@@ -7,7 +7,7 @@
 //! 2. `pair` and `pointers` make two programs comparable. `coverage` says what running them would miss, and `sameness`
 //!    whether they differ only in names.
 //! 3. `search` tries the inputs of `sample` and `lines`, which `repair` and `stretch` adapt. `judge` runs both programs on each,
-//!    `difference` compares the runs, and `rounding` tells rounding errors from real differences.
+//!    `difference` compares the runs, `rounding` tells rounding errors from real differences, and `untyped` lost fractions.
 //! 4. `symbolic` turns the programs into a `formula` for Z3. `prove` tries a `bounded` proof and one by `induction`.
 //!    `model` turns Z3's answer into an input for the judge.
 //! 5. `shrink` makes a counterexample simple. `verdicts` and `counterexample` fill in the `report`, with a command to
