@@ -212,7 +212,7 @@ impl Subject {
                         details,
                     })?;
                 }
-                self.compare_runs(&changed, &|| self.gets_closed_form(pipeline))
+                self.compare_runs(&changed, &|pass| self.is_changed_by(pass, pipeline))
                     .map(|()| true)
             }
             Err(Error::Failed(message)) if self.may_refuse(pipeline, &message) => Ok(false),
@@ -223,8 +223,8 @@ impl Subject {
         }
     }
 
-    /// Whether `closed-form` changes anything on the way through a pipeline. A level in parts counts as the level.
-    fn gets_closed_form(&self, pipeline: &str) -> bool {
+    /// Whether a pass changes anything on the way through a pipeline. A level in parts counts as the level.
+    fn is_changed_by(&self, pass: &str, pipeline: &str) -> bool {
         let pipeline = pipeline.split(IN_PARTS_OF).next().unwrap_or(pipeline);
         let pipeline = pipeline.replace(" --steps", "");
         let tools: Vec<_> = pipeline.split(" | ").collect();
@@ -234,7 +234,7 @@ impl Subject {
             }
             let with_steps = tools[..=index].join(" | ") + " --steps";
             if let Ok(Some(changed)) = apply(&with_steps, &self.program)
-                && changed.steps.iter().any(|step| step.pass == "closed-form")
+                && changed.steps.iter().any(|step| step.pass == pass)
             {
                 return true;
             }
@@ -266,14 +266,14 @@ impl Subject {
 
     /// Checks that a program does on each input what the subject did.
     pub fn compare(&self, changed: &Program) -> Result<(), Failure> {
-        self.compare_runs(changed, &|| false)
+        self.compare_runs(changed, &|_| false)
     }
 
-    /// `skips_iterations` says whether the change has put a formula in the place of a loop.
+    /// `has_fired` says whether a pass had a part in the change.
     fn compare_runs(
         &self,
         changed: &Program,
-        skips_iterations: &dyn Fn() -> bool,
+        has_fired: &dyn Fn(&str) -> bool,
     ) -> Result<(), Failure> {
         let executable = self.executable(changed).map_err(|details| Failure {
             kind: "it cannot run",
@@ -298,7 +298,15 @@ impl Subject {
             if ran_out_of_steps
                 && !is_cut_short(&after)
                 && after.output.starts_with(&before.output)
-                && skips_iterations()
+                && has_fired("closed-form")
+            {
+                continue;
+            }
+            // A fused loop comes at once to a trap that the original has only behind a very long first loop.
+            if ran_out_of_steps
+                && matches!(after.end, End::Trapped(_))
+                && after.output == before.output
+                && has_fired("fuse")
             {
                 continue;
             }
