@@ -1,20 +1,28 @@
 //! Spells out the conversions that the IR does not make by itself. They follow C's rules.
 //!
 //! ```text
-//! int32 a;  int64 w;  string s, t
+//! int32 a;  int64 w;  string s, t;  float x;  int f();
 //! a = a + w          =>    t1 = a;  t2 = t1 + w;  a = t2
 //! if s < t goto L    =>    t3 = strcmp s, t;  if t3 < 0 goto L
+//! x = f()            =>    t4 = f();  x = t4
 //! ```
 
 use rustc_hash::FxHashMap;
-use tac_ir::{Edits, Header, Kind, Op, Operand, Proc, Stmt, Type, Value, Var};
+use tac_ir::{Edits, Header, Holds, Kind, Name, Op, Operand, Proc, Stmt, Type, Value, Var};
 
-/// `cell_types` has the pointers whose stores convert, since the heap does not.
-pub(super) fn spell_out(header: &Header, proc: &mut Proc, cell_types: &FxHashMap<Var, Type>) {
+/// `cell_types` has the pointers whose stores convert, since the heap does not. `result_types` has what the prototypes
+/// say of undefined procedures, since the IR takes such a result to have the type of the variable that gets it.
+pub(super) fn spell_out(
+    header: &Header,
+    proc: &mut Proc,
+    cell_types: &FxHashMap<Var, Type>,
+    result_types: &FxHashMap<Name, Type>,
+) {
     let mut converter = Converter {
         header,
         proc,
         cell_types,
+        result_types,
         edits: Edits::new(header, proc, false),
     };
     for (at, stmt) in proc.code.iter().enumerate() {
@@ -62,6 +70,7 @@ struct Converter<'a> {
     header: &'a Header,
     proc: &'a Proc,
     cell_types: &'a FxHashMap<Var, Type>,
+    result_types: &'a FxHashMap<Name, Type>,
     edits: Edits<'a>,
 }
 
@@ -88,10 +97,26 @@ impl Converter<'_> {
             code.push(stmt);
         } else if computes {
             self.operation(stmt, op, code);
+        } else if let Some(ty) = self.other_result_type(&stmt) {
+            self.assign_through(ty, stmt, code);
         } else {
             self.convert_stored_value(&mut stmt, code);
             code.push(stmt);
         }
+    }
+
+    /// The type that a call gives by its prototype, if the assignment of the result converts it.
+    fn other_result_type(&self, stmt: &Stmt) -> Option<Type> {
+        let ty = *self.result_types.get(stmt.callee()?)?;
+        let dest = &self.proc.vars[stmt.dest?];
+        (Holds::of(dest) != Holds::of_type(ty)).then_some(ty)
+    }
+
+    /// Has a statement give its result to a temporary of this type, and copies that to the destination.
+    fn assign_through(&mut self, ty: Type, mut stmt: Stmt, code: &mut Vec<Stmt>) {
+        let exact = self.edits.temporary(ty);
+        let dest = stmt.dest.replace(exact).expect("it has a result");
+        code.extend([stmt, Stmt::copy(dest, exact)]);
     }
 
     fn orders_strings(&self, op: Op, operands: &[Operand]) -> bool {
@@ -127,12 +152,11 @@ impl Converter<'_> {
                 *arg = self.converted(*arg, ty, code);
             }
         }
-        let Some(dest) = result.filter(|_| result_type != Some(ty)) else {
-            return code.push(stmt);
-        };
-        let exact = self.edits.temporary(ty);
-        stmt.dest = Some(exact);
-        code.extend([stmt, Stmt::copy(dest, exact)]);
+        if result_type.is_some_and(|result_type| result_type != ty) {
+            self.assign_through(ty, stmt, code);
+        } else {
+            code.push(stmt);
+        }
     }
 
     /// The widest float among the operands, or else the widest integer. If they are all small constants, the result decides.

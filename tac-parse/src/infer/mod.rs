@@ -83,8 +83,13 @@ pub(crate) fn apply(
         versions.separate(&program.header, proc, split);
     }
     if !conclusions.is_all_integers {
+        let mut result_types = stated.prototypes.clone();
+        for defined in &program.procs {
+            result_types.remove(&defined.name);
+        }
         for (index, proc) in program.procs.iter_mut().enumerate() {
-            conversions::spell_out(&program.header, proc, &conclusions.cell_types(index));
+            let cell_types = conclusions.cell_types(index);
+            conversions::spell_out(&program.header, proc, &cell_types, &result_types);
         }
     }
     rename_hiding_names(program, source, diagnostics);
