@@ -160,6 +160,8 @@ pub(super) struct Table<'a> {
     /// The last fields of the rows that give a value, and of those among them that compute an array's address.
     pub results: FxHashSet<&'a str>,
     pub addresses: FxHashSet<&'a str>,
+    /// The operands of all rows but the calls.
+    pub operands: FxHashSet<&'a str>,
     /// The procedures that rows open.
     pub procedures: FxHashSet<&'a str>,
     /// The words for types that the rows compute with, so that they are variables.
@@ -196,6 +198,9 @@ impl<'a> Table<'a> {
             table.labels.extend(row.label.into_iter().chain(own_row));
             if matches!(class, Class::Proc | Class::BeginProc) {
                 table.procedures.extend(&operands);
+            }
+            if class != Class::Call {
+                table.operands.extend(&operands);
             }
             if computes(class) || assigns(class) {
                 let is_type = |word: &&str| {

@@ -5,7 +5,7 @@
 //!                             (=, t1, _, x)
 //! ```
 //!
-//! Some courses put the result first. So a reader takes a temporary's name for the callee only if the row has no other.
+//! Some courses put the result first. So a reader may take a temporary's name for the result, if the row has another.
 
 use tac_ir::{Edits, Header, Proc, Stmt, is_temporary};
 

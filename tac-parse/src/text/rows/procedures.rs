@@ -122,15 +122,7 @@ impl<'a> Reader<'a, '_> {
             let value = self.field(call)?;
             return self.with_result(value, dest.first(), triple).map(Some);
         }
-        let is_defined = |field: &&str| {
-            self.table.procedures.contains(field) || self.table.labels.contains(field)
-        };
-        let is_plain_name = |field: &&str| is_name(field) && !is_temporary(field);
-        let callee = operands
-            .iter()
-            .position(is_defined)
-            .or(operands.iter().position(is_plain_name));
-        let Some(mut at) = callee.or(operands.iter().position(|field| is_name(field))) else {
+        let Some(mut at) = self.find_callee(&operands) else {
             return Ok(None);
         };
         // `callr, x, f, a` has its result first.
@@ -156,6 +148,30 @@ impl<'a> Reader<'a, '_> {
 
         let value = self.add(value);
         self.with_result(value, dest, triple).map(Some)
+    }
+
+    /// Which operand of a call is its callee. Some compilers put the result before it, and some behind.
+    fn find_callee(&self, operands: &[&'a str]) -> Option<usize> {
+        let is_defined = |field: &&str| {
+            self.table.procedures.contains(field) || self.table.labels.contains(field)
+        };
+        if let Some(at) = operands.iter().position(is_defined) {
+            return Some(at);
+        }
+        let is_plain_name = |field: &&str| is_name(field) && !is_temporary(field);
+        let Some(first) = operands.iter().position(is_plain_name) else {
+            return operands.iter().position(|field| is_name(field));
+        };
+        // In `(call, x, f, 0)`, a variable `x` takes the result of the name before the count.
+        let is_variable = |field: &str| self.table.operands.contains(field);
+        if is_variable(operands[first]) {
+            for (at, pair) in operands.windows(2).enumerate() {
+                if is_name(pair[0]) && !is_variable(pair[0]) && fields::number(pair[1]).is_some() {
+                    return Some(at);
+                }
+            }
+        }
+        Some(first)
     }
 
     /// A call, with the place that takes its result if there is one.
