@@ -7,10 +7,12 @@
 //! Each argument is an input of the new main. That of a formal by `ref` or by `name` holds an address, so two of them
 //! can be one variable.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
+use tac_blocks::Cfg;
+use tac_dom::Dominators;
 use tac_ir::{
     Actual, Dialect, Fault, Kind, Mode, Name, Op, Operand, Proc, Program, Scope, Series, Stmt,
     Type, VarInfo, Vars, is_temporary,
@@ -63,20 +65,7 @@ impl Call {
         if !header.meaning().main_is_top_level && !header.meaning().memory_is_checked {
             header.origin = Some(Dialect::Plain);
         }
-        let globals = &program.header.globals;
-        let mut live = Vec::new();
-        for var in globals.iter() {
-            let name = globals.name(var);
-            let is_live = if header.live_out_given {
-                header.live_out.contains(name)
-            } else {
-                !is_temporary(name) && globals[var].kind != Kind::Register
-            };
-            if is_live {
-                live.push(name.clone());
-            }
-        }
-        header.live_out = live.into_iter().collect();
+        header.live_out = live_globals(program);
 
         let mut procs = program.procs.clone();
         procs.retain(|proc| !proc.is_main());
@@ -116,6 +105,37 @@ impl Call {
         }
         Ok(callee)
     }
+}
+
+/// The globals that matter to whoever calls a procedure. A temporary does only if it carries a value into some procedure.
+fn live_globals(program: &Program) -> BTreeSet<Name> {
+    let header = &program.header;
+    let mut live = BTreeSet::new();
+    let mut temporaries = BTreeSet::new();
+    for var in header.globals.iter() {
+        let name = header.globals.name(var);
+        if header.live_out_given {
+            live.extend(header.live_out.get(name).cloned());
+        } else if is_temporary(name) {
+            temporaries.insert(name);
+        } else if header.globals[var].kind != Kind::Register {
+            live.insert(name.clone());
+        }
+    }
+    if temporaries.is_empty() {
+        return live;
+    }
+    for proc in program.procs.iter().filter(|proc| !proc.is_main()) {
+        let cfg = Cfg::new(proc);
+        let dominators = Dominators::new(&cfg, cfg.entry());
+        for var in tac_flow::read_by_name_before_set(proc, &cfg, &dominators) {
+            let name = proc.vars.name(var);
+            if proc.vars[var].scope == Scope::Global && temporaries.contains(name) {
+                live.insert(name.clone());
+            }
+        }
+    }
+    live
 }
 
 fn check_names(names: &[Name], callee: &Proc, program: &Program) -> Result<(), Fault> {
