@@ -1,7 +1,7 @@
 //! Warns of a temporary that is read and never set, which is most often a typing mistake.
 
 use rustc_hash::FxHashSet;
-use tac_ir::{Kind, Proc, Var, is_temporary};
+use tac_ir::{Kind, Proc, Scope, Var, is_temporary};
 
 use super::conclusions::Conclusions;
 use crate::diagnostics::Diagnostics;
@@ -51,7 +51,7 @@ fn report(
         diagnostics
             .error(place, format!("the temporary `{name}` is never set"))
             .help(format!("did you mean `{meant}`? Names keep their case"));
-    } else if proc.is_main() {
+    } else if proc.is_main() || proc.vars[var].scope == Scope::Global {
         let message = format!("the temporary `{name}` is never set, so it counts as an input");
         diagnostics.warning(place, message);
     } else {
