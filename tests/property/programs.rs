@@ -54,14 +54,16 @@ pub fn apply(pipeline: &str, program: &Program) -> Result<Option<Program>, Error
         && !passes.contains(' ')
     {
         let passes: Vec<_> = passes.split(',').collect();
-        return verified(Plan::passes(&passes), program);
+        return verified(Plan::passes(&passes), Journal::default(), program);
     }
     if let Some((level, size)) = pipeline.split_once(IN_PARTS_OF) {
+        let journal = Journal::new(false, size.ends_with(" --steps"));
+        let size = size.trim_end_matches(" --steps");
         let mut plan = Plan::level(level.trim_start_matches("tac-opt -O"));
         if let Ok(plan) = &mut plan {
             plan.part_size = size.parse().expect("a part's size");
         }
-        return verified(plan, program);
+        return verified(plan, journal, program);
     }
     let before = json(program);
     let after = pipeline::run(pipeline, &before)?;
@@ -72,13 +74,21 @@ pub fn apply(pipeline: &str, program: &Program) -> Result<Option<Program>, Error
 }
 
 /// Runs a plan with the verifier after each pass.
-fn verified(plan: Result<Plan, Fault>, program: &Program) -> Result<Option<Program>, Error> {
+fn verified(
+    plan: Result<Plan, Fault>,
+    mut journal: Journal,
+    program: &Program,
+) -> Result<Option<Program>, Error> {
     let mut plan = plan.expect("the tests name real passes and levels");
     plan.verify = true;
     let mut program = program.clone();
-    let run = AssertUnwindSafe(|| plan.run(&mut program, &mut Journal::default()));
+    journal.open(&mut program);
+    let run = AssertUnwindSafe(|| plan.run(&mut program, &mut journal));
     match catch_unwind(run) {
-        Ok(Ok(true)) => Ok(Some(program)),
+        Ok(Ok(true)) => {
+            journal.close(&mut program);
+            Ok(Some(program))
+        }
         Ok(Ok(false)) => Ok(None),
         Ok(Err(fault)) => Err(Error::Broke(format!("tac-opt: {fault}"))),
         Err(_) => Err(Error::Broke("tac-opt: it panicked".into())),
@@ -95,7 +105,7 @@ fn a_level_gives_the_same_with_the_verifier_as_it_ships() {
         let round = seed / Flavour::MIXTURE.len() as u64;
         let level = ["1", "2", "3", "s"][(round + seed) as usize % 4];
         let results = [
-            verified(Plan::level(level), &program),
+            verified(Plan::level(level), Journal::default(), &program),
             apply(&format!("tac-opt -O{level}"), &program),
         ];
         let [checked, shipped] = results.map(|result| match result {

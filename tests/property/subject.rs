@@ -7,7 +7,7 @@ use tac_ir::{Form, Kind, Layout, Name, Op, Program, Stmt, Vars};
 use tac_run::{Datum, End, Executable, Inputs, Limit, Limits, Outcome, Reach};
 
 use crate::pipeline::Error;
-use crate::programs::{IN_PARTS_OF, apply, json, parse};
+use crate::programs::{apply, json, parse};
 
 const RUNS: u64 = 4;
 /// A run that takes longer than this is compared as far as it got.
@@ -223,9 +223,8 @@ impl Subject {
         }
     }
 
-    /// Whether a pass changes anything on the way through a pipeline. A level in parts counts as the level.
+    /// Whether a pass changes anything on the way through a pipeline.
     fn is_changed_by(&self, pass: &str, pipeline: &str) -> bool {
-        let pipeline = pipeline.split(IN_PARTS_OF).next().unwrap_or(pipeline);
         let pipeline = pipeline.replace(" --steps", "");
         let tools: Vec<_> = pipeline.split(" | ").collect();
         for (index, tool) in tools.iter().enumerate() {
