@@ -47,7 +47,7 @@ fn main() -> ExitCode {
 }
 
 /// The test of a file, if it has runs. A case says `run: VALUES => OUTPUT`, and a program of this test's own says
-/// `try: ARGUMENTS`, with `< TEXT` for stdin.
+/// `compare: ARGUMENTS`, with `< TEXT` for stdin.
 fn file_trial(tests: &Path, path: &Path, level: &'static str) -> Option<Trial> {
     let text = String::from_utf8_lossy(&std::fs::read(path).expect("a file")).into_owned();
     let mut runs = Vec::new();
@@ -55,7 +55,7 @@ fn file_trial(tests: &Path, path: &Path, level: &'static str) -> Option<Trial> {
         let values = comment.rsplit_once("=>")?.0.replace(['\'', '"'], "");
         runs.push(Run::new(&format!("-- {values}"), ""));
     }
-    for comment in comments(&text, "try") {
+    for comment in comments(&text, "compare") {
         let (arguments, stdin) = comment.split_once(" < ").unwrap_or((comment, ""));
         runs.push(Run::new(
             arguments,

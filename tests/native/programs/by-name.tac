@@ -1,6 +1,6 @@
 // Arguments by name run again at each use, in order, and in the frame of their call.
-// try: -- 3
-// try: -- 0
+// compare: -- 3
+// compare: -- 0
 proc next() {
     global count
     count = count + 1

@@ -1,5 +1,5 @@
 // Recursion goes deeper than the usual stack of 8 MiB would allow.
-// try: -- 150000
+// compare: -- 150000
 proc down(n) {
     int a[1]
     if n == 0 goto E

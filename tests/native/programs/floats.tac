@@ -1,8 +1,8 @@
 // Floats of every size print in their shortest form. Powers of two have a nearer neighbour below than above.
-// try: -- 1125899906842624.25 0.3 1e23
-// try: -- -0.0 nan -inf
-// try: -- 5e-324 1.7976931348623157e308 9999999999999998.0
-// try: -- 0.0001 0.00009999 1e16
+// compare: -- 1125899906842624.25 0.3 1e23
+// compare: -- -0.0 nan -inf
+// compare: -- 5e-324 1.7976931348623157e308 9999999999999998.0
+// compare: -- 0.0001 0.00009999 1e16
 float a, b, c, x, y
 int n
 read a

@@ -1,12 +1,12 @@
 // The state follows addresses into the heap, whose objects are numbered as they are shown. Each misuse traps.
-// try: --set n=12
-// try: --set n=2 --set way=1
-// try: --set n=2 --set way=2
-// try: --set n=2 --set way=3
-// try: --set n=2 --set way=4
-// try: --set n=2 --set way=5
-// try: --set n=2 --set way=6
-// try: --set n=2 --set way=7
+// compare: --set n=12
+// compare: --set n=2 --set way=1
+// compare: --set n=2 --set way=2
+// compare: --set n=2 --set way=3
+// compare: --set n=2 --set way=4
+// compare: --set n=2 --set way=5
+// compare: --set n=2 --set way=6
+// compare: --set n=2 --set way=7
 // live-out: head, last, gone, row
 last = alloc 4
 fill last, 3, 2.5

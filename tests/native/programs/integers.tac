@@ -1,13 +1,13 @@
 // What C leaves undefined. The input is spelt in every way that it may be.
-// try: -- -9223372036854775808 -1
-// try: -- 9223372036854775807 64
-// try: -- −7 < 2.0\n
-// try: < +3,\r\n\n  true
-// try: -- 5 0
-// try: -- 5 1.5
-// try: < 5 9223372036854775808
-// try: < 5 0x10
-// try: -- 5
+// compare: -- -9223372036854775808 -1
+// compare: -- 9223372036854775807 64
+// compare: -- −7 < 2.0\n
+// compare: < +3,\r\n\n  true
+// compare: -- 5 0
+// compare: -- 5 1.5
+// compare: < 5 9223372036854775808
+// compare: < 5 0x10
+// compare: -- 5
 // convention: caret=power
 read a
 read b

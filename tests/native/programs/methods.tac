@@ -1,11 +1,11 @@
 // Calls through addresses convert their arguments and results, and a wild one traps.
-// try: -- 0
-// try: -- 1
-// try: -- 2
-// try: -- 3
-// try: -- 4
-// try: -- 5
-// try: -- 6
+// compare: -- 0
+// compare: -- 1
+// compare: -- 2
+// compare: -- 3
+// compare: -- 4
+// compare: -- 5
+// compare: -- 6
 table methods = half, second, stop
 proc half(float x) { return x / 2 }
 proc second(a, b) { return b[0] }

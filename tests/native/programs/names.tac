@@ -1,5 +1,5 @@
 // Names and text that C would take for something else.
-// try: --set exit=3 --set y1=4 --set größe=5
+// compare: --set exit=3 --set y1=4 --set größe=5
 proc printf(EOF, NULL, tac_add) {
     stdout = EOF + NULL
     if tac_add goto default

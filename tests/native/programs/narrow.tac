@@ -1,9 +1,9 @@
 // 32-bit numbers wrap and round at their own width.
-// try: -- -2147483648 -1 0.1 3
-// try: -- 2147483647 33 16777216 1e-45
-// try: -- 4294967301 -7 1e30 nan
-// try: -- 7 0 1e39 -0.0
-// try: < 7 3e9
+// compare: -- -2147483648 -1 0.1 3
+// compare: -- 2147483647 33 16777216 1e-45
+// compare: -- 4294967301 -7 1e30 nan
+// compare: -- 7 0 1e39 -0.0
+// compare: < 7 3e9
 // convention: caret=power
 int32 a, b, n
 float32 f, g, h

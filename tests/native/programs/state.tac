@@ -1,8 +1,8 @@
 // A fragment's inputs and its final state, with subscripts of every kind.
-// try: --set i=3 --set a[3]=7 --set m[1][2]=5 --set f=0.5
-// try: --set i=-4000000000 --set j=1 --set m[1,2]=6
-// try: --set i=1000 --set j=2
-// try: --set a=1
+// compare: --set i=3 --set a[3]=7 --set m[1][2]=5 --set f=0.5
+// compare: --set i=-4000000000 --set j=1 --set m[1,2]=6
+// compare: --set i=1000 --set j=2
+// compare: --set a=1
 float f
 a[i] = a[i]
 b[i] = a[i] + m[1, 2]

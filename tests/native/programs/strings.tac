@@ -1,9 +1,9 @@
 // Strings are code points, and words and lines may take turns in the input.
-// try: --set name=Zoë < 2 \r\nnaïve 😀\r\n1 rest of it\nlast
-// try: --set name="a\tb" -- 0 same < 7\n\nsame
-// try: < 99\nshort\n
-// try: < 0\nx\n-1\ny\nz
-// try: < 0
+// compare: --set name=Zoë < 2 \r\nnaïve 😀\r\n1 rest of it\nlast
+// compare: --set name="a\tb" -- 0 same < 7\n\nsame
+// compare: < 99\nshort\n
+// compare: < 0\nx\n-1\ny\nz
+// compare: < 0
 string name, s, t, u
 read i
 readline s

@@ -1,5 +1,5 @@
 // No statement stores an address, and yet a load gives one.
-// try:
+// compare:
 table T = one
 proc one() { return 1 }
 t = addressof T
