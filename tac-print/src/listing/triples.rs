@@ -26,6 +26,7 @@ pub(super) struct Triples<'a> {
     /// The procedures that the listing defines.
     defined: FxHashSet<&'a Name>,
     has_floats: bool,
+    has_narrow_integers: bool,
 }
 
 impl<'a> Triples<'a> {
@@ -36,6 +37,7 @@ impl<'a> Triples<'a> {
             declared: needed.top.iter().map(|(name, _)| name).collect(),
             defined: program.procs.iter().map(|proc| &proc.name).collect(),
             has_floats: program.has_floats(),
+            has_narrow_integers: has_narrow_integers(program),
         }
     }
 
@@ -159,14 +161,13 @@ impl<'a> Triples<'a> {
         !is_named_result && !self.declared.contains(name)
     }
 
-    /// Whether a triple's two operands can name a cell. A triple's value has no declaration, so a load goes
-    /// straight to its variable among floats, and where an `int` is too small.
+    /// Whether a triple's two operands can name a cell. If not, a load goes straight to its variable.
     fn cell_fits_triple(&self, proc: &Proc, stmt: &Stmt, cell: &[Operand]) -> bool {
         if Show::new(self.header, proc).field(cell).is_some() {
             return false;
         }
         if stmt.op == Op::Load {
-            cell.len() <= 2 && !self.has_floats && !self.result_exceeds_int(proc, stmt)
+            cell.len() <= 2 && !self.may_be_mistyped(proc, stmt)
         } else {
             cell.len() == 2
         }
@@ -174,11 +175,22 @@ impl<'a> Triples<'a> {
 
     /// Whether a call keeps its result field, as in `call f 0 x`. Only `x` says that missing code returns a float.
     fn call_names_result(&self, proc: &Proc, stmt: &Stmt) -> bool {
+        if stmt.is_indirect() {
+            return self.may_be_mistyped(proc, stmt);
+        }
         let Some(callee) = stmt.callee() else {
             return false;
         };
-        let is_missing = !stmt.is_indirect() && !self.defined.contains(callee);
-        is_missing && self.result_exceeds_int(proc, stmt)
+        !self.defined.contains(callee) && self.result_exceeds_int(proc, stmt)
+    }
+
+    /// Whether a value that comes through an address could lose something as a triple's value. That has no declaration,
+    /// so the reader types it by where it sees the address lead, and missing code may have led it elsewhere.
+    fn may_be_mistyped(&self, proc: &Proc, stmt: &Stmt) -> bool {
+        let is_wide = stmt
+            .dest
+            .is_some_and(|dest| proc.vars[dest].ty == Type::INT);
+        self.has_floats || (self.has_narrow_integers && is_wide)
     }
 
     /// Whether a statement assigns a variable that holds numbers which the listing's `int` does not.
@@ -187,6 +199,22 @@ impl<'a> Triples<'a> {
         let ty = proc.vars[dest].ty;
         ty.is_float() || (ty == Type::INT && self.header.integer != Type::INT)
     }
+}
+
+/// Whether a variable, a cell, a field or a result may be a 32-bit integer.
+fn has_narrow_integers(program: &Program) -> bool {
+    let header = &program.header;
+    let mut types = vec![header.integer];
+    for record in &header.records {
+        types.extend(record.fields.iter().map(|field| field.ty));
+    }
+    for proc in &program.procs {
+        types.extend(proc.result);
+        types.extend(proc.vars.iter().map(|var| proc.vars[var].ty));
+    }
+    types
+        .into_iter()
+        .any(|ty| ty.pointee().unwrap_or(ty) == Type::INT32)
 }
 
 /// A shift is as wide as its left operand, and a constant has the width of the listing's `int`. So only `a` says that
