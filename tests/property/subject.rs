@@ -293,11 +293,12 @@ impl Subject {
             if ran_out_of_steps && after.end.is_normal() && self.recurs() {
                 continue;
             }
-            // So can a formula shorten a loop. What the original printed before its limit must still be there.
+            // So can a formula shorten a loop, and an empty inner loop that is put outside skip a long one.
+            // What the original printed before its limit must still be there.
             if ran_out_of_steps
                 && !is_cut_short(&after)
                 && after.output.starts_with(&before.output)
-                && has_fired("closed-form")
+                && (has_fired("closed-form") || has_fired("interchange"))
             {
                 continue;
             }
