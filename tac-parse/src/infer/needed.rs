@@ -48,6 +48,9 @@ pub fn needed(program: &Program, notation: Notation) -> Needed {
     writer.declare_unmentioned_live_names();
     writer.hide_mains_names_from_missing_code();
     writer.declare_what_is_never_inferred();
+    if matches!(notation, Notation::Quads | Notation::Triples) {
+        writer.declare_what_a_param_would_widen();
+    }
     if notation == Notation::Triples {
         writer.declare_what_a_triple_would_widen();
     }
@@ -195,6 +198,19 @@ impl<'a> Writer<'a> {
                     || looks_like_field
                 {
                     self.declare(index, var);
+                }
+            }
+        }
+    }
+
+    /// In rows, the argument of `f(10)` goes through a `param`. That has the width of `int`, and would widen the formal.
+    fn declare_what_a_param_would_widen(&mut self) {
+        let program = self.program;
+        for (index, proc) in program.procs.iter().enumerate() {
+            for &formal in &proc.params {
+                let ty = proc.vars[formal].ty;
+                if ty.is_narrow() && ty != program.header.integer {
+                    self.declare(index, formal);
                 }
             }
         }
