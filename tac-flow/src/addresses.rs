@@ -35,6 +35,15 @@ pub(crate) fn visit_escaping(proc: &Proc, stmt: &Stmt, visit: &mut impl FnMut(Va
     }
 }
 
+/// Whether addresses come from outside the listing: from the input, or from the callers of a library.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Outside {
+    Never,
+    /// From the input only if the program follows a pointer that it did not make.
+    IfFollowed,
+    Always,
+}
+
 /// What the whole program does with addresses.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Addresses {
@@ -55,9 +64,9 @@ pub(crate) struct Addresses {
 }
 
 impl Addresses {
-    /// Addresses come from the input, or from the callers of a library, only if there `is_outside_world`.
-    pub(crate) fn new(program: &Program, calls: &CallGraph, is_outside_world: bool) -> Self {
+    pub(crate) fn new(program: &Program, calls: &CallGraph, outside: Outside) -> Self {
         let header = &program.header;
+        let is_outside_world = outside != Outside::Never;
         // The callers of a library may pass the address of anything.
         let is_library = is_outside_world && program.main().is_none();
         let mut addresses = Self {
@@ -76,7 +85,7 @@ impl Addresses {
             addresses.add_procedure(header, proc);
         }
         let has_inputs = is_outside_world && header.meaning().main_is_top_level;
-        if has_inputs && follows_unknown_pointer(program, calls) {
+        if has_inputs && (outside == Outside::Always || follows_unknown_pointer(program, calls)) {
             addresses.add_unknown_pointer(program);
         }
         // A callee that halts reads the live names as if through pointers, so `Escapes` counts them as memory. The

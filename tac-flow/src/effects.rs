@@ -9,7 +9,7 @@ use tac_ir::{
 };
 
 use crate::CallGraph;
-use crate::addresses::{Addresses, as_global};
+use crate::addresses::{Addresses, Outside, as_global};
 use crate::pointers::{goes_through_pointer, is_pointer, stored_array, written_by_name};
 use crate::points_to::Heap;
 
@@ -183,21 +183,31 @@ pub struct Effects {
 impl Effects {
     /// Summarises every procedure.
     pub fn new(program: &Program) -> Self {
-        Self::summarise(program, true)
+        Self::summarise(program, Outside::IfFollowed)
     }
 
-    /// The same, as if no address could come from outside the listing. No pass may rely on that.
+    /// Whether missing code may be handed a pointer of unknown origin.
+    pub fn may_hand_on_unknown_pointer(&self) -> bool {
+        self.addresses.has_unknown_pointer && self.calls.has_missing_code()
+    }
+
+    /// Summarises a program whose inputs may be addresses, even if it no longer follows any.
+    pub fn with_unknown_pointer(program: &Program) -> Self {
+        Self::summarise(program, Outside::Always)
+    }
+
+    /// Summarises a program as if no address could come from outside the listing. No pass may rely on that.
     pub fn within_listing(program: &Program) -> Self {
-        Self::summarise(program, false)
+        Self::summarise(program, Outside::Never)
     }
 
-    fn summarise(program: &Program, is_outside_world: bool) -> Self {
+    fn summarise(program: &Program, outside: Outside) -> Self {
         let calls = CallGraph::new(program);
         // A procedure that is handed to missing code is part of what it is given, and may touch any global.
         let may_call_back = (0..program.procs.len()).any(|proc| calls.is_passed_as_value(proc));
         let is_isolated = program.header.assume.isolated_calls && !may_call_back;
         let sees_globals = calls.has_missing_code() && !is_isolated;
-        let addresses = Addresses::new(program, &calls, is_outside_world);
+        let addresses = Addresses::new(program, &calls, outside);
         let mut effects = Self {
             indirect_call: Summary::default(),
             main_is_called: calls.find("main").is_some_and(|main| calls.is_called(main)),

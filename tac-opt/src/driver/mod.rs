@@ -56,6 +56,7 @@ impl Plan {
             original_size: size(program),
             changed: false,
             effects: None,
+            hands_on_unknown_pointer: false,
         };
         for stage in schedule {
             match stage {
@@ -88,6 +89,8 @@ struct Driver<'a, 'o> {
     changed: bool,
     /// The summaries of the procedures, if the program has not changed since they were made.
     effects: Option<Rc<Effects>>,
+    /// Missing code can still follow such a pointer once a pass has removed the last statement that did.
+    hands_on_unknown_pointer: bool,
 }
 
 impl Driver<'_, '_> {
@@ -270,8 +273,16 @@ impl Driver<'_, '_> {
     }
 
     fn effects(&mut self, program: &Program) -> Rc<Effects> {
-        let summarize = || Rc::new(Effects::new(program));
-        self.effects.get_or_insert_with(summarize).clone()
+        if let Some(effects) = &self.effects {
+            return effects.clone();
+        }
+        let effects = if self.hands_on_unknown_pointer {
+            Effects::with_unknown_pointer(program)
+        } else {
+            Effects::new(program)
+        };
+        self.hands_on_unknown_pointer = effects.may_hand_on_unknown_pointer();
+        self.effects.insert(Rc::new(effects)).clone()
     }
 
     fn wants_notes(&self) -> bool {
