@@ -69,25 +69,26 @@ impl Subject {
                 && self.kinds(&place.name).any(|kind| kind == Kind::Array);
             !is_whole_array || !matches!(datum, Datum::Address(_))
         });
-        let Some(reach) = &self.reach else {
-            return inputs;
-        };
         // An input that is only handed on counts as a number, so isolated code reaches nothing through it.
-        if reach.is_isolated {
+        if self.reach.as_ref().is_some_and(|reach| reach.is_isolated) {
             inputs.set.retain(|(place, datum)| {
                 !matches!(datum, Datum::Address(_)) || self.follows(&place.name)
             });
         }
-        // A name that main lacks is free for a pass to use, so missing code must not be led to it.
+        // A name that main lacks is free for a pass to use, so no pointer may lead to it.
+        let may_lead_to = |name: &Name| match &self.reach {
+            Some(reach) => reach.names.get(name).is_some(),
+            None => self.program.top_level_names().any(|own| own == name),
+        };
         let data = inputs.set.iter_mut().map(|(_, datum)| datum);
         for datum in data.chain(inputs.effects.iter_mut().map(|effect| &mut effect.value)) {
             let Datum::Address(target) = datum else {
                 continue;
             };
-            if reach.names.get(&target.name).is_none() {
+            if !may_lead_to(&target.name) {
                 target.name = "A".into();
             }
-            if reach.names.get(&target.name).is_none() {
+            if !may_lead_to(&target.name) {
                 *datum = Datum::Int(0);
             }
         }
